@@ -1,0 +1,34 @@
+-- The one row that every commit locks and advances.
+CREATE TABLE head (
+    only_row  INTEGER PRIMARY KEY CHECK (only_row = 1),
+    store     TEXT    NOT NULL,
+    format    INTEGER NOT NULL,
+    sequence  INTEGER NOT NULL,
+    commit_id TEXT    NOT NULL,
+    -- Rises each time that a worker takes the lock.
+    epoch     INTEGER NOT NULL,
+    -- Signs the tokens of the built-in identity service.
+    token_key TEXT    NOT NULL,
+    -- Why the restore guard has stopped the service.
+    halted    TEXT
+);
+
+-- The records that each recent commit changed, as KIND/ID with spaces between.
+CREATE TABLE changes (
+    sequence  INTEGER PRIMARY KEY,
+    commit_id TEXT NOT NULL,
+    keys      TEXT NOT NULL
+);
+
+-- Events that Nova has yet to accept.
+CREATE TABLE outbox (
+    position INTEGER PRIMARY KEY AUTOINCREMENT,
+    event    TEXT NOT NULL
+);
+
+CREATE TABLE networks (id TEXT PRIMARY KEY, project TEXT NOT NULL, document TEXT NOT NULL);
+CREATE TABLE subnets  (id TEXT PRIMARY KEY, project TEXT NOT NULL, document TEXT NOT NULL);
+CREATE TABLE ports    (id TEXT PRIMARY KEY, project TEXT NOT NULL, document TEXT NOT NULL);
+CREATE TABLE agents   (id TEXT PRIMARY KEY, project TEXT NOT NULL, document TEXT NOT NULL);
+CREATE TABLE projects (id TEXT PRIMARY KEY, project TEXT NOT NULL, document TEXT NOT NULL);
+CREATE TABLE users    (id TEXT PRIMARY KEY, project TEXT NOT NULL, document TEXT NOT NULL);

@@ -1,0 +1,125 @@
+//! Logging in, and looking at a token.
+
+use std::sync::Arc;
+
+use axum::extract::Request;
+use axum::response::Response;
+use serde_json::{Value, json};
+use uuid::Uuid;
+
+use super::{catalog, domain};
+use crate::api::{Answer, App, Failure, request, respond};
+use crate::auth::builtin::{self, Grant};
+use crate::auth::password;
+use crate::model::{Facet, Model, Project, Record, Role, User};
+use crate::store::Snapshot;
+use crate::types::Time;
+
+const SUBJECT: &str = "x-subject-token";
+
+pub async fn issue(app: Arc<App>, request: Request) -> Answer {
+    let (parts, body) = request.into_parts();
+    let origin = request::origin(&app.config, &parts.headers);
+    let unauthorized = || Failure::Unauthorized { identity_url: format!("{origin}/v3") };
+    let auth = request::body(body).await?.get_mut("auth").map(Value::take).unwrap_or_default();
+    // The user may have been added a moment ago, by another process.
+    let snapshot = app.store.refresh().await?;
+
+    let now = Time::now();
+    let (user, expires_at) =
+        identify(&auth["identity"], &snapshot).await?.ok_or_else(unauthorized)?;
+    let grant = Grant {
+        id: Uuid::new_v4(),
+        user,
+        project: scope(&auth["scope"], user, &snapshot.model).ok_or_else(unauthorized)?,
+        issued_at: now,
+        expires_at: expires_at.unwrap_or(now.after(app.config.token_expiration)),
+    };
+    if !grant.is_valid() {
+        return Err(unauthorized());
+    }
+    let token = grant.sign(&snapshot).map_err(|_| Failure::internal())?;
+    Ok(describe(201, &grant, token.expose(), &origin))
+}
+
+pub fn check(app: Arc<App>, request: Request) -> Answer {
+    let (snapshot, origin) =
+        (app.store.snapshot(), request::origin(&app.config, request.headers()));
+    let token = |name| request::header(request.headers(), name).unwrap_or_default();
+    let Some(own) = builtin::verify(token("x-auth-token"), &snapshot) else {
+        return Err(Failure::Unauthorized { identity_url: format!("{origin}/v3") });
+    };
+    let may_see =
+        |subject: &Grant| subject.user.id == own.user.id || own.caller().acts_for_others();
+    match builtin::verify(token(SUBJECT), &snapshot).filter(may_see) {
+        Some(subject) => Ok(describe(200, &subject, token(SUBJECT), &origin)),
+        None => Err(Failure::Identity(404, "Could not find the token.".into())),
+    }
+}
+
+/// The user, if the proof is good. A token that comes of another expires with it.
+async fn identify<'a>(
+    identity: &Value,
+    snapshot: &'a Snapshot,
+) -> Result<Option<(&'a User, Option<Time>)>, Failure> {
+    let named = &identity["password"]["user"];
+    match (
+        identity["methods"][0].as_str(),
+        named["password"].as_str(),
+        identity["token"]["id"].as_str(),
+    ) {
+        (Some("password"), Some(password), _) => {
+            let user = find::<User>(named, &snapshot.model);
+            let hash = user.map(|user| user.password_hash.clone());
+            let is_right = password::matches(password.to_owned().into(), hash).await;
+            Ok(user.filter(|_| is_right).map(|user| (user, None)))
+        }
+        (Some("token"), _, Some(token)) => {
+            Ok(builtin::verify(token, snapshot).map(|grant| (grant.user, Some(grant.expires_at))))
+        }
+        _ => Err(Failure::malformed("Expected auth.identity with a password or a token method.")),
+    }
+}
+
+/// The project asked for, or `None` for a scope that does not exist. A user who names no scope
+/// and has one project gets that one.
+fn scope<'a>(scope: &Value, user: &User, model: &'a Model) -> Option<Option<&'a Project>> {
+    match scope {
+        Value::Null if user.roles.len() == 1 => Some(model.get(*user.roles.keys().next()?)),
+        Value::Null => Some(None),
+        Value::String(word) if word == "unscoped" => Some(None),
+        _ => find(&scope["project"], model).map(Some),
+    }
+}
+
+/// Reads `{"id": …}` or `{"name": …, "domain": …}`.
+fn find<'a, R: Record>(reference: &Value, model: &'a Model) -> Option<&'a R> {
+    if let Some(id) = reference["id"].as_str() {
+        return model.get(id.parse().ok()?);
+    }
+    let mut names = ["id", "name"].into_iter().filter_map(|key| reference["domain"][key].as_str());
+    let is_our_domain = names.all(|name| name.eq_ignore_ascii_case("default"));
+    R::table(model).with(Facet::Name, reference["name"].as_str()?).next().filter(|_| is_our_domain)
+}
+
+fn describe(status: u16, grant: &Grant, token: &str, origin: &str) -> Response {
+    let mut body = json!({
+        "methods": ["password"],
+        "audit_ids": [grant.id.simple().to_string()],
+        "issued_at": grant.issued_at,
+        "expires_at": grant.expires_at,
+        "user": {"id": grant.user.public_id(), "name": grant.user.name, "domain": domain()},
+    });
+    if let Some(project) = grant.project {
+        body["project"] =
+            json!({"id": project.public_id(), "name": project.name, "domain": domain()});
+        body["roles"] =
+            grant.roles().into_iter().map(|role: Role| json!({"id": role, "name": role})).collect();
+        body["catalog"] = catalog(origin);
+    }
+    let mut response = respond(status, json!({"token": body}).to_string());
+    if let Ok(token) = token.parse() {
+        response.headers_mut().insert(SUBJECT, token);
+    }
+    response
+}

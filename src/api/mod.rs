@@ -1,0 +1,87 @@
+//! HTTP. It turns a request into a [`Call`](crate::resources::Call), and a reply or an error
+//! into a response. What a call means is decided in `resources`.
+
+mod docs;
+mod edge;
+mod failure;
+mod identity;
+mod networking;
+mod openapi;
+mod request;
+mod server;
+
+use std::sync::Arc;
+
+use axum::Router;
+use axum::body::Body;
+use axum::extract::{Request, State};
+use axum::http::{HeaderValue, StatusCode, header};
+use axum::response::Response;
+use axum::routing::get;
+use serde_json::json;
+
+use crate::auth::Authenticator;
+use crate::config::{AuthStrategy, Config};
+use crate::store::{Snapshot, Store};
+use crate::sync::Worker;
+use failure::Failure;
+pub use server::{Error, Server, termination};
+
+/// What every handler shares.
+struct App {
+    config: Arc<Config>,
+    store: Store,
+    worker: Worker,
+    authenticator: Authenticator,
+}
+
+type Answer = Result<Response, Failure>;
+
+impl App {
+    /// The Model, unless it must not be served.
+    fn snapshot(&self) -> Result<Arc<Snapshot>, Failure> {
+        let snapshot = self.store.snapshot();
+        match &snapshot.head.halted {
+            Some(reason) => Err(Failure::unavailable(format!("The service is halted: {reason}"))),
+            None => Ok(snapshot),
+        }
+    }
+}
+
+fn router(app: Arc<App>) -> Router {
+    let mut router = Router::new()
+        .route("/", get(versions))
+        .route("/healthcheck", get(health))
+        .merge(networking::routes())
+        .merge(docs::routes());
+    if app.config.auth_strategy == AuthStrategy::Builtin {
+        router = router.merge(identity::routes());
+    }
+    let not_found = async || Failure::new(404, "HTTPNotFound", "The resource could not be found.");
+    let not_allowed =
+        async || Failure::new(405, "HTTPMethodNotAllowed", "This method is not allowed here.");
+    router.fallback(not_found).method_not_allowed_fallback(not_allowed).with_state(app)
+}
+
+async fn versions(State(app): State<Arc<App>>, request: Request) -> Response {
+    let href = format!("{}/v2.0/", request::origin(&app.config, request.headers()));
+    let version =
+        json!({"id": "v2.0", "status": "CURRENT", "links": [{"rel": "self", "href": href}]});
+    respond(200, json!({"versions": [version]}).to_string())
+}
+
+async fn health(State(app): State<Arc<App>>) -> Result<&'static str, Failure> {
+    app.snapshot().map(|_| "OK")
+}
+
+fn respond(status: u16, body: impl Into<Body>) -> Response {
+    let mut response = Response::new(body.into());
+    *response.status_mut() =
+        StatusCode::from_u16(status).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR);
+    if status != 204 {
+        response
+            .headers_mut()
+            .insert(header::CONTENT_TYPE, HeaderValue::from_static("application/json"));
+    }
+    response
+}

@@ -1,0 +1,164 @@
+//! The OpenAPI document, made from the operations and field tables that serve the requests.
+
+use std::collections::BTreeMap;
+
+use serde_json::Value;
+use utoipa::openapi::path::{OperationBuilder, Parameter, ParameterBuilder, ParameterIn};
+use utoipa::openapi::request_body::RequestBodyBuilder;
+use utoipa::openapi::schema::{
+    AnyOfBuilder, ArrayBuilder, ObjectBuilder, Schema, SchemaFormat, Type,
+};
+use utoipa::openapi::security::{ApiKey, ApiKeyValue, SecurityRequirement, SecurityScheme};
+use utoipa::openapi::{
+    ComponentsBuilder, Content, HeaderBuilder, HttpMethod, InfoBuilder, OpenApiBuilder, Paths, Ref,
+    RefOr, Required, ResponseBuilder,
+};
+
+use super::networking::PENDING;
+use crate::resources::{self, Member, Method, Operation, Shape};
+
+const JSON: &str = "application/json";
+
+pub fn document() -> String {
+    let (mut schemas, mut paths) = (Schemas::default(), Paths::new());
+    for operation in resources::operations() {
+        let method = match operation.method {
+            Method::Get => HttpMethod::Get,
+            Method::Post => HttpMethod::Post,
+            Method::Put => HttpMethod::Put,
+            Method::Delete => HttpMethod::Delete,
+        };
+        paths.add_path_operation(&operation.path, vec![method], schemas.operation(&operation));
+    }
+    let token =
+        ApiKeyValue::with_description("X-Auth-Token", "As `openstack token issue` prints it.");
+    let components = ComponentsBuilder::new()
+        .schemas_from_iter(schemas.0)
+        .security_scheme("token", SecurityScheme::ApiKey(ApiKey::Header(token)));
+    let info = InfoBuilder::new()
+        .title("nucleon")
+        .version("2.0")
+        .description(Some(env!("CARGO_PKG_DESCRIPTION")));
+    let document = OpenApiBuilder::new()
+        .info(info)
+        .paths(paths)
+        .components(Some(components.build()))
+        .security(Some([SecurityRequirement::new("token", [""; 0])]));
+    document.build().to_pretty_json().expect("the document has text keys only") + "\n"
+}
+
+/// The named shapes met so far.
+#[derive(Default)]
+struct Schemas(BTreeMap<String, RefOr<Schema>>);
+
+impl Schemas {
+    fn operation(&mut self, operation: &Operation) -> OperationBuilder {
+        let segments: Vec<&str> = operation.path.split('/').skip(2).collect();
+        let in_path =
+            segments.iter().filter_map(|segment| segment.strip_prefix('{')?.strip_suffix('}'));
+        let mut parameters: Vec<Parameter> =
+            in_path.map(|name| self.parameter(name, ParameterIn::Path, &Shape::TEXT, "")).collect();
+        for Member { name, shape, doc, .. } in &operation.query {
+            parameters.push(self.parameter(name, ParameterIn::Query, shape, doc));
+        }
+        if operation.method != Method::Get && operation.path.contains("{id}") {
+            let doc = "`revision_number=N`: answer 412 unless the resource is at this revision.";
+            parameters.push(self.parameter("If-Match", ParameterIn::Header, &Shape::TEXT, doc));
+        }
+
+        let mut success = ResponseBuilder::new().description("Success.");
+        if let Some(shape) = &operation.reply {
+            success = success.content(JSON, self.content(shape));
+        }
+        if operation.method != Method::Get {
+            let doc = "Present if the change is stored and not yet in OVN.";
+            success = success.header(PENDING, HeaderBuilder::new().description(Some(doc)).build());
+        }
+        let error = ["type", "message", "detail"]
+            .map(|name| Member::required(name, Shape::Text { max: 65_535 }));
+        let error = self.content(&Shape::Record(error.into()).under("NeutronError").named("Error"));
+        let request = operation.request.as_ref().map(|shape| {
+            RequestBodyBuilder::new()
+                .content(JSON, self.content(shape))
+                .required(Some(Required::True))
+                .build()
+        });
+        OperationBuilder::new()
+            .tag(*segments.first().unwrap_or(&"extensions"))
+            .summary(Some(&operation.summary))
+            .parameters(Some(parameters).filter(|parameters| !parameters.is_empty()))
+            .request_body(request)
+            .response(operation.status.to_string(), success)
+            .response(
+                "default",
+                ResponseBuilder::new().description("A refusal.").content(JSON, error),
+            )
+    }
+
+    fn parameter(&mut self, name: &str, place: ParameterIn, shape: &Shape, doc: &str) -> Parameter {
+        let required = if place == ParameterIn::Path { Required::True } else { Required::False };
+        let parameter = ParameterBuilder::new().name(name).parameter_in(place).required(required);
+        parameter
+            .description(Some(doc).filter(|doc| !doc.is_empty()))
+            .schema(Some(self.of(shape)))
+            .build()
+    }
+
+    fn content(&mut self, shape: &Shape) -> Content {
+        Content::new(Some(self.of(shape)))
+    }
+
+    fn of(&mut self, shape: &Shape) -> RefOr<Schema> {
+        let of_type = |kind| ObjectBuilder::new().schema_type(kind);
+        let text =
+            |format: &str| of_type(Type::String).format(Some(SchemaFormat::Custom(format.into())));
+        let object = match shape {
+            Shape::Bool => of_type(Type::Boolean),
+            Shape::Int { min, max } => {
+                of_type(Type::Integer).minimum(Some(*min)).maximum(Some(*max))
+            }
+            Shape::Text { max } => of_type(Type::String).max_length(Some(*max)),
+            Shape::Choice(words) => of_type(Type::String).enum_values(Some(words.iter().copied())),
+            Shape::Id => text("uuid"),
+            Shape::Mac => text("mac"),
+            Shape::Ip => text("ip"),
+            Shape::Prefix => text("cidr"),
+            Shape::Time => text("date-time"),
+            Shape::Object => of_type(Type::Object),
+            Shape::Record(members) => {
+                members.iter().fold(of_type(Type::Object), |object, member| {
+                    let object = object.property(member.name, self.member(member));
+                    if member.required { object.required(member.name) } else { object }
+                })
+            }
+            Shape::List { item, distinct } => {
+                return ArrayBuilder::new().items(self.of(item)).unique_items(*distinct).into();
+            }
+            Shape::Nullable(inner) => return any_of([self.of(inner), of_type(Type::Null).into()]),
+            Shape::Either(shapes) => return any_of(shapes.iter().map(|shape| self.of(shape))),
+            Shape::Named(name, inner) => {
+                let schema = self.of(inner);
+                self.0.insert(name.clone(), schema);
+                return Ref::from_schema_name(name).into();
+            }
+        };
+        object.into()
+    }
+
+    fn member(&mut self, member: &Member) -> RefOr<Schema> {
+        let mut schema = self.of(&member.shape);
+        let (description, default): (&mut Option<String>, &mut Option<Value>) = match &mut schema {
+            RefOr::T(Schema::Object(object)) => (&mut object.description, &mut object.default),
+            RefOr::T(Schema::Array(array)) => (&mut array.description, &mut array.default),
+            RefOr::T(Schema::AnyOf(any)) => (&mut any.description, &mut any.default),
+            _ => return schema,
+        };
+        *description = Some(member.doc).filter(|doc| !doc.is_empty()).map(str::to_owned);
+        default.clone_from(&member.default);
+        schema
+    }
+}
+
+fn any_of(schemas: impl IntoIterator<Item = RefOr<Schema>>) -> RefOr<Schema> {
+    Schema::AnyOf(schemas.into_iter().fold(AnyOfBuilder::new(), AnyOfBuilder::item).build()).into()
+}

@@ -1,0 +1,113 @@
+//! Reads the parts of a request, and refuses what no call could use.
+
+use std::sync::Arc;
+
+use axum::body::{Body, HttpBody, to_bytes};
+use axum::extract::{FromRequestParts, RawPathParams};
+use axum::http::request::Parts;
+use axum::http::uri::Authority;
+use axum::http::{HeaderMap, header};
+use serde_json::Value;
+
+use super::{App, Failure};
+use crate::auth::Denial;
+use crate::config::Config;
+use crate::policy::Caller;
+use crate::store::Snapshot;
+
+const MAX_BODY_BYTES: usize = 4 << 20;
+const MAX_DEPTH: usize = 32;
+
+pub fn header<'a>(headers: &'a HeaderMap, name: &str) -> Option<&'a str> {
+    headers.get(name)?.to_str().ok()
+}
+
+/// Where the client reaches us.
+pub fn origin(config: &Config, headers: &HeaderMap) -> String {
+    config.public_endpoint.clone().unwrap_or_else(|| {
+        let host =
+            header(headers, header::HOST.as_str()).filter(|host| host.parse::<Authority>().is_ok());
+        format!("http://{}", host.unwrap_or("localhost"))
+    })
+}
+
+pub async fn caller(app: &App, parts: &Parts, snapshot: &Snapshot) -> Result<Arc<Caller>, Failure> {
+    let token = header(&parts.headers, "x-auth-token");
+    app.authenticator.caller(token, snapshot).await.map_err(|denial| match denial {
+        Denial::Unauthorized => Failure::Unauthorized {
+            identity_url: format!("{}/v3", origin(&app.config, &parts.headers)),
+        },
+    })
+}
+
+pub async fn path(parts: &mut Parts) -> Result<Vec<String>, Failure> {
+    let parameters = RawPathParams::from_request_parts(parts, &()).await;
+    let parameters = parameters.map_err(|_| Failure::malformed("The path is not valid UTF-8"))?;
+    parameters.iter().map(|(_, value)| check_text(value).map(|()| value.to_owned())).collect()
+}
+
+pub fn query(parts: &Parts) -> Result<Vec<(String, String)>, Failure> {
+    let pairs = url::form_urlencoded::parse(parts.uri.query().unwrap_or_default().as_bytes());
+    pairs
+        .into_owned()
+        .map(|pair| check_text(&pair.0).and(check_text(&pair.1)).map(|()| pair))
+        .collect()
+}
+
+/// The `N` of `If-Match: revision_number=N`. As in Neutron, other entity tags are ignored.
+pub fn revision(headers: &HeaderMap) -> Result<Option<u64>, Failure> {
+    let tags = headers.get_all(header::IF_MATCH).iter().filter_map(|value| value.to_str().ok());
+    let tags = tags.flat_map(|value| value.split(',')).map(|tag| tag.trim().trim_matches('"'));
+    let numbers: Vec<&str> = tags.filter_map(|tag| tag.strip_prefix("revision_number=")).collect();
+    let refuse = |problem| Failure::new(400, "BadRequest", format!("Bad etag request: {problem}."));
+    match numbers[..] {
+        [] => Ok(None),
+        [number] => {
+            number.parse().map(Some).map_err(|_| refuse("revision_number must be an integer"))
+        }
+        _ => Err(refuse("only one revision_number is allowed")),
+    }
+}
+
+/// A JSON object, or null for no body.
+pub async fn body(body: Body) -> Result<Value, Failure> {
+    let too_large = || {
+        let message = format!(
+            "The body is larger than {} MiB, or did not arrive whole.",
+            MAX_BODY_BYTES >> 20
+        );
+        Failure::new(413, "HTTPRequestEntityTooLarge", message)
+    };
+    if body.size_hint().lower() > MAX_BODY_BYTES as u64 {
+        return Err(too_large());
+    }
+    let bytes = to_bytes(body, MAX_BODY_BYTES).await.map_err(|_| too_large())?;
+    let text = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
+    if text.trim_ascii().is_empty() {
+        return Ok(Value::Null);
+    }
+    match serde_json::from_slice(text) {
+        Ok(value @ Value::Object(_)) => check_value(&value, 1).map(|()| value),
+        Ok(_) => Err(Failure::malformed("The body must be a JSON object")),
+        Err(error) => Err(Failure::malformed(format!("Malformed JSON in request body: {error}"))),
+    }
+}
+
+fn check_value(value: &Value, depth: usize) -> Result<(), Failure> {
+    match value {
+        _ if depth > MAX_DEPTH => {
+            Err(Failure::malformed(format!("The body is nested deeper than {MAX_DEPTH} levels")))
+        }
+        Value::String(text) => check_text(text),
+        Value::Array(items) => items.iter().try_for_each(|item| check_value(item, depth + 1)),
+        Value::Object(members) => members
+            .iter()
+            .try_for_each(|(name, value)| check_text(name).and(check_value(value, depth + 1))),
+        _ => Ok(()),
+    }
+}
+
+/// OVSDB closes the connection on U+0000, and PostgreSQL cannot store it.
+fn check_text(text: &str) -> Result<(), Failure> {
+    if text.contains('\0') { Err(Failure::malformed("Text cannot contain U+0000")) } else { Ok(()) }
+}

@@ -1,0 +1,80 @@
+//! The built-in identity service's tokens: JWTs, signed with the store's key.
+//!
+//! A token names a user and a project, and no roles. Those are looked up at each use, so
+//! removing a user, revoking a role or changing a password takes effect at once.
+
+use std::collections::BTreeSet;
+
+use jsonwebtoken::{Algorithm, DecodingKey, EncodingKey, Header, Validation};
+use serde::{Deserialize, Serialize};
+use uuid::Uuid;
+
+use crate::model::{Project, Role, User};
+use crate::policy::Caller;
+use crate::store::Snapshot;
+use crate::types::{Id, Secret, Time};
+
+#[derive(Serialize, Deserialize)]
+struct Claims {
+    jti: Uuid,
+    sub: Id<User>,
+    generation: u32,
+    project: Option<Id<Project>>,
+    iat: i64,
+    exp: i64,
+}
+
+/// What a token stands for.
+pub struct Grant<'a> {
+    pub id: Uuid,
+    pub user: &'a User,
+    pub project: Option<&'a Project>,
+    pub issued_at: Time,
+    pub expires_at: Time,
+}
+
+impl Grant<'_> {
+    /// With those that they imply.
+    pub fn roles(&self) -> BTreeSet<Role> {
+        let granted = self.project.and_then(|project| self.user.roles.get(&project.id));
+        granted.into_iter().flatten().flat_map(|role| role.implied()).collect()
+    }
+
+    /// A token for a project is good only while its user has a role there.
+    pub fn is_valid(&self) -> bool {
+        self.project.is_none_or(|project| self.user.roles.contains_key(&project.id))
+    }
+
+    pub fn caller(&self) -> Caller {
+        let project = self.project.map(Project::public_id).unwrap_or_default();
+        Caller { user: self.user.public_id(), project, roles: self.roles() }
+    }
+
+    pub fn sign(&self, snapshot: &Snapshot) -> jsonwebtoken::errors::Result<Secret> {
+        let claims = Claims {
+            jti: self.id,
+            sub: self.user.id,
+            generation: self.user.generation,
+            project: self.project.map(|project| project.id),
+            iat: self.issued_at.seconds(),
+            exp: self.expires_at.seconds(),
+        };
+        let key = EncodingKey::from_secret(snapshot.head.token_key.expose().as_bytes())?;
+        jsonwebtoken::encode(&Header::new(Algorithm::HS256), &claims, &key).map(Secret::from)
+    }
+}
+
+pub fn verify<'a>(token: &str, snapshot: &'a Snapshot) -> Option<Grant<'a>> {
+    let key = DecodingKey::from_secret(snapshot.head.token_key.expose().as_bytes()).ok()?;
+    let mut validation = Validation::new(Algorithm::HS256);
+    validation.leeway = 0;
+    let claims: Claims = jsonwebtoken::decode(token, &key, &validation).ok()?.claims;
+    let grant = Grant {
+        id: claims.jti,
+        user: snapshot.model.get(claims.sub).filter(|user| user.generation == claims.generation)?,
+        project: claims.project.map(|id| snapshot.model.get(id).ok_or(())).transpose().ok()?,
+        issued_at: Time::from_seconds(claims.iat),
+        expires_at: Time::from_seconds(claims.exp),
+    };
+    grant.is_valid().then_some(grant)
+}

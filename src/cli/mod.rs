@@ -1,0 +1,123 @@
+//! The command line.
+
+mod user;
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{Args, Parser, Subcommand};
+
+use crate::api::{Server, termination};
+use crate::config::Config;
+use crate::dev;
+use crate::telemetry::{self, Chain};
+
+type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+const DEFAULT_CONFIG_FILE: &str = "/etc/nucleon/nucleon.conf";
+
+#[derive(Parser)]
+#[command(version, about)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run the service
+    Serve(ConfigFiles),
+    /// Run a small cloud on loopback, with its own OVN and one simulated host
+    Dev(Dev),
+    /// Manage the accounts of the built-in identity service
+    User {
+        #[command(flatten)]
+        config: ConfigFiles,
+        #[command(subcommand)]
+        command: user::Command,
+    },
+}
+
+#[derive(Args)]
+struct ConfigFiles {
+    /// An INI file; repeat it for several, of which later ones win [default: /etc/nucleon/nucleon.conf]
+    #[arg(long, value_name = "FILE", global = true)]
+    config_file: Vec<PathBuf>,
+    /// A folder whose *.conf files are read last, in name order
+    #[arg(long, value_name = "DIR", global = true)]
+    config_dir: Vec<PathBuf>,
+}
+
+#[derive(Args)]
+struct Dev {
+    /// Where its state, logs and credentials are kept
+    #[arg(long, default_value = ".nucleon", global = true)]
+    dir: PathBuf,
+    /// The API's port; 0 takes any free one
+    #[arg(long, default_value_t = 9696)]
+    port: u16,
+    /// Further options, read after those that it writes to DIR/nucleon.conf
+    #[arg(long, value_name = "FILE")]
+    config_file: Vec<PathBuf>,
+    /// Run OVN and the host alone, for a `nucleon serve --config-file DIR/nucleon.conf` of your own
+    #[arg(long)]
+    ovn_only: bool,
+    #[command(subcommand)]
+    command: Option<DevCommand>,
+}
+
+#[derive(Subcommand)]
+enum DevCommand {
+    /// Bind a port to the simulated host and plug it in, as Nova would
+    Plug {
+        /// The port's name or id
+        port: String,
+    },
+    /// Take a port's interface off the simulated host
+    Unplug {
+        /// The port's name or id
+        port: String,
+    },
+}
+
+/// Runs the command that the process's arguments name.
+pub fn main() -> ExitCode {
+    let command = Cli::parse().command;
+    let outcome = tokio::runtime::Runtime::new()
+        .map_err(Into::into)
+        .and_then(|runtime| runtime.block_on(run(command)));
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            _ = writeln!(std::io::stderr(), "nucleon: {}", Chain(&*error));
+            ExitCode::FAILURE
+        }
+    }
+}
+
+async fn run(command: Command) -> Result {
+    telemetry::init(if matches!(command, Command::Serve(_)) { "info" } else { "warn" });
+    match command {
+        Command::Serve(files) => {
+            let stop = termination()?;
+            Server::start(files.load()?).await?.run(stop).await;
+        }
+        Command::User { config, command } => user::run(&config.load()?, command).await?,
+        Command::Dev(Dev { dir, port, config_file, ovn_only, command }) => match command {
+            None => dev::run(&dir, port, config_file, ovn_only).await?,
+            Some(DevCommand::Plug { port }) => dev::plug(&dir, &port).await?,
+            Some(DevCommand::Unplug { port }) => dev::unplug(&dir, &port).await?,
+        },
+    }
+    Ok(())
+}
+
+impl ConfigFiles {
+    fn load(mut self) -> Result<Config> {
+        if self.config_file.is_empty() && self.config_dir.is_empty() {
+            self.config_file.push(DEFAULT_CONFIG_FILE.into());
+        }
+        Ok(Config::load(&self.config_file, &self.config_dir)?)
+    }
+}

@@ -1,0 +1,206 @@
+//! The options, under Neutron's names, so that an existing `neutron.conf` and `ml2_conf.ini`
+//! work. `docs/configuration.md` describes each.
+
+mod ini;
+mod reader;
+#[cfg(test)]
+mod tests;
+mod values;
+
+use std::net::IpAddr;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+use std::{fs, io};
+
+use crate::types::{Mac, Remote};
+use ini::Place;
+use reader::Reader;
+pub use values::{AuthStrategy, Database, TUNNEL_IDS, VLAN_IDS};
+use values::{TunnelRange, VlanRange};
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("cannot read {}", .0.display())]
+    Read(PathBuf, #[source] io::Error),
+    #[error("{place}: {problem}")]
+    Syntax { place: Place, problem: &'static str },
+    #[error("{place}: {option}: {problem}")]
+    Value { place: Place, option: String, problem: String },
+    #[error("{0} must be set")]
+    Missing(String),
+}
+
+#[derive(Clone, Debug)]
+pub struct Config {
+    pub bind_host: String,
+    pub bind_port: u16,
+    pub public_endpoint: Option<String>,
+    pub auth_strategy: AuthStrategy,
+    pub token_expiration: Duration,
+    pub agent_down_time: Duration,
+    pub database: Database,
+    pub networks: Networks,
+    pub ovn: Ovn,
+    /// `None` when there is no Nova to tell.
+    pub nova: Option<Nova>,
+    /// The options that were set and that we do not know.
+    pub unknown: Vec<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Networks {
+    pub base_mac: Mac,
+    pub dns_domain: Option<String>,
+    pub physical_mtu: u32,
+    pub tunnel_mtu: u32,
+    pub flat_networks: Vec<String>,
+    pub vlan_ranges: Vec<VlanRange>,
+    pub tunnel_ranges: Vec<TunnelRange>,
+    pub max_dns_nameservers: usize,
+    pub max_host_routes: usize,
+}
+
+#[derive(Clone, Debug)]
+pub struct Ovn {
+    pub northbound: Vec<Remote>,
+    pub southbound: Vec<Remote>,
+    pub dns_servers: Vec<IpAddr>,
+    pub lease_time: u32,
+    pub create_tap: bool,
+    pub vhost_socket_dir: String,
+}
+
+#[derive(Clone, Debug)]
+pub struct Nova {
+    pub endpoint: String,
+    pub timeout: Duration,
+    pub on_status_changes: bool,
+    pub on_data_changes: bool,
+}
+
+impl Config {
+    /// Reads `files` in order, then the `*.conf` of each folder in name order. Later ones win.
+    pub fn load(files: &[PathBuf], folders: &[PathBuf]) -> Result<Self, Error> {
+        let mut files = files.to_vec();
+        for folder in folders {
+            files.extend(conf_files(folder).map_err(|error| Error::Read(folder.clone(), error))?);
+        }
+        let mut entries = Vec::new();
+        for file in files {
+            let bytes = fs::read(&file).map_err(|error| Error::Read(file.clone(), error))?;
+            entries.extend(ini::parse(&file, &decode(&bytes))?);
+        }
+        Self::read(&Reader::new(entries))
+    }
+
+    fn read(reader: &Reader) -> Result<Self, Error> {
+        let (default, database) = (reader.section("DEFAULT"), reader.section("database"));
+        let token_expiration = reader.section("token").number("expiration", 1..=31_536_000, 3600);
+        Ok(Self {
+            bind_host: default.get("bind_host")?.unwrap_or_else(|| "0.0.0.0".into()),
+            bind_port: default.number("bind_port", 0..=u16::MAX, 9696)?,
+            public_endpoint: default.with("public_endpoint", values::http_url)?,
+            auth_strategy: default.get("auth_strategy")?.unwrap_or(AuthStrategy::Builtin),
+            token_expiration: Duration::from_secs(token_expiration?),
+            agent_down_time: Duration::from_secs(default.number(
+                "agent_down_time",
+                1..=2_147_483,
+                75,
+            )?),
+            networks: Networks::read(reader)?,
+            ovn: Ovn::read(reader)?,
+            nova: Nova::read(reader)?,
+            database: database.required("connection", database.get("connection")?)?,
+            unknown: reader.unknown(),
+        })
+    }
+}
+
+impl Networks {
+    fn read(reader: &Reader) -> Result<Self, Error> {
+        let (default, ml2) = (reader.section("DEFAULT"), reader.section("ml2"));
+        let (flat, vlan) = (reader.section("ml2_type_flat"), reader.section("ml2_type_vlan"));
+        let geneve = reader.section("ml2_type_geneve");
+        let physical_mtu = default.number("global_physnet_mtu", 576..=65_535, 1500)?;
+        let path_mtu = match ml2.number("path_mtu", 0..=65_535, 0)? {
+            0 => physical_mtu,
+            path_mtu => physical_mtu.min(path_mtu),
+        };
+        let ip_header = ml2.with("overlay_ip_version", |version| match version {
+            "4" => Ok(20),
+            "6" => Ok(40),
+            _ => Err("expected 4 or 6"),
+        })?;
+        let overhead = ip_header.unwrap_or(20) + geneve.number("max_header_size", 38..=500, 38)?;
+        let tunnel_ranges = geneve.list("vni_ranges")?.filter(|ranges| !ranges.is_empty());
+        let dns_domain = default.with("dns_domain", values::domain)?;
+        Ok(Self {
+            base_mac: default.get("base_mac")?.unwrap_or(Mac([0xfa, 0x16, 0x3e, 0, 0, 0])),
+            // Neutron's default stands for no domain.
+            dns_domain: dns_domain.filter(|name| name.trim_end_matches('.') != "openstacklocal"),
+            physical_mtu,
+            tunnel_mtu: path_mtu.saturating_sub(overhead),
+            flat_networks: flat.list("flat_networks")?.unwrap_or_else(|| vec!["*".into()]),
+            vlan_ranges: vlan.list("network_vlan_ranges")?.unwrap_or_default(),
+            tunnel_ranges: tunnel_ranges.unwrap_or_else(|| vec![TunnelRange(TUNNEL_IDS)]),
+            max_dns_nameservers: default.number("max_dns_nameservers", 0..=1000, 5)?,
+            max_host_routes: default.number("max_subnet_host_routes", 0..=1000, 20)?,
+        })
+    }
+}
+
+impl Ovn {
+    fn read(reader: &Reader) -> Result<Self, Error> {
+        let ovn = reader.section("ovn");
+        let remotes = |option, port| {
+            let remotes = ovn.list(option)?.filter(|remotes| !remotes.is_empty());
+            Ok(remotes.unwrap_or_else(|| vec![Remote::Tcp(format!("127.0.0.1:{port}"))]))
+        };
+        let vhost_socket_dir = ovn.get("vhost_sock_dir")?;
+        Ok(Self {
+            northbound: remotes("ovn_nb_connection", 6641)?,
+            southbound: remotes("ovn_sb_connection", 6642)?,
+            dns_servers: ovn.list("dns_servers")?.unwrap_or_default(),
+            lease_time: ovn.number("dhcp_default_lease_time", 1..=u32::MAX, 43_200)?,
+            create_tap: ovn.flag("ovs_create_tap", true)?,
+            vhost_socket_dir: vhost_socket_dir.unwrap_or_else(|| "/var/run/openvswitch".into()),
+        })
+    }
+}
+
+impl Nova {
+    fn read(reader: &Reader) -> Result<Option<Self>, Error> {
+        let (default, nova) = (reader.section("DEFAULT"), reader.section("nova"));
+        let on_status_changes = default.flag("notify_nova_on_port_status_changes", true)?;
+        let on_data_changes = default.flag("notify_nova_on_port_data_changes", true)?;
+        let auth_type = nova.with("auth_type", |name| {
+            name.eq_ignore_ascii_case("none").then_some(()).ok_or("expected none")
+        })?;
+        let endpoint = nova.with("endpoint", values::http_url)?;
+        let timeout = Duration::from_secs(nova.number("timeout", 1..=3600, 30)?);
+        if auth_type.is_none() && endpoint.is_none() || !on_status_changes && !on_data_changes {
+            return Ok(None);
+        }
+        let endpoint = nova.required("endpoint", endpoint)?;
+        Ok(Some(Self { endpoint, timeout, on_status_changes, on_data_changes }))
+    }
+}
+
+fn conf_files(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    let paths = fs::read_dir(folder)?.map(|entry| Ok(entry?.path()));
+    let mut files = paths.collect::<io::Result<Vec<_>>>()?;
+    files.retain(|file| file.extension().is_some_and(|extension| extension == "conf"));
+    files.sort();
+    Ok(files)
+}
+
+/// UTF-8, or UTF-16 with its byte order mark. A stray byte in a comment does no harm.
+fn decode(bytes: &[u8]) -> String {
+    let unit = match bytes {
+        [0xff, 0xfe, ..] => u16::from_le_bytes,
+        [0xfe, 0xff, ..] => u16::from_be_bytes,
+        _ => return String::from_utf8_lossy(bytes).into_owned(),
+    };
+    let units: Vec<u16> = bytes.as_chunks().0.iter().copied().map(unit).collect();
+    String::from_utf16_lossy(&units)
+}

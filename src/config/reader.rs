@@ -1,0 +1,146 @@
+//! Typed look-ups over the entries of every file. It remembers which options were asked for,
+//! so the others can be named in the log.
+
+use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+use std::str::FromStr;
+
+use super::Error;
+use super::ini::Entry;
+
+/// How many options deep a `$name` may refer. Deeper means that they refer to each other.
+const MAX_REFERENCES: usize = 8;
+
+type Name = (String, String);
+
+pub struct Reader {
+    entries: BTreeMap<Name, Entry>,
+    asked: RefCell<BTreeSet<Name>>,
+}
+
+impl Reader {
+    /// Of several entries for one option, the last wins.
+    pub fn new(entries: Vec<Entry>) -> Self {
+        let named = |entry: Entry| ((entry.section.clone(), entry.option.clone()), entry);
+        Self { entries: entries.into_iter().map(named).collect(), asked: RefCell::default() }
+    }
+
+    pub fn section(&self, name: &'static str) -> Section<'_> {
+        Section { reader: self, name }
+    }
+
+    /// The options that nothing asked for, as `[section] option`.
+    pub fn unknown(&self) -> Vec<String> {
+        let asked = self.asked.borrow();
+        let unknown = self.entries.keys().filter(|name| !asked.contains(name));
+        unknown.map(|(section, option)| title(section, option)).collect()
+    }
+
+    fn entry(&self, section: &str, option: &str) -> Option<&Entry> {
+        let name = (section.to_lowercase(), option.to_lowercase());
+        let entry = self.entries.get(&name);
+        self.asked.borrow_mut().insert(name);
+        entry
+    }
+
+    /// The value with `$name`, `${name}`, `${section.name}` and `$$` replaced.
+    fn expand(&self, entry: &Entry, depth: usize) -> Result<String, &'static str> {
+        let mut expanded = String::new();
+        let mut rest = entry.value.as_str();
+        while let Some((before, after)) = rest.split_once('$') {
+            expanded.push_str(before);
+            let Some((name, after)) = reference(after) else {
+                expanded.push('$');
+                rest = after.strip_prefix('$').unwrap_or(after);
+                continue;
+            };
+            let (section, option) = name.split_once('.').unwrap_or((&entry.section, name));
+            let target = self.entry(section, option).or_else(|| self.entry("default", option));
+            let target = target.ok_or("a $name in it is not set; write $$ for a dollar sign")?;
+            if depth == MAX_REFERENCES {
+                return Err("a $name in it refers back to itself");
+            }
+            expanded.push_str(&self.expand(target, depth + 1)?);
+            rest = after;
+        }
+        Ok(expanded + rest)
+    }
+}
+
+/// Splits what follows a `$` into a name and the rest.
+fn reference(text: &str) -> Option<(&str, &str)> {
+    if let Some(braced) = text.strip_prefix('{') {
+        return braced.split_once('}');
+    }
+    let end = text.find(|c: char| !c.is_ascii_alphanumeric() && c != '_').unwrap_or(text.len());
+    text.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_').then(|| text.split_at(end))
+}
+
+fn title(section: &str, option: &str) -> String {
+    format!("[{}] {option}", if section == "default" { "DEFAULT" } else { section })
+}
+
+/// The options of one section. One that is absent or empty reads as `None`.
+pub struct Section<'a> {
+    reader: &'a Reader,
+    name: &'static str,
+}
+
+impl Section<'_> {
+    /// The value as `parse` reads it. No error repeats the value, which may be a secret.
+    pub fn with<T, E: Display>(
+        &self,
+        option: &str,
+        parse: impl FnOnce(&str) -> Result<T, E>,
+    ) -> Result<Option<T>, Error> {
+        let Some(entry) = self.reader.entry(self.name, option) else { return Ok(None) };
+        let bad = |problem: String| Error::Value {
+            place: entry.place.clone(),
+            option: title(self.name, option),
+            problem,
+        };
+        match self.reader.expand(entry, 0).map_err(|problem| bad(problem.into()))?.trim() {
+            "" => Ok(None),
+            text => parse(text).map(Some).map_err(|problem| bad(problem.to_string())),
+        }
+    }
+
+    pub fn get<T: FromStr<Err: Display>>(&self, option: &str) -> Result<Option<T>, Error> {
+        self.with(option, str::parse)
+    }
+
+    pub fn flag(&self, option: &str, default: bool) -> Result<bool, Error> {
+        let flag = self.with(option, |text| match text.to_lowercase().as_str() {
+            "true" | "yes" | "on" | "1" => Ok(true),
+            "false" | "no" | "off" | "0" => Ok(false),
+            _ => Err("expected true or false"),
+        })?;
+        Ok(flag.unwrap_or(default))
+    }
+
+    pub fn number<T>(&self, option: &str, range: RangeInclusive<T>, default: T) -> Result<T, Error>
+    where
+        T: FromStr + PartialOrd + Display,
+    {
+        let number = self.with(option, |text| {
+            let number = text.parse().ok().filter(|number| range.contains(number));
+            number.ok_or(format!("expected a number from {} to {}", range.start(), range.end()))
+        })?;
+        Ok(number.unwrap_or(default))
+    }
+
+    /// Comma-separated items. Unlike other options, an empty one is set: to no items.
+    pub fn list<T: FromStr<Err: Display>>(&self, option: &str) -> Result<Option<Vec<T>>, Error> {
+        let items = self.with(option, |text| {
+            let items = text.split([',', '\n']).map(str::trim).filter(|item| !item.is_empty());
+            items.map(str::parse).collect()
+        })?;
+        Ok(items.or_else(|| self.reader.entry(self.name, option).map(|_| Vec::new())))
+    }
+
+    pub fn required<T>(&self, option: &str, value: Option<T>) -> Result<T, Error> {
+        value.ok_or_else(|| Error::Missing(title(self.name, option)))
+    }
+}

@@ -1,0 +1,89 @@
+use super::*;
+
+impl Config {
+    /// `text`, over a database that is never opened.
+    pub fn from_text(text: &str) -> Result<Self, Error> {
+        let mut entries = ini::parse(Path::new("base"), "[database]\nconnection = sqlite:///db")?;
+        entries.extend(ini::parse(Path::new("test.conf"), text)?);
+        Self::read(&Reader::new(entries))
+    }
+}
+
+fn error(text: &str) -> String {
+    Config::from_text(text).unwrap_err().to_string()
+}
+
+#[test]
+fn a_file_works_as_people_save_it() {
+    let text = "\u{feff}# a comment\r\n[ default ]\r\n  Bind_Port:1234  \r\n\
+        \x20 auth_strategy = \"NoAuth\"\r\n; another\r\n\r\n\
+        [OVN]\r\novn_nb_connection = tcp:a:1,\r\n    tcp:[::1]:2\r\novs_create_tap=False";
+    let config = Config::from_text(text).unwrap();
+    assert_eq!((config.bind_port, config.auth_strategy), (1234, AuthStrategy::NoAuth));
+    assert_eq!(config.ovn.northbound, [Remote::Tcp("a:1".into()), Remote::Tcp("[::1]:2".into())]);
+    assert!(!config.ovn.create_tap);
+    assert!(config.unknown.is_empty());
+}
+
+#[test]
+fn later_files_win_and_folders_come_last() {
+    let dir = tempfile::tempdir().unwrap();
+    let write = |name: &str, bytes: &[u8]| {
+        fs::write(dir.path().join(name), bytes).unwrap();
+        dir.path().join(name)
+    };
+    let first = write("a.ini", b"[database]\nconnection=sqlite:////a\n[DEFAULT]\nbind_port=1");
+    let second = write("b.ini", b"# caf\xe9\n[DEFAULT]\nbind_port=2\nbind_host=b");
+    let utf16 = "\u{feff}[DEFAULT]\nbind_host=d".encode_utf16().flat_map(u16::to_le_bytes);
+    write("20.conf", &utf16.collect::<Vec<_>>());
+    write("10.conf", b"[DEFAULT]\nbind_host=c");
+    let config = Config::load(&[first, second], &[dir.path().into()]).unwrap();
+    assert_eq!((config.bind_host.as_str(), config.bind_port), ("d", 2));
+    assert_eq!(config.database, Database::Sqlite("/a".into()));
+}
+
+#[test]
+fn options_refer_to_each_other() {
+    let text = "[DEFAULT]\nstate_path = /s\n[x]\nname = n\n\
+        [database]\nconnection = sqlite:///$state_path/${x.name}$$1.db";
+    assert_eq!(Config::from_text(text).unwrap().database, Database::Sqlite("/s/n$1.db".into()));
+    assert!(error("[DEFAULT]\nbind_host = $bind_host").contains("refers back to itself"));
+    assert!(error("[DEFAULT]\nbind_host = $nothing").contains("is not set"));
+}
+
+#[test]
+fn a_bad_value_is_named_by_file_line_and_option() {
+    assert_eq!(
+        error("[DEFAULT]\n\nbind_port = many"),
+        "test.conf:3: [DEFAULT] bind_port: expected a number from 0 to 65535"
+    );
+    assert_eq!(error("[DEFAULT]\nbind_port"), "test.conf:2: expected option = value");
+    assert!(error("[ml2_type_vlan]\nnetwork_vlan_ranges = p:9:5000").contains("within 1:4094"));
+    assert_eq!(error("[nova]\nauth_type = none"), "[nova] endpoint must be set");
+}
+
+#[test]
+fn an_error_never_repeats_a_password() {
+    for text in [
+        "[database]\nconnection = mysql://root:hunter2@db/neutron",
+        "[database]\nconnection = mysql://root:$hunter2@db/neutron",
+        "[nova]\nendpoint = http://nova:hunter2@host",
+        "[nova]\nhunter2",
+    ] {
+        assert!(!error(text).contains("hunter2"), "{text}");
+    }
+}
+
+#[test]
+fn unknown_options_are_listed_once() {
+    let config = Config::from_text("[DEFAULT]\napi_workers = 2\napi_workers = 3\n[a]\nb = c");
+    assert_eq!(config.unwrap().unknown, ["[a] b", "[DEFAULT] api_workers"]);
+}
+
+#[test]
+fn the_tunnel_mtu_leaves_room_for_the_headers() {
+    let mtu = |text| Config::from_text(text).unwrap().networks.tunnel_mtu;
+    assert_eq!(mtu(""), 1442);
+    assert_eq!(mtu("[DEFAULT]\nglobal_physnet_mtu = 9000"), 8942);
+    assert_eq!(mtu("[ml2]\npath_mtu = 1400\noverlay_ip_version = 6"), 1322);
+}

@@ -1,0 +1,112 @@
+//! Option values that have a syntax of their own.
+
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+use std::str::FromStr;
+
+pub const VLAN_IDS: RangeInclusive<u32> = 1..=4094;
+/// OVN keeps the top of geneve's 24 bits for itself.
+pub const TUNNEL_IDS: RangeInclusive<u32> = 1..=16_711_680;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum AuthStrategy {
+    Builtin,
+    NoAuth,
+}
+
+impl FromStr for AuthStrategy {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        match text.to_lowercase().as_str() {
+            "builtin" => Ok(Self::Builtin),
+            "noauth" => Ok(Self::NoAuth),
+            _ => Err("expected builtin or noauth"),
+        }
+    }
+}
+
+/// `[database] connection`.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Database {
+    Sqlite(PathBuf),
+}
+
+impl FromStr for Database {
+    type Err = &'static str;
+
+    /// As in SQLAlchemy, three slashes start a relative path and four an absolute one.
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        match text.strip_prefix("sqlite:///") {
+            Some("" | ":memory:") | None => {
+                Err("expected sqlite:///PATH, with a fourth slash for an absolute path")
+            }
+            Some(path) => Ok(Self::Sqlite(path.into())),
+        }
+    }
+}
+
+/// `physnet` or `physnet:first:last`. Without a range, only a named VLAN id can be used.
+#[derive(Clone, Debug, PartialEq)]
+pub struct VlanRange {
+    pub physical_network: String,
+    pub ids: Option<RangeInclusive<u32>>,
+}
+
+impl FromStr for VlanRange {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let (name, ids) = match text.split_once(':') {
+            Some((name, ids)) => (name.trim(), Some(id_range(ids, VLAN_IDS)?)),
+            None => (text, None),
+        };
+        if name.is_empty() {
+            return Err("expected PHYSNET or PHYSNET:FIRST:LAST".into());
+        }
+        Ok(Self { physical_network: name.into(), ids })
+    }
+}
+
+/// `first:last`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct TunnelRange(pub RangeInclusive<u32>);
+
+impl FromStr for TunnelRange {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        // Sites often configure all 24 bits.
+        let ids = id_range(text, 1..=(1 << 24) - 1)?;
+        Ok(Self(*ids.start()..=*ids.end().min(TUNNEL_IDS.end())))
+    }
+}
+
+fn id_range(text: &str, bounds: RangeInclusive<u32>) -> Result<RangeInclusive<u32>, String> {
+    let id = |text: &str| text.trim().parse().ok().filter(|id| bounds.contains(id));
+    text.split_once(':')
+        .and_then(|(first, last)| Some(id(first)?..=id(last)?))
+        .filter(|ids| !ids.is_empty())
+        .ok_or(format!("expected a range FIRST:LAST within {}:{}", bounds.start(), bounds.end()))
+}
+
+pub fn http_url(text: &str) -> Result<String, &'static str> {
+    match url::Url::parse(text) {
+        Ok(url) if url.has_authority() && matches!(url.scheme(), "http" | "https") => {
+            if !url.username().is_empty() || url.password().is_some() {
+                return Err("the URL must hold no user name or password");
+            }
+            Ok(url.as_str().trim_end_matches('/').into())
+        }
+        _ => Err("expected an http:// or https:// URL"),
+    }
+}
+
+pub fn domain(text: &str) -> Result<String, &'static str> {
+    let is_label = |label: &str| {
+        (1..=63).contains(&label.len())
+            && label.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-')
+    };
+    let is_domain = text.strip_suffix('.').unwrap_or(text).split('.').all(is_label);
+    is_domain.then(|| text.to_lowercase()).ok_or("expected a domain name such as example.org.")
+}

@@ -1,0 +1,37 @@
+//! The OpenStack networking API on OVN.
+//!
+//! The modules are listed by layer, lowest first. Each imports only from the layers above it
+//! in this file, or from its own without a cycle. `docs/architecture.md` gives the reasons.
+
+// Ground
+mod config;
+mod telemetry;
+mod types;
+
+// Wire
+mod ovsdb;
+
+// State
+mod model;
+
+// Decisions, with no I/O
+mod ovn;
+mod policy;
+mod resources;
+
+// Effects
+mod auth;
+mod nova;
+mod store;
+
+// Loops
+mod sync;
+
+// Edges
+mod api;
+mod dev;
+
+// Entry
+mod cli;
+
+pub use cli::main;

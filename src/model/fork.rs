@@ -1,0 +1,115 @@
+//! A private copy of the Model, for one write. Dropping it undoes everything, the addresses
+//! that it took and the events that it raised included.
+
+use std::collections::BTreeSet;
+use std::ops::Deref;
+
+use rand::rngs::SmallRng;
+use rand::{RngExt, SeedableRng};
+use uuid::{Builder, Uuid};
+
+use super::{Event, Key, Model, Record, Standard};
+use crate::types::{Id, Time};
+
+/// What a write did, besides making a new Model.
+#[derive(Default)]
+pub struct Changes {
+    pub keys: BTreeSet<Key>,
+    pub events: Vec<Event>,
+}
+
+impl Changes {
+    pub fn is_empty(&self) -> bool {
+        self.keys.is_empty() && self.events.is_empty()
+    }
+}
+
+pub struct Fork {
+    model: Model,
+    changes: Changes,
+    now: Time,
+    random: SmallRng,
+}
+
+impl Fork {
+    /// The clock and the randomness come in here, which keeps every request a plain function.
+    pub fn new(model: &Model, now: Time, seed: [u8; 32]) -> Self {
+        let random = SmallRng::from_seed(seed);
+        Self { model: model.clone(), changes: Changes::default(), now, random }
+    }
+
+    pub fn finish(self) -> (Model, Changes) {
+        (self.model, self.changes)
+    }
+
+    pub fn random_bytes<const N: usize>(&mut self) -> [u8; N] {
+        self.random.random()
+    }
+
+    pub fn new_uuid(&mut self) -> Uuid {
+        Builder::from_random_bytes(self.random_bytes()).into_uuid()
+    }
+
+    /// A record with a new id, to fill in and [`put`](Self::put).
+    pub fn draft<R: Record>(&mut self, project: &str) -> R {
+        let standard = Standard {
+            project: project.to_owned(),
+            created_at: self.now,
+            updated_at: self.now,
+            revision: 1,
+            ..Standard::default()
+        };
+        R::blank(Id::new(self.new_uuid()), standard)
+    }
+
+    /// Adds or replaces a record. One that is unchanged keeps its revision.
+    pub fn put<R: Record>(&mut self, record: R) {
+        if self.get(record.id()) != Some(&record) {
+            self.revise(record);
+        }
+    }
+
+    /// Changes a record, if it exists.
+    pub fn edit<R: Record>(&mut self, id: Id<R>, change: impl FnOnce(&mut R)) {
+        if let Some(mut record) = self.get(id).cloned() {
+            change(&mut record);
+            self.put(record);
+        }
+    }
+
+    /// Raises the revision of a record whose API form changed with another record.
+    pub fn touch<R: Record>(&mut self, id: Id<R>) {
+        if let Some(record) = self.get(id).cloned() {
+            self.revise(record);
+        }
+    }
+
+    pub fn remove<R: Record>(&mut self, id: Id<R>) {
+        self.changes.keys.insert(Key::of(id));
+        self.model.set(id, None);
+    }
+
+    pub fn raise(&mut self, event: Event) {
+        self.changes.events.push(event);
+    }
+
+    /// One write raises a revision by one, however often it changes the record.
+    fn revise<R: Record>(&mut self, mut record: R) {
+        let id = record.id();
+        let is_first_change = self.changes.keys.insert(Key::of(id));
+        if let Some(current) = self.get(id).map(R::standard) {
+            let standard = record.standard_mut();
+            standard.revision = current.revision.wrapping_add(is_first_change.into());
+            standard.updated_at = self.now;
+        }
+        self.model.set(id, Some(record));
+    }
+}
+
+impl Deref for Fork {
+    type Target = Model;
+
+    fn deref(&self) -> &Model {
+        &self.model
+    }
+}

@@ -1,0 +1,224 @@
+//! Every resource, typed and indexed, in persistent maps.
+//!
+//! Cloning a [`Model`] copies a few pointers, and a change to the clone copies only the path
+//! to what changed. So each reader has a snapshot, and each write has a [`Fork`] of its own.
+//! Records are stored as they serialise here: a change to their fields is a change of format.
+
+mod account;
+mod agent;
+mod claims;
+mod event;
+mod fork;
+mod network;
+mod port;
+mod subnet;
+mod table;
+
+use std::collections::BTreeSet;
+use std::fmt;
+use std::str::FromStr;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use uuid::Uuid;
+
+use crate::types::{Id, Scalar, Time};
+pub use account::{Project, Role, User};
+pub use agent::{Agent, AgentType, Chassis, Hosts, Pulse, Sighting};
+pub use claims::{Claims, Pool};
+pub use event::{Event, EventName};
+pub use fork::{Changes, Fork};
+pub use network::{Network, NetworkType, Segment};
+pub use port::{Binding, DhcpOption, Facts, FixedIp, Port, Status, VifType, VnicType};
+pub use subnet::{Ipv6Mode, Route, Subnet};
+pub use table::Facet;
+use table::Table;
+
+/// What every record has.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Standard {
+    /// Empty for what belongs to no project, such as an agent.
+    pub project: String,
+    pub description: String,
+    pub tags: BTreeSet<String>,
+    pub created_at: Time,
+    pub updated_at: Time,
+    pub revision: u32,
+}
+
+/// How a record is found, besides by its id and project.
+pub trait Indexed {
+    fn facets(&self) -> Vec<(Facet, Scalar<'_>)>;
+
+    /// The numbers that it keeps from being given out.
+    fn claims(&self) -> Vec<(Pool, u128)> {
+        Vec::new()
+    }
+}
+
+/// A kind of record. `kinds!` implements it.
+pub trait Record:
+    Indexed + Clone + Default + PartialEq + Serialize + DeserializeOwned + Send + Sync + 'static
+{
+    const KIND: Kind;
+
+    fn blank(id: Id<Self>, standard: Standard) -> Self;
+    fn id(&self) -> Id<Self>;
+    fn standard(&self) -> &Standard;
+    fn standard_mut(&mut self) -> &mut Standard;
+    fn table(model: &Model) -> &Table<Self>;
+    fn table_mut(model: &mut Model) -> &mut Table<Self>;
+}
+
+/// Takes `Type "name" in table`, where the table is both a field of the Model and a table in SQL.
+macro_rules! kinds {
+    ($($record:ident $name:literal in $table:ident,)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub enum Kind {
+            $($record,)*
+        }
+
+        impl Kind {
+            pub const ALL: &[Self] = &[$(Self::$record),*];
+
+            pub fn name(self) -> &'static str {
+                match self { $(Self::$record => $name,)* }
+            }
+
+            pub fn plural(self) -> &'static str {
+                match self { $(Self::$record => stringify!($table),)* }
+            }
+
+            /// The name as Neutron's error types spell it.
+            pub fn title(self) -> &'static str {
+                match self { $(Self::$record => stringify!($record),)* }
+            }
+        }
+
+        #[derive(Clone, Default)]
+        pub struct Model {
+            $(pub $table: Table<$record>,)*
+            pub claims: Claims,
+        }
+
+        impl Model {
+            /// The key of every record, in order.
+            pub fn keys(&self) -> impl Iterator<Item = Key> {
+                std::iter::empty()$(.chain(self.$table.iter().map(|record| Key::of(record.id))))*
+            }
+
+            /// A record's project and JSON, for the store.
+            pub fn document(&self, key: Key) -> serde_json::Result<Option<(&str, String)>> {
+                match key.kind { $(Kind::$record => self.$table.document(key.id()),)* }
+            }
+
+            /// Takes a record from the store, where `None` means that it is gone.
+            pub fn restore(&mut self, key: Key, document: Option<&str>) -> serde_json::Result<()> {
+                match key.kind {
+                    $(Kind::$record => {
+                        let record = document.map(serde_json::from_str::<$record>).transpose()?;
+                        self.set(key.id(), record);
+                    })*
+                }
+                Ok(())
+            }
+        }
+
+        $(impl Record for $record {
+            const KIND: Kind = Kind::$record;
+
+            fn blank(id: Id<Self>, standard: Standard) -> Self {
+                Self { id, standard, ..Self::default() }
+            }
+
+            fn id(&self) -> Id<Self> {
+                self.id
+            }
+
+            fn standard(&self) -> &Standard {
+                &self.standard
+            }
+
+            fn standard_mut(&mut self) -> &mut Standard {
+                &mut self.standard
+            }
+
+            fn table(model: &Model) -> &Table<Self> {
+                &model.$table
+            }
+
+            fn table_mut(model: &mut Model) -> &mut Table<Self> {
+                &mut model.$table
+            }
+        })*
+    };
+}
+
+// Kinds reach OVN in this order, so each comes after those that its rows hang from.
+kinds! {
+    Network "network" in networks,
+    Subnet "subnet" in subnets,
+    Port "port" in ports,
+    Agent "agent" in agents,
+    Project "project" in projects,
+    User "user" in users,
+}
+
+impl Model {
+    pub fn get<R: Record>(&self, id: Id<R>) -> Option<&R> {
+        R::table(self).get(id)
+    }
+
+    pub fn subnets_of(&self, network: Id<Network>) -> impl Iterator<Item = &Subnet> {
+        self.subnets.with(Facet::Network, network)
+    }
+
+    pub fn ports_of(&self, network: Id<Network>) -> impl Iterator<Item = &Port> {
+        self.ports.with(Facet::Network, network)
+    }
+
+    /// The one way in which a Model changes, so its indexes cannot fall out of step.
+    fn set<R: Record>(&mut self, id: Id<R>, record: Option<R>) {
+        let released = self.get(id).map(R::claims).unwrap_or_default();
+        let claimed = record.as_ref().map(R::claims).unwrap_or_default();
+        if released != claimed {
+            released.into_iter().for_each(|(pool, number)| self.claims.release(pool, number));
+            claimed.into_iter().for_each(|(pool, number)| self.claims.claim(pool, number));
+        }
+        R::table_mut(self).set(id, record);
+    }
+}
+
+/// Names a record of any kind: `port/ID`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Key {
+    pub kind: Kind,
+    pub uuid: Uuid,
+}
+
+impl Key {
+    pub fn of<R: Record>(id: Id<R>) -> Self {
+        Self { kind: R::KIND, uuid: id.uuid() }
+    }
+
+    /// The id, for a caller that has matched on the kind.
+    pub fn id<R>(self) -> Id<R> {
+        Id::new(self.uuid)
+    }
+}
+
+impl fmt::Display for Key {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", self.kind.name(), self.uuid)
+    }
+}
+
+impl FromStr for Key {
+    type Err = ();
+
+    fn from_str(text: &str) -> Result<Self, ()> {
+        let (name, uuid) = text.split_once('/').ok_or(())?;
+        let kind = *Kind::ALL.iter().find(|kind| kind.name() == name).ok_or(())?;
+        Ok(Self { kind, uuid: uuid.parse().map_err(drop)? })
+    }
+}

@@ -1,0 +1,64 @@
+use std::net::IpAddr;
+
+use ipnet::IpNet;
+use serde::{Deserialize, Serialize};
+
+use super::{Facet, Indexed, Network, Standard};
+use crate::types::ip::{Family, Range};
+use crate::types::{Id, Mac, Scalar, words};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Subnet {
+    pub id: Id<Subnet>,
+    pub standard: Standard,
+    pub name: String,
+    pub network_id: Id<Network>,
+    pub cidr: IpNet,
+    pub gateway_ip: Option<IpAddr>,
+    /// Sorted and disjoint.
+    pub allocation_pools: Vec<Range>,
+    pub enable_dhcp: bool,
+    pub dns_nameservers: Vec<IpAddr>,
+    pub host_routes: Vec<Route>,
+    pub ipv6_address_mode: Option<Ipv6Mode>,
+    pub ipv6_ra_mode: Option<Ipv6Mode>,
+}
+
+words! {
+    pub enum Ipv6Mode {
+        Stateful = "dhcpv6-stateful",
+        Stateless = "dhcpv6-stateless",
+        Slaac = "slaac",
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Route {
+    pub destination: IpNet,
+    pub nexthop: IpAddr,
+}
+
+impl Subnet {
+    pub fn family(&self) -> Family {
+        Family::of(self.cidr.addr())
+    }
+
+    /// Whether guests make their own addresses here, from their MACs.
+    pub fn is_automatic(&self) -> bool {
+        let mode = self.ipv6_address_mode.or(self.ipv6_ra_mode);
+        matches!(mode, Some(Ipv6Mode::Stateless | Ipv6Mode::Slaac))
+    }
+
+    pub fn automatic_address(&self, mac: Mac) -> Option<IpAddr> {
+        match self.cidr {
+            IpNet::V6(prefix) if self.is_automatic() => Some(mac.eui64(prefix.network()).into()),
+            _ => None,
+        }
+    }
+}
+
+impl Indexed for Subnet {
+    fn facets(&self) -> Vec<(Facet, Scalar<'_>)> {
+        vec![(Facet::Name, (&self.name).into()), (Facet::Network, self.network_id.into())]
+    }
+}

@@ -1,0 +1,131 @@
+//! The operations that turn the rows that exist into the rows that should. Nothing that is
+//! already right is written.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use uuid::Uuid;
+
+use super::Northbound;
+use super::rows::{Link, Rendered, RowId, Rows};
+use super::tables::Column;
+use crate::model::Key;
+use crate::ovsdb::{Atom, Condition, Datum, Mutation, Operation, Row};
+
+/// One transaction, for any number of resources.
+pub struct Plan<'a> {
+    northbound: &'a Northbound,
+    /// Inserts, updates and deletes, in the order found.
+    operations: Vec<Operation>,
+    inserted: BTreeSet<RowId>,
+    /// The children to add to, and to remove from, each column.
+    links: BTreeMap<Link, (Vec<Uuid>, Vec<Uuid>)>,
+}
+
+impl<'a> Plan<'a> {
+    pub fn new(northbound: &'a Northbound) -> Self {
+        Self {
+            northbound,
+            operations: Vec::new(),
+            inserted: BTreeSet::new(),
+            links: BTreeMap::new(),
+        }
+    }
+
+    pub fn add(&mut self, owner: Key, rows: Rows) {
+        let rows = rows.into_vec();
+        let is_stale = |id: &&RowId| rows.iter().all(|row| row.id != **id);
+        self.northbound.owned_by(owner).iter().filter(is_stale).for_each(|id| self.remove(*id));
+        for row in rows {
+            self.relink(row.id.uuid, &row.links);
+            match self.northbound.row(row.id) {
+                Some(actual) => self.correct(row, actual),
+                None => {
+                    self.inserted.insert(row.id);
+                    let (table, uuid) = (row.id.table.name(), row.id.uuid);
+                    self.operations.push(Operation::Insert { table, uuid, row: row.columns });
+                }
+            }
+        }
+    }
+
+    pub fn into_operations(self) -> Vec<Operation> {
+        let (mut guards, mut mutations) = (Vec::new(), Vec::new());
+        for (Link { parent, column }, (added, removed)) in self.links {
+            let table = parent.table.name();
+            // A child added to a parent that has just gone would vanish without an error.
+            if !added.is_empty() && !self.inserted.contains(&parent) {
+                guards.push(Operation::require(table, vec![Condition::row(parent.uuid)]));
+            }
+            let changes = [("delete", removed), ("insert", added)].into_iter();
+            let changes = changes.filter(|(_, children)| !children.is_empty());
+            let changes =
+                changes.map(|(mutator, children)| Mutation(column, mutator, Datum::set(children)));
+            mutations.push(Operation::mutate(table, parent.uuid, changes.collect()));
+        }
+        guards.into_iter().chain(self.operations).chain(mutations).collect()
+    }
+
+    fn relink(&mut self, child: Uuid, wanted: &[Link]) {
+        let actual = self.northbound.links_to(child);
+        for link in wanted.iter().filter(|link| !actual.contains(link)) {
+            self.links.entry(*link).or_default().0.push(child);
+        }
+        for link in actual.iter().filter(|link| !wanted.contains(link)) {
+            self.links.entry(*link).or_default().1.push(child);
+        }
+    }
+
+    fn remove(&mut self, id: RowId) {
+        self.relink(id.uuid, &[]);
+        let Some(row) = self.northbound.row(id).filter(|_| id.table.layout().is_root) else {
+            return;
+        };
+        // Deleting a parent takes its children along, so one that holds another system's stays,
+        // even if that child arrives while this transaction is on its way.
+        let mut conditions = vec![Condition::row(id.uuid)];
+        for column in id.table.link_columns() {
+            if row.get(column).uuids().any(|child| self.northbound.owner(child).is_none()) {
+                return;
+            }
+            conditions.push(Condition(column, "==", row.get(column).clone()));
+        }
+        self.operations.push(Operation::Delete { table: id.table.name(), r#where: conditions });
+    }
+
+    fn correct(&mut self, mut wanted: Rendered, actual: &Row) {
+        let (mut values, mut mutations) = (BTreeMap::new(), Vec::new());
+        for &(name, column) in wanted.id.table.layout().columns {
+            let (wanted, actual) =
+                (wanted.columns.remove(name).unwrap_or(Datum::NONE), actual.get(name));
+            match column {
+                Column::Value if wanted != *actual => drop(values.insert(name, wanted)),
+                Column::Keys(keys) => mutations.extend(correct_keys(name, keys, &wanted, actual)),
+                Column::Value | Column::Children => {}
+            }
+        }
+        let (table, uuid) = (wanted.id.table.name(), wanted.id.uuid);
+        if !values.is_empty() {
+            let r#where = vec![Condition::row(uuid)];
+            self.operations.push(Operation::Update { table, r#where, row: values });
+        }
+        if !mutations.is_empty() {
+            self.operations.push(Operation::mutate(table, uuid, mutations));
+        }
+    }
+}
+
+fn correct_keys(
+    column: &'static str,
+    keys: &[&str],
+    wanted: &Datum,
+    actual: &Datum,
+) -> Vec<Mutation> {
+    let wrong: Vec<&str> =
+        keys.iter().copied().filter(|key| wanted.get(key) != actual.get(key)).collect();
+    if wrong.is_empty() {
+        return Vec::new();
+    }
+    let right = wrong.iter().filter_map(|&key| Some((Atom::from(key), wanted.get(key)?)));
+    let insert = Mutation(column, "insert", Datum::map(right));
+    vec![Mutation(column, "delete", Datum::set(wrong)), insert]
+}

@@ -1,0 +1,131 @@
+//! The two keys that we keep in NB_Global.
+//!
+//! The *token* fences the writer. OVSDB's lock only elects one: a deposed holder's write can
+//! still commit, so each transaction first demands that the token is its own.
+//!
+//! The *stamp* names the commit that OVN was last written from. It keeps an empty or old store
+//! from wiping a live network.
+
+use std::fmt;
+
+use uuid::Uuid;
+
+use super::Northbound;
+use super::tables::{GLOBAL, OWNER, Table};
+use crate::ovsdb::{Condition, Datum, Mutation, Operation};
+
+/// Neutron's name, so that the two never work at once.
+pub const LOCK: &str = "neutron_ovn_event_lock";
+const TOKEN: &str = "nucleon:writer";
+pub const STAMP: &str = "nucleon:stamp";
+const IDS: &str = "external_ids";
+
+/// One commit of one store.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Stamp {
+    pub store: Uuid,
+    pub sequence: i64,
+    pub commit: Uuid,
+}
+
+impl Stamp {
+    fn parse(text: &str) -> Option<Self> {
+        let [store, sequence, commit] = Vec::from_iter(text.split('/')).try_into().ok()?;
+        Some(Self {
+            store: store.parse().ok()?,
+            sequence: sequence.parse().ok()?,
+            commit: commit.parse().ok()?,
+        })
+    }
+}
+
+impl fmt::Display for Stamp {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}/{}", self.store, self.sequence, self.commit)
+    }
+}
+
+/// Who wrote what is in OVN.
+#[derive(Debug, PartialEq)]
+pub enum Author {
+    Nobody,
+    Nucleon(Stamp),
+    Other(&'static str),
+}
+
+pub fn author(northbound: &Northbound) -> Author {
+    if let Some(stamp) = global_key(northbound, STAMP) {
+        return Stamp::parse(stamp)
+            .map_or(Author::Other("a store whose stamp is unreadable"), Author::Nucleon);
+    }
+    let switches = northbound.rows(Table::Switch).map(|switch| switch.get(IDS));
+    let author = switches.filter(|ids| ids.get(OWNER).is_none()).find_map(|ids| {
+        let neutron = ids.get("neutron:network_name").map(|_| "Neutron");
+        neutron.or(ids.get("ovirt_network_name").map(|_| "ovirt-provider-ovn"))
+    });
+    author.map_or(Author::Nobody, Author::Other)
+}
+
+fn global_key<'a>(northbound: &'a Northbound, key: &str) -> Option<&'a str> {
+    northbound.global()?.1.get(IDS).get(key)
+}
+
+/// One holder's right to write.
+pub struct Fence {
+    global: Uuid,
+    token: String,
+}
+
+impl Fence {
+    /// How many operations at the start of a transaction are the fence's own.
+    pub const LENGTH: usize = 2;
+
+    /// A fence, and the transaction that raises it. That too can be delayed, so it demands
+    /// that NB_Global is as we last saw it.
+    pub fn raise(northbound: &Northbound, token: Uuid) -> (Self, Vec<Operation>) {
+        let mut operations = vec![Operation::Assert { lock: LOCK }];
+        let global = match northbound.global() {
+            Some((uuid, row)) => {
+                let unchanged =
+                    vec![Condition::row(uuid), Condition(IDS, "==", row.get(IDS).clone())];
+                operations.push(Operation::require(GLOBAL, unchanged));
+                uuid
+            }
+            None => {
+                operations.push(Operation::Insert { table: GLOBAL, uuid: token, row: [].into() });
+                token
+            }
+        };
+        let fence = Self { global, token: token.to_string() };
+        operations.push(fence.mutate(Mutation::set_key(IDS, TOKEN, &fence.token)));
+        (fence, operations)
+    }
+
+    pub fn stands(&self, northbound: &Northbound) -> bool {
+        global_key(northbound, TOKEN) == Some(&self.token)
+    }
+
+    /// A transaction that changes rows.
+    pub fn write(&self, operations: Vec<Operation>, stamp: Stamp) -> Vec<Operation> {
+        let stamp = self.mutate(Mutation::set_key(IDS, STAMP, &stamp.to_string()));
+        self.around(operations.into_iter().chain([stamp]))
+    }
+
+    /// A transaction that asks every chassis and host agent for a sign of life.
+    pub fn heartbeat(&self) -> Vec<Operation> {
+        self.around([self.mutate(vec![Mutation("nb_cfg", "+=", 1_i64.into())])])
+    }
+
+    fn around(&self, operations: impl IntoIterator<Item = Operation>) -> Vec<Operation> {
+        let ours = Condition(IDS, "includes", Datum::map([(TOKEN, self.token.as_str())]));
+        let fence: [Operation; Self::LENGTH] = [
+            Operation::Assert { lock: LOCK },
+            Operation::require(GLOBAL, vec![Condition::row(self.global), ours]),
+        ];
+        fence.into_iter().chain(operations).collect()
+    }
+
+    fn mutate(&self, mutations: Vec<Mutation>) -> Operation {
+        Operation::mutate(GLOBAL, self.global, mutations)
+    }
+}

@@ -1,0 +1,24 @@
+//! OVN as a function of the Model, with no I/O.
+//!
+//! [`render`] says which rows a resource should have. [`Northbound`] holds the rows that exist.
+//! [`Plan`] is the difference. Create, update, delete, repair and restart are all this one path:
+//! a change says which resources to look at ([`dependents`]), never what to do.
+
+mod dependents;
+pub mod dhcp_option;
+mod diff;
+pub mod guard;
+mod northbound;
+pub mod port_state;
+mod render;
+mod rows;
+pub mod southbound;
+mod tables;
+
+pub use dependents::dependents;
+pub use diff::Plan;
+pub use northbound::Northbound;
+pub use render::render;
+
+pub const NORTHBOUND: &str = "OVN_Northbound";
+pub const SOUTHBOUND: &str = "OVN_Southbound";

@@ -1,0 +1,100 @@
+//! The writer's copy of the Northbound database, indexed by owner and by child.
+
+use std::collections::{BTreeSet, HashMap};
+use std::hash::Hash;
+
+use uuid::Uuid;
+
+use super::rows::{Link, RowId};
+use super::tables::{self, GLOBAL, OWNER, Table};
+use crate::model::Key;
+use crate::ovsdb::{Delta, Edit, Replica, Row, Update, Watch};
+
+#[derive(Default)]
+pub struct Northbound {
+    replica: Replica,
+    owners: HashMap<Uuid, Key>,
+    owned: HashMap<Key, Vec<RowId>>,
+    links: HashMap<Uuid, Vec<Link>>,
+}
+
+impl Northbound {
+    pub fn watches() -> Vec<Watch> {
+        tables::watches()
+    }
+
+    /// Applies an update, and adds the resources whose rows it touched to `dirty`. Our own
+    /// writes come back here too, and looking at them again finds nothing to do.
+    pub fn apply(&mut self, update: Update, dirty: &mut BTreeSet<Key>) {
+        let Some(table) = Table::named(update.table) else { return self.replica.apply(update) };
+        let id = RowId { table, uuid: update.uuid };
+        for (column, child) in self.toggled_links(id, &update.edit) {
+            toggle(&mut self.links, child, Link { parent: id, column });
+            dirty.extend(self.owner(child));
+        }
+        self.replica.apply(update);
+
+        let new = self.row(id).and_then(|row| row.get("external_ids").get(OWNER)?.parse().ok());
+        let old = match new {
+            Some(owner) => self.owners.insert(id.uuid, owner),
+            None => self.owners.remove(&id.uuid),
+        };
+        for owner in old.into_iter().chain(new) {
+            dirty.insert(owner);
+            if old != new {
+                toggle(&mut self.owned, owner, id);
+            }
+        }
+    }
+
+    /// The references that an edit adds or removes.
+    fn toggled_links(&self, id: RowId, edit: &Edit) -> Vec<(&'static str, Uuid)> {
+        let references = |column| match edit {
+            Edit::Insert(row) => Some(row.get(column)),
+            Edit::Delete => Some(self.row(id)?.get(column)),
+            Edit::Modify(deltas) => deltas.iter().find_map(|delta| match delta {
+                (name, Delta::Toggle(difference)) if *name == column => Some(difference),
+                _ => None,
+            }),
+        };
+        let columns =
+            id.table.link_columns().filter_map(|column| Some((column, references(column)?)));
+        columns.flat_map(|(column, set)| set.uuids().map(move |child| (column, child))).collect()
+    }
+
+    /// The one row of NB_Global, which a new database lacks.
+    pub fn global(&self) -> Option<(Uuid, &Row)> {
+        self.replica.rows(GLOBAL).next()
+    }
+
+    pub(super) fn rows(&self, table: Table) -> impl Iterator<Item = &Row> {
+        self.replica.rows(table.name()).map(|(_, row)| row)
+    }
+
+    pub(super) fn row(&self, id: RowId) -> Option<&Row> {
+        self.replica.row(id.table.name(), id.uuid)
+    }
+
+    pub(super) fn owner(&self, row: Uuid) -> Option<Key> {
+        self.owners.get(&row).copied()
+    }
+
+    pub(super) fn owned_by(&self, owner: Key) -> &[RowId] {
+        self.owned.get(&owner).map_or(&[], Vec::as_slice)
+    }
+
+    pub(super) fn links_to(&self, child: Uuid) -> &[Link] {
+        self.links.get(&child).map_or(&[], Vec::as_slice)
+    }
+}
+
+fn toggle<K: Hash + Eq + Copy, V: PartialEq>(index: &mut HashMap<K, Vec<V>>, key: K, value: V) {
+    let values = index.entry(key).or_insert_with(|| Vec::with_capacity(1));
+    match values.iter().position(|other| *other == value) {
+        Some(place) => drop(values.swap_remove(place)),
+        None => values.push(value),
+    }
+    if values.is_empty() {
+        index.remove(&key);
+    }
+}

@@ -1,0 +1,126 @@
+//! DHCP_Options: one row for each subnet that OVN serves, and a copy for each port that has
+//! options of its own. The copy is rendered from the subnet every time, so it cannot go stale.
+
+use std::collections::BTreeMap;
+use std::net::IpAddr;
+
+use uuid::Uuid;
+
+use super::join;
+use crate::config::Config;
+use crate::model::{Ipv6Mode, Model, Port, Route, Subnet};
+use crate::ovn::dhcp_option::{self, Effect};
+use crate::ovn::rows::{Rendered, Rows};
+use crate::ovn::tables::Table;
+use crate::ovsdb::Datum;
+use crate::types::Mac;
+use crate::types::ip::Family;
+
+type Options = BTreeMap<&'static str, String>;
+
+pub fn render_subnet(rows: &mut Rows, subnet: &Subnet, model: &Model, config: &Config) {
+    if is_served(subnet) {
+        add_row(rows, subnet.id.uuid(), subnet, options(subnet, model, config));
+    }
+}
+
+/// Returns the row that answers the port, and adds it if it is the port's own.
+pub fn render_port(
+    rows: &mut Rows,
+    port: &Port,
+    family: Family,
+    model: &Model,
+    config: &Config,
+) -> Option<Uuid> {
+    let subnets = port.fixed_ips.iter().filter_map(|fixed| model.get(fixed.subnet_id));
+    let served = subnets.filter(|subnet| subnet.family() == family && is_served(subnet));
+    // A port has one row for each family, and a stateless one would give it no address.
+    let subnet =
+        served.min_by_key(|subnet| subnet.is_automatic()).filter(|_| !port.is_infrastructure())?;
+
+    let extras = port.dhcp_options.iter().filter(|option| option.ip_version == family);
+    let effects: Vec<_> = extras.filter_map(|option| dhcp_option::effect(option).ok()?).collect();
+    if effects.is_empty() {
+        return Some(subnet.id.uuid());
+    }
+    let mut options = options(subnet, model, config);
+    for effect in effects {
+        match effect {
+            Effect::Set(name, value) => options.insert(name, value),
+            Effect::Unset(name) => options.remove(name),
+            Effect::Disable => return None,
+        };
+    }
+    let uuid = port.id.derive(&format!("dhcpv{family}"));
+    add_row(rows, uuid, subnet, options).id("port_id", port.id.to_string());
+    Some(uuid)
+}
+
+fn is_served(subnet: &Subnet) -> bool {
+    subnet.enable_dhcp && subnet.ipv6_address_mode.or(subnet.ipv6_ra_mode) != Some(Ipv6Mode::Slaac)
+}
+
+fn add_row<'a>(
+    rows: &'a mut Rows,
+    uuid: Uuid,
+    subnet: &Subnet,
+    options: Options,
+) -> &'a mut Rendered {
+    rows.add(Table::DhcpOptions, uuid)
+        .set("cidr", subnet.cidr.to_string())
+        .set("options", Datum::map(options))
+        .id("subnet_id", subnet.id.to_string())
+        .id("neutron:network_id", subnet.network_id.to_string())
+}
+
+fn options(subnet: &Subnet, model: &Model, config: &Config) -> Options {
+    let mut options = Options::new();
+    let servers = name_servers(subnet, config);
+    if !servers.is_empty() {
+        options.insert("dns_server", format!("{{{}}}", join(servers, ", ")));
+    }
+    if subnet.family() == Family::V6 {
+        options.insert("server_id", server_mac(subnet).to_string());
+        options.extend(subnet.is_automatic().then(|| ("dhcpv6_stateless", "true".into())));
+        return options;
+    }
+    // OVN answers only with a server address. No port can hold the prefix's own.
+    options.insert("server_id", subnet.gateway_ip.unwrap_or(subnet.cidr.network()).to_string());
+    options.insert("server_mac", server_mac(subnet).to_string());
+    options.insert("lease_time", config.ovn.lease_time.to_string());
+    options.extend(model.get(subnet.network_id).map(|network| ("mtu", network.mtu.to_string())));
+    options.extend(subnet.gateway_ip.map(|gateway| ("router", gateway.to_string())));
+    let domain = config.networks.dns_domain.as_deref();
+    options.extend(domain.map(|domain| ("domain_name", dhcp_option::quote(domain))));
+    options.extend(routes(subnet).map(|routes| ("classless_static_route", routes)));
+    options
+}
+
+/// The subnet's own servers, or else the site's. The zero address asks for none.
+fn name_servers(subnet: &Subnet, config: &Config) -> Vec<IpAddr> {
+    let own = &subnet.dns_nameservers;
+    let servers = if own.is_empty() { &config.ovn.dns_servers } else { own }.iter().copied();
+    servers
+        .filter(|server| Family::of(*server) == subnet.family() && !server.is_unspecified())
+        .collect()
+}
+
+/// A guest that is given routes ignores `router` (RFC 3442), so the default route goes too.
+fn routes(subnet: &Subnet) -> Option<String> {
+    let mut routes = subnet.host_routes.clone();
+    if routes.is_empty() {
+        return None;
+    }
+    if routes.iter().all(|route| route.destination.prefix_len() > 0) {
+        routes.extend(
+            subnet.gateway_ip.map(|nexthop| Route { destination: Default::default(), nexthop }),
+        );
+    }
+    Some(dhcp_option::routes(&routes))
+}
+
+/// A locally administered address, made from the id so that nothing need be stored.
+fn server_mac(subnet: &Subnet) -> Mac {
+    let [b, c, d, e, f, ..] = subnet.id.uuid().into_bytes();
+    Mac([0x02, b, c, d, e, f])
+}

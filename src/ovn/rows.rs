@@ -1,0 +1,94 @@
+//! Rows as they should be.
+
+use std::collections::BTreeMap;
+
+use uuid::Uuid;
+
+use super::tables::{Column, OWNER, Table};
+use crate::model::Key;
+use crate::ovsdb::{Atom, Datum};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct RowId {
+    pub table: Table,
+    pub uuid: Uuid,
+}
+
+/// A column of one row that refers to another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Link {
+    pub parent: RowId,
+    pub column: &'static str,
+}
+
+/// One row. What is ours and is not set here must be empty.
+#[derive(Debug, PartialEq)]
+pub struct Rendered {
+    pub id: RowId,
+    pub columns: BTreeMap<&'static str, Datum>,
+    /// A row says where it hangs, so a parent with many children is never rewritten whole.
+    pub links: Vec<Link>,
+}
+
+/// All the rows of one resource. They reach OVN in one transaction.
+#[derive(Debug, PartialEq)]
+pub struct Rows {
+    owner: Key,
+    rows: Vec<Rendered>,
+}
+
+impl Rows {
+    pub fn owned_by(owner: Key) -> Self {
+        Self { owner, rows: Vec::new() }
+    }
+
+    /// Adds a row, marked with its owner. Its UUID must derive from the owner's id.
+    pub fn add(&mut self, table: Table, uuid: Uuid) -> &mut Rendered {
+        let row =
+            Rendered { id: RowId { table, uuid }, columns: BTreeMap::new(), links: Vec::new() };
+        self.rows.push_mut(row).id(OWNER, self.owner.to_string())
+    }
+
+    pub fn into_vec(self) -> Vec<Rendered> {
+        self.rows
+    }
+}
+
+impl Rendered {
+    pub fn set(&mut self, column: &'static str, value: impl Into<Datum>) -> &mut Self {
+        debug_assert!(
+            matches!(self.layout_of(column), Some(Column::Value)),
+            "{column} is not ours"
+        );
+        self.columns.insert(column, value.into());
+        self
+    }
+
+    /// Sets one key of a map.
+    pub fn key(&mut self, column: &'static str, key: &str, value: impl Into<Atom>) -> &mut Self {
+        debug_assert!(
+            matches!(self.layout_of(column), Some(Column::Keys(keys)) if keys.contains(&key)),
+            "{column}:{key} is not ours"
+        );
+        self.columns
+            .entry(column)
+            .or_insert(Datum::Map(Vec::new()))
+            .insert(key.into(), value.into());
+        self
+    }
+
+    /// Sets one key of `external_ids`.
+    pub fn id(&mut self, key: &str, value: impl Into<Atom>) -> &mut Self {
+        self.key("external_ids", key, value)
+    }
+
+    pub fn under(&mut self, table: Table, uuid: Uuid, column: &'static str) -> &mut Self {
+        self.links.push(Link { parent: RowId { table, uuid }, column });
+        self
+    }
+
+    fn layout_of(&self, column: &str) -> Option<Column> {
+        let mut columns = self.id.table.layout().columns.iter();
+        columns.find(|(name, _)| *name == column).map(|(_, column)| *column)
+    }
+}

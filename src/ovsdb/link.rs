@@ -1,0 +1,123 @@
+//! Messages over one socket, and the probe that notices a silent peer.
+
+use std::fs::File;
+use std::io;
+use std::os::fd::AsRawFd;
+use std::path::Path;
+use std::time::Duration;
+
+use bytes::{BufMut, Bytes, BytesMut};
+use serde::Serialize;
+use serde_json::json;
+use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, split};
+use tokio::net::{TcpStream, UnixStream};
+use tokio::time::{Instant, sleep_until};
+
+use super::Error;
+use super::frame::Framer;
+use crate::types::Remote;
+
+const PROBE_AFTER: Duration = Duration::from_secs(5);
+/// The server has one thread, and a large transaction or dump keeps it busy for seconds.
+const PROBE_PATIENCE: Duration = Duration::from_secs(10);
+const READ_SIZE: usize = 16 * 1024;
+/// The size of `sockaddr_un.sun_path`, less its terminator.
+const MAX_SOCKET_PATH: usize = 107;
+
+pub struct Link {
+    reader: Box<dyn AsyncRead + Send + Sync + Unpin>,
+    writer: Box<dyn AsyncWrite + Send + Sync + Unpin>,
+    framer: Framer,
+    unsent: BytesMut,
+    deadline: Instant,
+    probing: bool,
+}
+
+impl Link {
+    pub async fn connect(remote: &Remote) -> io::Result<Self> {
+        match remote {
+            Remote::Unix(path) => Ok(Self::over(connect_unix(path).await?)),
+            Remote::Tcp(address) => {
+                let stream = TcpStream::connect(address).await?;
+                stream.set_nodelay(true)?;
+                Ok(Self::over(stream))
+            }
+        }
+    }
+
+    fn over(stream: impl AsyncRead + AsyncWrite + Send + Sync + 'static) -> Self {
+        let (reader, writer) = split(stream);
+        Self {
+            reader: Box::new(reader),
+            writer: Box::new(writer),
+            framer: Framer::default(),
+            unsent: BytesMut::new(),
+            deadline: Instant::now() + PROBE_AFTER,
+            probing: false,
+        }
+    }
+
+    /// Queues a message. It goes out during [`Self::receive`].
+    pub fn send(&mut self, message: &impl Serialize) -> Result<(), Error> {
+        Ok(serde_json::to_writer((&mut self.unsent).writer(), message)?)
+    }
+
+    /// The next message. It reads while it writes, because the server stops reading from a
+    /// client that does not. Cancelling it loses nothing.
+    pub async fn receive(&mut self) -> Result<Bytes, Error> {
+        loop {
+            if let Some(message) = self.framer.take()? {
+                return Ok(message);
+            }
+            self.framer.buffer.reserve(READ_SIZE);
+            tokio::select! {
+                // The probe comes last: if we were the ones to stall, the answer is waiting.
+                biased;
+                written = self.writer.write_buf(&mut self.unsent), if !self.unsent.is_empty() => {
+                    written?;
+                }
+                read = self.reader.read_buf(&mut self.framer.buffer) => {
+                    if read? == 0 {
+                        return Err(Error::Closed);
+                    }
+                    (self.probing, self.deadline) = (false, Instant::now() + PROBE_AFTER);
+                }
+                () = sleep_until(self.deadline) => {
+                    if self.probing {
+                        return Err(Error::Silent);
+                    }
+                    (self.probing, self.deadline) = (true, Instant::now() + PROBE_PATIENCE);
+                    self.send(&json!({"id": "probe", "method": "echo", "params": []}))?;
+                }
+            }
+        }
+    }
+}
+
+/// A path too long for a socket address is reached through its folder's descriptor.
+async fn connect_unix(path: &Path) -> io::Result<UnixStream> {
+    match path.parent().zip(path.file_name()) {
+        Some((folder, name)) if path.as_os_str().len() > MAX_SOCKET_PATH => {
+            let folder = File::open(folder)?;
+            let short = Path::new("/proc/self/fd").join(folder.as_raw_fd().to_string()).join(name);
+            UnixStream::connect(short).await
+        }
+        _ => UnixStream::connect(path).await,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test(start_paused = true)]
+    async fn a_silent_server_is_probed_and_then_given_up() {
+        let (ours, mut theirs) = tokio::io::duplex(1024);
+        let mut link = Link::over(ours);
+        assert!(matches!(link.receive().await, Err(Error::Silent)));
+        drop(link);
+        let mut sent = String::new();
+        theirs.read_to_string(&mut sent).await.unwrap();
+        assert_eq!(sent, r#"{"id":"probe","method":"echo","params":[]}"#);
+    }
+}

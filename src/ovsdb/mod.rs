@@ -1,0 +1,50 @@
+//! An OVSDB client: RFC 7047, with Open vSwitch's conditional monitors and `_Server` database.
+//! It knows nothing of OVN.
+//!
+//! A [`Session`] is one connection with one owner and no background task. Its owner applies the
+//! updates that it collects, usually to a [`Replica`]. After any error the owner drops both and
+//! starts again, so no code has to mend a half-known state.
+
+mod datum;
+mod frame;
+mod link;
+mod monitor;
+mod operation;
+mod replica;
+mod session;
+
+use std::io;
+
+pub use datum::{Atom, Datum};
+pub use monitor::{Delta, Edit, Update, Watch};
+pub use operation::{Condition, Mutation, Operation, Refusal};
+pub use replica::{Replica, Row};
+pub use session::Session;
+
+use crate::types::Remote;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("cannot use {0}")]
+    Connect(Remote, #[source] Box<Error>),
+    #[error("no server is configured")]
+    NoRemote,
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    #[error("the server closed the connection")]
+    Closed,
+    #[error("the server stopped answering")]
+    Silent,
+    #[error("the server is not its cluster's leader")]
+    NotLeader,
+    #[error("the server has no database {0}")]
+    NoDatabase(&'static str),
+    #[error("the server answered {method} with {error}")]
+    Rpc { method: &'static str, error: String },
+    #[error("the database's schema has no {0}")]
+    Missing(String),
+    #[error("the server sent {0}")]
+    Protocol(String),
+    #[error("the server sent a message that cannot be read")]
+    Json(#[from] serde_json::Error),
+}

@@ -1,0 +1,147 @@
+//! Asks for a `monitor_cond` and reads its updates (ovsdb-server(7), section 4.1.12).
+//!
+//! Updates leave out default values and give sets and maps as differences, so reading them
+//! takes the schema. What comes out of here needs none.
+
+use std::collections::HashMap;
+
+use serde::Deserialize;
+use serde_json::value::RawValue;
+use serde_json::{Map, Value, json};
+use uuid::Uuid;
+
+use super::{Condition, Datum, Error, Row};
+
+/// The part of one table to monitor.
+pub struct Watch {
+    table: &'static str,
+    columns: Vec<&'static str>,
+    only: Option<Condition>,
+}
+
+impl Watch {
+    pub fn new(table: &'static str, columns: impl IntoIterator<Item = &'static str>) -> Self {
+        Self { table, columns: columns.into_iter().collect(), only: None }
+    }
+
+    /// Narrows it to some rows. One that stops matching is reported as deleted.
+    pub fn only(mut self, condition: Condition) -> Self {
+        // A condition on a column that is not monitored can crash the server.
+        if !self.columns.contains(&condition.0) {
+            self.columns.push(condition.0);
+        }
+        Self { only: Some(condition), ..self }
+    }
+}
+
+#[derive(Debug)]
+pub struct Update {
+    pub table: &'static str,
+    pub uuid: Uuid,
+    pub edit: Edit,
+}
+
+#[derive(Debug)]
+pub enum Edit {
+    Insert(Row),
+    Modify(Vec<(&'static str, Delta)>),
+    Delete,
+}
+
+#[derive(Debug)]
+pub enum Delta {
+    Replace(Datum),
+    /// For [`Datum::toggle`].
+    Toggle(Datum),
+}
+
+struct Column {
+    name: &'static str,
+    default: Datum,
+    holds_many: bool,
+}
+
+impl Column {
+    fn new(name: &'static str, kind: &Value) -> Self {
+        let key = kind.get("key").unwrap_or(kind);
+        let default = match key.get("type").unwrap_or(key).as_str() {
+            _ if kind.get("value").is_some() => Datum::Map(Vec::new()),
+            _ if kind["min"] == 0 => Datum::NONE,
+            Some("string") => "".into(),
+            Some("boolean") => false.into(),
+            Some("uuid") => Uuid::nil().into(),
+            _ => 0_i64.into(),
+        };
+        Self { name, default, holds_many: kind.get("max").is_some_and(|max| max != 1) }
+    }
+
+    fn take(&self, row: &mut Map<String, Value>) -> Result<Option<Datum>, Error> {
+        let bad = || Error::Protocol(format!("a bad value for the column {}", self.name));
+        row.remove(self.name).map(|value| Datum::parse(value).ok_or_else(bad)).transpose()
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum WireEdit {
+    #[serde(alias = "initial")]
+    Insert(Map<String, Value>),
+    Modify(Map<String, Value>),
+    Delete(()),
+}
+
+pub(super) struct Monitor {
+    tables: HashMap<&'static str, Vec<Column>>,
+    pub request: Value,
+}
+
+impl Monitor {
+    pub fn new(schema: &Value, watches: Vec<Watch>) -> Result<Self, Error> {
+        let mut monitor = Self { tables: HashMap::new(), request: json!({}) };
+        for Watch { table, columns, only } in watches {
+            let column = |&name: &&'static str| {
+                let kind = schema["tables"][table]["columns"][name].get("type");
+                let kind = kind.ok_or_else(|| Error::Missing(format!("{table}.{name}")))?;
+                Ok(Column::new(name, kind))
+            };
+            monitor.tables.insert(table, columns.iter().map(column).collect::<Result<_, Error>>()?);
+            monitor.request[table] = json!([{ "columns": columns, "where": only.as_slice() }]);
+        }
+        Ok(monitor)
+    }
+
+    /// Parses one row at a time, so a large first reply is never held as a JSON tree.
+    pub fn read(&self, tables: &RawValue) -> Result<Vec<Update>, Error> {
+        let tables: HashMap<&str, HashMap<Uuid, &RawValue>> = serde_json::from_str(tables.get())?;
+        let mut updates = Vec::new();
+        for (name, rows) in tables {
+            let Some((&table, columns)) = self.tables.get_key_value(name) else { continue };
+            for (uuid, row) in rows {
+                let edit = read_edit(columns, serde_json::from_str(row.get())?)?;
+                updates.push(Update { table, uuid, edit });
+            }
+        }
+        Ok(updates)
+    }
+}
+
+fn read_edit(columns: &[Column], edit: WireEdit) -> Result<Edit, Error> {
+    match edit {
+        WireEdit::Insert(mut row) => {
+            let value = |column: &Column| {
+                let datum = column.take(&mut row)?.unwrap_or_else(|| column.default.clone());
+                Ok((column.name, datum))
+            };
+            Ok(Edit::Insert(Row(columns.iter().map(value).collect::<Result<_, Error>>()?)))
+        }
+        WireEdit::Modify(mut row) => {
+            let mut deltas = Vec::new();
+            for column in columns {
+                let delta = if column.holds_many { Delta::Toggle } else { Delta::Replace };
+                deltas.extend(column.take(&mut row)?.map(|datum| (column.name, delta(datum))));
+            }
+            Ok(Edit::Modify(deltas))
+        }
+        WireEdit::Delete(()) => Ok(Edit::Delete),
+    }
+}

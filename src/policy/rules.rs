@@ -1,0 +1,52 @@
+//! Neutron's default policy, as one table.
+//!
+//! A row with no attribute governs the resource. A row with one applies as well, whenever that
+//! attribute is shown, updated, or created with other than its default. `attribute:case` is
+//! checked by the resource's own rules, for some values only.
+
+use super::Who;
+
+const ALL: Who = Who::ANYONE;
+const NO: Who = Who::empty();
+const A: Who = Who::ADMIN;
+const S: Who = Who::SERVICE;
+/// A member, and a reader, of the resource's project.
+const M: Who = Who::MEMBER;
+const R: Who = Who::READER;
+/// A manager, a member and a reader of its parent's project.
+const PG: Who = Who::PARENT_MANAGER;
+const PM: Who = Who::PARENT_MEMBER;
+const PR: Who = Who::PARENT_READER;
+const PUBLIC: Who = Who::PUBLIC;
+const GUEST: Who = Who::GUEST;
+
+macro_rules! table {
+    ($($resource:literal $attribute:literal $([$($who:ident)+])+)*) => {
+        &[$(($resource, $attribute, [$(NO$(.union($who))+),+])),*]
+    };
+}
+
+pub const RULES: &[(&str, &str, [Who; 4])] = table! {
+//  resource   attribute                     read               create          update      delete
+    "network"  ""                            [A S R PUBLIC]     [A M]           [A M]       [A M]
+    "network"  "shared"                      [ALL]              [A]             [A]         [NO]
+    "network"  "router:external"             [ALL]              [A]             [A]         [NO]
+    "network"  "provider:network_type"       [A]                [A]             [A]         [NO]
+    "network"  "provider:physical_network"   [A]                [A]             [A]         [NO]
+    "network"  "provider:segmentation_id"    [A]                [A]             [A]         [NO]
+
+    "subnet"   ""                            [A S R PR PUBLIC]  [A PM]          [A M PM]    [A M PM]
+
+    "port"     ""                            [A S R PR]         [A S PM GUEST]  [A S M]     [A S M PM]
+    "port"     "mac_address"                 [ALL]              [A S PM]        [A S PG]    [NO]
+    "port"     "fixed_ips"                   [ALL]              [ALL]           [A S PM]    [NO]
+    "port"     "fixed_ips:ip_address"        [ALL]              [A S PM]        [A S PM]    [NO]
+    "port"     "device_owner:network"        [ALL]              [A S PM]        [A S PM]    [NO]
+    "port"     "port_security_enabled"       [ALL]              [A S PM]        [A S PM]    [NO]
+    "port"     "binding:host_id"             [A S]              [A S]           [A S]       [NO]
+    "port"     "binding:profile"             [A S]              [S]             [S]         [NO]
+    "port"     "binding:vif_type"            [A S]              [NO]            [NO]        [NO]
+    "port"     "binding:vif_details"         [A S]              [NO]            [NO]        [NO]
+
+    "agent"    ""                            [A]                [NO]            [A]         [A]
+};

@@ -1,0 +1,112 @@
+//! A request, with everything outside the Model that deciding it takes.
+
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use super::{Error, Resource, Result};
+use crate::config::Config;
+use crate::model::{Hosts, Model, Standard};
+use crate::policy::{Action, Caller, Rule, Who};
+use crate::types::Id;
+
+pub struct Call {
+    pub caller: Arc<Caller>,
+    pub config: Arc<Config>,
+    pub hosts: Arc<Hosts>,
+    /// Where the client reaches us, with no closing slash.
+    pub origin: String,
+    /// The values of the path's `{parameters}`, in order.
+    pub path: Vec<String>,
+    pub query: Vec<(String, String)>,
+    pub body: Value,
+    /// The revision that `If-Match` asks for.
+    pub revision: Option<u64>,
+}
+
+impl Call {
+    pub fn view<'a>(&'a self, model: &'a Model) -> View<'a> {
+        View { model, call: self }
+    }
+
+    pub fn parameter(&self, index: usize) -> &str {
+        self.path.get(index).map_or("", String::as_str)
+    }
+
+    /// Each value that the query gives for `name`.
+    pub fn values(&self, name: &str) -> Vec<&str> {
+        let named = self.query.iter().filter(|(key, _)| key == name);
+        named.map(|(_, value)| value.as_str()).collect()
+    }
+
+    fn check_revision(&self, standard: &Standard) -> Result<()> {
+        let current = standard.revision;
+        match self.revision {
+            Some(wanted) if wanted != u64::from(current) => Err(Error::new(
+                412,
+                "RevisionNumberConstraintFailed",
+                format!("Constrained to {wanted}, but current revision is {current}"),
+            )),
+            _ => Ok(()),
+        }
+    }
+}
+
+/// The Model as one caller may see it.
+#[derive(Clone, Copy)]
+pub struct View<'a> {
+    pub model: &'a Model,
+    pub call: &'a Call,
+}
+
+impl<'a> View<'a> {
+    pub fn standing<R: Resource>(self, resource: &R) -> Who {
+        self.call.caller.standing(resource.ownership(self.model))
+    }
+
+    pub fn can_see<R: Resource>(self, resource: &R) -> bool {
+        !resource.is_hidden() && R::fields().rule.allows(Action::Read, self.standing(resource))
+    }
+
+    /// What the caller may not see is not found, so that ids reveal nothing.
+    pub fn get<R: Resource>(self, id: Id<R>) -> Result<&'a R> {
+        let resource = self.model.get(id).filter(|resource| self.can_see(*resource));
+        resource.ok_or_else(|| Error::not_found(R::KIND, id))
+    }
+
+    /// Like [`Self::get`], for an id as the client wrote it.
+    pub fn find<R: Resource>(self, id: &str) -> Result<&'a R> {
+        let resource = R::parse_id(id).and_then(|id| self.get(id).ok());
+        resource.ok_or_else(|| Error::not_found(R::KIND, id))
+    }
+
+    /// The resource that the path names, if the caller may do this to it at its revision.
+    pub fn target<R: Resource>(self, action: Action) -> Result<&'a R> {
+        let resource = self.find::<R>(self.call.parameter(0))?;
+        if action != Action::Read {
+            self.authorize(action, resource)?;
+            self.call.check_revision(resource.standard())?;
+        }
+        Ok(resource)
+    }
+
+    pub fn authorize<R: Resource>(self, action: Action, resource: &R) -> Result<()> {
+        if R::fields().rule.allows(action, self.standing(resource)) {
+            return Ok(());
+        }
+        Err(Error::forbidden(format_args!("{}_{}", action.verb(), R::KIND.name())))
+    }
+
+    pub fn authorize_attribute<R: Resource>(
+        self,
+        action: Action,
+        resource: &R,
+        name: &str,
+    ) -> Result<()> {
+        let kind = R::KIND.name();
+        if Rule::attribute(kind, name).allows(action, self.standing(resource)) {
+            return Ok(());
+        }
+        Err(Error::forbidden(format_args!("{}_{kind}:{name}", action.verb())))
+    }
+}

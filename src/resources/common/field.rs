@@ -1,0 +1,240 @@
+//! Field tables. A field's name, form, default, documentation and place in the record are said
+//! once, in its kind's table, and the rest of this folder reads them from there.
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Map, Value};
+
+use super::{Error, Filter, Member, Resource, Result, Shape, View, present};
+use crate::model::Facet;
+use crate::policy::{Action, Rule};
+use crate::types::Scalar;
+
+type Writer<'a> = Box<dyn Fn(&mut Vec<u8>) + 'a>;
+
+/// A field's value in a reply, borrowed from the Model where it can be.
+pub enum Cell<'a> {
+    Scalar(Scalar<'a>),
+    Nested(Writer<'a>),
+}
+
+impl<'a> Cell<'a> {
+    pub fn nested(value: impl Serialize + 'a) -> Self {
+        Self::Nested(Box::new(move |out| present::write(out, &value)))
+    }
+}
+
+impl<'a, T: Into<Scalar<'a>>> From<T> for Cell<'a> {
+    fn from(value: T) -> Self {
+        Self::Scalar(value.into())
+    }
+}
+
+type Show<R> = for<'a> fn(&'a R, View<'a>) -> Cell<'a>;
+type Store<R> = Box<dyn Fn(&mut R, &Input) -> Result<()> + Send + Sync>;
+type Refers = fn(View<'_>, &str) -> Result<()>;
+
+/// A field is read-only until said otherwise. Any scalar one can filter and sort a list.
+pub struct Field<R> {
+    pub member: Member,
+    pub show: Show<R>,
+    pub rule: Rule,
+    pub facet: Option<Facet>,
+    creatable: bool,
+    updatable: bool,
+    store: Option<Store<R>>,
+    refers: Option<Refers>,
+}
+
+impl<R: Resource> Field<R> {
+    pub fn new(name: &'static str, shape: Shape, doc: &'static str, show: Show<R>) -> Self {
+        Self {
+            member: Member::optional(name, shape).doc(doc),
+            show,
+            rule: Rule::attribute(R::KIND.name(), name),
+            facet: None,
+            creatable: false,
+            updatable: false,
+            store: None,
+            refers: None,
+        }
+    }
+
+    /// A create may give it.
+    pub fn creatable(self) -> Self {
+        Self { creatable: true, ..self }
+    }
+
+    /// A create must give it.
+    pub fn required(mut self) -> Self {
+        self.member.required = true;
+        self.creatable()
+    }
+
+    /// A create or an update may give it.
+    pub fn writable(self) -> Self {
+        Self { updatable: true, ..self.creatable() }
+    }
+
+    pub fn default(mut self, value: impl Into<Value>) -> Self {
+        self.member.default = Some(value.into());
+        self
+    }
+
+    /// Where a given value goes. Without this, the kind's rules read it from the [`Input`].
+    pub fn store<V: DeserializeOwned + 'static>(self, store: fn(&mut R, V)) -> Self {
+        let name = self.member.name;
+        let store = move |record: &mut R, input: &Input| {
+            input.get(name)?.into_iter().for_each(|value| store(record, value));
+            Ok(())
+        };
+        Self { store: Some(Box::new(store)), ..self }
+    }
+
+    /// A given value must be the id of a `T` that the caller can see.
+    pub fn refers_to<T: Resource>(self) -> Self {
+        Self { refers: Some(|view, id| view.find::<T>(id).map(drop)), ..self }
+    }
+
+    /// The Model indexes its value under `facet`.
+    pub fn indexed(self, facet: Facet) -> Self {
+        Self { facet: Some(facet), ..self }
+    }
+
+    pub fn name(&self) -> &'static str {
+        self.member.name
+    }
+
+    pub fn scalar<'a>(&self, record: &'a R, view: View<'a>) -> Scalar<'a> {
+        match (self.show)(record, view) {
+            Cell::Scalar(scalar) => scalar,
+            Cell::Nested(_) => Scalar::Null,
+        }
+    }
+
+    fn accepts(&self, action: Action) -> bool {
+        if action == Action::Create { self.creatable } else { self.updatable }
+    }
+}
+
+/// The checked attributes of one resource in a request, with defaults if it is a create.
+#[derive(Default)]
+pub struct Input(Map<String, Value>);
+
+impl Input {
+    pub fn has(&self, name: &str) -> bool {
+        self.0.contains_key(name)
+    }
+
+    pub fn get<V: DeserializeOwned>(&self, name: &str) -> Result<Option<V>> {
+        self.0.get(name).map(V::deserialize).transpose().map_err(|reason| {
+            Error::malformed(format!("Invalid input for {name}. Reason: {reason}."))
+        })
+    }
+
+    /// Like [`Self::get`], where null means the same as leaving it out.
+    pub fn given<V: DeserializeOwned>(&self, name: &str) -> Result<Option<V>> {
+        Ok(self.get::<Option<V>>(name)?.flatten())
+    }
+}
+
+/// The table of one kind.
+pub struct Fields<R> {
+    pub all: Vec<Field<R>>,
+    /// Filters other than the equality of a field.
+    pub filters: Vec<Filter<R>>,
+    pub rule: Rule,
+}
+
+impl<R: Resource> Fields<R> {
+    pub fn new(all: impl IntoIterator<Item = Field<R>>) -> Self {
+        let rule = Rule::resource(R::KIND.name());
+        Self { all: all.into_iter().collect(), filters: Vec::new(), rule }
+    }
+
+    pub fn filter(mut self, filter: Filter<R>) -> Self {
+        self.filters.push(filter);
+        self
+    }
+
+    pub fn get(&self, name: &str) -> Option<&Field<R>> {
+        self.all.iter().find(|field| field.name() == name)
+    }
+
+    pub fn check(&self, action: Action, body: &Value) -> Result<Input> {
+        let kind = R::KIND.name();
+        let not_an_object = || Error::malformed(format!("Object '{kind}' contains invalid data"));
+        let mut input = Input::default();
+        for (name, value) in body.as_object().ok_or_else(not_an_object)? {
+            let field = match self.get(name) {
+                Some(field) if field.accepts(action) => Ok(field),
+                Some(_) if action == Action::Create => {
+                    Err(format!("Attribute '{name}' not allowed in POST"))
+                }
+                Some(_) => Err(format!("Cannot update read-only attribute {name}")),
+                None => Err(format!("Unrecognized attribute(s) '{name}'")),
+            };
+            let checked = field.map_err(Error::malformed)?.member.shape.check(value);
+            input.0.insert(name.clone(), checked.map_err(|mismatch| mismatch.of(name))?);
+        }
+        if action == Action::Create {
+            self.complete(&mut input)?;
+        }
+        Ok(input)
+    }
+
+    fn complete(&self, input: &mut Input) -> Result<()> {
+        for Member { name, required, default, .. } in self.all.iter().map(|field| &field.member) {
+            match default {
+                _ if input.has(name) => {}
+                Some(default) => drop(input.0.insert((*name).into(), default.clone())),
+                None if *required => {
+                    return Err(Error::malformed(format!(
+                        "Failed to parse request. Required attribute '{name}' not specified"
+                    )));
+                }
+                None => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// Copies what the table can store into `record`, if the caller may write it.
+    pub fn apply(
+        &self,
+        action: Action,
+        view: View<'_>,
+        input: &Input,
+        record: &mut R,
+    ) -> Result<()> {
+        let given =
+            || self.all.iter().filter_map(|field| Some((field, input.0.get(field.name())?)));
+        for (field, value) in given() {
+            if let Some((refers, id)) = field.refers.zip(value.as_str()) {
+                refers(view, id)?;
+            }
+            if let Some(store) = &field.store {
+                store(record, input)?;
+            }
+        }
+        view.authorize(action, record)?;
+        for (field, value) in given() {
+            if action == Action::Update || field.member.default.as_ref() != Some(value) {
+                view.authorize_attribute(action, record, field.name())?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The form of the resource in a reply, or in the body of a create or an update.
+    pub fn shape(&self, action: Action) -> Shape {
+        let fields =
+            self.all.iter().filter(|field| action == Action::Read || field.accepts(action));
+        let members = fields.map(|field| match action {
+            Action::Create => field.member.clone(),
+            _ => Member { required: false, default: None, ..field.member.clone() },
+        });
+        let suffix = if action == Action::Read { String::new() } else { format!("{action:?}") };
+        Shape::Record(members.collect()).named(format!("{}{suffix}", R::KIND.title()))
+    }
+}

@@ -1,0 +1,125 @@
+//! Turns a query string into tests on resources, and finds the index that narrows the search.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::{Error, Field, Member, Resource, Result, Shape, View};
+use crate::model::Facet;
+use crate::types::{Id, Scalar};
+
+type Test<R> = Box<dyn Fn(&R, View<'_>) -> bool>;
+
+/// A filter that a kind defines for itself.
+pub struct Filter<R> {
+    pub name: &'static str,
+    pub doc: &'static str,
+    /// Takes every value that the query gives for `name`.
+    pub read: fn(&[&str]) -> Result<Criterion<R>>,
+}
+
+pub struct Criterion<R> {
+    test: Test<R>,
+    shortcut: Option<Shortcut<R>>,
+}
+
+/// Where every match is to be found.
+enum Shortcut<R> {
+    Ids(Vec<Id<R>>),
+    Facet(Facet, BTreeSet<Scalar<'static>>),
+}
+
+impl<R: Resource> Criterion<R> {
+    pub fn new(test: impl Fn(&R, View<'_>) -> bool + 'static) -> Self {
+        Self { test: Box::new(test), shortcut: None }
+    }
+
+    /// Says that whatever passes has one of `values` under `facet`.
+    pub fn within(self, facet: Facet, values: BTreeSet<Scalar<'static>>) -> Self {
+        Self { shortcut: Some(Shortcut::Facet(facet, values)), ..self }
+    }
+
+    /// The field equals any of the values.
+    fn equals(field: &'static Field<R>, texts: &[&str]) -> Result<Self> {
+        let values = field.member.shape.parse_all(field.name(), texts)?;
+        let shortcut = match field.name() {
+            "id" => Some(Shortcut::Ids(texts.iter().copied().filter_map(R::parse_id).collect())),
+            _ => field.facet.map(|facet| Shortcut::Facet(facet, values.clone())),
+        };
+        let criterion =
+            Self::new(move |resource, view| values.contains(&field.scalar(resource, view)));
+        Ok(Self { shortcut, ..criterion })
+    }
+}
+
+/// Every filter of one call. A resource must pass them all.
+pub struct Criteria<R>(Vec<Criterion<R>>);
+
+impl<R: Resource> Criteria<R> {
+    /// Reads each query parameter that is not among `others`.
+    pub fn read(view: View<'_>, others: &[&str]) -> Result<Self> {
+        let mut grouped: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+        for (name, value) in view.call.query.iter().filter(|(name, _)| !others.contains(&&**name)) {
+            grouped.entry(name).or_default().push(value);
+        }
+        let fields = R::fields();
+        let read = |(name, values): (&str, Vec<&str>)| {
+            if let Some(filter) = fields.filters.iter().find(|filter| filter.name == name) {
+                return (filter.read)(&values);
+            }
+            match fields.get(name).filter(|field| field.member.shape.is_scalar()) {
+                Some(field) => Criterion::equals(field, &values),
+                None => {
+                    Err(Error::malformed(format!("['{name}'] is invalid attribute for filtering")))
+                }
+            }
+        };
+        grouped.into_iter().map(read).collect::<Result<_>>().map(Self)
+    }
+
+    pub fn pass(&self, resource: &R, view: View<'_>) -> bool {
+        self.0.iter().all(|criterion| (criterion.test)(resource, view))
+    }
+
+    /// The fewest resources that an index offers, in order of id; `None` if no index applies.
+    pub fn candidates<'a>(&self, view: View<'a>) -> Option<Vec<&'a R>> {
+        let table = R::table(view.model);
+        let open = |shortcut: &'_ Shortcut<R>| -> Box<dyn Iterator<Item = &'a R>> {
+            match shortcut {
+                Shortcut::Ids(ids) => {
+                    Box::new(ids.clone().into_iter().filter_map(|id| table.get(id)))
+                }
+                &Shortcut::Facet(facet, ref values) => Box::new(
+                    values.clone().into_iter().flat_map(move |value| table.with(facet, value)),
+                ),
+            }
+        };
+        let shortcuts = self.0.iter().filter_map(|criterion| criterion.shortcut.as_ref());
+        let mut sources: Vec<_> = shortcuts.map(|shortcut| (open(shortcut), Vec::new())).collect();
+        // Read them in step and keep the first to end. Nova asks by project and by device, and
+        // that must cost the device's few ports, not the project's many.
+        while !sources.is_empty() {
+            for (source, found) in &mut sources {
+                let Some(resource) = source.next() else {
+                    found.sort_by_key(|resource: &&R| resource.id());
+                    found.dedup_by_key(|resource| resource.id());
+                    return Some(std::mem::take(found));
+                };
+                found.push(resource);
+            }
+        }
+        None
+    }
+}
+
+/// The filters of a kind, for its documentation.
+pub fn parameters<R: Resource>() -> impl Iterator<Item = Member> {
+    let members = R::fields().all.iter().map(|field| &field.member);
+    let equalities = members.filter(|member| member.shape.is_scalar()).map(|member| {
+        let shape = match &member.shape {
+            Shape::Nullable(inner) => inner,
+            shape => shape,
+        };
+        Member::optional(member.name, shape.clone().list())
+    });
+    let filters = R::fields().filters.iter();
+    equalities.chain(filters.map(|f| Member::optional(f.name, Shape::TEXT.list()).doc(f.doc)))
+}

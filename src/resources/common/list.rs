@@ -1,0 +1,155 @@
+//! Lists of any kind: filtered, sorted and paged.
+
+use std::cmp::Ordering;
+use std::ops::Bound::{Excluded, Unbounded};
+
+use serde_json::{Value, json};
+use url::form_urlencoded::Serializer;
+
+use super::crud::{collection_path, noun};
+use super::filter::{self, Criteria};
+use super::present::{Presenter, fields_parameter};
+use super::{Call, Error, Field, Member, Operation, Reply, Resource, Result, Shape, View};
+use crate::policy::Action;
+
+/// The query parameters that are not filters. Old clients send `verbose`, which does nothing.
+const CONTROLS: &[&str] =
+    &["fields", "limit", "marker", "page_reverse", "sort_key", "sort_dir", "verbose"];
+
+pub fn operation<R: Resource>() -> Operation {
+    let controls = [
+        fields_parameter(),
+        Member::optional("sort_key", Shape::TEXT.list()).doc("Sort by these fields, then by id."),
+        Member::optional("sort_dir", Shape::Choice(&["asc", "desc"]).list())
+            .doc("One for each key."),
+        Member::optional("limit", Shape::COUNT).doc("The size of a page. 0 means no paging."),
+        Member::optional("marker", Shape::TEXT).doc("The page starts after the item with this id."),
+        Member::optional("page_reverse", Shape::Bool)
+            .doc("The page ends before the marker instead."),
+    ];
+    Operation::read(&collection_path::<R>(), format!("List {}s", noun::<R>()), list::<R>)
+        .query(controls.into_iter().chain(filter::parameters::<R>()).collect())
+        .gives(200, R::fields().shape(Action::Read).list().under(R::KIND.plural()))
+}
+
+fn list<R: Resource>(view: View<'_>) -> Result<Reply> {
+    let criteria = Criteria::<R>::read(view, CONTROLS)?;
+    let (order, page) = (Order::read(view)?, Page::read(view)?);
+    let is_listed = |resource: &&R| criteria.pass(resource, view) && view.can_see(*resource);
+    let size = page.limit.unwrap_or(usize::MAX);
+
+    // Found in the direction of travel, away from the marker.
+    let mut found: Vec<&R> = match criteria.candidates(view) {
+        // The table is already in order, so a page costs no more than its own items.
+        None if order.keys.is_empty() => page.walk(view).filter(is_listed).take(size).collect(),
+        candidates => {
+            let mut found = candidates.unwrap_or_else(|| R::table(view.model).iter().collect());
+            let compare =
+                |a: &R, b: &R| if page.reverse { order.compare(b, a) } else { order.compare(a, b) };
+            let is_past_marker =
+                |item: &R| page.marker.is_none_or(|marker| compare(marker, item).is_lt());
+            found.retain(|item| is_past_marker(item) && is_listed(item));
+            if size < found.len() {
+                found.select_nth_unstable_by(size, |a, b| compare(a, b));
+                found.truncate(size);
+            }
+            found.sort_unstable_by(|a, b| compare(a, b));
+            found
+        }
+    };
+    if page.reverse {
+        found.reverse();
+    }
+    Ok(Presenter::new(view).many(&found, page.links(view.call, &found)))
+}
+
+struct Order<'a, R: 'static> {
+    view: View<'a>,
+    /// Each field, and whether it descends.
+    keys: Vec<(&'static Field<R>, bool)>,
+}
+
+impl<'a, R: Resource> Order<'a, R> {
+    fn read(view: View<'a>) -> Result<Self> {
+        let (names, directions) = (view.call.values("sort_key"), view.call.values("sort_dir"));
+        if names.len() != directions.len() {
+            return Err(Error::malformed("The number of sort_keys and sort_dirs must be same"));
+        }
+        let key = |(name, direction): (&str, &str)| {
+            let field = R::fields().get(name).filter(|field| field.member.shape.is_scalar());
+            match (field, direction) {
+                (Some(field), "asc" | "desc") => Ok((field, direction == "desc")),
+                (None, _) => Err(format!("['{name}'] is invalid attribute for sort_keys")),
+                _ => {
+                    Err(format!("['{direction}'] is invalid value for sort_dirs: use asc or desc"))
+                }
+            }
+        };
+        let keys =
+            names.into_iter().zip(directions).map(|pair| key(pair).map_err(Error::malformed));
+        Ok(Self { view, keys: keys.collect::<Result<_>>()? })
+    }
+
+    fn compare(&self, a: &R, b: &R) -> Ordering {
+        let mut orderings = self.keys.iter().map(|&(field, descends)| {
+            let ordering = field.scalar(a, self.view).cmp(&field.scalar(b, self.view));
+            if descends { ordering.reverse() } else { ordering }
+        });
+        orderings.find(|ordering| ordering.is_ne()).unwrap_or_else(|| a.id().cmp(&b.id()))
+    }
+}
+
+struct Page<'a, R> {
+    limit: Option<usize>,
+    marker: Option<&'a R>,
+    reverse: bool,
+}
+
+impl<'a, R: Resource> Page<'a, R> {
+    fn read(view: View<'a>) -> Result<Self> {
+        let last = |name| view.call.values(name).pop().filter(|value| !value.is_empty());
+        let limit = last("limit").unwrap_or("0");
+        let limit = limit.parse().map_err(|_| {
+            let reason = format!("Limit must be an integer 0 or greater and not '{limit}'");
+            Error::bad_request("limit", reason)
+        })?;
+        if limit == 0 {
+            return Ok(Self { limit: None, marker: None, reverse: false });
+        }
+        let reverse = Shape::Bool.parse_all("page_reverse", last("page_reverse").as_slice())?;
+        Ok(Self {
+            limit: Some(limit),
+            marker: last("marker").map(|id| view.find(id)).transpose()?,
+            reverse: reverse.contains(&true.into()),
+        })
+    }
+
+    fn walk(&self, view: View<'a>) -> Box<dyn Iterator<Item = &'a R> + 'a> {
+        let marker = self.marker.map_or(Unbounded, |marker| Excluded(marker.id()));
+        let table = R::table(view.model);
+        if self.reverse {
+            Box::new(table.between((Unbounded, marker)).rev())
+        } else {
+            Box::new(table.between((marker, Unbounded)))
+        }
+    }
+
+    /// A short page has no link onward. It always has one back.
+    fn links(&self, call: &Call, items: &[&R]) -> Option<Vec<Value>> {
+        let is_full = items.len() == self.limit?;
+        let link = |rel: &str, marker: Option<&&R>, reverse: bool| {
+            let kept =
+                call.query.iter().filter(|(name, _)| name != "marker" && name != "page_reverse");
+            let query = Serializer::new(String::new())
+                .extend_pairs(kept)
+                .extend_pairs(marker.map(|marker| ("marker", marker.public_id())))
+                .extend_pairs(reverse.then_some(("page_reverse", "True")))
+                .finish();
+            let href = format!("{}/v2.0{}?{query}", call.origin, collection_path::<R>());
+            json!({"rel": rel, "href": href})
+        };
+        let next = (is_full || self.reverse).then(|| link("next", items.last(), false));
+        let previous = (is_full || !self.reverse).then(|| link("previous", items.first(), true));
+        Some(next.into_iter().chain(previous).collect())
+    }
+}

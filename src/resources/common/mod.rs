@@ -1,0 +1,32 @@
+//! The one set of handlers that serves every kind from its field table.
+
+mod call;
+mod crud;
+mod error;
+mod field;
+mod filter;
+mod list;
+mod operation;
+mod present;
+mod resource;
+mod shape;
+pub mod standard;
+mod tags;
+
+pub use call::{Call, View};
+pub use error::{Error, Result};
+pub use field::{Cell, Field, Fields, Input};
+pub use filter::{Criterion, Filter};
+pub use operation::{Handler, Method, Operation, Reply, reply};
+pub use resource::Resource;
+pub use shape::{Member, Shape};
+
+/// Every call that a kind answers without code of its own.
+pub fn operations<R: Resource>() -> Vec<Operation> {
+    let mut operations = vec![list::operation::<R>()];
+    operations.extend(crud::operations::<R>());
+    if R::fields().get("tags").is_some() {
+        operations.extend(tags::operations::<R>());
+    }
+    operations
+}

@@ -1,0 +1,86 @@
+//! One route of the API: its handler and its documentation, side by side.
+
+use serde::Serialize;
+
+use super::{Call, Member, Result, Shape, View};
+use crate::model::Fork;
+
+/// A JSON body, or nothing.
+pub type Reply = Vec<u8>;
+
+pub fn reply(body: impl Serialize) -> Result<Reply> {
+    let mut reply = Vec::new();
+    super::present::write(&mut reply, &body);
+    Ok(reply)
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Method {
+    Get,
+    Post,
+    Put,
+    Delete,
+}
+
+#[derive(Clone, Copy)]
+pub enum Handler {
+    Read(fn(View<'_>) -> Result<Reply>),
+    Write(fn(&mut Fork, &Call) -> Result<Reply>),
+}
+
+pub struct Operation {
+    pub method: Method,
+    pub path: String,
+    pub summary: String,
+    pub query: Vec<Member>,
+    pub request: Option<Shape>,
+    /// The status of a success.
+    pub status: u16,
+    pub reply: Option<Shape>,
+    pub handler: Handler,
+}
+
+impl Operation {
+    pub fn read(
+        path: &str,
+        summary: impl Into<String>,
+        handler: fn(View<'_>) -> Result<Reply>,
+    ) -> Self {
+        Self::new(Method::Get, path, summary.into(), Handler::Read(handler))
+    }
+
+    pub fn write(
+        method: Method,
+        path: &str,
+        summary: impl Into<String>,
+        handler: fn(&mut Fork, &Call) -> Result<Reply>,
+    ) -> Self {
+        Self::new(method, path, summary.into(), Handler::Write(handler))
+    }
+
+    fn new(method: Method, path: &str, summary: String, handler: Handler) -> Self {
+        let path = format!("/v2.0{path}");
+        Self {
+            method,
+            path,
+            summary,
+            query: Vec::new(),
+            request: None,
+            status: 204,
+            reply: None,
+            handler,
+        }
+    }
+
+    pub fn query(self, query: Vec<Member>) -> Self {
+        Self { query, ..self }
+    }
+
+    pub fn takes(self, request: Shape) -> Self {
+        Self { request: Some(request), ..self }
+    }
+
+    pub fn gives(self, status: u16, reply: impl Into<Option<Shape>>) -> Self {
+        Self { status, reply: reply.into(), ..self }
+    }
+}

@@ -1,0 +1,85 @@
+//! Writes resources as JSON, straight from the Model into the reply.
+
+use serde::Serialize;
+
+use super::{Cell, Field, Member, Reply, Resource, Shape, View};
+use crate::policy::Action;
+
+pub fn write(out: &mut Vec<u8>, value: &impl Serialize) {
+    serde_json::to_writer(out, value).expect("a reply has text keys only, and memory takes it all");
+}
+
+/// Writes `"name":`, after a comma unless it opens an object. Our names need no escaping.
+pub fn write_key(out: &mut Vec<u8>, name: &str) {
+    if out.last() != Some(&b'{') {
+        out.push(b',');
+    }
+    out.push(b'"');
+    out.extend_from_slice(name.as_bytes());
+    out.extend_from_slice(b"\":");
+}
+
+pub fn fields_parameter() -> Member {
+    Member::optional("fields", Shape::TEXT.list()).doc("Show these fields only.")
+}
+
+/// Shows the fields that a call asked for and its caller may read.
+pub struct Presenter<'a, R: 'static> {
+    view: View<'a>,
+    fields: Vec<&'static Field<R>>,
+}
+
+impl<'a, R: Resource> Presenter<'a, R> {
+    /// Unknown names in `fields` are ignored: Nova asks for those of extensions that we lack.
+    pub fn new(view: View<'a>) -> Self {
+        let mut wanted = view.call.values("fields");
+        wanted.retain(|name| !name.is_empty());
+        let is_wanted = |field: &&Field<R>| wanted.is_empty() || wanted.contains(&field.name());
+        Self { view, fields: R::fields().all.iter().filter(is_wanted).collect() }
+    }
+
+    /// `{"port": {…}}`
+    pub fn one(&self, resource: &R) -> Reply {
+        let mut out = Vec::with_capacity(1024);
+        out.push(b'{');
+        write_key(&mut out, R::KIND.name());
+        self.write_resource(&mut out, resource);
+        out.push(b'}');
+        out
+    }
+
+    /// `{"ports": [{…}], "ports_links": […]}`
+    pub fn many(&self, resources: &[&R], links: Option<impl Serialize>) -> Reply {
+        const TYPICAL_FIELD_BYTES: usize = 36;
+        let mut out = Vec::with_capacity(resources.len() * self.fields.len() * TYPICAL_FIELD_BYTES);
+        out.push(b'{');
+        write_key(&mut out, R::KIND.plural());
+        out.push(b'[');
+        for (index, resource) in resources.iter().enumerate() {
+            if index > 0 {
+                out.push(b',');
+            }
+            self.write_resource(&mut out, resource);
+        }
+        out.push(b']');
+        if let Some(links) = links {
+            write_key(&mut out, &format!("{}_links", R::KIND.plural()));
+            write(&mut out, &links);
+        }
+        out.push(b'}');
+        out
+    }
+
+    fn write_resource(&self, out: &mut Vec<u8>, resource: &R) {
+        let standing = self.view.standing(resource);
+        out.push(b'{');
+        for field in self.fields.iter().filter(|field| field.rule.allows(Action::Read, standing)) {
+            write_key(out, field.name());
+            match (field.show)(resource, self.view) {
+                Cell::Scalar(scalar) => write(out, &scalar),
+                Cell::Nested(write_nested) => write_nested(out),
+            }
+        }
+        out.push(b'}');
+    }
+}

@@ -1,0 +1,251 @@
+//! The form of a JSON value. One description checks a request, reads a filter and writes the
+//! OpenAPI schema.
+
+use std::collections::{BTreeSet, HashSet};
+use std::net::IpAddr;
+
+use serde_json::{Map, Value};
+use uuid::Uuid;
+
+use super::Error;
+use crate::types::{Mac, Scalar, ip};
+
+#[derive(Clone, Debug)]
+pub enum Shape {
+    Bool,
+    Int {
+        min: i64,
+        max: i64,
+    },
+    /// `max` counts characters.
+    Text {
+        max: usize,
+    },
+    Choice(&'static [&'static str]),
+    Id,
+    Mac,
+    Ip,
+    Prefix,
+    Time,
+    /// Any object, up to [`Self::MAX_OBJECT_BYTES`] as JSON.
+    Object,
+    /// Up to [`Self::MAX_ITEMS`] items.
+    List {
+        item: Box<Shape>,
+        distinct: bool,
+    },
+    Record(Vec<Member>),
+    Nullable(Box<Shape>),
+    Either(Vec<Shape>),
+    /// A shape that the OpenAPI document describes once, under this name.
+    Named(String, Box<Shape>),
+}
+
+/// A member of a record, or a query parameter.
+#[derive(Clone, Debug)]
+pub struct Member {
+    pub name: &'static str,
+    pub shape: Shape,
+    pub doc: &'static str,
+    pub required: bool,
+    pub default: Option<Value>,
+}
+
+impl Member {
+    pub fn optional(name: &'static str, shape: Shape) -> Self {
+        Self { name, shape, doc: "", required: false, default: None }
+    }
+
+    pub fn required(name: &'static str, shape: Shape) -> Self {
+        Self { required: true, ..Self::optional(name, shape) }
+    }
+
+    pub fn doc(self, doc: &'static str) -> Self {
+        Self { doc, ..self }
+    }
+}
+
+/// Why a value does not have a shape.
+#[derive(Debug)]
+pub struct Mismatch {
+    pub reason: String,
+    /// Neutron gives a failed conversion to a number or boolean an error type of its own.
+    is_conversion: bool,
+}
+
+impl Mismatch {
+    fn new(reason: String) -> Self {
+        Self { reason, is_conversion: false }
+    }
+
+    fn is_not(value: &Value, wanted: &str) -> Self {
+        let shown = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+        let mut characters = shown.chars();
+        let start: String = characters.by_ref().take(64).collect();
+        let more = if characters.next().is_some() { "..." } else { "" };
+        Self::new(format!("'{start}{more}' is not {wanted}"))
+    }
+
+    fn conversion(value: &Value, wanted: &str) -> Self {
+        Self { is_conversion: true, ..Self::is_not(value, wanted) }
+    }
+
+    pub fn of(self, name: &str) -> Error {
+        let message = format!("Invalid input for {name}. Reason: {}.", self.reason);
+        Error::new(400, if self.is_conversion { "InvalidInput" } else { "HTTPBadRequest" }, message)
+    }
+}
+
+impl Shape {
+    pub const TEXT: Self = Self::Text { max: 255 };
+    pub const COUNT: Self = Self::Int { min: 0, max: i32::MAX as i64 };
+    pub const IP_VERSION: Self = Self::Int { min: 4, max: 6 };
+    pub const MAX_ITEMS: usize = 1000;
+    pub const MAX_OBJECT_BYTES: usize = 4095;
+
+    pub fn list(self) -> Self {
+        Self::List { item: self.into(), distinct: false }
+    }
+
+    /// A list in which nothing is repeated.
+    pub fn set(self) -> Self {
+        Self::List { item: self.into(), distinct: true }
+    }
+
+    pub fn or_null(self) -> Self {
+        Self::Nullable(self.into())
+    }
+
+    pub fn named(self, name: impl Into<String>) -> Self {
+        Self::Named(name.into(), self.into())
+    }
+
+    /// `{"name": self}`, the envelope of most bodies.
+    pub fn under(self, name: &'static str) -> Self {
+        Self::Record(vec![Member::required(name, self)])
+    }
+
+    pub fn is_scalar(&self) -> bool {
+        match self {
+            Self::Object | Self::List { .. } | Self::Record(_) | Self::Either(_) => false,
+            Self::Nullable(inner) | Self::Named(_, inner) => inner.is_scalar(),
+            _ => true,
+        }
+    }
+
+    /// The value in its one canonical spelling. As in Neutron, `"1400"` is a number and
+    /// `"no"` a boolean.
+    pub fn check(&self, value: &Value) -> Result<Value, Mismatch> {
+        match (self, value) {
+            (Self::Nullable(_), Value::Null) => Ok(Value::Null),
+            (Self::Nullable(inner) | Self::Named(_, inner), _) => inner.check(value),
+            (Self::Either(shapes), _) => shapes
+                .iter()
+                .find_map(|shape| shape.check(value).ok())
+                .ok_or_else(|| Mismatch::is_not(value, "of a form that is accepted")),
+            (Self::Object, Value::Object(_))
+                if value.to_string().len() > Self::MAX_OBJECT_BYTES =>
+            {
+                Err(Mismatch::new(format!("it is larger than {} bytes", Self::MAX_OBJECT_BYTES)))
+            }
+            (Self::Object, Value::Object(_)) => Ok(value.clone()),
+            (Self::Record(members), Value::Object(object)) => check_record(members, object),
+            (Self::List { item, distinct }, Value::Array(items)) => {
+                check_list(item, *distinct, items)
+            }
+            _ => Ok(serde_json::json!(self.scalar(value)?)),
+        }
+    }
+
+    /// Reads the values of a query parameter. One that nothing could equal is left out: in
+    /// Neutron only a failed conversion is an error there.
+    pub fn parse_all(
+        &self,
+        name: &str,
+        texts: &[&str],
+    ) -> Result<BTreeSet<Scalar<'static>>, Error> {
+        let parse = |&text: &&str| match self.scalar(&text.into()) {
+            Ok(scalar) => Some(Ok(scalar.into_owned())),
+            Err(mismatch) => mismatch.is_conversion.then(|| Err(mismatch.of(name))),
+        };
+        texts.iter().filter_map(parse).collect()
+    }
+
+    fn scalar<'a>(&self, value: &'a Value) -> Result<Scalar<'a>, Mismatch> {
+        let text = value.as_str();
+        let (scalar, wanted): (Option<Scalar>, _) = match self {
+            Self::Nullable(inner) | Self::Named(_, inner) => return inner.scalar(value),
+            Self::Bool => return boolean(value).map(Scalar::Bool),
+            Self::Int { min, max } => return integer(value, *min, *max).map(Scalar::Int),
+            Self::Text { max } if text.is_some_and(|text| text.chars().count() > *max) => {
+                return Err(Mismatch::is_not(value, &format!("within {max} characters")));
+            }
+            Self::Choice(words) if !text.is_some_and(|text| words.contains(&text)) => {
+                return Err(Mismatch::is_not(value, &format!("one of {}", words.join(", "))));
+            }
+            Self::Text { .. } | Self::Choice(_) => (text.map(Into::into), "a valid string"),
+            Self::Id => (parsed::<Uuid>(text).map(Scalar::Id), "a valid UUID"),
+            Self::Ip => (parsed::<IpAddr>(text).map(Scalar::Ip), "a valid IP address"),
+            Self::Prefix => (text.and_then(ip::parse_prefix).map(Scalar::Prefix), "a valid CIDR"),
+            Self::Time => (parsed(text).map(Scalar::Time), "a valid time"),
+            Self::Mac => {
+                let mac = parsed::<Mac>(text).filter(|mac| mac.is_assignable());
+                (mac.map(Scalar::Mac), "a valid MAC address")
+            }
+            Self::Object | Self::Record(_) | Self::Either(_) => (None, "a dictionary"),
+            Self::List { .. } => (None, "a list"),
+        };
+        scalar.ok_or_else(|| Mismatch::is_not(value, wanted))
+    }
+}
+
+fn parsed<T: std::str::FromStr>(text: Option<&str>) -> Option<T> {
+    text?.parse().ok()
+}
+
+fn boolean(value: &Value) -> Result<bool, Mismatch> {
+    let word = match value {
+        Value::Bool(value) => return Ok(*value),
+        Value::String(text) => text.trim().to_lowercase(),
+        other => other.to_string(),
+    };
+    match word.as_str() {
+        "true" | "t" | "yes" | "y" | "on" | "1" => Ok(true),
+        "false" | "f" | "no" | "n" | "off" | "0" => Ok(false),
+        _ => Err(Mismatch::conversion(value, "a boolean")),
+    }
+}
+
+fn integer(value: &Value, min: i64, max: i64) -> Result<i64, Mismatch> {
+    let whole = value.as_f64().filter(|number| number.fract() == 0.0).map(|number| number as i64);
+    match value.as_i64().or(whole).or_else(|| parsed(value.as_str().map(str::trim))) {
+        Some(number) if (min..=max).contains(&number) => Ok(number),
+        Some(_) => Err(Mismatch::is_not(value, &format!("between {min} and {max}"))),
+        None => Err(Mismatch::conversion(value, "an integer")),
+    }
+}
+
+fn check_record(members: &[Member], object: &Map<String, Value>) -> Result<Value, Mismatch> {
+    if let Some(missing) = members.iter().find(|m| m.required && !object.contains_key(m.name)) {
+        return Err(Mismatch::new(format!("'{}' is missing", missing.name)));
+    }
+    let check = |(name, value): (&String, &Value)| {
+        let member = members.iter().find(|member| member.name == name);
+        let member =
+            member.ok_or_else(|| Mismatch::is_not(&name.as_str().into(), "a known key"))?;
+        Ok((name.clone(), member.shape.check(value)?))
+    };
+    object.iter().map(check).collect::<Result<_, _>>().map(Value::Object)
+}
+
+fn check_list(item: &Shape, distinct: bool, items: &[Value]) -> Result<Value, Mismatch> {
+    if items.len() > Shape::MAX_ITEMS {
+        return Err(Mismatch::new(format!("it has more than {} items", Shape::MAX_ITEMS)));
+    }
+    let items = items.iter().map(|value| item.check(value)).collect::<Result<Vec<_>, _>>()?;
+    let mut seen = HashSet::new();
+    match items.iter().find(|&value| distinct && !seen.insert(value)) {
+        Some(repeated) => Err(Mismatch::new(format!("{repeated} is a duplicate"))),
+        None => Ok(items.into()),
+    }
+}

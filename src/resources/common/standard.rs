@@ -1,0 +1,58 @@
+//! The fields and filters that every project's resource has.
+
+use super::{Cell, Criterion, Error, Field, Fields, Filter, Resource, Result, Shape, tags};
+use crate::model::Facet;
+use crate::types::Time;
+
+/// The table of a kind whose own fields are `own`.
+pub fn fields<R: Resource>(own: impl IntoIterator<Item = Field<R>>) -> Fields<R> {
+    let id = Field::<R>::new("id", Shape::Id, "Its id.", |r, _| r.id().into());
+    let owner = |name, doc| {
+        Field::<R>::new(name, Shape::TEXT, doc, |r, _| (&r.standard().project).into())
+            .creatable()
+            .indexed(Facet::Project)
+    };
+    let rest: [Field<R>; _] = [
+        description(),
+        owner("project_id", "Its project. Only an administrator or a service may name another."),
+        owner("tenant_id", "The same as `project_id`."),
+        Field::<R>::new("tags", Shape::TEXT.set(), "Labels, sorted.", |r, _| {
+            Cell::nested(&r.standard().tags)
+        })
+        .creatable()
+        .store(|r, tags| r.standard_mut().tags = tags),
+        Field::new("created_at", Shape::Time, "When it was made.", |r, _| {
+            r.standard().created_at.into()
+        }),
+        Field::new("updated_at", Shape::Time, "When it last changed.", |r, _| {
+            r.standard().updated_at.into()
+        }),
+        Field::new(
+            "revision_number",
+            Shape::COUNT,
+            "Rises with each change; see `If-Match`.",
+            |r, _| r.standard().revision.into(),
+        ),
+    ];
+    let fields = Fields::new([id].into_iter().chain(own).chain(rest)).filter(Filter {
+        name: "changed_since",
+        doc: "Changed at or after this time.",
+        read: changed_since,
+    });
+    tags::filters().into_iter().fold(fields, Fields::filter)
+}
+
+pub fn description<R: Resource>() -> Field<R> {
+    Field::<R>::new("description", Shape::TEXT, "Any text.", |r, _| {
+        (&r.standard().description).into()
+    })
+    .writable()
+    .store(|r, description| r.standard_mut().description = description)
+}
+
+fn changed_since<R: Resource>(values: &[&str]) -> Result<Criterion<R>> {
+    let since = values.first().and_then(|text| text.parse::<Time>().ok());
+    let since =
+        since.ok_or_else(|| Error::invalid("changed_since must be YYYY-MM-DDTHH:MM:SSZ"))?;
+    Ok(Criterion::new(move |resource: &R, _| resource.standard().updated_at >= since))
+}

@@ -1,0 +1,48 @@
+use std::sync::LazyLock;
+
+use crate::model::{Facet, Network};
+use crate::resources::common::{Cell, Field, Fields, Shape, standard};
+
+type F = Field<Network>;
+
+#[rustfmt::skip]
+pub static FIELDS: LazyLock<Fields<Network>> = LazyLock::new(|| standard::fields([
+    F::new("name", Shape::TEXT, "Any text. It need not be unique.",
+        |network, _| (&network.name).into())
+        .writable().indexed(Facet::Name)
+        .store(|network, name| network.name = name),
+    F::new("admin_state_up", Shape::Bool, "Stored and shown. It does not stop traffic.",
+        |network, _| network.admin_state_up.into())
+        .writable().default(true)
+        .store(|network, up| network.admin_state_up = up),
+    F::new("status", Shape::TEXT, "Always `ACTIVE`.",
+        |_, _| "ACTIVE".into()),
+    F::new("shared", Shape::Bool, "Every project may see it and make ports on it.",
+        |network, _| network.shared.into())
+        .writable().default(false)
+        .store(|network, shared| network.shared = shared),
+    F::new("router:external", Shape::Bool, "It leads out of the cloud. Every project may see it.",
+        |network, _| network.external.into())
+        .writable().default(false)
+        .store(|network, external| network.external = external),
+    F::new("port_security_enabled", Shape::Bool, "The default for its new ports.",
+        |network, _| network.port_security_enabled.into())
+        .writable().default(true)
+        .store(|network, enabled| network.port_security_enabled = enabled),
+    F::new("mtu", Shape::COUNT, "Given to guests by DHCP. 0 asks for the largest that fits.",
+        |network, _| network.mtu.into())
+        .writable()
+        .store(|network, mtu| network.mtu = mtu),
+    F::new("subnets", Shape::Id.list(), "The ids of its subnets.",
+        |network, view| Cell::nested(Vec::from_iter(view.model.subnets_of(network.id).map(|s| s.id)))),
+    F::new("provider:network_type", Shape::TEXT.or_null(), "`geneve` (the default), `flat` or `vlan`.",
+        |network, _| network.segment.network_type.into())
+        .writable(),
+    F::new("provider:physical_network", Shape::Text { max: 64 }.or_null(),
+        "For flat and VLAN networks, a name in the hosts' `ovn-bridge-mappings`.",
+        |network, _| network.segment.physical_network.as_ref().into())
+        .writable(),
+    F::new("provider:segmentation_id", Shape::COUNT.or_null(), "The VLAN or tunnel id.",
+        |network, _| network.segment.segmentation_id.into())
+        .writable(),
+]));

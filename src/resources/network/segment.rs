@@ -1,0 +1,142 @@
+//! The `provider:` attributes: what carries a network, and so how large its frames can be.
+
+use std::ops::RangeInclusive;
+
+use crate::config::{Networks, TUNNEL_IDS, VLAN_IDS};
+use crate::model::{Fork, Model, Network, NetworkType, Segment};
+use crate::resources::common::{Error, Input, Result};
+use crate::types::Id;
+
+const TYPE: &str = "provider:network_type";
+const PHYSICAL_NETWORK: &str = "provider:physical_network";
+const SEGMENTATION_ID: &str = "provider:segmentation_id";
+
+pub fn create(fork: &mut Fork, config: &Networks, input: &Input) -> Result<Segment> {
+    let physical_network = input.given::<String>(PHYSICAL_NETWORK)?.filter(|name| !name.is_empty());
+    let segmentation_id = input.given(SEGMENTATION_ID)?;
+    let network_type = match input.given::<String>(TYPE)?.as_deref() {
+        None if physical_network.is_some() || segmentation_id.is_some() => {
+            return Err(Error::invalid("network_type required"));
+        }
+        None => NetworkType::Geneve,
+        Some(word) => {
+            word.parse().map_err(|problem| Error::invalid(format!("network_type {problem}")))?
+        }
+    };
+    let segment =
+        Segment { id: Id::new(fork.new_uuid()), network_type, physical_network, segmentation_id };
+    check_physical_network(&segment, config)?;
+    match (network_type, segmentation_id) {
+        (NetworkType::Flat, _) | (_, Some(_)) => reserve(fork, segment),
+        _ => allocate(fork, config, segment),
+    }
+}
+
+/// Only the segmentation id can change.
+pub fn update(model: &Model, old: &Segment, input: &Input) -> Result<Segment> {
+    let differs = |name, current: Option<&str>| {
+        Ok(input.given::<String>(name)?.is_some_and(|given| Some(given.as_str()) != current))
+    };
+    if differs(TYPE, Some(old.network_type.word()))?
+        || differs(PHYSICAL_NETWORK, old.physical_network.as_deref())?
+    {
+        return Err(Error::invalid(format!("{TYPE} and {PHYSICAL_NETWORK} cannot be changed")));
+    }
+    match input.given(SEGMENTATION_ID)? {
+        Some(id) if Some(id) != old.segmentation_id => {
+            reserve(model, Segment { segmentation_id: Some(id), ..old.clone() })
+        }
+        _ => Ok(old.clone()),
+    }
+}
+
+/// The MTU that `network` asks for, or with 0 the largest that its segment carries.
+pub fn mtu(network: &Network, config: &Networks) -> Result<u32> {
+    let most = match network.segment.network_type {
+        NetworkType::Geneve => config.tunnel_mtu,
+        NetworkType::Flat | NetworkType::Vlan => config.physical_mtu,
+    };
+    match network.mtu {
+        0 => Ok(most),
+        mtu if mtu <= most => Ok(mtu),
+        _ => Err(Error::invalid(format!("Requested MTU is too big, maximum is {most}"))),
+    }
+}
+
+fn check_physical_network(segment: &Segment, config: &Networks) -> Result<()> {
+    let allows_flat = |name| config.flat_networks.iter().any(|known| known == "*" || known == name);
+    let allows_vlan = |name| config.vlan_ranges.iter().any(|range| range.physical_network == name);
+    let problem = match (segment.network_type, segment.physical_network.as_deref()) {
+        (NetworkType::Geneve, Some(_)) => {
+            format!("{PHYSICAL_NETWORK} specified for geneve network")
+        }
+        (NetworkType::Flat, None) => "physical_network required for flat provider network".into(),
+        (NetworkType::Flat, Some(name)) if !allows_flat(name) => {
+            format!("physical_network '{name}' is not in [ml2_type_flat] flat_networks")
+        }
+        (NetworkType::Vlan, Some(name)) if !allows_vlan(name) => {
+            format!("physical_network '{name}' is not in [ml2_type_vlan] network_vlan_ranges")
+        }
+        (NetworkType::Vlan, None) if segment.segmentation_id.is_some() => {
+            "segmentation_id requires physical_network for VLAN provider network".into()
+        }
+        _ => return Ok(()),
+    };
+    Err(Error::invalid(problem))
+}
+
+/// Takes exactly the segment asked for. It may lie outside the configured ranges.
+fn reserve(model: &Model, segment: Segment) -> Result<Segment> {
+    let physical_network = segment.physical_network.as_deref().unwrap_or_default();
+    let within = |ids: RangeInclusive<u32>| match segment.segmentation_id {
+        Some(id) if ids.contains(&id) => Ok(id),
+        _ => Err(Error::invalid(format!(
+            "segmentation_id out of range ({} through {})",
+            ids.start(),
+            ids.end()
+        ))),
+    };
+    let (conflict, what) = match segment.network_type {
+        NetworkType::Flat if segment.segmentation_id.is_some() => {
+            return Err(Error::invalid("segmentation_id prohibited for flat provider network"));
+        }
+        NetworkType::Flat => ("FlatNetworkInUse", format!("Physical network {physical_network}")),
+        NetworkType::Vlan => (
+            "VlanIdInUse",
+            format!("VLAN {} on physical network {physical_network}", within(VLAN_IDS)?),
+        ),
+        NetworkType::Geneve => ("TunnelIdInUse", format!("Tunnel ID {}", within(TUNNEL_IDS)?)),
+    };
+    if model.claims.is_taken(&segment.pool(), segment.number()) {
+        return Err(Error::conflict(conflict, format!("{what} is in use.")));
+    }
+    Ok(segment)
+}
+
+/// Takes the first free id of the configured ranges.
+fn allocate(model: &Model, config: &Networks, wanted: Segment) -> Result<Segment> {
+    let ranges: Vec<_> = if wanted.network_type == NetworkType::Geneve {
+        config.tunnel_ranges.iter().map(|range| (None, &range.0)).collect()
+    } else {
+        let is_wanted = |name| wanted.physical_network.as_ref().is_none_or(|wanted| wanted == name);
+        let ranges = config.vlan_ranges.iter().filter(|range| is_wanted(&range.physical_network));
+        ranges
+            .filter_map(|range| Some((Some(&range.physical_network), range.ids.as_ref()?)))
+            .collect()
+    };
+    let first_free = |(physical_network, ids): (Option<&String>, &RangeInclusive<u32>)| {
+        let segment = Segment { physical_network: physical_network.cloned(), ..wanted.clone() };
+        let free = model
+            .claims
+            .first_free(&segment.pool(), (*ids.start()).into()..=(*ids.end()).into())?;
+        Some(Segment { segmentation_id: Some(free.try_into().ok()?), ..segment })
+    };
+    ranges.into_iter().find_map(first_free).ok_or_else(|| {
+        let kind = wanted.network_type.word();
+        let message = format!(
+            "No {kind} id is free in the configured ranges. Name one in {SEGMENTATION_ID}."
+        );
+        // Neutron says 503. Retrying does not help, so this is the client's conflict.
+        Error::conflict("NoNetworkAvailable", message)
+    })
+}

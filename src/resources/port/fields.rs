@@ -1,0 +1,119 @@
+use std::collections::BTreeSet;
+use std::sync::LazyLock;
+
+use serde_json::json;
+
+use crate::model::{Facet, FixedIp, Network, Port, Status, VifType, VnicType};
+use crate::resources::common::{
+    Cell, Criterion, Error, Field, Fields, Filter, Member, Result, Shape, standard,
+};
+
+type F = Field<Port>;
+
+#[rustfmt::skip]
+pub static FIELDS: LazyLock<Fields<Port>> = LazyLock::new(|| standard::fields([
+    F::new("name", Shape::TEXT, "Any text. It need not be unique.",
+        |port, _| (&port.name).into())
+        .writable().indexed(Facet::Name)
+        .store(|port, name| port.name = name),
+    F::new("network_id", Shape::Id, "Its network.",
+        |port, _| port.network_id.into())
+        .required().refers_to::<Network>().indexed(Facet::Network)
+        .store(|port, network| port.network_id = network),
+    F::new("mac_address", Shape::Mac.or_null(), "Unique on its network. Null draws a new one.",
+        |port, _| port.mac.into())
+        .writable().indexed(Facet::Mac),
+    F::new("fixed_ips", fixed_ip().list(), "Its addresses: by default one of each family.",
+        |port, _| Cell::nested(&port.fixed_ips))
+        .writable(),
+    F::new("admin_state_up", Shape::Bool, "Whether it passes traffic.",
+        |port, _| port.admin_state_up.into())
+        .writable().default(true)
+        .store(|port, up| port.admin_state_up = up),
+    F::new("status", Shape::Choice(Status::WORDS), "`ACTIVE` once it is bound and up on its host.",
+        |port, _| port.status.into()),
+    F::new("device_id", Shape::TEXT, "What uses it, such as a server.",
+        |port, _| (&port.device_id).into())
+        .writable().indexed(Facet::Device)
+        .store(|port, device| port.device_id = device),
+    F::new("device_owner", Shape::TEXT, "The kind of device. Nova's start with `compute:`.",
+        |port, _| (&port.device_owner).into())
+        .writable()
+        .store(|port, owner| port.device_owner = owner),
+    F::new("port_security_enabled", Shape::Bool, "By default, as its network says.",
+        |port, _| port.port_security_enabled.into())
+        .writable()
+        .store(|port, enabled| port.port_security_enabled = enabled),
+    F::new("extra_dhcp_opts", dhcp_option().list().or_null(),
+        "Options for this port alone. An update merges them, and a null value removes one.",
+        |port, _| Cell::nested(&port.dhcp_options))
+        .writable(),
+    F::new("binding:host_id", Shape::TEXT.or_null(), "The host name of the chassis that is to have it.",
+        |port, _| (&port.binding.host).into())
+        .writable().indexed(Facet::Host)
+        .store(|port, host: Option<_>| port.binding.host = host.unwrap_or_default()),
+    F::new("binding:vnic_type", Shape::Choice(VnicType::WORDS), "The kind of interface wanted.",
+        |port, _| port.binding.vnic_type.into())
+        .writable()
+        .store(|port, vnic_type| port.binding.vnic_type = vnic_type),
+    F::new("binding:profile", Shape::Object.or_null(), "What the compute service says of the interface.",
+        |port, _| Cell::nested(&port.binding.profile))
+        .writable().default(json!({}))
+        .store(|port, profile: Option<_>| port.binding.profile = profile.unwrap_or_default()),
+    F::new("binding:vif_type", Shape::Choice(VifType::WORDS), "How to plug it, or why it cannot be.",
+        |port, _| port.binding.vif_type.into()),
+    F::new("binding:vif_details", Shape::Object, "What plugging it takes, such as the bridge.",
+        |port, _| Cell::nested(&port.binding.vif_details)),
+]).filter(Filter {
+    name: "fixed_ips",
+    doc: "`ip_address=A`, `ip_address_substr=TEXT` or `subnet_id=ID`. One address must meet each.",
+    read: fixed_ips,
+}));
+
+fn fixed_ip() -> Shape {
+    let address = Member::optional("ip_address", Shape::Ip);
+    Shape::Record(vec![Member::optional("subnet_id", Shape::Id), address])
+}
+
+fn dhcp_option() -> Shape {
+    Shape::Record(vec![
+        Member::required("opt_name", Shape::Text { max: 64 }),
+        Member::required("opt_value", Shape::TEXT.or_null()),
+        Member::optional("ip_version", Shape::IP_VERSION),
+    ])
+}
+
+fn fixed_ips(values: &[&str]) -> Result<Criterion<Port>> {
+    let (mut addresses, mut subnets, mut parts) = (Vec::new(), Vec::new(), Vec::new());
+    for value in values {
+        match value.split_once('=') {
+            Some(("ip_address", address)) => addresses.push(address),
+            Some(("subnet_id", subnet)) => subnets.push(subnet),
+            Some(("ip_address_substr", part)) => parts.push(part.to_lowercase()),
+            _ => {
+                return Err(Error::invalid(format!(
+                    "'{value}' is not ip_address=, ip_address_substr= or subnet_id= and a value"
+                )));
+            }
+        }
+    }
+    let read = |shape: Shape, texts: Vec<&str>| {
+        (!texts.is_empty()).then(|| shape.parse_all("fixed_ips", &texts)).transpose()
+    };
+    let (addresses, subnets) = (read(Shape::Ip, addresses)?, read(Shape::Id, subnets)?);
+    let by_address = addresses.clone().map(|values| (Facet::Address, values));
+    let shortcut = by_address.or_else(|| subnets.clone().map(|values| (Facet::Subnet, values)));
+    let matches = move |fixed: &FixedIp| {
+        let allows =
+            |set: &Option<BTreeSet<_>>, value| set.as_ref().is_none_or(|set| set.contains(&value));
+        allows(&addresses, fixed.ip_address.into())
+            && allows(&subnets, fixed.subnet_id.into())
+            && (parts.is_empty()
+                || parts.iter().any(|part| fixed.ip_address.to_string().contains(part)))
+    };
+    let criterion = Criterion::new(move |port: &Port, _| port.fixed_ips.iter().any(&matches));
+    Ok(match shortcut {
+        Some((facet, values)) => criterion.within(facet, values),
+        None => criterion,
+    })
+}

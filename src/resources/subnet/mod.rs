@@ -1,0 +1,86 @@
+//! Subnets.
+
+mod checks;
+mod fields;
+
+use super::common::{Call, Error, Fields, Input, Resource, Result};
+use super::{network, port};
+use crate::model::{Facet, Fork, Model, Subnet};
+use crate::policy::Ownership;
+use crate::types::ip::{self, Family, Range};
+
+impl Resource for Subnet {
+    fn fields() -> &'static Fields<Self> {
+        &fields::FIELDS
+    }
+
+    fn ownership<'a>(&'a self, model: &'a Model) -> Ownership<'a> {
+        let network = model.get(self.network_id).map(|n| n.ownership(model)).unwrap_or_default();
+        Ownership { project: &self.standard.project, parent: network.project, ..network }
+    }
+
+    fn create(mut self, fork: &mut Fork, call: &Call, input: &Input) -> Result<()> {
+        let family: Family = input.get("ip_version")?.unwrap_or_default();
+        if !input.has("cidr") {
+            return Err(Error::bad_request("subnets", "a cidr must be specified"));
+        }
+        checks::family(family, "cidr", self.cidr, self.cidr.addr())?;
+        if !input.has("gateway_ip") {
+            // Neutron's routers hold an IPv6 prefix's own address, the subnet-router anycast.
+            let first = Range::hosts(self.cidr).start;
+            self.gateway_ip = Some(if family == Family::V4 { first } else { self.cidr.network() });
+        }
+        if self.allocation_pools.is_empty() {
+            let hosts = Range::hosts(self.cidr);
+            self.allocation_pools =
+                self.gateway_ip.map_or(vec![hosts], |gateway| hosts.without(gateway));
+        }
+        self.allocation_pools.sort();
+        checks::all(&self, &call.config.networks)?;
+        network::check_mtu(call.view(fork).get(self.network_id)?, family)?;
+        if let Some(other) =
+            fork.subnets_of(self.network_id).find(|s| ip::overlap(s.cidr, self.cidr))
+        {
+            return Err(Error::invalid(format!(
+                "Requested subnet with cidr: {} for network: {} overlaps with another subnet, {}",
+                self.cidr, self.network_id, other.cidr
+            )));
+        }
+        // Unlike other kinds, Neutron's subnets count from zero.
+        self.standard.revision = 0;
+        fork.touch(self.network_id);
+        fork.put(self.clone());
+        port::addresses::add_automatic(fork, &self);
+        Ok(())
+    }
+
+    fn update(mut self, old: &Self, fork: &mut Fork, call: &Call, _: &Input) -> Result<()> {
+        self.allocation_pools.sort();
+        if self != *old {
+            checks::all(&self, &call.config.networks)?;
+            fork.touch(self.network_id);
+            fork.put(self);
+        }
+        Ok(())
+    }
+
+    fn delete(&self, fork: &mut Fork, _: &Call) -> Result<()> {
+        let before = Model::clone(fork);
+        for port in before.ports.with(Facet::Subnet, self.id) {
+            if !self.is_automatic() && !port::goes_with_network(port) {
+                return Err(Error::conflict(
+                    "SubnetInUse",
+                    format!(
+                        "Unable to complete operation on subnet {}: One or more ports have an IP \
+                         allocation from this subnet.",
+                        self.id
+                    ),
+                ));
+            }
+            fork.edit(port.id, |port| port.fixed_ips.retain(|fixed| fixed.subnet_id != self.id));
+        }
+        fork.touch(self.network_id);
+        fork.remove(self.id);
+        Ok(())
+    }
+}

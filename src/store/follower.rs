@@ -1,0 +1,84 @@
+//! Lets a task follow the Model at its own pace. However many commits it missed, it gets one
+//! step from the last Model that it saw to the newest.
+
+use std::collections::BTreeSet;
+use std::future::pending;
+use std::sync::Arc;
+
+use tokio::sync::broadcast::error::{RecvError, TryRecvError};
+use tokio::sync::{broadcast, watch};
+
+use super::Snapshot;
+use crate::model::Key;
+
+#[derive(Clone)]
+pub(super) struct Commit {
+    pub snapshot: Arc<Snapshot>,
+    pub keys: Arc<[Key]>,
+}
+
+/// The step from one Model to the follower's current one.
+pub struct Advance {
+    pub before: Arc<Snapshot>,
+    /// Every record that differs, and perhaps others.
+    pub keys: BTreeSet<Key>,
+}
+
+pub struct Follower {
+    commits: broadcast::Receiver<Commit>,
+    newest: watch::Receiver<Arc<Snapshot>>,
+    current: Arc<Snapshot>,
+    advance: Option<Advance>,
+}
+
+impl Follower {
+    pub(super) fn new(
+        commits: broadcast::Receiver<Commit>,
+        newest: watch::Receiver<Arc<Snapshot>>,
+    ) -> Self {
+        let current = newest.borrow().clone();
+        Self { commits, newest, current, advance: None }
+    }
+
+    pub fn current(&self) -> &Arc<Snapshot> {
+        &self.current
+    }
+
+    /// Waits until there is an advance to take. Cancelling it loses nothing.
+    pub async fn changed(&mut self) {
+        while self.advance.is_none() {
+            match self.commits.recv().await {
+                Ok(commit) => self.step(commit.snapshot, commit.keys.iter().copied()),
+                Err(RecvError::Lagged(_)) => self.leap(),
+                Err(RecvError::Closed) => pending().await,
+            }
+        }
+    }
+
+    /// Moves to the newest Model, and says what changed since the last call.
+    pub fn take(&mut self) -> Option<Advance> {
+        loop {
+            match self.commits.try_recv() {
+                Ok(commit) => self.step(commit.snapshot, commit.keys.iter().copied()),
+                Err(TryRecvError::Lagged(_)) => self.leap(),
+                Err(TryRecvError::Empty | TryRecvError::Closed) => return self.advance.take(),
+            }
+        }
+    }
+
+    /// Some commits were dropped, so any record may have changed.
+    fn leap(&mut self) {
+        self.commits = self.commits.resubscribe();
+        let (old, new) = (self.current.clone(), self.newest.borrow().clone());
+        self.step(new.clone(), old.model.keys().chain(new.model.keys()));
+    }
+
+    fn step(&mut self, to: Arc<Snapshot>, keys: impl Iterator<Item = Key>) {
+        // Just after subscribing, commits can come that `current` already holds.
+        if to.serial <= self.current.serial {
+            return;
+        }
+        let before = std::mem::replace(&mut self.current, to);
+        self.advance.get_or_insert(Advance { before, keys: BTreeSet::new() }).keys.extend(keys);
+    }
+}

@@ -1,0 +1,115 @@
+//! Follows the Southbound database's chassis. Every server publishes its own view of which are
+//! alive. The lock holder also keeps the agent table, and removes deleted agents from OVN.
+
+use std::convert::Infallible;
+use std::future::pending;
+use std::sync::Arc;
+use std::time::Instant;
+
+use tokio::time::sleep_until;
+
+use super::retry::Retry;
+use super::{Context, Error};
+use crate::model::{Agent, Fork, Hosts, Kind, Model};
+use crate::ovn::SOUTHBOUND;
+use crate::ovn::southbound::{self, Liveness};
+use crate::ovsdb::{Replica, Session};
+use crate::resources::agent;
+use crate::store::{Epoch, Follower};
+use crate::types::Time;
+
+/// The agents as they were last stored, which stands in until OVN can be asked.
+pub fn stored(model: &Model) -> Hosts {
+    model.agents.iter().filter(|agent| !agent.evicted).map(|agent| agent.seen.clone()).collect()
+}
+
+pub async fn run(context: Arc<Context>) {
+    let mut retry = Retry::new("follow agents");
+    loop {
+        let Err(error) = follow(&context, &mut retry).await;
+        // The last view stands: not seeing a host is no reason to think it dead.
+        context.hosts.send_modify(|_| {});
+        retry.failed(error).await;
+    }
+}
+
+async fn follow(context: &Context, retry: &mut Retry) -> Result<Infallible, Error> {
+    let mut session = Session::connect(&context.config.ovn.southbound, SOUTHBOUND).await?;
+    session.monitor(southbound::watches()).await?;
+    let known = context.hosts.borrow().clone();
+    let mut liveness = Liveness::new(context.config.agent_down_time, &known, Instant::now());
+    let (mut replica, mut follower) = (Replica::default(), context.store.follow());
+    let mut epochs = context.epoch.subscribe();
+    loop {
+        replica.extend(session.take_updates());
+        let hosts = Arc::new(liveness.survey(&replica, Instant::now(), Time::now()));
+        context.hosts.send_replace(hosts.clone());
+        let epoch = *epochs.borrow_and_update();
+        if let Some(epoch) = epoch {
+            record_news(context, epoch, &hosts).await?;
+            if evict(context, epoch, &mut session, &replica, &hosts).await? {
+                continue;
+            }
+        }
+        retry.succeeded();
+        tokio::select! {
+            changed = session.changed() => changed?,
+            _ = epochs.changed() => {}
+            () = agent_changed(&mut follower) => {}
+            () = until(liveness.deadline) => {}
+        }
+    }
+}
+
+async fn record_news(context: &Context, epoch: Epoch, hosts: &Hosts) -> Result<(), Error> {
+    let news = agent::news(&context.store.snapshot().model, hosts);
+    if news.is_empty() {
+        return Ok(());
+    }
+    for seen in &news {
+        let state = if seen.pulse.alive { "alive" } else { "dead" };
+        tracing::info!(
+            id = seen.name,
+            host = seen.chassis.hostname,
+            "{} is {state}",
+            seen.agent_type.word()
+        );
+    }
+    let record = |fork: &mut Fork| news.into_iter().for_each(|seen| agent::record(fork, seen));
+    Ok(context.store.observe(epoch, record).await?)
+}
+
+/// Finishes the deletion of one agent, and says whether there was one.
+async fn evict(
+    context: &Context,
+    epoch: Epoch,
+    session: &mut Session,
+    replica: &Replica,
+    hosts: &Hosts,
+) -> Result<bool, Error> {
+    let snapshot = context.store.snapshot();
+    let Some(&Agent { id, ref seen, .. }) =
+        snapshot.model.agents.iter().find(|agent| agent.evicted)
+    else {
+        return Ok(false);
+    };
+    session.transact(&southbound::evict(seen, hosts, replica)).await??;
+    context.store.observe(epoch, move |fork| fork.remove(id)).await?;
+    Ok(true)
+}
+
+async fn agent_changed(follower: &mut Follower) {
+    while !follower
+        .take()
+        .is_some_and(|advance| advance.keys.iter().any(|key| key.kind == Kind::Agent))
+    {
+        follower.changed().await;
+    }
+}
+
+async fn until(deadline: Option<Instant>) {
+    match deadline {
+        Some(deadline) => sleep_until(deadline.into()).await,
+        None => pending().await,
+    }
+}

@@ -1,0 +1,123 @@
+//! The worker: the loops that keep OVN, the Model and Nova in step.
+//!
+//! Every server reads agents from OVN. The one that holds the lock also writes OVN, mirrors
+//! port status and drains the outbox. No loop remembers anything that matters: each starts by
+//! comparing everything, so a crash or a lost connection takes the everyday path.
+
+mod agents;
+mod leader;
+mod outbox;
+mod restore_guard;
+mod retry;
+mod status;
+mod writer;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use tokio::sync::watch;
+use tokio::task::JoinSet;
+use tokio::time::timeout;
+
+use crate::config::Config;
+use crate::model::{Agent, Hosts, Kind};
+use crate::nova::Nova;
+use crate::store::{self, Epoch, Receipt, Store};
+use crate::{nova, ovsdb};
+
+/// How long a write waits to be in OVN before it is answered anyway.
+const APPLY_PATIENCE: Duration = Duration::from_secs(2);
+/// How long a start waits for the restore guard and for the first look at the hosts.
+const START_PATIENCE: Duration = Duration::from_secs(5);
+
+#[derive(Debug, thiserror::Error)]
+enum Error {
+    #[error(transparent)]
+    Ovsdb(#[from] ovsdb::Error),
+    #[error("OVN refused a transaction")]
+    Refused(#[from] ovsdb::Refusal),
+    #[error(transparent)]
+    Store(#[from] store::Error),
+    #[error(transparent)]
+    Nova(#[from] nova::Error),
+    #[error("another worker has taken the lock")]
+    Deposed,
+    #[error("{0}")]
+    Halted(String),
+    #[error("a task failed")]
+    Task(#[from] tokio::task::JoinError),
+}
+
+/// How far OVN has been brought.
+#[derive(Clone, Copy, PartialEq)]
+enum Progress {
+    Starting,
+    /// OVN is away, or another client has the lock.
+    Idle,
+    /// Every commit up to this one is in OVN.
+    Applied(i64),
+}
+
+/// What the loops share.
+struct Context {
+    store: Store,
+    config: Arc<Config>,
+    nova: Option<Nova>,
+    progress: watch::Sender<Progress>,
+    /// Set while we hold the lock.
+    epoch: watch::Sender<Option<Epoch>>,
+    hosts: watch::Sender<Arc<Hosts>>,
+}
+
+/// Dropping it stops the loops and gives up the lock.
+pub struct Worker {
+    context: Arc<Context>,
+    _loops: JoinSet<()>,
+}
+
+impl Worker {
+    /// Returns once the loops have had their first look at OVN, or have failed to.
+    pub async fn start(store: Store, config: Arc<Config>, nova: Option<Nova>) -> Self {
+        let hosts = watch::Sender::new(Arc::new(agents::stored(&store.snapshot().model)));
+        let (progress, epoch) = (watch::Sender::new(Progress::Starting), watch::Sender::new(None));
+        let (mut first_survey, mut first_verdict) = (hosts.subscribe(), progress.subscribe());
+        let context = Arc::new(Context { store, config, nova, progress, epoch, hosts });
+        let mut loops = JoinSet::new();
+        loops.spawn(leader::run(context.clone()));
+        loops.spawn(agents::run(context.clone()));
+        let ready = async {
+            _ = first_verdict.changed().await;
+            _ = first_survey.changed().await;
+        };
+        _ = timeout(START_PATIENCE, ready).await;
+        Self { context, _loops: loops }
+    }
+
+    pub fn hosts(&self) -> Arc<Hosts> {
+        self.context.hosts.borrow().clone()
+    }
+
+    /// Waits briefly for a write to be in OVN, and says whether it is.
+    pub async fn applied(&self, receipt: &Receipt) -> bool {
+        let applied = async {
+            let mut progress = self.context.progress.subscribe();
+            let is_behind =
+                |progress: &_| matches!(progress, Progress::Applied(n) if *n < receipt.sequence);
+            let is_applied =
+                |progress: watch::Ref<'_, _>| matches!(*progress, Progress::Applied(_));
+            if !progress.wait_for(|progress| !is_behind(progress)).await.is_ok_and(is_applied) {
+                return false;
+            }
+            for key in receipt.keys.iter().filter(|key| key.kind == Kind::Agent) {
+                let store = &self.context.store;
+                store
+                    .wait_until(|model| {
+                        !model.get(key.id()).is_some_and(|agent: &Agent| agent.evicted)
+                    })
+                    .await;
+            }
+            true
+        };
+        receipt.keys.is_empty() || timeout(APPLY_PATIENCE, applied).await.unwrap_or(false)
+    }
+}

@@ -1,0 +1,59 @@
+//! Sends the outbox to Nova, in order. An event leaves it only after Nova has answered, so a
+//! crash can repeat one and cannot lose one.
+
+use std::convert::Infallible;
+use std::future::pending;
+use std::sync::Arc;
+
+use super::retry::Retry;
+use super::{Context, Error};
+use crate::nova::{self, Nova};
+use crate::store::{self, Epoch, Store};
+
+const BATCH: u32 = 200;
+
+pub async fn run(context: Arc<Context>, epoch: Epoch) -> Result<Infallible, Error> {
+    let Some(nova) = &context.nova else { return pending().await };
+    let mut retry = Retry::new("notify Nova");
+    let mut raised = context.store.watch_outbox();
+    loop {
+        raised.mark_unchanged();
+        match drain(&context.store, epoch, nova).await {
+            Ok(()) => {
+                retry.succeeded();
+                raised.changed().await.map_err(|_| store::Error::Abandoned)?;
+            }
+            Err(Error::Store(store::Error::Deposed)) => return Err(Error::Deposed),
+            Err(error) => retry.failed(error).await,
+        }
+    }
+}
+
+async fn drain(store: &Store, epoch: Epoch, nova: &Nova) -> Result<(), Error> {
+    loop {
+        let batch = store.outbox(BATCH).await?;
+        if batch.is_empty() {
+            return Ok(());
+        }
+        let mut parts = vec![batch.as_slice()];
+        while let Some(part @ [.., (last, event)]) = parts.pop() {
+            match nova.send(part.iter().map(|(_, event)| event)).await {
+                // One bad event fails its whole batch, and must not take the others with it.
+                Err(nova::Error::Refused(_)) if part.len() > 1 => {
+                    let (first, second) = part.split_at(part.len() / 2);
+                    parts.extend([second, first]);
+                    continue;
+                }
+                Err(refusal @ nova::Error::Refused(_)) => {
+                    tracing::warn!(
+                        "dropped {} for port {}: {refusal}",
+                        event.name.word(),
+                        event.port
+                    );
+                }
+                outcome => outcome?,
+            }
+            store.clear_outbox(epoch, *last).await?;
+        }
+    }
+}

@@ -1,0 +1,33 @@
+//! Keeps an empty, old or foreign store from wiping a live network.
+
+use super::Error;
+use crate::ovn::Northbound;
+use crate::ovn::guard::{self, Author, STAMP};
+use crate::store::Store;
+
+/// Passes if what is in OVN came from this store's past. Otherwise it halts the service.
+pub async fn check(store: &Store, northbound: &Northbound) -> Result<(), Error> {
+    let ours = store.refresh().await?.head.stamp;
+    let reason = match guard::author(northbound) {
+        Author::Nobody => None,
+        Author::Other(name) => Some(format!("OVN holds networks that {name} wrote")),
+        Author::Nucleon(stamp) if stamp.store != ours.store => Some(mismatch("another store")),
+        // Only a worker that has passed here trims the log, so a commit that is too old for
+        // it was ours.
+        Author::Nucleon(stamp) => {
+            let logged = store.commit_at(stamp.sequence).await?;
+            let is_unknown =
+                stamp.sequence > ours.sequence || logged.is_some_and(|id| id != stamp.commit);
+            is_unknown.then(|| mismatch("a later state of this store"))
+        }
+    };
+    store.halt(reason.as_deref()).await?;
+    reason.map_or(Ok(()), |reason| Err(Error::Halted(reason)))
+}
+
+fn mismatch(source: &str) -> String {
+    format!(
+        "OVN was written from {source}; check [database] connection, or to make OVN follow this \
+         store and lose the difference, run: ovn-nbctl remove NB_Global . external_ids '\"{STAMP}\"'"
+    )
+}

@@ -1,0 +1,74 @@
+//! Mirrors what OVN says of each port into its status.
+//!
+//! It has connections of its own, so a long write to OVN delays no boot. While either is down
+//! it changes nothing; when both are back it looks at every port.
+
+use std::collections::BTreeSet;
+use std::convert::Infallible;
+use std::sync::Arc;
+
+use super::retry::Retry;
+use super::{Context, Error};
+use crate::model::{Facts, Kind, Model, Port};
+use crate::ovn::port_state::{self, PortStates};
+use crate::ovn::{NORTHBOUND, SOUTHBOUND};
+use crate::ovsdb::Session;
+use crate::resources::port::status;
+use crate::store::{self, Epoch};
+use crate::types::Id;
+
+/// Ports in one commit, so that a host's worth of changes does not hold up the API.
+const BATCH: usize = 1000;
+
+pub async fn run(context: Arc<Context>, epoch: Epoch) -> Result<Infallible, Error> {
+    let mut retry = Retry::new("follow port status");
+    loop {
+        match mirror(&context, epoch, &mut retry).await {
+            Err(Error::Store(store::Error::Deposed)) => return Err(Error::Deposed),
+            Err(error) => retry.failed(error).await,
+        }
+    }
+}
+
+async fn mirror(context: &Context, epoch: Epoch, retry: &mut Retry) -> Result<Infallible, Error> {
+    let mut northbound = Session::connect(&context.config.ovn.northbound, NORTHBOUND).await?;
+    let mut southbound = Session::connect(&context.config.ovn.southbound, SOUTHBOUND).await?;
+    northbound.monitor(port_state::northbound_watches()).await?;
+    southbound.monitor(port_state::southbound_watches()).await?;
+    let (mut states, mut follower) = (PortStates::default(), context.store.follow());
+    let mut dirty: BTreeSet<_> =
+        follower.current().model.ports.iter().map(|port| port.id).collect();
+    loop {
+        for update in northbound.take_updates().into_iter().chain(southbound.take_updates()) {
+            states.apply(update, &mut dirty);
+        }
+        let changed = follower.take().into_iter().flat_map(|advance| advance.keys);
+        dirty.extend(changed.filter(|key| key.kind == Kind::Port).map(|key| key.id()));
+
+        let wrong = misjudged(std::mem::take(&mut dirty), &states, &follower.current().model);
+        for batch in wrong.chunks(BATCH).map(<[_]>::to_vec) {
+            let config = context.config.clone();
+            let observe = move |fork: &mut _| {
+                batch.iter().for_each(|(id, facts)| status::observe(fork, &config, *id, facts));
+            };
+            context.store.observe(epoch, observe).await?;
+        }
+        retry.succeeded();
+        tokio::select! {
+            changed = northbound.changed() => changed?,
+            changed = southbound.changed() => changed?,
+            () = follower.changed() => {}
+        }
+    }
+}
+
+/// The ports whose status the facts contradict.
+fn misjudged(
+    ports: BTreeSet<Id<Port>>,
+    states: &PortStates,
+    model: &Model,
+) -> Vec<(Id<Port>, Facts)> {
+    let ports = ports.into_iter().filter_map(|id| Some((model.get(id)?, states.facts(id))));
+    let wrong = ports.filter(|(port, facts)| status::judge(port, facts) != port.status);
+    wrong.map(|(port, facts)| (port.id, facts)).collect()
+}

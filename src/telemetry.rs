@@ -1,0 +1,60 @@
+//! The log.
+
+use std::error::Error;
+use std::fmt;
+use std::io::{IsTerminal, stderr};
+
+use tracing_subscriber::EnvFilter;
+
+/// Sends the log to standard error. `NUCLEON_LOG` overrides `level`.
+pub fn init(level: &str) {
+    let filter = EnvFilter::try_from_env("NUCLEON_LOG")
+        .unwrap_or_else(|_| EnvFilter::new(format!("error,nucleon={level}")));
+    tracing_subscriber::fmt()
+        .with_env_filter(filter)
+        .with_writer(stderr)
+        .with_ansi(stderr().is_terminal())
+        .with_target(false)
+        .init();
+}
+
+/// Shows an error followed by each of its causes.
+pub struct Chain<'a>(pub &'a dyn Error);
+
+impl fmt::Display for Chain<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut said = self.0.to_string();
+        f.write_str(&said)?;
+        for cause in std::iter::successors(self.0.source(), |&cause| cause.source()) {
+            let text = cause.to_string();
+            // Some libraries quote their cause as well as returning it.
+            if !said.ends_with(&text) {
+                write!(f, ": {text}")?;
+            }
+            said = text;
+        }
+        Ok(())
+    }
+}
+
+/// Keeps a retry loop from logging the same trouble on every turn.
+#[derive(Default)]
+pub struct Trouble(Option<String>);
+
+impl Trouble {
+    /// Logs `error`, unless it is the one last logged.
+    pub fn report(&mut self, what: &str, error: &dyn Error) {
+        let text = Chain(error).to_string();
+        if self.0.as_ref() != Some(&text) {
+            tracing::warn!("{what}: {text}");
+            self.0 = Some(text);
+        }
+    }
+
+    /// Logs `message` if there was trouble.
+    pub fn over(&mut self, message: &str) {
+        if self.0.take().is_some() {
+            tracing::info!("{message}");
+        }
+    }
+}
