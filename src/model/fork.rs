@@ -12,7 +12,7 @@ use super::{Event, Key, Model, Record, Standard};
 use crate::types::{Id, Time};
 
 /// What a write did, besides making a new Model.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Changes {
     pub keys: BTreeSet<Key>,
     pub events: Vec<Event>,
@@ -24,6 +24,7 @@ impl Changes {
     }
 }
 
+#[derive(Clone)]
 pub struct Fork {
     model: Model,
     changes: Changes,
@@ -36,6 +37,12 @@ impl Fork {
     pub fn new(model: &Model, now: Time, seed: [u8; 32]) -> Self {
         let random = SmallRng::from_seed(seed);
         Self { model: model.clone(), changes: Changes::default(), now, random }
+    }
+
+    /// Makes the ids that follow the same in every run.
+    #[cfg(test)]
+    pub fn reseed(&mut self, seed: u64) {
+        self.random = SmallRng::seed_from_u64(!seed);
     }
 
     pub fn finish(self) -> (Model, Changes) {

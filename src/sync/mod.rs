@@ -10,6 +10,8 @@ mod outbox;
 mod restore_guard;
 mod retry;
 mod status;
+#[cfg(test)]
+mod tests;
 mod writer;
 
 use std::sync::Arc;

@@ -1,0 +1,48 @@
+#!/usr/bin/env bash
+# Installs the system packages that a job needs and the machine lacks.
+#   install-packages.sh run|test|lint|conformance...
+set -euo pipefail
+PATH=$PATH:/usr/sbin:/sbin
+
+# The job; a command that succeeds if the need is met; Debian's packages; Fedora's.
+NEEDS='
+run          | command -v cc                  | gcc libc6-dev          | gcc
+run          | pkg-config --exists openssl    | pkg-config libssl-dev  | pkgconf-pkg-config openssl-devel
+run          | command -v ovs-vswitchd        | openvswitch-switch     | openvswitch
+run          | command -v ovn-northd          | ovn-central            | ovn-central
+run          | command -v ovn-controller      | ovn-host               | ovn-host
+run          | command -v openstack           | python3-openstackclient | python3-openstackclient
+test         | command -v ip                  | iproute2               | iproute
+test         | command -v ethtool             | ethtool                | ethtool
+test         | command -v dhclient            | isc-dhcp-client        | dhcp-client
+test         | command -v ping                | iputils-ping           | iputils
+test         | command -v nsenter             | util-linux             | util-linux
+test         | command -v sqlite3             | sqlite3                | sqlite
+lint         | command -v shellcheck          | shellcheck             | ShellCheck
+lint         | python3 -c __import__("ensurepip") | python3-venv       | python3
+'
+
+missing=()
+while IFS='|' read -r job check debian fedora; do
+    [[ -n $job && " $* " == *" ${job// /} "* ]] || continue
+    read -ra check <<<"$check"
+    "${check[@]}" >/dev/null 2>&1 && continue
+    if command -v apt-get >/dev/null; then names=$debian; else names=$fedora; fi
+    read -ra names <<<"$names"
+    missing+=("${names[@]}")
+done <<<"$NEEDS"
+((${#missing[@]})) || exit 0
+
+echo "Installing ${missing[*]}"
+as_root=()
+((EUID == 0)) || as_root=(sudo)
+if command -v apt-get >/dev/null; then
+    apt=("${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=600)
+    "${apt[@]}" update || echo "Going on with the package lists at hand" >&2
+    "${apt[@]}" install --no-install-recommends "${missing[@]}"
+elif command -v dnf >/dev/null; then
+    "${as_root[@]}" dnf install -y "${missing[@]}"
+else
+    echo "This system has neither apt-get nor dnf. Install its equivalents of those, and try again." >&2
+    exit 1
+fi

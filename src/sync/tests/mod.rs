@@ -1,0 +1,157 @@
+//! The writer's promise, as a property: after every request OVN holds what a full render would
+//! give it. It runs the real store and worker against a real `ovsdb-server`.
+
+mod script;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+use std::sync::Arc;
+use std::time::Duration;
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use tempfile::TempDir;
+use uuid::Uuid;
+
+use super::Worker;
+use crate::config::Config;
+use crate::model::{Key, Kind};
+use crate::ovn::{NORTHBOUND, Northbound, Plan, render};
+use crate::ovsdb::{Edit, Session};
+use crate::store::{Receipt, Store};
+use script::Step;
+
+/// A Northbound database, with nothing behind it.
+struct Ovn {
+    server: Child,
+    config: Arc<Config>,
+}
+
+impl Ovn {
+    async fn start(dir: &Path, name: &str) -> Self {
+        let (file, socket) = (dir.join(name), dir.join(name).with_extension("sock"));
+        let create = Command::new("ovsdb-tool")
+            .arg("create")
+            .arg(&file)
+            .arg("/usr/share/ovn/ovn-nb.ovsschema")
+            .status();
+        assert!(create.unwrap().success());
+        let mut server = Command::new("ovsdb-server");
+        server
+            .env("PATH", format!("{}:/usr/sbin", std::env::var("PATH").unwrap()))
+            .env("OVS_RUNDIR", dir);
+        let server = server
+            .arg(file)
+            .arg(format!("--remote=punix:{}", socket.display()))
+            .stderr(Stdio::null());
+        let config = Config::from_text(&format!(
+            "[database]\nconnection = sqlite:///{0}/store\n\
+             [ovn]\novn_nb_connection = unix:{1}\novn_sb_connection = unix:{0}/none\n{2}",
+            dir.display(),
+            socket.display(),
+            script::OPTIONS,
+        ));
+        let ovn = Self { server: server.spawn().unwrap(), config: config.unwrap().into() };
+        for _ in 0..6000 {
+            if Session::connect(&ovn.config.ovn.northbound, NORTHBOUND).await.is_ok() {
+                return ovn;
+            }
+            tokio::time::sleep(Duration::from_millis(10)).await;
+        }
+        panic!("ovsdb-server did not start");
+    }
+
+    async fn watch(&self) -> Session {
+        let mut session = Session::connect(&self.config.ovn.northbound, NORTHBOUND).await.unwrap();
+        session.monitor(Northbound::watches()).await.unwrap();
+        session
+    }
+
+    /// Every row but NB_Global's.
+    async fn rows(&self) -> BTreeMap<(&'static str, Uuid), String> {
+        let updates = self
+            .watch()
+            .await
+            .take_updates()
+            .into_iter()
+            .filter(|update| update.table != "NB_Global");
+        let show =
+            |edit| if let Edit::Insert(row) = edit { format!("{row:?}") } else { unreachable!() };
+        updates.map(|update| ((update.table, update.uuid), show(update.edit))).collect()
+    }
+}
+
+impl Drop for Ovn {
+    fn drop(&mut self) {
+        _ = self.server.kill();
+        _ = self.server.wait();
+    }
+}
+
+async fn await_applied(worker: &Worker, store: &Store) {
+    // A write that changed nothing does not wait, so this one claims a change.
+    let keys = vec![Key { kind: Kind::Network, uuid: Uuid::nil() }];
+    let receipt = Receipt { sequence: store.snapshot().head.stamp.sequence, keys };
+    for _ in 0..30 {
+        if worker.applied(&receipt).await {
+            return;
+        }
+    }
+    panic!("the writer does not catch up");
+}
+
+/// Each group of steps is one commit, as when requests arrive together.
+async fn check(groups: Vec<Vec<Step>>) {
+    let dir = TempDir::new().unwrap();
+    let stepwise = Ovn::start(dir.path(), "stepwise").await;
+    let config = &stepwise.config;
+    let store = Store::open(&config.database).await.unwrap();
+    let worker = Worker::start(store.clone(), config.clone(), None).await;
+    let (mut session, mut northbound) = (stepwise.watch().await, Northbound::default());
+    let mut owners = BTreeSet::new();
+
+    for group in groups {
+        let shared = config.clone();
+        let run = move |fork: &mut _| {
+            Ok::<_, ()>(Vec::from_iter(group.iter().map(|step| step.run(fork, &shared))))
+        };
+        let (requests, _) = store.write(run).await.unwrap().unwrap();
+        await_applied(&worker, &store).await;
+        // The reply to an empty transaction follows every earlier update.
+        session.transact(&[]).await.unwrap().unwrap();
+        session.take_updates().into_iter().for_each(|update| northbound.apply(update, &mut owners));
+
+        let model = &store.snapshot().model;
+        owners.extend(model.keys());
+        let mut second_pass = Plan::new(&northbound);
+        owners.iter().for_each(|&key| second_pass.add(key, render(key, model, config)));
+        let operations = second_pass.into_operations();
+        assert!(
+            operations.is_empty(),
+            "after {requests:#?} a full pass would write {operations:#?}"
+        );
+    }
+
+    drop(worker);
+    let at_once = Ovn::start(dir.path(), "at-once").await;
+    await_applied(&Worker::start(store.clone(), at_once.config.clone(), None).await, &store).await;
+    assert_eq!(stepwise.rows().await, at_once.rows().await);
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 12,
+        max_shrink_iters: 50,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Default::default()
+    })]
+
+    #[test]
+    fn small_steps_end_where_one_full_render_does(
+        groups in prop::collection::vec(prop::collection::vec(Step::any(), 1..4), 60..120),
+    ) {
+        tokio::runtime::Runtime::new().unwrap().block_on(check(groups));
+    }
+}

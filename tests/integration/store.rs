@@ -1,0 +1,121 @@
+//! What is stored stays, and a store that is not the right one does no harm.
+
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+use std::sync::Mutex;
+
+use serde_json::json;
+
+use crate::support::*;
+
+/// What a server that cannot start says.
+#[track_caller]
+fn refusal(cloud: &Cloud) -> String {
+    let output = cloud.command("serve").output().unwrap();
+    assert_eq!(output.status.code(), Some(1));
+    String::from_utf8(output.stderr).unwrap()
+}
+
+#[test]
+fn no_acknowledged_write_is_lost_to_a_kill() {
+    let mut cloud = Cloud::start();
+    let (network, _) = cloud.network("10.0.0.0/16");
+    let body = json!({"port": {"network_id": id(&network)}}).to_string();
+    let acknowledged = Mutex::new(Vec::new());
+    for round in 1..=3 {
+        let client = Client::clone(&cloud);
+        std::thread::scope(|threads| {
+            for _ in 0..8 {
+                threads.spawn(|| {
+                    for mut reply in
+                        (0..200).map_while(|_| client.try_send("POST", "ports", body.clone()).ok())
+                    {
+                        acknowledged.lock().unwrap().push(reply.body["port"].take());
+                    }
+                });
+            }
+            eventually("writes are flowing", || acknowledged.lock().unwrap().len() > round * 50);
+            cloud.kill_server();
+        });
+        cloud.start_server();
+    }
+    for port in acknowledged.into_inner().unwrap() {
+        assert_eq!(cloud.show("port", &port), port);
+    }
+    let stored = cloud.list("port", "").as_array().unwrap().len();
+    eventually("OVN has every port", || {
+        cloud.northbound().rows("Logical_Switch_Port").len() == stored
+    });
+}
+
+#[test]
+fn a_second_server_on_one_file_refuses_to_start() {
+    let cloud = Cloud::start();
+    assert!(refusal(&cloud).contains("another nucleon is serving"));
+    assert_eq!(fs::metadata(cloud.path("nucleon.db")).unwrap().permissions().mode() & 0o777, 0o600);
+}
+
+#[test]
+fn a_database_that_is_not_ours_is_refused_untouched() {
+    let cloud = Cloud::stopped("");
+    let file = cloud.path("nucleon.db");
+    cloud.sql("CREATE TABLE alembic_version (version_num TEXT); CREATE TABLE ports (id TEXT)");
+    for (bytes, reason) in
+        [(fs::read(&file).unwrap(), "Neutron's tables"), (vec![b'x'; 4096], "not a database")]
+    {
+        fs::write(&file, &bytes).unwrap();
+        let said = refusal(&cloud);
+        assert!(said.contains(reason), "{said}");
+        assert_eq!(fs::read(&file).unwrap(), bytes);
+    }
+}
+
+#[test]
+fn a_newer_format_stops_the_service() {
+    let mut cloud = Cloud::start();
+    cloud.sql("UPDATE head SET format = 99");
+    assert!(
+        cloud
+            .try_create("network", json!({}))
+            .refused(503, "ServiceUnavailable")
+            .contains("format 99")
+    );
+    cloud.get("networks").refused(503, "ServiceUnavailable");
+    eventually("the lock is given up", || {
+        cloud.northbound().call("lock", json!(["neutron_ovn_event_lock"]))["locked"] == true
+    });
+    cloud.stop_server();
+    assert!(refusal(&cloud).contains("format 99"));
+}
+
+#[test]
+fn an_empty_or_old_store_never_wipes_ovn() {
+    let mut cloud = Cloud::start();
+    cloud.create("network", json!({}));
+    cloud.sql(&format!("VACUUM INTO '{}'", cloud.path("old.db").display()));
+    cloud.create("network", json!({}));
+    for (file, reason) in [("empty.db", "another store"), ("old.db", "a later state")] {
+        cloud.configure(&format!("[database]\nconnection = sqlite:///{file}"));
+        cloud.restart_server();
+        cloud.server().await_log(reason);
+        let reply = cloud.get("networks");
+        assert!(reply.header("retry-after").is_some());
+        assert!(reply.refused(503, "ServiceUnavailable").contains(reason));
+        assert_eq!(cloud.northbound().rows("Logical_Switch").len(), 2);
+    }
+    cloud.nbctl(r#"remove NB_Global . external_ids "nucleon:stamp""#);
+    eventually("OVN follows the old store", || {
+        cloud.northbound().rows("Logical_Switch").len() == 1
+    });
+    cloud.get("networks").expect(200);
+}
+
+#[test]
+fn neutrons_own_ovn_is_left_alone() {
+    let mut cloud = Cloud::stopped("");
+    cloud.nbctl(r#"create Logical_Switch name=neutron-x external_ids:"neutron:network_name"=x"#);
+    cloud.start_server();
+    cloud.server().await_log("Neutron wrote");
+    cloud.try_create("network", json!({})).refused(503, "ServiceUnavailable");
+    assert_eq!(cloud.northbound().rows("NB_Global")[0]["external_ids"], json!({}));
+}

@@ -1,0 +1,190 @@
+//! An HTTP client of the API.
+
+use reqwest::Method;
+use reqwest::header::HeaderMap;
+use serde_json::{Value, json};
+
+use super::{PATIENCE, eventually, id, merge};
+
+#[derive(Clone)]
+pub struct Client {
+    http: reqwest::blocking::Client,
+    pub url: String,
+    headers: Vec<(&'static str, String)>,
+}
+
+pub struct Reply {
+    pub status: u16,
+    pub headers: HeaderMap,
+    /// A body that is not JSON comes as a string.
+    pub body: Value,
+}
+
+impl Reply {
+    #[track_caller]
+    pub fn expect(self, status: u16) -> Value {
+        assert_eq!(self.status, status, "{}", self.body);
+        self.body
+    }
+
+    /// Asserts the status and Neutron's error type, and returns the message.
+    #[track_caller]
+    pub fn refused(self, status: u16, kind: &str) -> String {
+        let error = self.expect(status)["NeutronError"].take();
+        assert_eq!((&error["type"], &error["detail"]), (&json!(kind), &json!("")), "{error}");
+        error["message"].as_str().unwrap().into()
+    }
+
+    pub fn header(&self, name: &str) -> Option<&str> {
+        self.headers.get(name).map(|value| value.to_str().unwrap())
+    }
+}
+
+/// Paths are taken from `/v2.0/` unless they start with a slash. A `kind` is a singular name.
+impl Client {
+    pub fn new(url: &str) -> Self {
+        // Loading the system's certificates is most of the cost of making a client.
+        let http =
+            reqwest::blocking::Client::builder().no_proxy().tls_certs_only([]).timeout(PATIENCE);
+        Self { http: http.build().unwrap(), url: url.into(), headers: Vec::new() }
+    }
+
+    pub fn with(&self, name: &'static str, value: &str) -> Self {
+        let mut client = self.clone();
+        client.headers.retain(|(other, _)| *other != name);
+        client.headers.push((name, value.into()));
+        client
+    }
+
+    pub fn try_send(
+        &self,
+        method: &str,
+        path: &str,
+        body: impl Into<Vec<u8>>,
+    ) -> reqwest::Result<Reply> {
+        let root = if path.starts_with('/') { "" } else { "/v2.0/" };
+        let request = self.http.request(
+            Method::from_bytes(method.as_bytes()).unwrap(),
+            format!("{}{root}{path}", self.url),
+        );
+        let request = self
+            .headers
+            .iter()
+            .fold(request, |request, (name, value)| request.header(*name, value));
+        let response =
+            request.header("content-type", "application/json").body(body.into()).send()?;
+        let (status, headers, text) =
+            (response.status().as_u16(), response.headers().clone(), response.text()?);
+        Ok(Reply { status, headers, body: serde_json::from_str(&text).unwrap_or(text.into()) })
+    }
+
+    pub fn send(&self, method: &str, path: &str, body: impl Into<Vec<u8>>) -> Reply {
+        self.try_send(method, path, body).unwrap()
+    }
+
+    pub fn get(&self, path: &str) -> Reply {
+        self.send("GET", path, "")
+    }
+
+    pub fn post(&self, path: &str, body: Value) -> Reply {
+        self.send("POST", path, body.to_string())
+    }
+
+    pub fn put(&self, path: &str, body: Value) -> Reply {
+        self.send("PUT", path, body.to_string())
+    }
+
+    pub fn try_create(&self, kind: &str, body: Value) -> Reply {
+        self.post(&collection(kind), json!({kind: body}))
+    }
+
+    pub fn try_show(&self, kind: &str, resource: &Value) -> Reply {
+        self.get(&item(kind, resource))
+    }
+
+    pub fn try_update(&self, kind: &str, resource: &Value, body: Value) -> Reply {
+        self.put(&item(kind, resource), json!({kind: body}))
+    }
+
+    pub fn try_delete(&self, kind: &str, resource: &Value) -> Reply {
+        self.send("DELETE", &item(kind, resource), "")
+    }
+
+    #[track_caller]
+    pub fn create(&self, kind: &str, body: Value) -> Value {
+        self.try_create(kind, body).expect(201)[kind].take()
+    }
+
+    #[track_caller]
+    pub fn show(&self, kind: &str, resource: &Value) -> Value {
+        self.try_show(kind, resource).expect(200)[kind].take()
+    }
+
+    #[track_caller]
+    pub fn update(&self, kind: &str, resource: &Value, body: Value) -> Value {
+        self.try_update(kind, resource, body).expect(200)[kind].take()
+    }
+
+    #[track_caller]
+    pub fn delete(&self, kind: &str, resource: &Value) {
+        self.try_delete(kind, resource).expect(204);
+    }
+
+    #[track_caller]
+    pub fn list(&self, kind: &str, query: &str) -> Value {
+        self.get(&format!("{}?{query}", collection(kind))).expect(200)[format!("{kind}s")].take()
+    }
+
+    pub fn try_subnet(&self, network: &Value, cidr: &str, extra: Value) -> Reply {
+        let version = if cidr.contains(':') { 6 } else { 4 };
+        let body = json!({"network_id": id(network), "cidr": cidr, "ip_version": version});
+        self.try_create("subnet", merge(body, extra))
+    }
+
+    #[track_caller]
+    pub fn subnet(&self, network: &Value, cidr: &str, extra: Value) -> Value {
+        self.try_subnet(network, cidr, extra).expect(201)["subnet"].take()
+    }
+
+    /// A new network with one subnet.
+    #[track_caller]
+    pub fn network(&self, cidr: &str) -> (Value, Value) {
+        let network = self.create("network", json!({}));
+        let subnet = self.subnet(&network, cidr, json!({}));
+        (network, subnet)
+    }
+
+    pub fn try_port(&self, network: &Value, extra: Value) -> Reply {
+        self.try_create("port", merge(json!({"network_id": id(network)}), extra))
+    }
+
+    #[track_caller]
+    pub fn port(&self, network: &Value, extra: Value) -> Value {
+        self.try_port(network, extra).expect(201)["port"].take()
+    }
+
+    /// A port as Nova leaves it before it plugs a server in.
+    #[track_caller]
+    pub fn server_port(&self, network: &Value, host: &str) -> Value {
+        let server = uuid::Uuid::new_v4();
+        self.port(
+            network,
+            json!({"device_id": server, "device_owner": "compute:nova", "binding:host_id": host}),
+        )
+    }
+
+    #[track_caller]
+    pub fn await_status(&self, port: &Value, status: &str) {
+        eventually(&format!("the port is {status}"), || {
+            self.show("port", port)["status"] == status
+        });
+    }
+}
+
+fn collection(kind: &str) -> String {
+    format!("{}s", kind.replace('_', "-"))
+}
+
+fn item(kind: &str, resource: &Value) -> String {
+    format!("{}/{}", collection(kind), id(resource))
+}

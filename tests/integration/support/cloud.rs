@@ -1,0 +1,239 @@
+//! A server, its OVN and its Nova, in a folder of their own.
+
+use std::fs;
+use std::io::Write;
+use std::ops::Deref;
+use std::path::PathBuf;
+use std::process::{Command, Output, Stdio};
+
+use rustix::process::Signal;
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+use super::link::Link;
+use super::nova::Nova;
+use super::{Client, Ovsdb, Process, id, nucleon, output, text};
+
+/// The simulated host of `nucleon dev`.
+pub const HOST: &str = "dev-host";
+
+/// It acts as a client of its server.
+pub struct Cloud {
+    client: Client,
+    server: Option<Process>,
+    pub nova: Nova,
+    /// The server's way to the Northbound database.
+    pub link: Link,
+    /// The folder that holds OVN's sockets.
+    sockets: PathBuf,
+    _ovn: Option<Process>,
+    dir: TempDir,
+}
+
+impl Cloud {
+    pub fn start() -> Self {
+        Self::configured("")
+    }
+
+    /// `options` are read after the usual ones.
+    pub fn configured(options: &str) -> Self {
+        let mut cloud = Self::stopped(options);
+        cloud.start_server();
+        cloud
+    }
+
+    /// OVN runs, as `nucleon dev` starts it, and the server does not yet.
+    pub fn stopped(options: &str) -> Self {
+        let dir = TempDir::new().unwrap();
+        let mut ovn = Process::start(
+            nucleon().args(["dev", "--ovn-only", "--dir"]).arg(dir.path()),
+            &dir.path().join("ovn.log"),
+        );
+        ovn.await_log("OVN is ready");
+        Self::over(dir.path().join("run"), Some(ovn), dir, options)
+    }
+
+    pub(super) fn over(
+        sockets: PathBuf,
+        ovn: Option<Process>,
+        dir: TempDir,
+        options: &str,
+    ) -> Self {
+        let (nova, link) = (Nova::start(), Link::to(&sockets.join("nb.sock")));
+        let usual = format!(
+            "[DEFAULT]\nbind_host = 127.0.0.1\nbind_port = 0\nauth_strategy = noauth\n\
+             [database]\nconnection = sqlite:///{}/nucleon.db\n\
+             [ovn]\novn_nb_connection = unix:{}\novn_sb_connection = unix:{}/sb.sock\n\
+             [ml2_type_vlan]\nnetwork_vlan_ranges = physnet1:1000:1001,physnet2\n\
+             [metadata]\naddress = 192.0.2.254\n\
+             [nova]\nauth_type = none\nendpoint = {}\n",
+            dir.path().display(),
+            link.socket.display(),
+            sockets.display(),
+            nova.url,
+        );
+        fs::write(dir.path().join("usual.conf"), usual).unwrap();
+        let cloud =
+            Self { client: Client::new(""), server: None, nova, link, sockets, _ovn: ovn, dir };
+        cloud.configure(options);
+        cloud
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.dir.path().join(name)
+    }
+
+    /// Takes effect at the next start.
+    pub fn configure(&self, options: &str) {
+        fs::write(self.path("options.conf"), options).unwrap();
+    }
+
+    /// `nucleon VERB`, with this cloud's configuration.
+    pub fn command(&self, verb: &str) -> Command {
+        let mut command = nucleon();
+        command.arg(verb).current_dir(self.dir.path());
+        command.args(["--config-file", "usual.conf", "--config-file", "options.conf"]);
+        command
+    }
+
+    pub fn start_server(&mut self) {
+        let mut server = Process::start(&mut self.command("serve"), &self.path("server.log"));
+        self.client.url = server.await_log("listening on ");
+        self.server = Some(server);
+    }
+
+    pub fn server(&mut self) -> &mut Process {
+        self.server.as_mut().unwrap()
+    }
+
+    pub fn kill_server(&mut self) {
+        self.server.take().unwrap().end(Signal::KILL);
+    }
+
+    pub fn stop_server(&mut self) {
+        assert!(self.server.take().unwrap().end(Signal::TERM).success());
+    }
+
+    pub fn restart_server(&mut self) {
+        self.stop_server();
+        self.start_server();
+    }
+
+    pub fn northbound(&self) -> Ovsdb {
+        Ovsdb::connect(&self.sockets.join("nb.sock"), "OVN_Northbound")
+    }
+
+    pub fn southbound(&self) -> Ovsdb {
+        Ovsdb::connect(&self.sockets.join("sb.sock"), "OVN_Southbound")
+    }
+
+    #[track_caller]
+    pub fn switch_port(&self, port: &Value) -> Value {
+        self.northbound().row("Logical_Switch_Port", id(port))
+    }
+
+    #[track_caller]
+    pub fn nbctl(&self, line: &str) -> String {
+        self.control("ovn-nbctl", "nb.sock", line)
+    }
+
+    #[track_caller]
+    pub fn sbctl(&self, line: &str) -> String {
+        self.control("ovn-sbctl", "sb.sock", line)
+    }
+
+    #[track_caller]
+    pub fn vsctl(&self, line: &str) -> String {
+        self.control("ovs-vsctl", "ovs.sock", line)
+    }
+
+    #[track_caller]
+    fn control(&self, program: &str, socket: &str, line: &str) -> String {
+        let database = format!("--db=unix:{}", self.sockets.join(socket).display());
+        output(
+            Command::new(program).args([&database, "--timeout=60"]).args(line.split_whitespace()),
+        )
+    }
+
+    #[track_caller]
+    pub fn sql(&self, statement: &str) -> String {
+        output(
+            Command::new("sqlite3")
+                .args(["-cmd", ".timeout 60000"])
+                .arg(self.path("nucleon.db"))
+                .arg(statement),
+        )
+    }
+
+    pub fn await_empty_outbox(&self) {
+        super::eventually("the outbox is empty", || self.sql("SELECT count(*) FROM outbox") == "0");
+    }
+
+    /// Gives a port an interface on [`HOST`].
+    pub fn plug(&self, port: &Value) {
+        let (id, tap) = (id(port), &id(port)[..11]);
+        self.vsctl(&format!(
+            "add-port br-int tap{tap} -- set Interface tap{tap} external_ids:iface-id={id}"
+        ));
+    }
+
+    pub fn unplug(&self, port: &Value) {
+        self.vsctl(&format!("del-port br-int tap{}", &id(port)[..11]));
+    }
+
+    /// Registers a chassis with nothing behind it, which answers no heartbeat.
+    pub fn add_chassis(&self, name: &str, hostname: &str, other_config: &str) {
+        let number = self.southbound().rows("Encap").len();
+        let asked = &self.northbound().rows("NB_Global")[0]["nb_cfg"];
+        self.sbctl(&format!(
+            "--id=@e create Encap type=geneve ip=192.0.2.{number} chassis_name={name} \
+             -- --id=@c create Chassis name={name} hostname={hostname} encaps=@e {other_config} \
+             -- create Chassis_Private name={name} chassis=@c nb_cfg={asked}"
+        ));
+        super::eventually("its agent is listed", || {
+            self.get(&format!("agents/{name}")).status != 404
+        });
+    }
+
+    /// `nucleon user …`, with `input` on its standard input.
+    pub fn user(&self, line: &str, input: &str) -> Output {
+        let mut command = self.command("user");
+        command
+            .args(line.split_whitespace())
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
+        let child = command.spawn().unwrap();
+        _ = child.stdin.as_ref().unwrap().write_all(input.as_bytes());
+        child.wait_with_output().unwrap()
+    }
+
+    pub fn try_log_in(&self, name: &str, password: &str, project: &str) -> super::client::Reply {
+        let user = json!({"name": name, "password": password, "domain": {"name": "Default"}});
+        let identity = json!({"methods": ["password"], "password": {"user": user}});
+        self.post(
+            "/v3/auth/tokens",
+            json!({"auth": {"identity": identity, "scope": {"project": {"name": project}}}}),
+        )
+    }
+
+    /// Adds a built-in user, and returns their client and their project's id.
+    pub fn account(&self, name: &str, project: &str, role: &str) -> (Client, String) {
+        assert!(
+            self.user(&format!("add {name} --project {project} --role {role}"), "secret\n")
+                .status
+                .success()
+        );
+        let reply = self.try_log_in(name, "secret", project);
+        let client = self.with("x-auth-token", reply.header("x-subject-token").unwrap());
+        (client, text(&reply.body["token"]["project"]["id"]).into())
+    }
+}
+
+impl Deref for Cloud {
+    type Target = Client;
+
+    fn deref(&self) -> &Client {
+        &self.client
+    }
+}

@@ -1,0 +1,118 @@
+//! A cloud whose hosts and guests are network namespaces, so that real packets flow. Nothing in
+//! it has a way to the machine's own network.
+
+use std::collections::BTreeMap;
+use std::io::{Write, stderr};
+use std::ops::Deref;
+use std::process::Command;
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+use super::{Cloud, eventually, id, output, text};
+
+pub struct Lab {
+    // First, so that the server stops before its OVN does.
+    cloud: Cloud,
+    hosts: Hosts,
+}
+
+struct Hosts(TempDir);
+
+impl Lab {
+    /// Whether we may make network namespaces. If not, it says that the test is skipped.
+    pub fn is_possible() -> bool {
+        let is_root = rustix::process::geteuid().is_root();
+        if !is_root {
+            // Past the test harness, which hides what a passing test prints.
+            let test = std::thread::current();
+            _ = writeln!(
+                stderr(),
+                "SKIPPED {}: network namespaces need root",
+                test.name().unwrap()
+            );
+        }
+        is_root
+    }
+
+    /// Each host is `NAME` or `NAME --gateway`.
+    pub fn start(hosts: &[&str], options: &str) -> Option<Self> {
+        if !Self::is_possible() {
+            return None;
+        }
+        let lab = Hosts(TempDir::new().unwrap());
+        output(&mut lab.command("central"));
+        for host in hosts {
+            output(&mut lab.command(&format!("chassis {host}")));
+        }
+        let mut cloud = Cloud::over(lab.0.path().into(), None, TempDir::new().unwrap(), options);
+        cloud.start_server();
+        eventually("every host has an agent", || {
+            cloud.list("agent", "alive=true").as_array().unwrap().len() == hosts.len()
+        });
+        Some(Self { cloud, hosts: lab })
+    }
+
+    /// Runs a command of `ovn-lab.sh`, which must succeed.
+    #[track_caller]
+    pub fn run(&self, line: &str) -> String {
+        output(&mut self.hosts.command(line))
+    }
+
+    pub fn succeeds(&self, line: &str) -> bool {
+        self.hosts.command(line).output().unwrap().status.success()
+    }
+
+    /// Plugs a guest into a port on its host, and returns the IPv4 lease that it gets.
+    #[track_caller]
+    pub fn boot(&self, guest: &str, port: &Value) -> BTreeMap<String, String> {
+        let (host, mac) = (text(&port["binding:host_id"]), text(&port["mac_address"]));
+        self.run(&format!("plug {host} {} {mac} {guest}", id(port)));
+        self.await_status(port, "ACTIVE");
+        self.lease(guest, "")
+    }
+
+    #[track_caller]
+    pub fn lease(&self, guest: &str, family: &str) -> BTreeMap<String, String> {
+        let lease = self.run(&format!("dhcp {guest} {family}"));
+        lease
+            .lines()
+            .filter_map(|line| line.split_once('='))
+            .map(|(name, value)| (name.into(), value.into()))
+            .collect()
+    }
+
+    /// `target` may have `ping`'s options before it.
+    pub fn pings(&self, guest: &str, target: &str) -> bool {
+        self.succeeds(&format!("exec {guest} ping -n -c 1 -W 1 {target}"))
+    }
+
+    #[track_caller]
+    pub fn await_ping(&self, guest: &str, target: &str) {
+        eventually(&format!("{guest} reaches {target}"), || self.pings(guest, target));
+    }
+}
+
+impl Hosts {
+    fn command(&self, line: &str) -> Command {
+        let mut words = line.split_whitespace();
+        let mut command =
+            Command::new(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/lab/ovn-lab.sh"));
+        command.args(words.next()).arg(self.0.path()).args(words);
+        command
+    }
+}
+
+impl Drop for Hosts {
+    fn drop(&mut self) {
+        _ = self.command("down").output();
+    }
+}
+
+impl Deref for Lab {
+    type Target = Cloud;
+
+    fn deref(&self) -> &Cloud {
+        &self.cloud
+    }
+}
