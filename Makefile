@@ -1,6 +1,6 @@
 # Each target installs the system packages that it needs. Rust comes from rustup.
 
-.PHONY: run test lint bench
+.PHONY: run test lint bench conformance
 
 INSTALL := deploy/install-packages.sh
 LINTERS := target/linters
@@ -21,12 +21,17 @@ lint: $(LINTERS)/ready
 	cargo clippy --locked --all-targets -- -D warnings
 	shellcheck -x $(SCRIPTS)
 	$(LINTERS)/bin/ruff check --no-cache benches tests
-	$(LINTERS)/bin/mypy --cache-dir $(LINTERS)/cache --disallow-untyped-defs benches
+	$(LINTERS)/bin/mypy --cache-dir $(LINTERS)/cache --disallow-untyped-defs --ignore-missing-imports benches tests
 
 bench: ## The figures of docs/performance.md
 	@$(INSTALL) run
 	cargo build --locked --release
 	benches/run.sh target/release/nucleon
+
+conformance: ## Tempest and a real Nova; needs root
+	@$(INSTALL) run test conformance
+	cargo build --locked
+	tests/conformance/run.sh target/debug/nucleon
 
 $(LINTERS)/ready:
 	@$(INSTALL) lint

@@ -17,7 +17,13 @@ test         | command -v ethtool             | ethtool                | ethtool
 test         | command -v dhclient            | isc-dhcp-client        | dhcp-client
 test         | command -v ping                | iputils-ping           | iputils
 test         | command -v nsenter             | util-linux             | util-linux
+test         | command -v python3             | python3                | python3
 test         | command -v sqlite3             | sqlite3                | sqlite
+conformance  | command -v jq                  | jq                     | jq
+conformance  | command -v curl                | curl                   | curl
+conformance  | command -v rabbitmqctl         | rabbitmq-server        | rabbitmq-server
+conformance  | command -v pg_ctlcluster       | postgresql             | postgresql-server
+conformance  | command -v python3-config      | python3-dev python3-venv | python3-devel
 lint         | command -v shellcheck          | shellcheck             | ShellCheck
 lint         | python3 -c __import__("ensurepip") | python3-venv       | python3
 '

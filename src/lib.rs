@@ -5,6 +5,7 @@
 
 // Ground
 mod config;
+mod net;
 mod telemetry;
 mod types;
 

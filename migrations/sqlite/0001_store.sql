@@ -26,9 +26,16 @@ CREATE TABLE outbox (
     event    TEXT NOT NULL
 );
 
-CREATE TABLE networks (id TEXT PRIMARY KEY, project TEXT NOT NULL, document TEXT NOT NULL);
-CREATE TABLE subnets  (id TEXT PRIMARY KEY, project TEXT NOT NULL, document TEXT NOT NULL);
-CREATE TABLE ports    (id TEXT PRIMARY KEY, project TEXT NOT NULL, document TEXT NOT NULL);
-CREATE TABLE agents   (id TEXT PRIMARY KEY, project TEXT NOT NULL, document TEXT NOT NULL);
-CREATE TABLE projects (id TEXT PRIMARY KEY, project TEXT NOT NULL, document TEXT NOT NULL);
-CREATE TABLE users    (id TEXT PRIMARY KEY, project TEXT NOT NULL, document TEXT NOT NULL);
+-- One table for each kind of record.
+CREATE TABLE networks             (id TEXT PRIMARY KEY, project TEXT NOT NULL, document TEXT NOT NULL);
+CREATE TABLE subnets              (id TEXT PRIMARY KEY, project TEXT NOT NULL, document TEXT NOT NULL);
+CREATE TABLE security_groups      (id TEXT PRIMARY KEY, project TEXT NOT NULL, document TEXT NOT NULL);
+CREATE TABLE security_group_rules (id TEXT PRIMARY KEY, project TEXT NOT NULL, document TEXT NOT NULL);
+CREATE TABLE ports                (id TEXT PRIMARY KEY, project TEXT NOT NULL, document TEXT NOT NULL);
+CREATE TABLE routers              (id TEXT PRIMARY KEY, project TEXT NOT NULL, document TEXT NOT NULL);
+CREATE TABLE floatingips          (id TEXT PRIMARY KEY, project TEXT NOT NULL, document TEXT NOT NULL);
+CREATE TABLE subnetpools          (id TEXT PRIMARY KEY, project TEXT NOT NULL, document TEXT NOT NULL);
+CREATE TABLE quotas               (id TEXT PRIMARY KEY, project TEXT NOT NULL, document TEXT NOT NULL);
+CREATE TABLE agents               (id TEXT PRIMARY KEY, project TEXT NOT NULL, document TEXT NOT NULL);
+CREATE TABLE projects             (id TEXT PRIMARY KEY, project TEXT NOT NULL, document TEXT NOT NULL);
+CREATE TABLE users                (id TEXT PRIMARY KEY, project TEXT NOT NULL, document TEXT NOT NULL);

@@ -8,30 +8,28 @@ use axum::http::HeaderValue;
 use axum::routing::{MethodFilter, on};
 
 use super::{Answer, App, Failure, request, respond};
-use crate::resources::{self, Call, Handler, Method, Operation};
+use crate::resources::{self, Call, Groundwork, Handler, Method, Operation};
 
 /// Set on the reply to a write that is stored, and not yet in OVN.
 pub const PENDING: &str = "x-nucleon-pending";
 
 pub fn routes() -> Router<Arc<App>> {
-    let add = |router: Router<_>, Operation { method, path, status, handler, .. }| {
-        let filter = match method {
+    let add = |router: Router<_>, operation: Operation| {
+        let filter = match operation.method {
             Method::Get => MethodFilter::GET,
             Method::Post => MethodFilter::POST,
             Method::Put => MethodFilter::PUT,
             Method::Delete => MethodFilter::DELETE,
         };
-        router.route(
-            &path,
-            on(filter, move |State(app), request| serve(app, handler, status, request)),
-        )
+        let (path, operation) = (operation.path.clone(), Arc::new(operation));
+        router.route(&path, on(filter, move |State(app), request| serve(app, operation, request)))
     };
     resources::operations().into_iter().fold(Router::new(), add)
 }
 
-async fn serve(app: Arc<App>, handler: Handler, status: u16, request: Request) -> Answer {
+async fn serve(app: Arc<App>, operation: Arc<Operation>, request: Request) -> Answer {
     let (mut parts, body) = request.into_parts();
-    let snapshot = app.snapshot()?;
+    let mut snapshot = app.snapshot()?;
     let call = Call {
         caller: request::caller(&app, &parts, &snapshot).await?,
         path: request::path(&mut parts).await?,
@@ -45,15 +43,26 @@ async fn serve(app: Arc<App>, handler: Handler, status: u16, request: Request) -
     if parts.method == axum::http::Method::DELETE && !call.body.is_null() {
         return Err(Failure::malformed("Request body is not supported in DELETE."));
     }
-    let write = match handler {
-        Handler::Read(read) => return Ok(respond(status, read(call.view(&snapshot.model))?)),
-        Handler::Write(write) => write,
-    };
-    drop(snapshot);
-    let (reply, receipt) = app.store.write(move |fork| write(fork, &call)).await??;
-    let mut response = respond(status, reply);
-    if !app.worker.applied(&receipt).await {
-        response.headers_mut().insert(PENDING, HeaderValue::from_static("true"));
+    match operation.admit()? {
+        Handler::Read(read) => {
+            let call = Arc::new(call);
+            if let Some(Groundwork { is_due, lay }) = operation.groundwork
+                && is_due(call.view(&snapshot.model))
+            {
+                let call = call.clone();
+                app.store.write(move |fork| lay(fork, &call)).await??;
+                snapshot = app.snapshot()?;
+            }
+            Ok(respond(operation.status, read(call.view(&snapshot.model))?))
+        }
+        Handler::Write(write) => {
+            drop(snapshot);
+            let (reply, receipt) = app.store.write(move |fork| write(fork, &call)).await??;
+            let mut response = respond(operation.status, reply);
+            if !app.worker.applied(&receipt).await {
+                response.headers_mut().insert(PENDING, HeaderValue::from_static("true"));
+            }
+            Ok(response)
+        }
     }
-    Ok(response)
 }

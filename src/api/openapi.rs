@@ -118,8 +118,11 @@ impl Schemas {
                 of_type(Type::Integer).minimum(Some(*min)).maximum(Some(*max))
             }
             Shape::Text { max } => of_type(Type::String).max_length(Some(*max)),
+            Shape::Keyword => {
+                return any_of([Type::String, Type::Integer].map(|kind| of_type(kind).into()));
+            }
             Shape::Choice(words) => of_type(Type::String).enum_values(Some(words.iter().copied())),
-            Shape::Id => text("uuid"),
+            Shape::Id | Shape::LooseId => text("uuid"),
             Shape::Mac => text("mac"),
             Shape::Ip => text("ip"),
             Shape::Prefix => text("cidr"),

@@ -10,7 +10,7 @@ use axum::http::{HeaderMap, header};
 use serde_json::Value;
 
 use super::{App, Failure};
-use crate::auth::Denial;
+use crate::auth::{Credentials, Denial};
 use crate::config::Config;
 use crate::policy::Caller;
 use crate::store::Snapshot;
@@ -32,10 +32,21 @@ pub fn origin(config: &Config, headers: &HeaderMap) -> String {
 }
 
 pub async fn caller(app: &App, parts: &Parts, snapshot: &Snapshot) -> Result<Arc<Caller>, Failure> {
-    let token = header(&parts.headers, "x-auth-token");
-    app.authenticator.caller(token, snapshot).await.map_err(|denial| match denial {
+    // A token that is not text is a bad one, not a missing one.
+    let token = |name| parts.headers.get(name).map(|value| value.to_str().unwrap_or_default());
+    let credentials = Credentials {
+        token: token("x-auth-token"),
+        service_token: token("x-service-token"),
+        method: parts.method.as_str(),
+        path: parts.uri.path(),
+    };
+    app.authenticator.caller(credentials, snapshot).await.map_err(|denial| match denial {
+        Denial::Unavailable => Failure::unavailable(denial.to_string()),
         Denial::Unauthorized => Failure::Unauthorized {
-            identity_url: format!("{}/v3", origin(&app.config, &parts.headers)),
+            identity_url: match &app.config.keystone {
+                Some(keystone) => keystone.public_url.clone(),
+                None => format!("{}/v3", origin(&app.config, &parts.headers)),
+            },
         },
     })
 }
@@ -87,7 +98,7 @@ pub async fn body(body: Body) -> Result<Value, Failure> {
         return Ok(Value::Null);
     }
     match serde_json::from_slice(text) {
-        Ok(value @ Value::Object(_)) => check_value(&value, 1).map(|()| value),
+        Ok(value @ (Value::Object(_) | Value::Null)) => check_value(&value, 1).map(|()| value),
         Ok(_) => Err(Failure::malformed("The body must be a JSON object")),
         Err(error) => Err(Failure::malformed(format!("Malformed JSON in request body: {error}"))),
     }

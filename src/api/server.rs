@@ -17,6 +17,7 @@ use tower_http::catch_panic::CatchPanicLayer;
 use super::{App, Failure, edge, router};
 use crate::auth::Authenticator;
 use crate::config::{AuthStrategy, Config};
+use crate::net;
 use crate::nova::Nova;
 use crate::store::{self, ServerLock, Store};
 use crate::sync::Worker;
@@ -30,8 +31,8 @@ pub enum Error {
     Store(#[from] store::Error),
     #[error("cannot listen on {0} port {1}")]
     Listen(String, u16, #[source] io::Error),
-    #[error("cannot make an HTTP client")]
-    Client(#[from] reqwest::Error),
+    #[error(transparent)]
+    Tls(#[from] net::Error),
     #[error(transparent)]
     Io(#[from] io::Error),
 }
@@ -59,8 +60,11 @@ impl Server {
                 "auth_strategy is noauth: whoever reaches {address} is an administrator"
             );
         }
+        if config.keystone.is_some() && config.nova.is_none() {
+            tracing::warn!("Nova is told nothing: see [nova] and the two notify_nova options");
+        }
         let (authenticator, nova) =
-            (Authenticator::new(&config), config.nova.as_ref().map(Nova::new));
+            (Authenticator::new(&config)?, config.nova.as_ref().map(Nova::new));
         let config = Arc::new(config);
         let worker = Worker::start(store.clone(), config.clone(), nova.transpose()?).await;
         let app = Arc::new(App { config, store, worker, authenticator });

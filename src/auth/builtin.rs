@@ -9,6 +9,7 @@ use jsonwebtoken::{Algorithm, DecodingKey, EncodingKey, Header, Validation};
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
+use super::Credentials;
 use crate::model::{Project, Role, User};
 use crate::policy::Caller;
 use crate::store::Snapshot;
@@ -47,7 +48,7 @@ impl Grant<'_> {
 
     pub fn caller(&self) -> Caller {
         let project = self.project.map(Project::public_id).unwrap_or_default();
-        Caller { user: self.user.public_id(), project, roles: self.roles() }
+        Caller { user: self.user.public_id(), project, roles: self.roles(), via_service: false }
     }
 
     pub fn sign(&self, snapshot: &Snapshot) -> jsonwebtoken::errors::Result<Secret> {
@@ -77,4 +78,15 @@ pub fn verify<'a>(token: &str, snapshot: &'a Snapshot) -> Option<Grant<'a>> {
         expires_at: Time::from_seconds(claims.exp),
     };
     grant.is_valid().then_some(grant)
+}
+
+/// As with Keystone, a service token that is not a service's spoils a good user token.
+pub fn caller(credentials: Credentials<'_>, snapshot: &Snapshot) -> Option<Caller> {
+    if let Some(token) = credentials.service_token {
+        verify(token, snapshot).filter(|grant| grant.roles().contains(&Role::Service))?;
+    }
+    Some(Caller {
+        via_service: credentials.service_token.is_some(),
+        ..verify(credentials.token?, snapshot)?.caller()
+    })
 }

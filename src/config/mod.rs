@@ -3,11 +3,13 @@
 
 mod ini;
 mod reader;
+mod services;
 #[cfg(test)]
 mod tests;
 mod values;
 
-use std::net::IpAddr;
+use std::collections::BTreeMap;
+use std::net::{IpAddr, Ipv4Addr};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{fs, io};
@@ -15,8 +17,26 @@ use std::{fs, io};
 use crate::types::{Mac, Remote};
 use ini::Place;
 use reader::Reader;
+pub use services::{Keystone, Login, Nova, NovaAccess, Peer, Tls};
 pub use values::{AuthStrategy, Database, TUNNEL_IDS, VLAN_IDS};
 use values::{TunnelRange, VlanRange};
+
+/// Neutron's default `dns_domain`, which turns the internal DNS off.
+const NO_DOMAIN: &str = "openstacklocal";
+const WELL_KNOWN_METADATA: Ipv4Addr = Ipv4Addr::new(169, 254, 169, 254);
+
+/// What a project is limited in, and Neutron's default. With none, `default_quota` applies.
+pub const QUOTAS: &[(&str, Option<i64>)] = &[
+    ("floatingip", Some(50)),
+    ("network", Some(100)),
+    ("port", Some(500)),
+    ("router", Some(10)),
+    ("router_route", Some(30)),
+    ("security_group", Some(10)),
+    ("security_group_rule", Some(100)),
+    ("subnet", Some(100)),
+    ("subnetpool", None),
+];
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -40,7 +60,13 @@ pub struct Config {
     pub agent_down_time: Duration,
     pub database: Database,
     pub networks: Networks,
+    pub routers: Routers,
     pub ovn: Ovn,
+    /// The address that guests ask, if there is a metadata service.
+    pub metadata: Option<Ipv4Addr>,
+    pub quotas: BTreeMap<&'static str, i64>,
+    /// Set when it is the `auth_strategy`.
+    pub keystone: Option<Keystone>,
     /// `None` when there is no Nova to tell.
     pub nova: Option<Nova>,
     /// The options that were set and that we do not know.
@@ -58,6 +84,7 @@ pub struct Networks {
     pub tunnel_ranges: Vec<TunnelRange>,
     pub max_dns_nameservers: usize,
     pub max_host_routes: usize,
+    pub max_address_pairs: usize,
 }
 
 #[derive(Clone, Debug)]
@@ -67,15 +94,18 @@ pub struct Ovn {
     pub dns_servers: Vec<IpAddr>,
     pub lease_time: u32,
     pub create_tap: bool,
+    pub activate_by_rarp: bool,
     pub vhost_socket_dir: String,
 }
 
 #[derive(Clone, Debug)]
-pub struct Nova {
-    pub endpoint: String,
-    pub timeout: Duration,
-    pub on_status_changes: bool,
-    pub on_data_changes: bool,
+pub struct Routers {
+    pub snat_by_default: bool,
+    /// SNAT covers every source, not only the router's own subnets.
+    pub indirect_snat: bool,
+    pub distributed_floating_ips: bool,
+    pub mac_binding_age: u32,
+    pub default_zones: Vec<String>,
 }
 
 impl Config {
@@ -96,11 +126,12 @@ impl Config {
     fn read(reader: &Reader) -> Result<Self, Error> {
         let (default, database) = (reader.section("DEFAULT"), reader.section("database"));
         let token_expiration = reader.section("token").number("expiration", 1..=31_536_000, 3600);
+        let auth_strategy = default.get("auth_strategy")?.unwrap_or(AuthStrategy::Builtin);
         Ok(Self {
             bind_host: default.get("bind_host")?.unwrap_or_else(|| "0.0.0.0".into()),
             bind_port: default.number("bind_port", 0..=u16::MAX, 9696)?,
             public_endpoint: default.with("public_endpoint", values::http_url)?,
-            auth_strategy: default.get("auth_strategy")?.unwrap_or(AuthStrategy::Builtin),
+            auth_strategy,
             token_expiration: Duration::from_secs(token_expiration?),
             agent_down_time: Duration::from_secs(default.number(
                 "agent_down_time",
@@ -108,7 +139,13 @@ impl Config {
                 75,
             )?),
             networks: Networks::read(reader)?,
+            routers: Routers::read(reader)?,
             ovn: Ovn::read(reader)?,
+            metadata: metadata(reader)?,
+            quotas: quotas(reader)?,
+            keystone: (auth_strategy == AuthStrategy::Keystone)
+                .then(|| Keystone::read(reader))
+                .transpose()?,
             nova: Nova::read(reader)?,
             database: database.required("connection", database.get("connection")?)?,
             unknown: reader.unknown(),
@@ -136,8 +173,7 @@ impl Networks {
         let dns_domain = default.with("dns_domain", values::domain)?;
         Ok(Self {
             base_mac: default.get("base_mac")?.unwrap_or(Mac([0xfa, 0x16, 0x3e, 0, 0, 0])),
-            // Neutron's default stands for no domain.
-            dns_domain: dns_domain.filter(|name| name.trim_end_matches('.') != "openstacklocal"),
+            dns_domain: dns_domain.filter(|name| name.trim_end_matches('.') != NO_DOMAIN),
             physical_mtu,
             tunnel_mtu: path_mtu.saturating_sub(overhead),
             flat_networks: flat.list("flat_networks")?.unwrap_or_else(|| vec!["*".into()]),
@@ -145,7 +181,13 @@ impl Networks {
             tunnel_ranges: tunnel_ranges.unwrap_or_else(|| vec![TunnelRange(TUNNEL_IDS)]),
             max_dns_nameservers: default.number("max_dns_nameservers", 0..=1000, 5)?,
             max_host_routes: default.number("max_subnet_host_routes", 0..=1000, 20)?,
+            max_address_pairs: default.number("max_allowed_address_pair", 0..=1000, 10)?,
         })
+    }
+
+    /// The domain of ports' names in the API, with no closing dot.
+    pub fn shown_domain(&self) -> &str {
+        self.dns_domain.as_deref().unwrap_or(NO_DOMAIN).trim_end_matches('.')
     }
 }
 
@@ -162,28 +204,43 @@ impl Ovn {
             southbound: remotes("ovn_sb_connection", 6642)?,
             dns_servers: ovn.list("dns_servers")?.unwrap_or_default(),
             lease_time: ovn.number("dhcp_default_lease_time", 1..=u32::MAX, 43_200)?,
+            activate_by_rarp: match ovn.list::<String>("live_migration_activation_strategy")? {
+                Some(named) => named.iter().any(|name| name.eq_ignore_ascii_case("rarp")),
+                None => true,
+            },
             create_tap: ovn.flag("ovs_create_tap", true)?,
             vhost_socket_dir: vhost_socket_dir.unwrap_or_else(|| "/var/run/openvswitch".into()),
         })
     }
 }
 
-impl Nova {
-    fn read(reader: &Reader) -> Result<Option<Self>, Error> {
-        let (default, nova) = (reader.section("DEFAULT"), reader.section("nova"));
-        let on_status_changes = default.flag("notify_nova_on_port_status_changes", true)?;
-        let on_data_changes = default.flag("notify_nova_on_port_data_changes", true)?;
-        let auth_type = nova.with("auth_type", |name| {
-            name.eq_ignore_ascii_case("none").then_some(()).ok_or("expected none")
-        })?;
-        let endpoint = nova.with("endpoint", values::http_url)?;
-        let timeout = Duration::from_secs(nova.number("timeout", 1..=3600, 30)?);
-        if auth_type.is_none() && endpoint.is_none() || !on_status_changes && !on_data_changes {
-            return Ok(None);
-        }
-        let endpoint = nova.required("endpoint", endpoint)?;
-        Ok(Some(Self { endpoint, timeout, on_status_changes, on_data_changes }))
+impl Routers {
+    fn read(reader: &Reader) -> Result<Self, Error> {
+        let (default, ovn) = (reader.section("DEFAULT"), reader.section("ovn"));
+        Ok(Self {
+            snat_by_default: default.flag("enable_snat_by_default", true)?,
+            indirect_snat: ovn.flag("ovn_router_indirect_snat", true)?,
+            distributed_floating_ips: ovn.flag("enable_distributed_floating_ip", false)?,
+            mac_binding_age: ovn.number("mac_binding_age_threshold", 0..=u32::MAX, 300)?,
+            default_zones: default.list("default_availability_zones")?.unwrap_or_default(),
+        })
     }
+}
+
+fn metadata(reader: &Reader) -> Result<Option<Ipv4Addr>, Error> {
+    let address = reader.section("metadata").get("address")?.unwrap_or(WELL_KNOWN_METADATA);
+    Ok(reader.section("ovn").flag("ovn_metadata_enabled", false)?.then_some(address))
+}
+
+fn quotas(reader: &Reader) -> Result<BTreeMap<&'static str, i64>, Error> {
+    let (quotas, range) = (reader.section("quotas"), i32::MIN.into()..=i32::MAX.into());
+    let fallback = quotas.number("default_quota", range.clone(), -1)?;
+    let read = |&(name, default): &(&'static str, Option<i64>)| {
+        let limit =
+            quotas.number(&format!("quota_{name}"), range.clone(), default.unwrap_or(fallback))?;
+        Ok((name, limit.max(-1)))
+    };
+    QUOTAS.iter().map(read).collect()
 }
 
 fn conf_files(folder: &Path) -> io::Result<Vec<PathBuf>> {

@@ -9,6 +9,7 @@ use std::str::FromStr;
 
 use super::Error;
 use super::ini::Entry;
+use crate::types::Secret;
 
 /// How many options deep a `$name` may refer. Deeper means that they refer to each other.
 const MAX_REFERENCES: usize = 8;
@@ -109,6 +110,19 @@ impl Section<'_> {
 
     pub fn get<T: FromStr<Err: Display>>(&self, option: &str) -> Result<Option<T>, Error> {
         self.with(option, str::parse)
+    }
+
+    /// The first of several names for one option that is set.
+    pub fn any<T: FromStr<Err: Display>>(&self, options: &[&str]) -> Result<Option<T>, Error> {
+        let values =
+            options.iter().map(|option| self.get(option)).collect::<Result<Vec<_>, _>>()?;
+        Ok(values.into_iter().flatten().next())
+    }
+
+    /// A password. `$$` is a dollar sign as elsewhere, and so is a lone `$`.
+    pub fn secret(&self, option: &str) -> Option<Secret> {
+        let value = &self.reader.entry(self.name, option)?.value;
+        (!value.is_empty()).then(|| value.replace("$$", "$").into())
     }
 
     pub fn flag(&self, option: &str, default: bool) -> Result<bool, Error> {

@@ -4,6 +4,8 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::str::FromStr;
 
+use crate::types::dns;
+
 pub const VLAN_IDS: RangeInclusive<u32> = 1..=4094;
 /// OVN keeps the top of geneve's 24 bits for itself.
 pub const TUNNEL_IDS: RangeInclusive<u32> = 1..=16_711_680;
@@ -11,6 +13,7 @@ pub const TUNNEL_IDS: RangeInclusive<u32> = 1..=16_711_680;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum AuthStrategy {
     Builtin,
+    Keystone,
     NoAuth,
 }
 
@@ -20,8 +23,9 @@ impl FromStr for AuthStrategy {
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         match text.to_lowercase().as_str() {
             "builtin" => Ok(Self::Builtin),
+            "keystone" => Ok(Self::Keystone),
             "noauth" => Ok(Self::NoAuth),
-            _ => Err("expected builtin or noauth"),
+            _ => Err("expected builtin, keystone or noauth"),
         }
     }
 }
@@ -103,10 +107,5 @@ pub fn http_url(text: &str) -> Result<String, &'static str> {
 }
 
 pub fn domain(text: &str) -> Result<String, &'static str> {
-    let is_label = |label: &str| {
-        (1..=63).contains(&label.len())
-            && label.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-')
-    };
-    let is_domain = text.strip_suffix('.').unwrap_or(text).split('.').all(is_label);
-    is_domain.then(|| text.to_lowercase()).ok_or("expected a domain name such as example.org.")
+    dns::check(text).map(|()| text.to_lowercase())
 }

@@ -36,6 +36,8 @@ pub struct Sighting {
     pub agent_type: AgentType,
     pub chassis: Chassis,
     pub pulse: Pulse,
+    /// OVN has no rows for it any more, as after a clean exit of ovn-controller.
+    pub departed: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -67,13 +69,16 @@ impl Agent {
 
 impl Indexed for Agent {
     fn facets(&self) -> Vec<(Facet, Scalar<'_>)> {
-        vec![(Facet::Host, (&self.seen.chassis.hostname).into())]
+        vec![
+            (Facet::Host, (&self.seen.chassis.hostname).into()),
+            (Facet::Type, self.seen.agent_type.into()),
+        ]
     }
 }
 
 impl Sighting {
-    pub fn dead(self) -> Self {
-        Self { pulse: Pulse { alive: false, ..self.pulse }, ..self }
+    pub fn after_departure(self) -> Self {
+        Self { pulse: Pulse { alive: false, ..self.pulse }, departed: true, ..self }
     }
 }
 

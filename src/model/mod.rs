@@ -6,16 +6,22 @@
 
 mod account;
 mod agent;
+mod binding;
 mod claims;
 mod event;
+mod floating_ip;
 mod fork;
 mod network;
 mod port;
+mod quota;
+mod router;
+mod security_group;
 mod subnet;
 mod table;
 
 use std::collections::BTreeSet;
 use std::fmt;
+use std::net::IpAddr;
 use std::str::FromStr;
 
 use serde::de::DeserializeOwned;
@@ -25,12 +31,17 @@ use uuid::Uuid;
 use crate::types::{Id, Scalar, Time};
 pub use account::{Project, Role, User};
 pub use agent::{Agent, AgentType, Chassis, Hosts, Pulse, Sighting};
+pub use binding::{Binding, Claim, Facts, VifType, VnicType};
 pub use claims::{Claims, Pool};
 pub use event::{Event, EventName};
+pub use floating_ip::{Association, FloatingIp};
 pub use fork::{Changes, Fork};
 pub use network::{Network, NetworkType, Segment};
-pub use port::{Binding, DhcpOption, Facts, FixedIp, Port, Status, VifType, VnicType};
-pub use subnet::{Ipv6Mode, Route, Subnet};
+pub use port::{AddressPair, DhcpOption, Duty, FixedIp, Port, Status};
+pub use quota::Quota;
+pub use router::{Gateway, Router};
+pub use security_group::{Direction, Ethertype, Protocol, SecurityGroup, SecurityGroupRule};
+pub use subnet::{Ipv6Mode, Route, Subnet, SubnetPool};
 pub use table::Facet;
 use table::Table;
 
@@ -107,6 +118,11 @@ macro_rules! kinds {
                 std::iter::empty()$(.chain(self.$table.iter().map(|record| Key::of(record.id))))*
             }
 
+            /// How many records of a kind a project has.
+            pub fn count(&self, kind: Kind, project: &str) -> usize {
+                match kind { $(Kind::$record => self.$table.count(Facet::Project, project),)* }
+            }
+
             /// A record's project and JSON, for the store.
             pub fn document(&self, key: Key) -> serde_json::Result<Option<(&str, String)>> {
                 match key.kind { $(Kind::$record => self.$table.document(key.id()),)* }
@@ -158,7 +174,13 @@ macro_rules! kinds {
 kinds! {
     Network "network" in networks,
     Subnet "subnet" in subnets,
+    SecurityGroup "security_group" in security_groups,
+    SecurityGroupRule "security_group_rule" in security_group_rules,
     Port "port" in ports,
+    Router "router" in routers,
+    FloatingIp "floatingip" in floatingips,
+    SubnetPool "subnetpool" in subnetpools,
+    Quota "quota" in quotas,
     Agent "agent" in agents,
     Project "project" in projects,
     User "user" in users,
@@ -175,6 +197,33 @@ impl Model {
 
     pub fn ports_of(&self, network: Id<Network>) -> impl Iterator<Item = &Port> {
         self.ports.with(Facet::Network, network)
+    }
+
+    /// The subnet of each of a port's addresses.
+    pub fn addresses_of<'a>(
+        &'a self,
+        port: &'a Port,
+    ) -> impl Iterator<Item = (IpAddr, &'a Subnet)> {
+        port.fixed_ips
+            .iter()
+            .filter_map(|fixed| Some((fixed.ip_address, self.get(fixed.subnet_id)?)))
+    }
+
+    /// A router's interfaces, and its gateway port.
+    pub fn router_ports(&self, router: Id<Router>) -> impl Iterator<Item = &Port> {
+        self.ports.with(Facet::Router, router)
+    }
+
+    pub fn gateway_port(&self, router: &Router) -> Option<&Port> {
+        self.get(router.gateway.as_ref()?.port)
+    }
+
+    pub fn metadata_port(&self, network: Id<Network>) -> Option<&Port> {
+        self.ports.with(Facet::Metadata, network).next()
+    }
+
+    pub fn rules_of(&self, group: Id<SecurityGroup>) -> impl Iterator<Item = &SecurityGroupRule> {
+        self.security_group_rules.with(Facet::Group, group)
     }
 
     /// The one way in which a Model changes, so its indexes cannot fall out of step.

@@ -13,6 +13,7 @@ pub struct Network {
     pub external: bool,
     pub port_security_enabled: bool,
     pub mtu: u32,
+    pub dns_domain: String,
     pub segment: Segment,
 }
 

@@ -1,11 +1,13 @@
+use std::collections::BTreeSet;
 use std::net::IpAddr;
 
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
 use uuid::Uuid;
 
-use super::{Facet, Indexed, Network, Pool, Standard, Subnet};
-use crate::types::ip::{self, Family};
+use super::{
+    Binding, Facet, FloatingIp, Indexed, Network, Pool, Router, SecurityGroup, Standard, Subnet,
+};
+use crate::types::ip::{self, Family, Span};
 use crate::types::{Id, Mac, Scalar, words};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -24,6 +26,21 @@ pub struct Port {
     pub port_security_enabled: bool,
     pub dhcp_options: Vec<DhcpOption>,
     pub binding: Binding,
+    /// Those on other hosts, which Nova makes for a migration.
+    pub inactive_bindings: Vec<Binding>,
+    pub security_groups: BTreeSet<Id<SecurityGroup>>,
+    pub address_pairs: BTreeSet<AddressPair>,
+    pub dns_name: String,
+    /// It was made with an empty `fixed_ips`, on purpose.
+    pub unaddressed: bool,
+    pub duty: Option<Duty>,
+}
+
+/// An address that a port may send from, besides its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct AddressPair {
+    pub ip_address: Span,
+    pub mac_address: Mac,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -44,64 +61,59 @@ words! {
     pub enum Status {
         Down = "DOWN",
         Active = "ACTIVE",
+        NotApplicable = "N/A",
     }
 }
 
-/// What OVN says of a port.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Facts {
-    /// Its switch port is `up` and `enabled`.
-    pub up: bool,
-    /// The host name of the chassis that has claimed it and installed its flows.
-    pub host: Option<String>,
-}
-
-/// The host that a port is meant for, and how it is to be plugged there.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Binding {
-    pub host: String,
-    pub vnic_type: VnicType,
-    pub profile: Map<String, Value>,
-    pub vif_type: VifType,
-    pub vif_details: Map<String, Value>,
-}
-
-words! {
-    pub enum VnicType {
-        Normal = "normal",
-        Direct = "direct",
-        DirectPhysical = "direct-physical",
-        Macvtap = "macvtap",
-        Baremetal = "baremetal",
-        VirtioForwarder = "virtio-forwarder",
-        SmartNic = "smart-nic",
-        Vdpa = "vdpa",
-        RemoteManaged = "remote-managed",
-        AcceleratorDirect = "accelerator-direct",
-        AcceleratorDirectPhysical = "accelerator-direct-physical",
-    }
-}
-
-words! {
-    pub enum VifType {
-        Unbound = "unbound",
-        Failed = "binding_failed",
-        Ovs = "ovs",
-        VhostUser = "vhostuser",
-        Agilio = "agilio_ovs",
-    }
-}
-
-impl Binding {
-    pub fn is_bound(&self) -> bool {
-        !matches!(self.vif_type, VifType::Unbound | VifType::Failed)
-    }
+/// What a port does for the network itself. Unlike `device_owner`, no request can set it.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Duty {
+    Interface(Id<Router>),
+    Gateway(Id<Router>),
+    /// It only holds the address, and has no row in OVN.
+    Floating(Id<FloatingIp>),
+    Metadata,
 }
 
 impl Port {
     /// Whether it is part of the network itself, such as a router's port, and not a guest's.
     pub fn is_infrastructure(&self) -> bool {
         self.device_owner.starts_with("network:")
+    }
+
+    /// Whether OVN checks its addresses and applies its security groups.
+    pub fn is_filtered(&self) -> bool {
+        self.port_security_enabled && !self.is_infrastructure()
+    }
+
+    /// Whether guests can look it up by name.
+    pub fn is_named(&self) -> bool {
+        !self.dns_name.is_empty() && !self.device_id.is_empty()
+    }
+
+    pub fn router(&self) -> Option<Id<Router>> {
+        match self.duty? {
+            Duty::Interface(router) | Duty::Gateway(router) => Some(router),
+            Duty::Floating(_) | Duty::Metadata => None,
+        }
+    }
+
+    pub fn is_interface(&self) -> bool {
+        matches!(self.duty, Some(Duty::Interface(_)))
+    }
+
+    pub fn ips(&self) -> impl Iterator<Item = IpAddr> {
+        self.fixed_ips.iter().map(|fixed| fixed.ip_address)
+    }
+
+    pub fn ip_on(&self, subnet: Id<Subnet>) -> Option<IpAddr> {
+        self.fixed_ips.iter().find(|fixed| fixed.subnet_id == subnet).map(|fixed| fixed.ip_address)
+    }
+
+    /// The single addresses among its pairs, such as one that VRRP moves between guests.
+    pub fn borrowed_ips(&self) -> impl Iterator<Item = IpAddr> {
+        self.address_pairs.iter().filter_map(|pair| pair.ip_address.single())
     }
 
     /// The Nova server that it belongs to.
@@ -122,6 +134,17 @@ impl Indexed for Port {
         for ip in &self.fixed_ips {
             facets.push((Facet::Subnet, ip.subnet_id.into()));
             facets.push((Facet::Address, ip.ip_address.into()));
+        }
+        facets.extend(self.security_groups.iter().map(|&group| (Facet::Group, group.into())));
+        facets.extend(self.borrowed_ips().map(|address| (Facet::Pair, address.into())));
+        facets.extend(self.router().map(|router| (Facet::Router, router.into())));
+        facets.extend(self.is_named().then(|| (Facet::Named, self.network_id.into())));
+        match self.duty {
+            Some(Duty::Metadata) => facets.push((Facet::Metadata, self.network_id.into())),
+            Some(Duty::Interface(_)) => {
+                facets.extend(self.fixed_ips.iter().map(|ip| (Facet::Routed, ip.subnet_id.into())));
+            }
+            _ => {}
         }
         facets
     }

@@ -22,6 +22,24 @@ pub struct Subnet {
     pub host_routes: Vec<Route>,
     pub ipv6_address_mode: Option<Ipv6Mode>,
     pub ipv6_ra_mode: Option<Ipv6Mode>,
+    pub pool: Option<Id<SubnetPool>>,
+}
+
+/// Prefixes from which subnets are cut, so that none overlap.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct SubnetPool {
+    pub id: Id<SubnetPool>,
+    pub standard: Standard,
+    pub name: String,
+    /// Sorted and merged, of one family, and never empty.
+    pub prefixes: Vec<IpNet>,
+    pub min_prefixlen: u8,
+    pub default_prefixlen: u8,
+    pub max_prefixlen: u8,
+    /// How much one project may take: IPv4 addresses, or /64s.
+    pub default_quota: Option<u32>,
+    pub shared: bool,
+    pub is_default: bool,
 }
 
 words! {
@@ -59,6 +77,21 @@ impl Subnet {
 
 impl Indexed for Subnet {
     fn facets(&self) -> Vec<(Facet, Scalar<'_>)> {
-        vec![(Facet::Name, (&self.name).into()), (Facet::Network, self.network_id.into())]
+        let mut facets =
+            vec![(Facet::Name, (&self.name).into()), (Facet::Network, self.network_id.into())];
+        facets.extend(self.pool.map(|pool| (Facet::SubnetPool, pool.into())));
+        facets
+    }
+}
+
+impl SubnetPool {
+    pub fn family(&self) -> Family {
+        self.prefixes.first().map(|prefix| Family::of(prefix.addr())).unwrap_or_default()
+    }
+}
+
+impl Indexed for SubnetPool {
+    fn facets(&self) -> Vec<(Facet, Scalar<'_>)> {
+        vec![(Facet::Name, (&self.name).into())]
     }
 }

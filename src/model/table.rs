@@ -19,17 +19,45 @@ pub enum Facet {
     Host,
     Mac,
     Address,
+    Port,
+    Router,
+    Group,
+    RemoteGroup,
+    SubnetPool,
+    /// An agent's type.
+    Type,
+    /// The project of a default security group.
+    Default,
+    /// An address that a port may use besides its own.
+    Pair,
+    /// A subnet on which a port is a router's interface.
+    Routed,
+    /// The network of a metadata port.
+    Metadata,
+    /// The network of a port that has DNS records.
+    Named,
+    /// Each beginning of a router's list of gateway chassis: `a`, `a,b` and so on.
+    Succession,
 }
+
+impl Facet {
+    fn is_counted(self) -> bool {
+        matches!(self, Self::Project | Self::Succession)
+    }
+}
+
+type Counts = RedBlackTreeMapSync<(Facet, Scalar<'static>), usize>;
 
 #[derive(Clone)]
 pub struct Table<R> {
     records: RedBlackTreeMapSync<Id<R>, R>,
     index: RedBlackTreeSetSync<(Facet, Scalar<'static>, Id<R>)>,
+    counts: Counts,
 }
 
 impl<R> Default for Table<R> {
     fn default() -> Self {
-        Self { records: Default::default(), index: Default::default() }
+        Self { records: Default::default(), index: Default::default(), counts: Default::default() }
     }
 }
 
@@ -59,6 +87,12 @@ impl<R: Record> Table<R> {
         self.lookup(facet, value.into().into_owned())
     }
 
+    /// How many records [`Self::with`] would give, in one look-up.
+    pub fn count(&self, facet: Facet, value: &str) -> usize {
+        debug_assert!(facet.is_counted());
+        self.counts.get(&(facet, value.to_owned().into())).copied().unwrap_or(0)
+    }
+
     fn lookup(&self, facet: Facet, value: Scalar<'static>) -> impl Iterator<Item = &R> {
         let first = (facet, value.clone(), Id::new(Uuid::nil()));
         let last = (facet, value, Id::new(Uuid::max()));
@@ -74,9 +108,11 @@ impl<R: Record> Table<R> {
         let (old, new) = (facets(self.records.get(&id)), facets(record.as_ref()));
         for (facet, value) in old.iter().filter(|entry| new.binary_search(entry).is_err()) {
             self.index.remove_mut(&(*facet, value.clone().into_owned(), id));
+            recount(&mut self.counts, *facet, value, -1);
         }
         for (facet, value) in new.iter().filter(|entry| old.binary_search(entry).is_err()) {
             self.index.insert_mut((*facet, value.clone().into_owned(), id));
+            recount(&mut self.counts, *facet, value, 1);
         }
         match record {
             Some(record) => self.records.insert_mut(id, record),
@@ -90,5 +126,16 @@ fn facets<R: Record>(record: Option<&R>) -> Vec<(Facet, Scalar<'_>)> {
     let mut facets = record.facets();
     facets.push((Facet::Project, (&record.standard().project).into()));
     facets.sort_unstable();
+    facets.dedup();
     facets
+}
+
+fn recount(counts: &mut Counts, facet: Facet, value: &Scalar<'_>, change: isize) {
+    if facet.is_counted() {
+        let key = (facet, value.clone().into_owned());
+        match counts.get(&key).unwrap_or(&0).saturating_add_signed(change) {
+            0 => drop(counts.remove_mut(&key)),
+            count => counts.insert_mut(key, count),
+        }
+    }
 }

@@ -1,16 +1,18 @@
 //! Nova's `os-server-external-events` call.
 
-use reqwest::StatusCode;
+use reqwest::{Method, Response, StatusCode};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::config;
+use crate::auth::account::{self, Account};
+use crate::config::{self, NovaAccess};
 use crate::model::{Event, EventName};
+use crate::net::{self, Http};
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    #[error("Nova cannot be reached")]
-    Transport(#[from] reqwest::Error),
+    #[error("Nova cannot be reached with [nova]")]
+    Transport(#[from] account::Error),
     /// The same events may pass later.
     #[error("Nova answered {0}")]
     Unavailable(StatusCode),
@@ -19,9 +21,10 @@ pub enum Error {
     Refused(StatusCode),
 }
 
-pub struct Nova {
-    http: reqwest::Client,
-    endpoint: String,
+pub enum Nova {
+    Open(Http, String),
+    /// With no URL, the catalog gives it.
+    Account(Box<Account>, Option<String>),
 }
 
 /// What Nova made of each event, in a 207.
@@ -38,20 +41,37 @@ struct Verdict {
 }
 
 impl Nova {
-    pub fn new(config: &config::Nova) -> reqwest::Result<Self> {
-        // A redirect would turn the POST into a GET, whose success would lose the events.
-        let http = reqwest::Client::builder()
-            .timeout(config.timeout)
-            .redirect(reqwest::redirect::Policy::none());
-        Ok(Self { http: http.build()?, endpoint: config.endpoint.clone() })
+    pub fn new(config: &config::Nova) -> Result<Self, net::Error> {
+        Ok(match &config.access {
+            NovaAccess::Open(url) => Self::Open(Http::new(&config.peer)?, url.clone()),
+            NovaAccess::Account(login, url) => {
+                Self::Account(Account::new(login, &config.peer)?.into(), url.clone())
+            }
+        })
+    }
+
+    async fn post(&self, body: &Value) -> Result<Response, account::Error> {
+        let request = |http: &Http, url: &str| {
+            let request = http.request(Method::POST, &format!("{url}/os-server-external-events"));
+            request.header("X-OpenStack-Nova-API-Version", "2.1").json(body)
+        };
+        match self {
+            Self::Open(http, url) => Ok(request(http, url).send().await?),
+            Self::Account(account, Some(url)) => {
+                account.send(|http, _| Ok(request(http, url))).await
+            }
+            Self::Account(account, None) => {
+                account
+                    .send(|http, session| Ok(request(http, &account.endpoint(session, "compute")?)))
+                    .await
+            }
+        }
     }
 
     /// Success means that Nova has dealt with every event, if only by not knowing its server.
     pub async fn send(&self, events: impl Iterator<Item = &Event>) -> Result<(), Error> {
-        let request = self.http.post(format!("{}/os-server-external-events", self.endpoint));
-        let request = request.header("X-OpenStack-Nova-API-Version", "2.1");
         let body = json!({"events": events.map(describe).collect::<Vec<_>>()});
-        let response = request.json(&body).send().await?;
+        let response = self.post(&body).await?;
         match response.status().as_u16() {
             207 => {
                 let verdicts = response.json::<Verdicts>().await.map(|body| body.events);

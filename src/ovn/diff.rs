@@ -6,9 +6,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use uuid::Uuid;
 
 use super::Northbound;
+use super::Unit;
 use super::rows::{Link, Rendered, RowId, Rows};
 use super::tables::Column;
-use crate::model::Key;
 use crate::ovsdb::{Atom, Condition, Datum, Mutation, Operation, Row};
 
 /// One transaction, for any number of resources.
@@ -31,7 +31,7 @@ impl<'a> Plan<'a> {
         }
     }
 
-    pub fn add(&mut self, owner: Key, rows: Rows) {
+    pub fn add(&mut self, owner: Unit, rows: Rows) {
         let rows = rows.into_vec();
         let is_stale = |id: &&RowId| rows.iter().all(|row| row.id != **id);
         self.northbound.owned_by(owner).iter().filter(is_stale).for_each(|id| self.remove(*id));
@@ -70,20 +70,26 @@ impl<'a> Plan<'a> {
         for link in wanted.iter().filter(|link| !actual.contains(link)) {
             self.links.entry(*link).or_default().0.push(child);
         }
-        for link in actual.iter().filter(|link| !wanted.contains(link)) {
+        // Another system may put our ports in groups of its own.
+        let is_ours =
+            |link: &&Link| !link.is_weak() || self.northbound.owner(link.parent.uuid).is_some();
+        for link in actual.iter().filter(|link| !wanted.contains(link)).filter(is_ours) {
             self.links.entry(*link).or_default().1.push(child);
         }
     }
 
     fn remove(&mut self, id: RowId) {
         self.relink(id.uuid, &[]);
-        let Some(row) = self.northbound.row(id).filter(|_| id.table.layout().is_root) else {
-            return;
-        };
+        let Some(row) = self.northbound.row(id) else { return };
+        if !id.table.layout().is_root {
+            return self.drop_references(id, row);
+        }
         // Deleting a parent takes its children along, so one that holds another system's stays,
         // even if that child arrives while this transaction is on its way.
         let mut conditions = vec![Condition::row(id.uuid)];
-        for column in id.table.link_columns() {
+        for column in
+            id.table.link_columns().filter(|&column| !Link { parent: id, column }.is_weak())
+        {
             if row.get(column).uuids().any(|child| self.northbound.owner(child).is_none()) {
                 return;
             }
@@ -92,15 +98,44 @@ impl<'a> Plan<'a> {
         self.operations.push(Operation::Delete { table: id.table.name(), r#where: conditions });
     }
 
+    /// The server checks deletions before it collects unlinked rows, so what such a row refers
+    /// to could not go in the same transaction.
+    fn drop_references(&mut self, id: RowId, actual: &Row) {
+        let columns = id.table.layout().columns.iter();
+        let held = columns.filter(|(name, column)| {
+            matches!(column, Column::Reference) && *actual.get(name) != Datum::NONE
+        });
+        let row: BTreeMap<_, _> = held.map(|(name, _)| (*name, Datum::NONE)).collect();
+        if !row.is_empty() {
+            self.operations.push(Operation::Update {
+                table: id.table.name(),
+                r#where: vec![Condition::row(id.uuid)],
+                row,
+            });
+        }
+    }
+
     fn correct(&mut self, mut wanted: Rendered, actual: &Row) {
         let (mut values, mut mutations) = (BTreeMap::new(), Vec::new());
         for &(name, column) in wanted.id.table.layout().columns {
             let (wanted, actual) =
                 (wanted.columns.remove(name).unwrap_or(Datum::NONE), actual.get(name));
             match column {
-                Column::Value if wanted != *actual => drop(values.insert(name, wanted)),
-                Column::Keys(keys) => mutations.extend(correct_keys(name, keys, &wanted, actual)),
-                Column::Value | Column::Children => {}
+                Column::Value | Column::Reference if wanted != *actual => {
+                    drop(values.insert(name, wanted))
+                }
+                Column::Keys(keys) => {
+                    mutations.extend(correct_keys(name, keys.iter().copied(), &wanted, actual))
+                }
+                Column::Map => {
+                    let keys = wanted
+                        .pairs()
+                        .iter()
+                        .chain(actual.pairs())
+                        .filter_map(|(key, _)| key.text());
+                    mutations.extend(correct_keys(name, keys, &wanted, actual));
+                }
+                Column::Value | Column::Reference | Column::Children | Column::Members => {}
             }
         }
         let (table, uuid) = (wanted.id.table.name(), wanted.id.uuid);
@@ -114,14 +149,13 @@ impl<'a> Plan<'a> {
     }
 }
 
-fn correct_keys(
+fn correct_keys<'a>(
     column: &'static str,
-    keys: &[&str],
+    keys: impl Iterator<Item = &'a str>,
     wanted: &Datum,
     actual: &Datum,
 ) -> Vec<Mutation> {
-    let wrong: Vec<&str> =
-        keys.iter().copied().filter(|key| wanted.get(key) != actual.get(key)).collect();
+    let wrong: Vec<&str> = keys.filter(|key| wanted.get(key) != actual.get(key)).collect();
     if wrong.is_empty() {
         return Vec::new();
     }

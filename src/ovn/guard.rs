@@ -10,8 +10,9 @@ use std::fmt;
 
 use uuid::Uuid;
 
-use super::Northbound;
+use super::render::DROP_GROUP;
 use super::tables::{GLOBAL, OWNER, Table};
+use super::{Northbound, Unit};
 use crate::ovsdb::{Condition, Datum, Mutation, Operation};
 
 /// Neutron's name, so that the two never work at once.
@@ -54,15 +55,19 @@ pub enum Author {
 }
 
 pub fn author(northbound: &Northbound) -> Author {
-    if let Some(stamp) = global_key(northbound, STAMP) {
+    // The drop group alone is nothing to lose.
+    let is_in_use = northbound.units().any(|unit| unit != Unit::DropGroup);
+    if let Some(stamp) = global_key(northbound, STAMP).filter(|_| is_in_use) {
         return Stamp::parse(stamp)
             .map_or(Author::Other("a store whose stamp is unreadable"), Author::Nucleon);
     }
-    let switches = northbound.rows(Table::Switch).map(|switch| switch.get(IDS));
-    let author = switches.filter(|ids| ids.get(OWNER).is_none()).find_map(|ids| {
+    let foreign = |table| northbound.rows(table).filter(|row| row.get(IDS).get(OWNER).is_none());
+    let of_switches = foreign(Table::Switch).map(|switch| switch.get(IDS)).find_map(|ids| {
         let neutron = ids.get("neutron:network_name").map(|_| "Neutron");
         neutron.or(ids.get("ovirt_network_name").map(|_| "ovirt-provider-ovn"))
     });
+    let drop_group = foreign(Table::PortGroup).find(|group| group.get("name").text() == DROP_GROUP);
+    let author = of_switches.or(drop_group.map(|_| "Neutron (the port group neutron_pg_drop)"));
     author.map_or(Author::Nobody, Author::Other)
 }
 

@@ -14,11 +14,13 @@ mod render;
 mod rows;
 pub mod southbound;
 mod tables;
+mod unit;
 
 pub use dependents::dependents;
 pub use diff::Plan;
 pub use northbound::Northbound;
 pub use render::render;
+pub use unit::Unit;
 
 pub const NORTHBOUND: &str = "OVN_Northbound";
 pub const SOUTHBOUND: &str = "OVN_Southbound";

@@ -5,16 +5,16 @@ use std::hash::Hash;
 
 use uuid::Uuid;
 
+use super::Unit;
 use super::rows::{Link, RowId};
 use super::tables::{self, GLOBAL, OWNER, Table};
-use crate::model::Key;
 use crate::ovsdb::{Delta, Edit, Replica, Row, Update, Watch};
 
 #[derive(Default)]
 pub struct Northbound {
     replica: Replica,
-    owners: HashMap<Uuid, Key>,
-    owned: HashMap<Key, Vec<RowId>>,
+    owners: HashMap<Uuid, Unit>,
+    owned: HashMap<Unit, Vec<RowId>>,
     links: HashMap<Uuid, Vec<Link>>,
 }
 
@@ -25,7 +25,7 @@ impl Northbound {
 
     /// Applies an update, and adds the resources whose rows it touched to `dirty`. Our own
     /// writes come back here too, and looking at them again finds nothing to do.
-    pub fn apply(&mut self, update: Update, dirty: &mut BTreeSet<Key>) {
+    pub fn apply(&mut self, update: Update, dirty: &mut BTreeSet<Unit>) {
         let Some(table) = Table::named(update.table) else { return self.replica.apply(update) };
         let id = RowId { table, uuid: update.uuid };
         for (column, child) in self.toggled_links(id, &update.edit) {
@@ -75,11 +75,15 @@ impl Northbound {
         self.replica.row(id.table.name(), id.uuid)
     }
 
-    pub(super) fn owner(&self, row: Uuid) -> Option<Key> {
+    pub(super) fn owner(&self, row: Uuid) -> Option<Unit> {
         self.owners.get(&row).copied()
     }
 
-    pub(super) fn owned_by(&self, owner: Key) -> &[RowId] {
+    pub(super) fn units(&self) -> impl Iterator<Item = Unit> {
+        self.owned.keys().copied()
+    }
+
+    pub(super) fn owned_by(&self, owner: Unit) -> &[RowId] {
         self.owned.get(&owner).map_or(&[], Vec::as_slice)
     }
 

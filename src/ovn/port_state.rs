@@ -1,28 +1,37 @@
 //! Reads the [`Facts`] of each port from both databases. Only ports that are up or claimed are
 //! monitored.
+//!
+//! `Port_Binding.up` speaks for a port's main chassis only. A migration's target, its additional
+//! chassis, is ready once it has echoed an `nb_cfg` that was raised after its claim.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use uuid::Uuid;
 
 use super::tables::Table;
-use crate::model::{Facts, Port};
+use crate::model::{Claim, Facts, Port};
 use crate::ovsdb::{Condition, Datum, Replica, Row, Update, Watch};
 use crate::types::Id;
 
 const SWITCH_PORT: &str = Table::SwitchPort.name();
 const BINDING: &str = "Port_Binding";
 const CHASSIS: &str = "Chassis";
+const PRIVATE: &str = "Chassis_Private";
+const GLOBAL: &str = "SB_Global";
+const MAIN: &str = "chassis";
+const ADDITIONAL: &str = "additional_chassis";
 
 pub fn northbound_watches() -> Vec<Watch> {
     vec![Watch::new(SWITCH_PORT, ["name", "enabled"]).only(Condition("up", "==", true.into()))]
 }
 
 pub fn southbound_watches() -> Vec<Watch> {
-    let claimed = Condition("chassis", "!=", Datum::NONE);
+    let claimed = |column| Condition(column, "!=", Datum::NONE);
     vec![
-        Watch::new(BINDING, ["logical_port", "up"]).only(claimed),
+        Watch::new(BINDING, ["logical_port", "up"]).only(claimed(MAIN)).only(claimed(ADDITIONAL)),
         Watch::new(CHASSIS, ["hostname"]),
+        Watch::new(PRIVATE, ["chassis", "nb_cfg"]),
+        Watch::new(GLOBAL, ["nb_cfg"]),
     ]
 }
 
@@ -31,11 +40,37 @@ pub struct PortStates {
     replica: Replica,
     /// Each port's row in each table.
     rows: HashMap<(&'static str, Uuid), Uuid>,
+    /// The `nb_cfg` that each migration's target must echo, by port and chassis.
+    awaited: BTreeMap<(Id<Port>, Uuid), i64>,
 }
 
 impl PortStates {
-    /// Applies an update from either database, and adds the ports that it touched to `dirty`.
-    pub fn apply(&mut self, update: Update, dirty: &mut BTreeSet<Id<Port>>) {
+    /// Applies updates from either database, and adds the ports that they touched to `dirty`.
+    /// Says whether a new target now waits for `nb_cfg` to be raised.
+    pub fn absorb(
+        &mut self,
+        updates: impl Iterator<Item = Update>,
+        dirty: &mut BTreeSet<Id<Port>>,
+    ) -> bool {
+        updates.for_each(|update| self.apply(update, dirty));
+        dirty.extend(self.awaited.keys().map(|(port, _)| port));
+        let next =
+            self.replica.rows(GLOBAL).next().map_or(0, |(_, row)| row.get("nb_cfg").int()) + 1;
+        let known = std::mem::take(&mut self.awaited);
+        for &port in dirty.iter() {
+            let targets: Vec<Uuid> = self
+                .row(BINDING, port)
+                .iter()
+                .flat_map(|row| row.get(ADDITIONAL).uuids())
+                .collect();
+            for key in targets.into_iter().map(|chassis| (port, chassis)) {
+                self.awaited.insert(key, known.get(&key).copied().unwrap_or(next));
+            }
+        }
+        self.awaited.keys().any(|key| !known.contains_key(key))
+    }
+
+    fn apply(&mut self, update: Update, dirty: &mut BTreeSet<Id<Port>>) {
         let (table, uuid) = (update.table, update.uuid);
         let was_known = self.replica.row(table, uuid).is_some();
         let old = self.port_of(table, uuid);
@@ -48,21 +83,42 @@ impl PortStates {
         self.rows.extend(new.map(|port| ((table, port.uuid()), uuid)));
         dirty.extend(old.into_iter().chain(new));
         if table == CHASSIS && was_known {
-            let is_there = |row: &Row| row.get("chassis").uuids().any(|chassis| chassis == uuid);
+            let is_there = |row: &Row| row.get(MAIN).uuids().any(|chassis| chassis == uuid);
             let bindings = self.replica.rows(BINDING).filter(|(_, row)| is_there(row));
             dirty.extend(bindings.filter_map(|(binding, _)| self.port_of(BINDING, binding)));
         }
     }
 
     pub fn facts(&self, port: Id<Port>) -> Facts {
-        let row = |table| self.replica.row(table, *self.rows.get(&(table, port.uuid()))?);
-        let binding = row(BINDING).filter(|binding| binding.get("up").bool() == Some(true));
-        let chassis = binding.and_then(|binding| binding.get("chassis").uuids().next());
-        let chassis = chassis.and_then(|uuid| self.replica.row(CHASSIS, uuid));
-        Facts {
-            up: row(SWITCH_PORT).is_some_and(|row| row.get("enabled").bool() != Some(false)),
-            host: chassis.map(|chassis| chassis.get("hostname").text().to_owned()),
-        }
+        let up =
+            self.row(SWITCH_PORT, port).is_some_and(|row| row.get("enabled").bool() != Some(false));
+        let Some(binding) = self.row(BINDING, port) else {
+            return Facts { up, claims: Vec::new() };
+        };
+        let is_up = up && binding.get("up").bool() == Some(true);
+        let main = binding.get(MAIN).uuids().map(|chassis| (chassis, is_up));
+        let targets = binding
+            .get(ADDITIONAL)
+            .uuids()
+            .map(|chassis| (chassis, self.has_caught_up(port, chassis)));
+        let claim = |(chassis, is_ready)| {
+            Some(Claim {
+                host: self.replica.row(CHASSIS, chassis)?.get("hostname").text().into(),
+                is_ready,
+            })
+        };
+        Facts { up, claims: main.chain(targets).filter_map(claim).collect() }
+    }
+
+    fn has_caught_up(&self, port: Id<Port>, chassis: Uuid) -> bool {
+        let private =
+            self.replica.rows(PRIVATE).find(|(_, row)| row.get("chassis").uuids().eq([chassis]));
+        let echo = private.map(|(_, row)| row.get("nb_cfg").int());
+        echo.zip(self.awaited.get(&(port, chassis))).is_some_and(|(echo, awaited)| echo >= *awaited)
+    }
+
+    fn row(&self, table: &'static str, port: Id<Port>) -> Option<&Row> {
+        self.replica.row(table, *self.rows.get(&(table, port.uuid()))?)
     }
 
     fn port_of(&self, table: &str, uuid: Uuid) -> Option<Id<Port>> {

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use uuid::Uuid;
 
+use super::Unit;
 use super::tables::{Column, OWNER, Table};
-use crate::model::Key;
 use crate::ovsdb::{Atom, Datum};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -30,15 +30,15 @@ pub struct Rendered {
     pub links: Vec<Link>,
 }
 
-/// All the rows of one resource. They reach OVN in one transaction.
+/// All the rows of one unit. They reach OVN in one transaction.
 #[derive(Debug, PartialEq)]
 pub struct Rows {
-    owner: Key,
+    owner: Unit,
     rows: Vec<Rendered>,
 }
 
 impl Rows {
-    pub fn owned_by(owner: Key) -> Self {
+    pub fn owned_by(owner: Unit) -> Self {
         Self { owner, rows: Vec::new() }
     }
 
@@ -57,7 +57,10 @@ impl Rows {
 impl Rendered {
     pub fn set(&mut self, column: &'static str, value: impl Into<Datum>) -> &mut Self {
         debug_assert!(
-            matches!(self.layout_of(column), Some(Column::Value)),
+            matches!(
+                self.id.table.column(column),
+                Some(Column::Value | Column::Reference | Column::Map)
+            ),
             "{column} is not ours"
         );
         self.columns.insert(column, value.into());
@@ -67,7 +70,7 @@ impl Rendered {
     /// Sets one key of a map.
     pub fn key(&mut self, column: &'static str, key: &str, value: impl Into<Atom>) -> &mut Self {
         debug_assert!(
-            matches!(self.layout_of(column), Some(Column::Keys(keys)) if keys.contains(&key)),
+            matches!(self.id.table.column(column), Some(Column::Keys(keys)) if keys.contains(&key)),
             "{column}:{key} is not ours"
         );
         self.columns
@@ -86,9 +89,11 @@ impl Rendered {
         self.links.push(Link { parent: RowId { table, uuid }, column });
         self
     }
+}
 
-    fn layout_of(&self, column: &str) -> Option<Column> {
-        let mut columns = self.id.table.layout().columns.iter();
-        columns.find(|(name, _)| *name == column).map(|(_, column)| *column)
+impl Link {
+    /// Whether the reference leaves its target's life alone.
+    pub fn is_weak(self) -> bool {
+        matches!(self.parent.table.column(self.column), Some(Column::Members))
     }
 }

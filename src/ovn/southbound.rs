@@ -141,6 +141,7 @@ fn sightings_in(private: &Row, southbound: &Replica) -> Vec<Sighting> {
         agent_type,
         chassis: chassis.clone(),
         pulse: Pulse { alive: true, answered, heard_at },
+        departed: false,
     };
     let is_gateway = cms_options.contains_key("enable-chassis-as-gw");
     let controller = sighting(

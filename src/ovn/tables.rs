@@ -7,21 +7,20 @@ use crate::ovsdb::Watch;
 pub const OWNER: &str = "nucleon:owner";
 pub const GLOBAL: &str = "NB_Global";
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Table {
-    Switch,
-    SwitchPort,
-    DhcpOptions,
-}
-
 #[derive(Clone, Copy)]
 pub enum Column {
     /// Ours, whole.
     Value,
+    /// A value that refers to a root row, and keeps it from being deleted.
+    Reference,
     /// A map in which these keys are ours.
     Keys(&'static [&'static str]),
+    /// A map that is ours whole, and may be large. It changes key by key.
+    Map,
     /// References that keep their rows alive. Each is ours if its target is.
     Children,
+    /// References that do not. Each is ours if both of its ends are.
+    Members,
 }
 
 pub struct Layout {
@@ -31,107 +30,167 @@ pub struct Layout {
     pub columns: &'static [(&'static str, Column)],
 }
 
-use Column::{Children, Keys, Value};
+use Column::{Children, Keys, Map, Members, Reference, Value};
 
-const SWITCH: Layout = Layout {
-    name: "Logical_Switch",
-    is_root: true,
-    columns: &[
-        ("name", Value),
-        ("ports", Children),
-        ("acls", Children),
-        ("qos_rules", Children),
-        ("forwarding_groups", Children),
-        ("other_config", Keys(&["mcast_snoop", "mcast_flood_unregistered", "vlan-passthru"])),
-        (
-            "external_ids",
-            Keys(&[
-                OWNER,
-                "neutron:network_name",
-                "neutron:mtu",
-                "neutron:provnet-network-type",
-                "neutron:provnet-physical-network",
-            ]),
-        ),
-    ],
-};
+/// Takes `Variant "Table_Name" IS_ROOT { columns } [our keys of external_ids]`.
+macro_rules! tables {
+    ($($table:ident $name:literal $is_root:ident { $($column:literal: $kind:expr,)* } [$($id:literal),*])*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub enum Table {
+            $($table,)*
+        }
 
-const SWITCH_PORT: Layout = Layout {
-    name: "Logical_Switch_Port",
-    is_root: false,
-    columns: &[
-        ("name", Value),
-        ("type", Value),
-        ("addresses", Value),
-        ("enabled", Value),
-        ("tag_request", Value),
-        ("dhcpv4_options", Value),
-        ("dhcpv6_options", Value),
-        (
-            "options",
-            Keys(&[
-                "requested-chassis",
-                "network_name",
-                "mcast_flood",
-                "mcast_flood_reports",
-                "localnet_learn_fdb",
-            ]),
-        ),
-        (
-            "external_ids",
-            Keys(&[
-                OWNER,
-                "neutron:port_name",
-                "neutron:device_id",
-                "neutron:device_owner",
-                "neutron:project_id",
-                "neutron:cidrs",
-                "neutron:network_name",
-                "neutron:vnic_type",
-                "neutron:provnet-physical-network",
-            ]),
-        ),
-    ],
-};
+        impl Table {
+            const ALL: &[Self] = &[$(Self::$table),*];
 
-const DHCP_OPTIONS: Layout = Layout {
-    name: "DHCP_Options",
-    is_root: true,
-    columns: &[
-        ("cidr", Value),
-        ("options", Value),
-        ("external_ids", Keys(&[OWNER, "subnet_id", "port_id", "neutron:network_id"])),
-    ],
-};
+            pub const fn layout(self) -> &'static Layout {
+                match self {
+                    $(Self::$table => &Layout {
+                        name: $name,
+                        is_root: $is_root,
+                        columns: &[$(($column, $kind),)* ("external_ids", Keys(&[OWNER, $($id),*]))],
+                    },)*
+                }
+            }
+        }
+    };
+}
+
+const ROOT: bool = true;
+const CHILD: bool = false;
+
+tables! {
+    Switch "Logical_Switch" ROOT {
+        "name": Value,
+        "ports": Children,
+        "acls": Children,
+        "qos_rules": Children,
+        "forwarding_groups": Children,
+        "dns_records": Members,
+        "other_config": Keys(&["mcast_snoop", "mcast_flood_unregistered", "vlan-passthru"]),
+    } [
+        "neutron:network_name", "neutron:mtu", "neutron:provnet-network-type",
+        "neutron:provnet-physical-network"
+    ]
+
+    SwitchPort "Logical_Switch_Port" CHILD {
+        "name": Value,
+        "type": Value,
+        "addresses": Value,
+        "port_security": Value,
+        "enabled": Value,
+        "tag_request": Value,
+        "dhcpv4_options": Value,
+        "dhcpv6_options": Value,
+        "options": Keys(&[
+            "requested-chassis", "activation-strategy", "virtual-ip", "virtual-parents",
+            "router-port", "nat-addresses", "exclude-lb-vips-from-garp",
+            "network_name", "mcast_flood", "mcast_flood_reports", "localnet_learn_fdb",
+        ]),
+    } [
+        "neutron:port_name", "neutron:device_id", "neutron:device_owner", "neutron:project_id",
+        "neutron:cidrs", "neutron:network_name", "neutron:vnic_type", "neutron:mtu",
+        "neutron:security_group_ids", "neutron:port_fip", "neutron:provnet-physical-network"
+    ]
+
+    DhcpOptions "DHCP_Options" ROOT {
+        "cidr": Value,
+        "options": Value,
+    } ["subnet_id", "port_id", "neutron:network_id"]
+
+    Dns "DNS" ROOT {
+        "records": Map,
+    } ["ls_name"]
+
+    PortGroup "Port_Group" ROOT {
+        "name": Value,
+        "ports": Members,
+        "acls": Children,
+    } ["neutron:security_group_id"]
+
+    Acl "ACL" CHILD {
+        "priority": Value,
+        "direction": Value,
+        "match": Value,
+        "action": Value,
+    } ["neutron:security_group_rule_id"]
+
+    Router "Logical_Router" ROOT {
+        "name": Value,
+        "enabled": Value,
+        "ports": Children,
+        "static_routes": Children,
+        "nat": Children,
+        "policies": Children,
+        "options": Keys(&[
+            "always_learn_from_arp_request", "dynamic_neigh_routers", "mac_binding_age_threshold",
+            "chassis",
+        ]),
+    } ["neutron:router_name", "neutron:availability_zone_hints"]
+
+    RouterPort "Logical_Router_Port" CHILD {
+        "name": Value,
+        "mac": Value,
+        "networks": Value,
+        "enabled": Value,
+        "ha_chassis_group": Reference,
+        "ipv6_ra_configs": Keys(&["address_mode", "mtu", "send_periodic", "route_info"]),
+        "options": Keys(&["gateway_mtu", "reside-on-redirect-chassis", "redirect-type"]),
+    } ["neutron:router_name", "neutron:network_name", "neutron:subnet_ids", "neutron:is_ext_gw"]
+
+    Route "Logical_Router_Static_Route" CHILD {
+        "ip_prefix": Value,
+        "nexthop": Value,
+        "policy": Value,
+        "output_port": Value,
+    } ["neutron:is_static_route", "neutron:is_ext_gw", "neutron:subnet_id"]
+
+    Nat "NAT" CHILD {
+        "type": Value,
+        "external_ip": Value,
+        "logical_ip": Value,
+        "logical_port": Value,
+        "external_mac": Value,
+        "options": Keys(&["stateless"]),
+    } [
+        "neutron:fip_id", "neutron:fip_port_id", "neutron:fip_network_id",
+        "neutron:fip_external_mac", "neutron:router_name"
+    ]
+
+    ChassisGroup "HA_Chassis_Group" ROOT {
+        "name": Value,
+        "ha_chassis": Children,
+    } ["neutron:router_id", "neutron:availability_zone_hints"]
+
+    Chassis "HA_Chassis" CHILD {
+        "chassis_name": Value,
+        "priority": Value,
+    } []
+}
 
 impl Table {
-    const ALL: [Self; 3] = [Self::Switch, Self::SwitchPort, Self::DhcpOptions];
-
-    pub const fn layout(self) -> &'static Layout {
-        match self {
-            Self::Switch => &SWITCH,
-            Self::SwitchPort => &SWITCH_PORT,
-            Self::DhcpOptions => &DHCP_OPTIONS,
-        }
-    }
-
     pub const fn name(self) -> &'static str {
         self.layout().name
     }
 
     pub fn named(name: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|table| table.name() == name)
+        Self::ALL.iter().copied().find(|table| table.name() == name)
+    }
+
+    pub fn column(self, name: &str) -> Option<Column> {
+        self.layout().columns.iter().find(|column| column.0 == name).map(|column| column.1)
     }
 
     /// The columns that hold references to other rows.
     pub fn link_columns(self) -> impl Iterator<Item = &'static str> {
         let columns = self.layout().columns.iter();
-        columns.filter(|(_, column)| matches!(column, Children)).map(|(name, _)| *name)
+        columns.filter(|(_, column)| matches!(column, Children | Members)).map(|(name, _)| *name)
     }
 }
 
 /// What the writer monitors.
 pub fn watches() -> Vec<Watch> {
-    let watch = |table: Table| Watch::new(table.name(), table.layout().columns.iter().map(|c| c.0));
-    Table::ALL.into_iter().map(watch).chain([Watch::new(GLOBAL, ["external_ids"])]).collect()
+    let watch =
+        |table: &Table| Watch::new(table.name(), table.layout().columns.iter().map(|c| c.0));
+    Table::ALL.iter().map(watch).chain([Watch::new(GLOBAL, ["external_ids"])]).collect()
 }

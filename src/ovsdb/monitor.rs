@@ -16,21 +16,22 @@ use super::{Condition, Datum, Error, Row};
 pub struct Watch {
     table: &'static str,
     columns: Vec<&'static str>,
-    only: Option<Condition>,
+    only: Vec<Condition>,
 }
 
 impl Watch {
     pub fn new(table: &'static str, columns: impl IntoIterator<Item = &'static str>) -> Self {
-        Self { table, columns: columns.into_iter().collect(), only: None }
+        Self { table, columns: columns.into_iter().collect(), only: Vec::new() }
     }
 
-    /// Narrows it to some rows. One that stops matching is reported as deleted.
+    /// Narrows it to the rows that meet this condition or another. One that stops matching is reported as deleted.
     pub fn only(mut self, condition: Condition) -> Self {
         // A condition on a column that is not monitored can crash the server.
         if !self.columns.contains(&condition.0) {
             self.columns.push(condition.0);
         }
-        Self { only: Some(condition), ..self }
+        self.only.push(condition);
+        self
     }
 }
 
@@ -105,7 +106,7 @@ impl Monitor {
                 Ok(Column::new(name, kind))
             };
             monitor.tables.insert(table, columns.iter().map(column).collect::<Result<_, Error>>()?);
-            monitor.request[table] = json!([{ "columns": columns, "where": only.as_slice() }]);
+            monitor.request[table] = json!([{ "columns": columns, "where": only }]);
         }
         Ok(monitor)
     }

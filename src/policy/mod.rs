@@ -16,6 +16,8 @@ pub struct Caller {
     pub project: String,
     /// With the roles that they imply.
     pub roles: BTreeSet<Role>,
+    /// A service, such as Nova, sent its own token with the user's.
+    pub via_service: bool,
 }
 
 /// Whose a resource is.
@@ -46,6 +48,12 @@ bitflags! {
         const PUBLIC = 1 << 8;
         /// A member of any project, if the parent is shared.
         const GUEST = 1 << 9;
+        const MANAGER = 1 << 10;
+        /// A reader of any project.
+        const ANY_READER = 1 << 11;
+        const VIA_SERVICE = 1 << 12;
+        /// Anyone in the resource's project, whatever their role.
+        const INSIDER = 1 << 13;
     }
 }
 
@@ -73,6 +81,11 @@ impl Rule {
         Self::find(name, "").unwrap_or(Self([Who::empty(); 4]))
     }
 
+    /// Whether the table has a row for a kind of resource.
+    pub fn exists(name: &str) -> bool {
+        Self::find(name, "").is_some()
+    }
+
     /// What one attribute asks for, on top of its resource's rule.
     pub fn attribute(resource: &str, name: &str) -> Self {
         Self::find(resource, name).unwrap_or(Self([Who::ANYONE; 4]))
@@ -91,7 +104,12 @@ impl Rule {
 impl Caller {
     /// A caller with every role, as `noauth` makes each one.
     pub fn unrestricted() -> Self {
-        Self { user: "noauth".into(), project: "0".repeat(32), roles: Role::ALL.into() }
+        Self {
+            user: "noauth".into(),
+            project: "0".repeat(32),
+            roles: Role::ALL.into(),
+            via_service: false,
+        }
     }
 
     pub fn has(&self, role: Role) -> bool {
@@ -108,17 +126,23 @@ impl Caller {
         let (owner, parent) = (is_in(resource.project), is_in(resource.parent));
         let mut who = Who::ANYONE;
         who.set(Who::PUBLIC, resource.public && !self.roles.is_empty());
+        who.set(Who::INSIDER, owner);
+        who.set(Who::VIA_SERVICE, self.via_service);
         for role in &self.roles {
             match role {
                 Role::Admin => who |= Who::ADMIN,
                 Role::Service => who |= Who::SERVICE,
-                Role::Manager => who.set(Who::PARENT_MANAGER, parent),
+                Role::Manager => {
+                    who.set(Who::MANAGER, owner);
+                    who.set(Who::PARENT_MANAGER, parent);
+                }
                 Role::Member => {
                     who.set(Who::MEMBER, owner);
                     who.set(Who::PARENT_MEMBER, parent);
                     who.set(Who::GUEST, resource.parent_shared);
                 }
                 Role::Reader => {
+                    who |= Who::ANY_READER;
                     who.set(Who::READER, owner);
                     who.set(Who::PARENT_READER, parent);
                 }

@@ -10,7 +10,8 @@ const ALL: Who = Who::ANYONE;
 const NO: Who = Who::empty();
 const A: Who = Who::ADMIN;
 const S: Who = Who::SERVICE;
-/// A member, and a reader, of the resource's project.
+/// A manager, a member and a reader of the resource's project.
+const G: Who = Who::MANAGER;
 const M: Who = Who::MEMBER;
 const R: Who = Who::READER;
 /// A manager, a member and a reader of its parent's project.
@@ -19,6 +20,9 @@ const PM: Who = Who::PARENT_MEMBER;
 const PR: Who = Who::PARENT_READER;
 const PUBLIC: Who = Who::PUBLIC;
 const GUEST: Who = Who::GUEST;
+const OWN: Who = Who::INSIDER;
+const ANY_R: Who = Who::ANY_READER;
+const VIA_S: Who = Who::VIA_SERVICE;
 
 macro_rules! table {
     ($($resource:literal $attribute:literal $([$($who:ident)+])+)*) => {
@@ -27,26 +31,48 @@ macro_rules! table {
 }
 
 pub const RULES: &[(&str, &str, [Who; 4])] = table! {
-//  resource   attribute                     read               create          update      delete
-    "network"  ""                            [A S R PUBLIC]     [A M]           [A M]       [A M]
-    "network"  "shared"                      [ALL]              [A]             [A]         [NO]
-    "network"  "router:external"             [ALL]              [A]             [A]         [NO]
-    "network"  "provider:network_type"       [A]                [A]             [A]         [NO]
-    "network"  "provider:physical_network"   [A]                [A]             [A]         [NO]
-    "network"  "provider:segmentation_id"    [A]                [A]             [A]         [NO]
+//  resource              attribute                    read              create         update   delete
+    "network"             ""                           [A S R PUBLIC]    [A M]          [A M]    [A M]
+    "network"             "shared"                     [ALL]             [A]            [A]      [NO]
+    "network"             "router:external"            [ALL]             [A]            [A]      [NO]
+    "network"             "provider:network_type"      [A]               [A]            [A]      [NO]
+    "network"             "provider:physical_network"  [A]               [A]            [A]      [NO]
+    "network"             "provider:segmentation_id"   [A]               [A]            [A]      [NO]
 
-    "subnet"   ""                            [A S R PR PUBLIC]  [A PM]          [A M PM]    [A M PM]
+    "subnet"              ""                           [A S R PR PUBLIC] [A PM]         [A M PM] [A M PM]
 
-    "port"     ""                            [A S R PR]         [A S PM GUEST]  [A S M]     [A S M PM]
-    "port"     "mac_address"                 [ALL]              [A S PM]        [A S PG]    [NO]
-    "port"     "fixed_ips"                   [ALL]              [ALL]           [A S PM]    [NO]
-    "port"     "fixed_ips:ip_address"        [ALL]              [A S PM]        [A S PM]    [NO]
-    "port"     "device_owner:network"        [ALL]              [A S PM]        [A S PM]    [NO]
-    "port"     "port_security_enabled"       [ALL]              [A S PM]        [A S PM]    [NO]
-    "port"     "binding:host_id"             [A S]              [A S]           [A S]       [NO]
-    "port"     "binding:profile"             [A S]              [S]             [S]         [NO]
-    "port"     "binding:vif_type"            [A S]              [NO]            [NO]        [NO]
-    "port"     "binding:vif_details"         [A S]              [NO]            [NO]        [NO]
+    "subnetpool"          ""                           [A R PUBLIC]      [A M]          [A M]    [A M]
+    "subnetpool"          "shared"                     [ALL]             [A]            [NO]     [NO]
+    "subnetpool"          "is_default"                 [ALL]             [A]            [A]      [NO]
 
-    "agent"    ""                            [A]                [NO]            [A]         [A]
+    "port"                ""                           [A S R PR]        [A S PM GUEST] [A S M]  [A S M PM]
+    "port"                "mac_address"                [ALL]             [A S PM]       [A S PG] [NO]
+    "port"                "fixed_ips"                  [ALL]             [ALL]          [A S PM] [NO]
+    "port"                "fixed_ips:ip_address"       [ALL]             [A S PM]       [A S PM] [NO]
+    "port"                "device_owner:network"       [ALL]             [A S PM]       [A S PM] [NO]
+    "port"                "device_owner:compute"       [ALL]             [ALL]          [ALL]    [A S VIA_S]
+    "port"                "port_security_enabled"      [ALL]             [A S PM]       [A S PM] [NO]
+    "port"                "allowed_address_pairs"      [ALL]             [A S PM]       [A S PM] [NO]
+    "port"                "binding:host_id"            [A S]             [A S]          [A S]    [NO]
+    "port"                "binding:profile"            [A S]             [S]            [S]      [NO]
+    "port"                "binding:vif_type"           [A S]             [NO]           [NO]     [NO]
+    "port"                "binding:vif_details"        [A S]             [NO]           [NO]     [NO]
+    "port_binding"        ""                           [A S]             [S]            [S]      [S]
+
+    "security_group"      ""                           [A R]             [A M]          [A M]    [A M]
+    "security_group_rule" ""                           [A R PR]          [A PM]         [A PM]   [A PM]
+
+    "router"              ""                           [A R]             [A M]          [A M]    [A M]
+    "router"              "external_gateway_info:snat" [ALL]             [A]            [A]      [NO]
+    "router"              "external_gateway_info:ips"  [ALL]             [A]            [A]      [NO]
+
+    "floatingip"          ""                           [A R]             [A M]          [A M]    [A M]
+    "floatingip"          "floating_ip_address"        [ALL]             [A G]          [NO]     [NO]
+
+    "quota"               ""                           [A OWN]           [NO]           [A]      [A]
+    "agent"               ""                           [A]               [NO]           [A]      [A]
+    "floatingip_pool"     ""                           [A ANY_R]         [NO]           [NO]     [NO]
+    "availability_zone"   ""                           [A ANY_R]         [NO]           [NO]     [NO]
+    "service_provider"    ""                           [A ANY_R]         [NO]           [NO]     [NO]
+    "extension"           ""                           [ALL]             [NO]           [NO]     [NO]
 };

@@ -8,6 +8,8 @@ use serde_json::json;
 use super::common::{
     Call, Cell, Error, Field, Fields, Input, Resource, Result, Shape, View, standard,
 };
+use super::router::schedule;
+use crate::config::Config;
 use crate::model::{Agent, AgentType, Facet, Fork, Hosts, Model, Pulse, Sighting};
 use crate::types::Id;
 
@@ -72,8 +74,9 @@ impl Resource for Agent {
         Ok(())
     }
 
-    fn delete(&self, fork: &mut Fork, _: &Call) -> Result<()> {
+    fn delete(&self, fork: &mut Fork, call: &Call) -> Result<()> {
         fork.edit(self.id, |agent| agent.evicted = true);
+        schedule::revise_all(fork, &call.config);
         Ok(())
     }
 }
@@ -97,19 +100,28 @@ pub fn news(model: &Model, hosts: &Hosts) -> Vec<Sighting> {
         model.get::<Agent>(id).is_none_or(|Agent { seen: known, evicted, .. }| {
             let is_same = known.agent_type == seen.agent_type
                 && known.chassis == seen.chassis
-                && known.pulse.alive == seen.pulse.alive;
+                && (known.pulse.alive, known.departed) == (seen.pulse.alive, seen.departed);
             !is_same && !evicted
         })
     };
     let present =
         hosts.iter().filter(|(id, seen)| is_news(*id, seen)).map(|(_, seen)| seen.clone());
     let gone = model.agents.iter().filter(|agent| hosts.get(agent.id).is_none());
-    let died = gone.filter(|agent| agent.seen.pulse.alive).map(|agent| agent.seen.clone().dead());
+    let died =
+        gone.filter(|agent| !agent.seen.departed).map(|agent| agent.seen.clone().after_departure());
     present.chain(died).collect()
 }
 
-pub fn record(fork: &mut Fork, seen: Sighting) {
-    let id = Agent::id_of(&seen.name);
-    let known = fork.get(id).cloned().unwrap_or_else(|| Agent { id, ..fork.draft("") });
-    fork.put(Agent { seen, ..known });
+/// Stores the news, and in the same commit moves the routers that it concerns.
+pub fn record(fork: &mut Fork, config: &Config, news: Vec<Sighting>) {
+    let mut concerns_routers = false;
+    for seen in news {
+        let id = Agent::id_of(&seen.name);
+        let known = fork.get(id).cloned().unwrap_or_else(|| Agent { id, ..fork.draft("") });
+        concerns_routers |= [known.seen.agent_type, seen.agent_type].contains(&AgentType::Gateway);
+        fork.put(Agent { seen, ..known });
+    }
+    if concerns_routers {
+        schedule::revise_all(fork, config);
+    }
 }

@@ -8,16 +8,25 @@ pub mod accounts;
 pub mod agent;
 mod common;
 mod discovery;
-mod network;
+mod dns;
+mod floating_ip;
+pub mod network;
 mod notify;
+mod offers;
 pub mod port;
+mod quota;
+mod router;
+mod security_group;
 mod subnet;
+mod subnet_pool;
 #[cfg(test)]
 mod tests;
 
-pub use common::{Call, Error, Handler, Member, Method, Operation, Result, Shape};
+pub use common::{Call, Error, Groundwork, Handler, Member, Method, Operation, Result, Shape};
 
-use crate::model::{Agent, Network, Port, Subnet};
+use crate::model::{
+    Agent, FloatingIp, Network, Port, SecurityGroup, SecurityGroupRule, Subnet, SubnetPool,
+};
 
 /// The whole networking API. The router and the OpenAPI document are both made from it.
 pub fn operations() -> Vec<Operation> {
@@ -25,7 +34,15 @@ pub fn operations() -> Vec<Operation> {
         discovery::operations(),
         common::operations::<Network>(),
         common::operations::<Subnet>(),
+        common::operations::<SubnetPool>(),
         common::operations::<Port>(),
+        port::bindings::operations(),
+        common::operations::<SecurityGroup>(),
+        common::operations::<SecurityGroupRule>(),
+        router::operations(),
+        common::operations::<FloatingIp>(),
+        quota::operations(),
+        offers::operations(),
         common::operations::<Agent>(),
     ];
     groups.into_iter().flatten().collect()

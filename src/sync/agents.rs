@@ -75,7 +75,8 @@ async fn record_news(context: &Context, epoch: Epoch, hosts: &Hosts) -> Result<(
             seen.agent_type.word()
         );
     }
-    let record = |fork: &mut Fork| news.into_iter().for_each(|seen| agent::record(fork, seen));
+    let config = context.config.clone();
+    let record = move |fork: &mut Fork| agent::record(fork, &config, news);
     Ok(context.store.observe(epoch, record).await?)
 }
 

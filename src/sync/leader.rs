@@ -13,6 +13,7 @@ use super::{Context, Error, Progress, outbox, restore_guard, status};
 use crate::ovn::guard::{Fence, LOCK};
 use crate::ovn::{NORTHBOUND, Northbound};
 use crate::ovsdb::Session;
+use crate::resources::network::metadata;
 
 pub async fn run(context: Arc<Context>) {
     let mut retry = Retry::new("write to OVN");
@@ -35,11 +36,13 @@ async fn term(context: &Arc<Context>, retry: &mut Retry) -> Result<Infallible, E
     let epoch = context.store.raise_epoch().await?;
     let (fence, operations) = Fence::raise(&northbound, Uuid::new_v4());
     session.transact(&operations).await??;
+    let config = context.config.clone();
+    context.store.observe(epoch, move |fork| metadata::provide_all(fork, &config)).await?;
 
     retry.succeeded();
     tracing::info!("holding {LOCK}: this server writes to OVN");
-    context.progress.send_replace(Progress::Applied(-1));
     context.epoch.send_replace(Some(epoch));
+    context.progress.send_replace(Progress::Applied(-1));
     // The first to end takes the others with it, and the session takes the lock.
     let mut loops = JoinSet::new();
     loops.spawn(Writer::new(context.clone(), session, northbound, dirty, fence).run());

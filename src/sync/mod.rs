@@ -17,13 +17,14 @@ mod writer;
 use std::sync::Arc;
 use std::time::Duration;
 
-use tokio::sync::watch;
+use tokio::sync::{Notify, watch};
 use tokio::task::JoinSet;
 use tokio::time::timeout;
 
 use crate::config::Config;
 use crate::model::{Agent, Hosts, Kind};
 use crate::nova::Nova;
+use crate::resources::agent;
 use crate::store::{self, Epoch, Receipt, Store};
 use crate::{nova, ovsdb};
 
@@ -69,6 +70,8 @@ struct Context {
     /// Set while we hold the lock.
     epoch: watch::Sender<Option<Epoch>>,
     hosts: watch::Sender<Arc<Hosts>>,
+    /// Asks the writer to raise `nb_cfg` now.
+    heartbeat: Notify,
 }
 
 /// Dropping it stops the loops and gives up the lock.
@@ -83,13 +86,27 @@ impl Worker {
         let hosts = watch::Sender::new(Arc::new(agents::stored(&store.snapshot().model)));
         let (progress, epoch) = (watch::Sender::new(Progress::Starting), watch::Sender::new(None));
         let (mut first_survey, mut first_verdict) = (hosts.subscribe(), progress.subscribe());
-        let context = Arc::new(Context { store, config, nova, progress, epoch, hosts });
+        let context = Arc::new(Context {
+            store,
+            config,
+            nova,
+            progress,
+            epoch,
+            hosts,
+            heartbeat: Notify::new(),
+        });
         let mut loops = JoinSet::new();
         loops.spawn(leader::run(context.clone()));
         loops.spawn(agents::run(context.clone()));
         let ready = async {
             _ = first_verdict.changed().await;
             _ = first_survey.changed().await;
+            if context.epoch.borrow().is_some() {
+                context
+                    .store
+                    .wait_until(|model| agent::news(model, &context.hosts.borrow()).is_empty())
+                    .await;
+            }
         };
         _ = timeout(START_PATIENCE, ready).await;
         Self { context, _loops: loops }

@@ -10,7 +10,7 @@ pub async fn check(store: &Store, northbound: &Northbound) -> Result<(), Error> 
     let ours = store.refresh().await?.head.stamp;
     let reason = match guard::author(northbound) {
         Author::Nobody => None,
-        Author::Other(name) => Some(format!("OVN holds networks that {name} wrote")),
+        Author::Other(name) => Some(format!("OVN holds rows that {name} wrote")),
         Author::Nucleon(stamp) if stamp.store != ours.store => Some(mismatch("another store")),
         // Only a worker that has passed here trims the log, so a commit that is too old for
         // it was ours.

@@ -39,8 +39,9 @@ async fn mirror(context: &Context, epoch: Epoch, retry: &mut Retry) -> Result<In
     let mut dirty: BTreeSet<_> =
         follower.current().model.ports.iter().map(|port| port.id).collect();
     loop {
-        for update in northbound.take_updates().into_iter().chain(southbound.take_updates()) {
-            states.apply(update, &mut dirty);
+        let updates = northbound.take_updates().into_iter().chain(southbound.take_updates());
+        if states.absorb(updates, &mut dirty) {
+            context.heartbeat.notify_one();
         }
         let changed = follower.take().into_iter().flat_map(|advance| advance.keys);
         dirty.extend(changed.filter(|key| key.kind == Kind::Port).map(|key| key.id()));

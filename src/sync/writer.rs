@@ -12,10 +12,9 @@ use std::time::Duration;
 use tokio::time::{Instant, sleep_until};
 
 use super::{Context, Error, Progress};
-use crate::model::Key;
 use crate::ovn::guard::Fence;
 use crate::ovn::southbound::HEARTBEATS_PER_DOWN_TIME;
-use crate::ovn::{Northbound, Plan, dependents, render};
+use crate::ovn::{Northbound, Plan, Unit, dependents, render};
 use crate::ovsdb::{Operation, Refusal, Session};
 use crate::store::{Advance, Follower};
 use crate::telemetry::Trouble;
@@ -30,9 +29,9 @@ pub struct Writer {
     northbound: Northbound,
     fence: Fence,
     follower: Follower,
-    dirty: BTreeSet<Key>,
+    dirty: BTreeSet<Unit>,
     /// Resources whose rows OVN refuses.
-    set_aside: BTreeMap<Key, Trouble>,
+    set_aside: BTreeMap<Unit, Trouble>,
 }
 
 impl Writer {
@@ -41,11 +40,11 @@ impl Writer {
         context: Arc<Context>,
         session: Session,
         northbound: Northbound,
-        mut dirty: BTreeSet<Key>,
+        mut dirty: BTreeSet<Unit>,
         fence: Fence,
     ) -> Self {
         let follower = context.store.follow();
-        dirty.extend(follower.current().model.keys());
+        dirty.extend(Unit::all(&follower.current().model));
         Self { context, session, northbound, fence, follower, dirty, set_aside: BTreeMap::new() }
     }
 
@@ -67,6 +66,8 @@ impl Writer {
             }
             if self.dirty.is_empty() {
                 tokio::select! {
+                    biased;
+                    () = self.context.heartbeat.notified() => heartbeat_due = now,
                     changed = self.session.changed() => changed?,
                     () = self.follower.changed() => {}
                     () = sleep_until(heartbeat_due.min(retry_due)) => {}
@@ -84,9 +85,7 @@ impl Writer {
             return Err(Error::Halted(reason.clone()));
         }
         if let Some(Advance { before, keys }) = advance {
-            self.dirty.extend(
-                keys.into_iter().flat_map(|key| dependents(key, &before.model, &snapshot.model)),
-            );
+            self.dirty.extend(dependents(keys, &before.model, &snapshot.model));
         }
         for batch in Vec::from_iter(std::mem::take(&mut self.dirty)).chunks(BATCH) {
             self.write(batch).await?;
@@ -99,7 +98,7 @@ impl Writer {
     }
 
     /// Writes a batch. If OVN refuses it, halves it until the resource to blame is alone.
-    async fn write(&mut self, batch: &[Key]) -> Result<(), Error> {
+    async fn write(&mut self, batch: &[Unit]) -> Result<(), Error> {
         let mut parts = vec![batch];
         while let Some(part) = parts.pop() {
             let mut outcome = self.attempt(part).await?;
@@ -108,15 +107,15 @@ impl Writer {
             }
             match (outcome, part) {
                 (Ok(()), _) => {
-                    for (key, mut trouble) in
-                        part.iter().filter_map(|key| self.set_aside.remove_entry(key))
+                    for (unit, mut trouble) in
+                        part.iter().filter_map(|unit| self.set_aside.remove_entry(unit))
                     {
-                        trouble.over(&format!("{key} is in OVN again"));
+                        trouble.over(&format!("{unit} is in OVN again"));
                     }
                 }
-                (Err(refusal), [key]) => {
-                    let trouble = self.set_aside.entry(*key).or_default();
-                    trouble.report(&format!("OVN refuses {key}, which is set aside"), &refusal);
+                (Err(refusal), [unit]) => {
+                    let trouble = self.set_aside.entry(*unit).or_default();
+                    trouble.report(&format!("OVN refuses {unit}, which is set aside"), &refusal);
                 }
                 (Err(_), _) => {
                     let (first, second) = part.split_at(part.len() / 2);
@@ -127,11 +126,12 @@ impl Writer {
         Ok(())
     }
 
-    async fn attempt(&mut self, keys: &[Key]) -> Result<Result<(), Refusal>, Error> {
+    async fn attempt(&mut self, units: &[Unit]) -> Result<Result<(), Refusal>, Error> {
         let snapshot = self.follower.current();
         let mut plan = Plan::new(&self.northbound);
-        keys.iter()
-            .for_each(|&key| plan.add(key, render(key, &snapshot.model, &self.context.config)));
+        units
+            .iter()
+            .for_each(|&unit| plan.add(unit, render(unit, &snapshot.model, &self.context.config)));
         let operations = plan.into_operations();
         if operations.is_empty() {
             return Ok(Ok(()));

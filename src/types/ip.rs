@@ -19,6 +19,11 @@ impl Family {
         if address.is_ipv4() { Self::V4 } else { Self::V6 }
     }
 
+    /// The prefix that holds every address.
+    pub fn everywhere(self) -> IpNet {
+        IpNet::new_assert(self.address(0), 0)
+    }
+
     /// The inverse of [`number`].
     pub fn address(self, number: u128) -> IpAddr {
         match self {
@@ -73,6 +78,38 @@ pub fn parse_prefix(text: &str) -> Option<IpNet> {
 
 pub fn overlap(a: IpNet, b: IpNet) -> bool {
     a.contains(&b) || b.contains(&a)
+}
+
+/// An address or a prefix. It prints as it was given, with a length or without.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(untagged)]
+pub enum Span {
+    Address(IpAddr),
+    Prefix(IpNet),
+}
+
+impl Span {
+    pub fn prefix(self) -> IpNet {
+        match self {
+            Self::Address(address) => address.into(),
+            Self::Prefix(prefix) => prefix,
+        }
+    }
+
+    /// The address, if it holds just one.
+    pub fn single(self) -> Option<IpAddr> {
+        let prefix = self.prefix();
+        (prefix.prefix_len() == prefix.max_prefix_len()).then(|| prefix.addr())
+    }
+}
+
+impl fmt::Display for Span {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Address(address) => address.fmt(f),
+            Self::Prefix(prefix) => prefix.fmt(f),
+        }
+    }
 }
 
 /// The addresses from `start` to `end`, both included.

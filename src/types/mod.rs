@@ -1,5 +1,6 @@
 //! Small values that every layer shares. Text is parsed into them at the edge, once.
 
+pub mod dns;
 mod id;
 pub mod ip;
 mod mac;

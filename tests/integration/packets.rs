@@ -50,3 +50,137 @@ fn provider_networks_reach_the_wire() {
         lab.await_ping(kind, wire);
     }
 }
+
+#[test]
+fn a_rule_opens_traffic_and_its_removal_closes_it() {
+    let Some(lab) = Lab::start(&["hv1", "hv2"], "") else { return };
+    let (network, _) = lab.network("10.0.0.0/24");
+    let [client, server] = ["hv1", "hv2"].map(|host| lab.server_port(&network, host));
+    let group = lab.create("security_group", json!({}));
+    lab.update("port", &server, json!({"security_groups": [id(&group)]}));
+    lab.boot("client", &client);
+    lab.boot("server", &server);
+    let is_open = |port| lab.connect("client", "server", "10.0.0.3", port).is_some();
+    assert!(!is_open(80));
+
+    let from_clients = json!({"protocol": "tcp", "port_range_min": 80, "port_range_max": 80, "remote_group_id": client["security_groups"][0]});
+    let rule = lab.rule(&group, from_clients);
+    eventually("port 80 is open", || is_open(80));
+    assert!(!is_open(81) && !lab.pings("client", "10.0.0.3"));
+    lab.delete("security_group_rule", &rule);
+    lab.settle();
+    assert!(!is_open(80));
+}
+
+#[test]
+fn a_spoofed_address_is_dropped_until_it_is_allowed() {
+    let Some(lab) = Lab::start(&["hv1"], "") else { return };
+    let (network, _) = lab.network("10.0.0.0/24");
+    let [forger, victim] = [(); 2].map(|()| lab.server_port(&network, "hv1"));
+    lab.rule(&json!({"id": victim["security_groups"][0]}), json!({"protocol": "icmp"}));
+    lab.boot("forger", &forger);
+    lab.boot("victim", &victim);
+    lab.await_ping("forger", "10.0.0.3");
+    lab.run("exec forger ip addr add 10.0.0.66/32 dev eth0");
+    let heard = || lab.run("exec victim grep -A1 InMsgs /proc/net/snmp");
+    let before = heard();
+    assert!(!lab.pings("forger", "-I 10.0.0.66 10.0.0.3"));
+    assert_eq!(heard(), before, "the forged packet arrived");
+    lab.update("port", &forger, json!({"allowed_address_pairs": [{"ip_address": "10.0.0.66"}]}));
+    lab.await_ping("forger", "-I 10.0.0.66 10.0.0.3");
+}
+
+#[test]
+fn two_subnets_route_in_both_families_and_guests_resolve_names() {
+    let Some(lab) = Lab::start(&["hv1 --gateway", "hv2"], "[DEFAULT]\ndns_domain = example.test.")
+    else {
+        return;
+    };
+    let modes = json!({"ipv6_ra_mode": "slaac", "ipv6_address_mode": "slaac"});
+    let [(red, red4), (blue, blue4)] = ["10.0.0.0/24", "10.0.1.0/24"].map(|cidr| lab.network(cidr));
+    let [red6, blue6] = [(&red, "fd00::/64"), (&blue, "fd01::/64")]
+        .map(|(network, cidr)| lab.subnet(network, cidr, modes.clone()));
+    let router = lab.router(Some(&lab.external_network()), &[&red4, &blue4, &red6, &blue6]);
+    let (a, b) = (lab.server_port(&red, "hv1"), lab.server_port(&blue, "hv2"));
+    lab.update("port", &a, json!({"dns_name": "web"}));
+    lab.boot("a", &a);
+    lab.boot("b", &b);
+    assert_eq!(lab.await_connect("a", "b", "10.0.1.2", 80), "10.0.0.2");
+
+    // Each guest has its IPv6 address and route from the router's advertisements alone.
+    assert_eq!(lab.await_connect("a", "b", text(&addresses(&b)[1]), 80), addresses(&a)[1]);
+    let gateway = &router["external_gateway_info"]["external_fixed_ips"][1]["ip_address"];
+    lab.run(&format!("exec outside ip route add fd01::/64 via {}", text(gateway)));
+    assert_eq!(lab.await_connect("b", "outside", "2001:db8:ffff::1", 80), addresses(&b)[1]);
+
+    let query = r"import socket; s = socket.socket(type=socket.SOCK_DGRAM); s.settimeout(30)
+s.sendto(b'id\1\0\0\1' + bytes(6) + b'\3web\7example\4test\0\0\1\0\1', ('10.0.0.1', 53))
+print(socket.inet_ntoa(s.recv(512)[-4:]))";
+    assert_eq!(lab.python("a", query), "10.0.0.2");
+}
+
+#[test]
+fn snat_and_floating_ips_reach_the_outside() {
+    for distributed in [false, true] {
+        let options = format!("[ovn]\nenable_distributed_floating_ip = {distributed}");
+        let Some(lab) = Lab::start(&["hv1 --gateway", "hv2"], &options) else { return };
+        let (outside, (network, subnet)) = (lab.external_network(), lab.network("10.0.0.0/24"));
+        lab.router(Some(&outside), &[&subnet]);
+        let port = lab.server_port(&network, "hv2");
+        lab.rule(&json!({"id": port["security_groups"][0]}), json!({"protocol": "tcp"}));
+        lab.boot("guest", &port);
+        assert_eq!(lab.await_connect("guest", "outside", "203.0.113.1", 80), "203.0.113.10");
+
+        assert_eq!(lab.floating_ip(&outside, &port)["floating_ip_address"], "203.0.113.11");
+        lab.settle();
+        if distributed {
+            lab.run("stop hv1.vswitchd --kill");
+        }
+        assert_eq!(lab.await_connect("outside", "guest", "203.0.113.11", 22), "203.0.113.1");
+        assert_eq!(lab.await_connect("guest", "outside", "203.0.113.1", 80), "203.0.113.11");
+    }
+}
+
+#[test]
+fn traffic_returns_after_the_active_gateway_dies() {
+    let Some(lab) = Lab::start(&["gw1 --gateway", "gw2 --gateway", "hv"], "") else { return };
+    let (network, subnet) = lab.network("10.0.0.0/24");
+    lab.router(Some(&lab.external_network()), &[&subnet]);
+    lab.boot("guest", &lab.server_port(&network, "hv"));
+    lab.await_ping("guest", "203.0.113.1");
+
+    let first =
+        lab.northbound().rows("HA_Chassis").into_iter().find(|row| row["priority"] == 2).unwrap();
+    let active = lab.show("agent", &json!({"id": first["chassis_name"]}))["host"].take();
+    for process in ["", ".vswitchd"] {
+        lab.run(&format!("stop {}{process} --kill", text(&active)));
+    }
+    lab.await_ping("guest", "203.0.113.1");
+}
+
+#[test]
+fn a_virtual_address_follows_the_guest_that_announces_it() {
+    let Some(lab) = Lab::start(&["hv1 --gateway", "hv2"], "") else { return };
+    let (outside, (network, subnet)) = (lab.external_network(), lab.network("10.0.0.0/24"));
+    lab.router(Some(&outside), &[&subnet]);
+    let shared = lab.port(&network, json!({"fixed_ips": [{"ip_address": "10.0.0.99"}]}));
+    lab.rule(&json!({"id": shared["security_groups"][0]}), json!({"protocol": "tcp"}));
+    let floating = lab.floating_ip(&outside, &shared);
+    for (guest, host) in [("master", "hv1"), ("backup", "hv2")] {
+        let port = lab.server_port(&network, host);
+        lab.update("port", &port, json!({"allowed_address_pairs": [{"ip_address": "10.0.0.99"}]}));
+        lab.boot(guest, &port);
+    }
+    // A gratuitous ARP, as keepalived sends on becoming master.
+    let announce = r"import socket; s = socket.socket(socket.AF_PACKET, socket.SOCK_RAW); s.bind(('eth0', 0))
+mac, ip = s.getsockname()[4], socket.inet_aton('10.0.0.99')
+s.send(b'\xff' * 6 + mac + bytes.fromhex('08060001080006040001') + mac + ip + bytes(6) + ip)";
+    for guest in ["master", "backup"] {
+        lab.run(&format!("exec {guest} ip addr add 10.0.0.99/32 dev eth0"));
+        eventually(&format!("the {guest} serves"), || {
+            lab.python(guest, announce);
+            lab.connect("outside", guest, text(&floating["floating_ip_address"]), 80).is_some()
+        });
+        lab.run(&format!("exec {guest} ip addr del 10.0.0.99/32 dev eth0"));
+    }
+}

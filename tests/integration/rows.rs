@@ -91,3 +91,36 @@ fn a_vlan_network_with_a_dual_stack_port() {
     let tables = ["Logical_Switch", "Logical_Switch_Port", "DHCP_Options"];
     insta::assert_snapshot!(dump(&cloud, &tables, &["network", "subnet", "port"]));
 }
+
+#[test]
+fn a_routed_port_with_a_group_and_a_floating_ip() {
+    let cloud = Cloud::configured("[ovn]\novn_metadata_enabled = true");
+    let (outside, network) =
+        (cloud.external_network(), cloud.create("network", json!({"name": "blue"})));
+    let v4 = cloud.subnet(&network, "10.0.0.0/24", json!({"name": "v4"}));
+    let v6 = cloud.subnet(
+        &network,
+        "fd00::/64",
+        json!({"name": "v6", "ipv6_ra_mode": "dhcpv6-stateful"}),
+    );
+    cloud.router(Some(&outside), &[&v4, &v6]);
+    let pairs = json!([{"ip_address": "10.0.0.99"}, {"ip_address": "10.9.0.0/16", "mac_address": "00:00:5e:00:01:01"}]);
+    let port = cloud.port(&network, json!({"name": "web", "allowed_address_pairs": pairs}));
+    cloud.port(&network, json!({"name": "vip", "fixed_ips": [{"ip_address": "10.0.0.99"}]}));
+    cloud.floating_ip(&outside, &port);
+    let tables = [
+        "Logical_Switch_Port",
+        "Port_Group",
+        "ACL",
+        "Logical_Router",
+        "Logical_Router_Port",
+        "Logical_Router_Static_Route",
+        "NAT",
+        "HA_Chassis_Group",
+    ];
+    insta::assert_snapshot!(dump(
+        &cloud,
+        &tables,
+        &["network", "subnet", "port", "router", "floatingip", "security_group"]
+    ));
+}

@@ -18,7 +18,7 @@ fn refusal(cloud: &Cloud) -> String {
 
 #[test]
 fn no_acknowledged_write_is_lost_to_a_kill() {
-    let mut cloud = Cloud::start();
+    let mut cloud = Cloud::configured(NO_QUOTAS);
     let (network, _) = cloud.network("10.0.0.0/16");
     let body = json!({"port": {"network_id": id(&network)}}).to_string();
     let acknowledged = Mutex::new(Vec::new());

@@ -85,14 +85,22 @@ fn options(subnet: &Subnet, model: &Model, config: &Config) -> Options {
         return options;
     }
     // OVN answers only with a server address. No port can hold the prefix's own.
-    options.insert("server_id", subnet.gateway_ip.unwrap_or(subnet.cidr.network()).to_string());
+    let metadata = model.metadata_port(subnet.network_id).and_then(|port| port.ip_on(subnet.id));
+    options.insert(
+        "server_id",
+        subnet.gateway_ip.or(metadata).unwrap_or(subnet.cidr.network()).to_string(),
+    );
     options.insert("server_mac", server_mac(subnet).to_string());
     options.insert("lease_time", config.ovn.lease_time.to_string());
     options.extend(model.get(subnet.network_id).map(|network| ("mtu", network.mtu.to_string())));
     options.extend(subnet.gateway_ip.map(|gateway| ("router", gateway.to_string())));
     let domain = config.networks.dns_domain.as_deref();
     options.extend(domain.map(|domain| ("domain_name", dhcp_option::quote(domain))));
-    options.extend(routes(subnet).map(|routes| ("classless_static_route", routes)));
+    let to_metadata = config
+        .metadata
+        .zip(metadata)
+        .map(|(address, nexthop)| Route { destination: IpAddr::V4(address).into(), nexthop });
+    options.extend(routes(subnet, to_metadata).map(|routes| ("classless_static_route", routes)));
     options
 }
 
@@ -106,8 +114,8 @@ fn name_servers(subnet: &Subnet, config: &Config) -> Vec<IpAddr> {
 }
 
 /// A guest that is given routes ignores `router` (RFC 3442), so the default route goes too.
-fn routes(subnet: &Subnet) -> Option<String> {
-    let mut routes = subnet.host_routes.clone();
+fn routes(subnet: &Subnet, to_metadata: Option<Route>) -> Option<String> {
+    let mut routes: Vec<_> = to_metadata.iter().chain(&subnet.host_routes).copied().collect();
     if routes.is_empty() {
         return None;
     }

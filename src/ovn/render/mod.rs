@@ -3,26 +3,51 @@
 //! northd time.
 
 mod dhcp;
+mod dns;
+mod floating_ip;
+mod gateway;
 mod network;
 mod port;
+mod router;
+mod security_group;
 
+use super::Unit;
 use super::rows::Rows;
 use crate::config::Config;
-use crate::model::{Key, Kind, Model};
+use crate::model::{Key, Kind, Model, Port};
+pub use security_group::DROP_GROUP;
 
 /// The reason for asking never changes the answer. A resource that is gone has no rows.
-pub fn render(key: Key, model: &Model, config: &Config) -> Rows {
-    let mut rows = Rows::owned_by(key);
-    let out = &mut rows;
-    match key.kind {
-        Kind::Network => model.get(key.id()).map(|network| network::render(out, network)),
-        Kind::Subnet => {
-            model.get(key.id()).map(|subnet| dhcp::render_subnet(out, subnet, model, config))
-        }
-        Kind::Port => model.get(key.id()).map(|port| port::render(out, port, model, config)),
-        Kind::Agent | Kind::Project | Kind::User => None,
-    };
+pub fn render(unit: Unit, model: &Model, config: &Config) -> Rows {
+    let mut rows = Rows::owned_by(unit);
+    match unit {
+        Unit::DropGroup => security_group::render_drop_group(&mut rows),
+        Unit::Record(key) => _ = render_record(&mut rows, key, model, config),
+        Unit::Names(network) => dns::render(&mut rows, network.id(), model, config),
+    }
     rows
+}
+
+fn render_record(rows: &mut Rows, key: Key, model: &Model, config: &Config) -> Option<()> {
+    match key.kind {
+        Kind::Network => network::render(rows, model.get(key.id())?),
+        Kind::Subnet => dhcp::render_subnet(rows, model.get(key.id())?, model, config),
+        Kind::SecurityGroup => security_group::render(rows, model.get(key.id())?),
+        Kind::SecurityGroupRule => security_group::render_rule(rows, model.get(key.id())?, model),
+        Kind::Port => port::render(rows, model.get(key.id())?, model, config),
+        Kind::Router => router::render(rows, model.get(key.id())?, model, config),
+        Kind::FloatingIp => floating_ip::render(rows, model.get(key.id())?, model, config),
+        Kind::SubnetPool | Kind::Quota | Kind::Agent | Kind::Project | Kind::User => {}
+    }
+    Some(())
+}
+
+/// Each of a port's addresses, with the length of its subnet's prefix.
+fn cidrs(port: &Port, model: &Model) -> Vec<String> {
+    model
+        .addresses_of(port)
+        .map(|(address, subnet)| format!("{address}/{}", subnet.cidr.prefix_len()))
+        .collect()
 }
 
 /// What Neutron calls the row of a network or router.

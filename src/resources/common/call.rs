@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::{Error, Resource, Result};
 use crate::config::Config;
 use crate::model::{Hosts, Model, Standard};
-use crate::policy::{Action, Caller, Rule, Who};
+use crate::policy::{Action, Caller, Ownership, Rule, Who};
 use crate::types::Id;
 
 pub struct Call {
@@ -91,10 +91,15 @@ impl<'a> View<'a> {
     }
 
     pub fn authorize<R: Resource>(self, action: Action, resource: &R) -> Result<()> {
-        if R::fields().rule.allows(action, self.standing(resource)) {
+        self.require(action, R::KIND.name(), resource.ownership(self.model))
+    }
+
+    /// Applies the policy's row for `subject`.
+    pub fn require(self, action: Action, subject: &str, ownership: Ownership<'_>) -> Result<()> {
+        if Rule::resource(subject).allows(action, self.call.caller.standing(ownership)) {
             return Ok(());
         }
-        Err(Error::forbidden(format_args!("{}_{}", action.verb(), R::KIND.name())))
+        Err(Error::forbidden(format_args!("{}_{subject}", action.verb())))
     }
 
     pub fn authorize_attribute<R: Resource>(

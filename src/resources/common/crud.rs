@@ -2,9 +2,12 @@
 
 use serde_json::Value;
 
+use super::field::unwrap;
 use super::present::{Presenter, fields_parameter};
-use super::{Call, Error, Input, Method, Operation, Reply, Resource, Result, Shape, View, tags};
-use crate::model::Fork;
+use super::{
+    Call, Error, Input, Method, Operation, Reply, Resource, Result, Shape, View, quota, tags,
+};
+use crate::model::{Fork, Kind};
 use crate::policy::Action;
 use crate::types::Id;
 
@@ -21,11 +24,17 @@ pub fn operations<R: Resource>() -> Vec<Operation> {
         Operation::read(&item, format!("Show one {noun}"), show::<R>)
             .query(vec![fields_parameter()])
             .gives(200, shape(Action::Read).under(name)),
-        Operation::write(Method::Put, &item, format!("Update one {noun}"), update::<R>)
-            .takes(shape(Action::Update).under(name))
-            .gives(200, shape(Action::Read).under(name)),
         Operation::write(Method::Delete, &item, format!("Delete one {noun}"), delete::<R>),
     ];
+    if R::UPDATABLE {
+        let update =
+            Operation::write(Method::Put, &item, format!("Update one {noun}"), update::<R>);
+        operations.push(
+            update
+                .takes(shape(Action::Update).under(name))
+                .gives(200, shape(Action::Read).under(name)),
+        );
+    }
     if R::CREATABLE {
         let summary = format!("Create one {noun}, or several atomically");
         let create = Operation::write(Method::Post, &collection, summary, create::<R>);
@@ -36,7 +45,11 @@ pub fn operations<R: Resource>() -> Vec<Operation> {
 }
 
 pub fn noun<R: Resource>() -> String {
-    R::KIND.name().replace('_', " ")
+    match R::KIND {
+        Kind::FloatingIp => "floating IP".into(),
+        Kind::SubnetPool => "subnet pool".into(),
+        kind => kind.name().replace('_', " "),
+    }
 }
 
 pub fn collection_path<R: Resource>() -> String {
@@ -54,8 +67,8 @@ fn show<R: Resource>(view: View<'_>) -> Result<Reply> {
 fn create<R: Resource>(fork: &mut Fork, call: &Call) -> Result<Reply> {
     let plural = R::KIND.plural();
     let Some(bulk) = call.body.get(plural) else {
-        let id = create_one::<R>(fork, call, unwrap::<R>(call)?)?;
-        return Ok(Presenter::new(call.view(fork)).one(written(fork, id)?));
+        let id = create_one::<R>(fork, call, unwrap(R::KIND.name(), &call.body)?)?;
+        return present(fork, call, id);
     };
     let bodies = bulk.as_array().filter(|bodies| (1..=MAX_BULK).contains(&bodies.len()));
     let bodies = bodies.ok_or_else(|| {
@@ -73,8 +86,9 @@ fn create_one<R: Resource>(fork: &mut Fork, call: &Call, body: &Value) -> Result
     let mut resource: R = fork.draft(&project(call, &input)?);
     R::fields().apply(Action::Create, call.view(fork), &input, &mut resource)?;
     tags::check_count(&resource)?;
-    let id = resource.id();
+    let (id, project) = (resource.id(), resource.standard().project.clone());
     resource.create(fork, call, &input)?;
+    quota::check(fork, &call.config, R::KIND, &project)?;
     Ok(id)
 }
 
@@ -101,11 +115,11 @@ fn project(call: &Call, input: &Input) -> Result<String> {
 
 fn update<R: Resource>(fork: &mut Fork, call: &Call) -> Result<Reply> {
     let old = call.view(fork).target::<R>(Action::Update)?.clone();
-    let input = R::fields().check(Action::Update, unwrap::<R>(call)?)?;
+    let input = R::fields().check(Action::Update, unwrap(R::KIND.name(), &call.body)?)?;
     let mut resource = old.clone();
     R::fields().apply(Action::Update, call.view(fork), &input, &mut resource)?;
     resource.update(&old, fork, call, &input)?;
-    Ok(Presenter::new(call.view(fork)).one(written(fork, old.id())?))
+    present(fork, call, old.id())
 }
 
 fn delete<R: Resource>(fork: &mut Fork, call: &Call) -> Result<Reply> {
@@ -114,10 +128,9 @@ fn delete<R: Resource>(fork: &mut Fork, call: &Call) -> Result<Reply> {
     Ok(Reply::new())
 }
 
-fn unwrap<R: Resource>(call: &Call) -> Result<&Value> {
-    let name = R::KIND.name();
-    let missing = || Error::malformed(format!("Unable to find '{name}' in request body"));
-    call.body.get(name).ok_or_else(missing)
+/// The reply that shows a resource as a write has left it.
+pub fn present<R: Resource>(fork: &Fork, call: &Call, id: Id<R>) -> Result<Reply> {
+    Ok(Presenter::new(call.view(fork)).one(written(fork, id)?))
 }
 
 fn written<R: Resource>(fork: &Fork, id: Id<R>) -> Result<&R> {

@@ -42,8 +42,18 @@ impl Error {
     }
 
     pub fn not_found(kind: Kind, id: impl Display) -> Self {
-        let title = kind.title();
+        let title = kind.title().replace("Ip", "IP");
         Self::new(404, format!("{title}NotFound"), format!("{title} {id} could not be found."))
+    }
+
+    /// A 400 with an error type of its own.
+    pub fn unfit(kind: &'static str, message: impl Into<String>) -> Self {
+        Self::new(400, kind, message)
+    }
+
+    /// An attribute's value breaks a rule that its shape cannot state.
+    pub fn attribute(name: &str, reason: impl Display) -> Self {
+        Self::malformed(format!("Invalid input for {name}. Reason: {reason}."))
     }
 
     pub fn conflict(kind: &'static str, message: impl Into<String>) -> Self {

@@ -5,6 +5,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
+use super::present::Presenter;
 use super::{Error, Filter, Member, Resource, Result, Shape, View, present};
 use crate::model::Facet;
 use crate::policy::{Action, Rule};
@@ -21,6 +22,11 @@ pub enum Cell<'a> {
 impl<'a> Cell<'a> {
     pub fn nested(value: impl Serialize + 'a) -> Self {
         Self::Nested(Box::new(move |out| present::write(out, &value)))
+    }
+
+    /// A list of whole resources of another kind.
+    pub fn resources<R: Resource>(view: View<'a>, resources: Vec<&'a R>) -> Self {
+        Self::Nested(Box::new(move |out| Presenter::whole(view).write_list(out, &resources)))
     }
 }
 
@@ -40,6 +46,7 @@ pub struct Field<R> {
     pub show: Show<R>,
     pub rule: Rule,
     pub facet: Option<Facet>,
+    pub is_shown: bool,
     creatable: bool,
     updatable: bool,
     store: Option<Store<R>>,
@@ -53,10 +60,19 @@ impl<R: Resource> Field<R> {
             show,
             rule: Rule::attribute(R::KIND.name(), name),
             facet: None,
+            is_shown: true,
             creatable: false,
             updatable: false,
             store: None,
             refers: None,
+        }
+    }
+
+    /// Something that a create may give, and no reply shows.
+    pub fn argument(name: &'static str, shape: Shape, doc: &'static str) -> Self {
+        Self {
+            is_shown: false,
+            ..Self::new(name, shape, doc, |_, _| Scalar::Null.into()).creatable()
         }
     }
 
@@ -112,8 +128,17 @@ impl<R: Resource> Field<R> {
         }
     }
 
+    /// Whether a list can be filtered and sorted by it.
+    pub fn is_key(&self) -> bool {
+        self.is_shown && self.member.shape.is_scalar()
+    }
+
     fn accepts(&self, action: Action) -> bool {
-        if action == Action::Create { self.creatable } else { self.updatable }
+        match action {
+            Action::Read => self.is_shown,
+            Action::Create => self.creatable,
+            Action::Update | Action::Delete => self.updatable,
+        }
     }
 }
 
@@ -122,20 +147,41 @@ impl<R: Resource> Field<R> {
 pub struct Input(Map<String, Value>);
 
 impl Input {
+    /// A body that is not a resource's: the record `shape`, perhaps under one name.
+    pub fn read(shape: &Shape, envelope: Option<&str>, body: &Value) -> Result<Self> {
+        let (name, body) = match envelope {
+            Some(name) => (name, unwrap(name, body)?),
+            None => ("the body", body),
+        };
+        let checked = shape.check(body).map_err(|mismatch| mismatch.of(name))?;
+        Ok(Self(checked.as_object().cloned().unwrap_or_default()))
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     pub fn has(&self, name: &str) -> bool {
         self.0.contains_key(name)
     }
 
     pub fn get<V: DeserializeOwned>(&self, name: &str) -> Result<Option<V>> {
-        self.0.get(name).map(V::deserialize).transpose().map_err(|reason| {
-            Error::malformed(format!("Invalid input for {name}. Reason: {reason}."))
-        })
+        self.0
+            .get(name)
+            .map(V::deserialize)
+            .transpose()
+            .map_err(|reason| Error::attribute(name, reason))
     }
 
     /// Like [`Self::get`], where null means the same as leaving it out.
     pub fn given<V: DeserializeOwned>(&self, name: &str) -> Result<Option<V>> {
         Ok(self.get::<Option<V>>(name)?.flatten())
     }
+}
+
+pub fn unwrap<'a>(name: &str, body: &'a Value) -> Result<&'a Value> {
+    body.get(name)
+        .ok_or_else(|| Error::malformed(format!("Unable to find '{name}' in request body")))
 }
 
 /// The table of one kind.
@@ -228,8 +274,7 @@ impl<R: Resource> Fields<R> {
 
     /// The form of the resource in a reply, or in the body of a create or an update.
     pub fn shape(&self, action: Action) -> Shape {
-        let fields =
-            self.all.iter().filter(|field| action == Action::Read || field.accepts(action));
+        let fields = self.all.iter().filter(|field| field.accepts(action));
         let members = fields.map(|field| match action {
             Action::Create => field.member.clone(),
             _ => Member { required: false, default: None, ..field.member.clone() },

@@ -65,7 +65,7 @@ impl<R: Resource> Criteria<R> {
             if let Some(filter) = fields.filters.iter().find(|filter| filter.name == name) {
                 return (filter.read)(&values);
             }
-            match fields.get(name).filter(|field| field.member.shape.is_scalar()) {
+            match fields.get(name).filter(|field| field.is_key()) {
                 Some(field) => Criterion::equals(field, &values),
                 None => {
                     Err(Error::malformed(format!("['{name}'] is invalid attribute for filtering")))
@@ -112,8 +112,8 @@ impl<R: Resource> Criteria<R> {
 
 /// The filters of a kind, for its documentation.
 pub fn parameters<R: Resource>() -> impl Iterator<Item = Member> {
-    let members = R::fields().all.iter().map(|field| &field.member);
-    let equalities = members.filter(|member| member.shape.is_scalar()).map(|member| {
+    let keys = R::fields().all.iter().filter(|field| field.is_key());
+    let equalities = keys.map(|Field { member, .. }| {
         let shape = match &member.shape {
             Shape::Nullable(inner) => inner,
             shape => shape,

@@ -27,7 +27,9 @@ pub fn operation<R: Resource>() -> Operation {
         Member::optional("page_reverse", Shape::Bool)
             .doc("The page ends before the marker instead."),
     ];
-    Operation::read(&collection_path::<R>(), format!("List {}s", noun::<R>()), list::<R>)
+    let read =
+        Operation::read(&collection_path::<R>(), format!("List {}s", noun::<R>()), list::<R>);
+    Operation { groundwork: R::BEFORE_LIST, ..read }
         .query(controls.into_iter().chain(filter::parameters::<R>()).collect())
         .gives(200, R::fields().shape(Action::Read).list().under(R::KIND.plural()))
 }
@@ -76,7 +78,7 @@ impl<'a, R: Resource> Order<'a, R> {
             return Err(Error::malformed("The number of sort_keys and sort_dirs must be same"));
         }
         let key = |(name, direction): (&str, &str)| {
-            let field = R::fields().get(name).filter(|field| field.member.shape.is_scalar());
+            let field = R::fields().get(name).filter(|field| field.is_key());
             match (field, direction) {
                 (Some(field), "asc" | "desc") => Ok((field, direction == "desc")),
                 (None, _) => Err(format!("['{name}'] is invalid attribute for sort_keys")),

@@ -8,16 +8,18 @@ mod filter;
 mod list;
 mod operation;
 mod present;
+pub mod quota;
 mod resource;
 mod shape;
 pub mod standard;
 mod tags;
 
 pub use call::{Call, View};
+pub use crud::present;
 pub use error::{Error, Result};
 pub use field::{Cell, Field, Fields, Input};
 pub use filter::{Criterion, Filter};
-pub use operation::{Handler, Method, Operation, Reply, reply};
+pub use operation::{Groundwork, Handler, Method, Operation, Reply, reply};
 pub use resource::Resource;
 pub use shape::{Member, Shape};
 
@@ -28,5 +30,9 @@ pub fn operations<R: Resource>() -> Vec<Operation> {
     if R::fields().get("tags").is_some() {
         operations.extend(tags::operations::<R>());
     }
-    operations
+    governed_by(R::KIND.name(), operations)
+}
+
+pub fn governed_by(subject: &'static str, operations: Vec<Operation>) -> Vec<Operation> {
+    operations.into_iter().map(|operation| operation.governed_by(subject)).collect()
 }

@@ -2,8 +2,9 @@
 
 use serde::Serialize;
 
-use super::{Call, Member, Result, Shape, View};
+use super::{Call, Error, Member, Result, Shape, View};
 use crate::model::Fork;
+use crate::policy::Rule;
 
 /// A JSON body, or nothing.
 pub type Reply = Vec<u8>;
@@ -28,7 +29,16 @@ pub enum Handler {
     Write(fn(&mut Fork, &Call) -> Result<Reply>),
 }
 
+/// A write that must precede a read, now and then.
+#[derive(Clone, Copy)]
+pub struct Groundwork {
+    pub is_due: fn(View<'_>) -> bool,
+    pub lay: fn(&mut Fork, &Call) -> Result<Reply>,
+}
+
 pub struct Operation {
+    /// The row of the policy that governs it. Without one, every call is denied.
+    pub subject: &'static str,
     pub method: Method,
     pub path: String,
     pub summary: String,
@@ -38,6 +48,7 @@ pub struct Operation {
     pub status: u16,
     pub reply: Option<Shape>,
     pub handler: Handler,
+    pub groundwork: Option<Groundwork>,
 }
 
 impl Operation {
@@ -69,7 +80,20 @@ impl Operation {
             status: 204,
             reply: None,
             handler,
+            subject: "",
+            groundwork: None,
         }
+    }
+
+    pub fn governed_by(self, subject: &'static str) -> Self {
+        Self { subject, ..self }
+    }
+
+    /// The handler, unless the policy has nothing to say of this route.
+    pub fn admit(&self) -> Result<Handler> {
+        Rule::exists(self.subject)
+            .then_some(self.handler)
+            .ok_or_else(|| Error::forbidden("default"))
     }
 
     pub fn query(self, query: Vec<Member>) -> Self {

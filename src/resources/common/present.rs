@@ -35,7 +35,24 @@ impl<'a, R: Resource> Presenter<'a, R> {
         let mut wanted = view.call.values("fields");
         wanted.retain(|name| !name.is_empty());
         let is_wanted = |field: &&Field<R>| wanted.is_empty() || wanted.contains(&field.name());
-        Self { view, fields: R::fields().all.iter().filter(is_wanted).collect() }
+        Self::of(view, is_wanted)
+    }
+
+    /// Shows every field, whatever the call asked for.
+    pub fn whole(view: View<'a>) -> Self {
+        Self::of(view, |_| true)
+    }
+
+    fn of(view: View<'a>, is_wanted: impl Fn(&&Field<R>) -> bool) -> Self {
+        Self {
+            view,
+            fields: R::fields()
+                .all
+                .iter()
+                .filter(|field| field.is_shown)
+                .filter(is_wanted)
+                .collect(),
+        }
     }
 
     /// `{"port": {…}}`
@@ -54,20 +71,24 @@ impl<'a, R: Resource> Presenter<'a, R> {
         let mut out = Vec::with_capacity(resources.len() * self.fields.len() * TYPICAL_FIELD_BYTES);
         out.push(b'{');
         write_key(&mut out, R::KIND.plural());
-        out.push(b'[');
-        for (index, resource) in resources.iter().enumerate() {
-            if index > 0 {
-                out.push(b',');
-            }
-            self.write_resource(&mut out, resource);
-        }
-        out.push(b']');
+        self.write_list(&mut out, resources);
         if let Some(links) = links {
             write_key(&mut out, &format!("{}_links", R::KIND.plural()));
             write(&mut out, &links);
         }
         out.push(b'}');
         out
+    }
+
+    pub fn write_list(&self, out: &mut Vec<u8>, resources: &[&R]) {
+        out.push(b'[');
+        for (index, resource) in resources.iter().enumerate() {
+            if index > 0 {
+                out.push(b',');
+            }
+            self.write_resource(out, resource);
+        }
+        out.push(b']');
     }
 
     fn write_resource(&self, out: &mut Vec<u8>, resource: &R) {

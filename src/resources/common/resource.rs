@@ -1,4 +1,4 @@
-use super::{Call, Fields, Input, Result};
+use super::{Call, Fields, Groundwork, Input, Result};
 use crate::model::{Fork, Model, Record};
 use crate::policy::Ownership;
 use crate::types::Id;
@@ -11,6 +11,8 @@ use crate::types::Id;
 pub trait Resource: Record {
     /// False for a kind that only we make.
     const CREATABLE: bool = true;
+    const UPDATABLE: bool = true;
+    const BEFORE_LIST: Option<Groundwork> = None;
 
     fn fields() -> &'static Fields<Self>;
 

@@ -21,8 +21,12 @@ pub enum Shape {
     Text {
         max: usize,
     },
+    /// A short word in any letter case, or a number.
+    Keyword,
     Choice(&'static [&'static str]),
     Id,
+    /// An id, where Neutron takes any text and then does not find it.
+    LooseId,
     Mac,
     Ip,
     Prefix,
@@ -99,6 +103,7 @@ impl Mismatch {
 impl Shape {
     pub const TEXT: Self = Self::Text { max: 255 };
     pub const COUNT: Self = Self::Int { min: 0, max: i32::MAX as i64 };
+    pub const INTEGER: Self = Self::Int { min: i32::MIN as i64, max: i32::MAX as i64 };
     pub const IP_VERSION: Self = Self::Int { min: 4, max: 6 };
     pub const MAX_ITEMS: usize = 1000;
     pub const MAX_OBJECT_BYTES: usize = 4095;
@@ -183,8 +188,14 @@ impl Shape {
             Self::Choice(words) if !text.is_some_and(|text| words.contains(&text)) => {
                 return Err(Mismatch::is_not(value, &format!("one of {}", words.join(", "))));
             }
+            Self::Keyword => {
+                let word =
+                    text.map(str::to_lowercase).or(value.as_i64().map(|number| number.to_string()));
+                (word.filter(|word| word.len() <= 32).map(Into::into), "a word or a number")
+            }
             Self::Text { .. } | Self::Choice(_) => (text.map(Into::into), "a valid string"),
-            Self::Id => (parsed::<Uuid>(text).map(Scalar::Id), "a valid UUID"),
+            Self::LooseId if parsed::<Uuid>(text).is_none() => return Self::TEXT.scalar(value),
+            Self::Id | Self::LooseId => (parsed::<Uuid>(text).map(Scalar::Id), "a valid UUID"),
             Self::Ip => (parsed::<IpAddr>(text).map(Scalar::Ip), "a valid IP address"),
             Self::Prefix => (text.and_then(ip::parse_prefix).map(Scalar::Prefix), "a valid CIDR"),
             Self::Time => (parsed(text).map(Scalar::Time), "a valid time"),

@@ -1,6 +1,6 @@
 //! The fields and filters that every project's resource has.
 
-use super::{Cell, Criterion, Error, Field, Fields, Filter, Resource, Result, Shape, tags};
+use super::{Cell, Criterion, Error, Field, Fields, Filter, Member, Resource, Result, Shape, tags};
 use crate::model::Facet;
 use crate::types::Time;
 
@@ -40,6 +40,18 @@ pub fn fields<R: Resource>(own: impl IntoIterator<Item = Field<R>>) -> Fields<R>
         read: changed_since,
     });
     tags::filters().into_iter().fold(fields, Fields::filter)
+}
+
+/// `{"destination": …, "nexthop": …}`
+pub fn route() -> Shape {
+    let destination = Member::required("destination", Shape::Prefix);
+    Shape::Record(vec![destination, Member::required("nexthop", Shape::Ip)]).named("Route")
+}
+
+/// An address, or a subnet to take one from.
+pub fn fixed_ip() -> Shape {
+    let address = Member::optional("ip_address", Shape::Ip);
+    Shape::Record(vec![Member::optional("subnet_id", Shape::Id), address]).named("FixedIp")
 }
 
 pub fn description<R: Resource>() -> Field<R> {

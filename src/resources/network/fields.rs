@@ -33,6 +33,9 @@ pub static FIELDS: LazyLock<Fields<Network>> = LazyLock::new(|| standard::fields
         |network, _| network.mtu.into())
         .writable()
         .store(|network, mtu| network.mtu = mtu),
+    F::new("dns_domain", Shape::TEXT.or_null(), "A further domain for its ports' names, with a closing dot.",
+        |network, _| (&network.dns_domain).into())
+        .writable(),
     F::new("subnets", Shape::Id.list(), "The ids of its subnets.",
         |network, view| Cell::nested(Vec::from_iter(view.model.subnets_of(network.id).map(|s| s.id)))),
     F::new("provider:network_type", Shape::TEXT.or_null(), "`geneve` (the default), `flat` or `vlan`.",

@@ -1,11 +1,12 @@
 //! Networks.
 
 mod fields;
+pub mod metadata;
 mod segment;
 
 use super::common::{Call, Error, Fields, Input, Resource, Result};
-use super::port;
-use crate::model::{Fork, Model, Network};
+use super::{dns, port, security_group};
+use crate::model::{Duty, Facet, Fork, Model, Network, Port};
 use crate::policy::Ownership;
 use crate::types::ip::Family;
 
@@ -22,8 +23,11 @@ impl Resource for Network {
     fn create(mut self, fork: &mut Fork, call: &Call, input: &Input) -> Result<()> {
         self.segment = segment::create(fork, &call.config.networks, input)?;
         self.mtu = segment::mtu(&self, &call.config.networks)?;
+        self.dns_domain = dns::domain(input)?.unwrap_or_default();
+        security_group::ensure_default(fork, &self.standard.project);
+        let id = self.id;
         fork.put(self);
-        Ok(())
+        metadata::provide(fork, &call.config, id)
     }
 
     fn update(mut self, old: &Self, fork: &mut Fork, call: &Call, input: &Input) -> Result<()> {
@@ -31,6 +35,15 @@ impl Resource for Network {
         if self.mtu != old.mtu {
             self.mtu = segment::mtu(&self, &call.config.networks)?;
             fork.subnets_of(self.id).try_for_each(|subnet| check_mtu(&self, subnet.family()))?;
+        }
+        self.dns_domain = dns::domain(input)?.unwrap_or(self.dns_domain);
+        let leads_out =
+            |port: &Port| matches!(port.duty, Some(Duty::Gateway(_) | Duty::Floating(_)));
+        if old.external && !self.external && fork.ports_of(self.id).any(leads_out) {
+            return Err(Error::conflict(
+                "ExternalNetworkInUse",
+                format!("Network {} must stay external: it has gateways or floating IPs.", self.id),
+            ));
         }
         if old.shared && !self.shared && is_used_by_others(fork, &self) {
             return Err(Error::conflict(
@@ -43,7 +56,11 @@ impl Resource for Network {
     }
 
     fn delete(&self, fork: &mut Fork, _: &Call) -> Result<()> {
-        if let Some(port) = fork.ports_of(self.id).find(|port| !port::goes_with_network(port)) {
+        // Floating IPs that are in use have a gateway here, which keeps the network.
+        let goes = |port: &Port| {
+            port::goes_with_network(port) || matches!(port.duty, Some(Duty::Floating(_)))
+        };
+        if let Some(port) = fork.ports_of(self.id).find(|port| !goes(port)) {
             return Err(Error::conflict(
                 "NetworkInUse",
                 format!(
@@ -54,7 +71,11 @@ impl Resource for Network {
             ));
         }
         let before = Model::clone(fork);
-        before.ports_of(self.id).for_each(|port| fork.remove(port.id));
+        before
+            .floatingips
+            .with(Facet::Network, self.id)
+            .for_each(|floating| fork.remove(floating.id));
+        before.ports_of(self.id).for_each(|port| port::remove(fork, port.id));
         before.subnets_of(self.id).for_each(|subnet| fork.remove(subnet.id));
         fork.remove(self.id);
         Ok(())
@@ -74,7 +95,8 @@ pub fn check_mtu(network: &Network, family: Family) -> Result<()> {
 }
 
 fn is_used_by_others(model: &Model, network: &Network) -> bool {
-    let ports = model.ports_of(network.id).filter(|port| !port.is_infrastructure());
+    let ports =
+        model.ports_of(network.id).filter(|port| port.is_interface() || !port.is_infrastructure());
     let subnets = model.subnets_of(network.id).map(|subnet| &subnet.standard);
     let mut users = ports.map(|port| &port.standard).chain(subnets);
     users.any(|user| user.project != network.standard.project)

@@ -5,7 +5,7 @@ use std::net::IpAddr;
 
 use serde::Deserialize;
 
-use crate::model::{Claims, FixedIp, Fork, Kind, Model, Pool, Port, Subnet};
+use crate::model::{Claims, Duty, FixedIp, Fork, Kind, Model, Pool, Port, Subnet};
 use crate::resources::common::{Error, Result};
 use crate::types::Id;
 use crate::types::ip::{self, Family, Range};
@@ -30,14 +30,41 @@ pub fn for_new(model: &Model, port: &Port, wanted: Option<&[Wanted]>) -> Result<
     Ok(picker.finish())
 }
 
+/// One IPv4 address and no other, for a floating IP.
+pub fn for_floating(model: &Model, port: &Port, wanted: Wanted) -> Result<Vec<FixedIp>> {
+    let mut picker = Picker::new(model, port);
+    match wanted {
+        Wanted { subnet_id: None, ip_address: None } => picker.pick_any(Family::V4)?,
+        wanted => picker.pick_wanted(&[wanted])?,
+    }
+    Ok(picker.finish())
+}
+
+/// What the port has, and one more address on `subnet`: this one, or else any.
+pub fn with_another(
+    model: &Model,
+    port: &Port,
+    subnet: &Subnet,
+    address: Option<IpAddr>,
+) -> Result<Vec<FixedIp>> {
+    let mut picker = Picker::new(model, port);
+    picker.picked.clone_from(&port.fixed_ips);
+    match address {
+        Some(address) => picker.pick(subnet, address)?,
+        None => picker.pick_wanted(&[Wanted { subnet_id: Some(subnet.id), ip_address: None }])?,
+    }
+    Ok(picker.finish())
+}
+
 /// What was asked for, or else what the port has. Automatic addresses stay and follow its MAC.
 pub fn for_changed(model: &Model, port: &Port, wanted: Option<&[Wanted]>) -> Result<Vec<FixedIp>> {
     let mut picker = Picker::new(model, port);
     match wanted {
         Some(wanted) => picker.pick_wanted(wanted)?,
         None => {
-            let is_manual =
-                |held: &&FixedIp| !model.get(held.subnet_id).is_some_and(Subnet::is_automatic);
+            let is_manual = |held: &&FixedIp| {
+                model.get(held.subnet_id).and_then(|subnet| automatic(port, subnet)).is_none()
+            };
             picker.picked.extend(port.fixed_ips.iter().filter(is_manual));
         }
     }
@@ -52,13 +79,19 @@ pub fn add_automatic(fork: &mut Fork, subnet: &Subnet) {
         return;
     }
     for port in Model::clone(fork).ports_of(subnet.network_id) {
-        let address = subnet.automatic_address(port.mac);
+        let address = automatic(port, subnet);
         fork.edit(port.id, |port| {
             port.fixed_ips
                 .extend(address.map(|ip_address| FixedIp { ip_address, subnet_id: subnet.id }));
             port.fixed_ips.sort();
         });
     }
+}
+
+/// The address that a port makes for itself on a subnet, if it does.
+fn automatic(port: &Port, subnet: &Subnet) -> Option<IpAddr> {
+    let is_exempt = matches!(port.duty, Some(Duty::Interface(_) | Duty::Floating(_)));
+    subnet.automatic_address(port.mac).filter(|_| !is_exempt)
 }
 
 struct Picker<'a> {
@@ -89,14 +122,14 @@ impl<'a> Picker<'a> {
             wanted.iter().partition(|w| w.ip_address.is_some());
         for wanted in named.into_iter().chain(unnamed) {
             let subnet = self.subnet_for(wanted)?;
-            match (subnet.automatic_address(self.port.mac), wanted.ip_address) {
+            match (automatic(self.port, subnet), wanted.ip_address) {
                 (Some(own), Some(named)) if named != own && !self.holds(subnet, named) => {
                     let message = format!(
                         "IPv6 address {named} cannot be directly assigned to a port on subnet {} \
                          as the subnet is configured for automatic addresses",
                         subnet.id
                     );
-                    return Err(Error::new(400, "AllocationOnAutoAddressSubnet", message));
+                    return Err(Error::unfit("AllocationOnAutoAddressSubnet", message));
                 }
                 (Some(_), _) if self.has_picked_on(subnet) => {}
                 (Some(address), _) | (None, Some(address)) => self.pick(subnet, address)?,
@@ -122,7 +155,7 @@ impl<'a> Picker<'a> {
 
     fn pick_automatic(&mut self, is_due: impl Fn(&Subnet) -> bool) -> Result<()> {
         for subnet in self.subnets.clone() {
-            if let Some(address) = subnet.automatic_address(self.port.mac)
+            if let Some(address) = automatic(self.port, subnet)
                 && is_due(subnet)
                 && !self.has_picked_on(subnet)
             {
@@ -152,9 +185,11 @@ impl<'a> Picker<'a> {
 
     fn subnet_for(&self, wanted: Wanted) -> Result<&'a Subnet> {
         let network = self.port.network_id;
-        let fits = |subnet: &Subnet, address| Range::hosts(subnet.cidr).contains(address);
+        let fits = |subnet: &Subnet, address| {
+            Range::hosts(subnet.cidr).contains(address) || self.holds(subnet, address)
+        };
         let not_valid = |kind, address, place| {
-            Error::new(400, kind, format!("IP address {address} is not a valid IP for {place}."))
+            Error::unfit(kind, format!("IP address {address} is not a valid IP for {place}."))
         };
         match (wanted.subnet_id.map(|id| self.model.get(id).ok_or(id)), wanted.ip_address) {
             (None, None) => Err(Error::invalid("IP allocation requires subnet_id or ip_address")),

@@ -10,44 +10,56 @@ use crate::resources::common::{Call, Error, Result};
 /// Binds again if what the binding rests on has changed, or if it had failed. Otherwise the
 /// binding stands, so that a host which misses heartbeats cannot cost a running guest its port.
 pub fn rebind(port: &mut Port, old: &Port, model: &Model, call: &Call) -> Result<()> {
-    let basis = |port: &Port| {
-        (port.binding.host.clone(), port.binding.vnic_type, is_switchdev(&port.binding))
-    };
-    if old.binding.is_bound() && basis(port) == basis(old) {
-        Ok(())
-    } else {
-        bind(port, model, call)
+    let basis =
+        |binding: &Binding| (binding.host.clone(), binding.vnic_type, is_switchdev(binding));
+    check_hosts(&port.binding)?;
+    if !old.binding.is_bound() || basis(&port.binding) != basis(&old.binding) {
+        port.binding = bound(port.binding.clone(), port, model, call)?;
     }
-}
-
-pub fn bind(port: &mut Port, model: &Model, call: &Call) -> Result<()> {
-    let host = &port.binding.host;
-    // OVN reads a comma there as a list of hosts.
-    if host.contains(',') {
-        return Err(Error::invalid("binding:host_id cannot contain a comma"));
-    }
-    let network = model.get(port.network_id);
-    let physical_network = network.and_then(|network| network.segment.physical_network.as_ref());
-    let chassis = call.hosts.serving(host);
-    let chassis =
-        chassis.filter(|chassis| physical_network.is_none_or(|name| chassis.reaches(name)));
-    let (vif_type, details) = match chassis {
-        _ if host.is_empty() => (VifType::Unbound, Value::Null),
-        Some(chassis) => plug(port, chassis, &call.config.ovn),
-        None => (VifType::Failed, Value::Null),
-    };
-    port.binding.vif_type = vif_type;
-    port.binding.vif_details = details.as_object().cloned().unwrap_or_default();
+    port.inactive_bindings.retain(|other| other.host != port.binding.host);
     Ok(())
 }
 
-fn plug(port: &Port, chassis: &Chassis, config: &Ovn) -> (VifType, Value) {
+/// `binding`, with the way to plug `port` on its host.
+pub fn bound(binding: Binding, port: &Port, model: &Model, call: &Call) -> Result<Binding> {
+    check_hosts(&binding)?;
+    let network = model.get(port.network_id);
+    let physical_network = network.and_then(|network| network.segment.physical_network.as_ref());
+    let chassis = call.hosts.serving(&binding.host);
+    let chassis =
+        chassis.filter(|chassis| physical_network.is_none_or(|name| chassis.reaches(name)));
+    let (vif_type, details) = match chassis {
+        _ if binding.host.is_empty() => (VifType::Unbound, Value::Null),
+        Some(chassis) => plug(port, &binding, chassis, &call.config.ovn),
+        None => (VifType::Failed, Value::Null),
+    };
+    Ok(Binding {
+        vif_type,
+        vif_details: details.as_object().cloned().unwrap_or_default(),
+        ..binding
+    })
+}
+
+/// OVN reads a comma in a host name as a list of hosts.
+fn check_hosts(binding: &Binding) -> Result<()> {
+    let target = binding.profile.get("migrating_to").and_then(Value::as_str);
+    for (name, host) in
+        [("binding:host_id", binding.host.as_str()), ("migrating_to", target.unwrap_or(""))]
+    {
+        if host.contains(',') {
+            return Err(Error::invalid(format!("{name} cannot contain a comma")));
+        }
+    }
+    Ok(())
+}
+
+fn plug(port: &Port, binding: &Binding, chassis: &Chassis, config: &Ovn) -> (VifType, Value) {
     let is_dpdk = chassis.datapath_type == "netdev" && chassis.has_vhost_user;
-    let vif_type = match port.binding.vnic_type {
+    let vif_type = match binding.vnic_type {
         VnicType::VirtioForwarder => VifType::Agilio,
         VnicType::Normal if is_dpdk => VifType::VhostUser,
         VnicType::Normal | VnicType::Vdpa => VifType::Ovs,
-        VnicType::Direct if is_switchdev(&port.binding) => VifType::Ovs,
+        VnicType::Direct if is_switchdev(binding) => VifType::Ovs,
         _ => return (VifType::Failed, Value::Null),
     };
     let mut details = json!({

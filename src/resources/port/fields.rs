@@ -3,9 +3,10 @@ use std::sync::LazyLock;
 
 use serde_json::json;
 
+use super::dns;
 use crate::model::{Facet, FixedIp, Network, Port, Status, VifType, VnicType};
 use crate::resources::common::{
-    Cell, Criterion, Error, Field, Fields, Filter, Member, Result, Shape, standard,
+    Cell, Criterion, Error, Field, Fields, Filter, Member, Result, Shape, View, standard,
 };
 
 type F = Field<Port>;
@@ -23,7 +24,7 @@ pub static FIELDS: LazyLock<Fields<Port>> = LazyLock::new(|| standard::fields([
     F::new("mac_address", Shape::Mac.or_null(), "Unique on its network. Null draws a new one.",
         |port, _| port.mac.into())
         .writable().indexed(Facet::Mac),
-    F::new("fixed_ips", fixed_ip().list(), "Its addresses: by default one of each family.",
+    F::new("fixed_ips", standard::fixed_ip().list(), "Its addresses: by default one of each family.",
         |port, _| Cell::nested(&port.fixed_ips))
         .writable(),
     F::new("admin_state_up", Shape::Bool, "Whether it passes traffic.",
@@ -44,6 +45,19 @@ pub static FIELDS: LazyLock<Fields<Port>> = LazyLock::new(|| standard::fields([
         |port, _| port.port_security_enabled.into())
         .writable()
         .store(|port, enabled| port.port_security_enabled = enabled),
+    F::new("security_groups", Shape::Id.list().or_null(), "By default its project's default group.",
+        |port, _| Cell::nested(&port.security_groups))
+        .writable(),
+    F::new("allowed_address_pairs", address_pair().list().or_null(), "Further addresses that it may send from.",
+        |port, _| Cell::nested(&port.address_pairs))
+        .writable().default(json!([])),
+    F::new("ip_allocation", Shape::Choice(&["immediate", "none"]), "`none` if it was asked to have no address.",
+        |port, _| if port.unaddressed { "none" } else { "immediate" }.into()),
+    F::new("dns_name", Shape::TEXT.or_null(), "The name by which guests on its network find it.",
+        |port, _| (&port.dns_name).into())
+        .writable(),
+    F::new("dns_assignment", dns_assignment().list(), "The names of each address.",
+        |port, view| Cell::nested(dns::assignments(port, &view.call.config.networks))),
     F::new("extra_dhcp_opts", dhcp_option().list().or_null(),
         "Options for this port alone. An update merges them, and a null value removes one.",
         |port, _| Cell::nested(&port.dhcp_options))
@@ -68,11 +82,25 @@ pub static FIELDS: LazyLock<Fields<Port>> = LazyLock::new(|| standard::fields([
     name: "fixed_ips",
     doc: "`ip_address=A`, `ip_address_substr=TEXT` or `subnet_id=ID`. One address must meet each.",
     read: fixed_ips,
-}));
+}).filter(Filter { name: "security_groups", doc: "Is in one of these groups.", read: security_groups }));
 
-fn fixed_ip() -> Shape {
-    let address = Member::optional("ip_address", Shape::Ip);
-    Shape::Record(vec![Member::optional("subnet_id", Shape::Id), address])
+fn address_pair() -> Shape {
+    let address = Member::required("ip_address", Shape::Either(vec![Shape::Ip, Shape::Prefix]));
+    Shape::Record(vec![address, Member::optional("mac_address", Shape::Mac.or_null())])
+}
+
+fn dns_assignment() -> Shape {
+    let names = ["hostname", "fqdn"].map(|name| Member::required(name, Shape::TEXT));
+    Shape::Record([Member::required("ip_address", Shape::Ip)].into_iter().chain(names).collect())
+}
+
+fn security_groups(values: &[&str]) -> Result<Criterion<Port>> {
+    let groups = Shape::Id.parse_all("security_groups", values)?;
+    let wanted = groups.clone();
+    let has_one = move |port: &Port, _: View<'_>| {
+        port.security_groups.iter().any(|&group| wanted.contains(&group.into()))
+    };
+    Ok(Criterion::new(has_one).within(Facet::Group, groups))
 }
 
 fn dhcp_option() -> Shape {

@@ -2,15 +2,20 @@
 
 pub mod addresses;
 mod binding;
+pub mod bindings;
 mod dhcp_options;
+mod dns;
 mod fields;
 mod mac;
+mod security;
+pub mod service;
 pub mod status;
 
 use super::common::{Call, Fields, Input, Resource, Result, View};
-use super::notify;
+use super::{floating_ip, notify, router};
 use crate::model::{EventName, Fork, Model, Port};
 use crate::policy::{Action, Ownership};
+use crate::types::Id;
 use addresses::Wanted;
 
 impl Resource for Port {
@@ -31,14 +36,13 @@ impl Resource for Port {
     fn create(mut self, fork: &mut Fork, call: &Call, input: &Input) -> Result<()> {
         let wanted: Option<Vec<Wanted>> = input.get("fixed_ips")?;
         authorize_values(call.view(fork), Action::Create, &self, input, wanted.as_deref())?;
-        let network = call.view(fork).get(self.network_id)?;
-        if !input.has("port_security_enabled") {
-            self.port_security_enabled = network.port_security_enabled && !self.is_infrastructure();
-        }
         self.mac = mac::choose(fork, &call.config.networks, &self, input.given("mac_address")?)?;
         self.fixed_ips = addresses::for_new(fork, &self, wanted.as_deref())?;
+        self.unaddressed = wanted.is_some() && self.fixed_ips.is_empty();
+        security::create(&mut self, fork, call, input)?;
         dhcp_options::merge(&mut self, input)?;
-        binding::bind(&mut self, fork, call)?;
+        dns::update(&mut self, &call.config.networks, input)?;
+        self.binding = binding::bound(self.binding.clone(), &self, fork, call)?;
         fork.put(self);
         Ok(())
     }
@@ -49,23 +53,46 @@ impl Resource for Port {
         if let Some(asked) = input.get("mac_address")?.filter(|asked| *asked != Some(old.mac)) {
             mac::check_changeable(old)?;
             self.mac = mac::choose(fork, &call.config.networks, &self, asked)?;
+            security::follow_mac(&mut self, old.mac);
         }
         if wanted.is_some() || self.mac != old.mac {
             self.fixed_ips = addresses::for_changed(fork, &self, wanted.as_deref())?;
+            self.unaddressed &= self.fixed_ips.is_empty();
         }
+        service::check_update(&self, old)?;
+        security::update(&mut self, call.view(fork), input)?;
         dhcp_options::merge(&mut self, input)?;
+        dns::update(&mut self, &call.config.networks, input)?;
         binding::rebind(&mut self, old, fork, call)?;
         status::settle(&mut self, old, fork, &call.config);
         notify::nova(fork, &call.config, EventName::Changed, &self);
+        let is_readdressed = self.fixed_ips != old.fixed_ips;
         fork.put(self);
+        if is_readdressed {
+            floating_ip::release(fork, old.id);
+            old.router().into_iter().try_for_each(|router| router::check(fork, router))?;
+        }
         Ok(())
     }
 
     fn delete(&self, fork: &mut Fork, call: &Call) -> Result<()> {
+        // A server's port is for Nova to delete, which must unplug it too.
+        if ["compute:", "baremetal:", "manila:"]
+            .iter()
+            .any(|owner| self.device_owner.starts_with(owner))
+        {
+            call.view(fork).authorize_attribute(Action::Delete, self, "device_owner:compute")?;
+        }
+        service::check_delete(self)?;
         notify::nova(fork, &call.config, EventName::Deleted, self);
-        fork.remove(self.id);
+        remove(fork, self.id);
         Ok(())
     }
+}
+
+pub fn remove(fork: &mut Fork, id: Id<Port>) {
+    fork.remove(id);
+    floating_ip::release(fork, id);
 }
 
 /// Whether it only serves its network, and so keeps neither that nor a subnet from going.
@@ -83,6 +110,9 @@ fn authorize_values(
 ) -> Result<()> {
     if input.has("device_owner") && port.is_infrastructure() {
         view.authorize_attribute(action, port, "device_owner:network")?;
+    }
+    if port.duty.is_none() && !view.call.caller.acts_for_others() {
+        service::check_device(port, view.model)?;
     }
     if wanted.into_iter().flatten().any(|wanted| wanted.ip_address.is_some()) {
         view.authorize_attribute(action, port, "fixed_ips:ip_address")?;

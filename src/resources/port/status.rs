@@ -4,13 +4,38 @@
 //! when they commit, so that a late fact about the old host cannot activate a port that moved.
 
 use crate::config::Config;
-use crate::model::{EventName, Facts, Fork, Port, Status};
+use crate::model::{Duty, EventName, Facts, Fork, Port, Status};
 use crate::resources::notify;
 use crate::types::Id;
 
 pub fn judge(port: &Port, facts: &Facts) -> Status {
-    let is_in_place = port.binding.is_bound() && facts.host.as_ref() == Some(&port.binding.host);
-    if port.admin_state_up && facts.up && is_in_place { Status::Active } else { Status::Down }
+    let is_active = match port.duty {
+        Some(Duty::Floating(_)) => return Status::NotApplicable,
+        Some(Duty::Metadata) => false,
+        Some(Duty::Interface(_) | Duty::Gateway(_)) => facts.up,
+        None => port.binding.is_bound() && (moves_unannounced(port) || is_in_place(port, facts)),
+    };
+    if port.admin_state_up && is_active { Status::Active } else { Status::Down }
+}
+
+fn is_in_place(port: &Port, facts: &Facts) -> bool {
+    // While two hosts hand a port over, OVN's `up` can flicker though traffic flows.
+    let is_moving = port.binding.migrating_to().is_some() || !port.inactive_bindings.is_empty();
+    let holds = is_moving && port.status == Status::Active;
+    facts.claims.iter().any(|claim| claim.host == awaited_host(port) && (claim.is_ready || holds))
+}
+
+fn awaited_host(port: &Port) -> &str {
+    port.binding.migrating_to().unwrap_or(&port.binding.host)
+}
+
+/// Whether it is migrating to a host that will have no interface for it until the server is
+/// there. Nova still waits for a plug before it moves the server.
+fn moves_unannounced(port: &Port) -> bool {
+    port.binding.migrating_to().is_some_and(|host| {
+        let there = port.inactive_bindings.iter().find(|binding| binding.host == host);
+        !there.unwrap_or(&port.binding).plugs_ahead()
+    })
 }
 
 pub fn observe(fork: &mut Fork, config: &Config, id: Id<Port>, facts: &Facts) {
@@ -21,10 +46,23 @@ pub fn observe(fork: &mut Fork, config: &Config, id: Id<Port>, facts: &Facts) {
     }
 }
 
-/// An update that disables or moves a port makes it DOWN in the same commit.
+/// An update that disables a port, or sends it to another host, makes it DOWN in the same commit.
 pub(super) fn settle(port: &mut Port, old: &Port, fork: &mut Fork, config: &Config) {
-    if !port.admin_state_up || !port.binding.is_bound() || port.binding.host != old.binding.host {
-        change(port, Status::Down, fork, config);
+    // A migration that is called off leaves the port where it always was.
+    let is_called_off =
+        port.binding.migrating_to().is_none() && port.binding.host == old.binding.host;
+    let is_on_its_way = awaited_host(port) != awaited_host(old) && !is_called_off;
+    let is_down = !port.admin_state_up || !port.binding.is_bound();
+    match port.duty {
+        None if !is_down && is_on_its_way && moves_unannounced(port) => {
+            port.status = Status::Active;
+            notify::nova(fork, config, EventName::Plugged, port);
+        }
+        None if is_down || is_on_its_way => change(port, Status::Down, fork, config),
+        Some(Duty::Interface(_) | Duty::Gateway(_)) if !port.admin_state_up => {
+            port.status = Status::Down
+        }
+        _ => {}
     }
 }
 

@@ -71,12 +71,12 @@ fn pools(subnet: &Subnet) -> Result<()> {
     for pool in &subnet.allocation_pools {
         if pool.start > pool.end || [pool.start, pool.end].map(Family::of) != [subnet.family(); 2] {
             let message = format!("The allocation pool {pool} is not valid.");
-            return Err(Error::new(400, "InvalidAllocationPool", message));
+            return Err(Error::unfit("InvalidAllocationPool", message));
         }
         if !hosts.contains(pool.start) || !hosts.contains(pool.end) {
             let message =
                 format!("The allocation pool {pool} spans beyond the subnet cidr {cidr}.");
-            return Err(Error::new(400, "OutOfBoundsAllocationPool", message));
+            return Err(Error::unfit("OutOfBoundsAllocationPool", message));
         }
         if let Some(gateway) = subnet.gateway_ip.filter(|gateway| pool.contains(*gateway)) {
             let message = format!("Gateway ip {gateway} conflicts with allocation pool {pool}.");
@@ -95,7 +95,7 @@ fn pools(subnet: &Subnet) -> Result<()> {
 fn name_servers(subnet: &Subnet, most: usize) -> Result<()> {
     if subnet.dns_nameservers.len() > most {
         let message = format!("The number of DNS nameservers exceeds the limit {most}.");
-        return Err(Error::new(400, "DNSNameServersExhausted", message));
+        return Err(Error::unfit("DNSNameServersExhausted", message));
     }
     let mut servers = subnet.dns_nameservers.iter();
     servers.try_for_each(|&server| family(subnet.family(), "dns_nameserver", server, server))
@@ -104,7 +104,7 @@ fn name_servers(subnet: &Subnet, most: usize) -> Result<()> {
 fn host_routes(subnet: &Subnet, most: usize) -> Result<()> {
     if subnet.host_routes.len() > most {
         let message = format!("The number of host routes exceeds the limit {most}.");
-        return Err(Error::new(400, "HostRoutesExhausted", message));
+        return Err(Error::unfit("HostRoutesExhausted", message));
     }
     for route in &subnet.host_routes {
         if route.destination != route.destination.trunc() {

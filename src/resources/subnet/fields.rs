@@ -2,11 +2,10 @@ use std::sync::LazyLock;
 
 use ipnet::IpNet;
 
-use crate::model::{Facet, Ipv6Mode, Network, Subnet};
+use crate::model::{Facet, Ipv6Mode, Network, Subnet, SubnetPool};
 use crate::resources::common::{
     Cell, Criterion, Field, Fields, Filter, Member, Result, Shape, standard,
 };
-use crate::types::Scalar;
 
 type F = Field<Subnet>;
 
@@ -23,10 +22,10 @@ pub static FIELDS: LazyLock<Fields<Subnet>> = LazyLock::new(|| standard::fields(
     F::new("ip_version", Shape::IP_VERSION, "4 or 6.",
         |subnet, _| subnet.family().into())
         .required(),
-    F::new("cidr", Shape::Prefix, "Its prefix. No two on one network may overlap.",
+    F::new("cidr", Shape::Prefix.or_null(), "Its prefix. No two on one network may overlap.",
         |subnet, _| subnet.cidr.into())
         .creatable()
-        .store(|subnet, cidr: IpNet| subnet.cidr = cidr.trunc()),
+        .store(|subnet, cidr: Option<IpNet>| subnet.cidr = cidr.unwrap_or_default().trunc()),
     F::new("gateway_ip", Shape::Ip.or_null(), "The guests' router: by default the first address, or null for none.",
         |subnet, _| subnet.gateway_ip.into())
         .writable()
@@ -43,7 +42,7 @@ pub static FIELDS: LazyLock<Fields<Subnet>> = LazyLock::new(|| standard::fields(
         |subnet, _| Cell::nested(&subnet.dns_nameservers))
         .writable()
         .store(|subnet, servers: Option<_>| subnet.dns_nameservers = servers.unwrap_or_default()),
-    F::new("host_routes", route().set().or_null(), "Given to IPv4 guests as classless static routes.",
+    F::new("host_routes", standard::route().set().or_null(), "Given to IPv4 guests as classless static routes.",
         |subnet, _| Cell::nested(&subnet.host_routes))
         .writable()
         .store(|subnet, routes: Option<_>| subnet.host_routes = routes.unwrap_or_default()),
@@ -55,19 +54,18 @@ pub static FIELDS: LazyLock<Fields<Subnet>> = LazyLock::new(|| standard::fields(
         |subnet, _| subnet.ipv6_ra_mode.into())
         .creatable()
         .store(|subnet, mode| subnet.ipv6_ra_mode = mode),
-    F::new("subnetpool_id", Shape::Id.or_null(), "Always null. Clients expect the field.",
-        |_, _| Scalar::Null.into()),
+    F::new("subnetpool_id", Shape::Id.or_null(), "The pool that its prefix comes from.",
+        |subnet, _| subnet.pool.into())
+        .creatable().refers_to::<SubnetPool>().indexed(Facet::SubnetPool)
+        .store(|subnet, pool| subnet.pool = pool),
+    F::argument("use_default_subnetpool", Shape::Bool, "Take its prefix from the default pool."),
+    F::argument("prefixlen", Shape::Int { min: 0, max: 128 }, "The length of a prefix to take from the pool."),
     F::new("router:external", Shape::Bool, "Whether its network is external.",
         |subnet, view| view.model.get(subnet.network_id).is_some_and(|n| n.external).into()),
 ]).filter(Filter { name: "shared", doc: "Whether its network is shared.", read: shared }));
 
 fn pool() -> Shape {
     Shape::Record(vec![Member::required("start", Shape::Ip), Member::required("end", Shape::Ip)])
-}
-
-fn route() -> Shape {
-    let destination = Member::required("destination", Shape::Prefix);
-    Shape::Record(vec![destination, Member::required("nexthop", Shape::Ip)])
 }
 
 fn shared(values: &[&str]) -> Result<Criterion<Subnet>> {

@@ -3,8 +3,11 @@
 mod checks;
 mod fields;
 
+use ipnet::IpNet;
+
 use super::common::{Call, Error, Fields, Input, Resource, Result};
-use super::{network, port};
+use super::network::{self, metadata};
+use super::{floating_ip, port, router, subnet_pool};
 use crate::model::{Facet, Fork, Model, Subnet};
 use crate::policy::Ownership;
 use crate::types::ip::{self, Family, Range};
@@ -21,10 +24,10 @@ impl Resource for Subnet {
 
     fn create(mut self, fork: &mut Fork, call: &Call, input: &Input) -> Result<()> {
         let family: Family = input.get("ip_version")?.unwrap_or_default();
-        if !input.has("cidr") {
-            return Err(Error::bad_request("subnets", "a cidr must be specified"));
+        if input.given::<IpNet>("cidr")?.is_some() {
+            checks::family(family, "cidr", self.cidr, self.cidr.addr())?;
         }
-        checks::family(family, "cidr", self.cidr, self.cidr.addr())?;
+        subnet_pool::cut::prefix(&mut self, family, call.view(fork), input)?;
         if !input.has("gateway_ip") {
             // Neutron's routers hold an IPv6 prefix's own address, the subnet-router anycast.
             let first = Range::hosts(self.cidr).start;
@@ -51,23 +54,28 @@ impl Resource for Subnet {
         fork.touch(self.network_id);
         fork.put(self.clone());
         port::addresses::add_automatic(fork, &self);
-        Ok(())
+        metadata::provide(fork, &call.config, self.network_id)?;
+        router::gateway::extend_to(fork, &self)
     }
 
     fn update(mut self, old: &Self, fork: &mut Fork, call: &Call, _: &Input) -> Result<()> {
         self.allocation_pools.sort();
-        if self != *old {
-            checks::all(&self, &call.config.networks)?;
-            fork.touch(self.network_id);
-            fork.put(self);
+        if self == *old {
+            return Ok(());
         }
-        Ok(())
+        checks::all(&self, &call.config.networks)?;
+        if self.gateway_ip != old.gateway_ip {
+            check_gateway_unused(fork, old)?;
+        }
+        fork.touch(self.network_id);
+        fork.put(self);
+        metadata::provide(fork, &call.config, old.network_id)
     }
 
     fn delete(&self, fork: &mut Fork, _: &Call) -> Result<()> {
         let before = Model::clone(fork);
         for port in before.ports.with(Facet::Subnet, self.id) {
-            if !self.is_automatic() && !port::goes_with_network(port) {
+            if port.is_interface() || !self.is_automatic() && !port::goes_with_network(port) {
                 return Err(Error::conflict(
                     "SubnetInUse",
                     format!(
@@ -78,9 +86,22 @@ impl Resource for Subnet {
                 ));
             }
             fork.edit(port.id, |port| port.fixed_ips.retain(|fixed| fixed.subnet_id != self.id));
+            floating_ip::release(fork, port.id);
+            port.router().into_iter().try_for_each(|router| router::check(fork, router))?;
         }
         fork.touch(self.network_id);
         fork.remove(self.id);
         Ok(())
+    }
+}
+
+fn check_gateway_unused(model: &Model, subnet: &Subnet) -> Result<()> {
+    let mut interfaces = model.ports.with(Facet::Routed, subnet.id);
+    match interfaces.find(|port| port.ip_on(subnet.id) == subnet.gateway_ip) {
+        Some(port) => Err(Error::conflict(
+            "GatewayIpInUse",
+            format!("The gateway address is in use by the router's port {}.", port.id),
+        )),
+        None => Ok(()),
     }
 }

@@ -17,8 +17,9 @@ use uuid::Uuid;
 use super::Worker;
 use crate::config::Config;
 use crate::model::{Key, Kind};
-use crate::ovn::{NORTHBOUND, Northbound, Plan, render};
+use crate::ovn::{NORTHBOUND, Northbound, Plan, Unit, render};
 use crate::ovsdb::{Edit, Session};
+use crate::resources::network::metadata;
 use crate::store::{Receipt, Store};
 use script::Step;
 
@@ -123,7 +124,7 @@ async fn check(groups: Vec<Vec<Step>>) {
         session.take_updates().into_iter().for_each(|update| northbound.apply(update, &mut owners));
 
         let model = &store.snapshot().model;
-        owners.extend(model.keys());
+        owners.extend(Unit::all(model));
         let mut second_pass = Plan::new(&northbound);
         owners.iter().for_each(|&key| second_pass.add(key, render(key, model, config)));
         let operations = second_pass.into_operations();
@@ -133,16 +134,29 @@ async fn check(groups: Vec<Vec<Step>>) {
         );
     }
 
+    // A worker that takes over would make again any metadata port that the steps have deleted.
+    let shared = config.clone();
+    store
+        .write(move |fork| {
+            metadata::provide_all(fork, &shared);
+            Ok::<_, ()>(())
+        })
+        .await
+        .unwrap()
+        .unwrap();
+    await_applied(&worker, &store).await;
     drop(worker);
     let at_once = Ovn::start(dir.path(), "at-once").await;
     await_applied(&Worker::start(store.clone(), at_once.config.clone(), None).await, &store).await;
-    assert_eq!(stepwise.rows().await, at_once.rows().await);
+    let (stepwise, at_once) = (stepwise.rows().await, at_once.rows().await);
+    assert_eq!(Vec::from_iter(stepwise.keys()), Vec::from_iter(at_once.keys()));
+    stepwise.values().zip(at_once.values()).for_each(|(ours, theirs)| assert_eq!(ours, theirs));
 }
 
 proptest! {
     #![proptest_config(ProptestConfig {
-        cases: 12,
-        max_shrink_iters: 50,
+        cases: 8,
+        max_shrink_iters: 0,
         rng_seed: RngSeed::Fixed(1),
         failure_persistence: None,
         ..Default::default()
@@ -150,7 +164,7 @@ proptest! {
 
     #[test]
     fn small_steps_end_where_one_full_render_does(
-        groups in prop::collection::vec(prop::collection::vec(Step::any(), 1..4), 60..120),
+        groups in prop::collection::vec(prop::collection::vec(Step::any(), 1..4), 200..300),
     ) {
         tokio::runtime::Runtime::new().unwrap().block_on(check(groups));
     }

@@ -10,12 +10,17 @@ use rand::{RngExt, SeedableRng};
 use serde_json::{Value, json};
 
 use crate::config::Config;
-use crate::model::{Fork, Model, Network, Port, Record, Subnet};
+use crate::model::{
+    AgentType, Chassis, Facet, FloatingIp, Fork, Hosts, Model, Network, Port, Pulse, Record,
+    Router, SecurityGroup, SecurityGroupRule, Sighting, Status, Subnet,
+};
 use crate::policy::Caller;
 use crate::resources::Method::{self, Delete, Post, Put};
 use crate::resources::{self, Call, Handler, Operation};
 
-pub const OPTIONS: &str = "[ml2_type_vlan]\nnetwork_vlan_ranges = physnet1:1:9\n";
+pub const OPTIONS: &str = "ovn_metadata_enabled = true\nenable_distributed_floating_ip = true\n\
+    ovn_router_indirect_snat = false\n[metadata]\naddress = 192.0.2.254\n\
+    [DEFAULT]\ndns_domain = example.test.\n[ml2_type_vlan]\nnetwork_vlan_ranges = physnet1:1:9\n";
 
 /// The seed of one request.
 #[derive(Clone, Debug)]
@@ -33,6 +38,10 @@ impl Step {
     pub fn run(&self, fork: &mut Fork, config: &Arc<Config>) -> String {
         static OPERATIONS: LazyLock<Vec<Operation>> = LazyLock::new(resources::operations);
         let dice = Dice { random: SmallRng::seed_from_u64(self.0).into(), model: fork };
+        if let Some(description) = dice.observation().map(|observe| observe(fork, config)) {
+            return description;
+        }
+        let dice = Dice { random: SmallRng::seed_from_u64(!self.0).into(), model: fork };
         let (method, path, id, body) = dice.request();
         let operation =
             OPERATIONS.iter().find(|known| known.method == method && known.path[5..] == *path);
@@ -41,7 +50,7 @@ impl Step {
         let call = Call {
             caller: Caller::unrestricted().into(),
             config: config.clone(),
-            hosts: Arc::default(),
+            hosts: Hosts::from_iter(fork.agents.iter().map(|agent| agent.seen.clone())).into(),
             origin: String::new(),
             path: vec![id],
             query: Vec::new(),
@@ -49,11 +58,13 @@ impl Step {
             revision: None,
         };
         let mut trial = fork.clone();
-        trial.reseed(self.0);
+        trial.reseed(self.0.rotate_left(7));
         let outcome = write(&mut trial, &call).map(|_| *fork = trial);
         format!("{description}: {outcome:?}")
     }
 }
+
+type Observation = Box<dyn Fn(&mut Fork, &Config) -> String>;
 
 struct Dice<'a> {
     random: RefCell<SmallRng>,
@@ -61,53 +72,145 @@ struct Dice<'a> {
 }
 
 impl Dice<'_> {
+    /// Now and then, something that the worker would have seen in OVN.
+    fn observation(&self) -> Option<Observation> {
+        match self.below(12) {
+            0 => {
+                let (name, departed) =
+                    (["hv1", "hv2"][self.below(2)].to_owned(), self.below(4) == 0);
+                let chassis = Chassis {
+                    hostname: name.clone(),
+                    bridge_mappings: "physnet1:br".into(),
+                    ..Chassis::default()
+                };
+                let pulse = Pulse { alive: !departed, ..Pulse::default() };
+                let seen =
+                    Sighting { name, agent_type: AgentType::Gateway, chassis, pulse, departed };
+                Some(Box::new(move |fork, config| {
+                    resources::agent::record(fork, config, vec![seen.clone()]);
+                    format!("{seen:?}")
+                }))
+            }
+            1 => {
+                let (id, status) =
+                    (self.guest().parse().ok()?, [Status::Active, Status::Down][self.below(2)]);
+                Some(Box::new(move |fork, _| {
+                    fork.edit(id, |port: &mut Port| port.status = status);
+                    format!("port {id} is {status:?}")
+                }))
+            }
+            _ => None,
+        }
+    }
+
     fn request(&self) -> Request {
         let create = |path, body| (Post, path, String::new(), body);
-        match self.below(16) {
-            0 => create(
+        let (group, outside) =
+            (self.id::<SecurityGroup>(), self.id_where(|network: &Network| network.external));
+        match self.below(40) {
+            0 if self.model.networks.iter().count() < 4 => create(
                 "/networks",
                 json!({"network": self.some(json!({
-                    "provider:network_type": ["vlan", "geneve"], "port_security_enabled": [false],
+                    "provider:network_type": ["vlan"], "router:external": [true],
                 }))}),
             ),
-            1 => (
+            0..=2 => (
                 Put,
                 "/networks/{id}",
                 self.id::<Network>(),
                 json!({"network": self.some(json!({
-                    "name": ["a", "b"], "mtu": [1300, 1400], "provider:segmentation_id": [5, 6],
+                    "name": ["a", "b"], "mtu": [1300, 1400], "dns_domain": ["", "a.test."], "router:external": [true],
                 }))}),
             ),
-            2 => (Delete, "/networks/{id}", self.id::<Network>(), Value::Null),
-            3..=5 => create("/subnets", json!({"subnet": self.subnet()})),
-            6..=7 => (
+            3 => (Delete, "/networks/{id}", self.id::<Network>(), Value::Null),
+            4..=7 => create("/subnets", json!({"subnet": self.subnet()})),
+            8..=9 => (
                 Put,
                 "/subnets/{id}",
                 self.id::<Subnet>(),
-                json!({"subnet": self.some(json!({
+                json!({"subnet": self.one(json!({
                     "enable_dhcp": [true, false], "gateway_ip": [null], "dns_nameservers": [[], ["192.0.2.53"]],
                 }))}),
             ),
-            8 => (Delete, "/subnets/{id}", self.id::<Subnet>(), Value::Null),
-            9..=11 => {
-                let mut port = self.port();
-                port["network_id"] = self.id::<Network>().into();
-                create("/ports", json!({"port": port}))
+            10 => (Delete, "/subnets/{id}", self.id::<Subnet>(), Value::Null),
+            11..=14 => create(
+                "/ports",
+                json!({"port": {"network_id": self.id::<Network>(), "device_id": "server"}}),
+            ),
+            15..=21 => (Put, "/ports/{id}", self.guest(), json!({"port": self.port()})),
+            22 => (Delete, "/ports/{id}", self.id::<Port>(), Value::Null),
+            23 => create("/security-groups", json!({"security_group": {}})),
+            24 => (
+                Put,
+                "/security-groups/{id}",
+                group,
+                json!({"security_group": self.one(json!({"stateful": [true, false]}))}),
+            ),
+            25 => (Delete, "/security-groups/{id}", group, Value::Null),
+            26 => create(
+                "/security-group-rules",
+                json!({"security_group_rule": {
+                    "security_group_id": group, "direction": "ingress", "remote_group_id": self.id::<SecurityGroup>(),
+                }}),
+            ),
+            27 => {
+                (Delete, "/security-group-rules/{id}", self.id::<SecurityGroupRule>(), Value::Null)
             }
-            12..=13 => (Put, "/ports/{id}", self.id::<Port>(), json!({"port": self.port()})),
-            _ => (Delete, "/ports/{id}", self.id::<Port>(), Value::Null),
+            28 if self.model.routers.iter().count() < 2 => {
+                create("/routers", json!({"router": {}}))
+            }
+            28..=30 => (
+                Put,
+                "/routers/{id}",
+                self.id::<Router>(),
+                json!({"router": self.one(json!({
+                    "external_gateway_info": [null, {"network_id": outside}, {"network_id": outside}, {"network_id": outside, "enable_snat": false}],
+                }))}),
+            ),
+            31..=33 => (
+                Put,
+                "/routers/{id}/add_router_interface",
+                self.id::<Router>(),
+                json!({"subnet_id": self.id::<Subnet>()}),
+            ),
+            34 => (
+                Put,
+                "/routers/{id}/remove_router_interface",
+                self.id::<Router>(),
+                json!({"subnet_id": self.id::<Subnet>()}),
+            ),
+            35 => (Delete, "/routers/{id}", self.id::<Router>(), Value::Null),
+            36 => create("/floatingips", json!({"floatingip": {"floating_network_id": outside}})),
+            37..=38 => (
+                Put,
+                "/floatingips/{id}",
+                self.id::<FloatingIp>(),
+                json!({"floatingip": {"port_id": self.routed_guest()}}),
+            ),
+            _ => (Delete, "/floatingips/{id}", self.id::<FloatingIp>(), Value::Null),
         }
     }
 
+    fn guest(&self) -> String {
+        self.id_where(|port: &Port| port.duty.is_none())
+    }
+
+    fn routed_guest(&self) -> String {
+        let is_routed = |subnet| self.model.ports.with(Facet::Routed, subnet).next().is_some();
+        self.id_where(|port: &Port| {
+            port.duty.is_none() && port.fixed_ips.iter().any(|fixed| is_routed(fixed.subnet_id))
+        })
+    }
+
     fn subnet(&self) -> Value {
-        let (number, is_v4) = (self.below(4), self.below(3) > 0);
+        let (number, is_v4) = (self.below(16), self.below(3) > 0);
         let mut subnet = match is_v4 {
             true => self.some(
                 json!({"host_routes": [[{"destination": "10.9.0.0/16", "nexthop": "10.0.0.9"}]]}),
             ),
-            false => self.some(
-                json!({"ipv6_address_mode": ["slaac", "dhcpv6-stateful", "dhcpv6-stateless"]}),
-            ),
+            false => {
+                self.some(json!({"ipv6_ra_mode": ["slaac", "dhcpv6-stateful", "dhcpv6-stateless"]}))
+            }
         };
         subnet["network_id"] = self.id::<Network>().into();
         subnet["ip_version"] = if is_v4 { 4 } else { 6 }.into();
@@ -119,15 +222,31 @@ impl Dice<'_> {
 
     fn port(&self) -> Value {
         let option = |value: Value| json!([{"opt_name": "bootfile-name", "opt_value": value}]);
-        self.some(json!({
-            "name": ["a", "b"],
+        let other: Option<&Port> = self.guest().parse().ok().and_then(|id| self.model.get(id));
+        let pairs = Vec::from_iter(
+            other.into_iter().flat_map(Port::ips).map(|ip| json!({"ip_address": ip})),
+        );
+        self.one(json!({
             "admin_state_up": [true, false],
             "device_owner": ["compute:nova", "network:dhcp"],
+            "device_id": ["", "server"],
             "mac_address": [null],
+            "fixed_ips": [[], [{"subnet_id": self.id::<Subnet>()}]],
             "binding:host_id": ["", "hv1"],
+            "binding:profile": [{}, {"migrating_to": "hv2"}],
             "extra_dhcp_opts": [option("pxe".into()), option(Value::Null)],
+            "security_groups": [[], [self.id::<SecurityGroup>()]],
+            "allowed_address_pairs": [[], pairs, pairs],
             "port_security_enabled": [true, false],
+            "dns_name": ["", "a", "b"],
         }))
+    }
+
+    /// One member of `choices`, with one of its listed values.
+    fn one(&self, choices: Value) -> Value {
+        let choices = choices.as_object().unwrap();
+        let (name, values) = choices.iter().nth(self.below(choices.len())).unwrap();
+        json!({name: values[self.below(values.as_array().unwrap().len())]})
     }
 
     /// About half of the members of `choices`, each with one of its listed values.
@@ -139,7 +258,11 @@ impl Dice<'_> {
 
     /// The id of an existing resource, if there is one.
     fn id<R: Record>(&self) -> String {
-        let all: Vec<&R> = R::table(self.model).iter().collect();
+        self.id_where(|_: &R| true)
+    }
+
+    fn id_where<R: Record>(&self, fits: impl Fn(&R) -> bool) -> String {
+        let all: Vec<&R> = R::table(self.model).iter().filter(|record| fits(record)).collect();
         all.get(self.below(all.len().max(1)))
             .map(|record| record.id())
             .unwrap_or_default()

@@ -173,6 +173,59 @@ impl Client {
         )
     }
 
+    /// The flat network on which the lab's "outside" is 203.0.113.1 and 2001:db8:ffff::1.
+    #[track_caller]
+    pub fn external_network(&self) -> Value {
+        let provider =
+            json!({"provider:network_type": "flat", "provider:physical_network": "physnet1"});
+        let network = self
+            .create("network", merge(provider, json!({"name": "public", "router:external": true})));
+        for (name, cidr, gateway) in [
+            ("public4", "203.0.113.0/24", "203.0.113.1"),
+            ("public6", "2001:db8:ffff::/64", "2001:db8:ffff::1"),
+        ] {
+            let pool = json!([{"start": format!("{gateway}0"), "end": format!("{gateway}99")}]);
+            self.subnet(&network, cidr, json!({"name": name, "enable_dhcp": false, "gateway_ip": gateway, "allocation_pools": pool}));
+        }
+        network
+    }
+
+    /// A router that joins `subnets`, and leads to `outside` if there is one.
+    #[track_caller]
+    pub fn router(&self, outside: Option<&Value>, subnets: &[&Value]) -> Value {
+        let gateway = outside.map(|network| json!({"network_id": id(network)}));
+        let router = self.create("router", json!({"external_gateway_info": gateway}));
+        for subnet in subnets {
+            self.interface("add", &router, json!({"subnet_id": id(subnet)})).expect(200);
+        }
+        router
+    }
+
+    pub fn interface(&self, verb: &str, router: &Value, body: Value) -> Reply {
+        self.put(&format!("routers/{}/{verb}_router_interface", id(router)), body)
+    }
+
+    /// A rule, for ingress unless `extra` says otherwise.
+    pub fn try_rule(&self, group: &Value, extra: Value) -> Reply {
+        self.try_create(
+            "security_group_rule",
+            merge(json!({"security_group_id": id(group), "direction": "ingress"}), extra),
+        )
+    }
+
+    #[track_caller]
+    pub fn rule(&self, group: &Value, extra: Value) -> Value {
+        self.try_rule(group, extra).expect(201)["security_group_rule"].take()
+    }
+
+    #[track_caller]
+    pub fn floating_ip(&self, outside: &Value, port: &Value) -> Value {
+        self.create(
+            "floatingip",
+            json!({"floating_network_id": id(outside), "port_id": port["id"]}),
+        )
+    }
+
     #[track_caller]
     pub fn await_status(&self, port: &Value, status: &str) {
         eventually(&format!("the port is {status}"), || {

@@ -5,6 +5,7 @@ use std::io::Write;
 use std::ops::Deref;
 use std::path::PathBuf;
 use std::process::{Command, Output, Stdio};
+use std::sync::atomic::{AtomicU8, Ordering};
 
 use rustix::process::Signal;
 use serde_json::{Value, json};
@@ -183,15 +184,16 @@ impl Cloud {
 
     /// Registers a chassis with nothing behind it, which answers no heartbeat.
     pub fn add_chassis(&self, name: &str, hostname: &str, other_config: &str) {
-        let number = self.southbound().rows("Encap").len();
+        static COUNT: AtomicU8 = AtomicU8::new(0);
+        let number = COUNT.fetch_add(1, Ordering::Relaxed);
         let asked = &self.northbound().rows("NB_Global")[0]["nb_cfg"];
         self.sbctl(&format!(
-            "--id=@e create Encap type=geneve ip=192.0.2.{number} chassis_name={name} \
+            "--id=@e create Encap type=geneve ip=198.51.100.{number} chassis_name={name} \
              -- --id=@c create Chassis name={name} hostname={hostname} encaps=@e {other_config} \
              -- create Chassis_Private name={name} chassis=@c nb_cfg={asked}"
         ));
         super::eventually("its agent is listed", || {
-            self.get(&format!("agents/{name}")).status != 404
+            self.sql(&format!("SELECT count(*) FROM agents WHERE document ->> '$.seen.name' = '{name}' AND NOT document ->> '$.seen.departed'")) == "1"
         });
     }
 

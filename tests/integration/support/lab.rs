@@ -9,7 +9,7 @@ use std::process::Command;
 use serde_json::Value;
 use tempfile::TempDir;
 
-use super::{Cloud, eventually, id, output, text};
+use super::{Cloud, Process, eventually, id, output, text};
 
 pub struct Lab {
     // First, so that the server stops before its OVN does.
@@ -85,6 +85,49 @@ impl Lab {
     /// `target` may have `ping`'s options before it.
     pub fn pings(&self, guest: &str, target: &str) -> bool {
         self.succeeds(&format!("exec {guest} ping -n -c 1 -W 1 {target}"))
+    }
+
+    /// Waits until every host has applied what is in the Northbound database.
+    pub fn settle(&self) {
+        self.nbctl("--wait=hv sync");
+    }
+
+    /// Python, in a guest or outside. It must succeed.
+    #[track_caller]
+    pub fn python(&self, place: &str, program: &str) -> String {
+        output(self.hosts.command(&format!("exec {place} python3 -c")).arg(program))
+    }
+
+    /// The address from which a TCP connection seems to come, if it gets through.
+    pub fn connect(&self, from: &str, to: &str, address: &str, port: u16) -> Option<String> {
+        let serve = format!(
+            "import socket; s = socket.create_server(('::', {port}), family=socket.AF_INET6, dualstack_ipv6=True)\n\
+             s.settimeout(60); print('ready', flush=True); c, peer = s.accept(); c.send(peer[0].encode())"
+        );
+        let mut server = Process::start(
+            self.hosts.command(&format!("exec {to} python3 -c")).arg(serve),
+            &self.path("tcp.log"),
+        );
+        server.await_log("ready");
+        let ask = format!(
+            "import socket; print(socket.create_connection(('{address}', {port}), 2).recv(99).decode())"
+        );
+        let asked =
+            self.hosts.command(&format!("exec {from} python3 -c")).arg(ask).output().unwrap();
+        asked
+            .status
+            .success()
+            .then(|| String::from_utf8_lossy(&asked.stdout).trim().replace("::ffff:", ""))
+    }
+
+    #[track_caller]
+    pub fn await_connect(&self, from: &str, to: &str, address: &str, port: u16) -> String {
+        let mut seen = None;
+        eventually(&format!("{from} connects to {address}"), || {
+            seen = self.connect(from, to, address, port);
+            seen.is_some()
+        });
+        seen.unwrap()
     }
 
     #[track_caller]

@@ -2,6 +2,7 @@
 
 mod client;
 mod cloud;
+mod keystone;
 mod lab;
 mod link;
 mod nova;
@@ -13,6 +14,7 @@ use std::time::{Duration, Instant};
 
 pub use client::Client;
 pub use cloud::{Cloud, HOST};
+pub use keystone::Keystone;
 pub use lab::Lab;
 pub use ovsdb::Ovsdb;
 pub use process::{Process, nucleon, output};
@@ -71,3 +73,25 @@ pub fn assert_has(actual: &Value, expected: Value) {
         assert_eq!(actual.get(name), Some(value), "{name} of {actual}");
     }
 }
+
+#[track_caller]
+pub fn items(list: &Value) -> &[Value] {
+    list.as_array().unwrap_or_else(|| panic!("{list} is no list"))
+}
+
+/// Runs `job` for each number below `count`, on many threads at once.
+pub fn in_parallel<T: Send>(count: usize, job: impl Fn(usize) -> T + Sync) -> Vec<T> {
+    const THREADS: usize = 32;
+    std::thread::scope(|scope| {
+        let job = &job;
+        let share =
+            |first| scope.spawn(move || Vec::from_iter((first..count).step_by(THREADS).map(job)));
+        Vec::from_iter((0..THREADS).map(share))
+            .into_iter()
+            .flat_map(|thread| thread.join().unwrap())
+            .collect()
+    })
+}
+
+pub const NO_QUOTAS: &str = "[quotas]\nquota_network = -1\nquota_subnet = -1\nquota_port = -1\n\
+    quota_router = -1\nquota_floatingip = -1\nquota_security_group = -1\nquota_security_group_rule = -1\n";

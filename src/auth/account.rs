@@ -1,0 +1,157 @@
+//! Our own login to Keystone, and the catalog that comes with it.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use reqwest::header::{CONTENT_TYPE, HeaderValue};
+use reqwest::{Method, RequestBuilder, Response, StatusCode};
+use serde::Deserialize;
+use tokio::sync::Mutex;
+use tokio::time::Instant;
+
+use crate::config::{Login, Peer};
+use crate::net::{self, Http};
+use crate::types::Time;
+
+/// A token is replaced this long before it expires.
+const MARGIN: Duration = Duration::from_secs(120);
+
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum Error {
+    #[error("there is no answer")]
+    Transport(#[source] Arc<reqwest::Error>),
+    #[error("Keystone answers our own login with {0}; check the account in the configuration")]
+    Login(StatusCode),
+    #[error("the catalog has no {0} endpoint for {1}")]
+    NoEndpoint(String, &'static str),
+}
+
+impl From<reqwest::Error> for Error {
+    fn from(error: reqwest::Error) -> Self {
+        Self::Transport(error.into())
+    }
+}
+
+pub struct Account {
+    http: Http,
+    login: Login,
+    peer: Peer,
+    /// The last login, and when it ended.
+    last: Mutex<Option<(Instant, Result<Arc<Session>, Error>)>>,
+}
+
+pub struct Session {
+    token: HeaderValue,
+    body: Token,
+}
+
+#[derive(Deserialize)]
+struct Token {
+    expires_at: Time,
+    #[serde(default)]
+    catalog: Vec<Service>,
+}
+
+#[derive(Deserialize)]
+struct Service {
+    r#type: String,
+    endpoints: Vec<Endpoint>,
+}
+
+#[derive(Deserialize)]
+struct Endpoint {
+    interface: String,
+    region_id: Option<String>,
+    url: String,
+}
+
+/// `{"token": …}`
+#[derive(Deserialize)]
+pub struct Envelope<T> {
+    pub token: T,
+}
+
+impl Account {
+    pub fn new(login: &Login, peer: &Peer) -> Result<Self, net::Error> {
+        Ok(Self {
+            http: Http::new(peer)?,
+            login: login.clone(),
+            peer: peer.clone(),
+            last: Mutex::default(),
+        })
+    }
+
+    /// Sends a request with our token. If that is refused, it logs in again and sends it once more.
+    pub async fn send(
+        &self,
+        request: impl Fn(&Http, &Session) -> Result<RequestBuilder, Error>,
+    ) -> Result<Response, Error> {
+        let attempt = async |session: &Session| {
+            Ok::<_, Error>(
+                request(&self.http, session)?.header("x-auth-token", &session.token).send().await?,
+            )
+        };
+        let session = self.session().await?;
+        match attempt(&session).await {
+            Ok(response) if response.status() != StatusCode::UNAUTHORIZED => Ok(response),
+            Ok(_) => {
+                self.forget(&session).await;
+                attempt(&*self.session().await?).await
+            }
+            // The catalog may have changed since we logged in.
+            Err(error) => {
+                self.forget(&session).await;
+                Err(error)
+            }
+        }
+    }
+
+    /// The catalog's URL for a type of service.
+    pub fn endpoint(&self, session: &Session, service_type: &'static str) -> Result<String, Error> {
+        let services = session.body.catalog.iter().filter(|service| service.r#type == service_type);
+        let fits = |endpoint: &&Endpoint| {
+            endpoint.interface == self.peer.interface
+                && (self.peer.region.is_none() || endpoint.region_id == self.peer.region)
+        };
+        let endpoint = services.flat_map(|service| &service.endpoints).find(fits);
+        let missing = || Error::NoEndpoint(self.peer.interface.clone(), service_type);
+        Ok(endpoint.ok_or_else(missing)?.url.trim_end_matches('/').into())
+    }
+
+    /// Callers that arrive during a login share its outcome, good or bad.
+    async fn session(&self) -> Result<Arc<Session>, Error> {
+        let arrived = Instant::now();
+        let mut last = self.last.lock().await;
+        match &*last {
+            Some((_, Ok(session))) if session.body.expires_at > Time::now().after(MARGIN) => {
+                Ok(session.clone())
+            }
+            Some((ended, outcome)) if *ended > arrived => outcome.clone(),
+            _ => {
+                let outcome = self.log_in().await;
+                *last = Some((Instant::now(), outcome.clone()));
+                outcome
+            }
+        }
+    }
+
+    async fn forget(&self, session: &Arc<Session>) {
+        self.last
+            .lock()
+            .await
+            .take_if(|(_, last)| last.as_ref().is_ok_and(|last| Arc::ptr_eq(last, session)));
+    }
+
+    async fn log_in(&self) -> Result<Arc<Session>, Error> {
+        let request = self.http.request(Method::POST, &format!("{}/auth/tokens", self.login.url));
+        let request = request
+            .header(CONTENT_TYPE, "application/json")
+            .body(self.login.request.expose().to_owned());
+        let response = request.send().await?;
+        let token =
+            response.headers().get("x-subject-token").filter(|_| response.status().is_success());
+        let mut token = token.cloned().ok_or(Error::Login(response.status()))?;
+        token.set_sensitive(true);
+        Ok(Session { token, body: response.json::<Envelope<_>>().await?.token }.into())
+    }
+}

@@ -1,0 +1,145 @@
+//! Has Keystone judge each token, and remembers the good ones for a while.
+
+mod access_rule;
+mod token;
+
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Instant;
+
+use quick_cache::sync::Cache;
+use reqwest::{Method, StatusCode};
+use tokio::time::timeout;
+
+use super::account::{self, Account, Envelope, Session};
+use super::{Credentials, Denial};
+use crate::config;
+use crate::net::{self, Http};
+use crate::policy::Caller;
+use crate::telemetry::Trouble;
+use token::Token;
+
+/// Past this many, the tokens least in use are forgotten.
+const CACHED_TOKENS: usize = 20_000;
+/// Keystone's are under 300 bytes.
+const MAX_TOKEN_BYTES: usize = 8192;
+
+#[derive(Debug, thiserror::Error)]
+enum Error {
+    #[error("the token is not valid")]
+    Invalid,
+    #[error(transparent)]
+    Account(#[from] account::Error),
+    #[error("Keystone answers {0}")]
+    Status(StatusCode),
+}
+
+pub struct Keystone {
+    config: config::Keystone,
+    account: Account,
+    /// By the token's SHA-256, so that a memory dump gives none away.
+    cache: Cache<[u8; 32], (Instant, Arc<Token>)>,
+    trouble: Mutex<Trouble>,
+}
+
+impl Keystone {
+    pub fn new(config: &config::Keystone) -> Result<Self, net::Error> {
+        let account = Account::new(&config.login, &config.peer)?;
+        Ok(Self {
+            config: config.clone(),
+            account,
+            cache: Cache::new(CACHED_TOKENS),
+            trouble: Mutex::default(),
+        })
+    }
+
+    pub async fn caller(&self, credentials: Credentials<'_>) -> Result<Caller, Denial> {
+        let user = credentials.token.ok_or(Denial::Unauthorized)?;
+        let via_service = match credentials.service_token {
+            Some(text) => self.is_service(text).await?,
+            None => false,
+        };
+        // A service may finish a long job, such as a migration, after its user's token expires.
+        let token = self.token(user, via_service).await?;
+        if !via_service
+            && !token.permits(&self.config.service_type, credentials.method, credentials.path)
+        {
+            return Err(Denial::Unauthorized);
+        }
+        Ok(token.caller(via_service))
+    }
+
+    async fn is_service(&self, text: &str) -> Result<bool, Denial> {
+        let is_service = self.token(text, false).await?.has_any_role(&self.config.service_roles);
+        if is_service || !self.config.service_roles_required {
+            Ok(is_service)
+        } else {
+            Err(Denial::Unauthorized)
+        }
+    }
+
+    async fn token(&self, text: &str, allow_expired: bool) -> Result<Arc<Token>, Denial> {
+        if text.is_empty() || text.len() > MAX_TOKEN_BYTES {
+            return Err(Denial::Unauthorized);
+        }
+        let key = openssl::sha::sha256(text.as_bytes());
+        if self
+            .cache
+            .peek(&key)
+            .is_some_and(|(checked, _)| checked.elapsed() >= self.config.cache_time)
+        {
+            self.cache.remove(&key);
+        }
+        // Requests that bring one token at once make one validation.
+        let validation = async { Ok((Instant::now(), self.validate(text, allow_expired).await?)) };
+        let shared =
+            timeout(self.config.peer.timeout * 2, self.cache.get_or_insert_async(&key, validation));
+        let (_, token) = shared.await.unwrap_or(Err(Denial::Unavailable))?;
+        if allow_expired || !token.has_expired() { Ok(token) } else { Err(Denial::Unauthorized) }
+    }
+
+    async fn validate(&self, text: &str, allow_expired: bool) -> Result<Arc<Token>, Denial> {
+        let mut outcome = self.ask(text, allow_expired).await;
+        for _ in 0..self.config.retries {
+            match &outcome {
+                // A timeout has been waited for once, which is enough.
+                Err(Error::Account(account::Error::Transport(cause))) if !cause.is_timeout() => {}
+                _ => break,
+            }
+            outcome = self.ask(text, allow_expired).await;
+        }
+        let mut trouble = self.trouble.lock().unwrap_or_else(PoisonError::into_inner);
+        match outcome {
+            Ok(token) => {
+                trouble.over("can validate tokens again");
+                Ok(token.into())
+            }
+            Err(Error::Invalid) => Err(Denial::Unauthorized),
+            Err(error) => {
+                trouble.report("cannot validate tokens with [keystone_authtoken]", &error);
+                Err(Denial::Unavailable)
+            }
+        }
+    }
+
+    async fn ask(&self, text: &str, allow_expired: bool) -> Result<Token, Error> {
+        let request = |http: &Http, session: &Session| {
+            let listed = self.account.endpoint(session, "identity");
+            let base = listed.as_ref().unwrap_or(&self.config.login.url);
+            let query = if allow_expired { "?nocatalog&allow_expired=1" } else { "?nocatalog" };
+            let url = format!("{}/v3/auth/tokens{query}", base.strip_suffix("/v3").unwrap_or(base));
+            // Keystone refuses a token that has access rules unless we say that we enforce them.
+            Ok(http
+                .request(Method::GET, &url)
+                .header("x-subject-token", text)
+                .header("openstack-identity-access-rules", "1"))
+        };
+        let response = self.account.send(request).await?;
+        match response.status() {
+            StatusCode::OK => {
+                Ok(response.json::<Envelope<_>>().await.map_err(account::Error::from)?.token)
+            }
+            StatusCode::NOT_FOUND | StatusCode::BAD_REQUEST => Err(Error::Invalid),
+            status => Err(Error::Status(status)),
+        }
+    }
+}

@@ -1,0 +1,63 @@
+//! What Keystone says of a token.
+
+use serde::Deserialize;
+
+use super::access_rule::AccessRule;
+use crate::policy::Caller;
+use crate::types::Time;
+
+#[derive(Deserialize)]
+pub struct Token {
+    expires_at: Time,
+    user: Entity,
+    project: Option<Entity>,
+    #[serde(default)]
+    roles: Vec<Role>,
+    application_credential: Option<Credential>,
+}
+
+#[derive(Deserialize)]
+struct Entity {
+    id: String,
+}
+
+#[derive(Deserialize)]
+struct Role {
+    name: String,
+}
+
+#[derive(Deserialize)]
+struct Credential {
+    access_rules: Option<Vec<AccessRule>>,
+}
+
+impl Token {
+    pub fn has_expired(&self) -> bool {
+        self.expires_at <= Time::now()
+    }
+
+    pub fn has_any_role(&self, names: &[String]) -> bool {
+        self.roles.iter().any(|role| names.iter().any(|name| name.eq_ignore_ascii_case(&role.name)))
+    }
+
+    /// Whether its access rules, if it has any, allow a request.
+    pub fn permits(&self, service: &str, method: &str, path: &str) -> bool {
+        let rules = self
+            .application_credential
+            .as_ref()
+            .and_then(|credential| credential.access_rules.as_ref());
+        rules.is_none_or(|rules| rules.iter().any(|rule| rule.permits(service, method, path)))
+    }
+
+    /// Roles count in a project only: a domain's administrator is not the cloud's. Keystone has
+    /// already added those that they imply.
+    pub fn caller(&self, via_service: bool) -> Caller {
+        let roles = self.roles.iter().filter(|_| self.project.is_some());
+        Caller {
+            user: self.user.id.clone(),
+            project: self.project.as_ref().map(|project| project.id.clone()).unwrap_or_default(),
+            roles: roles.filter_map(|role| role.name.to_lowercase().parse().ok()).collect(),
+            via_service,
+        }
+    }
+}

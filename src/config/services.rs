@@ -1,0 +1,186 @@
+//! How we reach Keystone and Nova: the sections that keystoneauth reads under Neutron.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use serde_json::{Value, json};
+
+use super::Error;
+use super::reader::{Reader, Section};
+use super::values::http_url;
+use crate::types::Secret;
+
+/// The files of one end of a TLS connection.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Tls {
+    pub ca: Option<PathBuf>,
+    pub certificate: Option<PathBuf>,
+    /// With none, the certificate's file holds the key too.
+    pub key: Option<PathBuf>,
+    pub insecure: bool,
+}
+
+/// What any HTTP service needs said.
+#[derive(Clone, Debug)]
+pub struct Peer {
+    pub tls: Tls,
+    pub timeout: Duration,
+    /// Which of the catalog's endpoints to use.
+    pub interface: String,
+    pub region: Option<String>,
+}
+
+/// Our own account.
+#[derive(Clone, Debug)]
+pub struct Login {
+    /// It ends in `/v3`.
+    pub url: String,
+    /// The body of a request for a token.
+    pub request: Secret,
+}
+
+#[derive(Clone, Debug)]
+pub struct Keystone {
+    pub peer: Peer,
+    pub login: Login,
+    /// Where a refused client is sent to log in.
+    pub public_url: String,
+    pub retries: u32,
+    pub cache_time: Duration,
+    pub service_roles: Vec<String>,
+    pub service_roles_required: bool,
+    /// What access rules call us.
+    pub service_type: String,
+}
+
+#[derive(Clone, Debug)]
+pub struct Nova {
+    pub peer: Peer,
+    pub access: NovaAccess,
+    pub on_status_changes: bool,
+    pub on_data_changes: bool,
+}
+
+#[derive(Clone, Debug)]
+pub enum NovaAccess {
+    /// At this URL, with no token.
+    Open(String),
+    /// With a token, at the URL given or else at the catalog's.
+    Account(Login, Option<String>),
+}
+
+impl Keystone {
+    pub(super) fn read(reader: &Reader) -> Result<Self, Error> {
+        let section = reader.section("keystone_authtoken");
+        let login = Login::read(&section, method(&section)?.unwrap_or(Method::Password))?;
+        let public_url =
+            section.with("www_authenticate_uri", http_url)?.or(section.with("auth_uri", http_url)?);
+        let roles: Option<Vec<String>> = section.list("service_token_roles")?;
+        Ok(Self {
+            peer: Peer::read(&section, ("http_connect_timeout", 10), ("interface", "internal"))?,
+            public_url: public_url.unwrap_or_else(|| login.url.clone()),
+            login,
+            retries: section.number("http_request_max_retries", 0..=10, 3)?,
+            cache_time: Duration::from_secs(
+                section.number("token_cache_time", -1..=86_400_i64, 300)?.try_into().unwrap_or(0),
+            ),
+            service_roles: roles.unwrap_or_else(|| vec!["service".into()]),
+            service_roles_required: section.flag("service_token_roles_required", true)?,
+            service_type: section.get("service_type")?.unwrap_or_else(|| "network".into()),
+        })
+    }
+}
+
+impl Nova {
+    pub(super) fn read(reader: &Reader) -> Result<Option<Self>, Error> {
+        let (default, section) = (reader.section("DEFAULT"), reader.section("nova"));
+        let on_status_changes = default.flag("notify_nova_on_port_status_changes", true)?;
+        let on_data_changes = default.flag("notify_nova_on_port_data_changes", true)?;
+        let endpoint =
+            section.with("endpoint", http_url)?.or(section.with("endpoint_override", http_url)?);
+        let access = match method(&section)? {
+            _ if !on_status_changes && !on_data_changes => return Ok(None),
+            None if endpoint.is_none() => return Ok(None),
+            None | Some(Method::None) => NovaAccess::Open(section.required("endpoint", endpoint)?),
+            Some(method) => NovaAccess::Account(Login::read(&section, method)?, endpoint),
+        };
+        let peer = Peer::read(&section, ("timeout", 30), ("endpoint_type", "public"))?;
+        Ok(Some(Self { peer, access, on_status_changes, on_data_changes }))
+    }
+}
+
+impl Peer {
+    /// The two sections name the timeout and the interface differently.
+    fn read(
+        section: &Section<'_>,
+        timeout: (&str, u64),
+        interface: (&str, &str),
+    ) -> Result<Self, Error> {
+        let named = section.with(interface.0, |text| {
+            let name = text.to_lowercase().trim_end_matches("url").to_owned();
+            let is_known = ["public", "internal", "admin"].contains(&name.as_str());
+            is_known.then_some(name).ok_or("expected public, internal or admin")
+        })?;
+        let tls = Tls {
+            ca: section.get("cafile")?,
+            certificate: section.get("certfile")?,
+            key: section.get("keyfile")?,
+            insecure: section.flag("insecure", false)?,
+        };
+        Ok(Self {
+            tls,
+            timeout: Duration::from_secs(section.number(timeout.0, 1..=3600, timeout.1)?),
+            interface: named.unwrap_or_else(|| interface.1.into()),
+            region: section.get("region_name")?,
+        })
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Method {
+    None,
+    Password,
+    ApplicationCredential,
+}
+
+fn method(section: &Section<'_>) -> Result<Option<Method>, Error> {
+    section.with("auth_type", |name| match name.to_lowercase().as_str() {
+        "none" => Ok(Method::None),
+        "password" | "v3password" => Ok(Method::Password),
+        "v3applicationcredential" => Ok(Method::ApplicationCredential),
+        _ => Err("expected password, v3applicationcredential or none"),
+    })
+}
+
+impl Login {
+    fn read(section: &Section<'_>, method: Method) -> Result<Self, Error> {
+        let url = section.required("auth_url", section.with("auth_url", http_url)?)?;
+        let secret = |option| section.required(option, section.secret(option));
+        let auth = if let Method::ApplicationCredential = method {
+            let id = "application_credential_id";
+            let id: String = section.required(id, section.get(id)?)?;
+            let credential = json!({"id": id, "secret": secret("application_credential_secret")?});
+            json!({"identity": {"methods": ["application_credential"], "application_credential": credential}})
+        } else {
+            let mut user = reference(section, "user", &["username", "user_name"])?;
+            user["password"] = json!(secret("password")?);
+            let project = reference(section, "project", &["project_name", "tenant_name"])?;
+            json!({"identity": {"methods": ["password"], "password": {"user": user}}, "scope": {"project": project}})
+        };
+        let url = format!("{}/v3", url.strip_suffix("/v3").unwrap_or(&url));
+        Ok(Self { url, request: json!({"auth": auth}).to_string().into() })
+    }
+}
+
+/// A user or a project, by id or else by name within a domain.
+fn reference(section: &Section<'_>, kind: &str, names: &[&str]) -> Result<Value, Error> {
+    let option = |suffix| section.get::<String>(&format!("{kind}_{suffix}"));
+    let domain = match (option("domain_id")?, option("domain_name")?) {
+        (None, Some(name)) => json!({"name": name}),
+        (id, _) => json!({"id": id.as_deref().unwrap_or("default")}),
+    };
+    match (option("id")?, section.any::<String>(names)?) {
+        (Some(id), _) => Ok(json!({"id": id})),
+        (None, name) => Ok(json!({"name": section.required(names[0], name)?, "domain": domain})),
+    }
+}

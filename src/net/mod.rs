@@ -1,0 +1,25 @@
+//! TLS, and the clients that use it. Certificates are read again whenever their files change,
+//! so renewing one takes no restart.
+
+mod http;
+mod material;
+mod renewed;
+
+use std::io;
+use std::path::PathBuf;
+
+pub use http::Http;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("cannot read {}", .0.display())]
+    Read(PathBuf, #[source] io::Error),
+    #[error("{} holds no {} in PEM form", .0.display(), .1)]
+    Format(PathBuf, &'static str),
+    #[error("the key in {} is not that of the certificate in {}", .0.display(), .1.display())]
+    Mismatch(PathBuf, PathBuf),
+    #[error("OpenSSL refuses the TLS files")]
+    OpenSsl(#[from] openssl::error::ErrorStack),
+    #[error("cannot make an HTTP client")]
+    Client(#[from] reqwest::Error),
+}

@@ -1,0 +1,109 @@
+//! A security group is a port group, and each of its rules an ACL that allows. Every filtered
+//! port is also in the drop group, whose ACLs rank lower.
+//!
+//! A match is made from ids, numbers and prefixes. No text from a request reaches one.
+
+use uuid::{Uuid, uuid};
+
+use super::join;
+use crate::model::{Direction, Model, Protocol, SecurityGroup, SecurityGroupRule};
+use crate::ovn::rows::{Rendered, Rows};
+use crate::ovn::tables::Table;
+use crate::types::Id;
+use crate::types::ip::Family;
+
+pub const DROP_GROUP: &str = "neutron_pg_drop";
+pub const DROP_GROUP_ID: Id<SecurityGroup> = Id::new(DROP_GROUP_UUID);
+const DROP_GROUP_UUID: Uuid = uuid!("d409f3c1-7a55-4c0e-b6e8-5f21a93c74d0");
+const DROP_PRIORITY: i64 = 1000;
+const ALLOW_PRIORITY: i64 = 1002;
+
+pub fn render_drop_group(rows: &mut Rows) {
+    rows.add(Table::PortGroup, DROP_GROUP_UUID).set("name", DROP_GROUP);
+    for direction in [Direction::Ingress, Direction::Egress] {
+        let uuid = DROP_GROUP_ID.derive(direction.word());
+        add_acl(rows, uuid, DROP_GROUP_ID, direction)
+            .set("priority", DROP_PRIORITY)
+            .set("match", format!("{} == @{DROP_GROUP} && ip", port_field(direction)))
+            .set("action", "drop");
+    }
+}
+
+pub fn render(rows: &mut Rows, group: &SecurityGroup) {
+    rows.add(Table::PortGroup, group.id.uuid())
+        .set("name", name(group.id))
+        .id("neutron:security_group_id", group.id.to_string());
+}
+
+pub fn render_rule(rows: &mut Rows, rule: &SecurityGroupRule, model: &Model) {
+    let is_stateful = model.get(rule.group).is_none_or(|group| group.stateful);
+    add_acl(rows, rule.id.uuid(), rule.group, rule.direction)
+        .set("priority", ALLOW_PRIORITY)
+        .set("match", join(conditions(rule), " && "))
+        .set("action", if is_stateful { "allow-related" } else { "allow-stateless" })
+        .id("neutron:security_group_rule_id", rule.id.to_string());
+}
+
+fn add_acl(
+    rows: &mut Rows,
+    uuid: Uuid,
+    group: Id<SecurityGroup>,
+    direction: Direction,
+) -> &mut Rendered {
+    rows.add(Table::Acl, uuid)
+        .under(Table::PortGroup, group.uuid(), "acls")
+        .set("direction", if direction == Direction::Ingress { "to-lport" } else { "from-lport" })
+}
+
+/// OVN's names cannot hold a hyphen.
+fn name(group: Id<SecurityGroup>) -> String {
+    format!("pg_{group}").replace('-', "_")
+}
+
+fn port_field(direction: Direction) -> &'static str {
+    if direction == Direction::Ingress { "outport" } else { "inport" }
+}
+
+fn conditions(rule: &SecurityGroupRule) -> Vec<String> {
+    let family = rule.ethertype.family();
+    let remote = if rule.direction == Direction::Ingress { "src" } else { "dst" };
+    let mut all = vec![
+        format!("{} == @{}", port_field(rule.direction), name(rule.group)),
+        format!("ip{family}"),
+    ];
+    all.extend(
+        rule.remote_prefix.map(|prefix| format!("ip{family}.{remote} == {}", prefix.trunc())),
+    );
+    // northd keeps these address sets for each port group.
+    all.extend(
+        rule.remote_group
+            .map(|group| format!("ip{family}.{remote} == ${}_ip{family}", name(group))),
+    );
+    all.extend(
+        rule.protocol.into_iter().flat_map(|protocol| protocol_conditions(protocol, family, rule)),
+    );
+    all
+}
+
+fn protocol_conditions(
+    protocol: Protocol,
+    family: Family,
+    rule: &SecurityGroupRule,
+) -> Vec<String> {
+    match (protocol.transport(), rule.port_min, rule.port_max) {
+        (Some(name), Some(min), Some(max)) if min == max => {
+            vec![name.into(), format!("{name}.dst == {min}")]
+        }
+        (Some(name), Some(min), Some(max)) => {
+            vec![name.into(), format!("{name}.dst >= {min}"), format!("{name}.dst <= {max}")]
+        }
+        (Some(name), ..) => vec![name.into()],
+        (None, kind, code) if protocol.is_icmp() => {
+            let mut all = vec![format!("icmp{family}")];
+            all.extend(kind.map(|kind| format!("icmp{family}.type == {kind}")));
+            all.extend(code.map(|code| format!("icmp{family}.code == {code}")));
+            all
+        }
+        (None, ..) => vec![format!("ip.proto == {}", protocol.number)],
+    }
+}

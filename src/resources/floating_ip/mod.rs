@@ -1,0 +1,172 @@
+//! Floating IPs.
+
+mod fields;
+
+use std::net::IpAddr;
+
+use super::common::{Call, Error, Fields, Input, Resource, Result, View};
+use super::port::addresses::{self, Wanted};
+use super::port::service;
+use super::{dns, notify};
+use crate::model::{
+    Association, Duty, EventName, Facet, FixedIp, FloatingIp, Fork, Model, Port, Role, Router,
+};
+use crate::types::Id;
+use crate::types::ip::Family;
+
+impl Resource for FloatingIp {
+    fn fields() -> &'static Fields<Self> {
+        &fields::FIELDS
+    }
+
+    fn create(mut self, fork: &mut Fork, call: &Call, input: &Input) -> Result<()> {
+        let holder = holder(&self, fork, call, input)?;
+        (self.holder, self.address) = (holder.id, holder.ips().next());
+        self.dns_name = dns::name(input)?.unwrap_or_default();
+        self.dns_domain = dns::domain(input)?.unwrap_or_default();
+        self.association = association(&self, call.view(fork), input)?;
+        self.standard.revision = 0;
+        tell_nova(fork, call, [self.association]);
+        fork.put(holder);
+        fork.put(self);
+        Ok(())
+    }
+
+    fn update(mut self, old: &Self, fork: &mut Fork, call: &Call, input: &Input) -> Result<()> {
+        // Old clients free a floating IP with an empty update.
+        self.association =
+            if input.is_empty() { None } else { association(&self, call.view(fork), input)? };
+        if self.association != old.association {
+            tell_nova(fork, call, [old.association, self.association]);
+        }
+        fork.put(self);
+        Ok(())
+    }
+
+    fn delete(&self, fork: &mut Fork, call: &Call) -> Result<()> {
+        tell_nova(fork, call, [self.association]);
+        fork.remove(self.holder);
+        fork.remove(self.id);
+        Ok(())
+    }
+}
+
+/// Frees the floating IPs that lead to a port which is gone, or to an address that it has lost.
+pub fn release(fork: &mut Fork, port: Id<Port>) {
+    let model = Model::clone(fork);
+    let is_held = |to: &Association| {
+        model.get(port).is_some_and(|port| port.ips().any(|own| own == to.address))
+    };
+    for floating in model.floatingips.with(Facet::Port, port) {
+        fork.edit(floating.id, |floating| {
+            floating.association = floating.association.filter(is_held)
+        });
+    }
+}
+
+/// The port that takes a new floating IP's address.
+fn holder(floating: &FloatingIp, fork: &mut Fork, call: &Call, input: &Input) -> Result<Port> {
+    let network = floating.network_id;
+    if !call.view(fork).get(network)?.external {
+        return Err(bad(format!("Network {network} is not a valid external network")));
+    }
+    if fork.subnets_of(network).all(|subnet| subnet.family() != Family::V4) {
+        return Err(bad(format!("Network {network} does not contain any IPv4 subnet")));
+    }
+    let wanted = Wanted {
+        subnet_id: input.given("subnet_id")?,
+        ip_address: input.given("floating_ip_address")?,
+    };
+    let port = service::draft(fork, &call.config, network, "", Duty::Floating(floating.id))?;
+    let port = Port { fixed_ips: addresses::for_floating(fork, &port, wanted)?, ..port };
+    match fork.addresses_of(&port).next() {
+        Some((IpAddr::V6(_), _)) => Err(bad("A floating IP must be an IPv4 address".into())),
+        Some((address, subnet)) if subnet.gateway_ip == Some(address) => {
+            Err(bad(format!("{address} is the gateway address of its subnet")))
+        }
+        _ => Ok(port.clone()),
+    }
+}
+
+/// What the request asks a floating IP to lead to. With no word on that, what it leads to now.
+fn association(
+    floating: &FloatingIp,
+    view: View<'_>,
+    input: &Input,
+) -> Result<Option<Association>> {
+    let address: Option<IpAddr> = input.given("fixed_ip_address")?;
+    let port: &Port = match (input.get("port_id")?, address) {
+        (Some(Some(port)), _) => view.get(port)?,
+        (_, Some(_)) => {
+            return Err(bad("fixed_ip_address cannot be specified without a port_id".into()));
+        }
+        (Some(None), None) => return Ok(None),
+        (None, None) => return Ok(floating.association),
+    };
+    if port.standard.project != floating.standard.project && !view.call.caller.has(Role::Admin) {
+        return Err(bad(format!("Port {} is owned by a different project", port.id)));
+    }
+    if port.duty.is_some() {
+        return Err(bad(format!(
+            "Port {} is part of the network, and cannot have a floating IP",
+            port.id
+        )));
+    }
+    let fixed = fixed_ip(port, address)?;
+    let to = Association {
+        port: port.id,
+        address: fixed.ip_address,
+        router: router(view.model, floating, fixed)?,
+    };
+    let is_rival = |other: &&FloatingIp| {
+        let address = other.association.map(|to| to.address);
+        other.id != floating.id
+            && other.network_id == floating.network_id
+            && address == Some(to.address)
+    };
+    if let Some(rival) = view.model.floatingips.with(Facet::Port, port.id).find(is_rival) {
+        let message =
+            format!("{} on port {} already has the floating IP {}.", to.address, port.id, rival.id);
+        return Err(Error::conflict("FloatingIPPortAlreadyAssociated", message));
+    }
+    Ok(Some(to))
+}
+
+fn fixed_ip(port: &Port, named: Option<IpAddr>) -> Result<FixedIp> {
+    let fits = |fixed: &&FixedIp| {
+        fixed.ip_address.is_ipv4() && named.is_none_or(|named| named == fixed.ip_address)
+    };
+    let problem = match (&port.fixed_ips.iter().filter(fits).collect::<Vec<_>>()[..], named) {
+        ([fixed], _) => return Ok(**fixed),
+        ([], Some(named)) => format!("does not have the fixed IPv4 address {named}"),
+        ([], None) => "has no fixed IPv4 addresses".into(),
+        _ => "has multiple fixed IPv4 addresses: name one in fixed_ip_address".into(),
+    };
+    Err(bad(format!("Port {} {problem}", port.id)))
+}
+
+/// A router between the subnet and the external network: if possible, the guests' default one.
+fn router(model: &Model, floating: &FloatingIp, fixed: FixedIp) -> Result<Id<Router>> {
+    let (subnet, network) = (fixed.subnet_id, floating.network_id);
+    let leads_out = |port: &&Port| {
+        let gateway = port.router().and_then(|router| model.gateway_port(model.get(router)?));
+        gateway.is_some_and(|gateway| gateway.network_id == network)
+    };
+    let default_route = model.get(subnet).and_then(|subnet| subnet.gateway_ip);
+    let interfaces = model.ports.with(Facet::Routed, subnet).filter(leads_out);
+    interfaces.min_by_key(|port| port.ip_on(subnet) != default_route).and_then(Port::router).ok_or_else(|| {
+        let message = format!("External network {network} is not reachable from subnet {subnet}: no router joins them.");
+        Error::new(404, "ExternalGatewayForFloatingIPNotFound", message)
+    })
+}
+
+fn tell_nova<const N: usize>(fork: &mut Fork, call: &Call, associations: [Option<Association>; N]) {
+    let mut ports: Vec<Port> =
+        associations.iter().flatten().filter_map(|to| fork.get(to.port).cloned()).collect();
+    ports.dedup();
+    ports.iter().for_each(|port| notify::nova(fork, &call.config, EventName::Changed, port));
+}
+
+fn bad(reason: String) -> Error {
+    Error::bad_request("floatingip", reason)
+}

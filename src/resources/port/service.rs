@@ -1,0 +1,73 @@
+//! The ports that we make ourselves: routers', floating IPs' and the metadata service's.
+
+use super::mac;
+use crate::config::Config;
+use crate::model::{Duty, Fork, Model, Network, Port, Status};
+use crate::resources::common::{Error, Result};
+use crate::types::Id;
+
+/// A port with no address yet. One with an empty project is seen by administrators only.
+pub fn draft(
+    fork: &mut Fork,
+    config: &Config,
+    network_id: Id<Network>,
+    project: &str,
+    duty: Duty,
+) -> Result<Port> {
+    let mut port = Port { network_id, admin_state_up: true, ..fork.draft(project) };
+    port.mac = mac::choose(fork, &config.networks, &port, None)?;
+    enlist(&mut port, duty);
+    Ok(port)
+}
+
+/// Gives a port a duty, and the owner and device by which clients know that duty.
+pub fn enlist(port: &mut Port, duty: Duty) {
+    let (owner, device) = match duty {
+        Duty::Interface(router) => ("network:router_interface", router.to_string()),
+        Duty::Gateway(router) => ("network:router_gateway", router.to_string()),
+        Duty::Floating(floating_ip) => ("network:floatingip", floating_ip.to_string()),
+        Duty::Metadata => ("network:distributed", format!("ovnmeta-{}", port.network_id)),
+    };
+    (port.duty, port.device_owner, port.device_id) = (Some(duty), owner.into(), device);
+    port.status =
+        if matches!(duty, Duty::Floating(_)) { Status::NotApplicable } else { Status::Down };
+    port.port_security_enabled = false;
+    port.security_groups.clear();
+    port.address_pairs.clear();
+}
+
+/// Refuses an update that would take a port from its duty.
+pub fn check_update(port: &Port, old: &Port) -> Result<()> {
+    let is_floating = matches!(old.duty, Some(Duty::Floating(_)));
+    let is_reassigned =
+        (&port.device_owner, &port.device_id) != (&old.device_owner, &old.device_id);
+    if old.duty.is_some() && is_reassigned || is_floating && port.fixed_ips != old.fixed_ips {
+        return Err(in_use(old, "changed in that way"));
+    }
+    Ok(())
+}
+
+pub fn check_delete(port: &Port) -> Result<()> {
+    match port.duty {
+        None | Some(Duty::Metadata) => Ok(()),
+        Some(_) => Err(in_use(port, "deleted")),
+    }
+}
+
+/// Keeps a project from dressing its port as part of another project's router.
+pub fn check_device(port: &Port, model: &Model) -> Result<()> {
+    let router = port.device_id.parse().ok().and_then(|id| model.routers.get(id));
+    if router.is_some_and(|router| router.standard.project != port.standard.project)
+        && port.is_infrastructure()
+    {
+        let message = format!("The device_id {} is another project's router.", port.device_id);
+        return Err(Error::conflict("DeviceIDNotOwnedByTenant", message));
+    }
+    Ok(())
+}
+
+fn in_use(port: &Port, how: &str) -> Error {
+    let (id, owner) = (port.id, &port.device_owner);
+    let message = format!("Port {id} cannot be {how} via the port API: has device owner {owner}.");
+    Error::conflict("ServicePortInUse", message)
+}

@@ -1,0 +1,125 @@
+//! Routers.
+
+mod fields;
+pub mod gateway;
+mod interface;
+mod routes;
+pub mod schedule;
+
+use super::common::{self, Call, Error, Fields, Input, Operation, Resource, Result};
+use crate::model::{Facet, Fork, Kind, Model, Router, Subnet};
+use crate::policy::Action;
+use crate::types::{Id, ip};
+
+pub fn operations() -> Vec<Operation> {
+    let own = [interface::operations(), routes::operations()].into_iter().flatten().collect();
+    let mut operations = common::operations::<Router>();
+    operations.extend(common::governed_by(Kind::Router.name(), own));
+    operations
+}
+
+impl Resource for Router {
+    fn fields() -> &'static Fields<Self> {
+        &fields::FIELDS
+    }
+
+    fn create(self, fork: &mut Fork, call: &Call, input: &Input) -> Result<()> {
+        schedule::check_hints(fork, &self.zone_hints)?;
+        save(self, Action::Create, fork, call, input)
+    }
+
+    fn update(self, _: &Self, fork: &mut Fork, call: &Call, input: &Input) -> Result<()> {
+        save(self, Action::Update, fork, call, input)
+    }
+
+    fn delete(&self, fork: &mut Fork, _: &Call) -> Result<()> {
+        if let Some(port) = fork.router_ports(self.id).find(|port| port.is_interface()) {
+            let message =
+                format!("Router {} still has interfaces, such as port {}.", self.id, port.id);
+            return Err(Error::conflict("RouterInUse", message));
+        }
+        gateway::remove(&mut self.clone(), fork)?;
+        fork.remove(self.id);
+        Ok(())
+    }
+}
+
+fn save(
+    mut router: Router,
+    action: Action,
+    fork: &mut Fork,
+    call: &Call,
+    input: &Input,
+) -> Result<()> {
+    if let Some(wanted) = input.get::<Option<_>>("external_gateway_info")? {
+        gateway::set(&mut router, wanted.unwrap_or_default(), action, fork, call)?;
+    }
+    if input.has("routes") {
+        routes::check_count(&router, fork, call)?;
+    }
+    let id = router.id;
+    fork.put(router);
+    if input.has("external_gateway_info") || input.has("routes") { check(fork, id) } else { Ok(()) }
+}
+
+/// What must hold after any change to a router or to the addresses of its ports.
+pub fn check(model: &Model, id: Id<Router>) -> Result<()> {
+    let Some(router) = model.get(id) else { return Ok(()) };
+    for port in model.router_ports(id).filter(|port| port.is_interface()) {
+        let reason = match port.ips().filter(|address| address.is_ipv4()).count() {
+            _ if port.fixed_ips.is_empty() => "Router port must have at least one fixed IP",
+            2.. => "Cannot have multiple IPv4 subnets on router port",
+            _ => continue,
+        };
+        return Err(Error::bad_request("router", reason));
+    }
+    check_overlap(subnets(model, id))?;
+    check_floating_ips(model, id)?;
+    routes::check(router, model)
+}
+
+/// The subnet of each interface, and every subnet of the gateway's network.
+fn subnets(model: &Model, id: Id<Router>) -> Vec<&Subnet> {
+    let mut subnets = Vec::new();
+    for port in model.router_ports(id) {
+        match port.is_interface() {
+            true => subnets.extend(model.addresses_of(port).map(|(_, subnet)| subnet)),
+            false => subnets.extend(model.subnets_of(port.network_id)),
+        }
+    }
+    subnets
+}
+
+fn check_overlap(mut subnets: Vec<&Subnet>) -> Result<()> {
+    // Two prefixes overlap only if one holds the other, so sorting makes some such pair meet.
+    subnets.sort_by_key(|subnet| subnet.cidr);
+    let reason = match subnets.array_windows().find(|[a, b]| ip::overlap(a.cidr, b.cidr)) {
+        None => return Ok(()),
+        Some([a, b]) if a.id == b.id => format!("Router already has a port on subnet {}", a.id),
+        Some([a, b]) => format!(
+            "Cidr {} of subnet {} overlaps with cidr {} of subnet {}",
+            a.cidr, a.id, b.cidr, b.id
+        ),
+    };
+    Err(Error::bad_request("router", reason))
+}
+
+fn check_floating_ips(model: &Model, id: Id<Router>) -> Result<()> {
+    for floating in model.floatingips.with(Facet::Router, id) {
+        let inside = floating.association.and_then(|to| Some((model.get(to.port)?, to.address)));
+        let fixed = inside.and_then(|(port, address)| {
+            port.fixed_ips.iter().find(|fixed| fixed.ip_address == address)
+        });
+        let Some(subnet) = fixed.map(|fixed| fixed.subnet_id) else { continue };
+        if model.ports.with(Facet::Routed, subnet).all(|port| port.router() != Some(id)) {
+            return Err(Error::conflict(
+                "RouterInterfaceInUseByFloatingIP",
+                format!(
+                    "Router {id} needs its interface on subnet {subnet} for floating IP {}.",
+                    floating.id
+                ),
+            ));
+        }
+    }
+    Ok(())
+}

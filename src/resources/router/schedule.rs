@@ -1,0 +1,93 @@
+//! Chooses the chassis that carry each router's gateway, in their order of succession.
+//!
+//! Each place goes to the chassis that the fewest routers have there *after the same
+//! predecessors*. So the first places are spread evenly, and when a chassis fails its routers
+//! spread evenly over the rest. The Model counts these, so a placement costs the same however
+//! many routers there are.
+//!
+//! A chassis never loses its place to a newcomer: moving a gateway cuts its connections.
+
+use crate::config::Config;
+use crate::model::{AgentType, Facet, Fork, Model, Network, Router, Sighting};
+use crate::resources::common::{Error, Result};
+use crate::types::Id;
+
+/// Every two chassis of a group probe each other with BFD, so more would only add load.
+const MAX_CHASSIS: usize = 5;
+
+/// The chassis that OVN has, and that offer to be gateways.
+pub fn gateways(model: &Model) -> impl Iterator<Item = &Sighting> {
+    let agents = model.agents.with(Facet::Type, AgentType::Gateway);
+    agents.filter(|agent| !agent.evicted && !agent.seen.departed).map(|agent| &agent.seen)
+}
+
+pub fn check_hints(model: &Model, hints: &[String]) -> Result<()> {
+    match hints.iter().find(|zone| !gateways(model).any(|seen| seen.chassis.zones.contains(zone))) {
+        Some(zone) => Err(Error::new(
+            404,
+            "AvailabilityZoneNotFound",
+            format!("No gateway chassis is in the zone {zone}."),
+        )),
+        None => Ok(()),
+    }
+}
+
+/// Follows a change among the gateway chassis.
+pub fn revise_all(fork: &mut Fork, config: &Config) {
+    let before = Model::clone(fork);
+    for router in before.routers.iter() {
+        let Some(port) = before.gateway_port(router) else { continue };
+        let chassis = place(fork, config, router, port.network_id);
+        fork.edit(router.id, |router| {
+            router.gateway.iter_mut().for_each(|gateway| gateway.chassis.clone_from(&chassis))
+        });
+    }
+}
+
+/// The router's chassis that can still serve, and then as many more as there is room for.
+pub fn place(model: &Model, config: &Config, router: &Router, network: Id<Network>) -> Vec<String> {
+    let physical_network =
+        model.get(network).and_then(|network| network.segment.physical_network.as_ref());
+    let hints = if router.zone_hints.is_empty() {
+        &config.routers.default_zones
+    } else {
+        &router.zone_hints
+    };
+    let is_fit = |seen: &&Sighting| {
+        physical_network.is_none_or(|name| seen.chassis.reaches(name))
+            && (hints.is_empty() || seen.chassis.zones.iter().any(|zone| hints.contains(zone)))
+    };
+    let fit: Vec<&Sighting> = gateways(model).filter(is_fit).collect();
+    let mut chosen: Vec<&Sighting> = router
+        .chassis()
+        .iter()
+        .filter_map(|name| fit.iter().copied().find(|seen| seen.name == *name))
+        .collect();
+
+    // On a physical network OVN fails over by itself, and a chassis that has only lost touch with
+    // the database is still forwarding: it keeps its place. On a tunnelled one the router is
+    // pinned to one chassis, and moving it is up to us.
+    let room = if physical_network.is_some() { MAX_CHASSIS } else { 1 };
+    if physical_network.is_none() && fit.iter().any(|seen| seen.pulse.alive) {
+        chosen.retain(|seen| seen.pulse.alive);
+    }
+    while chosen.iter().filter(|seen| seen.pulse.alive).count() < room {
+        let spare = fit.iter().copied().filter(|seen| seen.pulse.alive && !chosen.contains(seen));
+        let Some(next) = spare.min_by_key(|seen| cost(model, &chosen, seen)) else { break };
+        chosen.push(next);
+    }
+    chosen.into_iter().map(|seen| seen.name.clone()).collect()
+}
+
+/// Lower is better: first another zone than its predecessors', then the lighter load.
+fn cost<'a>(model: &Model, before: &[&Sighting], next: &'a Sighting) -> (usize, usize, &'a str) {
+    let shares_zone = |other: &&&Sighting| {
+        other.chassis.zones.iter().any(|zone| next.chassis.zones.contains(zone))
+    };
+    let names: Vec<&str> = before.iter().chain([&next]).map(|seen| seen.name.as_str()).collect();
+    (
+        before.iter().filter(shares_zone).count(),
+        model.routers.count(Facet::Succession, &names.join(",")),
+        &next.name,
+    )
+}

@@ -1,0 +1,156 @@
+//! Security groups. Each project has a default one, made when it is first needed.
+
+mod rule;
+mod traffic;
+
+use std::sync::LazyLock;
+
+use super::common::{
+    Call, Cell, Error, Field, Fields, Groundwork, Input, Reply, Resource, Result, Shape, View,
+    quota, standard,
+};
+use crate::model::{
+    Direction, Ethertype, Facet, Fork, Kind, Model, Role, SecurityGroup, SecurityGroupRule,
+};
+use crate::policy::Action;
+use crate::types::Id;
+
+type F = Field<SecurityGroup>;
+
+#[rustfmt::skip]
+static FIELDS: LazyLock<Fields<SecurityGroup>> = LazyLock::new(|| standard::fields([
+    F::new("name", Shape::TEXT, "Any text but `default`, which each project has once.",
+        |group, _| (&group.name).into())
+        .writable().indexed(Facet::Name)
+        .store(|group, name| group.name = name),
+    F::new("stateful", Shape::Bool, "Whether replies to allowed traffic pass with no rule of their own.",
+        |group, _| group.stateful.into())
+        .writable().default(true)
+        .store(|group, stateful| group.stateful = stateful),
+    F::new("shared", Shape::Bool, "Always false. Clients ask for the field.",
+        |_, _| false.into()),
+    F::new("security_group_rules", SecurityGroupRule::fields().shape(Action::Read).list(), "Its rules.",
+        |group, view| Cell::resources(view, view.model.rules_of(group.id).collect())),
+]));
+
+impl Resource for SecurityGroup {
+    /// Clients find a new project's default group by listing.
+    const BEFORE_LIST: Option<Groundwork> = Some(Groundwork {
+        is_due: |view| {
+            listed_project(view).is_some_and(|project| default_of(view.model, project).is_none())
+        },
+        lay: |fork, call| {
+            let project = listed_project(call.view(fork)).map(str::to_owned);
+            if let Some(project) = project {
+                ensure_default(fork, &project);
+            }
+            Ok(Reply::new())
+        },
+    });
+
+    fn fields() -> &'static Fields<Self> {
+        &FIELDS
+    }
+
+    fn create(self, fork: &mut Fork, call: &Call, _: &Input) -> Result<()> {
+        check_name(&self)?;
+        ensure_default(fork, &self.standard.project);
+        add_rules(fork, &self, Direction::Egress, None);
+        quota::check(fork, &call.config, Kind::SecurityGroupRule, &self.standard.project)?;
+        fork.put(self);
+        Ok(())
+    }
+
+    fn update(self, old: &Self, fork: &mut Fork, _: &Call, _: &Input) -> Result<()> {
+        if self.name != old.name {
+            if old.is_default() {
+                let message = "The default security group cannot be renamed.";
+                return Err(Error::conflict("SecurityGroupCannotUpdateDefault", message));
+            }
+            check_name(&self)?;
+        }
+        if self.stateful != old.stateful {
+            check_unused(fork, &self)?;
+        }
+        fork.put(self);
+        Ok(())
+    }
+
+    /// The rules of other groups that name it go too.
+    fn delete(&self, fork: &mut Fork, call: &Call) -> Result<()> {
+        check_unused(fork, self)?;
+        if self.is_default() && !call.caller.has(Role::Admin) {
+            let message = "Only an administrator can remove the default security group.";
+            return Err(Error::conflict("SecurityGroupCannotRemoveDefault", message));
+        }
+        let before = Model::clone(fork);
+        let naming_it = before.security_group_rules.with(Facet::RemoteGroup, self.id);
+        before.rules_of(self.id).chain(naming_it).try_for_each(|rule| rule.delete(fork, call))?;
+        fork.remove(self.id);
+        Ok(())
+    }
+}
+
+/// The project's default group: its ports may send anything, and hear only each other.
+pub fn ensure_default(fork: &mut Fork, project: &str) -> Id<SecurityGroup> {
+    if let Some(id) = default_of(fork, project) {
+        return id;
+    }
+    let name = SecurityGroup::DEFAULT_NAME.into();
+    let mut group = SecurityGroup { name, stateful: true, ..fork.draft(project) };
+    group.standard.description = "Default security group".into();
+    let id = group.id;
+    add_rules(fork, &group, Direction::Egress, None);
+    add_rules(fork, &group, Direction::Ingress, Some(id));
+    fork.put(group);
+    id
+}
+
+fn default_of(model: &Model, project: &str) -> Option<Id<SecurityGroup>> {
+    model.security_groups.with(Facet::Default, project).next().map(|group| group.id)
+}
+
+/// The project whose groups a list is about, if the caller can see them.
+fn listed_project(view: View<'_>) -> Option<&str> {
+    let caller = &view.call.caller;
+    let named =
+        ["project_id", "tenant_id"].iter().find_map(|name| view.call.values(name).first().copied());
+    let project = named.unwrap_or(&caller.project);
+    let can_see = caller.has(Role::Admin) || project == caller.project && caller.has(Role::Reader);
+    (can_see && !project.is_empty() && Shape::TEXT.check(&project.into()).is_ok())
+        .then_some(project)
+}
+
+/// Allows everything in one direction, for both families.
+fn add_rules(
+    fork: &mut Fork,
+    group: &SecurityGroup,
+    direction: Direction,
+    remote_group: Option<Id<SecurityGroup>>,
+) {
+    for ethertype in [Ethertype::Ipv4, Ethertype::Ipv6] {
+        let draft = fork.draft(&group.standard.project);
+        let mut rule =
+            SecurityGroupRule { group: group.id, direction, ethertype, remote_group, ..draft };
+        rule.standard.revision = 0;
+        fork.put(rule);
+    }
+}
+
+fn check_name(group: &SecurityGroup) -> Result<()> {
+    if group.name.eq_ignore_ascii_case(SecurityGroup::DEFAULT_NAME) {
+        let message = "Default security group already exists.";
+        return Err(Error::conflict("SecurityGroupDefaultAlreadyExists", message));
+    }
+    Ok(())
+}
+
+fn check_unused(model: &Model, group: &SecurityGroup) -> Result<()> {
+    match model.ports.with(Facet::Group, group.id).next() {
+        Some(port) => Err(Error::conflict(
+            "SecurityGroupInUse",
+            format!("Security Group {} in use, by port {}.", group.id, port.id),
+        )),
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,127 @@
+//! Reads which traffic a rule allows. Nothing is accepted that OVN could not enforce.
+
+use ipnet::IpNet;
+
+use crate::model::{Ethertype, Protocol, SecurityGroupRule};
+use crate::resources::common::{Error, Input, Result};
+use crate::types::ip::{self, Family};
+
+type Ports = (Option<u16>, Option<u16>);
+
+pub fn read(rule: &mut SecurityGroupRule, input: &Input) -> Result<()> {
+    rule.ethertype = ethertype(input.given("ethertype")?)?;
+    rule.protocol = protocol(input.given("protocol")?, rule.ethertype)?;
+    let (min, max) = (port(input.given("port_range_min")?)?, port(input.given("port_range_max")?)?);
+    (rule.port_min, rule.port_max) = ports(rule.protocol, (min, max))?;
+    rule.remote_prefix = prefix(input.given("remote_ip_prefix")?, rule.ethertype)?;
+    if rule.remote_prefix.is_some() && rule.remote_group.is_some() {
+        let message = "Only one of remote_ip_prefix and remote_group_id may be provided.";
+        return Err(Error::unfit("SecurityGroupMultipleRemoteEntites", message));
+    }
+    Ok(())
+}
+
+/// `tcp` is `6`, and `0.0.0.0/0` is no prefix at all.
+pub fn is_same(a: &SecurityGroupRule, b: &SecurityGroupRule) -> bool {
+    let essence = |rule: &SecurityGroupRule| {
+        let protocol = rule.protocol.map(|protocol| protocol.number);
+        let prefix = rule.remote_prefix.filter(|prefix| prefix.prefix_len() > 0);
+        (
+            rule.direction,
+            rule.ethertype,
+            protocol,
+            rule.port_min,
+            rule.port_max,
+            prefix,
+            rule.remote_group,
+        )
+    };
+    essence(a) == essence(b)
+}
+
+fn ethertype(text: Option<String>) -> Result<Ethertype> {
+    match text.as_deref().map(str::to_lowercase).as_deref() {
+        None | Some("ipv4") => Ok(Ethertype::Ipv4),
+        Some("ipv6") => Ok(Ethertype::Ipv6),
+        Some(other) => Err(Error::unfit(
+            "SecurityGroupRuleInvalidEtherType",
+            format!("The ethertype '{other}' is not supported: expected IPv4 or IPv6."),
+        )),
+    }
+}
+
+fn protocol(text: Option<String>, ethertype: Ethertype) -> Result<Option<Protocol>> {
+    let Some(text) = text.filter(|text| text != "any") else { return Ok(None) };
+    let protocol: Protocol = text.parse().map_err(|problem| {
+        let message = format!("Security group rule protocol '{text}' not supported: {problem}.");
+        Error::unfit("SecurityGroupRuleInvalidProtocol", message)
+    })?;
+    match ethertype {
+        Ethertype::Ipv4 if protocol.is_ipv6_only() => Err(Error::unfit(
+            "SecurityGroupEthertypeConflictWithProtocol",
+            format!("Invalid ethertype IPv4 for protocol {text}."),
+        )),
+        Ethertype::Ipv6 if protocol.is_icmp() => Ok(Some(protocol.as_icmpv6())),
+        _ => Ok(Some(protocol)),
+    }
+}
+
+fn port(number: Option<i64>) -> Result<Option<u16>> {
+    number.map(|number| u16::try_from(number).map_err(|_| invalid_port(number))).transpose()
+}
+
+fn invalid_port(number: i64) -> Error {
+    Error::unfit("SecurityGroupInvalidPortValue", format!("Invalid value for port {number}"))
+}
+
+fn ports(protocol: Option<Protocol>, given: Ports) -> Result<Ports> {
+    let refuse = |kind, message: &str| Err(Error::unfit(kind, message));
+    match (protocol, given) {
+        (_, (None, None)) => Ok(given),
+        (None, _) => refuse(
+            "SecurityGroupProtocolRequiredWithPorts",
+            "Must also specify protocol if port range is given.",
+        ),
+        (Some(protocol), _) if protocol.is_icmp() => icmp(given),
+        (_, (Some(1), Some(u16::MAX))) => Ok((None, None)),
+        (Some(protocol), _) if protocol.transport().is_none() => refuse(
+            "SecurityGroupInvalidProtocolForPort",
+            "Ports can be given for tcp, udp and sctp only.",
+        ),
+        (_, (Some(0), _) | (_, Some(0))) => Err(invalid_port(0)),
+        (_, (Some(min), Some(max))) if min <= max => Ok(given),
+        _ => refuse(
+            "SecurityGroupInvalidPortRange",
+            "For TCP/UDP protocols, port_range_min must be <= port_range_max",
+        ),
+    }
+}
+
+fn icmp(given @ (kind, code): Ports) -> Result<Ports> {
+    for (value, what) in [(kind, "type (port_range_min)"), (code, "code (port_range_max)")] {
+        if let Some(value @ 256..) = value {
+            let message = format!("Invalid value for ICMP {what}: {value}. It must be 0 to 255.");
+            return Err(Error::unfit("SecurityGroupInvalidIcmpValue", message));
+        }
+    }
+    if kind.is_none() {
+        let message =
+            "ICMP code (port-range-max) is provided but ICMP type (port-range-min) is missing.";
+        return Err(Error::unfit("SecurityGroupMissingIcmpType", message));
+    }
+    Ok(given)
+}
+
+fn prefix(text: Option<String>, ethertype: Ethertype) -> Result<Option<IpNet>> {
+    let Some(text) = text.filter(|text| !text.is_empty()) else { return Ok(None) };
+    match ip::parse_prefix(&text) {
+        Some(prefix) if Family::of(prefix.addr()) == ethertype.family() => Ok(Some(prefix)),
+        Some(_) => Err(Error::unfit(
+            "SecurityGroupRuleParameterConflict",
+            format!("Conflicting value ethertype {} for CIDR {text}", ethertype.word()),
+        )),
+        None => {
+            Err(Error::unfit("InvalidCIDR", format!("Invalid CIDR {text} given as IP prefix.")))
+        }
+    }
+}

@@ -1,0 +1,124 @@
+//! Decides a new subnet's prefix: the one that it names, or one cut from a pool.
+
+use ipnet::IpNet;
+
+use super::default_of;
+use crate::model::{Facet, Model, Subnet, SubnetPool};
+use crate::resources::common::{Error, Input, Result, View};
+use crate::types::ip::{self, Family};
+
+pub fn prefix(subnet: &mut Subnet, family: Family, view: View<'_>, input: &Input) -> Result<()> {
+    let bad = |reason: &str| Err(Error::bad_request("subnets", reason));
+    let (cidr, length) = (input.given::<IpNet>("cidr")?, input.get::<u8>("prefixlen")?);
+    if cidr.is_some() && length.is_some() {
+        return bad("cidr and prefixlen must not be supplied together");
+    }
+    if input.get("use_default_subnetpool")? == Some(true) {
+        match (subnet.pool, default_of(view.model, family)) {
+            (Some(_), _) => {
+                return bad("subnetpool_id and use_default_subnetpool cannot both be specified");
+            }
+            (None, None) => return bad(&format!("No default subnetpool found for IPv{family}")),
+            (None, Some(pool)) => subnet.pool = Some(pool.id),
+        }
+    }
+    if view
+        .model
+        .subnets_of(subnet.network_id)
+        .any(|other| other.family() == family && other.pool != subnet.pool)
+    {
+        let message =
+            "Subnets hosted on the same network must be allocated from the same subnet pool.";
+        return Err(Error::unfit("NetworkSubnetPoolAffinityError", message));
+    }
+    let Some(pool) = subnet.pool else {
+        return if cidr.is_some() {
+            Ok(())
+        } else {
+            bad("a subnetpool must be specified in the absence of a cidr")
+        };
+    };
+    let pool = view.get(pool)?;
+    if pool.family() != family {
+        return Err(Error::invalid(format!(
+            "Cannot allocate IPv{family} subnet from IPv{} subnet pool",
+            pool.family()
+        )));
+    }
+    // A prefix of zeros gives only a length.
+    let exact = cidr.map(|cidr| cidr.trunc()).filter(|cidr| !cidr.addr().is_unspecified());
+    if exact.is_none() && (!subnet.allocation_pools.is_empty() || subnet.gateway_ip.is_some()) {
+        return bad("allocation_pools and gateway_ip can be given only with an exact cidr");
+    }
+    let length = cidr.map(|cidr| cidr.prefix_len()).or(length).unwrap_or(pool.default_prefixlen);
+    check_length(pool, length)?;
+    check_quota(pool, &subnet.standard.project, length, view.model)?;
+    subnet.cidr = take(pool, exact, length, view.model)?;
+    Ok(())
+}
+
+fn check_length(pool: &SubnetPool, length: u8) -> Result<()> {
+    let (kind, bound, limit) = match length {
+        _ if length < pool.min_prefixlen => {
+            ("MinPrefixSubnetAllocationError", "minimum", pool.min_prefixlen)
+        }
+        _ if length > pool.max_prefixlen => {
+            ("MaxPrefixSubnetAllocationError", "maximum", pool.max_prefixlen)
+        }
+        _ => return Ok(()),
+    };
+    let message = format!(
+        "Unable to allocate subnet with prefix length {length}, {bound} allowed prefix is {limit}."
+    );
+    Err(Error::unfit(kind, message))
+}
+
+fn check_quota(pool: &SubnetPool, project: &str, length: u8, model: &Model) -> Result<()> {
+    let Some(quota) = pool.default_quota.filter(|quota| *quota > 0) else { return Ok(()) };
+    let unit = if pool.family() == Family::V4 { 32 } else { 64 };
+    let size = |length: u8| 2_f64.powi(unit - i32::from(length));
+    let own = model
+        .subnets
+        .with(Facet::SubnetPool, pool.id)
+        .filter(|subnet| subnet.standard.project == project);
+    if own.map(|subnet| size(subnet.cidr.prefix_len())).sum::<f64>() + size(length) > quota.into() {
+        return Err(Error::conflict(
+            "SubnetPoolQuotaExceeded",
+            "Per-project subnet pool prefix quota exceeded.",
+        ));
+    }
+    Ok(())
+}
+
+fn take(pool: &SubnetPool, exact: Option<IpNet>, length: u8, model: &Model) -> Result<IpNet> {
+    let mut taken: Vec<IpNet> =
+        model.subnets.with(Facet::SubnetPool, pool.id).map(|subnet| subnet.cidr).collect();
+    taken.sort();
+    let within = |prefix: &IpNet| match exact {
+        Some(exact) => first_free(exact, length, &taken).filter(|free| prefix.contains(free)),
+        None => first_free(*prefix, length, &taken),
+    };
+    // Neutron says 500.
+    pool.prefixes.iter().find_map(within).ok_or_else(|| {
+        let wanted = exact.map_or(format!("/{length}"), |exact| exact.to_string());
+        Error::conflict(
+            "SubnetAllocationError",
+            format!("Subnet pool {} has no free {wanted}.", pool.id),
+        )
+    })
+}
+
+/// The lowest prefix of `length` in `space` that overlaps none of the sorted `taken`.
+fn first_free(space: IpNet, length: u8, taken: &[IpNet]) -> Option<IpNet> {
+    let mut free = IpNet::new(space.network(), length).ok()?;
+    for &other in taken {
+        if ip::overlap(free, other) {
+            let last = free.broadcast().max(other.broadcast());
+            if last >= space.broadcast() {
+                return None;
+            }
+            free = IpNet::new(Family::of(last).address(ip::number(last) + 1), length).ok()?;
+        }
+    }
+    space.contains(&free).then_some(free)
+}

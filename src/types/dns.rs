@@ -1,0 +1,46 @@
+//! Host and domain names.
+
+use std::net::IpAddr;
+
+/// Checks a name of one or more labels, with a closing dot or without (RFC 1123).
+pub fn check(name: &str) -> Result<(), &'static str> {
+    let labels = || name.strip_suffix('.').unwrap_or(name).split('.');
+    let is_label = |label: &str| {
+        (1..=63).contains(&label.len())
+            && label.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-')
+            && label.trim_matches('-') == label
+    };
+    let is_number = |label: &str| label.bytes().all(|byte| byte.is_ascii_digit());
+    match () {
+        () if name.len() > 255 => Err("a DNS name has at most 255 characters"),
+        () if !labels().all(is_label) => Err(
+            "each label of a DNS name has 1 to 63 letters, digits and hyphens, with no hyphen at an end",
+        ),
+        () if labels().skip(1).last().is_some_and(is_number) => {
+            Err("the last label of a DNS name cannot be a number")
+        }
+        () => Ok(()),
+    }
+}
+
+/// What comes before `domain` in a name that has a closing dot. Other names are whole.
+pub fn relative<'a>(name: &'a str, domain: &str) -> Option<&'a str> {
+    match name.strip_suffix('.') {
+        Some(name) => name.strip_suffix(domain.trim_end_matches('.'))?.strip_suffix('.'),
+        None => Some(name),
+    }
+}
+
+/// The name under which an address's PTR record stands.
+pub fn reverse(address: IpAddr) -> String {
+    match address {
+        IpAddr::V4(address) => {
+            let [a, b, c, d] = address.octets();
+            format!("{d}.{c}.{b}.{a}.in-addr.arpa")
+        }
+        IpAddr::V6(address) => {
+            let digits = format!("{:032x}", address.to_bits());
+            digits.chars().rev().flat_map(|digit| [digit, '.']).chain("ip6.arpa".chars()).collect()
+        }
+    }
+}

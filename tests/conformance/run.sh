@@ -1,0 +1,82 @@
+#!/usr/bin/env bash
+# Runs OpenStack's own checks against a nucleon binary, with a real Keystone, OVN and Nova.
+#   run.sh BINARY [tempest] [nova]     both by default; needs root
+# Everything listens on loopback, on ports from BASE_PORT (25000) to BASE_PORT + 16.
+# After a failure the logs are kept, and the last line says where.
+set -euo pipefail
+here=$(dirname "$(realpath "$0")")
+lab=$here/../lab/ovn-lab.sh
+binary=${1:?usage: run.sh BINARY [tempest] [nova]}
+suites=${*:2}
+base=${BASE_PORT:-25000}
+url=http://127.0.0.1:$((base + 1))
+
+dir=$(mktemp -d)
+server=
+finish() {
+    local status=$?
+    set +e
+    "$here/nova.sh" stop "$dir/nova"
+    [[ -z $server ]] || { kill "$server" && wait "$server"; }
+    "$here/keystone.sh" stop "$dir/keystone"
+    "$lab" down "$dir/lab"
+    if ((status == 0)); then rm -rf "$dir"; else echo "The logs are in $dir" >&2; fi
+}
+trap finish EXIT
+
+"$lab" central "$dir/lab"
+"$lab" chassis "$dir/lab" hv1 --gateway
+"$lab" chassis "$dir/lab" hv2
+"$here/keystone.sh" start "$dir/keystone" "$base"
+
+account="auth_type = password
+auth_url = http://127.0.0.1:$base/v3
+username = service
+password = service-password
+project_name = service"
+cat >"$dir/nucleon.conf" <<END
+[DEFAULT]
+bind_host = 127.0.0.1
+bind_port = $((base + 1))
+auth_strategy = keystone
+dns_domain = example.test.
+[database]
+connection = sqlite:///$dir/nucleon.db
+[ovn]
+ovn_nb_connection = unix:$dir/lab/nb.sock
+ovn_sb_connection = unix:$dir/lab/sb.sock
+ovn_metadata_enabled = true
+[metadata]
+address = 192.0.2.254
+[keystone_authtoken]
+$account
+[nova]
+$account
+END
+"$binary" serve --config-file "$dir/nucleon.conf" 2>"$dir/nucleon.log" &
+server=$!
+until curl -fs -o /dev/null "$url/healthcheck"; do
+    kill -0 "$server" || { cat "$dir/nucleon.log" >&2; exit 1; }
+    sleep 0.1
+done
+"$here/keystone.sh" endpoint "$dir/keystone" network "$url"
+
+status=0
+for suite in ${suites:-tempest nova}; do
+    case $suite in
+    tempest)
+        RESULTS=$dir/tempest "$here/tempest.sh" run --compare "$dir/keystone" "$url" || status=1
+        ;;
+    nova)
+        "$here/nova.sh" start "$dir/nova" $((base + 10)) "$dir/keystone" hv1 hv2
+        "$here/nova-boot.sh" "$dir/nova" "$dir/lab" || status=1
+        ;;
+    *)
+        echo "run.sh: there is no suite $suite" >&2
+        status=2
+        ;;
+    esac
+done
+# The API's answers can all be right while OVN has refused what they stood for.
+! grep 'OVN refuses' "$dir/nucleon.log" || status=1
+exit $status

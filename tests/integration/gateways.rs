@@ -1,0 +1,103 @@
+//! Which chassis carry each router's gateway.
+
+use std::collections::BTreeMap;
+
+use serde_json::{Value, json};
+
+use crate::support::*;
+
+/// A cloud whose own host is no gateway, with one gateway chassis for each `(name, zone)`.
+fn with_gateways(gateways: &[(&str, &str)]) -> Cloud {
+    let cloud = Cloud::configured(&format!("{NO_QUOTAS}[DEFAULT]\nagent_down_time = 3600"));
+    cloud.vsctl("remove Open_vSwitch . external_ids ovn-cms-options");
+    eventually("it is no gateway", || {
+        cloud.list("agent", "")[0]["agent_type"] == "OVN Controller agent"
+    });
+    gateways.iter().for_each(|(name, zone)| add_gateway(&cloud, name, zone, "physnet1"));
+    cloud
+}
+
+fn add_gateway(cloud: &Cloud, name: &str, zone: &str, physnet: &str) {
+    let options =
+        format!("other_config:ovn-cms-options=enable-chassis-as-gw,availability-zones={zone}");
+    cloud.add_chassis(
+        name,
+        name,
+        &format!("{options} other_config:ovn-bridge-mappings={physnet}:br-ex"),
+    );
+}
+
+/// How many routers have each order of succession in OVN, such as `ab`.
+fn successions(cloud: &Cloud) -> BTreeMap<String, usize> {
+    let (groups, chassis) =
+        (cloud.northbound().rows("HA_Chassis_Group"), cloud.northbound().rows("HA_Chassis"));
+    let mut counts = BTreeMap::new();
+    for group in groups {
+        let mut own = Vec::from_iter(
+            chassis
+                .iter()
+                .filter(|row| group["ha_chassis"].to_string().contains(text(&row["_uuid"]))),
+        );
+        own.sort_by_key(|row| -row["priority"].as_i64().unwrap());
+        *counts.entry(own.iter().map(|row| text(&row["chassis_name"])).collect()).or_default() += 1;
+    }
+    counts
+}
+
+#[track_caller]
+fn await_successions(cloud: &Cloud, expected: Value) {
+    eventually(&format!("the gateways are {expected}"), || json!(successions(cloud)) == expected);
+}
+
+#[test]
+fn routers_spread_evenly_before_and_after_a_chassis_goes() {
+    let cloud = with_gateways(&[("a", ""), ("b", ""), ("c", "")]);
+    add_gateway(&cloud, "x", "", "physnet2");
+    let gateway = json!({"external_gateway_info": {"network_id": id(&cloud.external_network())}});
+    cloud.post("routers", json!({"routers": vec![gateway; 60]})).expect(201);
+    await_successions(
+        &cloud,
+        json!({"abc": 10, "acb": 10, "bac": 10, "bca": 10, "cab": 10, "cba": 10}),
+    );
+    cloud.sbctl("chassis-del a");
+    await_successions(&cloud, json!({"bc": 30, "cb": 30}));
+    add_gateway(&cloud, "d", "", "physnet1");
+    await_successions(&cloud, json!({"bcd": 30, "cbd": 30}));
+    cloud.delete("router", &cloud.list("router", "")[0]);
+    assert_eq!(cloud.northbound().rows("HA_Chassis_Group").len(), 59);
+}
+
+#[test]
+fn a_routers_first_two_chassis_are_in_different_zones_of_its_choice() {
+    let cloud = with_gateways(&[("a", "east"), ("b", "east"), ("c", "west"), ("d", "north")]);
+    assert_eq!(
+        each(&cloud.get("availability_zones").body["availability_zones"], "name"),
+        json!(["east", "north", "west"])
+    );
+    let gateway = json!({"external_gateway_info": {"network_id": id(&cloud.external_network())}});
+    let hinted = |zones| {
+        cloud
+            .try_create("router", merge(gateway.clone(), json!({"availability_zone_hints": zones})))
+    };
+    hinted(json!(["south"])).refused(404, "AvailabilityZoneNotFound");
+    assert_eq!(
+        hinted(json!(["west", "east"])).expect(201)["router"]["availability_zones"],
+        json!(["east", "west"])
+    );
+    await_successions(&cloud, json!({"acb": 1}));
+}
+
+#[test]
+fn a_router_on_a_tunnelled_network_is_pinned_and_moves_when_its_chassis_goes() {
+    let cloud = with_gateways(&[]);
+    let outside = cloud.create("network", json!({"router:external": true}));
+    cloud.subnet(&outside, "198.18.0.0/24", json!({}));
+    let router = cloud.router(Some(&outside), &[]);
+    let is_on = |name: &str| {
+        cloud.northbound().row("Logical_Router", id(&router))["options"]["chassis"] == name
+    };
+    ["b", "a"].iter().for_each(|name| add_gateway(&cloud, name, "", "physnet1"));
+    eventually("it is on the first to come", || is_on("b"));
+    cloud.delete("agent", &json!({"id": "b"}));
+    assert!(is_on("a"));
+}
