@@ -15,6 +15,8 @@ pub fn init(level: &str) {
         .with_writer(stderr)
         .with_ansi(stderr().is_terminal())
         .with_target(false)
+        // Reporting that the log's disk is full would panic, as that report goes there too.
+        .log_internal_errors(false)
         .init();
 }
 

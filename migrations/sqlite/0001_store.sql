@@ -13,12 +13,23 @@ CREATE TABLE head (
     halted    TEXT
 );
 
+-- The server that is the worker, and its sign of life. Only servers that share a store use it.
+CREATE TABLE worker (
+    only_row INTEGER PRIMARY KEY CHECK (only_row = 1),
+    server   TEXT    NOT NULL,
+    beats    BIGINT  NOT NULL,
+    -- It is waiting for OVN's lock, which some other program holds.
+    blocked  BOOLEAN NOT NULL
+);
+INSERT INTO worker VALUES (1, '', 0, FALSE);
+
 -- The records that each recent commit changed, as KIND/ID with spaces between.
 CREATE TABLE changes (
     sequence  INTEGER PRIMARY KEY,
     commit_id TEXT NOT NULL,
     keys      TEXT NOT NULL
 );
+INSERT INTO changes VALUES (0, '00000000-0000-0000-0000-000000000000', '');
 
 -- Events that Nova has yet to accept.
 CREATE TABLE outbox (

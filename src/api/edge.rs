@@ -1,18 +1,19 @@
 //! What happens to every request, before it is routed and after it is answered.
 
+use std::sync::Arc;
 use std::time::Instant;
 
-use axum::extract::Request;
+use axum::extract::{Request, State};
 use axum::http::{HeaderValue, Uri};
 use axum::middleware::Next;
-use axum::response::Response;
+use axum::response::{IntoResponse, Response};
 use uuid::Uuid;
 
-use super::request;
+use super::{App, request};
 
 const REQUEST_ID: &str = "x-openstack-request-id";
 
-pub async fn handle(mut request: Request, next: Next) -> Response {
+pub async fn handle(State(app): State<Arc<App>>, mut request: Request, next: Next) -> Response {
     let (start, id) = (Instant::now(), format!("req-{}", Uuid::new_v4()));
     // The id of the request that caused this one, such as a boot in Nova.
     let cause =
@@ -23,7 +24,10 @@ pub async fn handle(mut request: Request, next: Next) -> Response {
     }
     let (method, uri) = (request.method().clone(), request.uri().clone());
 
-    let mut response = next.run(request).await;
+    let mut response = match app.load.admit() {
+        Ok(_place) => next.run(request).await,
+        Err(overloaded) => overloaded.into_response(),
+    };
 
     let (status, path, took) = (response.status().as_u16(), uri.path(), start.elapsed());
     if method.is_safe() && status < 500 {

@@ -53,6 +53,9 @@ impl From<store::Error> for Failure {
     fn from(error: store::Error) -> Self {
         match error {
             store::Error::Abandoned => Self::internal(),
+            error @ (store::Error::Halted(_) | store::Error::Unknown) => {
+                Self::unavailable(format!("The request cannot be served: {error}."))
+            }
             // The committer has logged the cause.
             error => Self::unavailable(format!("Try again later: {error}.")),
         }

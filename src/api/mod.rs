@@ -5,6 +5,8 @@ mod docs;
 mod edge;
 mod failure;
 mod identity;
+mod listener;
+mod load;
 mod networking;
 mod openapi;
 mod request;
@@ -22,7 +24,7 @@ use serde_json::json;
 
 use crate::auth::Authenticator;
 use crate::config::{AuthStrategy, Config};
-use crate::store::{Snapshot, Store};
+use crate::store::Store;
 use crate::sync::Worker;
 use failure::Failure;
 pub use server::{Error, Server, termination};
@@ -33,20 +35,10 @@ struct App {
     store: Store,
     worker: Worker,
     authenticator: Authenticator,
+    load: load::Load,
 }
 
 type Answer = Result<Response, Failure>;
-
-impl App {
-    /// The Model, unless it must not be served.
-    fn snapshot(&self) -> Result<Arc<Snapshot>, Failure> {
-        let snapshot = self.store.snapshot();
-        match &snapshot.head.halted {
-            Some(reason) => Err(Failure::unavailable(format!("The service is halted: {reason}"))),
-            None => Ok(snapshot),
-        }
-    }
-}
 
 fn router(app: Arc<App>) -> Router {
     let mut router = Router::new()
@@ -71,7 +63,8 @@ async fn versions(State(app): State<Arc<App>>, request: Request) -> Response {
 }
 
 async fn health(State(app): State<Arc<App>>) -> Result<&'static str, Failure> {
-    app.snapshot().map(|_| "OK")
+    app.store.current().await?;
+    Ok("OK")
 }
 
 fn respond(status: u16, body: impl Into<Body>) -> Response {

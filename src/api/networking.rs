@@ -8,7 +8,8 @@ use axum::http::HeaderValue;
 use axum::routing::{MethodFilter, on};
 
 use super::{Answer, App, Failure, request, respond};
-use crate::resources::{self, Call, Groundwork, Handler, Method, Operation};
+use crate::config::AuthStrategy;
+use crate::resources::{self, Call, Groundwork, Handler, Method, Operation, Reader};
 
 /// Set on the reply to a write that is stored, and not yet in OVN.
 pub const PENDING: &str = "x-nucleon-pending";
@@ -29,34 +30,29 @@ pub fn routes() -> Router<Arc<App>> {
 
 async fn serve(app: Arc<App>, operation: Arc<Operation>, request: Request) -> Answer {
     let (mut parts, body) = request.into_parts();
-    let mut snapshot = app.snapshot()?;
+    // A write catches up by itself, so it waits for no barrier unless its token is in the store.
+    let needs_store =
+        operation.method == Method::Get || app.config.auth_strategy == AuthStrategy::Builtin;
+    let snapshot = if needs_store { app.store.current().await? } else { app.store.snapshot() };
+    let caller = request::caller(&app, &parts, &snapshot).await?;
+    drop(snapshot);
+    let (body, _share) = request::body(&app, body).await?;
+    if operation.method == Method::Delete && !body.is_null() {
+        return Err(Failure::malformed("Request body is not supported in DELETE."));
+    }
     let call = Call {
-        caller: request::caller(&app, &parts, &snapshot).await?,
+        caller,
         path: request::path(&mut parts).await?,
         query: request::query(&parts)?,
         revision: request::revision(&parts.headers)?,
-        body: request::body(body).await?,
+        body,
         origin: request::origin(&app.config, &parts.headers),
         config: app.config.clone(),
         hosts: app.worker.hosts(),
     };
-    if parts.method == axum::http::Method::DELETE && !call.body.is_null() {
-        return Err(Failure::malformed("Request body is not supported in DELETE."));
-    }
     match operation.admit()? {
-        Handler::Read(read) => {
-            let call = Arc::new(call);
-            if let Some(Groundwork { is_due, lay }) = operation.groundwork
-                && is_due(call.view(&snapshot.model))
-            {
-                let call = call.clone();
-                app.store.write(move |fork| lay(fork, &call)).await??;
-                snapshot = app.snapshot()?;
-            }
-            Ok(respond(operation.status, read(call.view(&snapshot.model))?))
-        }
+        Handler::Read(handler) => read(&app, &operation, handler, call.into()).await,
         Handler::Write(write) => {
-            drop(snapshot);
             let (reply, receipt) = app.store.write(move |fork| write(fork, &call)).await??;
             let mut response = respond(operation.status, reply);
             if !app.worker.applied(&receipt).await {
@@ -65,4 +61,16 @@ async fn serve(app: Arc<App>, operation: Arc<Operation>, request: Request) -> An
             Ok(response)
         }
     }
+}
+
+async fn read(app: &App, operation: &Operation, handler: Reader, call: Arc<Call>) -> Answer {
+    if let Some(Groundwork { is_due, lay }) = operation.groundwork
+        && is_due(call.view(&app.store.snapshot().model))
+    {
+        let call = call.clone();
+        app.store.write(move |fork| lay(fork, &call)).await??;
+    }
+    let (store, is_list) = (app.store.clone(), call.path.is_empty());
+    let make = move || Ok(handler(call.view(&store.snapshot().model))?);
+    Ok(respond(operation.status, if is_list { app.load.list(make).await? } else { make()?.into() }))
 }

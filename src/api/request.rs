@@ -1,14 +1,19 @@
 //! Reads the parts of a request, and refuses what no call could use.
 
+use std::future::poll_fn;
+use std::pin::Pin;
 use std::sync::Arc;
+use std::time::Duration;
 
-use axum::body::{Body, HttpBody, to_bytes};
+use axum::body::{Body, HttpBody};
 use axum::extract::{FromRequestParts, RawPathParams};
 use axum::http::request::Parts;
 use axum::http::uri::Authority;
 use axum::http::{HeaderMap, header};
 use serde_json::Value;
+use tokio::time::timeout;
 
+use super::load::Share;
 use super::{App, Failure};
 use crate::auth::{Credentials, Denial};
 use crate::config::Config;
@@ -17,6 +22,7 @@ use crate::store::Snapshot;
 
 const MAX_BODY_BYTES: usize = 4 << 20;
 const MAX_DEPTH: usize = 32;
+const BODY_DEADLINE: Duration = Duration::from_secs(60);
 
 pub fn header<'a>(headers: &'a HeaderMap, name: &str) -> Option<&'a str> {
     headers.get(name)?.to_str().ok()
@@ -27,7 +33,7 @@ pub fn origin(config: &Config, headers: &HeaderMap) -> String {
     config.public_endpoint.clone().unwrap_or_else(|| {
         let host =
             header(headers, header::HOST.as_str()).filter(|host| host.parse::<Authority>().is_ok());
-        format!("http://{}", host.unwrap_or("localhost"))
+        format!("{}://{}", config.scheme(), host.unwrap_or("localhost"))
     })
 }
 
@@ -80,8 +86,8 @@ pub fn revision(headers: &HeaderMap) -> Result<Option<u64>, Failure> {
     }
 }
 
-/// A JSON object, or null for no body.
-pub async fn body(body: Body) -> Result<Value, Failure> {
+/// A JSON object, or null for no body. The share is of the memory that bodies may take.
+pub async fn body(app: &App, body: Body) -> Result<(Value, Share), Failure> {
     let too_large = || {
         let message = format!(
             "The body is larger than {} MiB, or did not arrive whole.",
@@ -92,8 +98,26 @@ pub async fn body(body: Body) -> Result<Value, Failure> {
     if body.size_hint().lower() > MAX_BODY_BYTES as u64 {
         return Err(too_large());
     }
-    let bytes = to_bytes(body, MAX_BODY_BYTES).await.map_err(|_| too_large())?;
-    let text = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
+    let (mut body, mut bytes, mut share) = (body, Vec::new(), app.load.no_body());
+    let read = async {
+        while let Some(frame) = poll_fn(|context| Pin::new(&mut body).poll_frame(context)).await {
+            bytes.extend_from_slice(
+                &frame.map_err(|_| too_large())?.into_data().unwrap_or_default(),
+            );
+            if bytes.len() > MAX_BODY_BYTES {
+                return Err(too_large());
+            }
+            app.load.grow_body(&mut share, bytes.len())?;
+        }
+        Ok(())
+    };
+    let too_slow = |_| Failure::new(408, "HTTPRequestTimeout", "The body did not arrive in time.");
+    timeout(BODY_DEADLINE, read).await.map_err(too_slow)??;
+    Ok((parse(&bytes)?, share))
+}
+
+fn parse(bytes: &[u8]) -> Result<Value, Failure> {
+    let text = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
     if text.trim_ascii().is_empty() {
         return Ok(Value::Null);
     }

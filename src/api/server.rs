@@ -1,29 +1,26 @@
 //! Starts the store, the worker and the listener, and ends them in order.
 
 use std::io;
-use std::net::SocketAddr;
 use std::sync::Arc;
-use std::time::Duration;
 
-use axum::ServiceExt;
+use axum::Router;
+use axum::middleware::from_fn_with_state;
 use axum::response::IntoResponse;
-use axum::serve::ListenerExt;
-use tokio::net::TcpListener;
+use tokio::net::{TcpListener, TcpSocket, lookup_host};
 use tokio::signal::unix::{SignalKind, signal};
 use tokio::sync::oneshot;
-use tower::Layer;
 use tower_http::catch_panic::CatchPanicLayer;
 
+use super::listener::Listener;
+use super::load::Load;
 use super::{App, Failure, edge, router};
 use crate::auth::Authenticator;
 use crate::config::{AuthStrategy, Config};
-use crate::net;
-use crate::nova::Nova;
+use crate::net::{self, Acceptor};
 use crate::store::{self, ServerLock, Store};
 use crate::sync::Worker;
 
-/// How long requests under way may take once the server has been told to stop.
-const DRAIN: Duration = Duration::from_secs(10);
+const BACKLOG: u32 = 4096;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -39,9 +36,9 @@ pub enum Error {
 
 pub struct Server {
     app: Arc<App>,
-    listener: TcpListener,
-    pub address: SocketAddr,
-    _lock: ServerLock,
+    listener: Listener,
+    pub url: String,
+    _lock: Option<ServerLock>,
 }
 
 impl Server {
@@ -49,12 +46,16 @@ impl Server {
         if !config.unknown.is_empty() {
             tracing::info!("these options have no effect: {}", config.unknown.join(", "));
         }
+        // A file that may grow no more is then an error, as a full disk is, and not our end.
+        drop(signal(SignalKind::from_raw(rustix::process::Signal::XFSZ.as_raw()))?);
+        let tls = config.listener_tls.as_ref().map(Acceptor::new).transpose()?.map(Arc::new);
+        let authenticator = Authenticator::new(&config)?;
         let lock = ServerLock::acquire(&config.database)?;
         let store = Store::open(&config.database).await?;
         let (host, port) = (config.bind_host.trim_matches(['[', ']']), config.bind_port);
-        let listener = TcpListener::bind((host, port)).await;
-        let listener = listener.map_err(|error| Error::Listen(host.into(), port, error))?;
-        let address = listener.local_addr()?;
+        let socket =
+            bind(host, port).await.map_err(|error| Error::Listen(host.into(), port, error))?;
+        let address = socket.local_addr()?;
         if config.auth_strategy == AuthStrategy::NoAuth && !address.ip().is_loopback() {
             tracing::warn!(
                 "auth_strategy is noauth: whoever reaches {address} is an administrator"
@@ -63,35 +64,42 @@ impl Server {
         if config.keystone.is_some() && config.nova.is_none() {
             tracing::warn!("Nova is told nothing: see [nova] and the two notify_nova options");
         }
-        let (authenticator, nova) =
-            (Authenticator::new(&config)?, config.nova.as_ref().map(Nova::new));
-        let config = Arc::new(config);
-        let worker = Worker::start(store.clone(), config.clone(), nova.transpose()?).await;
-        let app = Arc::new(App { config, store, worker, authenticator });
-        Ok(Self { app, listener, address, _lock: lock })
+        let (url, config) = (format!("{}://{address}", config.scheme()), Arc::new(config));
+        let worker = Worker::start(store.clone(), config.clone()).await?;
+        let app = Arc::new(App { config, store, worker, authenticator, load: Load::new() });
+        Ok(Self { app, listener: Listener { socket, tls }, url, _lock: lock })
     }
 
     pub fn store(&self) -> &Store {
         &self.app.store
     }
 
-    /// Serves until `stop` resolves, then lets the requests under way finish.
+    /// Serves until `stop` resolves, and lets the requests under way finish. The worker goes on
+    /// until then, and the lock passes to another server as this returns.
     pub async fn run<T>(self, stop: impl Future<Output = T>) -> T {
-        let router = router(self.app)
+        let routes = router(self.app.clone())
             .layer(CatchPanicLayer::custom(|_| Failure::internal().into_response()));
-        let service = axum::middleware::from_fn(edge::handle).layer(router).into_make_service();
-        let listener = self.listener.tap_io(|stream| drop(stream.set_nodelay(true)));
+        // The edge may change a path, so it must come before the router that reads it.
+        let whole = Router::new()
+            .fallback_service(routes)
+            .layer(from_fn_with_state(self.app, edge::handle));
         let (drain, draining) = oneshot::channel::<()>();
-        let serve =
-            axum::serve(listener, service).with_graceful_shutdown(async { drop(draining.await) });
-        let serving = tokio::spawn(serve.into_future());
-        tracing::info!("listening on http://{}", self.address);
+        let serving = tokio::spawn(self.listener.serve(whole, draining));
+        tracing::info!("listening on {}", self.url);
 
         let reason = stop.await;
         drop(drain);
-        _ = tokio::time::timeout(DRAIN, serving).await;
+        _ = serving.await;
         reason
     }
+}
+
+async fn bind(host: &str, port: u16) -> io::Result<TcpListener> {
+    let address = lookup_host((host, port)).await?.next().ok_or(io::ErrorKind::AddrNotAvailable)?;
+    let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
+    socket.set_reuseaddr(true)?;
+    socket.bind(address)?;
+    socket.listen(BACKLOG)
 }
 
 /// Resolves at SIGTERM, SIGINT or SIGHUP. They are caught from this call on.

@@ -32,12 +32,14 @@ impl From<reqwest::Error> for Error {
     }
 }
 
+type Outcome = Result<Arc<Session>, Error>;
+
 pub struct Account {
     http: Http,
     login: Login,
     peer: Peer,
     /// The last login, and when it ended.
-    last: Mutex<Option<(Instant, Result<Arc<Session>, Error>)>>,
+    last: Mutex<Option<(Instant, Outcome)>>,
 }
 
 pub struct Session {

@@ -84,7 +84,12 @@ enum DevCommand {
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
     let command = Cli::parse().command;
-    let outcome = tokio::runtime::Runtime::new()
+    // Even on one core, a long commit must not keep the worker from its beats.
+    let threads = std::thread::available_parallelism().map_or(2, |cores| cores.get().clamp(2, 16));
+    let outcome = tokio::runtime::Builder::new_multi_thread()
+        .worker_threads(threads)
+        .enable_all()
+        .build()
         .map_err(Into::into)
         .and_then(|runtime| runtime.block_on(run(command)));
     match outcome {

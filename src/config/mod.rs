@@ -16,7 +16,7 @@ use std::{fs, io};
 
 use crate::types::{Mac, Remote};
 use ini::Place;
-use reader::Reader;
+use reader::{Reader, Section};
 pub use services::{Keystone, Login, Nova, NovaAccess, Peer, Tls};
 pub use values::{AuthStrategy, Database, TUNNEL_IDS, VLAN_IDS};
 use values::{TunnelRange, VlanRange};
@@ -54,6 +54,8 @@ pub enum Error {
 pub struct Config {
     pub bind_host: String,
     pub bind_port: u16,
+    /// With a CA, clients must show a certificate from it.
+    pub listener_tls: Option<Tls>,
     pub public_endpoint: Option<String>,
     pub auth_strategy: AuthStrategy,
     pub token_expiration: Duration,
@@ -89,13 +91,23 @@ pub struct Networks {
 
 #[derive(Clone, Debug)]
 pub struct Ovn {
-    pub northbound: Vec<Remote>,
-    pub southbound: Vec<Remote>,
+    pub northbound: Servers,
+    pub southbound: Servers,
     pub dns_servers: Vec<IpAddr>,
     pub lease_time: u32,
     pub create_tap: bool,
     pub activate_by_rarp: bool,
     pub vhost_socket_dir: String,
+}
+
+/// The servers of one of OVN's databases.
+#[derive(Clone, Debug)]
+pub struct Servers {
+    pub remotes: Vec<Remote>,
+    /// Set if any remote is `ssl:`.
+    pub tls: Option<Tls>,
+    /// What their certificates must be issued to. With none, any from the CA will do.
+    pub name: Option<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -123,6 +135,10 @@ impl Config {
         Self::read(&Reader::new(entries))
     }
 
+    pub fn scheme(&self) -> &'static str {
+        if self.listener_tls.is_some() { "https" } else { "http" }
+    }
+
     fn read(reader: &Reader) -> Result<Self, Error> {
         let (default, database) = (reader.section("DEFAULT"), reader.section("database"));
         let token_expiration = reader.section("token").number("expiration", 1..=31_536_000, 3600);
@@ -130,6 +146,7 @@ impl Config {
         Ok(Self {
             bind_host: default.get("bind_host")?.unwrap_or_else(|| "0.0.0.0".into()),
             bind_port: default.number("bind_port", 0..=u16::MAX, 9696)?,
+            listener_tls: listener_tls(reader)?,
             public_endpoint: default.with("public_endpoint", values::http_url)?,
             auth_strategy,
             token_expiration: Duration::from_secs(token_expiration?),
@@ -194,14 +211,10 @@ impl Networks {
 impl Ovn {
     fn read(reader: &Reader) -> Result<Self, Error> {
         let ovn = reader.section("ovn");
-        let remotes = |option, port| {
-            let remotes = ovn.list(option)?.filter(|remotes| !remotes.is_empty());
-            Ok(remotes.unwrap_or_else(|| vec![Remote::Tcp(format!("127.0.0.1:{port}"))]))
-        };
         let vhost_socket_dir = ovn.get("vhost_sock_dir")?;
         Ok(Self {
-            northbound: remotes("ovn_nb_connection", 6641)?,
-            southbound: remotes("ovn_sb_connection", 6642)?,
+            northbound: Servers::read(&ovn, "nb", 6641)?,
+            southbound: Servers::read(&ovn, "sb", 6642)?,
             dns_servers: ovn.list("dns_servers")?.unwrap_or_default(),
             lease_time: ovn.number("dhcp_default_lease_time", 1..=u32::MAX, 43_200)?,
             activate_by_rarp: match ovn.list::<String>("live_migration_activation_strategy")? {
@@ -212,6 +225,40 @@ impl Ovn {
             vhost_socket_dir: vhost_socket_dir.unwrap_or_else(|| "/var/run/openvswitch".into()),
         })
     }
+}
+
+impl Servers {
+    fn read(ovn: &Section<'_>, database: &str, port: u16) -> Result<Self, Error> {
+        let option = |name| format!("ovn_{database}_{name}");
+        let remotes = ovn.list(&option("connection"))?.filter(|remotes| !remotes.is_empty());
+        let remotes = remotes.unwrap_or_else(|| vec![Remote::Tcp(format!("127.0.0.1:{port}"))]);
+        let is_secured = remotes.iter().any(|remote| matches!(remote, Remote::Ssl(_)));
+        let file = |name| match ovn.get(&option(name))? {
+            path if is_secured => ovn.required(&option(name), path).map(Some),
+            _ => Ok(None),
+        };
+        let tls = Tls {
+            ca: file("ca_cert")?,
+            certificate: file("certificate")?,
+            key: file("private_key")?,
+            insecure: false,
+        };
+        Ok(Self { remotes, tls: is_secured.then_some(tls), name: ovn.get(&option("server_name"))? })
+    }
+}
+
+fn listener_tls(reader: &Reader) -> Result<Option<Tls>, Error> {
+    if !reader.section("DEFAULT").flag("use_ssl", false)? {
+        return Ok(None);
+    }
+    let ssl = reader.section("ssl");
+    let certificate = Some(ssl.required("cert_file", ssl.get("cert_file")?)?);
+    Ok(Some(Tls {
+        ca: ssl.get("ca_file")?,
+        certificate,
+        key: ssl.get("key_file")?,
+        insecure: false,
+    }))
 }
 
 impl Routers {

@@ -20,7 +20,10 @@ fn a_file_works_as_people_save_it() {
         [OVN]\r\novn_nb_connection = tcp:a:1,\r\n    tcp:[::1]:2\r\novs_create_tap=False";
     let config = Config::from_text(text).unwrap();
     assert_eq!((config.bind_port, config.auth_strategy), (1234, AuthStrategy::NoAuth));
-    assert_eq!(config.ovn.northbound, [Remote::Tcp("a:1".into()), Remote::Tcp("[::1]:2".into())]);
+    assert_eq!(
+        config.ovn.northbound.remotes,
+        [Remote::Tcp("a:1".into()), Remote::Tcp("[::1]:2".into())]
+    );
     assert!(!config.ovn.create_tap);
     assert!(config.unknown.is_empty());
 }

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::str::FromStr;
 
-use crate::types::dns;
+use crate::types::{Secret, dns};
 
 pub const VLAN_IDS: RangeInclusive<u32> = 1..=4094;
 /// OVN keeps the top of geneve's 24 bits for itself.
@@ -34,6 +34,8 @@ impl FromStr for AuthStrategy {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Database {
     Sqlite(PathBuf),
+    /// A URL, which may hold a password.
+    Postgresql(Secret),
 }
 
 impl FromStr for Database {
@@ -41,11 +43,23 @@ impl FromStr for Database {
 
     /// As in SQLAlchemy, three slashes start a relative path and four an absolute one.
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        match text.strip_prefix("sqlite:///") {
-            Some("" | ":memory:") | None => {
-                Err("expected sqlite:///PATH, with a fourth slash for an absolute path")
+        let (scheme, rest) = text.split_once("://").unwrap_or_default();
+        // SQLAlchemy's URLs may name a Python driver after a plus sign.
+        match (scheme.to_lowercase().split('+').next(), rest.strip_prefix('/')) {
+            (Some("postgresql" | "postgres"), _) => {
+                // The URL standard has no user without a host. libpq does, for Unix sockets.
+                let url = format!("postgresql://{}", rest.replacen("@/", "@localhost/", 1));
+                url::Url::parse(&url).map_err(
+                    |_| "the URL is malformed; percent-encode any / ? # in its password",
+                )?;
+                Ok(Self::Postgresql(url.into()))
             }
-            Some(path) => Ok(Self::Sqlite(path.into())),
+            (Some("sqlite"), Some(path)) if !["", ":memory:"].contains(&path) => {
+                Ok(Self::Sqlite(path.into()))
+            }
+            _ => Err(
+                "expected postgresql://USER:PASSWORD@HOST/NAME, or sqlite:///PATH with a fourth slash for an absolute path",
+            ),
         }
     }
 }

@@ -85,7 +85,7 @@ pub async fn run(
             return stop.await;
         }
         let server = Server::start(config).await?;
-        let (url, password) = (format!("http://{}", server.address), folder.password());
+        let (url, password) = (server.url.clone(), folder.password());
         ensure_admin(server.store(), &password).await?;
         folder.write_credentials(&url, &password)?;
         greet(&url, dir)?;

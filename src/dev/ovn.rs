@@ -90,8 +90,12 @@ impl<'a> Ovn<'a> {
     }
 
     async fn database(&mut self, name: &str, schema: &str) -> Result<(), Error> {
-        let mut places =
-            ["/usr/local/share", "/usr/share"].into_iter().map(|place| format!("{place}/{schema}"));
+        let (package, file) = schema.split_once('/').unwrap_or_default();
+        // Open vSwitch's and OVN's own tools take their data from where these variables say.
+        let chosen =
+            std::env::var(if package == "ovn" { "OVN_PKGDATADIR" } else { "OVS_PKGDATADIR" });
+        let usual = ["/usr/local/share", "/usr/share"].map(|place| format!("{place}/{package}"));
+        let mut places = chosen.into_iter().chain(usual).map(|place| format!("{place}/{file}"));
         let schema = places
             .find(|file| Path::new(file).exists())
             .ok_or_else(|| Error::NotInstalled(schema.into()))?;

@@ -10,6 +10,8 @@ words! {
     pub enum EventName {
         Changed = "network-changed",
         Plugged = "network-vif-plugged",
+        /// Nova's name for it is that of a plug, with the status `failed`.
+        Failed = "network-vif-failed",
         Unplugged = "network-vif-unplugged",
         Deleted = "network-vif-deleted",
     }

@@ -55,6 +55,9 @@ pub struct Standard {
     pub created_at: Time,
     pub updated_at: Time,
     pub revision: u32,
+    /// Why OVN refuses its rows, while it does.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub refusal: Option<Box<str>>,
 }
 
 /// How a record is found, besides by its id and project.
@@ -118,6 +121,10 @@ macro_rules! kinds {
                 std::iter::empty()$(.chain(self.$table.iter().map(|record| Key::of(record.id))))*
             }
 
+            pub fn refusal(&self, key: Key) -> Option<&str> {
+                match key.kind { $(Kind::$record => self.$table.get(key.id())?.standard.refusal.as_deref(),)* }
+            }
+
             /// How many records of a kind a project has.
             pub fn count(&self, kind: Kind, project: &str) -> usize {
                 match kind { $(Kind::$record => self.$table.count(Facet::Project, project),)* }
@@ -137,6 +144,14 @@ macro_rules! kinds {
                     })*
                 }
                 Ok(())
+            }
+        }
+
+        impl Fork {
+            pub fn set_refusal(&mut self, key: Key, refusal: Option<Box<str>>) {
+                match key.kind {
+                    $(Kind::$record => self.edit(key.id(), |record: &mut $record| record.standard.refusal = refusal),)*
+                }
             }
         }
 

@@ -61,6 +61,7 @@ words! {
     pub enum Status {
         Down = "DOWN",
         Active = "ACTIVE",
+        Error = "ERROR",
         NotApplicable = "N/A",
     }
 }

@@ -1,14 +1,23 @@
-//! TLS, and the clients that use it. Certificates are read again whenever their files change,
+//! Sockets and TLS, for clients and for our listener. Certificates are read again whenever their files change,
 //! so renewing one takes no restart.
 
 mod http;
 mod material;
 mod renewed;
+mod tls;
 
 use std::io;
 use std::path::PathBuf;
 
+use tokio::io::{AsyncRead, AsyncWrite};
+
 pub use http::Http;
+pub use tls::{Acceptor, Connector};
+
+/// A connection of any kind.
+pub trait Stream: AsyncRead + AsyncWrite + Send + Sync + Unpin + 'static {}
+
+impl<T: AsyncRead + AsyncWrite + Send + Sync + Unpin + 'static> Stream for T {}
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {

@@ -22,7 +22,7 @@ pub enum Error {
 }
 
 pub enum Nova {
-    Open(Http, String),
+    Open(Box<Http>, String),
     /// With no URL, the catalog gives it.
     Account(Box<Account>, Option<String>),
 }
@@ -43,7 +43,7 @@ struct Verdict {
 impl Nova {
     pub fn new(config: &config::Nova) -> Result<Self, net::Error> {
         Ok(match &config.access {
-            NovaAccess::Open(url) => Self::Open(Http::new(&config.peer)?, url.clone()),
+            NovaAccess::Open(url) => Self::Open(Http::new(&config.peer)?.into(), url.clone()),
             NovaAccess::Account(login, url) => {
                 Self::Account(Account::new(login, &config.peer)?.into(), url.clone())
             }
@@ -94,9 +94,14 @@ impl Nova {
 }
 
 fn describe(event: &Event) -> Value {
-    let mut body = json!({"name": event.name, "server_uuid": event.server, "tag": event.port});
-    if matches!(event.name, EventName::Plugged | EventName::Unplugged) {
-        body["status"] = "completed".into();
+    let (name, status) = match event.name {
+        EventName::Failed => (EventName::Plugged, Some("failed")),
+        name @ (EventName::Plugged | EventName::Unplugged) => (name, Some("completed")),
+        name @ (EventName::Changed | EventName::Deleted) => (name, None),
+    };
+    let mut body = json!({"name": name, "server_uuid": event.server, "tag": event.port});
+    if let Some(status) = status {
+        body["status"] = status.into();
     }
     body
 }

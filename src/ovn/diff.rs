@@ -33,8 +33,7 @@ impl<'a> Plan<'a> {
 
     pub fn add(&mut self, owner: Unit, rows: Rows) {
         let rows = rows.into_vec();
-        let is_stale = |id: &&RowId| rows.iter().all(|row| row.id != **id);
-        self.northbound.owned_by(owner).iter().filter(is_stale).for_each(|id| self.remove(*id));
+        self.remove_stale(owner, &rows);
         for row in rows {
             self.relink(row.id.uuid, &row.links);
             match self.northbound.row(row.id) {
@@ -46,6 +45,35 @@ impl<'a> Plan<'a> {
                 }
             }
         }
+    }
+
+    /// For a unit that OVN refuses: only what takes access away. Its stale rows go, and a port
+    /// that should be filtered is disabled, as its old filters may allow too much.
+    pub fn fail_closed(&mut self, owner: Unit, rows: Rows) {
+        let rows = rows.into_vec();
+        self.remove_stale(owner, &rows);
+        for Rendered { id, .. } in
+            rows.iter().filter(|row| row.columns.contains_key("port_security"))
+        {
+            if self
+                .northbound
+                .row(*id)
+                .is_some_and(|actual| actual.get("enabled").bool() != Some(false))
+            {
+                let (r#where, row) =
+                    (vec![Condition::row(id.uuid)], [("enabled", false.into())].into());
+                self.operations.push(Operation::Update { table: id.table.name(), r#where, row });
+            }
+        }
+    }
+
+    fn remove_stale(&mut self, owner: Unit, wanted: &[Rendered]) {
+        let wanted: BTreeSet<RowId> = wanted.iter().map(|row| row.id).collect();
+        self.northbound
+            .owned_by(owner)
+            .iter()
+            .filter(|id| !wanted.contains(id))
+            .for_each(|id| self.remove(*id));
     }
 
     pub fn into_operations(self) -> Vec<Operation> {

@@ -20,6 +20,7 @@ pub use dependents::dependents;
 pub use diff::Plan;
 pub use northbound::Northbound;
 pub use render::render;
+pub use rows::Rows;
 pub use unit::Unit;
 
 pub const NORTHBOUND: &str = "OVN_Northbound";

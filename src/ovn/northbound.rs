@@ -79,7 +79,8 @@ impl Northbound {
         self.owners.get(&row).copied()
     }
 
-    pub(super) fn units(&self) -> impl Iterator<Item = Unit> {
+    /// The owner of each row that exists.
+    pub fn units(&self) -> impl Iterator<Item = Unit> {
         self.owned.keys().copied()
     }
 

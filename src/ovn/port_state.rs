@@ -70,6 +70,20 @@ impl PortStates {
         self.awaited.keys().any(|key| !known.contains_key(key))
     }
 
+    pub fn forget_northbound(&mut self) {
+        self.forget(&[SWITCH_PORT]);
+    }
+
+    pub fn forget_southbound(&mut self) {
+        self.forget(&[BINDING, CHASSIS, PRIVATE, GLOBAL]);
+        self.awaited.clear();
+    }
+
+    fn forget(&mut self, tables: &[&str]) {
+        tables.iter().for_each(|table| self.replica.forget(table));
+        self.rows.retain(|(table, _), _| !tables.contains(table));
+    }
+
     fn apply(&mut self, update: Update, dirty: &mut BTreeSet<Id<Port>>) {
         let (table, uuid) = (update.table, update.uuid);
         let was_known = self.replica.row(table, uuid).is_some();

@@ -27,6 +27,11 @@ impl Unit {
         Self::Names(Key::of(network))
     }
 
+    /// The record that answers for it.
+    pub fn key(self) -> Option<Key> {
+        if let Self::Record(key) = self { Some(key) } else { None }
+    }
+
     /// Every unit that may have rows.
     pub fn all(model: &Model) -> impl Iterator<Item = Self> {
         let names = model.networks.iter().map(|network| Self::names(network.id));

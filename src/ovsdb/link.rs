@@ -15,6 +15,7 @@ use tokio::time::{Instant, sleep_until};
 
 use super::Error;
 use super::frame::Framer;
+use crate::net::{Connector, Stream};
 use crate::types::Remote;
 
 const PROBE_AFTER: Duration = Duration::from_secs(5);
@@ -34,18 +35,18 @@ pub struct Link {
 }
 
 impl Link {
-    pub async fn connect(remote: &Remote) -> io::Result<Self> {
+    pub async fn connect(remote: &Remote, tls: Option<&Connector>) -> io::Result<Self> {
         match remote {
             Remote::Unix(path) => Ok(Self::over(connect_unix(path).await?)),
-            Remote::Tcp(address) => {
-                let stream = TcpStream::connect(address).await?;
-                stream.set_nodelay(true)?;
-                Ok(Self::over(stream))
+            Remote::Tcp(address) => Ok(Self::over(connect_tcp(address).await?)),
+            Remote::Ssl(address) => {
+                let tls = tls.ok_or_else(|| io::Error::other("no certificate is configured"))?;
+                Ok(Self::over(tls.connect(connect_tcp(address).await?).await?))
             }
         }
     }
 
-    fn over(stream: impl AsyncRead + AsyncWrite + Send + Sync + 'static) -> Self {
+    fn over(stream: impl Stream) -> Self {
         let (reader, writer) = split(stream);
         Self {
             reader: Box::new(reader),
@@ -92,6 +93,12 @@ impl Link {
             }
         }
     }
+}
+
+async fn connect_tcp(address: &str) -> io::Result<TcpStream> {
+    let stream = TcpStream::connect(address).await?;
+    stream.set_nodelay(true)?;
+    Ok(stream)
 }
 
 /// A path too long for a socket address is reached through its folder's descriptor.

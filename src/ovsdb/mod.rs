@@ -2,9 +2,11 @@
 //! It knows nothing of OVN.
 //!
 //! A [`Session`] is one connection with one owner and no background task. Its owner applies the
-//! updates that it collects, usually to a [`Replica`]. After any error the owner drops both and
-//! starts again, so no code has to mend a half-known state.
+//! updates that it collects, usually to a [`Replica`]. After any error the owner drops the
+//! session and connects again. Its replica is whole as of its [`Bookmark`], from which a raft
+//! cluster can resume.
 
+mod cluster;
 mod datum;
 mod frame;
 mod link;
@@ -15,20 +17,17 @@ mod session;
 
 use std::io;
 
+pub use cluster::Cluster;
 pub use datum::{Atom, Datum};
 pub use monitor::{Delta, Edit, Update, Watch};
 pub use operation::{Condition, Mutation, Operation, Refusal};
 pub use replica::{Replica, Row};
-pub use session::Session;
-
-use crate::types::Remote;
+pub use session::{Bookmark, Session};
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error("cannot use {0}")]
-    Connect(Remote, #[source] Box<Error>),
-    #[error("no server is configured")]
-    NoRemote,
+    Connect(String),
     #[error(transparent)]
     Io(#[from] io::Error),
     #[error("the server closed the connection")]
@@ -37,6 +36,10 @@ pub enum Error {
     Silent,
     #[error("the server is not its cluster's leader")]
     NotLeader,
+    #[error("the server is behind its cluster")]
+    Behind,
+    #[error("another client has stolen our lock")]
+    Stolen,
     #[error("the server has no database {0}")]
     NoDatabase(&'static str),
     #[error("the server answered {method} with {error}")]

@@ -1,4 +1,4 @@
-//! Asks for a `monitor_cond` and reads its updates (ovsdb-server(7), section 4.1.12).
+//! Asks for a `monitor_cond_since` and reads its updates (ovsdb-server(7), section 4.1.15).
 //!
 //! Updates leave out default values and give sets and maps as differences, so reading them
 //! takes the schema. What comes out of here needs none.

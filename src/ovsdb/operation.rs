@@ -107,4 +107,12 @@ impl Refusal {
     pub fn is_stale(&self) -> bool {
         matches!(self.error.as_str(), "timed out" | "duplicate uuid")
     }
+
+    /// Whether the rows are to blame, and not a server that cannot write at all.
+    pub fn concerns_rows(&self) -> bool {
+        !matches!(
+            self.error.as_str(),
+            "cluster error" | "I/O error" | "not allowed" | "permission error" | "not owner"
+        )
+    }
 }

@@ -43,6 +43,10 @@ impl Replica {
         }
     }
 
+    pub fn forget(&mut self, table: &str) {
+        self.0.remove(table);
+    }
+
     pub fn row(&self, table: &str, uuid: Uuid) -> Option<&Row> {
         self.0.get(table)?.get(&uuid)
     }

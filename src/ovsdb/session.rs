@@ -1,18 +1,20 @@
 //! JSON-RPC with the leader of one database: transactions, a monitor and a lock.
 
+use std::collections::BTreeSet;
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 use tokio::time::timeout;
+use uuid::Uuid;
 
 use super::link::Link;
 use super::monitor::Monitor;
-use super::{Condition, Error, Operation, Refusal, Replica, Update, Watch};
+use super::{Cluster, Condition, Error, Operation, Refusal, Replica, Update, Watch};
 use crate::types::Remote;
 
-const CONNECT_DEADLINE: Duration = Duration::from_secs(5);
 /// A cluster without quorum answers probes, and leaves requests hanging.
 const REQUEST_DEADLINE: Duration = Duration::from_secs(60);
 /// The database in which a server describes itself.
@@ -44,90 +46,128 @@ enum TransactParam<'a> {
     Operation(&'a Operation),
 }
 
+/// The last transaction whose updates an owner has taken. It outlives their session.
+#[derive(Clone, Default)]
+pub struct Bookmark(Arc<Mutex<Uuid>>);
+
+impl Bookmark {
+    fn replace(&self, transaction: Uuid) -> Uuid {
+        std::mem::replace(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner), transaction)
+    }
+}
+
+/// It fails as soon as its server stops leading, because each member of a cluster has its own
+/// locks, and as soon as a lock of its own is stolen.
 pub struct Session {
     link: Link,
-    database: &'static str,
+    cluster: Cluster,
+    remote: Remote,
     last_id: u64,
     /// Each is named after its database.
     monitors: Vec<(&'static str, Monitor)>,
     server: Replica,
     updates: Vec<Update>,
-    has_lock: bool,
+    /// The transaction that `updates` end with.
+    position: Uuid,
+    bookmark: Bookmark,
+    locks: BTreeSet<String>,
 }
 
 impl Session {
-    /// Connects to the first of `remotes` that leads `database`. The session fails as soon as
-    /// that server stops leading, because each member of a cluster has its own locks.
-    pub async fn connect(remotes: &[Remote], database: &'static str) -> Result<Self, Error> {
-        let mut failure = Error::NoRemote;
-        for remote in remotes {
-            let opened = timeout(CONNECT_DEADLINE, Self::open(remote, database)).await;
-            match opened.unwrap_or(Err(Error::Silent)) {
-                Ok(session) => return Ok(session),
-                Err(error) => failure = Error::Connect(remote.clone(), error.into()),
-            }
-        }
-        Err(failure)
-    }
-
-    async fn open(remote: &Remote, database: &'static str) -> Result<Self, Error> {
+    pub(super) async fn open(link: Link, cluster: Cluster, remote: Remote) -> Result<Self, Error> {
+        let ours = Condition("name", "==", cluster.database().into());
         let mut session = Self {
-            link: Link::connect(remote).await?,
-            database,
+            link,
+            cluster,
+            remote,
             last_id: 0,
             monitors: Vec::new(),
             server: Replica::default(),
             updates: Vec::new(),
-            has_lock: false,
+            position: Uuid::nil(),
+            bookmark: Bookmark::default(),
+            locks: BTreeSet::new(),
         };
-        let ours = Condition("name", "==", database.into());
-        let watch = Watch::new("Database", ["leader", "connected"]).only(ours);
-        session.monitor_database(SERVER, vec![watch]).await?;
+        let watch = Watch::new("Database", ["leader", "connected", "cid", "index"]).only(ours);
+        session.monitor_database(SERVER, vec![watch], Uuid::nil()).await?;
         Ok(session)
     }
 
-    /// Starts the session's one monitor. The present rows are its first updates.
-    pub async fn monitor(&mut self, watches: Vec<Watch>) -> Result<(), Error> {
-        self.monitor_database(self.database, watches).await
+    /// Starts the session's one monitor, and says whether it resumes at `bookmark`. If not, its
+    /// first updates are all the present rows, and the owner must forget those that it had.
+    pub async fn monitor(
+        &mut self,
+        watches: Vec<Watch>,
+        bookmark: &Bookmark,
+    ) -> Result<bool, Error> {
+        // Until updates are taken, the owner's rows may be either: trust none after a failure.
+        let since = bookmark.replace(Uuid::nil());
+        self.bookmark = bookmark.clone();
+        let resumes = self.monitor_database(self.cluster.database(), watches, since).await?;
+        tracing::debug!(resumes, "monitoring {} on {}", self.cluster.database(), self.remote);
+        Ok(resumes)
     }
 
     async fn monitor_database(
         &mut self,
         name: &'static str,
         watches: Vec<Watch>,
-    ) -> Result<(), Error> {
+        since: Uuid,
+    ) -> Result<bool, Error> {
         let schema = self.call("get_schema", [name]).await?;
         let monitor = Monitor::new(&serde_json::from_str(schema.get())?, watches)?;
-        let rows = self.call("monitor_cond", (name, name, &monitor.request)).await?;
+        let reply = self.call("monitor_cond_since", (name, name, &monitor.request, since)).await?;
+        let (resumes, position, rows): (bool, Uuid, &RawValue) = serde_json::from_str(reply.get())?;
         self.monitors.push((name, monitor));
-        self.absorb(name, &rows)
+        self.absorb(name, position, rows).map(|()| resumes)
     }
 
     /// The updates received so far. They end at the boundary of a transaction.
     pub fn take_updates(&mut self) -> Vec<Update> {
+        self.bookmark.replace(self.position);
         std::mem::take(&mut self.updates)
     }
 
-    /// Waits until there are updates to take, or the lock changes hands. Cancelling it loses
+    /// Waits until there are updates to take, or a lock is granted. Cancelling it loses
     /// nothing. An idle owner must be waiting here, or the server's probes go unanswered.
     pub async fn changed(&mut self) -> Result<(), Error> {
-        let had_lock = self.has_lock;
-        while self.updates.is_empty() && self.has_lock == had_lock {
+        let held = self.locks.len();
+        while self.updates.is_empty() && self.locks.len() == held {
             let message = self.link.receive().await?;
             self.handle(&serde_json::from_slice(&message)?)?;
         }
         Ok(())
     }
 
-    /// Joins the queue for a lock, which is held until the session is dropped or it is stolen.
+    /// Joins the queue for a lock, which is held until the session is dropped.
     pub async fn request_lock(&mut self, name: &str) -> Result<(), Error> {
-        let reply = self.call("lock", [name]).await?;
-        self.has_lock = serde_json::from_str::<Value>(reply.get())?["locked"] == true;
+        self.lock("lock", name).await
+    }
+
+    pub async fn steal_lock(&mut self, name: &str) -> Result<(), Error> {
+        self.lock("steal", name).await
+    }
+
+    /// Gives up a lock, or a place in its queue.
+    pub async fn unlock(&mut self, name: &str) -> Result<(), Error> {
+        self.call("unlock", [name]).await?;
+        self.locks.remove(name);
         Ok(())
     }
 
-    pub fn has_lock(&self) -> bool {
-        self.has_lock
+    async fn lock(&mut self, method: &'static str, name: &str) -> Result<(), Error> {
+        let reply = self.call(method, [name]).await;
+        if let Err(Error::Rpc { .. }) = reply {
+            self.cluster.note_read_only(&self.remote);
+        }
+        if serde_json::from_str::<Value>(reply?.get())?["locked"] == true {
+            self.locks.insert(name.into());
+        }
+        Ok(())
+    }
+
+    pub fn holds(&self, lock: &str) -> bool {
+        self.locks.contains(lock)
     }
 
     /// Runs one transaction. When it returns, what it changed is among the updates.
@@ -136,10 +176,14 @@ impl Session {
         &mut self,
         operations: &[Operation],
     ) -> Result<Result<(), Refusal>, Error> {
-        let mut params = vec![TransactParam::Database(self.database)];
+        let mut params = vec![TransactParam::Database(self.cluster.database())];
         params.extend(operations.iter().map(TransactParam::Operation));
         let outcomes = serde_json::from_str(self.call("transact", params).await?.get())?;
-        Ok(Refusal::find(outcomes).map_or(Ok(()), Err))
+        let refusal = Refusal::find(outcomes);
+        if refusal.as_ref().is_some_and(|refusal| refusal.error == "not allowed") {
+            self.cluster.note_read_only(&self.remote);
+        }
+        Ok(refusal.map_or(Ok(()), Err))
     }
 
     async fn call(
@@ -166,34 +210,47 @@ impl Session {
 
     fn handle(&mut self, message: &Incoming) -> Result<(), Error> {
         match message.method.zip(message.params) {
-            Some(("update2", params)) => {
-                let (name, tables): (&str, &RawValue) = serde_json::from_str(params.get())?;
-                self.absorb(name, tables)?;
+            Some(("update3", params)) => {
+                let (name, position, tables): (&str, Uuid, &RawValue) =
+                    serde_json::from_str(params.get())?;
+                self.absorb(name, position, tables)?;
             }
             Some(("echo", params)) => {
                 self.link.send(&json!({"id": message.id, "result": params, "error": null}))?;
             }
-            Some(("locked", _)) => self.has_lock = true,
-            Some(("stolen", _)) => self.has_lock = false,
+            Some(("locked", params)) => {
+                self.locks.extend(serde_json::from_str::<[String; 1]>(params.get())?)
+            }
+            Some(("stolen", _)) => return Err(Error::Stolen),
             Some(("monitor_canceled", _)) => return Err(Error::Closed),
             _ => {}
         }
         Ok(())
     }
 
-    fn absorb(&mut self, name: &str, tables: &RawValue) -> Result<(), Error> {
+    fn absorb(&mut self, name: &str, position: Uuid, tables: &RawValue) -> Result<(), Error> {
         let monitor = self.monitors.iter().find(|(database, _)| *database == name);
         let (_, monitor) =
             monitor.ok_or(Error::Protocol("an update that nobody asked for".into()))?;
         let updates = monitor.read(tables)?;
         if name != SERVER {
             self.updates.extend(updates);
+            self.position = position;
             return Ok(());
         }
+        let is_first = self.server.rows("Database").next().is_none();
         self.server.extend(updates);
-        let (_, row) =
-            self.server.rows("Database").next().ok_or(Error::NoDatabase(self.database))?;
-        let leads = ["leader", "connected"].iter().all(|flag| row.get(flag).bool() == Some(true));
-        if leads { Ok(()) } else { Err(Error::NotLeader) }
+        let (_, row) = self
+            .server
+            .rows("Database")
+            .next()
+            .ok_or(Error::NoDatabase(self.cluster.database()))?;
+        if ["leader", "connected"].iter().any(|flag| row.get(flag).bool() != Some(true)) {
+            return Err(Error::NotLeader);
+        }
+        // Once we follow a leader, another session may well hear of its next entry first.
+        let is_behind =
+            row.get("cid").uuids().any(|id| self.cluster.is_behind(id, row.get("index").int()));
+        if is_behind && is_first { Err(Error::Behind) } else { Ok(()) }
     }
 }

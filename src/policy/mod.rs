@@ -88,7 +88,9 @@ impl Rule {
 
     /// What one attribute asks for, on top of its resource's rule.
     pub fn attribute(resource: &str, name: &str) -> Self {
-        Self::find(resource, name).unwrap_or(Self([Who::ANYONE; 4]))
+        Self::find(resource, name)
+            .or_else(|| Self::find("*", name))
+            .unwrap_or(Self([Who::ANYONE; 4]))
     }
 
     fn find(resource: &str, attribute: &str) -> Option<Self> {

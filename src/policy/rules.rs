@@ -2,7 +2,7 @@
 //!
 //! A row with no attribute governs the resource. A row with one applies as well, whenever that
 //! attribute is shown, updated, or created with other than its default. `attribute:case` is
-//! checked by the resource's own rules, for some values only.
+//! checked by the resource's own rules, for some values only. `*` is every resource.
 
 use super::Who;
 
@@ -32,6 +32,8 @@ macro_rules! table {
 
 pub const RULES: &[(&str, &str, [Who; 4])] = table! {
 //  resource              attribute                    read              create         update   delete
+    "*"                   "nucleon:refusal"            [A]               [NO]           [NO]     [NO]
+
     "network"             ""                           [A S R PUBLIC]    [A M]          [A M]    [A M]
     "network"             "shared"                     [ALL]             [A]            [A]      [NO]
     "network"             "router:external"            [ALL]             [A]            [A]      [NO]

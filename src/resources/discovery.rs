@@ -29,6 +29,7 @@ const EXTENSIONS: &[[&str; 4]] = &[
     ["ip_allocation", "Address allocation", "2016-06-10", "A port says whether it is meant to have no address."],
     ["net-mtu", "Network MTU", "2015-03-25", "Shows a network's MTU."],
     ["net-mtu-writable", "Writable network MTU", "2017-07-12", "Sets a network's MTU."],
+    ["nucleon-refusal", "Refusals by OVN", "2026-12-25", "A resource whose rows OVN refuses says why."],
     ["pagination", "Pagination", "2016-06-12", "Lists come in pages on request."],
     ["port-mac-address-regenerate", "MAC regeneration", "2018-05-03", "A null MAC address draws a new one."],
     ["port-security", "Port security", "2012-07-23", "Drops what a port sends from addresses that are not its own."],

@@ -22,7 +22,9 @@ mod subnet_pool;
 #[cfg(test)]
 mod tests;
 
-pub use common::{Call, Error, Groundwork, Handler, Member, Method, Operation, Result, Shape};
+pub use common::{
+    Call, Error, Groundwork, Handler, Member, Method, Operation, Reader, Result, Shape,
+};
 
 use crate::model::{
     Agent, FloatingIp, Network, Port, SecurityGroup, SecurityGroupRule, Subnet, SubnetPool,

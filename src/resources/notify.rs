@@ -5,7 +5,7 @@ use crate::model::{Event, EventName, Fork, Port};
 
 pub fn nova(fork: &mut Fork, config: &Config, name: EventName, port: &Port) {
     let is_wanted = config.nova.as_ref().is_some_and(|nova| match name {
-        EventName::Plugged | EventName::Unplugged => nova.on_status_changes,
+        EventName::Plugged | EventName::Failed | EventName::Unplugged => nova.on_status_changes,
         EventName::Changed | EventName::Deleted => nova.on_data_changes,
     });
     if let Some(server) = port.server().filter(|_| is_wanted) {

@@ -16,6 +16,7 @@ fn every_rule_of_policy_names_a_field() {
     }
     let operations = operations();
     for (resource, attribute) in policy::subjects().filter(|(_, attribute)| !attribute.is_empty()) {
+        let resource = if resource == "*" { "network" } else { resource };
         let replies = operations.iter().filter_map(|operation| operation.reply.as_ref());
         let fields: Vec<_> =
             replies.filter_map(|reply| members(reply, resource)).flatten().collect();

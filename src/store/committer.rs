@@ -1,39 +1,83 @@
 //! The one task that changes the Model. It takes every waiting write, runs each on a fork of
 //! its own, and pays for one `fsync`. It publishes the new Model before it answers anyone.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, VecDeque};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::Duration;
 
 use tokio::sync::{broadcast, mpsc, oneshot, watch};
-use tokio::time::timeout;
+use tokio::time::{Instant, sleep};
 use uuid::Uuid;
 
 use super::follower::Commit;
-use super::sql::{Sql, Transaction};
+use super::line::Line;
+use super::transaction::{Mode, Transaction};
 use super::{Epoch, Error, FORMAT, Head, Receipt, Snapshot};
 use crate::model::{Changes, Fork, Key, Model};
 use crate::ovn::guard::Stamp;
 use crate::telemetry::Trouble;
 use crate::types::Time;
 
+/// Clients' writes that may wait. One more is refused.
+const QUEUE: usize = 1024;
 const MAX_GROUP: usize = 256;
-/// How often an idle server looks for other processes' commits.
+/// Once deciding a group has taken this long, the rest wait for the next: `head` is locked.
+const MAX_DECIDING: Duration = Duration::from_millis(200);
+/// How often an idle server looks for commits that it has not heard of.
 const POLL: Duration = Duration::from_secs(1);
 
 type Done = oneshot::Sender<Result<Receipt, Error>>;
+/// Says whether to keep the fork.
+type Change = Box<dyn FnOnce(&mut Fork) -> bool + Send>;
 
-pub struct Job {
-    /// Set for the worker's writes.
-    pub epoch: Option<Epoch>,
-    /// Says whether to keep the fork.
-    pub change: Box<dyn FnOnce(&mut Fork) -> bool + Send>,
-    pub done: Done,
+#[derive(Clone, Copy)]
+pub enum Author {
+    Client,
+    Worker(Epoch),
+}
+
+struct Job {
+    /// With none, it only asks to catch up.
+    write: Option<(Author, Change)>,
+    done: Done,
+}
+
+/// The way to the committer. Our own few jobs must not starve behind clients' many.
+#[derive(Clone)]
+pub struct Queues {
+    clients: mpsc::Sender<Job>,
+    own: mpsc::Sender<Job>,
+    snapshots: watch::Receiver<Arc<Snapshot>>,
+}
+
+impl Queues {
+    pub async fn submit(&self, author: Author, change: Change) -> Result<Receipt, Error> {
+        self.send(Some((author, change))).await
+    }
+
+    pub async fn refresh(&self) -> Result<(), Error> {
+        self.send(None).await.map(drop)
+    }
+
+    pub fn snapshot(&self) -> Arc<Snapshot> {
+        self.snapshots.borrow().clone()
+    }
+
+    async fn send(&self, write: Option<(Author, Change)>) -> Result<Receipt, Error> {
+        let (done, receipt) = oneshot::channel();
+        match write {
+            Some((Author::Client, _)) => {
+                self.clients.try_send(Job { write, done }).map_err(|_| Error::Busy)?
+            }
+            _ => self.own.send(Job { write, done }).await.map_err(|_| Error::Abandoned)?,
+        }
+        receipt.await.unwrap_or(Err(Error::Abandoned))
+    }
 }
 
 pub struct Committer {
-    pub sql: Sql,
+    pub line: Line,
     pub publisher: watch::Sender<Arc<Snapshot>>,
     pub commits: broadcast::Sender<Commit>,
     /// Signals new events in the outbox.
@@ -48,52 +92,74 @@ struct Group {
 }
 
 impl Committer {
-    pub async fn run(self, mut queue: mpsc::Receiver<Job>) {
-        let mut trouble = Trouble::default();
-        loop {
-            let mut jobs = Vec::new();
-            if timeout(POLL, queue.recv_many(&mut jobs, MAX_GROUP)).await == Ok(0) {
-                return;
+    /// `heard` gives the number of the last commit that any server has announced.
+    pub fn start(self, heard: watch::Receiver<i64>) -> Queues {
+        let ((clients, of_clients), (own, of_own)) =
+            (mpsc::channel(QUEUE), mpsc::channel(MAX_GROUP));
+        let snapshots = self.publisher.subscribe();
+        tokio::spawn(self.run(of_own, of_clients, heard));
+        Queues { clients, own, snapshots }
+    }
+
+    async fn run(
+        self,
+        mut own: mpsc::Receiver<Job>,
+        mut clients: mpsc::Receiver<Job>,
+        mut heard: watch::Receiver<i64>,
+    ) {
+        let (mut jobs, mut trouble) = (VecDeque::new(), Trouble::default());
+        while !own.is_closed() {
+            if jobs.is_empty() {
+                tokio::select! {
+                    job = own.recv() => jobs.extend(job),
+                    job = clients.recv() => jobs.extend(job),
+                    Ok(()) = heard.changed() => if *heard.borrow() <= self.known().head.stamp.sequence { continue },
+                    () = sleep(POLL) => {}
+                }
             }
-            match self.serve(jobs).await {
-                Ok(()) => trouble.over("the store works again"),
-                Err(error) => trouble.report("cannot commit", &error),
+            std::iter::from_fn(|| own.try_recv().ok()).for_each(|job| jobs.push_front(job));
+            let room = MAX_GROUP.saturating_sub(jobs.len());
+            jobs.extend(std::iter::from_fn(|| clients.try_recv().ok()).take(room));
+            let writes = jobs.iter().any(|job| job.write.is_some());
+            match self.begin(if writes { Mode::Write } else { Mode::Read }).await {
+                Ok(transaction) => match self.serve(transaction, &mut jobs).await {
+                    Ok(()) if writes => trouble.over("the store works again"),
+                    Ok(()) => {}
+                    Err(error) => trouble.report("cannot commit", &error),
+                },
+                Err(error) => {
+                    trouble.report("cannot use the store", &error);
+                    // Those that queued meanwhile would each wait as long to fail alike.
+                    let queued = std::iter::from_fn(|| clients.try_recv().ok()).take(QUEUE);
+                    jobs.drain(..)
+                        .chain(queued)
+                        .for_each(|job| drop(job.done.send(Err(error.clone()))));
+                }
             }
         }
     }
 
-    async fn serve(&self, jobs: Vec<Job>) -> Result<(), Error> {
-        let (transaction, base) = match self.begin().await {
-            Ok(begun) => begun,
-            Err(error) => {
-                jobs.into_iter().for_each(|job| drop(job.done.send(Err(error.clone()))));
-                return Err(error);
-            }
-        };
-        let mut group =
-            Group { model: base.model.clone(), changes: Changes::default(), waiting: Vec::new() };
-        jobs.into_iter().for_each(|job| group.add(job, base.head.epoch));
-        let outcome = self.commit(transaction, &base.head, group.model, group.changes).await;
-        for (done, keys) in group.waiting {
-            _ = done.send(outcome.clone().map(|sequence| Receipt { sequence, keys }));
-        }
-        outcome.map(drop)
+    fn known(&self) -> Arc<Snapshot> {
+        self.publisher.borrow().clone()
     }
 
-    /// Locks `head`, and catches up with what other processes have committed.
-    async fn begin(&self) -> Result<(Transaction, Arc<Snapshot>), Error> {
-        let mut transaction = self.sql.begin().await?;
-        let head = transaction.head().await?;
-        let known = self.publisher.borrow().clone();
+    /// Starts a transaction, and catches up with what other processes have committed.
+    async fn begin(&self, mode: Mode) -> Result<Transaction, Error> {
+        let mut transaction = Transaction::begin(&self.line, mode).await?;
+        let (head, known) = (transaction.head.clone(), self.known());
         if head == known.head {
-            return Ok((transaction, known));
+            return Ok(transaction);
         }
-        let mut model = known.model.clone();
+        let (mut model, mut loads) = (known.model.clone(), known.loads);
         if head.format > FORMAT {
             // Reading on could drop fields that we do not know, and so could writing.
             let error = Error::Newer(head.format);
-            let head = Head { halted: Some(error.to_string()), ..known.head.clone() };
-            self.publish(model, head, BTreeSet::new());
+            self.publish(
+                model,
+                Head { halted: Some(error.to_string()), ..known.head.clone() },
+                loads,
+                BTreeSet::new(),
+            );
             return Err(error);
         }
         let changed = match head.stamp == known.head.stamp {
@@ -101,70 +167,96 @@ impl Committer {
             false => transaction.changed_since(known.head.stamp).await?,
         };
         let keys = if let Some(keys) = changed {
-            for &key in &keys {
-                transaction.fetch(key, &mut model).await?;
-            }
+            transaction.fetch(&keys, &mut model).await?;
             keys
         } else {
-            model = transaction.load().await?.model;
+            (model, loads) = (transaction.load().await?, loads + 1);
             known.model.keys().chain(model.keys()).collect()
         };
+        self.publish(model, head, loads, keys);
         self.raised.send_replace(());
-        Ok((transaction, self.publish(model, head, keys)))
+        Ok(transaction)
+    }
+
+    async fn serve(&self, transaction: Transaction, jobs: &mut VecDeque<Job>) -> Result<(), Error> {
+        let (base, start) = (self.known(), Instant::now());
+        let mut group =
+            Group { model: base.model.clone(), changes: Changes::default(), waiting: Vec::new() };
+        while let Some(job) = jobs.pop_front_if(|_| start.elapsed() < MAX_DECIDING) {
+            group.add(job, &base.head);
+        }
+        let outcome = self.commit(transaction, group.model, group.changes).await;
+        for (done, keys) in group.waiting {
+            _ = done.send(outcome.clone().map(|sequence| Receipt { sequence, keys }));
+        }
+        outcome.map(drop)
     }
 
     /// Returns the sequence number of the commit that holds `model`.
     async fn commit(
         &self,
         mut transaction: Transaction,
-        head: &Head,
         model: Model,
         changes: Changes,
     ) -> Result<i64, Error> {
+        let head = transaction.head.clone();
         if changes.is_empty() {
+            // Nothing rests on this commit, so its failure spoils no answer.
+            _ = transaction.commit().await;
             return Ok(head.stamp.sequence);
         }
         let stamp =
             Stamp { sequence: head.stamp.sequence + 1, commit: Uuid::new_v4(), ..head.stamp };
         transaction.write(&model, &changes, stamp).await?;
-        if let Err(error) = transaction.commit().await {
-            // The error may have come after the commit took. Its random id tells.
-            if self.sql.commit_at(stamp.sequence).await? != Some(stamp.commit) {
-                return Err(error);
-            }
+        if let Err(error) = transaction.commit().await
+            && !self.has_committed(stamp).await.map_err(|_| Error::Unknown)?
+        {
+            return Err(error);
         }
-        self.publish(model, Head { stamp, ..head.clone() }, changes.keys);
+        self.publish(model, Head { stamp, ..head }, self.known().loads, changes.keys);
         self.raised.send_if_modified(|()| !changes.events.is_empty());
         Ok(stamp.sequence)
     }
 
-    fn publish(&self, model: Model, head: Head, keys: BTreeSet<Key>) -> Arc<Snapshot> {
-        let serial = self.publisher.borrow().serial + 1;
-        let snapshot = Arc::new(Snapshot { model, head, serial });
+    /// An error may come after its commit took. With `head` locked that commit has ended one
+    /// way or the other, and its random id tells which.
+    async fn has_committed(&self, stamp: Stamp) -> Result<bool, Error> {
+        let mut transaction = Transaction::begin(&self.line, Mode::Write).await?;
+        Ok(transaction.commit_at(stamp.sequence).await? == Some(stamp.commit))
+    }
+
+    fn publish(&self, model: Model, head: Head, loads: u64, keys: BTreeSet<Key>) {
+        let snapshot = Arc::new(Snapshot { model, head, serial: self.known().serial + 1, loads });
         self.publisher.send_replace(snapshot.clone());
-        _ = self
-            .commits
-            .send(Commit { snapshot: snapshot.clone(), keys: keys.into_iter().collect() });
-        snapshot
+        _ = self.commits.send(Commit { snapshot, keys: keys.into_iter().collect() });
     }
 }
 
 impl Group {
-    fn add(&mut self, job: Job, epoch: Epoch) {
-        if job.epoch.is_some_and(|own| own != epoch) {
-            return drop(job.done.send(Err(Error::Deposed)));
-        }
+    fn add(&mut self, Job { write, done }: Job, head: &Head) {
+        let change = match (write, &head.halted) {
+            (None, _) => return self.waiting.push((done, Vec::new())),
+            (Some((Author::Worker(epoch), _)), _) if epoch != head.epoch => {
+                return drop(done.send(Err(Error::Deposed)));
+            }
+            (Some((Author::Client, _)), Some(reason)) => {
+                return drop(done.send(Err(Error::Halted(reason.clone()))));
+            }
+            // Its client has given up, and may already have tried elsewhere.
+            (Some(_), _) if done.is_closed() => return,
+            (Some((_, change)), _) => change,
+        };
         let mut fork = Fork::new(&self.model, Time::now(), rand::random());
         // After a panic the fork is dropped, so nothing half-done is ever seen.
-        match catch_unwind(AssertUnwindSafe(|| (job.change)(&mut fork))) {
-            Err(_) => drop(job.done.send(Err(Error::Abandoned))),
-            Ok(false) => self.waiting.push((job.done, Vec::new())),
+        match catch_unwind(AssertUnwindSafe(|| change(&mut fork))) {
+            Err(_) => drop(done.send(Err(Error::Abandoned))),
+            Ok(false) => self.waiting.push((done, Vec::new())),
             Ok(true) => {
                 let (model, Changes { keys, events }) = fork.finish();
                 self.model = model;
                 self.changes.keys.extend(&keys);
                 self.changes.events.extend(events);
-                self.waiting.push((job.done, keys.into_iter().collect()));
+                self.waiting.push((done, keys.into_iter().collect()));
             }
         }
     }

@@ -3,63 +3,47 @@
 //! Reads take a [`Snapshot`]. Writes queue for one task, which commits them in groups. A write
 //! that has returned is on disk, and a crash at any moment leaves whole commits only.
 
+mod barrier;
 mod committer;
+mod error;
 mod follower;
-mod sql;
+mod line;
+mod office;
+mod postgres;
+mod schema;
 mod sqlite;
+mod transaction;
 
-use std::io;
-use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Duration;
 
 use tokio::sync::{broadcast, mpsc, oneshot, watch};
-use uuid::Uuid;
 
 use crate::config::Database;
-use crate::model::{Event, Fork, Key, Model};
+use crate::model::{Fork, Key, Model};
 use crate::ovn::guard::Stamp;
 use crate::types::Secret;
-use committer::{Committer, Job};
+use committer::{Author, Committer, Queues};
+pub use error::Error;
+use error::damaged;
 pub use follower::{Advance, Follower};
-use sql::Sql;
+use line::{Line, Target};
+pub use office::Beat;
 pub use sqlite::ServerLock;
+use transaction::{Mode, Transaction};
 
 /// The version of the documents and of their rendering that this build reads and writes.
 const FORMAT: i64 = 1;
-/// Writes that may wait for the committer. One more is refused.
-const QUEUE: usize = 4096;
 /// Commits that a follower may fall behind. Past that it looks at every record again.
 const BACKLOG: usize = 4096;
-/// Commits kept in the log. A process that is further behind reloads.
-const LOG_LENGTH: i64 = 10_000;
-
-#[derive(Clone, Debug, thiserror::Error)]
-pub enum Error {
-    #[error("cannot open {}", .0.display())]
-    Open(PathBuf, #[source] Arc<dyn std::error::Error + Send + Sync>),
-    #[error("another nucleon is serving from {}", .0.display())]
-    InUse(PathBuf),
-    #[error("the database holds {0}; give nucleon one of its own in [database] connection")]
-    Foreign(&'static str),
-    #[error("the store has format {0}, and this version of nucleon knows up to {FORMAT}")]
-    Newer(i64),
-    #[error("the store's {0} cannot be read: {1}")]
-    Damaged(String, String),
-    #[error("the database failed")]
-    Sql(#[source] Arc<sqlx::Error>),
-    #[error("too many writes are waiting")]
-    Busy,
-    #[error("another worker has taken over")]
-    Deposed,
-    #[error("the write was abandoned")]
-    Abandoned,
-}
-
-impl From<sqlx::Error> for Error {
-    fn from(error: sqlx::Error) -> Self {
-        Self::Sql(error.into())
-    }
-}
+/// Reads that may wait for one look at `head`. Others wait for the next.
+const READERS: usize = 4096;
+/// For a statement that may wait for `head`. It outlasts a frozen server's hold on that.
+const PATIENT: Duration = Duration::from_secs(10);
+/// For a statement that waits for no lock.
+const PROMPT: Duration = Duration::from_secs(3);
+/// SQLite gives up on a lock by itself, and a slow disk is no reason to.
+const LOCAL: Duration = Duration::from_secs(120);
 
 /// One worker's term of office. What it writes is refused once another's has begun.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -82,6 +66,15 @@ pub struct Snapshot {
     pub head: Head,
     /// Counts this process's snapshots. Unlike a sequence number, no restore can lower it.
     serial: u64,
+    /// Counts the times that the log did not lead here from the last snapshot, as after a restore.
+    loads: u64,
+}
+
+impl Snapshot {
+    /// Whether the log leads to it from `earlier`.
+    pub fn descends_from(&self, earlier: &Self) -> bool {
+        self.loads == earlier.loads
+    }
 }
 
 /// What a write changed, and the commit that holds it.
@@ -90,39 +83,82 @@ pub struct Receipt {
     pub keys: Vec<Key>,
 }
 
-/// A handle. The committer ends with the last one.
+/// A handle. Its tasks end with the last one.
 #[derive(Clone)]
 pub struct Store {
-    sql: Sql,
-    jobs: mpsc::Sender<Job>,
+    queues: Queues,
     snapshots: watch::Receiver<Arc<Snapshot>>,
     commits: broadcast::Sender<follower::Commit>,
     outbox: watch::Receiver<()>,
+    announcements: watch::Receiver<Option<i64>>,
+    /// Set if other servers can write too.
+    barrier: Option<mpsc::Sender<barrier::Waiter>>,
+    /// The worker's statements, and apart from those its beats, which must wait for nothing.
+    chores: Line,
+    pulse: Line,
 }
 
 impl Store {
     /// Creates or upgrades the tables, and loads them.
     pub async fn open(database: &Database) -> Result<Self, Error> {
-        let Database::Sqlite(path) = database;
-        let sql = sqlite::open(path).await?;
-        let (publisher, snapshots) = watch::channel(Arc::new(sql.begin().await?.load().await?));
-        let (jobs, queue) = mpsc::channel(QUEUE);
-        let commits = broadcast::Sender::new(BACKLOG);
-        let (raised, outbox) = watch::channel(());
-        tokio::spawn(
-            Committer { sql: sql.clone(), publisher, commits: commits.clone(), raised }.run(queue),
-        );
-        Ok(Self { sql, jobs, snapshots, commits, outbox })
+        let target = match database {
+            Database::Sqlite(path) => sqlite::open(path).await?,
+            Database::Postgresql(url) => postgres::open(url).await?,
+        };
+        let [line, chores, pulse] = match target {
+            // Its writers would only wait for each other, and less fairly than on one line.
+            Target::Sqlite(_) => std::array::repeat(Line::new(&target, LOCAL)),
+            Target::Postgres(_) => {
+                [PATIENT, PATIENT, PROMPT].map(|deadline| Line::new(&target, deadline))
+            }
+        };
+        let mut transaction = Transaction::begin(&line, Mode::Read).await?;
+        let first = Snapshot {
+            model: transaction.load().await?,
+            head: transaction.head.clone(),
+            serial: 0,
+            loads: 0,
+        };
+        transaction.commit().await?;
+
+        let (publisher, snapshots) = watch::channel(Arc::new(first));
+        let (commits, (raised, outbox)) = (broadcast::Sender::new(BACKLOG), watch::channel(()));
+        let ((hear, heard), (announce, announcements)) = (watch::channel(0), watch::channel(None));
+        let queues = Committer { line, publisher, commits: commits.clone(), raised }.start(heard);
+        let mut barrier = None;
+        if let Target::Postgres(options) = &target {
+            let (sender, waiters) = mpsc::channel(READERS);
+            tokio::spawn(barrier::run(Line::new(&target, PROMPT), queues.clone(), waiters));
+            tokio::spawn(postgres::listen(options.clone(), hear, announce));
+            barrier = Some(sender);
+        }
+        Ok(Self { queues, snapshots, commits, outbox, announcements, barrier, chores, pulse })
     }
 
+    /// Whether other servers may be using it.
+    pub fn is_shared(&self) -> bool {
+        self.barrier.is_some()
+    }
+
+    /// The newest Model that this server has.
     pub fn snapshot(&self) -> Arc<Snapshot> {
         self.snapshots.borrow().clone()
     }
 
+    /// A Model with every write that any server had acknowledged when this was called.
+    pub async fn current(&self) -> Result<Arc<Snapshot>, Error> {
+        if let Some(barrier) = &self.barrier {
+            let (waiter, passed) = oneshot::channel();
+            barrier.send(waiter).await.map_err(|_| Error::Abandoned)?;
+            passed.await.unwrap_or(Err(Error::Abandoned))?;
+        }
+        let snapshot = self.snapshot();
+        snapshot.head.halted.clone().map_or(Ok(snapshot), |reason| Err(Error::Halted(reason)))
+    }
+
     /// Like [`Self::snapshot`], with what other processes have just committed.
     pub async fn refresh(&self) -> Result<Arc<Snapshot>, Error> {
-        self.submit(None, |_| false).await?;
-        Ok(self.snapshot())
+        self.queues.refresh().await.map(|()| self.snapshot())
     }
 
     pub async fn wait_until(&self, holds: impl Fn(&Model) -> bool) {
@@ -150,7 +186,7 @@ impl Store {
             keep
         };
         // A refusal waits for the commit too: it may rest on an earlier write of its group.
-        let receipt = self.submit(None, change).await?;
+        let receipt = self.queues.submit(Author::Client, Box::new(change)).await?;
         Ok(decision.await.map_err(|_| Error::Abandoned)?.map(|value| (value, receipt)))
     }
 
@@ -164,60 +200,6 @@ impl Store {
             change(fork);
             true
         };
-        self.submit(Some(epoch), change).await.map(drop)
+        self.queues.submit(Author::Worker(epoch), Box::new(change)).await.map(drop)
     }
-
-    async fn submit(
-        &self,
-        epoch: Option<Epoch>,
-        change: impl FnOnce(&mut Fork) -> bool + Send + 'static,
-    ) -> Result<Receipt, Error> {
-        let (done, receipt) = oneshot::channel();
-        let job = Job { epoch, change: Box::new(change), done };
-        match epoch {
-            None => self.jobs.try_send(job).map_err(|_| Error::Busy)?,
-            // The worker has few writes under way, and must not starve behind the API's.
-            Some(_) => self.jobs.send(job).await.map_err(|_| Error::Abandoned)?,
-        }
-        receipt.await.unwrap_or(Err(Error::Abandoned))
-    }
-
-    /// Ends every earlier worker's term.
-    pub async fn raise_epoch(&self) -> Result<Epoch, Error> {
-        let epoch = self.sql.raise_epoch().await?;
-        self.refresh().await.map(|_| epoch)
-    }
-
-    /// Stops the service for a reason, or with none lets it go on.
-    pub async fn halt(&self, reason: Option<&str>) -> Result<(), Error> {
-        self.sql.halt(reason).await?;
-        self.refresh().await.map(drop)
-    }
-
-    /// The id of a commit, while it is in the log.
-    pub async fn commit_at(&self, sequence: i64) -> Result<Option<Uuid>, Error> {
-        self.sql.commit_at(sequence).await
-    }
-
-    pub async fn trim_log(&self) -> Result<(), Error> {
-        self.sql.trim_log(self.snapshot().head.stamp.sequence - LOG_LENGTH).await
-    }
-
-    /// The oldest events that Nova has yet to accept, each with its position.
-    pub async fn outbox(&self, most: u32) -> Result<Vec<(i64, Event)>, Error> {
-        self.sql.outbox(most).await
-    }
-
-    /// Changes whenever the outbox may have grown.
-    pub fn watch_outbox(&self) -> watch::Receiver<()> {
-        self.outbox.clone()
-    }
-
-    pub async fn clear_outbox(&self, epoch: Epoch, through: i64) -> Result<(), Error> {
-        self.sql.clear_outbox(epoch, through).await
-    }
-}
-
-fn cannot_open(path: impl Into<PathBuf>) -> impl FnOnce(io::Error) -> Error {
-    |error| Error::Open(path.into(), Arc::new(error))
 }

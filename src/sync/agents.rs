@@ -11,9 +11,8 @@ use tokio::time::sleep_until;
 use super::retry::Retry;
 use super::{Context, Error};
 use crate::model::{Agent, Fork, Hosts, Kind, Model};
-use crate::ovn::SOUTHBOUND;
 use crate::ovn::southbound::{self, Liveness};
-use crate::ovsdb::{Replica, Session};
+use crate::ovsdb::{Bookmark, Replica, Session};
 use crate::resources::agent;
 use crate::store::{Epoch, Follower};
 use crate::types::Time;
@@ -24,30 +23,38 @@ pub fn stored(model: &Model) -> Hosts {
 }
 
 pub async fn run(context: Arc<Context>) {
-    let mut retry = Retry::new("follow agents");
+    let (mut retry, mut replica, bookmark) =
+        (Retry::new("follow agents"), Replica::default(), Bookmark::default());
     loop {
-        let Err(error) = follow(&context, &mut retry).await;
+        let Err(error) = follow(&context, &mut replica, &bookmark, &mut retry).await;
         // The last view stands: not seeing a host is no reason to think it dead.
         context.hosts.send_modify(|_| {});
         retry.failed(error).await;
     }
 }
 
-async fn follow(context: &Context, retry: &mut Retry) -> Result<Infallible, Error> {
-    let mut session = Session::connect(&context.config.ovn.southbound, SOUTHBOUND).await?;
-    session.monitor(southbound::watches()).await?;
+async fn follow(
+    context: &Context,
+    replica: &mut Replica,
+    bookmark: &Bookmark,
+    retry: &mut Retry,
+) -> Result<Infallible, Error> {
+    let mut session = context.southbound.connect().await?;
+    if !session.monitor(southbound::watches(), bookmark).await? {
+        *replica = Replica::default();
+    }
     let known = context.hosts.borrow().clone();
     let mut liveness = Liveness::new(context.config.agent_down_time, &known, Instant::now());
-    let (mut replica, mut follower) = (Replica::default(), context.store.follow());
+    let mut follower = context.store.follow();
     let mut epochs = context.epoch.subscribe();
     loop {
         replica.extend(session.take_updates());
-        let hosts = Arc::new(liveness.survey(&replica, Instant::now(), Time::now()));
+        let hosts = Arc::new(liveness.survey(replica, Instant::now(), Time::now()));
         context.hosts.send_replace(hosts.clone());
         let epoch = *epochs.borrow_and_update();
         if let Some(epoch) = epoch {
             record_news(context, epoch, &hosts).await?;
-            if evict(context, epoch, &mut session, &replica, &hosts).await? {
+            if evict(context, epoch, &mut session, replica, &hosts).await? {
                 continue;
             }
         }

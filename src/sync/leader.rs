@@ -9,32 +9,86 @@ use uuid::Uuid;
 
 use super::retry::Retry;
 use super::writer::Writer;
-use super::{Context, Error, Progress, outbox, restore_guard, status};
+use super::{Context, Error, Progress, election, outbox, restore_guard, status};
+use crate::ovn::Northbound;
 use crate::ovn::guard::{Fence, LOCK};
-use crate::ovn::{NORTHBOUND, Northbound};
-use crate::ovsdb::Session;
+use crate::ovsdb::{Bookmark, Session};
 use crate::resources::network::metadata;
 
+/// What one term leaves to the next, which after a raft election is often moments later.
+#[derive(Default)]
+struct Memory {
+    northbound: Northbound,
+    bookmark: Bookmark,
+}
+
 pub async fn run(context: Arc<Context>) {
-    let mut retry = Retry::new("write to OVN");
+    let (mut retry, mut memory) = (Retry::new("write to OVN"), Memory::default());
     loop {
-        let Err(error) = term(&context, &mut retry).await;
-        context.progress.send_replace(Progress::Idle);
+        let Err(error) = term(&context, &mut memory, &mut retry).await;
         context.epoch.send_replace(None);
+        context.progress.send_replace(Progress::Idle);
         retry.failed(error).await;
     }
 }
 
+/// Ends with the first of its parts to fail. Dropping the session then frees the locks.
+async fn term(
+    context: &Arc<Context>,
+    memory: &mut Memory,
+    retry: &mut Retry,
+) -> Result<Infallible, Error> {
+    let mut session = context.northbound.connect().await?;
+    let mut pulse = JoinSet::new();
+    let mut has_stolen = false;
+    if context.store.is_shared() {
+        has_stolen = election::stand_by(context, &mut session, retry).await?;
+        pulse.spawn(election::pulse(context.clone()));
+    }
+    let hold = async {
+        if !has_stolen {
+            acquire_lock(context, &mut session).await?;
+        }
+        hold(context, session, memory, retry).await
+    };
+    tokio::select! {
+        ended = hold => ended,
+        Some(ended) = pulse.join_next() => ended?,
+    }
+}
+
+async fn acquire_lock(context: &Context, session: &mut Session) -> Result<(), Error> {
+    session.request_lock(LOCK).await?;
+    if !session.holds(LOCK) {
+        tracing::info!("another client holds {LOCK}: standing by");
+        context.progress.send_replace(Progress::Blocked);
+        while !session.holds(LOCK) {
+            session.changed().await?;
+        }
+        context.progress.send_replace(Progress::Idle);
+    }
+    Ok(())
+}
+
 /// The order matters. Nothing is read before the lock is ours, nothing is written before the
 /// guard has passed, and the old holder is fenced in SQL before it is in OVN.
-async fn term(context: &Arc<Context>, retry: &mut Retry) -> Result<Infallible, Error> {
-    let mut session = acquire_lock(context).await?;
-    session.monitor(Northbound::watches()).await?;
-    let (mut northbound, mut dirty) = (Northbound::default(), BTreeSet::new());
-    session.take_updates().into_iter().for_each(|update| northbound.apply(update, &mut dirty));
-    restore_guard::check(&context.store, &northbound).await?;
+async fn hold(
+    context: &Arc<Context>,
+    mut session: Session,
+    memory: &mut Memory,
+    retry: &mut Retry,
+) -> Result<Infallible, Error> {
+    let Memory { northbound, bookmark } = memory;
+    if !session.monitor(Northbound::watches(), bookmark).await? {
+        *northbound = Northbound::default();
+    }
+    session
+        .take_updates()
+        .into_iter()
+        .for_each(|update| northbound.apply(update, &mut BTreeSet::new()));
+    let checked = restore_guard::check(&context.store, northbound).await?;
     let epoch = context.store.raise_epoch().await?;
-    let (fence, operations) = Fence::raise(&northbound, Uuid::new_v4());
+    let (fence, operations) = Fence::raise(northbound, Uuid::new_v4());
     session.transact(&operations).await??;
     let config = context.config.clone();
     context.store.observe(epoch, move |fork| metadata::provide_all(fork, &config)).await?;
@@ -43,23 +97,12 @@ async fn term(context: &Arc<Context>, retry: &mut Retry) -> Result<Infallible, E
     tracing::info!("holding {LOCK}: this server writes to OVN");
     context.epoch.send_replace(Some(epoch));
     context.progress.send_replace(Progress::Applied(-1));
-    // The first to end takes the others with it, and the session takes the lock.
     let mut loops = JoinSet::new();
-    loops.spawn(Writer::new(context.clone(), session, northbound, dirty, fence).run());
     loops.spawn(status::run(context.clone(), epoch));
     loops.spawn(outbox::run(context.clone(), epoch));
-    loops.join_next().await.ok_or(Error::Deposed)??
-}
-
-async fn acquire_lock(context: &Context) -> Result<Session, Error> {
-    let mut session = Session::connect(&context.config.ovn.northbound, NORTHBOUND).await?;
-    session.request_lock(LOCK).await?;
-    if !session.has_lock() {
-        tracing::info!("another client holds {LOCK}: standing by");
-        context.progress.send_replace(Progress::Idle);
+    tokio::select! {
+        ended = Writer::new(context, session, northbound, fence, epoch, &checked)?.run() => ended,
+        Some(ended) = loops.join_next() => ended?,
+        () = context.store.deposed(epoch) => Err(Error::Deposed),
     }
-    while !session.has_lock() {
-        session.changed().await?;
-    }
-    Ok(session)
 }

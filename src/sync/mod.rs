@@ -5,8 +5,10 @@
 //! comparing everything, so a crash or a lost connection takes the everyday path.
 
 mod agents;
+mod election;
 mod leader;
 mod outbox;
+mod refusals;
 mod restore_guard;
 mod retry;
 mod status;
@@ -24,9 +26,11 @@ use tokio::time::timeout;
 use crate::config::Config;
 use crate::model::{Agent, Hosts, Kind};
 use crate::nova::Nova;
+use crate::ovn::{NORTHBOUND, SOUTHBOUND};
+use crate::ovsdb::Cluster;
 use crate::resources::agent;
 use crate::store::{self, Epoch, Receipt, Store};
-use crate::{nova, ovsdb};
+use crate::{net, nova, ovsdb};
 
 /// How long a write waits to be in OVN before it is answered anyway.
 const APPLY_PATIENCE: Duration = Duration::from_secs(2);
@@ -45,6 +49,8 @@ enum Error {
     Nova(#[from] nova::Error),
     #[error("another worker has taken the lock")]
     Deposed,
+    #[error("the store has been loaded anew, and must be checked against OVN")]
+    Reloaded,
     #[error("{0}")]
     Halted(String),
     #[error("a task failed")]
@@ -55,16 +61,26 @@ enum Error {
 #[derive(Clone, Copy, PartialEq)]
 enum Progress {
     Starting,
-    /// OVN is away, or another client has the lock.
+    /// OVN is away, or no server is writing to it.
     Idle,
+    /// Some other program has the lock.
+    Blocked,
     /// Every commit up to this one is in OVN.
     Applied(i64),
+}
+
+impl Progress {
+    fn applied(self) -> Option<i64> {
+        if let Self::Applied(sequence) = self { Some(sequence) } else { None }
+    }
 }
 
 /// What the loops share.
 struct Context {
     store: Store,
     config: Arc<Config>,
+    northbound: Cluster,
+    southbound: Cluster,
     nova: Option<Nova>,
     progress: watch::Sender<Progress>,
     /// Set while we hold the lock.
@@ -82,13 +98,18 @@ pub struct Worker {
 
 impl Worker {
     /// Returns once the loops have had their first look at OVN, or have failed to.
-    pub async fn start(store: Store, config: Arc<Config>, nova: Option<Nova>) -> Self {
+    pub async fn start(store: Store, config: Arc<Config>) -> Result<Self, net::Error> {
+        let northbound = Cluster::new(&config.ovn.northbound, NORTHBOUND)?;
+        let southbound = Cluster::new(&config.ovn.southbound, SOUTHBOUND)?;
+        let nova = config.nova.as_ref().map(Nova::new).transpose()?;
         let hosts = watch::Sender::new(Arc::new(agents::stored(&store.snapshot().model)));
         let (progress, epoch) = (watch::Sender::new(Progress::Starting), watch::Sender::new(None));
         let (mut first_survey, mut first_verdict) = (hosts.subscribe(), progress.subscribe());
         let context = Arc::new(Context {
             store,
             config,
+            northbound,
+            southbound,
             nova,
             progress,
             epoch,
@@ -109,7 +130,7 @@ impl Worker {
             }
         };
         _ = timeout(START_PATIENCE, ready).await;
-        Self { context, _loops: loops }
+        Ok(Self { context, _loops: loops })
     }
 
     pub fn hosts(&self) -> Arc<Hosts> {
@@ -120,11 +141,14 @@ impl Worker {
     pub async fn applied(&self, receipt: &Receipt) -> bool {
         let applied = async {
             let mut progress = self.context.progress.subscribe();
-            let is_behind =
-                |progress: &_| matches!(progress, Progress::Applied(n) if *n < receipt.sequence);
-            let is_applied =
-                |progress: watch::Ref<'_, _>| matches!(*progress, Progress::Applied(_));
-            if !progress.wait_for(|progress| !is_behind(progress)).await.is_ok_and(is_applied) {
+            let is_decided = |progress: &Progress| {
+                progress.applied().is_none_or(|applied| applied >= receipt.sequence)
+            };
+            if !progress
+                .wait_for(is_decided)
+                .await
+                .is_ok_and(|progress| progress.applied().is_some())
+            {
                 return false;
             }
             for key in receipt.keys.iter().filter(|key| key.kind == Kind::Agent) {
@@ -135,7 +159,8 @@ impl Worker {
                     })
                     .await;
             }
-            true
+            let snapshot = self.context.store.snapshot();
+            receipt.keys.iter().all(|&key| snapshot.model.refusal(key).is_none())
         };
         receipt.keys.is_empty() || timeout(APPLY_PATIENCE, applied).await.unwrap_or(false)
     }

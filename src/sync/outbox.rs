@@ -10,7 +10,7 @@ use super::{Context, Error};
 use crate::nova::{self, Nova};
 use crate::store::{self, Epoch, Store};
 
-const BATCH: u32 = 200;
+const BATCH: i64 = 200;
 
 pub async fn run(context: Arc<Context>, epoch: Epoch) -> Result<Infallible, Error> {
     let Some(nova) = &context.nova else { return pending().await };
@@ -31,7 +31,7 @@ pub async fn run(context: Arc<Context>, epoch: Epoch) -> Result<Infallible, Erro
 
 async fn drain(store: &Store, epoch: Epoch, nova: &Nova) -> Result<(), Error> {
     loop {
-        let batch = store.outbox(BATCH).await?;
+        let batch = store.outbox(epoch, BATCH).await?;
         if batch.is_empty() {
             return Ok(());
         }

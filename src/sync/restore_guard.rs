@@ -1,13 +1,17 @@
 //! Keeps an empty, old or foreign store from wiping a live network.
 
+use std::sync::Arc;
+
 use super::Error;
 use crate::ovn::Northbound;
 use crate::ovn::guard::{self, Author, STAMP};
-use crate::store::Store;
+use crate::store::{Snapshot, Store};
 
-/// Passes if what is in OVN came from this store's past. Otherwise it halts the service.
-pub async fn check(store: &Store, northbound: &Northbound) -> Result<(), Error> {
-    let ours = store.refresh().await?.head.stamp;
+/// Passes, with the snapshot that it judged, if what is in OVN came from this store's past.
+/// Otherwise it halts the service.
+pub async fn check(store: &Store, northbound: &Northbound) -> Result<Arc<Snapshot>, Error> {
+    let snapshot = store.refresh().await?;
+    let ours = snapshot.head.stamp;
     let reason = match guard::author(northbound) {
         Author::Nobody => None,
         Author::Other(name) => Some(format!("OVN holds rows that {name} wrote")),
@@ -22,7 +26,7 @@ pub async fn check(store: &Store, northbound: &Northbound) -> Result<(), Error> 
         }
     };
     store.halt(reason.as_deref()).await?;
-    reason.map_or(Ok(()), |reason| Err(Error::Halted(reason)))
+    reason.map_or(Ok(snapshot), |reason| Err(Error::Halted(reason)))
 }
 
 fn mismatch(source: &str) -> String {

@@ -6,36 +6,58 @@
 use std::collections::BTreeSet;
 use std::convert::Infallible;
 use std::sync::Arc;
+use std::time::Duration;
 
 use super::retry::Retry;
 use super::{Context, Error};
 use crate::model::{Facts, Kind, Model, Port};
 use crate::ovn::port_state::{self, PortStates};
-use crate::ovn::{NORTHBOUND, SOUTHBOUND};
-use crate::ovsdb::Session;
+use crate::ovsdb::Bookmark;
 use crate::resources::port::status;
 use crate::store::{self, Epoch};
 use crate::types::Id;
 
 /// Ports in one commit, so that a host's worth of changes does not hold up the API.
 const BATCH: usize = 1000;
+const RESIGN_AFTER: Duration = Duration::from_secs(10);
+
+/// What outlasts a connection, so that the next can resume.
+#[derive(Default)]
+struct Memory {
+    states: PortStates,
+    bookmarks: [Bookmark; 2],
+}
 
 pub async fn run(context: Arc<Context>, epoch: Epoch) -> Result<Infallible, Error> {
-    let mut retry = Retry::new("follow port status");
+    let (mut retry, mut memory) = (Retry::new("follow port status"), Memory::default());
     loop {
-        match mirror(&context, epoch, &mut retry).await {
+        match mirror(&context, epoch, &mut memory, &mut retry).await {
             Err(Error::Store(store::Error::Deposed)) => return Err(Error::Deposed),
+            // Another server may have the link that this one lacks.
+            Err(error) if context.store.is_shared() && retry.failing_for() >= RESIGN_AFTER => {
+                return Err(error);
+            }
             Err(error) => retry.failed(error).await,
         }
     }
 }
 
-async fn mirror(context: &Context, epoch: Epoch, retry: &mut Retry) -> Result<Infallible, Error> {
-    let mut northbound = Session::connect(&context.config.ovn.northbound, NORTHBOUND).await?;
-    let mut southbound = Session::connect(&context.config.ovn.southbound, SOUTHBOUND).await?;
-    northbound.monitor(port_state::northbound_watches()).await?;
-    southbound.monitor(port_state::southbound_watches()).await?;
-    let (mut states, mut follower) = (PortStates::default(), context.store.follow());
+async fn mirror(
+    context: &Context,
+    epoch: Epoch,
+    memory: &mut Memory,
+    retry: &mut Retry,
+) -> Result<Infallible, Error> {
+    let Memory { states, bookmarks } = memory;
+    let (mut northbound, mut southbound) =
+        tokio::try_join!(context.northbound.connect(), context.southbound.connect())?;
+    if !northbound.monitor(port_state::northbound_watches(), &bookmarks[0]).await? {
+        states.forget_northbound();
+    }
+    if !southbound.monitor(port_state::southbound_watches(), &bookmarks[1]).await? {
+        states.forget_southbound();
+    }
+    let mut follower = context.store.follow();
     let mut dirty: BTreeSet<_> =
         follower.current().model.ports.iter().map(|port| port.id).collect();
     loop {
@@ -46,7 +68,7 @@ async fn mirror(context: &Context, epoch: Epoch, retry: &mut Retry) -> Result<In
         let changed = follower.take().into_iter().flat_map(|advance| advance.keys);
         dirty.extend(changed.filter(|key| key.kind == Kind::Port).map(|key| key.id()));
 
-        let wrong = misjudged(std::mem::take(&mut dirty), &states, &follower.current().model);
+        let wrong = misjudged(std::mem::take(&mut dirty), states, &follower.current().model);
         for batch in wrong.chunks(BATCH).map(<[_]>::to_vec) {
             let config = context.config.clone();
             let observe = move |fork: &mut _| {

@@ -1,51 +1,55 @@
 //! The one writer to the Northbound database.
 //!
-//! It keeps a set of resources that may be wrong in OVN. Commits add to it, and so does every
+//! It keeps a set of units that may be wrong in OVN. Commits add to it, and so does every
 //! change that the monitor shows, whoever made it. Each round renders them and sends the
 //! difference.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::convert::Infallible;
-use std::sync::Arc;
 use std::time::Duration;
 
+use tokio::task::yield_now;
 use tokio::time::{Instant, sleep_until};
 
+use super::refusals::{Refusals, Verdict};
 use super::{Context, Error, Progress};
 use crate::ovn::guard::Fence;
 use crate::ovn::southbound::HEARTBEATS_PER_DOWN_TIME;
-use crate::ovn::{Northbound, Plan, Unit, dependents, render};
+use crate::ovn::{Northbound, Plan, Rows, Unit, dependents, render};
 use crate::ovsdb::{Operation, Refusal, Session};
-use crate::store::{Advance, Follower};
-use crate::telemetry::Trouble;
+use crate::store::{Advance, Epoch, Follower, Snapshot};
 
-/// Resources in one transaction. More is no faster, and holds the server's one thread longer.
+/// Units in one transaction. More is no faster, and holds the server's one thread longer.
 const BATCH: usize = 100;
 const RETRY_REFUSED: Duration = Duration::from_secs(5);
 
-pub struct Writer {
-    context: Arc<Context>,
+pub struct Writer<'a> {
+    context: &'a Context,
     session: Session,
-    northbound: Northbound,
+    northbound: &'a mut Northbound,
     fence: Fence,
     follower: Follower,
     dirty: BTreeSet<Unit>,
-    /// Resources whose rows OVN refuses.
-    set_aside: BTreeMap<Unit, Trouble>,
+    refusals: Refusals,
 }
 
-impl Writer {
-    /// `dirty` names the owners of the rows that exist. Every record joins them.
+impl<'a> Writer<'a> {
+    /// Every unit starts dirty. `checked` is what the restore guard has passed.
     pub fn new(
-        context: Arc<Context>,
+        context: &'a Context,
         session: Session,
-        northbound: Northbound,
-        mut dirty: BTreeSet<Unit>,
+        northbound: &'a mut Northbound,
         fence: Fence,
-    ) -> Self {
+        epoch: Epoch,
+        checked: &Snapshot,
+    ) -> Result<Self, Error> {
         let follower = context.store.follow();
-        dirty.extend(Unit::all(&follower.current().model));
-        Self { context, session, northbound, fence, follower, dirty, set_aside: BTreeMap::new() }
+        if !follower.current().descends_from(checked) {
+            return Err(Error::Reloaded);
+        }
+        let dirty = northbound.units().chain(Unit::all(&follower.current().model)).collect();
+        let refusals = Refusals::new(context.store.clone(), epoch);
+        Ok(Self { context, session, northbound, fence, follower, dirty, refusals })
     }
 
     pub async fn run(mut self) -> Result<Infallible, Error> {
@@ -58,20 +62,20 @@ impl Writer {
                 heartbeat_due = now + period;
                 self.transact(self.fence.heartbeat()).await??;
                 // A log that cannot be trimmed now will be next time.
-                _ = self.context.store.trim_log().await;
+                let store = self.context.store.clone();
+                tokio::spawn(async move { store.trim_log().await });
             }
             if retry_due <= now {
                 retry_due = now + RETRY_REFUSED;
-                self.dirty.extend(self.set_aside.keys());
+                self.dirty.extend(self.refusals.units());
             }
-            if self.dirty.is_empty() {
-                tokio::select! {
-                    biased;
-                    () = self.context.heartbeat.notified() => heartbeat_due = now,
-                    changed = self.session.changed() => changed?,
-                    () = self.follower.changed() => {}
-                    () = sleep_until(heartbeat_due.min(retry_due)) => {}
-                }
+            tokio::select! {
+                biased;
+                () = self.context.heartbeat.notified() => heartbeat_due = now,
+                () = async {}, if !self.dirty.is_empty() => {}
+                changed = self.session.changed() => changed?,
+                () = self.follower.changed() => {}
+                () = sleep_until(heartbeat_due.min(retry_due)) => {}
             }
         }
     }
@@ -85,38 +89,43 @@ impl Writer {
             return Err(Error::Halted(reason.clone()));
         }
         if let Some(Advance { before, keys }) = advance {
+            if !snapshot.descends_from(&before) {
+                return Err(Error::Reloaded);
+            }
             self.dirty.extend(dependents(keys, &before.model, &snapshot.model));
         }
         for batch in Vec::from_iter(std::mem::take(&mut self.dirty)).chunks(BATCH) {
             self.write(batch).await?;
         }
-        let applied = Progress::Applied(snapshot.head.stamp.sequence);
-        self.context
-            .progress
-            .send_if_modified(|progress| std::mem::replace(progress, applied) != applied);
+        self.refusals.record().await?;
+        if !self.refusals.has_suspects() {
+            let applied = Progress::Applied(snapshot.head.stamp.sequence);
+            self.context
+                .progress
+                .send_if_modified(|progress| std::mem::replace(progress, applied) != applied);
+        }
         Ok(())
     }
 
-    /// Writes a batch. If OVN refuses it, halves it until the resource to blame is alone.
+    /// Writes a batch. If OVN refuses it, halves it until the unit to blame is alone.
     async fn write(&mut self, batch: &[Unit]) -> Result<(), Error> {
         let mut parts = vec![batch];
         while let Some(part) = parts.pop() {
-            let mut outcome = self.attempt(part).await?;
+            let mut outcome = self.attempt(part, |plan, unit, rows| plan.add(unit, rows)).await?;
             if outcome.as_ref().is_err_and(Refusal::is_stale) {
-                outcome = self.attempt(part).await?;
+                outcome = self.attempt(part, |plan, unit, rows| plan.add(unit, rows)).await?;
             }
+            let model = &self.follower.current().model;
             match (outcome, part) {
-                (Ok(()), _) => {
-                    for (unit, mut trouble) in
-                        part.iter().filter_map(|unit| self.set_aside.remove_entry(unit))
-                    {
-                        trouble.over(&format!("{unit} is in OVN again"));
+                (Ok(()), _) => part.iter().for_each(|&unit| self.refusals.accepted(unit, model)),
+                (Err(refusal), &[unit]) => match self.refusals.refused(unit, &refusal, model) {
+                    Verdict::TryAgain => _ = self.dirty.insert(unit),
+                    Verdict::SetAside => {
+                        _ = self
+                            .attempt(part, |plan, unit, rows| plan.fail_closed(unit, rows))
+                            .await?
                     }
-                }
-                (Err(refusal), [unit]) => {
-                    let trouble = self.set_aside.entry(*unit).or_default();
-                    trouble.report(&format!("OVN refuses {unit}, which is set aside"), &refusal);
-                }
+                },
                 (Err(_), _) => {
                     let (first, second) = part.split_at(part.len() / 2);
                     parts.extend([second, first]);
@@ -126,14 +135,20 @@ impl Writer {
         Ok(())
     }
 
-    async fn attempt(&mut self, units: &[Unit]) -> Result<Result<(), Refusal>, Error> {
+    async fn attempt(
+        &mut self,
+        units: &[Unit],
+        add: fn(&mut Plan<'_>, Unit, Rows),
+    ) -> Result<Result<(), Refusal>, Error> {
         let snapshot = self.follower.current();
-        let mut plan = Plan::new(&self.northbound);
-        units
-            .iter()
-            .for_each(|&unit| plan.add(unit, render(unit, &snapshot.model, &self.context.config)));
+        let mut plan = Plan::new(self.northbound);
+        units.iter().for_each(|&unit| {
+            add(&mut plan, unit, render(unit, &snapshot.model, &self.context.config))
+        });
         let operations = plan.into_operations();
         if operations.is_empty() {
+            // A full pass may find nothing to write for a long time, and others need this thread.
+            yield_now().await;
             return Ok(Ok(()));
         }
         self.transact(self.fence.write(operations, snapshot.head.stamp)).await
@@ -143,6 +158,7 @@ impl Writer {
         let outcome = self.session.transact(&operations).await?;
         self.absorb()?;
         match outcome {
+            Err(refusal) if !refusal.concerns_rows() => Err(refusal.into()),
             Err(refusal) if refusal.index < Fence::LENGTH => Err(Error::Deposed),
             outcome => Ok(outcome),
         }
@@ -153,7 +169,6 @@ impl Writer {
         for update in self.session.take_updates() {
             self.northbound.apply(update, &mut self.dirty);
         }
-        let is_ours = self.session.has_lock() && self.fence.stands(&self.northbound);
-        if is_ours { Ok(()) } else { Err(Error::Deposed) }
+        if self.fence.stands(self.northbound) { Ok(()) } else { Err(Error::Deposed) }
     }
 }

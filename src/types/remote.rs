@@ -8,6 +8,7 @@ pub enum Remote {
     Unix(PathBuf),
     /// `host:port`, with an IPv6 address in brackets.
     Tcp(String),
+    Ssl(String),
 }
 
 impl FromStr for Remote {
@@ -21,8 +22,8 @@ impl FromStr for Remote {
         match text.split_once(':') {
             Some(("unix", path)) if !path.is_empty() => Ok(Self::Unix(path.into())),
             Some(("tcp", address)) if has_port(address) => Ok(Self::Tcp(address.into())),
-            Some(("ssl", _)) => Err("this version has no TLS to OVN; use unix: or tcp:"),
-            _ => Err("expected unix:PATH or tcp:HOST:PORT"),
+            Some(("ssl", address)) if has_port(address) => Ok(Self::Ssl(address.into())),
+            _ => Err("expected unix:PATH, tcp:HOST:PORT or ssl:HOST:PORT"),
         }
     }
 }
@@ -32,6 +33,7 @@ impl fmt::Display for Remote {
         match self {
             Self::Unix(path) => write!(f, "unix:{}", path.display()),
             Self::Tcp(address) => write!(f, "tcp:{address}"),
+            Self::Ssl(address) => write!(f, "ssl:{address}"),
         }
     }
 }

@@ -66,5 +66,6 @@ fn every_collection_answers_when_empty() {
     let cloud = Cloud::start();
     let document = cloud.get("/openapi.json").expect(200);
     let paths = document["paths"].as_object().unwrap().keys().filter(|path| !path.contains('{'));
-    assert!(paths.map(|path| cloud.get(path).expect(200)).count() >= 6);
+    let statuses = Vec::from_iter(paths.map(|path| cloud.get(path).status));
+    assert!(statuses.len() > 12 && statuses.iter().all(|status| *status == 200), "{statuses:?}");
 }

@@ -1,4 +1,6 @@
-//! Black-box tests: the real binary, over real OVN processes and a real SQLite file.
+//! Black-box tests: the real binary, over real OVN processes and a real database.
+//!
+//! With `NUCLEON_TEST_DATABASE=postgresql`, each [`support::Cloud`] has that instead of SQLite.
 
 mod agents;
 mod bad_input;
@@ -6,6 +8,9 @@ mod collections;
 mod contention;
 mod dev;
 mod discovery;
+mod drift;
+mod failover;
+mod faults;
 mod floating_ips;
 mod gateways;
 mod identity;
@@ -13,10 +18,12 @@ mod keystone;
 mod migration;
 mod names;
 mod networks;
+mod outages;
 mod packets;
 mod policy;
 mod ports;
 mod quotas;
+mod raft;
 mod routers;
 mod rows;
 mod security_groups;
@@ -25,4 +32,5 @@ mod store;
 mod subnet_pools;
 mod subnets;
 mod support;
+mod tls;
 mod writer;

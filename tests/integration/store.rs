@@ -119,3 +119,46 @@ fn neutrons_own_ovn_is_left_alone() {
     cloud.try_create("network", json!({})).refused(503, "ServiceUnavailable");
     assert_eq!(cloud.northbound().rows("NB_Global")[0]["external_ids"], json!({}));
 }
+
+#[test]
+fn a_postgresql_that_cannot_be_ours_is_refused_untouched() {
+    let (cloud, postgres) = (Cloud::stopped(""), Postgres::start());
+    postgres.sql("CREATE TABLE alembic_version (version_num TEXT)");
+    postgres.sql("CREATE DATABASE latin ENCODING 'LATIN1' TEMPLATE template0");
+    let url = Postgres::url(&postgres.path("")).replace("nucleon@", "nucleon:hunter2@");
+    for (database, reason) in [
+        ("/postgres?", "Neutron's tables"),
+        ("/latin?", "needs UTF8"),
+        ("/absent?", "does not exist"),
+    ] {
+        cloud.configure(&format!(
+            "[database]\nconnection = {}",
+            url.replace("/postgres?", database)
+        ));
+        let said = refusal(&cloud);
+        assert!(said.contains(reason) && !said.contains("hunter2"), "{said}");
+    }
+    assert_eq!(
+        postgres.sql("SELECT tablename FROM pg_tables WHERE schemaname = 'public'"),
+        "alembic_version"
+    );
+}
+
+#[test]
+fn both_databases_have_the_same_tables() {
+    let (mut cloud, postgres) = (Cloud::start(), Postgres::start());
+    cloud.configure(&format!("[database]\nconnection = {}", Postgres::url(&postgres.path(""))));
+    cloud.restart_server();
+    let in_sqlite = cloud.sql(
+        "SELECT t.name, c.name, c.\"notnull\" OR c.pk FROM sqlite_schema t, pragma_table_info(t.name) c \
+         WHERE t.type = 'table' AND t.name NOT GLOB 'sqlite_*' ORDER BY t.name, c.cid",
+    );
+    let in_postgres = postgres.sql(
+        "SELECT table_name, column_name, (is_nullable = 'NO')::int FROM information_schema.columns \
+         WHERE table_schema = 'public' ORDER BY table_name, ordinal_position",
+    );
+    assert!(in_sqlite.contains("ports|document|1"));
+    assert_eq!(in_sqlite, in_postgres);
+    let versions = "SELECT version, description FROM _sqlx_migrations ORDER BY version";
+    assert_eq!(cloud.sql(versions), postgres.sql(versions));
+}

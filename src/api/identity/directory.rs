@@ -53,7 +53,7 @@ pub fn routes() -> Router<Arc<App>> {
 }
 
 async fn serve(app: Arc<App>, find: Find, request: Request) -> Answer {
-    let (mut parts, snapshot) = (request.into_parts().0, app.store.snapshot());
+    let (mut parts, snapshot) = (request.into_parts().0, app.store.current().await?);
     let caller = request::caller(&app, &parts, &snapshot).await?;
     let lookup = Lookup {
         model: &snapshot.model,

@@ -17,7 +17,7 @@ pub fn routes() -> Router<Arc<App>> {
     let issue =
         async |State(app), request| tokens::issue(app, request).await.map_err(|f| f.for_identity());
     let check =
-        async |State(app), request| tokens::check(app, request).map_err(|f| f.for_identity());
+        async |State(app), request| tokens::check(app, request).await.map_err(|f| f.for_identity());
     Router::new()
         .route("/v3", get(version))
         .route("/v3/auth/tokens", post(issue).get(check))

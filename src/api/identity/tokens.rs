@@ -21,7 +21,8 @@ pub async fn issue(app: Arc<App>, request: Request) -> Answer {
     let (parts, body) = request.into_parts();
     let origin = request::origin(&app.config, &parts.headers);
     let unauthorized = || Failure::Unauthorized { identity_url: format!("{origin}/v3") };
-    let auth = request::body(body).await?.get_mut("auth").map(Value::take).unwrap_or_default();
+    let (body, _share) = request::body(&app, body).await?;
+    let auth = &body["auth"];
     // The user may have been added a moment ago, by another process.
     let snapshot = app.store.refresh().await?;
 
@@ -42,10 +43,10 @@ pub async fn issue(app: Arc<App>, request: Request) -> Answer {
     Ok(describe(201, &grant, token.expose(), &origin))
 }
 
-pub fn check(app: Arc<App>, request: Request) -> Answer {
-    let (snapshot, origin) =
-        (app.store.snapshot(), request::origin(&app.config, request.headers()));
-    let token = |name| request::header(request.headers(), name).unwrap_or_default();
+pub async fn check(app: Arc<App>, request: Request) -> Answer {
+    let headers = request.into_parts().0.headers;
+    let (snapshot, origin) = (app.store.current().await?, request::origin(&app.config, &headers));
+    let token = |name| request::header(&headers, name).unwrap_or_default();
     let Some(own) = builtin::verify(token("x-auth-token"), &snapshot) else {
         return Err(Failure::Unauthorized { identity_url: format!("{origin}/v3") });
     };

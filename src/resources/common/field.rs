@@ -17,6 +17,8 @@ type Writer<'a> = Box<dyn Fn(&mut Vec<u8>) + 'a>;
 pub enum Cell<'a> {
     Scalar(Scalar<'a>),
     Nested(Writer<'a>),
+    /// The field is left out.
+    Absent,
 }
 
 impl<'a> Cell<'a> {
@@ -124,7 +126,7 @@ impl<R: Resource> Field<R> {
     pub fn scalar<'a>(&self, record: &'a R, view: View<'a>) -> Scalar<'a> {
         match (self.show)(record, view) {
             Cell::Scalar(scalar) => scalar,
-            Cell::Nested(_) => Scalar::Null,
+            Cell::Nested(_) | Cell::Absent => Scalar::Null,
         }
     }
 

@@ -19,7 +19,7 @@ pub use crud::present;
 pub use error::{Error, Result};
 pub use field::{Cell, Field, Fields, Input};
 pub use filter::{Criterion, Filter};
-pub use operation::{Groundwork, Handler, Method, Operation, Reply, reply};
+pub use operation::{Groundwork, Handler, Method, Operation, Reader, Reply, reply};
 pub use resource::Resource;
 pub use shape::{Member, Shape};
 

@@ -23,9 +23,11 @@ pub enum Method {
     Delete,
 }
 
+pub type Reader = fn(View<'_>) -> Result<Reply>;
+
 #[derive(Clone, Copy)]
 pub enum Handler {
-    Read(fn(View<'_>) -> Result<Reply>),
+    Read(Reader),
     Write(fn(&mut Fork, &Call) -> Result<Reply>),
 }
 
@@ -52,11 +54,7 @@ pub struct Operation {
 }
 
 impl Operation {
-    pub fn read(
-        path: &str,
-        summary: impl Into<String>,
-        handler: fn(View<'_>) -> Result<Reply>,
-    ) -> Self {
+    pub fn read(path: &str, summary: impl Into<String>, handler: Reader) -> Self {
         Self::new(Method::Get, path, summary.into(), Handler::Read(handler))
     }
 

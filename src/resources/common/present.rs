@@ -10,13 +10,14 @@ pub fn write(out: &mut Vec<u8>, value: &impl Serialize) {
 }
 
 /// Writes `"name":`, after a comma unless it opens an object. Our names need no escaping.
-pub fn write_key(out: &mut Vec<u8>, name: &str) {
+fn write_key<'o>(out: &'o mut Vec<u8>, name: &str) -> &'o mut Vec<u8> {
     if out.last() != Some(&b'{') {
         out.push(b',');
     }
     out.push(b'"');
     out.extend_from_slice(name.as_bytes());
     out.extend_from_slice(b"\":");
+    out
 }
 
 pub fn fields_parameter() -> Member {
@@ -95,10 +96,10 @@ impl<'a, R: Resource> Presenter<'a, R> {
         let standing = self.view.standing(resource);
         out.push(b'{');
         for field in self.fields.iter().filter(|field| field.rule.allows(Action::Read, standing)) {
-            write_key(out, field.name());
             match (field.show)(resource, self.view) {
-                Cell::Scalar(scalar) => write(out, &scalar),
-                Cell::Nested(write_nested) => write_nested(out),
+                Cell::Absent => {}
+                Cell::Scalar(scalar) => write(write_key(out, field.name()), &scalar),
+                Cell::Nested(write_nested) => write_nested(write_key(out, field.name())),
             }
         }
         out.push(b'}');

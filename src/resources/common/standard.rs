@@ -33,6 +33,12 @@ pub fn fields<R: Resource>(own: impl IntoIterator<Item = Field<R>>) -> Fields<R>
             "Rises with each change; see `If-Match`.",
             |r, _| r.standard().revision.into(),
         ),
+        Field::new(
+            "nucleon:refusal",
+            Shape::TEXT,
+            "Why OVN refuses it. Present only while it does.",
+            |r, _| r.standard().refusal.as_deref().map_or(Cell::Absent, Into::into),
+        ),
     ];
     let fields = Fields::new([id].into_iter().chain(own).chain(rest)).filter(Filter {
         name: "changed_since",
@@ -40,6 +46,11 @@ pub fn fields<R: Resource>(own: impl IntoIterator<Item = Field<R>>) -> Fields<R>
         read: changed_since,
     });
     tags::filters().into_iter().fold(fields, Fields::filter)
+}
+
+/// The status of a resource that is `usual` unless OVN refuses it.
+pub fn status<'a>(resource: &impl Resource, usual: &'a str) -> Cell<'a> {
+    if resource.standard().refusal.is_some() { "ERROR" } else { usual }.into()
 }
 
 /// `{"destination": …, "nexthop": …}`

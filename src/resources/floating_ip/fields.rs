@@ -26,8 +26,8 @@ pub static FIELDS: LazyLock<Fields<FloatingIp>> = LazyLock::new(|| standard::fie
     F::new("router_id", Shape::Id.or_null(), "The router that translates it.",
         |floating, _| floating.association.map(|to| to.router).into())
         .indexed(Facet::Router),
-    F::new("status", Shape::Choice(&["ACTIVE", "DOWN"]), "`ACTIVE` while it leads to a port.",
-        |floating, _| if floating.association.is_some() { "ACTIVE" } else { "DOWN" }.into()),
+    F::new("status", Shape::Choice(&["ACTIVE", "DOWN", "ERROR"]), "`ACTIVE` while it leads to a port.",
+        |floating, _| standard::status(floating, if floating.association.is_some() { "ACTIVE" } else { "DOWN" })),
     F::new("port_details", Shape::Object.or_null(), "A summary of that port.",
         port_details),
     F::new("dns_name", Shape::TEXT.or_null(), "Stored and shown. No external DNS is updated.",

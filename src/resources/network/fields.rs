@@ -15,8 +15,8 @@ pub static FIELDS: LazyLock<Fields<Network>> = LazyLock::new(|| standard::fields
         |network, _| network.admin_state_up.into())
         .writable().default(true)
         .store(|network, up| network.admin_state_up = up),
-    F::new("status", Shape::TEXT, "Always `ACTIVE`.",
-        |_, _| "ACTIVE".into()),
+    F::new("status", Shape::TEXT, "`ACTIVE`, or `ERROR` while OVN refuses it.",
+        |network, _| standard::status(network, "ACTIVE")),
     F::new("shared", Shape::Bool, "Every project may see it and make ports on it.",
         |network, _| network.shared.into())
         .writable().default(false)

@@ -10,6 +10,7 @@ use crate::types::Id;
 
 pub fn judge(port: &Port, facts: &Facts) -> Status {
     let is_active = match port.duty {
+        _ if port.standard.refusal.is_some() => return Status::Error,
         Some(Duty::Floating(_)) => return Status::NotApplicable,
         Some(Duty::Metadata) => false,
         Some(Duty::Interface(_) | Duty::Gateway(_)) => facts.up,
@@ -54,6 +55,7 @@ pub(super) fn settle(port: &mut Port, old: &Port, fork: &mut Fork, config: &Conf
     let is_on_its_way = awaited_host(port) != awaited_host(old) && !is_called_off;
     let is_down = !port.admin_state_up || !port.binding.is_bound();
     match port.duty {
+        _ if port.status == Status::Error => {}
         None if !is_down && is_on_its_way && moves_unannounced(port) => {
             port.status = Status::Active;
             notify::nova(fork, config, EventName::Plugged, port);
@@ -67,9 +69,13 @@ pub(super) fn settle(port: &mut Port, old: &Port, fork: &mut Fork, config: &Conf
 }
 
 fn change(port: &mut Port, status: Status, fork: &mut Fork, config: &Config) {
-    if port.status != status {
-        port.status = status;
-        let name = if status == Status::Active { EventName::Plugged } else { EventName::Unplugged };
-        notify::nova(fork, config, name, port);
-    }
+    let name = match (std::mem::replace(&mut port.status, status), status) {
+        (old, new) if old == new => return,
+        (_, Status::Active) => EventName::Plugged,
+        (Status::Active, _) => EventName::Unplugged,
+        // A server that waits for this port would wait in vain.
+        (_, Status::Error) => EventName::Failed,
+        _ => return,
+    };
+    notify::nova(fork, config, name, port);
 }

@@ -19,8 +19,8 @@ pub static FIELDS: LazyLock<Fields<Router>> = LazyLock::new(|| standard::fields(
         |router, _| router.admin_state_up.into())
         .writable().default(true)
         .store(|router, up| router.admin_state_up = up),
-    F::new("status", Shape::TEXT, "Always `ACTIVE`.",
-        |_, _| "ACTIVE".into()),
+    F::new("status", Shape::TEXT, "`ACTIVE`, or `ERROR` while OVN refuses it.",
+        |router, _| standard::status(router, "ACTIVE")),
     F::new("external_gateway_info", gateway().or_null(), "Its way out. Null or `{}` removes it.",
         gateway_info)
         .writable(),

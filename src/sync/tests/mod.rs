@@ -18,7 +18,7 @@ use super::Worker;
 use crate::config::Config;
 use crate::model::{Key, Kind};
 use crate::ovn::{NORTHBOUND, Northbound, Plan, Unit, render};
-use crate::ovsdb::{Edit, Session};
+use crate::ovsdb::{Bookmark, Cluster, Edit, Session};
 use crate::resources::network::metadata;
 use crate::store::{Receipt, Store};
 use script::Step;
@@ -35,7 +35,10 @@ impl Ovn {
         let create = Command::new("ovsdb-tool")
             .arg("create")
             .arg(&file)
-            .arg("/usr/share/ovn/ovn-nb.ovsschema")
+            .arg(
+                std::env::var("OVN_PKGDATADIR").unwrap_or("/usr/share/ovn".into())
+                    + "/ovn-nb.ovsschema",
+            )
             .status();
         assert!(create.unwrap().success());
         let mut server = Command::new("ovsdb-server");
@@ -55,7 +58,7 @@ impl Ovn {
         ));
         let ovn = Self { server: server.spawn().unwrap(), config: config.unwrap().into() };
         for _ in 0..6000 {
-            if Session::connect(&ovn.config.ovn.northbound, NORTHBOUND).await.is_ok() {
+            if ovn.cluster().connect().await.is_ok() {
                 return ovn;
             }
             tokio::time::sleep(Duration::from_millis(10)).await;
@@ -63,9 +66,13 @@ impl Ovn {
         panic!("ovsdb-server did not start");
     }
 
+    fn cluster(&self) -> Cluster {
+        Cluster::new(&self.config.ovn.northbound, NORTHBOUND).unwrap()
+    }
+
     async fn watch(&self) -> Session {
-        let mut session = Session::connect(&self.config.ovn.northbound, NORTHBOUND).await.unwrap();
-        session.monitor(Northbound::watches()).await.unwrap();
+        let mut session = self.cluster().connect().await.unwrap();
+        session.monitor(Northbound::watches(), &Bookmark::default()).await.unwrap();
         session
     }
 
@@ -108,7 +115,7 @@ async fn check(groups: Vec<Vec<Step>>) {
     let stepwise = Ovn::start(dir.path(), "stepwise").await;
     let config = &stepwise.config;
     let store = Store::open(&config.database).await.unwrap();
-    let worker = Worker::start(store.clone(), config.clone(), None).await;
+    let worker = Worker::start(store.clone(), config.clone()).await.unwrap();
     let (mut session, mut northbound) = (stepwise.watch().await, Northbound::default());
     let mut owners = BTreeSet::new();
 
@@ -147,7 +154,8 @@ async fn check(groups: Vec<Vec<Step>>) {
     await_applied(&worker, &store).await;
     drop(worker);
     let at_once = Ovn::start(dir.path(), "at-once").await;
-    await_applied(&Worker::start(store.clone(), at_once.config.clone(), None).await, &store).await;
+    await_applied(&Worker::start(store.clone(), at_once.config.clone()).await.unwrap(), &store)
+        .await;
     let (stepwise, at_once) = (stepwise.rows().await, at_once.rows().await);
     assert_eq!(Vec::from_iter(stepwise.keys()), Vec::from_iter(at_once.keys()));
     stepwise.values().zip(at_once.values()).for_each(|(ours, theirs)| assert_eq!(ours, theirs));

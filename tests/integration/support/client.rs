@@ -1,5 +1,7 @@
 //! An HTTP client of the API.
 
+use std::time::Duration;
+
 use reqwest::Method;
 use reqwest::header::HeaderMap;
 use serde_json::{Value, json};
@@ -10,6 +12,7 @@ use super::{PATIENCE, eventually, id, merge};
 pub struct Client {
     http: reqwest::blocking::Client,
     pub url: String,
+    patience: Duration,
     headers: Vec<(&'static str, String)>,
 }
 
@@ -44,9 +47,17 @@ impl Reply {
 impl Client {
     pub fn new(url: &str) -> Self {
         // Loading the system's certificates is most of the cost of making a client.
-        let http =
-            reqwest::blocking::Client::builder().no_proxy().tls_certs_only([]).timeout(PATIENCE);
-        Self { http: http.build().unwrap(), url: url.into(), headers: Vec::new() }
+        let http = reqwest::blocking::Client::builder().no_proxy().tls_certs_only([]);
+        Self {
+            http: http.build().unwrap(),
+            url: url.into(),
+            patience: PATIENCE,
+            headers: Vec::new(),
+        }
+    }
+
+    pub fn within(self, patience: Duration) -> Self {
+        Self { patience, ..self }
     }
 
     pub fn with(&self, name: &'static str, value: &str) -> Self {
@@ -71,8 +82,11 @@ impl Client {
             .headers
             .iter()
             .fold(request, |request, (name, value)| request.header(*name, value));
-        let response =
-            request.header("content-type", "application/json").body(body.into()).send()?;
+        let response = request
+            .header("content-type", "application/json")
+            .timeout(self.patience)
+            .body(body.into())
+            .send()?;
         let (status, headers, text) =
             (response.status().as_u16(), response.headers().clone(), response.text()?);
         Ok(Reply { status, headers, body: serde_json::from_str(&text).unwrap_or(text.into()) })
@@ -234,7 +248,7 @@ impl Client {
     }
 }
 
-fn collection(kind: &str) -> String {
+pub fn collection(kind: &str) -> String {
     format!("{}s", kind.replace('_', "-"))
 }
 

@@ -13,7 +13,7 @@ use tempfile::TempDir;
 
 use super::link::Link;
 use super::nova::Nova;
-use super::{Client, Ovsdb, Process, id, nucleon, output, text};
+use super::{Client, Ovsdb, Postgres, Process, id, nucleon, output, text};
 
 /// The simulated host of `nucleon dev`.
 pub const HOST: &str = "dev-host";
@@ -28,6 +28,7 @@ pub struct Cloud {
     /// The folder that holds OVN's sockets.
     sockets: PathBuf,
     _ovn: Option<Process>,
+    pub postgres: Option<Postgres>,
     dir: TempDir,
 }
 
@@ -60,22 +61,34 @@ impl Cloud {
         dir: TempDir,
         options: &str,
     ) -> Self {
-        let (nova, link) = (Nova::start(), Link::to(&sockets.join("nb.sock")));
+        let (nova, link) =
+            (Nova::start(), Link::new([(sockets.join("nb.link"), sockets.join("nb.sock"))]));
+        let postgres = (std::env::var("NUCLEON_TEST_DATABASE").as_deref() == Ok("postgresql"))
+            .then(Postgres::start);
+        let sqlite = format!("sqlite:///{}/nucleon.db", dir.path().display());
         let usual = format!(
             "[DEFAULT]\nbind_host = 127.0.0.1\nbind_port = 0\nauth_strategy = noauth\n\
-             [database]\nconnection = sqlite:///{}/nucleon.db\n\
-             [ovn]\novn_nb_connection = unix:{}\novn_sb_connection = unix:{}/sb.sock\n\
+             [database]\nconnection = {}\n\
+             [ovn]\novn_nb_connection = {}\novn_sb_connection = unix:{}/sb.sock\n\
              [ml2_type_vlan]\nnetwork_vlan_ranges = physnet1:1000:1001,physnet2\n\
              [metadata]\naddress = 192.0.2.254\n\
              [nova]\nauth_type = none\nendpoint = {}\n",
-            dir.path().display(),
-            link.socket.display(),
+            postgres.as_ref().map_or(sqlite, |postgres| Postgres::url(&postgres.path(""))),
+            link.remotes(),
             sockets.display(),
             nova.url,
         );
         fs::write(dir.path().join("usual.conf"), usual).unwrap();
-        let cloud =
-            Self { client: Client::new(""), server: None, nova, link, sockets, _ovn: ovn, dir };
+        let cloud = Self {
+            client: Client::new(""),
+            server: None,
+            nova,
+            link,
+            sockets,
+            _ovn: ovn,
+            postgres,
+            dir,
+        };
         cloud.configure(options);
         cloud
     }
@@ -120,6 +133,10 @@ impl Cloud {
         self.start_server();
     }
 
+    pub fn socket(&self, name: &str) -> PathBuf {
+        self.sockets.join(name)
+    }
+
     pub fn northbound(&self) -> Ovsdb {
         Ovsdb::connect(&self.sockets.join("nb.sock"), "OVN_Northbound")
     }
@@ -158,6 +175,9 @@ impl Cloud {
 
     #[track_caller]
     pub fn sql(&self, statement: &str) -> String {
+        if let Some(postgres) = &self.postgres {
+            return postgres.sql(statement);
+        }
         output(
             Command::new("sqlite3")
                 .args(["-cmd", ".timeout 60000"])
@@ -193,7 +213,7 @@ impl Cloud {
              -- create Chassis_Private name={name} chassis=@c nb_cfg={asked}"
         ));
         super::eventually("its agent is listed", || {
-            self.sql(&format!("SELECT count(*) FROM agents WHERE document ->> '$.seen.name' = '{name}' AND NOT document ->> '$.seen.departed'")) == "1"
+            self.sql(&format!(r#"SELECT count(*) FROM agents WHERE document LIKE '%"seen":{{"name":"{name}"%"departed":false%'"#)) == "1"
         });
     }
 

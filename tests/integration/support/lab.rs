@@ -17,7 +17,8 @@ pub struct Lab {
     hosts: Hosts,
 }
 
-struct Hosts(TempDir);
+/// The folder of a lab, which is taken down with it.
+pub struct Hosts(pub TempDir);
 
 impl Lab {
     /// Whether we may make network namespaces. If not, it says that the test is skipped.
@@ -137,7 +138,7 @@ impl Lab {
 }
 
 impl Hosts {
-    fn command(&self, line: &str) -> Command {
+    pub fn command(&self, line: &str) -> Command {
         let mut words = line.split_whitespace();
         let mut command =
             Command::new(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/lab/ovn-lab.sh"));

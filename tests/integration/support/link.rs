@@ -1,94 +1,185 @@
-//! A link between the server and a Unix socket, which a test can cut and listen in on.
+//! A link between a server and some Unix sockets, which a test can break and listen in on.
 
+use std::collections::HashMap;
 use std::io::{Read, Write};
 use std::net::Shutdown;
 use std::os::unix::net::{UnixListener, UnixStream};
-use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
+use std::path::PathBuf;
+use std::sync::{Arc, Condvar, Mutex, MutexGuard};
 use std::thread;
 
 use serde_json::Value;
 
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Mode {
+    #[default]
+    Open,
+    Cut,
+    /// Everything waits, even a close, and arrives when the link is mended.
+    Stalled,
+    /// Like `Stalled`, from the next write to OVN on.
+    Delaying,
+    /// Each transaction runs twice, and only the second is answered, as a raft election can have it.
+    Repeating,
+    Dropped,
+}
+
 #[derive(Default)]
 struct State {
-    is_cut: bool,
-    streams: Vec<UnixStream>,
+    mode: Mode,
+    streams: HashMap<usize, UnixStream>,
     /// What the server has sent on each connection.
     sent: Vec<Vec<u8>>,
 }
 
+#[derive(Default)]
+struct Shared {
+    state: Mutex<State>,
+    changed: Condvar,
+}
+
 pub struct Link {
-    pub socket: PathBuf,
-    state: Arc<Mutex<State>>,
+    pub sockets: Vec<PathBuf>,
+    shared: Arc<Shared>,
 }
 
 impl Link {
-    pub fn to(target: &Path) -> Self {
-        let (socket, target) = (target.with_extension("link"), target.to_owned());
-        let (listener, state) =
-            (UnixListener::bind(&socket).unwrap(), Arc::<Mutex<State>>::default());
-        let shared = state.clone();
-        thread::spawn(move || {
-            for near in listener.incoming().flatten() {
-                let mut state = shared.lock().unwrap();
-                let Some(far) = UnixStream::connect(&target).ok().filter(|_| !state.is_cut) else {
-                    continue;
-                };
-                let (index, shared) = (state.sent.len(), shared.clone());
-                state.sent.push(Vec::new());
-                state.streams.push(near.try_clone().unwrap());
-                pump(&near, &far, move |bytes| shared.lock().unwrap().sent[index].extend(bytes));
-                pump(&far, &near, |_| {});
-            }
-        });
-        Self { socket, state }
+    /// Takes each socket to listen on, with the one that it leads to.
+    pub fn new(ends: impl IntoIterator<Item = (PathBuf, PathBuf)>) -> Self {
+        let mut link = Self { sockets: Vec::new(), shared: Arc::default() };
+        for (socket, target) in ends {
+            let (listener, shared) = (UnixListener::bind(&socket).unwrap(), link.shared.clone());
+            link.sockets.push(socket);
+            thread::spawn(move || {
+                for near in listener.incoming().flatten() {
+                    let mut state = shared.state();
+                    match (state.mode, UnixStream::connect(&target)) {
+                        (Mode::Dropped, _) => return,
+                        (Mode::Cut, _) | (_, Err(_)) => {}
+                        (_, Ok(far)) => {
+                            let index = state.sent.len();
+                            state.sent.push(Vec::new());
+                            state.streams.insert(index, near.try_clone().unwrap());
+                            shared.pump(&near, &far, Some(index));
+                            shared.pump(&far, &near, None);
+                        }
+                    }
+                }
+            });
+        }
+        link
+    }
+
+    /// As an OVN connection option.
+    pub fn remotes(&self) -> String {
+        Vec::from_iter(self.sockets.iter().map(|socket| format!("unix:{}", socket.display())))
+            .join(",")
     }
 
     pub fn cut(&self) {
-        let mut state = self.state.lock().unwrap();
-        state.is_cut = true;
-        state.streams.drain(..).for_each(|stream| drop(stream.shutdown(Shutdown::Both)));
+        self.set(Mode::Cut);
+    }
+
+    pub fn stall(&self) {
+        self.set(Mode::Stalled);
+    }
+
+    pub fn delay(&self) {
+        self.set(Mode::Delaying);
+    }
+
+    pub fn repeat(&self) {
+        self.set(Mode::Repeating);
     }
 
     pub fn mend(&self) {
-        self.state.lock().unwrap().is_cut = false;
+        self.set(Mode::Open);
+    }
+
+    fn set(&self, mode: Mode) {
+        let mut state = self.shared.state();
+        state.mode = mode;
+        if matches!(mode, Mode::Cut | Mode::Dropped) {
+            state.streams.drain().for_each(|(_, stream)| drop(stream.shutdown(Shutdown::Both)));
+        }
+        self.shared.changed.notify_all();
+    }
+
+    /// How often the server has sent `text`, whether or not it has arrived.
+    pub fn count(&self, text: &str) -> usize {
+        self.shared
+            .state()
+            .sent
+            .iter()
+            .map(|bytes| String::from_utf8_lossy(bytes).matches(text).count())
+            .sum()
     }
 
     /// The transactions so far that write anything but NB_Global, each as its operations.
     pub fn writes(&self) -> Vec<Vec<Value>> {
-        let sent = self.state.lock().unwrap().sent.clone();
-        let messages = sent
-            .iter()
-            .flat_map(|bytes| serde_json::Deserializer::from_slice(bytes).into_iter::<Value>());
-        let transactions =
-            messages.map_while(Result::ok).filter(|message| message["method"] == "transact");
-        let is_write = |operation: &Value| {
+        let sent = self.shared.state().sent.clone();
+        let messages = sent.iter().flat_map(|bytes| {
+            serde_json::Deserializer::from_slice(bytes).into_iter::<Value>().map_while(Result::ok)
+        });
+        let transactions = messages.filter(|message| message["method"] == "transact");
+        let is_write = |operation: &&Value| {
             operation["table"].as_str().is_some_and(|table| table != "NB_Global")
                 && operation["op"] != "wait"
         };
         let writes = |message: Value| {
-            message["params"]
-                .as_array()
-                .unwrap()
-                .iter()
-                .filter(|op| is_write(op))
-                .cloned()
-                .collect()
+            message["params"].as_array().unwrap().iter().filter(is_write).cloned().collect()
         };
         transactions.map(writes).filter(|operations: &Vec<Value>| !operations.is_empty()).collect()
     }
 }
 
-fn pump(from: &UnixStream, to: &UnixStream, mut record: impl FnMut(&[u8]) + Send + 'static) {
-    let (mut from, mut to) = (from.try_clone().unwrap(), to.try_clone().unwrap());
-    thread::spawn(move || {
-        let mut buffer = [0; 16_384];
-        while let Ok(count @ 1..) = from.read(&mut buffer) {
-            record(&buffer[..count]);
-            if to.write_all(&buffer[..count]).is_err() {
-                break;
+impl Drop for Link {
+    fn drop(&mut self) {
+        self.set(Mode::Dropped);
+        self.sockets.iter().for_each(|socket| drop(UnixStream::connect(socket)));
+    }
+}
+
+impl Shared {
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap()
+    }
+
+    /// Copies one way. `index` is given for the way from the server.
+    fn pump(self: &Arc<Self>, from: &UnixStream, to: &UnixStream, index: Option<usize>) {
+        let (mut from, mut to, shared) =
+            (from.try_clone().unwrap(), to.try_clone().unwrap(), self.clone());
+        thread::spawn(move || {
+            let mut buffer = vec![0; 1 << 16];
+            loop {
+                let count = from.read(&mut buffer).unwrap_or(0);
+                let (mut bytes, mut state) = (buffer[..count].to_vec(), shared.state());
+                index.into_iter().for_each(|index| state.sent[index].extend(&bytes));
+                if state.mode == Mode::Delaying
+                    && index.is_some()
+                    && String::from_utf8_lossy(&bytes).contains("nucleon:stamp")
+                {
+                    state.mode = Mode::Stalled;
+                }
+                let mode = shared
+                    .changed
+                    .wait_while(state, |state| state.mode == Mode::Stalled)
+                    .unwrap()
+                    .mode;
+                if mode == Mode::Repeating
+                    && let Ok(mut copy) = serde_json::from_slice::<Value>(&bytes)
+                    && copy["method"] == "transact"
+                {
+                    copy["id"] = "unheard".into();
+                    bytes.splice(..0, copy.to_string().into_bytes());
+                }
+                if count == 0 || to.write_all(&bytes).is_err() {
+                    break;
+                }
             }
-        }
-        _ = to.shutdown(Shutdown::Both);
-    });
+            // What was delayed must still be read, so the far end hears of the close only after it.
+            _ = to.shutdown(if index.is_some() { Shutdown::Write } else { Shutdown::Both });
+            index.map(|index| shared.state().streams.remove(&index))
+        });
+    }
 }

@@ -2,21 +2,26 @@
 
 mod client;
 mod cloud;
+mod fleet;
 mod keystone;
 mod lab;
 mod link;
 mod nova;
 mod ovsdb;
+mod postgres;
 mod process;
 
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
-pub use client::Client;
+pub use client::{Client, collection};
 pub use cloud::{Cloud, HOST};
+pub use fleet::{Fleet, Server};
 pub use keystone::Keystone;
 pub use lab::Lab;
+pub use link::Link;
 pub use ovsdb::Ovsdb;
+pub use postgres::Postgres;
 pub use process::{Process, nucleon, output};
 use serde_json::Value;
 
@@ -95,3 +100,16 @@ pub fn in_parallel<T: Send>(count: usize, job: impl Fn(usize) -> T + Sync) -> Ve
 
 pub const NO_QUOTAS: &str = "[quotas]\nquota_network = -1\nquota_subnet = -1\nquota_port = -1\n\
     quota_router = -1\nquota_floatingip = -1\nquota_security_group = -1\nquota_security_group_rule = -1\n";
+
+/// Prints how long something took, for `docs/performance.md`. No test depends on that.
+pub fn timed(what: &str, job: impl FnOnce()) {
+    let start = Instant::now();
+    job();
+    println!("{what}: {:.3} s", start.elapsed().as_secs_f64());
+}
+
+/// The schema of one of OVN's databases, `nb` or `sb`.
+pub fn schema(database: &str) -> String {
+    let folder = std::env::var("OVN_PKGDATADIR").unwrap_or("/usr/share/ovn".into());
+    format!("{folder}/ovn-{database}.ovsschema")
+}

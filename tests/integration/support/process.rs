@@ -57,10 +57,23 @@ impl Process {
         found.unwrap()
     }
 
+    pub fn pid(&self) -> u32 {
+        self.child.id()
+    }
+
+    pub fn signal(&self, signal: Signal) {
+        kill_process(Pid::from_child(&self.child), signal).unwrap();
+    }
+
+    pub fn has_ended(&mut self) -> bool {
+        self.child.try_wait().unwrap().is_some()
+    }
+
     /// Sends a signal, unless it has ended, and waits for its end.
     pub fn end(&mut self, signal: Signal) -> ExitStatus {
-        if self.child.try_wait().unwrap().is_none() {
-            kill_process(Pid::from_child(&self.child), signal).unwrap();
+        if !self.has_ended() {
+            self.signal(signal);
+            self.signal(Signal::CONT);
         }
         self.child.wait().unwrap()
     }

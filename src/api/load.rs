@@ -1,0 +1,114 @@
+//! Bounds on what requests may hold at once. Past any of them the answer is a quick 503, so
+//! overload costs neither memory nor the worker's time.
+
+use std::num::NonZero;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Duration;
+
+use bytes::Bytes;
+use tokio::sync::Semaphore;
+use tokio::task::spawn_blocking;
+use tokio::time::timeout;
+
+use super::Failure;
+
+const MAX_REQUESTS: usize = 2048;
+/// As sent. Parsed, they take some tens of times as much.
+const MAX_BODY_BYTES: usize = 16 << 20;
+const SMALL_BODY_BYTES: usize = 4096;
+/// Of lists that their clients have yet to read.
+const MAX_REPLY_BYTES: usize = 256 << 20;
+/// How long a list may wait for a core.
+const LIST_PATIENCE: Duration = Duration::from_secs(5);
+
+pub struct Load {
+    requests: Gauge,
+    bodies: Gauge,
+    replies: Gauge,
+    cores: Arc<Semaphore>,
+}
+
+#[derive(Default)]
+struct Gauge(Arc<AtomicUsize>);
+
+/// Part of a gauge's level, until it is dropped.
+pub struct Share(Arc<AtomicUsize>, usize);
+
+struct Reply {
+    bytes: Vec<u8>,
+    _share: Share,
+}
+
+impl Load {
+    pub fn new() -> Self {
+        let cores =
+            Semaphore::new(std::thread::available_parallelism().map_or(1, NonZero::get)).into();
+        Self {
+            requests: Gauge::default(),
+            bodies: Gauge::default(),
+            replies: Gauge::default(),
+            cores,
+        }
+    }
+
+    pub fn admit(&self) -> Result<Share, Failure> {
+        self.requests.add_within(1, MAX_REQUESTS)
+    }
+
+    pub fn no_body(&self) -> Share {
+        self.bodies.add(0).0
+    }
+
+    /// Counts a body by what has arrived, so that a client cannot take room by promising one.
+    pub fn grow_body(&self, share: &mut Share, bytes: usize) -> Result<(), Failure> {
+        // Small ones are bounded by their number, and must not fail for the large ones' sake.
+        let limit = if bytes <= SMALL_BODY_BYTES { usize::MAX } else { MAX_BODY_BYTES };
+        share.1 += std::mem::take(&mut self.bodies.add_within(bytes - share.1, limit)?.1);
+        Ok(())
+    }
+
+    /// Makes a list on a thread of its own, as a long one would hold up every other task.
+    pub async fn list(
+        &self,
+        make: impl FnOnce() -> Result<Vec<u8>, Failure> + Send + 'static,
+    ) -> Result<Bytes, Failure> {
+        let core = timeout(LIST_PATIENCE, self.cores.clone().acquire_owned())
+            .await
+            .map_err(|_| overloaded())?;
+        self.replies.add_within(0, MAX_REPLY_BYTES)?;
+        let (made, _core) =
+            spawn_blocking(move || (make(), core)).await.map_err(|_| Failure::internal())?;
+        made.map(|bytes| {
+            Bytes::from_owner(Reply { _share: self.replies.add(bytes.len()).0, bytes })
+        })
+    }
+}
+
+impl Gauge {
+    /// The share, and the new level.
+    fn add(&self, amount: usize) -> (Share, usize) {
+        (Share(self.0.clone(), amount), self.0.fetch_add(amount, Ordering::Relaxed) + amount)
+    }
+
+    fn add_within(&self, amount: usize, limit: usize) -> Result<Share, Failure> {
+        let (share, level) = self.add(amount);
+        if level <= limit { Ok(share) } else { Err(overloaded()) }
+    }
+}
+
+impl Drop for Share {
+    fn drop(&mut self) {
+        self.0.fetch_sub(self.1, Ordering::Relaxed);
+    }
+}
+
+impl AsRef<[u8]> for Reply {
+    fn as_ref(&self) -> &[u8] {
+        &self.bytes
+    }
+}
+
+fn overloaded() -> Failure {
+    Failure::unavailable("Try again later: the server has too much under way.")
+}

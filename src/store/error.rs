@@ -1,0 +1,56 @@
+use std::fmt::Display;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::FORMAT;
+
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum Error {
+    #[error("cannot open {0}")]
+    Open(String, #[source] Arc<dyn std::error::Error + Send + Sync>),
+    #[error("[database] connection has a parameter that PostgreSQL's URLs do not")]
+    Url,
+    #[error("another nucleon is serving from {}", .0.display())]
+    InUse(PathBuf),
+    #[error("the database holds {0}; give nucleon one of its own in [database] connection")]
+    Foreign(&'static str),
+    #[error("its encoding is {0}, and nucleon needs UTF8")]
+    Encoding(String),
+    #[error("the store has format {0}, and this version of nucleon knows up to {FORMAT}")]
+    Newer(i64),
+    #[error("the store's {0} cannot be read: {1}")]
+    Damaged(String, String),
+    #[error("the database failed")]
+    Sql(#[source] Arc<sqlx::Error>),
+    #[error("the database does not answer")]
+    Silent,
+    #[error("the database was lost during the commit, so the change may or may not have been made")]
+    Unknown,
+    #[error("the service is halted: {0}")]
+    Halted(String),
+    #[error("too many writes are waiting")]
+    Busy,
+    #[error("another worker has taken over")]
+    Deposed,
+    #[error("the write was abandoned")]
+    Abandoned,
+}
+
+impl From<sqlx::Error> for Error {
+    fn from(error: sqlx::Error) -> Self {
+        Self::Sql(error.into())
+    }
+}
+
+impl Error {
+    pub(super) fn opening(self, what: String) -> Self {
+        match self {
+            Self::Sql(cause) => Self::Open(what, cause),
+            error => Self::Open(what, Arc::new(error)),
+        }
+    }
+}
+
+pub fn damaged<E: Display>(what: impl Display) -> impl FnOnce(E) -> Error {
+    move |cause| Error::Damaged(what.to_string(), cause.to_string())
+}

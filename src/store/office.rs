@@ -1,0 +1,137 @@
+//! What only the worker does with the store: its term, the outbox, and its sign of life.
+
+use sqlx::{AssertSqlSafe, query, query_as};
+use tokio::sync::watch;
+use uuid::Uuid;
+
+use super::line::{Connection, Lease, run};
+use super::postgres::CHANNEL;
+use super::transaction::{Mode, Transaction};
+use super::{Epoch, Error, Store, damaged};
+use crate::model::Event;
+
+/// Commits kept in the log. A process that is further behind reloads.
+const LOG_LENGTH: i64 = 10_000;
+
+/// The worker's last sign of life.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Beat {
+    count: i64,
+    /// It was waiting for OVN's lock.
+    pub blocked: bool,
+}
+
+impl Store {
+    /// Ends every earlier worker's term.
+    pub async fn raise_epoch(&self) -> Result<Epoch, Error> {
+        let sql = "UPDATE head SET epoch = epoch + 1 RETURNING epoch";
+        let raise = async |mut lease: Lease| run!(lease, |c| query_as(sql).fetch_all(c).await);
+        let raised: Vec<(i64,)> = self.chores.retried(raise).await?;
+        self.refresh().await?;
+        raised.first().map(|&(epoch,)| Epoch(epoch)).ok_or(Error::Abandoned)
+    }
+
+    /// Resolves once the term of `epoch` is over.
+    pub async fn deposed(&self, epoch: Epoch) {
+        _ = self.snapshots.clone().wait_for(|snapshot| snapshot.head.epoch != epoch).await;
+    }
+
+    /// Stops the service for a reason, or with none lets it go on.
+    pub async fn halt(&self, reason: Option<&str>) -> Result<(), Error> {
+        let sql = "UPDATE head SET halted = $1 WHERE halted IS DISTINCT FROM $1";
+        self.chores
+            .retried(async |mut lease| {
+                run!(lease, |c| query(sql).bind(reason).execute(c).await.map(drop))
+            })
+            .await?;
+        self.refresh().await.map(drop)
+    }
+
+    /// The id of a commit, while it is in the log.
+    pub async fn commit_at(&self, sequence: i64) -> Result<Option<Uuid>, Error> {
+        let mut transaction = Transaction::begin(&self.chores, Mode::Read).await?;
+        let id = transaction.commit_at(sequence).await?;
+        transaction.commit().await.map(|()| id)
+    }
+
+    pub async fn trim_log(&self) -> Result<(), Error> {
+        let (sql, through) = (
+            "DELETE FROM changes WHERE sequence <= $1",
+            self.snapshot().head.stamp.sequence - LOG_LENGTH,
+        );
+        let mut lease = self.chores.lease().await?;
+        run!(lease, |c| query(sql).bind(through).execute(c).await.map(drop))
+    }
+
+    /// The oldest events that Nova has yet to accept, each with its position.
+    pub async fn outbox(&self, epoch: Epoch, most: i64) -> Result<Vec<(i64, Event)>, Error> {
+        let sql = "SELECT position, event FROM outbox WHERE (SELECT epoch FROM head) = $1 ORDER BY position LIMIT $2";
+        let mut lease = self.chores.lease().await?;
+        let rows: Vec<(i64, String)> =
+            run!(lease, |c| query_as(sql).bind(epoch.0).bind(most).fetch_all(c).await)?;
+        let parse = |(position, event): (i64, String)| {
+            Ok((position, serde_json::from_str(&event).map_err(damaged("outbox"))?))
+        };
+        rows.into_iter().map(parse).collect()
+    }
+
+    pub async fn clear_outbox(&self, epoch: Epoch, through: i64) -> Result<(), Error> {
+        let sql = "DELETE FROM outbox WHERE position <= $1 AND (SELECT epoch FROM head) = $2";
+        let mut lease = self.chores.lease().await?;
+        match run!(lease, |c| query(sql)
+            .bind(through)
+            .bind(epoch.0)
+            .execute(c)
+            .await
+            .map(|done| done.rows_affected()))?
+        {
+            0 => Err(Error::Deposed),
+            _ => Ok(()),
+        }
+    }
+
+    /// Changes whenever the outbox may have grown.
+    pub fn watch_outbox(&self) -> watch::Receiver<()> {
+        self.outbox.clone()
+    }
+
+    /// Gives a sign of life. With `after`, only if that is still the last; says whether it did.
+    pub async fn beat(
+        &self,
+        server: &str,
+        blocked: bool,
+        after: Option<Beat>,
+    ) -> Result<bool, Error> {
+        let sql = "UPDATE worker SET server = $1, blocked = $2, beats = beats + 1 WHERE beats = coalesce($3, beats)";
+        let (mut lease, after) = (self.pulse.lease().await?, after.map(|beat| beat.count));
+        run!(lease, |c| query(sql)
+            .bind(server)
+            .bind(blocked)
+            .bind(after)
+            .execute(c)
+            .await
+            .map(|done| done.rows_affected() > 0))
+    }
+
+    pub async fn last_beat(&self) -> Result<Beat, Error> {
+        let sql = "SELECT beats, blocked FROM worker";
+        let (count, blocked) = self
+            .pulse
+            .retried(async |mut lease| run!(lease, |c| query_as(sql).fetch_one(c).await))
+            .await?;
+        Ok(Beat { count, blocked })
+    }
+
+    /// Tells the other servers the last commit that is in OVN, or that OVN is away.
+    pub async fn announce(&self, applied: Option<i64>) -> Result<(), Error> {
+        let news = applied.map_or("idle".into(), |sequence| format!("applied {sequence}"));
+        let (mut lease, sql) =
+            (self.pulse.lease().await?, format!("SELECT pg_notify('{CHANNEL}', $1)"));
+        run!(lease, |c| query(AssertSqlSafe(sql)).bind(news).execute(c).await.map(drop))
+    }
+
+    /// What the worker last announced. `None` too if it has gone quiet.
+    pub fn announcements(&self) -> watch::Receiver<Option<i64>> {
+        self.announcements.clone()
+    }
+}

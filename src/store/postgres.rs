@@ -1,0 +1,100 @@
+//! Opens a PostgreSQL database as a store, and hears what other servers announce through it.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use sqlx::postgres::{PgConnectOptions, PgListener, PgPoolOptions};
+use sqlx::{Connection, PgConnection, query, query_scalar};
+use tokio::sync::watch;
+use tokio::time::{Instant, sleep, timeout, timeout_at};
+
+use super::line::Target;
+use super::{Error, schema};
+use crate::types::Secret;
+
+pub const CHANNEL: &str = "nucleon";
+/// The worker announces something every second.
+const SILENCE: Duration = Duration::from_secs(3);
+const CONNECT_DEADLINE: Duration = Duration::from_secs(10);
+
+pub async fn open(url: &Secret) -> Result<Target, Error> {
+    let options: PgConnectOptions = url.expose().parse().map_err(|_| Error::Url)?;
+    let options = options.application_name("nucleon");
+    let place = options
+        .get_socket()
+        .map_or(options.get_host().into(), |socket| socket.display().to_string());
+    let name = format!(
+        "the database {} on {place}",
+        options.get_database().unwrap_or(options.get_username())
+    );
+    prepare(&options).await.map_err(|error| error.opening(name))?;
+    Ok(Target::Postgres(options.into()))
+}
+
+async fn prepare(options: &PgConnectOptions) -> Result<(), Error> {
+    let mut connection = timeout(CONNECT_DEADLINE, PgConnection::connect_with(options))
+        .await
+        .map_err(|_| Error::Silent)??;
+    let encoding: String = query_scalar("SHOW server_encoding").fetch_one(&mut connection).await?;
+    if !["UTF8", "SQL_ASCII"].contains(&encoding.as_str()) {
+        return Err(Error::Encoding(encoding));
+    }
+    let mut transaction = connection.begin_with("BEGIN ISOLATION LEVEL READ COMMITTED").await?;
+    // Of servers that start together, one migrates and the others find it done.
+    query("SET LOCAL idle_in_transaction_session_timeout = '10s'")
+        .execute(&mut *transaction)
+        .await?;
+    query("SELECT pg_advisory_xact_lock(hashtext('nucleon'))").execute(&mut *transaction).await?;
+    let tables = "SELECT tablename::text FROM pg_tables WHERE schemaname = current_schema()";
+    if schema::exists(&query_scalar(tables).fetch_all(&mut *transaction).await?)? {
+        schema::check_format(
+            query_scalar("SELECT format FROM head").fetch_one(&mut *transaction).await?,
+        )?;
+    }
+    let mut migrator = sqlx::migrate!("migrations/postgresql");
+    migrator.set_locking(false).run(&mut *transaction).await.map_err(sqlx::Error::from)?;
+    schema::first_head().execute(&mut *transaction).await?;
+    Ok(transaction.commit().await?)
+}
+
+/// Passes on each commit's number, and the worker's announcements. Nothing depends on hearing
+/// them all: they only shorten waits.
+pub async fn listen(
+    options: Arc<PgConnectOptions>,
+    commits: watch::Sender<i64>,
+    announcements: watch::Sender<Option<i64>>,
+) {
+    while !announcements.is_closed() {
+        _ = hear(&options, &commits, &announcements).await;
+        announcements.send_replace(None);
+        sleep(Duration::from_millis(100)).await;
+    }
+}
+
+/// Returns when the worker goes quiet, as it also seems to if this connection has died.
+async fn hear(
+    options: &PgConnectOptions,
+    commits: &watch::Sender<i64>,
+    announcements: &watch::Sender<Option<i64>>,
+) -> Option<()> {
+    let pool = PgPoolOptions::new()
+        .max_connections(1)
+        .acquire_timeout(SILENCE)
+        .max_lifetime(None)
+        .idle_timeout(None);
+    let mut listener =
+        PgListener::connect_with(&pool.connect_lazy_with(options.clone())).await.ok()?;
+    let mut deadline = Instant::now() + SILENCE;
+    timeout_at(deadline, listener.listen(CHANNEL)).await.ok()?.ok()?;
+    while !announcements.is_closed() {
+        let notification = timeout_at(deadline, listener.recv()).await.ok()?.ok()?;
+        match notification.payload().split_once(' ').unwrap_or_default() {
+            ("commit", sequence) => _ = commits.send_replace(sequence.parse().ok()?),
+            (_, applied) => {
+                announcements.send_replace(applied.parse().ok());
+                deadline = Instant::now() + SILENCE;
+            }
+        }
+    }
+    None
+}

@@ -1,0 +1,294 @@
+//! The queries that read and write records. Table names come from [`Kind`]; all else is a bound
+//! parameter.
+
+use std::collections::BTreeSet;
+
+use sqlx::{AssertSqlSafe, PgConnection, SqliteConnection, query, query_as, raw_sql};
+
+use super::line::{Connection, Lease, Line, run};
+use super::postgres::CHANNEL;
+use super::{Epoch, Error, FORMAT, Head, damaged};
+use crate::model::{Changes, Key, Kind, Model};
+use crate::ovn::guard::Stamp;
+
+/// Rows read at once, which bounds the memory that a start takes.
+const PAGE: usize = 2000;
+const HEAD: &str = "SELECT store, format, sequence, commit_id, epoch, token_key, halted FROM head";
+/// A server that freezes in a transaction must not keep `head` from the others.
+const IDLE_LIMIT: &str = "SET LOCAL idle_in_transaction_session_timeout = '4s'";
+
+type HeadRow = (String, i64, i64, String, i64, String, Option<String>);
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Mode {
+    /// It sees one commit throughout, and holds up nobody.
+    Read,
+    /// It holds the lock on `head`.
+    Write,
+}
+
+/// Dropping it rolls back.
+pub struct Transaction {
+    lease: Lease,
+    pub head: Head,
+}
+
+/// The changed records of one kind.
+#[derive(Default)]
+struct Batch<'a> {
+    gone: Vec<String>,
+    ids: Vec<String>,
+    projects: Vec<&'a str>,
+    documents: Vec<String>,
+}
+
+/// The last commit, outside any transaction.
+pub async fn head(line: &Line) -> Result<Head, Error> {
+    line.retried(async |mut lease| read_head(run!(lease, |c| query_as(HEAD).fetch_one(c).await)?))
+        .await
+}
+
+fn read_head(
+    (store, format, sequence, commit, epoch, token_key, halted): HeadRow,
+) -> Result<Head, Error> {
+    let uuid = |text: String| text.parse().map_err(damaged("head"));
+    let stamp = Stamp { store: uuid(store)?, sequence, commit: uuid(commit)? };
+    Ok(Head { stamp, token_key: token_key.into(), halted, format, epoch: Epoch(epoch) })
+}
+
+impl Transaction {
+    pub async fn begin(line: &Line, mode: Mode) -> Result<Self, Error> {
+        line.retried(|lease| Self::open(lease, mode)).await
+    }
+
+    async fn open(mut lease: Lease, mode: Mode) -> Result<Self, Error> {
+        // One text, so that it takes one round trip.
+        let sql = match (lease.is_postgres, mode) {
+            (false, Mode::Read) => format!("BEGIN; {HEAD}"),
+            (false, Mode::Write) => format!("BEGIN IMMEDIATE; {HEAD}"),
+            (true, Mode::Read) => {
+                format!("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; {IDLE_LIMIT}; {HEAD}")
+            }
+            (true, Mode::Write) => {
+                format!("BEGIN ISOLATION LEVEL READ COMMITTED; {IDLE_LIMIT}; {HEAD} FOR UPDATE")
+            }
+        };
+        lease.in_transaction = true;
+        let row = run!(lease, |c| {
+            let rows = raw_sql(AssertSqlSafe(sql)).fetch_all(c).await?;
+            sqlx::FromRow::from_row(rows.first().ok_or(sqlx::Error::RowNotFound)?)
+        })?;
+        Ok(Self { lease, head: read_head(row)? })
+    }
+
+    pub async fn commit(mut self) -> Result<(), Error> {
+        run!(self.lease, |c| query("COMMIT").execute(c).await.map(drop))?;
+        self.lease.in_transaction = false;
+        Ok(())
+    }
+
+    pub async fn load(&mut self) -> Result<Model, Error> {
+        if self.head.format > FORMAT {
+            return Err(Error::Newer(self.head.format));
+        }
+        let mut model = Model::default();
+        for &kind in Kind::ALL {
+            let sql = format!(
+                "SELECT id, document FROM {} WHERE id > $1 ORDER BY id LIMIT {PAGE}",
+                kind.plural()
+            );
+            let mut after = Some(String::new());
+            while let Some(last) = after {
+                let rows: Vec<(String, String)> =
+                    run!(self.lease, |c| query_as(AssertSqlSafe(&*sql))
+                        .bind(last)
+                        .fetch_all(c)
+                        .await)?;
+                after = rows.last().filter(|_| rows.len() == PAGE).map(|(id, _)| id.clone());
+                restore(&mut model, kind, rows)?;
+            }
+        }
+        Ok(model)
+    }
+
+    /// What the commits after `stamp` changed, or `None` if the log does not hold that commit.
+    pub async fn changed_since(&mut self, stamp: Stamp) -> Result<Option<BTreeSet<Key>>, Error> {
+        let sql = "SELECT commit_id, keys FROM changes WHERE sequence >= $1 ORDER BY sequence";
+        let rows: Vec<(String, String)> =
+            run!(self.lease, |c| query_as(sql).bind(stamp.sequence).fetch_all(c).await)?;
+        Ok(match rows.split_first() {
+            Some(((commit, _), later))
+                if *commit == stamp.commit.to_string() && stamp.store == self.head.stamp.store =>
+            {
+                later
+                    .iter()
+                    .flat_map(|(_, keys)| keys.split_whitespace())
+                    .map(|key| key.parse().ok())
+                    .collect()
+            }
+            _ => None,
+        })
+    }
+
+    /// The id of a commit, while it is in the log.
+    pub async fn commit_at(&mut self, sequence: i64) -> Result<Option<uuid::Uuid>, Error> {
+        let sql = "SELECT commit_id FROM changes WHERE sequence = $1";
+        let id: Option<(String,)> =
+            run!(self.lease, |c| query_as(sql).bind(sequence).fetch_optional(c).await)?;
+        id.map(|(id,)| id.parse().map_err(damaged("change log"))).transpose()
+    }
+
+    /// Brings these records of `model` up to date.
+    pub async fn fetch(&mut self, keys: &BTreeSet<Key>, model: &mut Model) -> Result<(), Error> {
+        let keys = Vec::from_iter(keys);
+        for page in keys.chunk_by(|a, b| a.kind == b.kind).flat_map(|keys| keys.chunks(PAGE)) {
+            let (kind, ids) =
+                (page[0].kind, Vec::from_iter(page.iter().map(|key| key.uuid.to_string())));
+            let sql = |test| {
+                AssertSqlSafe(format!("SELECT id, document FROM {} WHERE id {test}", kind.plural()))
+            };
+            let rows: Vec<(String, String)> = run!(
+                self.lease,
+                |c| query_as(sql("IN (SELECT value FROM json_each($1))"))
+                    .bind(serde_json::json!(ids).to_string())
+                    .fetch_all(c)
+                    .await,
+                |c| query_as(sql("= ANY($1)")).bind(&ids).fetch_all(c).await
+            )?;
+            let present: BTreeSet<&String> = rows.iter().map(|(id, _)| id).collect();
+            for (&&key, _) in page.iter().zip(&ids).filter(|(_, id)| !present.contains(id)) {
+                model.restore(key, None).map_err(damaged(key))?;
+            }
+            restore(model, kind, rows)?;
+        }
+        Ok(())
+    }
+
+    /// Writes what changed as the commit `stamp`. None of it counts until [`Self::commit`].
+    pub async fn write(
+        &mut self,
+        model: &Model,
+        changes: &Changes,
+        stamp: Stamp,
+    ) -> Result<(), Error> {
+        let keys = Vec::from_iter(&changes.keys);
+        for page in keys.chunk_by(|a, b| a.kind == b.kind).flat_map(|keys| keys.chunks(PAGE)) {
+            let (table, batch) = (page[0].kind.plural(), Batch::of(page, model)?);
+            run!(self.lease, |c| batch.write_to_sqlite(table, c).await, |c| batch
+                .write_to_postgres(table, c)
+                .await)?;
+        }
+        if !changes.events.is_empty() {
+            let events = Vec::from_iter(
+                changes.events.iter().map(|event| serde_json::json!(event).to_string()),
+            );
+            run!(
+                self.lease,
+                |c| {
+                    let sql =
+                        "INSERT INTO outbox (event) SELECT value FROM json_each($1) ORDER BY key";
+                    query(sql)
+                        .bind(serde_json::json!(events).to_string())
+                        .execute(c)
+                        .await
+                        .map(drop)
+                },
+                |c| {
+                    let sql = "INSERT INTO outbox (event) SELECT event FROM unnest($1::text[]) WITH ORDINALITY AS given (event, n) ORDER BY n";
+                    query(sql).bind(&events).execute(c).await.map(drop)
+                }
+            )?;
+        }
+        let (log, advance) = (
+            "INSERT INTO changes VALUES ($1, $2, $3)",
+            "UPDATE head SET sequence = $1, commit_id = $2",
+        );
+        let sql = match self.lease.is_postgres {
+            true => format!(
+                "WITH log AS ({log}), advance AS ({advance}) SELECT pg_notify('{CHANNEL}', 'commit ' || $1)"
+            ),
+            false => format!("{log}; {advance}"),
+        };
+        let (commit, keys) = (
+            stamp.commit.to_string(),
+            Vec::from_iter(keys.into_iter().map(Key::to_string)).join(" "),
+        );
+        run!(self.lease, |c| query(AssertSqlSafe(sql))
+            .bind(stamp.sequence)
+            .bind(commit)
+            .bind(keys)
+            .execute(c)
+            .await
+            .map(drop))
+    }
+}
+
+fn restore(model: &mut Model, kind: Kind, rows: Vec<(String, String)>) -> Result<(), Error> {
+    for (id, document) in rows {
+        let key = Key { kind, uuid: id.parse().map_err(damaged(kind.plural()))? };
+        model.restore(key, Some(&document)).map_err(damaged(key))?;
+    }
+    Ok(())
+}
+
+const ON_CONFLICT: &str =
+    "ON CONFLICT (id) DO UPDATE SET project = excluded.project, document = excluded.document";
+
+impl<'a> Batch<'a> {
+    fn of(keys: &[&Key], model: &'a Model) -> Result<Self, Error> {
+        let mut batch = Self::default();
+        for &&key in keys {
+            let Some((project, document)) = model.document(key).map_err(damaged(key))? else {
+                batch.gone.push(key.uuid.to_string());
+                continue;
+            };
+            batch.ids.push(key.uuid.to_string());
+            batch.projects.push(project);
+            batch.documents.push(document);
+        }
+        Ok(batch)
+    }
+
+    async fn write_to_sqlite(
+        &self,
+        table: &str,
+        connection: &mut SqliteConnection,
+    ) -> sqlx::Result<()> {
+        if !self.gone.is_empty() {
+            let sql = AssertSqlSafe(format!(
+                "DELETE FROM {table} WHERE id IN (SELECT value FROM json_each($1))"
+            ));
+            query(sql)
+                .bind(serde_json::json!(self.gone).to_string())
+                .execute(&mut *connection)
+                .await?;
+        }
+        // Each statement is a trip to SQLite's thread, and each length is prepared once.
+        let mut first = 0;
+        while first < self.ids.len() {
+            let rows = first..first + if self.ids.len() - first >= 32 { 32 } else { 1 };
+            let values = vec!["(?, ?, ?)"; rows.len()].join(", ");
+            let insert =
+                query(AssertSqlSafe(format!("INSERT INTO {table} VALUES {values} {ON_CONFLICT}")));
+            first = rows.end;
+            let insert = rows.fold(insert, |insert, at| {
+                insert.bind(&self.ids[at]).bind(self.projects[at]).bind(&self.documents[at])
+            });
+            insert.execute(&mut *connection).await?;
+        }
+        Ok(())
+    }
+
+    async fn write_to_postgres(
+        &self,
+        table: &str,
+        connection: &mut PgConnection,
+    ) -> sqlx::Result<()> {
+        let sql = format!(
+            "WITH gone AS (DELETE FROM {table} WHERE id = ANY($1)) \
+             INSERT INTO {table} SELECT * FROM unnest($2::text[], $3::text[], $4::text[]) {ON_CONFLICT}"
+        );
+        let statement = query(AssertSqlSafe(sql)).bind(&self.gone).bind(&self.ids);
+        statement.bind(&self.projects).bind(&self.documents).execute(connection).await.map(drop)
+    }
+}
