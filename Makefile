@@ -1,10 +1,14 @@
 # Each target installs the system packages that it needs. Rust comes from rustup.
 
-.PHONY: run test lint bench conformance
+.PHONY: run test test-newer soak lint bench conformance
 
 INSTALL := deploy/install-packages.sh
 LINTERS := target/linters
 SCRIPTS = .ci/run $(shell find deploy tests benches -name '*.sh')
+NEWER := $(CURDIR)/target/newer-ovn
+INTEGRATION := cargo test --locked --test integration --
+# These modules choose their database themselves, or do not depend on it.
+ONE_DATABASE := dev failover faults outages packets raft store tls
 
 run: ## A small cloud on loopback
 	@$(INSTALL) run
@@ -13,6 +17,16 @@ run: ## A small cloud on loopback
 test: ## Every test; those that pass packets need root
 	@$(INSTALL) run test
 	cargo test --locked
+	NUCLEON_TEST_DATABASE=postgresql $(INTEGRATION) $(ONE_DATABASE:%=--skip %::)
+
+test-newer: ## The same on the OVN of Debian 13, unpacked under target/
+	test -x $(NEWER)/wrappers/ovn-northd || tests/lab/ovn-lab.sh install-newer $(NEWER)
+	OVN_LAB_ROOT=$(NEWER) PATH="$(NEWER)/wrappers:$$PATH" \
+	OVN_PKGDATADIR=$(NEWER)/usr/share/ovn OVS_PKGDATADIR=$(NEWER)/usr/share/openvswitch $(MAKE) test
+
+soak: ## The fault harness at length; NUCLEON_FAULTS and NUCLEON_SEED steer it
+	@$(INSTALL) run test
+	NUCLEON_FAULTS=$${NUCLEON_FAULTS:-1000} $(INTEGRATION) --nocapture faults::nothing_is_lost
 
 lint: $(LINTERS)/ready
 	@$(INSTALL) run

@@ -19,14 +19,19 @@ test         | command -v ping                | iputils-ping           | iputils
 test         | command -v nsenter             | util-linux             | util-linux
 test         | command -v python3             | python3                | python3
 test         | command -v sqlite3             | sqlite3                | sqlite
+test         | command -v openssl             | openssl                | openssl
+test         | has_postgresql                 | postgresql             | postgresql-server
 conformance  | command -v jq                  | jq                     | jq
 conformance  | command -v curl                | curl                   | curl
 conformance  | command -v rabbitmqctl         | rabbitmq-server        | rabbitmq-server
-conformance  | command -v pg_ctlcluster       | postgresql             | postgresql-server
 conformance  | command -v python3-config      | python3-dev python3-venv | python3-devel
 lint         | command -v shellcheck          | shellcheck             | ShellCheck
 lint         | python3 -c __import__("ensurepip") | python3-venv       | python3
 '
+
+# Debian keeps the server's programs off the PATH.
+# shellcheck disable=SC2317  # Called by way of the table.
+has_postgresql() { command -v initdb || compgen -G '/usr/lib/postgresql/*/bin/initdb'; }
 
 missing=()
 while IFS='|' read -r job check debian fedora; do
