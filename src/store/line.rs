@@ -8,17 +8,17 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use sqlx::postgres::PgConnectOptions;
 use sqlx::{Connection as _, PgConnection, SqliteConnection};
 use tokio::sync::{Mutex, OwnedMutexGuard};
 use tokio::time::timeout;
 
-use super::{Error, sqlite};
+use super::{Error, postgres, sqlite};
+use crate::types::Secret;
 
 #[derive(Clone)]
 pub enum Target {
     Sqlite(PathBuf),
-    Postgres(Arc<PgConnectOptions>),
+    Postgres(Secret),
 }
 
 pub enum Connection {
@@ -94,11 +94,11 @@ impl Line {
         }
     }
 
-    async fn connect(&self) -> sqlx::Result<Connection> {
+    async fn connect(&self) -> Result<Connection, Error> {
         Ok(match &self.target {
             Target::Sqlite(path) => Connection::Sqlite(sqlite::connect(path).await?),
-            Target::Postgres(options) => {
-                Connection::Postgres(PgConnection::connect_with(options).await?)
+            Target::Postgres(url) => {
+                Connection::Postgres(PgConnection::connect_with(&postgres::options(url)?).await?)
             }
         })
     }

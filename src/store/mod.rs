@@ -126,10 +126,10 @@ impl Store {
         let ((hear, heard), (announce, announcements)) = (watch::channel(0), watch::channel(None));
         let queues = Committer { line, publisher, commits: commits.clone(), raised }.start(heard);
         let mut barrier = None;
-        if let Target::Postgres(options) = &target {
+        if let Target::Postgres(url) = &target {
             let (sender, waiters) = mpsc::channel(READERS);
             tokio::spawn(barrier::run(Line::new(&target, PROMPT), queues.clone(), waiters));
-            tokio::spawn(postgres::listen(options.clone(), hear, announce));
+            tokio::spawn(postgres::listen(url.clone(), hear, announce));
             barrier = Some(sender);
         }
         Ok(Self { queues, snapshots, commits, outbox, announcements, barrier, chores, pulse })

@@ -1,6 +1,5 @@
 //! Opens a PostgreSQL database as a store, and hears what other servers announce through it.
 
-use std::sync::Arc;
 use std::time::Duration;
 
 use sqlx::postgres::{PgConnectOptions, PgListener, PgPoolOptions};
@@ -18,8 +17,7 @@ const SILENCE: Duration = Duration::from_secs(3);
 const CONNECT_DEADLINE: Duration = Duration::from_secs(10);
 
 pub async fn open(url: &Secret) -> Result<Target, Error> {
-    let options: PgConnectOptions = url.expose().parse().map_err(|_| Error::Url)?;
-    let options = options.application_name("nucleon");
+    let options = options(url)?;
     let place = options
         .get_socket()
         .map_or(options.get_host().into(), |socket| socket.display().to_string());
@@ -28,7 +26,13 @@ pub async fn open(url: &Secret) -> Result<Target, Error> {
         options.get_database().unwrap_or(options.get_username())
     );
     prepare(&options).await.map_err(|error| error.opening(name))?;
-    Ok(Target::Postgres(options.into()))
+    Ok(Target::Postgres(url.clone()))
+}
+
+/// Made anew for each connection: they cache the TLS files, which may have been replaced.
+pub fn options(url: &Secret) -> Result<PgConnectOptions, Error> {
+    let options: PgConnectOptions = url.expose().parse().map_err(|_| Error::Url)?;
+    Ok(options.application_name("nucleon"))
 }
 
 async fn prepare(options: &PgConnectOptions) -> Result<(), Error> {
@@ -60,12 +64,12 @@ async fn prepare(options: &PgConnectOptions) -> Result<(), Error> {
 /// Passes on each commit's number, and the worker's announcements. Nothing depends on hearing
 /// them all: they only shorten waits.
 pub async fn listen(
-    options: Arc<PgConnectOptions>,
+    url: Secret,
     commits: watch::Sender<i64>,
     announcements: watch::Sender<Option<i64>>,
 ) {
     while !announcements.is_closed() {
-        _ = hear(&options, &commits, &announcements).await;
+        _ = hear(&url, &commits, &announcements).await;
         announcements.send_replace(None);
         sleep(Duration::from_millis(100)).await;
     }
@@ -73,7 +77,7 @@ pub async fn listen(
 
 /// Returns when the worker goes quiet, as it also seems to if this connection has died.
 async fn hear(
-    options: &PgConnectOptions,
+    url: &Secret,
     commits: &watch::Sender<i64>,
     announcements: &watch::Sender<Option<i64>>,
 ) -> Option<()> {
@@ -83,7 +87,7 @@ async fn hear(
         .max_lifetime(None)
         .idle_timeout(None);
     let mut listener =
-        PgListener::connect_with(&pool.connect_lazy_with(options.clone())).await.ok()?;
+        PgListener::connect_with(&pool.connect_lazy_with(options(url).ok()?)).await.ok()?;
     let mut deadline = Instant::now() + SILENCE;
     timeout_at(deadline, listener.listen(CHANNEL)).await.ok()?.ok()?;
     while !announcements.is_closed() {

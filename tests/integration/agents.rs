@@ -94,3 +94,23 @@ fn a_host_agent_lives_by_its_own_heartbeat() {
     cloud.delete("agent", &json!({"id": "ovn-neutron-agent"}));
     eventually("its host lives on", || cloud.show("agent", &chassis)["alive"] == true);
 }
+
+#[test]
+fn a_late_heartbeat_kills_no_agent_and_a_returning_chassis_revives_one() {
+    let cloud = Cloud::start();
+    cloud.add_chassis("slow", "slow", "");
+    cloud.nbctl("--wait=sb set NB_Global . nb_cfg=50");
+    // The monitor shows this after the heartbeats that went unanswered.
+    cloud.sbctl("set Chassis slow hostname=late");
+    eventually("it is renamed", || agent(&cloud, "slow")["host"] == "late");
+    assert_eq!(agent(&cloud, "slow")["alive"], true);
+
+    cloud.sbctl("destroy Chassis slow");
+    eventually("it is dead", || agent(&cloud, "slow")["alive"] == false);
+    cloud.sbctl(
+        "--id=@e create Encap type=geneve ip=192.0.2.9 chassis_name=slow \
+         -- --id=@c create Chassis name=slow hostname=late encaps=@e \
+         -- set Chassis_Private slow chassis=@c nb_cfg=1000000",
+    );
+    eventually("it has recovered", || agent(&cloud, "slow")["alive"] == true);
+}

@@ -176,7 +176,11 @@ fn a_deleted_agent_is_gone_from_every_server() {
         .iter()
         .for_each(|server| drop(server.client().try_show("agent", &agent).expect(404)));
     eventually("its rows are gone", || {
-        fleet.lab("sbctl --bare --columns=name list Chassis_Private -- --bare --columns=name list Chassis").matches("old").count() == 0
+        fleet
+            .lab("sbctl --bare --columns=name list Chassis_Private -- --columns=name list Chassis")
+            .matches("old")
+            .count()
+            == 0
     });
 }
 

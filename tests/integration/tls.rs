@@ -46,7 +46,7 @@ impl Pki {
     fn replace_with(&self, other: &Self) {
         ["ca.pem", "cert.pem", "key.pem"]
             .iter()
-            .for_each(|name| drop(fs::copy(other.path(name), self.path(name)).unwrap()));
+            .for_each(|name| _ = fs::copy(other.path(name), self.path(name)).unwrap());
     }
 
     /// The HTTPS URL of a plain one, for clients with a certificate from this CA only.
