@@ -13,6 +13,7 @@ url=http://127.0.0.1:$((base + 1))
 
 dir=$(mktemp -d)
 server=
+# shellcheck disable=SC2317  # Called by the trap.
 finish() {
     local status=$?
     set +e
