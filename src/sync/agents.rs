@@ -2,14 +2,11 @@
 //! alive. The lock holder also keeps the agent table, and removes deleted agents from OVN.
 
 use std::convert::Infallible;
-use std::future::pending;
 use std::sync::Arc;
 use std::time::Instant;
 
-use tokio::time::sleep_until;
-
 use super::retry::Retry;
-use super::{Context, Error};
+use super::{Context, Error, until};
 use crate::model::{Agent, Fork, Hosts, Kind, Model};
 use crate::ovn::southbound::{self, Liveness};
 use crate::ovsdb::{Bookmark, Replica, Session};
@@ -112,12 +109,5 @@ async fn agent_changed(follower: &mut Follower) {
         .is_some_and(|advance| advance.keys.iter().any(|key| key.kind == Kind::Agent))
     {
         follower.changed().await;
-    }
-}
-
-async fn until(deadline: Option<Instant>) {
-    match deadline {
-        Some(deadline) => sleep_until(deadline.into()).await,
-        None => pending().await,
     }
 }

@@ -16,12 +16,13 @@ mod status;
 mod tests;
 mod writer;
 
+use std::future::pending;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use tokio::sync::{Notify, watch};
 use tokio::task::JoinSet;
-use tokio::time::timeout;
+use tokio::time::{sleep_until, timeout};
 
 use crate::config::Config;
 use crate::model::{Agent, Hosts, Kind};
@@ -163,5 +164,12 @@ impl Worker {
             receipt.keys.iter().all(|&key| snapshot.model.refusal(key).is_none())
         };
         receipt.keys.is_empty() || timeout(APPLY_PATIENCE, applied).await.unwrap_or(false)
+    }
+}
+
+async fn until(deadline: Option<Instant>) {
+    match deadline {
+        Some(deadline) => sleep_until(deadline.into()).await,
+        None => pending().await,
     }
 }

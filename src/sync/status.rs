@@ -3,13 +3,13 @@
 //! It has connections of its own, so a long write to OVN delays no boot. While either is down
 //! it changes nothing; when both are back it looks at every port.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::convert::Infallible;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::retry::Retry;
-use super::{Context, Error};
+use super::{Context, Error, until};
 use crate::model::{Facts, Kind, Model, Port};
 use crate::ovn::port_state::{self, PortStates};
 use crate::ovsdb::Bookmark;
@@ -20,6 +20,9 @@ use crate::types::Id;
 /// Ports in one commit, so that a host's worth of changes does not hold up the API.
 const BATCH: usize = 1000;
 const RESIGN_AFTER: Duration = Duration::from_secs(10);
+/// As a migration's source lets go it can wipe the target's claim, which the target then makes
+/// again. So a port that is changing hands turns DOWN only if it stays unclaimed for this long.
+const HANDOVER_GRACE: Duration = Duration::from_secs(2);
 
 /// What outlasts a connection, so that the next can resume.
 #[derive(Default)]
@@ -60,6 +63,7 @@ async fn mirror(
     let mut follower = context.store.follow();
     let mut dirty: BTreeSet<_> =
         follower.current().model.ports.iter().map(|port| port.id).collect();
+    let mut graces = BTreeMap::new();
     loop {
         let updates = northbound.take_updates().into_iter().chain(southbound.take_updates());
         if states.absorb(updates, &mut dirty) {
@@ -68,7 +72,10 @@ async fn mirror(
         let changed = follower.take().into_iter().flat_map(|advance| advance.keys);
         dirty.extend(changed.filter(|key| key.kind == Kind::Port).map(|key| key.id()));
 
-        let wrong = misjudged(std::mem::take(&mut dirty), states, &follower.current().model);
+        dirty.extend(graces.keys());
+        let model = &follower.current().model;
+        let mut wrong = misjudged(std::mem::take(&mut dirty), states, model);
+        graces = spare(&mut wrong, &graces, model);
         for batch in wrong.chunks(BATCH).map(<[_]>::to_vec) {
             let config = context.config.clone();
             let observe = move |fork: &mut _| {
@@ -81,6 +88,7 @@ async fn mirror(
             changed = northbound.changed() => changed?,
             changed = southbound.changed() => changed?,
             () = follower.changed() => {}
+            () = until(graces.values().min().copied()) => {}
         }
     }
 }
@@ -94,4 +102,19 @@ fn misjudged(
     let ports = ports.into_iter().filter_map(|id| Some((model.get(id)?, states.facts(id))));
     let wrong = ports.filter(|(port, facts)| status::judge(port, facts) != port.status);
     wrong.map(|(port, facts)| (port.id, facts)).collect()
+}
+
+/// When each port's [`HANDOVER_GRACE`] ends.
+type Graces = BTreeMap<Id<Port>, Instant>;
+
+/// Takes the ports that are within their grace out of `wrong`, and returns them.
+fn spare(wrong: &mut Vec<(Id<Port>, Facts)>, running: &Graces, model: &Model) -> Graces {
+    let (now, mut graces) = (Instant::now(), Graces::new());
+    wrong.retain(|&(id, _)| {
+        let end = running.get(&id).copied().unwrap_or(now + HANDOVER_GRACE);
+        let is_spared = now < end && model.get(id).is_some_and(status::is_changing_hands);
+        graces.extend(is_spared.then_some((id, end)));
+        !is_spared
+    });
+    graces
 }

@@ -89,6 +89,14 @@ fn with_no_tap_made_ahead_the_plug_is_announced_at_once() {
 }
 
 #[test]
+fn a_guest_that_dies_during_a_migration_turns_down() {
+    let (cloud, port, _) = prepared("");
+    cloud.unplug(&port);
+    cloud.await_status(&port, "DOWN");
+    cloud.nova.expect(&port, &["vif-plugged", "vif-unplugged"]);
+}
+
+#[test]
 fn a_guest_moves_between_real_hosts_with_one_plug_event() {
     let Some(lab) = Lab::start(&["hv1", "hv2"], "") else { return };
     let (network, _) = lab.network("10.0.0.0/24");

@@ -21,9 +21,14 @@ pub fn judge(port: &Port, facts: &Facts) -> Status {
 
 fn is_in_place(port: &Port, facts: &Facts) -> bool {
     // While two hosts hand a port over, OVN's `up` can flicker though traffic flows.
-    let is_moving = port.binding.migrating_to().is_some() || !port.inactive_bindings.is_empty();
-    let holds = is_moving && port.status == Status::Active;
+    let holds = is_changing_hands(port);
     facts.claims.iter().any(|claim| claim.host == awaited_host(port) && (claim.is_ready || holds))
+}
+
+/// Whether it is ACTIVE, and in the middle of a live migration.
+pub fn is_changing_hands(port: &Port) -> bool {
+    let is_moving = port.binding.migrating_to().is_some() || !port.inactive_bindings.is_empty();
+    is_moving && port.status == Status::Active
 }
 
 fn awaited_host(port: &Port) -> &str {
