@@ -34,8 +34,8 @@ lint: $(LINTERS)/ready
 	cargo check --locked
 	cargo clippy --locked --all-targets -- -D warnings
 	shellcheck -x $(SCRIPTS)
-	$(LINTERS)/bin/ruff check --no-cache benches tests
-	$(LINTERS)/bin/mypy --cache-dir $(LINTERS)/cache --disallow-untyped-defs --ignore-missing-imports benches tests
+	$(LINTERS)/bin/ruff check --no-cache benches deploy tests
+	$(LINTERS)/bin/mypy --cache-dir $(LINTERS)/cache --disallow-untyped-defs --ignore-missing-imports benches deploy tests
 
 bench: ## The figures of docs/performance.md
 	@$(INSTALL) run

@@ -26,11 +26,13 @@ mod nova;
 mod store;
 
 // Loops
+mod import;
 mod sync;
 
 // Edges
 mod api;
 mod dev;
+mod hook;
 
 // Entry
 mod cli;

@@ -50,3 +50,4 @@ CREATE TABLE quotas               (id TEXT COLLATE "C" PRIMARY KEY, project TEXT
 CREATE TABLE agents               (id TEXT COLLATE "C" PRIMARY KEY, project TEXT NOT NULL, document TEXT NOT NULL);
 CREATE TABLE projects             (id TEXT COLLATE "C" PRIMARY KEY, project TEXT NOT NULL, document TEXT NOT NULL);
 CREATE TABLE users                (id TEXT COLLATE "C" PRIMARY KEY, project TEXT NOT NULL, document TEXT NOT NULL);
+CREATE TABLE estates              (id TEXT COLLATE "C" PRIMARY KEY, project TEXT NOT NULL, document TEXT NOT NULL);

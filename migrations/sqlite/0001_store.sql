@@ -50,3 +50,4 @@ CREATE TABLE quotas               (id TEXT PRIMARY KEY, project TEXT NOT NULL, d
 CREATE TABLE agents               (id TEXT PRIMARY KEY, project TEXT NOT NULL, document TEXT NOT NULL);
 CREATE TABLE projects             (id TEXT PRIMARY KEY, project TEXT NOT NULL, document TEXT NOT NULL);
 CREATE TABLE users                (id TEXT PRIMARY KEY, project TEXT NOT NULL, document TEXT NOT NULL);
+CREATE TABLE estates              (id TEXT PRIMARY KEY, project TEXT NOT NULL, document TEXT NOT NULL);

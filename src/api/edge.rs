@@ -9,7 +9,7 @@ use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use uuid::Uuid;
 
-use super::{App, request};
+use super::{App, ovirt, request};
 
 const REQUEST_ID: &str = "x-openstack-request-id";
 
@@ -19,6 +19,9 @@ pub async fn handle(State(app): State<Arc<App>>, mut request: Request, next: Nex
     let cause =
         request::header(request.headers(), REQUEST_ID).and_then(|id| id.strip_prefix("req-"));
     let cause = cause.and_then(|id| id.parse::<Uuid>().ok()).map(|id| format!("req-{id}"));
+    if app.site.is_some() {
+        ovirt::accept(&mut request);
+    }
     if let Some(uri) = canonical(request.uri()) {
         *request.uri_mut() = uri;
     }
@@ -30,10 +33,12 @@ pub async fn handle(State(app): State<Arc<App>>, mut request: Request, next: Nex
     };
 
     let (status, path, took) = (response.status().as_u16(), uri.path(), start.elapsed());
-    if method.is_safe() && status < 500 {
+    // The oVirt engine shows no more of an error than its status, so the log must explain.
+    let reason = app.site.as_ref().and_then(|_| ovirt::reword(&mut response));
+    if method.is_safe() && status < 500 && reason.is_none() {
         tracing::debug!(id, cause, ?took, "{method} {path} {status}");
     } else {
-        tracing::info!(id, cause, ?took, "{method} {path} {status}");
+        tracing::info!(id, cause, ?took, reason, "{method} {path} {status}");
     }
     if let Ok(id) = HeaderValue::try_from(id) {
         response.headers_mut().insert(REQUEST_ID, id);

@@ -1,10 +1,13 @@
 //! Errors as responses, in Neutron's form and in Keystone's.
 
+use std::borrow::Cow;
+
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::respond;
+use crate::auth::Denial;
 use crate::{resources, store};
 
 pub enum Failure {
@@ -62,33 +65,52 @@ impl From<store::Error> for Failure {
     }
 }
 
+/// What an error says. Its response carries this along, for a dialect to word anew.
+#[derive(Clone)]
+pub struct Complaint {
+    status: u16,
+    kind: Cow<'static, str>,
+    pub message: String,
+}
+
+impl Complaint {
+    /// The content of `NeutronError`.
+    pub fn as_neutron(&self) -> Value {
+        json!({"type": self.kind, "message": self.message, "detail": ""})
+    }
+
+    /// The content of `error`.
+    pub fn as_keystone(&self) -> Value {
+        let title =
+            StatusCode::from_u16(self.status).ok().and_then(|status| status.canonical_reason());
+        json!({"code": self.status, "title": title, "message": self.message})
+    }
+}
+
 impl IntoResponse for Failure {
     fn into_response(self) -> Response {
-        let mut response = match self {
-            Self::Networking(resources::Error { status, kind, message }) => respond(
-                status,
-                json!({"NeutronError": {"type": kind, "message": message, "detail": ""}})
-                    .to_string(),
-            ),
-            Self::Identity(code, message) => {
-                let title =
-                    StatusCode::from_u16(code).ok().and_then(|status| status.canonical_reason());
-                respond(
-                    code,
-                    json!({"error": {"code": code, "title": title, "message": message}})
-                        .to_string(),
-                )
+        let is_networking = matches!(self, Self::Networking(_));
+        let (status, kind, message, challenge) = match self {
+            Self::Networking(resources::Error { status, kind, message }) => {
+                (status, kind, message, None)
             }
+            Self::Identity(status, message) => (status, "IdentityError".into(), message, None),
             Self::Unauthorized { identity_url } => {
-                let message = crate::auth::Denial::Unauthorized.to_string();
-                let mut response = Self::Identity(401, message).into_response();
-                if let Ok(challenge) = format!("Keystone uri=\"{identity_url}\"").parse() {
-                    response.headers_mut().insert(header::WWW_AUTHENTICATE, challenge);
-                }
-                response
+                let challenge = format!("Keystone uri=\"{identity_url}\"").parse().ok();
+                (401, "HTTPUnauthorized".into(), Denial::Unauthorized.to_string(), challenge)
             }
         };
-        if response.status() == StatusCode::SERVICE_UNAVAILABLE {
+        let complaint = Complaint { status, kind, message };
+        let body = match is_networking {
+            true => json!({"NeutronError": complaint.as_neutron()}),
+            false => json!({"error": complaint.as_keystone()}),
+        };
+        let mut response = respond(status, body.to_string());
+        response.extensions_mut().insert(complaint);
+        response
+            .headers_mut()
+            .extend(challenge.map(|challenge: HeaderValue| (header::WWW_AUTHENTICATE, challenge)));
+        if status == 503 {
             response.headers_mut().insert(header::RETRY_AFTER, HeaderValue::from(1));
         }
         response

@@ -9,6 +9,7 @@ mod listener;
 mod load;
 mod networking;
 mod openapi;
+mod ovirt;
 mod request;
 mod server;
 
@@ -24,7 +25,7 @@ use serde_json::json;
 
 use crate::auth::Authenticator;
 use crate::config::{AuthStrategy, Config};
-use crate::store::Store;
+use crate::store::{Snapshot, Store};
 use crate::sync::Worker;
 use failure::Failure;
 pub use server::{Error, Server, termination};
@@ -36,6 +37,20 @@ struct App {
     worker: Worker,
     authenticator: Authenticator,
     load: load::Load,
+    site: Option<ovirt::Site>,
+}
+
+impl App {
+    /// The oVirt engine takes any list for the whole truth, so it must get none too early.
+    async fn check_adopted(&self) -> Result<(), Failure> {
+        let is_due = |snapshot: &Snapshot| self.site.is_some() && !snapshot.model.is_adopted();
+        if is_due(&self.store.snapshot()) && is_due(&*self.store.current().await?) {
+            return Err(Failure::unavailable(
+                "Try again later: what is in OVN has yet to be imported.",
+            ));
+        }
+        Ok(())
+    }
 }
 
 type Answer = Result<Response, Failure>;
@@ -49,6 +64,10 @@ fn router(app: Arc<App>) -> Router {
     if app.config.auth_strategy == AuthStrategy::Builtin {
         router = router.merge(identity::routes());
     }
+    with_fallbacks(router, app)
+}
+
+fn with_fallbacks(router: Router<Arc<App>>, app: Arc<App>) -> Router {
     let not_found = async || Failure::new(404, "HTTPNotFound", "The resource could not be found.");
     let not_allowed =
         async || Failure::new(405, "HTTPMethodNotAllowed", "This method is not allowed here.");
@@ -64,6 +83,7 @@ async fn versions(State(app): State<Arc<App>>, request: Request) -> Response {
 
 async fn health(State(app): State<Arc<App>>) -> Result<&'static str, Failure> {
     app.store.current().await?;
+    app.check_adopted().await?;
     Ok("OK")
 }
 

@@ -36,9 +36,14 @@ async fn serve(app: Arc<App>, operation: Arc<Operation>, request: Request) -> An
     let snapshot = if needs_store { app.store.current().await? } else { app.store.snapshot() };
     let caller = request::caller(&app, &parts, &snapshot).await?;
     drop(snapshot);
+    app.check_adopted().await?;
     let (body, _share) = request::body(&app, body).await?;
     if operation.method == Method::Delete && !body.is_null() {
         return Err(Failure::malformed("Request body is not supported in DELETE."));
+    }
+    // Tempest sends a string to a call that takes no body.
+    if operation.request.is_some() && !body.is_object() && !body.is_null() {
+        return Err(Failure::malformed("The body must be a JSON object"));
     }
     let call = Call {
         caller,

@@ -46,15 +46,25 @@ pub async fn caller(app: &App, parts: &Parts, snapshot: &Snapshot) -> Result<Arc
         method: parts.method.as_str(),
         path: parts.uri.path(),
     };
-    app.authenticator.caller(credentials, snapshot).await.map_err(|denial| match denial {
+    app.authenticator
+        .caller(credentials, snapshot)
+        .await
+        .map_err(|denial| denied(app, &parts.headers, denial))
+}
+
+pub fn denied(app: &App, headers: &HeaderMap, denial: Denial) -> Failure {
+    match denial {
         Denial::Unavailable => Failure::unavailable(denial.to_string()),
+        Denial::Forbidden => Failure::new(403, "HTTPForbidden", denial.to_string()),
+        Denial::Gateway(status) => Failure::new(status, "ServiceUnavailable", denial.to_string()),
         Denial::Unauthorized => Failure::Unauthorized {
-            identity_url: match &app.config.keystone {
-                Some(keystone) => keystone.public_url.clone(),
-                None => format!("{}/v3", origin(&app.config, &parts.headers)),
+            identity_url: match (&app.config.keystone, &app.site) {
+                (Some(keystone), _) => keystone.public_url.clone(),
+                (_, Some(site)) => format!("{}/v3", site.identity_url),
+                _ => format!("{}/v3", origin(&app.config, headers)),
             },
         },
-    })
+    }
 }
 
 pub async fn path(parts: &mut Parts) -> Result<Vec<String>, Failure> {
@@ -86,7 +96,7 @@ pub fn revision(headers: &HeaderMap) -> Result<Option<u64>, Failure> {
     }
 }
 
-/// A JSON object, or null for no body. The share is of the memory that bodies may take.
+/// JSON, or null for no body. The share is of the memory that bodies may take.
 pub async fn body(app: &App, body: Body) -> Result<(Value, Share), Failure> {
     let too_large = || {
         let message = format!(
@@ -122,8 +132,7 @@ fn parse(bytes: &[u8]) -> Result<Value, Failure> {
         return Ok(Value::Null);
     }
     match serde_json::from_slice(text) {
-        Ok(value @ (Value::Object(_) | Value::Null)) => check_value(&value, 1).map(|()| value),
-        Ok(_) => Err(Failure::malformed("The body must be a JSON object")),
+        Ok(value) => check_value(&value, 1).map(|()| value),
         Err(error) => Err(Failure::malformed(format!("Malformed JSON in request body: {error}"))),
     }
 }

@@ -8,13 +8,15 @@ use axum::middleware::from_fn_with_state;
 use axum::response::IntoResponse;
 use tokio::net::{TcpListener, TcpSocket, lookup_host};
 use tokio::signal::unix::{SignalKind, signal};
-use tokio::sync::oneshot;
+use tokio::sync::watch;
+use tokio::task::JoinSet;
 use tower_http::catch_panic::CatchPanicLayer;
 
 use super::listener::Listener;
 use super::load::Load;
-use super::{App, Failure, edge, router};
+use super::{App, Failure, edge, ovirt, router, with_fallbacks};
 use crate::auth::Authenticator;
+use crate::config::ovirt::Plugin;
 use crate::config::{AuthStrategy, Config};
 use crate::net::{self, Acceptor};
 use crate::store::{self, ServerLock, Store};
@@ -28,6 +30,8 @@ pub enum Error {
     Store(#[from] store::Error),
     #[error("cannot listen on {0} port {1}")]
     Listen(String, u16, #[source] io::Error),
+    #[error("the store is an oVirt site's; serve it with --ovirt")]
+    Estate,
     #[error(transparent)]
     Tls(#[from] net::Error),
     #[error(transparent)]
@@ -36,7 +40,7 @@ pub enum Error {
 
 pub struct Server {
     app: Arc<App>,
-    listener: Listener,
+    listeners: Vec<(Listener, Router)>,
     pub url: String,
     _lock: Option<ServerLock>,
 }
@@ -48,26 +52,52 @@ impl Server {
         }
         // A file that may grow no more is then an error, as a full disk is, and not our end.
         drop(signal(SignalKind::from_raw(rustix::process::Signal::XFSZ.as_raw()))?);
-        let tls = config.listener_tls.as_ref().map(Acceptor::new).transpose()?.map(Arc::new);
+        let ciphers = config.ovirt.as_ref().map(|site| site.ciphers.clone());
+        let tls = config
+            .listener_tls
+            .as_ref()
+            .map(|files| Acceptor::new(files, ciphers))
+            .transpose()?
+            .map(Arc::new);
         let authenticator = Authenticator::new(&config)?;
         let lock = ServerLock::acquire(&config.database)?;
         let store = Store::open(&config.database).await?;
-        let (host, port) = (config.bind_host.trim_matches(['[', ']']), config.bind_port);
-        let socket =
-            bind(host, port).await.map_err(|error| Error::Listen(host.into(), port, error))?;
+        if config.ovirt.is_none() && store.snapshot().model.estate().is_some() {
+            return Err(Error::Estate);
+        }
+        let socket = listen(&config, config.bind_port).await?;
         let address = socket.local_addr()?;
-        if config.auth_strategy == AuthStrategy::NoAuth && !address.ip().is_loopback() {
-            tracing::warn!(
-                "auth_strategy is noauth: whoever reaches {address} is an administrator"
-            );
+        let (mut site, mut identity) = (None, None);
+        if let Some(ovirt) = &config.ovirt {
+            let socket =
+                identity.insert(listen(&config, ovirt.identity_port).await?).local_addr()?;
+            site = Some(ovirt::Site::new(&config, ovirt, address.port(), socket.port()));
+            tracing::info!("the identity service is at {}://{socket}", config.scheme());
+        }
+        let opening = match config.ovirt.as_ref().map(|site| &site.plugin) {
+            Some(Plugin::NoAuth | Plugin::MagicToken) => {
+                Some("[AUTH] auth-plugin checks no password")
+            }
+            _ => {
+                (config.auth_strategy == AuthStrategy::NoAuth).then_some("auth_strategy is noauth")
+            }
+        };
+        if let Some(opening) = opening.filter(|_| !address.ip().is_loopback()) {
+            tracing::warn!("{opening}: whoever reaches {address} is an administrator");
         }
         if config.keystone.is_some() && config.nova.is_none() {
             tracing::warn!("Nova is told nothing: see [nova] and the two notify_nova options");
         }
         let (url, config) = (format!("{}://{address}", config.scheme()), Arc::new(config));
         let worker = Worker::start(store.clone(), config.clone()).await?;
-        let app = Arc::new(App { config, store, worker, authenticator, load: Load::new() });
-        Ok(Self { app, listener: Listener { socket, tls }, url, _lock: lock })
+        let app = Arc::new(App { config, store, worker, authenticator, load: Load::new(), site });
+        let identity =
+            identity.map(|socket| (socket, with_fallbacks(ovirt::identity::routes(), app.clone())));
+        let sockets = identity.into_iter().chain([(socket, router(app.clone()))]);
+        let listeners = sockets
+            .map(|(socket, routes)| (Listener { socket, tls: tls.clone() }, routes))
+            .collect();
+        Ok(Self { app, listeners, url, _lock: lock })
     }
 
     pub fn store(&self) -> &Store {
@@ -77,26 +107,38 @@ impl Server {
     /// Serves until `stop` resolves, and lets the requests under way finish. The worker goes on
     /// until then, and the lock passes to another server as this returns.
     pub async fn run<T>(self, stop: impl Future<Output = T>) -> T {
-        let routes = router(self.app.clone())
-            .layer(CatchPanicLayer::custom(|_| Failure::internal().into_response()));
-        // The edge may change a path, so it must come before the router that reads it.
-        let whole = Router::new()
-            .fallback_service(routes)
-            .layer(from_fn_with_state(self.app, edge::handle));
-        let (drain, draining) = oneshot::channel::<()>();
-        let serving = tokio::spawn(self.listener.serve(whole, draining));
+        let (drain, mut serving) = (watch::Sender::new(()), JoinSet::new());
+        for (listener, routes) in self.listeners {
+            let routes =
+                routes.layer(CatchPanicLayer::custom(|_| Failure::internal().into_response()));
+            // The edge may change a path, so it must come before the router that reads it.
+            let whole = Router::new()
+                .fallback_service(routes)
+                .layer(from_fn_with_state(self.app.clone(), edge::handle));
+            let mut draining = drain.subscribe();
+            serving.spawn(listener.serve(whole, async move { draining.changed().await }));
+        }
         tracing::info!("listening on {}", self.url);
-
         let reason = stop.await;
         drop(drain);
-        _ = serving.await;
+        serving.join_all().await;
         reason
     }
+}
+
+async fn listen(config: &Config, port: u16) -> Result<TcpListener, Error> {
+    let host = config.bind_host.trim_matches(['[', ']']);
+    // Every address is every IPv4 one, on a machine without IPv6.
+    let host = if host == "::" && TcpSocket::new_v6().is_err() { "0.0.0.0" } else { host };
+    bind(host, port).await.map_err(|error| Error::Listen(host.into(), port, error))
 }
 
 async fn bind(host: &str, port: u16) -> io::Result<TcpListener> {
     let address = lookup_host((host, port)).await?.next().ok_or(io::ErrorKind::AddrNotAvailable)?;
     let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
+    if address.is_ipv6() {
+        rustix::net::sockopt::set_ipv6_v6only(&socket, false)?;
+    }
     socket.set_reuseaddr(true)?;
     socket.bind(address)?;
     socket.listen(BACKLOG)

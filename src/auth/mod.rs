@@ -3,6 +3,7 @@
 pub mod account;
 pub mod builtin;
 mod keystone;
+pub mod ovirt;
 pub mod password;
 
 use std::sync::Arc;
@@ -20,6 +21,11 @@ pub enum Denial {
     Unauthorized,
     #[error("The token cannot be checked now: the identity service is unavailable.")]
     Unavailable,
+    #[error("The user is not admitted to this provider.")]
+    Forbidden,
+    /// 502 or 504. It must never be a 401, on which the oVirt engine turns its auto-sync off.
+    #[error("The user cannot be checked now: the engine's SSO service is unavailable.")]
+    Gateway(u16),
 }
 
 /// What a request shows, and what it asks for.
@@ -36,10 +42,14 @@ pub enum Authenticator {
     Open(Arc<Caller>),
     Builtin,
     Keystone(Box<Keystone>),
+    Ovirt(Box<ovirt::Gate>),
 }
 
 impl Authenticator {
     pub fn new(config: &Config) -> Result<Self, net::Error> {
+        if let Some(site) = &config.ovirt {
+            return Ok(Self::Ovirt(ovirt::Gate::new(site)?.into()));
+        }
         Ok(match (&config.keystone, config.auth_strategy) {
             (Some(keystone), _) => Self::Keystone(Keystone::new(keystone)?.into()),
             (None, AuthStrategy::NoAuth) => Self::Open(Caller::unrestricted().into()),
@@ -57,6 +67,7 @@ impl Authenticator {
             Self::Builtin => {
                 builtin::caller(credentials, snapshot).map(Arc::new).ok_or(Denial::Unauthorized)
             }
+            Self::Ovirt(gate) => gate.admit(credentials.token).await.map(Arc::new),
             Self::Keystone(keystone) => keystone.caller(credentials).await.map(Arc::new),
         }
     }

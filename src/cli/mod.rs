@@ -1,5 +1,6 @@
 //! The command line.
 
+mod import;
 mod user;
 
 use std::io::Write;
@@ -9,9 +10,9 @@ use std::process::ExitCode;
 use clap::{Args, Parser, Subcommand};
 
 use crate::api::{Server, termination};
-use crate::config::Config;
-use crate::dev;
+use crate::config::{Config, ovirt};
 use crate::telemetry::{self, Chain};
+use crate::{dev, hook};
 
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 
@@ -27,7 +28,22 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Run the service
-    Serve(ConfigFiles),
+    Serve {
+        #[command(flatten)]
+        config: ConfigFiles,
+        /// Stand in for ovirt-provider-ovn, with its files unless others are named
+        #[arg(long)]
+        ovirt: bool,
+    },
+    /// Take over what another provider has written to OVN
+    Import {
+        #[command(flatten)]
+        config: ConfigFiles,
+        #[command(subcommand)]
+        source: Source,
+    },
+    /// Act as a VDSM hook
+    Hook { point: hook::Point },
     /// Run a small cloud on loopback, with its own OVN and one simulated host
     Dev(Dev),
     /// Manage the accounts of the built-in identity service
@@ -36,6 +52,16 @@ enum Command {
         config: ConfigFiles,
         #[command(subcommand)]
         command: user::Command,
+    },
+}
+
+#[derive(Subcommand)]
+enum Source {
+    /// Adopt the rows of ovirt-provider-ovn, as the first `serve --ovirt` would
+    Ovirt {
+        /// Report what would happen, and change nothing
+        #[arg(long)]
+        dry_run: bool,
     },
 }
 
@@ -102,12 +128,19 @@ pub fn main() -> ExitCode {
 }
 
 async fn run(command: Command) -> Result {
-    telemetry::init(if matches!(command, Command::Serve(_)) { "info" } else { "warn" });
+    telemetry::init(if matches!(command, Command::Serve { .. }) { "info" } else { "warn" });
     match command {
-        Command::Serve(files) => {
+        Command::Serve { config, ovirt } => {
             let stop = termination()?;
-            Server::start(files.load()?).await?.run(stop).await;
+            Server::start(if ovirt { config.load_ovirt() } else { config.load() }?)
+                .await?
+                .run(stop)
+                .await;
         }
+        Command::Import { config, source: Source::Ovirt { dry_run } } => {
+            import::run(config.load_ovirt()?, dry_run).await?
+        }
+        Command::Hook { point } => hook::run(point).await?,
         Command::User { config, command } => user::run(&config.load()?, command).await?,
         Command::Dev(Dev { dir, port, config_file, ovn_only, command }) => match command {
             None => dev::run(&dir, port, config_file, ovn_only).await?,
@@ -124,5 +157,18 @@ impl ConfigFiles {
             self.config_file.push(DEFAULT_CONFIG_FILE.into());
         }
         Ok(Config::load(&self.config_file, &self.config_dir)?)
+    }
+
+    /// The provider's main file goes with its package, and its folder stays.
+    fn load_ovirt(mut self) -> Result<Config> {
+        if self.config_file.is_empty() && self.config_dir.is_empty() {
+            self.config_file
+                .extend(Some(PathBuf::from(ovirt::MAIN_FILE)).filter(|file| file.exists()));
+            self.config_dir.extend(
+                Some(PathBuf::from(ovirt::FOLDER))
+                    .filter(|folder| folder.exists() || self.config_file.is_empty()),
+            );
+        }
+        Ok(Config::load_ovirt(&self.config_file, &self.config_dir)?)
     }
 }

@@ -55,7 +55,7 @@ pub fn parse(file: &Path, text: &str) -> Result<Vec<Entry>, Error> {
                 .filter(|(option, _)| !option.is_empty())
                 .ok_or_else(|| syntax("expected option = value"))?;
             let section = section.clone().ok_or_else(|| syntax("expected a [section] first"))?;
-            let (option, value) = (option.trim().to_lowercase(), unquote(value.trim()).to_owned());
+            let (option, value) = (option.trim().to_lowercase(), value.trim().to_owned());
             entries.push(Entry { section, option, value, place });
             open = Some(indent);
         }
@@ -63,7 +63,10 @@ pub fn parse(file: &Path, text: &str) -> Result<Vec<Entry>, Error> {
     Ok(entries)
 }
 
-fn unquote(value: &str) -> &str {
-    let between = |quote| value.strip_prefix(quote)?.strip_suffix(quote);
-    between('"').or_else(|| between('\'')).unwrap_or(value)
+impl Entry {
+    /// The value without the quotes that oslo.config allows around it.
+    pub fn unquoted(&self) -> &str {
+        let between = |quote| self.value.strip_prefix(quote)?.strip_suffix(quote);
+        between('"').or_else(|| between('\'')).unwrap_or(&self.value)
+    }
 }

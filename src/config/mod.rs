@@ -2,6 +2,7 @@
 //! work. `docs/configuration.md` describes each.
 
 mod ini;
+pub mod ovirt;
 mod reader;
 mod services;
 #[cfg(test)]
@@ -16,6 +17,8 @@ use std::{fs, io};
 
 use crate::types::{Mac, Remote};
 use ini::Place;
+use ovirt::Defaults;
+pub use ovirt::Ovirt;
 use reader::{Reader, Section};
 pub use services::{Keystone, Login, Nova, NovaAccess, Peer, Tls};
 pub use values::{AuthStrategy, Database, TUNNEL_IDS, VLAN_IDS};
@@ -69,6 +72,8 @@ pub struct Config {
     pub quotas: BTreeMap<&'static str, i64>,
     /// Set when it is the `auth_strategy`.
     pub keystone: Option<Keystone>,
+    /// Set when it is the `auth_strategy`: we then stand in for ovirt-provider-ovn.
+    pub ovirt: Option<Ovirt>,
     /// `None` when there is no Nova to tell.
     pub nova: Option<Nova>,
     /// The options that were set and that we do not know.
@@ -92,7 +97,8 @@ pub struct Networks {
 #[derive(Clone, Debug)]
 pub struct Ovn {
     pub northbound: Servers,
-    pub southbound: Servers,
+    /// Only an oVirt site may have none.
+    pub southbound: Option<Servers>,
     pub dns_servers: Vec<IpAddr>,
     pub lease_time: u32,
     pub create_tap: bool,
@@ -123,6 +129,15 @@ pub struct Routers {
 impl Config {
     /// Reads `files` in order, then the `*.conf` of each folder in name order. Later ones win.
     pub fn load(files: &[PathBuf], folders: &[PathBuf]) -> Result<Self, Error> {
+        Self::read(&Self::open(files, folders)?, None)
+    }
+
+    /// Like [`Self::load`], with `auth_strategy = ovirt` whatever the files say.
+    pub fn load_ovirt(files: &[PathBuf], folders: &[PathBuf]) -> Result<Self, Error> {
+        Self::read(&Self::open(files, folders)?, Some(AuthStrategy::Ovirt))
+    }
+
+    fn open(files: &[PathBuf], folders: &[PathBuf]) -> Result<Reader, Error> {
         let mut files = files.to_vec();
         for folder in folders {
             files.extend(conf_files(folder).map_err(|error| Error::Read(folder.clone(), error))?);
@@ -132,21 +147,30 @@ impl Config {
             let bytes = fs::read(&file).map_err(|error| Error::Read(file.clone(), error))?;
             entries.extend(ini::parse(&file, &decode(&bytes))?);
         }
-        Self::read(&Reader::new(entries))
+        Ok(Reader::new(entries))
     }
 
     pub fn scheme(&self) -> &'static str {
         if self.listener_tls.is_some() { "https" } else { "http" }
     }
 
-    fn read(reader: &Reader) -> Result<Self, Error> {
-        let (default, database) = (reader.section("DEFAULT"), reader.section("database"));
+    fn read(reader: &Reader, forced: Option<AuthStrategy>) -> Result<Self, Error> {
+        let (default, store) = (reader.section("DEFAULT"), reader.section("database"));
         let token_expiration = reader.section("token").number("expiration", 1..=31_536_000, 3600);
-        let auth_strategy = default.get("auth_strategy")?.unwrap_or(AuthStrategy::Builtin);
+        let auth_strategy =
+            forced.or(default.get("auth_strategy")?).unwrap_or(AuthStrategy::Builtin);
+        let is_ovirt = auth_strategy == AuthStrategy::Ovirt;
+        let provider = is_ovirt.then(|| Defaults::read(reader)).transpose()?;
+        let database = store.get("connection")?.or_else(|| is_ovirt.then(ovirt::default_database));
+        let database = store.required("connection", database)?;
         Ok(Self {
-            bind_host: default.get("bind_host")?.unwrap_or_else(|| "0.0.0.0".into()),
-            bind_port: default.number("bind_port", 0..=u16::MAX, 9696)?,
-            listener_tls: listener_tls(reader)?,
+            bind_host: default.text("bind_host", if is_ovirt { "::" } else { "0.0.0.0" })?,
+            bind_port: default.number(
+                "bind_port",
+                0..=u16::MAX,
+                provider.as_ref().map_or(9696, |it| it.port),
+            )?,
+            listener_tls: listener_tls(reader)?.or_else(|| provider.as_ref()?.listener_tls.clone()),
             public_endpoint: default.with("public_endpoint", values::http_url)?,
             auth_strategy,
             token_expiration: Duration::from_secs(token_expiration?),
@@ -157,14 +181,15 @@ impl Config {
             )?),
             networks: Networks::read(reader)?,
             routers: Routers::read(reader)?,
-            ovn: Ovn::read(reader)?,
+            ovn: Ovn::read(reader, provider.as_ref())?,
             metadata: metadata(reader)?,
-            quotas: quotas(reader)?,
+            quotas: quotas(reader, is_ovirt)?,
             keystone: (auth_strategy == AuthStrategy::Keystone)
                 .then(|| Keystone::read(reader))
                 .transpose()?,
             nova: Nova::read(reader)?,
-            database: database.required("connection", database.get("connection")?)?,
+            ovirt: is_ovirt.then(|| Ovirt::read(reader, &database)).transpose()?,
+            database,
             unknown: reader.unknown(),
         })
     }
@@ -209,14 +234,27 @@ impl Networks {
 }
 
 impl Ovn {
-    fn read(reader: &Reader) -> Result<Self, Error> {
+    fn read(reader: &Reader, provider: Option<&Defaults>) -> Result<Self, Error> {
         let ovn = reader.section("ovn");
+        let local = |port| vec![Remote::Tcp(format!("127.0.0.1:{port}"))];
+        let remotes = |option| Ok(ovn.list(option)?.filter(|remotes| !remotes.is_empty()));
+        let named = provider.map(|it| it.northbound.clone()).filter(|remotes| !remotes.is_empty());
+        let northbound = remotes("ovn_nb_connection")?.or(named).unwrap_or_else(|| local(6641));
+        let southbound =
+            remotes("ovn_sb_connection")?.or_else(|| provider.is_none().then(|| local(6642)));
+        let tls = provider.map(|it| it.ovn_tls.clone()).unwrap_or_default();
         let vhost_socket_dir = ovn.get("vhost_sock_dir")?;
         Ok(Self {
-            northbound: Servers::read(&ovn, "nb", 6641)?,
-            southbound: Servers::read(&ovn, "sb", 6642)?,
+            northbound: Servers::read(&ovn, "nb", northbound, &tls)?,
+            southbound: southbound
+                .map(|remotes| Servers::read(&ovn, "sb", remotes, &tls))
+                .transpose()?,
             dns_servers: ovn.list("dns_servers")?.unwrap_or_default(),
-            lease_time: ovn.number("dhcp_default_lease_time", 1..=u32::MAX, 43_200)?,
+            lease_time: ovn.number(
+                "dhcp_default_lease_time",
+                1..=u32::MAX,
+                provider.map_or(43_200, |it| it.lease_time),
+            )?,
             activate_by_rarp: match ovn.list::<String>("live_migration_activation_strategy")? {
                 Some(named) => named.iter().any(|name| name.eq_ignore_ascii_case("rarp")),
                 None => true,
@@ -228,19 +266,23 @@ impl Ovn {
 }
 
 impl Servers {
-    fn read(ovn: &Section<'_>, database: &str, port: u16) -> Result<Self, Error> {
+    fn read(
+        ovn: &Section<'_>,
+        database: &str,
+        remotes: Vec<Remote>,
+        usual: &Tls,
+    ) -> Result<Self, Error> {
         let option = |name| format!("ovn_{database}_{name}");
-        let remotes = ovn.list(&option("connection"))?.filter(|remotes| !remotes.is_empty());
-        let remotes = remotes.unwrap_or_else(|| vec![Remote::Tcp(format!("127.0.0.1:{port}"))]);
+
         let is_secured = remotes.iter().any(|remote| matches!(remote, Remote::Ssl(_)));
-        let file = |name| match ovn.get(&option(name))? {
+        let file = |name, usual: &Option<PathBuf>| match ovn.get(&option(name))?.or(usual.clone()) {
             path if is_secured => ovn.required(&option(name), path).map(Some),
             _ => Ok(None),
         };
         let tls = Tls {
-            ca: file("ca_cert")?,
-            certificate: file("certificate")?,
-            key: file("private_key")?,
+            ca: file("ca_cert", &usual.ca)?,
+            certificate: file("certificate", &usual.certificate)?,
+            key: file("private_key", &usual.key)?,
             insecure: false,
         };
         Ok(Self { remotes, tls: is_secured.then_some(tls), name: ovn.get(&option("server_name"))? })
@@ -279,12 +321,16 @@ fn metadata(reader: &Reader) -> Result<Option<Ipv4Addr>, Error> {
     Ok(reader.section("ovn").flag("ovn_metadata_enabled", false)?.then_some(address))
 }
 
-fn quotas(reader: &Reader) -> Result<BTreeMap<&'static str, i64>, Error> {
+/// An oVirt site is one project, and has no limits but those that it sets.
+fn quotas(reader: &Reader, is_ovirt: bool) -> Result<BTreeMap<&'static str, i64>, Error> {
     let (quotas, range) = (reader.section("quotas"), i32::MIN.into()..=i32::MAX.into());
     let fallback = quotas.number("default_quota", range.clone(), -1)?;
     let read = |&(name, default): &(&'static str, Option<i64>)| {
-        let limit =
-            quotas.number(&format!("quota_{name}"), range.clone(), default.unwrap_or(fallback))?;
+        let limit = quotas.number(
+            &format!("quota_{name}"),
+            range.clone(),
+            default.filter(|_| !is_ovirt).unwrap_or(fallback),
+        )?;
         Ok((name, limit.max(-1)))
     };
     QUOTAS.iter().map(read).collect()

@@ -29,7 +29,12 @@ impl Reader {
     }
 
     pub fn section(&self, name: &'static str) -> Section<'_> {
-        Section { reader: self, name }
+        Section { reader: self, name, syntax: Syntax::Oslo }
+    }
+
+    /// A section of ovirt-provider-ovn's.
+    pub fn provider_section(&self, name: &'static str) -> Section<'_> {
+        Section { reader: self, name, syntax: Syntax::Python }
     }
 
     /// The options that nothing asked for, as `[section] option`.
@@ -49,7 +54,7 @@ impl Reader {
     /// The value with `$name`, `${name}`, `${section.name}` and `$$` replaced.
     fn expand(&self, entry: &Entry, depth: usize) -> Result<String, &'static str> {
         let mut expanded = String::new();
-        let mut rest = entry.value.as_str();
+        let mut rest = entry.unquoted();
         while let Some((before, after)) = rest.split_once('$') {
             expanded.push_str(before);
             let Some((name, after)) = reference(after) else {
@@ -67,6 +72,30 @@ impl Reader {
             rest = after;
         }
         Ok(expanded + rest)
+    }
+
+    /// The value with `%(name)s` and `%%` replaced.
+    fn interpolate(&self, entry: &Entry, depth: usize) -> Result<String, &'static str> {
+        let (mut whole, mut rest) = (String::new(), entry.value.as_str());
+        while let Some((before, after)) = rest.split_once('%') {
+            whole.push_str(before);
+            let Some((name, after)) =
+                after.strip_prefix('(').and_then(|name| name.split_once(")s"))
+            else {
+                whole.push('%');
+                rest = after.strip_prefix('%').unwrap_or(after);
+                continue;
+            };
+            let target = self.entry(&entry.section, name).or_else(|| self.entry("default", name));
+            let target =
+                target.ok_or("a %(name)s in it is not set; write %% for a percent sign")?;
+            if depth == MAX_REFERENCES {
+                return Err("a %(name)s in it refers back to itself");
+            }
+            whole.push_str(&self.interpolate(target, depth + 1)?);
+            rest = after;
+        }
+        Ok(whole + rest)
     }
 }
 
@@ -87,6 +116,14 @@ fn title(section: &str, option: &str) -> String {
 pub struct Section<'a> {
     reader: &'a Reader,
     name: &'static str,
+    syntax: Syntax,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Syntax {
+    Oslo,
+    /// That of Python's configparser, in which quotes and dollar signs are plain text.
+    Python,
 }
 
 impl Section<'_> {
@@ -96,13 +133,21 @@ impl Section<'_> {
         option: &str,
         parse: impl FnOnce(&str) -> Result<T, E>,
     ) -> Result<Option<T>, Error> {
-        let Some(entry) = self.reader.entry(self.name, option) else { return Ok(None) };
+        let inherited =
+            || self.reader.entry("default", option).filter(|_| self.syntax == Syntax::Python);
+        let Some(entry) = self.reader.entry(self.name, option).or_else(inherited) else {
+            return Ok(None);
+        };
         let bad = |problem: String| Error::Value {
             place: entry.place.clone(),
             option: title(self.name, option),
             problem,
         };
-        match self.reader.expand(entry, 0).map_err(|problem| bad(problem.into()))?.trim() {
+        let text = match self.syntax {
+            Syntax::Oslo => self.reader.expand(entry, 0),
+            Syntax::Python => self.reader.interpolate(entry, 0),
+        };
+        match text.map_err(|problem| bad(problem.into()))?.trim() {
             "" => Ok(None),
             text => parse(text).map(Some).map_err(|problem| bad(problem.to_string())),
         }
@@ -110,6 +155,10 @@ impl Section<'_> {
 
     pub fn get<T: FromStr<Err: Display>>(&self, option: &str) -> Result<Option<T>, Error> {
         self.with(option, str::parse)
+    }
+
+    pub fn text(&self, option: &str, default: &str) -> Result<String, Error> {
+        Ok(self.get(option)?.unwrap_or_else(|| default.into()))
     }
 
     /// The first of several names for one option that is set.
@@ -121,7 +170,7 @@ impl Section<'_> {
 
     /// A password. `$$` is a dollar sign as elsewhere, and so is a lone `$`.
     pub fn secret(&self, option: &str) -> Option<Secret> {
-        let value = &self.reader.entry(self.name, option)?.value;
+        let value = self.reader.entry(self.name, option)?.unquoted();
         (!value.is_empty()).then(|| value.replace("$$", "$").into())
     }
 

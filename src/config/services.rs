@@ -21,7 +21,7 @@ pub struct Tls {
 }
 
 /// What any HTTP service needs said.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Peer {
     pub tls: Tls,
     pub timeout: Duration,

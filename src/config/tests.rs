@@ -5,7 +5,7 @@ impl Config {
     pub fn from_text(text: &str) -> Result<Self, Error> {
         let mut entries = ini::parse(Path::new("base"), "[database]\nconnection = sqlite:///db")?;
         entries.extend(ini::parse(Path::new("test.conf"), text)?);
-        Self::read(&Reader::new(entries))
+        Self::read(&Reader::new(entries), None)
     }
 }
 
@@ -89,4 +89,29 @@ fn the_tunnel_mtu_leaves_room_for_the_headers() {
     assert_eq!(mtu(""), 1442);
     assert_eq!(mtu("[DEFAULT]\nglobal_physnet_mtu = 9000"), 8942);
     assert_eq!(mtu("[ml2]\npath_mtu = 1400\noverlay_ip_version = 6"), 1322);
+}
+
+#[test]
+fn the_ovirt_providers_sections_are_read_by_pythons_rules() {
+    let ovirt = |text: &str| {
+        Config::from_text(&format!("[DEFAULT]\nauth_strategy = ovirt\n{text}")).unwrap()
+    };
+    let config = ovirt(
+        "[OVN REMOTE]\novn-remote=ssl:127.0.0.1:6641\n[OVIRT]\nx=y\nOvirt-SSO-Client-Secret: '$a;%%%(x)s'",
+    );
+    let Some(Ovirt { plugin: ovirt::Plugin::Sso(sso, ovirt::Admission::UserName(name)), .. }) =
+        config.ovirt
+    else {
+        panic!()
+    };
+    assert_eq!((sso.client_secret.expose(), name.as_str()), ("'$a;%y'", "admin@internal"));
+    assert_eq!(
+        config.ovn.northbound.tls.unwrap().ca.unwrap(),
+        Path::new("/etc/pki/ovirt-engine/ca.pem")
+    );
+    assert!(config.ovn.southbound.is_none() && config.quotas.values().all(|limit| *limit == -1));
+    assert!(
+        error("[DEFAULT]\nauth_strategy = ovirt\n[AUTH]\nauth-plugin = mine")
+            .starts_with("test.conf:4: [AUTH] auth-plugin: expected one of")
+    );
 }

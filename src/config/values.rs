@@ -15,6 +15,7 @@ pub enum AuthStrategy {
     Builtin,
     Keystone,
     NoAuth,
+    Ovirt,
 }
 
 impl FromStr for AuthStrategy {
@@ -25,7 +26,8 @@ impl FromStr for AuthStrategy {
             "builtin" => Ok(Self::Builtin),
             "keystone" => Ok(Self::Keystone),
             "noauth" => Ok(Self::NoAuth),
-            _ => Err("expected builtin, keystone or noauth"),
+            "ovirt" => Ok(Self::Ovirt),
+            _ => Err("expected builtin, keystone, ovirt or noauth"),
         }
     }
 }

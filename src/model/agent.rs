@@ -111,6 +111,15 @@ impl Hosts {
         self.agents.iter().map(|(id, sighting)| (*id, sighting))
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.agents.is_empty()
+    }
+
+    /// The live chassis with this name.
+    pub fn named(&self, name: &str) -> Option<&Chassis> {
+        self.get(Agent::id_of(name)).filter(|seen| seen.pulse.alive).map(|seen| &seen.chassis)
+    }
+
     /// The live chassis with this host name. A host that came back under a new chassis name
     /// has two until the old one times out: the one that answered last is the real one.
     pub fn serving(&self, hostname: &str) -> Option<&Chassis> {

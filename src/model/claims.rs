@@ -8,13 +8,15 @@ use std::sync::Arc;
 
 use rpds::RedBlackTreeMapSync;
 
-use super::Subnet;
+use super::{Network, Subnet};
 use crate::types::Id;
 
 /// A space of numbers, each of which is given out once.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Pool {
     Addresses(Id<Subnet>),
+    /// The addresses in use on a network that no subnet gave out.
+    Strays(Id<Network>),
     /// The VLAN ids of a physical network, with 0 for its one flat network.
     Vlans(Arc<str>),
     Tunnels,

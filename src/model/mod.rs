@@ -5,6 +5,7 @@
 //! Records are stored as they serialise here: a change to their fields is a change of format.
 
 mod account;
+mod adoption;
 mod agent;
 mod binding;
 mod claims;
@@ -30,6 +31,7 @@ use uuid::Uuid;
 
 use crate::types::{Id, Scalar, Time};
 pub use account::{Project, Role, User};
+pub use adoption::{AdoptedRow, Adoption, Estate, Kept};
 pub use agent::{Agent, AgentType, Chassis, Hosts, Pulse, Sighting};
 pub use binding::{Binding, Claim, Facts, VifType, VnicType};
 pub use claims::{Claims, Pool};
@@ -58,6 +60,9 @@ pub struct Standard {
     /// Why OVN refuses its rows, while it does.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub refusal: Option<Box<str>>,
+    /// Set if it was imported from rows in OVN.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub adoption: Option<Box<Adoption>>,
 }
 
 /// How a record is found, besides by its id and project.
@@ -121,8 +126,8 @@ macro_rules! kinds {
                 std::iter::empty()$(.chain(self.$table.iter().map(|record| Key::of(record.id))))*
             }
 
-            pub fn refusal(&self, key: Key) -> Option<&str> {
-                match key.kind { $(Kind::$record => self.$table.get(key.id())?.standard.refusal.as_deref(),)* }
+            pub fn standard(&self, key: Key) -> Option<&Standard> {
+                match key.kind { $(Kind::$record => Some(&self.$table.get(key.id())?.standard),)* }
             }
 
             /// How many records of a kind a project has.
@@ -148,9 +153,19 @@ macro_rules! kinds {
         }
 
         impl Fork {
-            pub fn set_refusal(&mut self, key: Key, refusal: Option<Box<str>>) {
+            pub fn edit_standard(&mut self, key: Key, change: impl FnOnce(&mut Standard)) {
                 match key.kind {
-                    $(Kind::$record => self.edit(key.id(), |record: &mut $record| record.standard.refusal = refusal),)*
+                    $(Kind::$record => self.edit(key.id(), |record: &mut $record| change(&mut record.standard)),)*
+                }
+            }
+
+            /// Makes a record what it is in `source`, which may be gone.
+            pub fn copy(&mut self, key: Key, source: &Model) {
+                match key.kind {
+                    $(Kind::$record => match source.$table.get(key.id()) {
+                        Some(record) => self.put(record.clone()),
+                        None => self.remove::<$record>(key.id()),
+                    },)*
                 }
             }
         }
@@ -199,11 +214,16 @@ kinds! {
     Agent "agent" in agents,
     Project "project" in projects,
     User "user" in users,
+    Estate "estate" in estates,
 }
 
 impl Model {
     pub fn get<R: Record>(&self, id: Id<R>) -> Option<&R> {
         R::table(self).get(id)
+    }
+
+    pub fn refusal(&self, key: Key) -> Option<&str> {
+        self.standard(key)?.refusal.as_deref()
     }
 
     pub fn subnets_of(&self, network: Id<Network>) -> impl Iterator<Item = &Subnet> {
@@ -235,6 +255,10 @@ impl Model {
 
     pub fn metadata_port(&self, network: Id<Network>) -> Option<&Port> {
         self.ports.with(Facet::Metadata, network).next()
+    }
+
+    pub fn default_group(&self, project: &str) -> Option<Id<SecurityGroup>> {
+        self.security_groups.with(Facet::Default, project).next().map(|group| group.id)
     }
 
     pub fn rules_of(&self, group: Id<SecurityGroup>) -> impl Iterator<Item = &SecurityGroupRule> {

@@ -1,7 +1,10 @@
+use std::collections::BTreeSet;
+use std::net::IpAddr;
+
 use serde::{Deserialize, Serialize};
 
 use super::{Facet, Indexed, Pool, Standard};
-use crate::types::{Id, Scalar, words};
+use crate::types::{Id, Scalar, ip, words};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Network {
@@ -15,6 +18,9 @@ pub struct Network {
     pub mtu: u32,
     pub dns_domain: String,
     pub segment: Segment,
+    /// Those that other systems' rows use there.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub foreign_addresses: BTreeSet<IpAddr>,
 }
 
 words! {
@@ -53,6 +59,10 @@ impl Indexed for Network {
     }
 
     fn claims(&self) -> Vec<(Pool, u128)> {
-        vec![(self.segment.pool(), self.segment.number())]
+        let foreign = self
+            .foreign_addresses
+            .iter()
+            .map(|&address| (Pool::Strays(self.id), ip::number(address)));
+        foreign.chain([(self.segment.pool(), self.segment.number())]).collect()
     }
 }

@@ -29,6 +29,9 @@ pub struct Port {
     /// Those on other hosts, which Nova makes for a migration.
     pub inactive_bindings: Vec<Binding>,
     pub security_groups: BTreeSet<Id<SecurityGroup>>,
+    /// In oVirt, a group that it is in whatever `security_groups` says.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub implied_group: Option<Id<SecurityGroup>>,
     pub address_pairs: BTreeSet<AddressPair>,
     pub dns_name: String,
     /// It was made with an empty `fixed_ips`, on purpose.
@@ -47,6 +50,23 @@ pub struct AddressPair {
 pub struct FixedIp {
     pub ip_address: IpAddr,
     pub subnet_id: Id<Subnet>,
+}
+
+impl FixedIp {
+    /// The subnet of an address that has outlived its own, as one may in oVirt.
+    pub const NO_SUBNET: Id<Subnet> = Id::new(Uuid::nil());
+
+    pub fn is_stray(self) -> bool {
+        self.subnet_id == Self::NO_SUBNET
+    }
+}
+
+impl AddressPair {
+    /// The pairs that let a port send from any IP address.
+    pub fn any_address(mac_address: Mac) -> [Self; 2] {
+        [Family::V4, Family::V6]
+            .map(|family| Self { ip_address: Span::Prefix(family.everywhere()), mac_address })
+    }
 }
 
 /// An extra DHCP option, as the user wrote it.
@@ -86,6 +106,11 @@ impl Port {
     /// Whether OVN checks its addresses and applies its security groups.
     pub fn is_filtered(&self) -> bool {
         self.port_security_enabled && !self.is_infrastructure()
+    }
+
+    pub fn groups(&self) -> impl Iterator<Item = Id<SecurityGroup>> {
+        let implied = self.implied_group.filter(|group| !self.security_groups.contains(group));
+        self.security_groups.iter().copied().chain(implied)
     }
 
     /// Whether guests can look it up by name.
@@ -136,7 +161,7 @@ impl Indexed for Port {
             facets.push((Facet::Subnet, ip.subnet_id.into()));
             facets.push((Facet::Address, ip.ip_address.into()));
         }
-        facets.extend(self.security_groups.iter().map(|&group| (Facet::Group, group.into())));
+        facets.extend(self.groups().map(|group| (Facet::Group, group.into())));
         facets.extend(self.borrowed_ips().map(|address| (Facet::Pair, address.into())));
         facets.extend(self.router().map(|router| (Facet::Router, router.into())));
         facets.extend(self.is_named().then(|| (Facet::Named, self.network_id.into())));
@@ -151,8 +176,10 @@ impl Indexed for Port {
     }
 
     fn claims(&self) -> Vec<(Pool, u128)> {
-        let claim =
-            |fixed: &FixedIp| (Pool::Addresses(fixed.subnet_id), ip::number(fixed.ip_address));
+        let claim = |fixed: &FixedIp| match fixed.is_stray() {
+            true => (Pool::Strays(self.network_id), ip::number(fixed.ip_address)),
+            false => (Pool::Addresses(fixed.subnet_id), ip::number(fixed.ip_address)),
+        };
         self.fixed_ips.iter().map(claim).collect()
     }
 }

@@ -13,6 +13,8 @@ pub struct SecurityGroup {
     pub standard: Standard,
     pub name: String,
     pub stateful: bool,
+    /// Its project's ports get it when they name no group.
+    pub is_default: bool,
 }
 
 /// Traffic that the ports of a group may send or receive. What no rule allows is dropped.
@@ -121,18 +123,9 @@ impl From<Protocol> for String {
     }
 }
 
-impl SecurityGroup {
-    pub const DEFAULT_NAME: &str = "default";
-
-    /// Whether its project's ports get it when they name no group.
-    pub fn is_default(&self) -> bool {
-        self.name == Self::DEFAULT_NAME
-    }
-}
-
 impl Indexed for SecurityGroup {
     fn facets(&self) -> Vec<(Facet, Scalar<'_>)> {
-        let default = self.is_default().then(|| (Facet::Default, (&self.standard.project).into()));
+        let default = self.is_default.then(|| (Facet::Default, (&self.standard.project).into()));
         default.into_iter().chain([(Facet::Name, (&self.name).into())]).collect()
     }
 }

@@ -27,6 +27,8 @@ pub enum Error {
     Format(PathBuf, &'static str),
     #[error("the key in {} is not that of the certificate in {}", .0.display(), .1.display())]
     Mismatch(PathBuf, PathBuf),
+    #[error("OpenSSL has no cipher that the string '{0}' allows")]
+    Ciphers(String),
     #[error("OpenSSL refuses the TLS files")]
     OpenSsl(#[from] openssl::error::ErrorStack),
     #[error("cannot make an HTTP client")]

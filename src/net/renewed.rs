@@ -7,10 +7,11 @@ use super::Error;
 use super::material::Material;
 use crate::config::Tls;
 use crate::telemetry::Chain;
+use crate::types::Time;
 
 type Make<T> = Box<dyn Fn(Material) -> Result<T, Error> + Send + Sync>;
-/// Each file's inode, size and time of change.
-type Versions = [Option<(u64, u64, i64, i64)>; 3];
+/// Each file's inode, size and time of change. And the day: a daily reading warns of an expiry.
+type Versions = ([Option<(u64, u64, i64, i64)>; 3], i64);
 
 pub struct Renewed<T> {
     files: Tls,
@@ -42,8 +43,9 @@ impl<T: Clone> Renewed<T> {
 }
 
 fn versions(files: &Tls) -> Versions {
-    [&files.ca, &files.certificate, &files.key].map(|path| {
+    let each = [&files.ca, &files.certificate, &files.key].map(|path| {
         let file = path.as_ref()?.metadata().ok()?;
         Some((file.ino(), file.size(), file.ctime(), file.ctime_nsec()))
-    })
+    });
+    (each, Time::now().seconds() / 86_400)
 }

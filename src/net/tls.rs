@@ -50,9 +50,13 @@ impl Connector {
 pub struct Acceptor(Renewed<SslAcceptor>);
 
 impl Acceptor {
-    pub fn new(files: &Tls) -> Result<Self, Error> {
-        let make = |material: Material| {
+    /// `ciphers` is an OpenSSL cipher string, for TLS 1.2.
+    pub fn new(files: &Tls, ciphers: Option<String>) -> Result<Self, Error> {
+        let make = move |material: Material| {
             let mut builder = SslAcceptor::mozilla_intermediate_v5(SslMethod::tls_server())?;
+            if let Some(ciphers) = &ciphers {
+                builder.set_cipher_list(ciphers).map_err(|_| Error::Ciphers(ciphers.clone()))?;
+            }
             if !material.authorities.is_empty() {
                 builder.set_verify(SslVerifyMode::PEER | SslVerifyMode::FAIL_IF_NO_PEER_CERT);
                 // Without one, OpenSSL fails every client that tries to resume a session.

@@ -24,7 +24,12 @@ pub fn dependents(
             Kind::Port => change.port(key.id()),
             Kind::FloatingIp => change.floating_ip(key.id()),
             Kind::SecurityGroupRule | Kind::Router => {}
-            Kind::SubnetPool | Kind::Quota | Kind::Agent | Kind::Project | Kind::User => continue,
+            Kind::SubnetPool
+            | Kind::Quota
+            | Kind::Agent
+            | Kind::Project
+            | Kind::User
+            | Kind::Estate => continue,
         }
         change.units.insert(Unit::Record(key));
     }
@@ -109,9 +114,9 @@ impl<'a> Change<'a> {
         }
     }
 
-    /// The port that it leads to shows its address.
+    /// The port that it leads to shows its address. A plain gateway gets chassis for its sake.
     fn floating_ip(&mut self, id: Id<FloatingIp>) {
         let associations = self.versions(id).filter_map(|floating| floating.association);
-        self.units.extend(associations.map(|to| Unit::of(to.port)));
+        self.units.extend(associations.flat_map(|to| [Unit::of(to.port), Unit::of(to.router)]));
     }
 }

@@ -149,6 +149,9 @@ impl<'a> Plan<'a> {
             let (wanted, actual) =
                 (wanted.columns.remove(name).unwrap_or(Datum::NONE), actual.get(name));
             match column {
+                Column::Reference
+                    if wanted == Datum::NONE
+                        && actual.uuids().all(|row| self.northbound.owner(row).is_none()) => {}
                 Column::Value | Column::Reference if wanted != *actual => {
                     drop(values.insert(name, wanted))
                 }
@@ -163,7 +166,11 @@ impl<'a> Plan<'a> {
                         .filter_map(|(key, _)| key.text());
                     mutations.extend(correct_keys(name, keys, &wanted, actual));
                 }
-                Column::Value | Column::Reference | Column::Children | Column::Members => {}
+                Column::Value
+                | Column::Reference
+                | Column::Children
+                | Column::Members
+                | Column::Theirs => {}
             }
         }
         let (table, uuid) = (wanted.id.table.name(), wanted.id.uuid);

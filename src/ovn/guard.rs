@@ -11,7 +11,7 @@ use std::fmt;
 use uuid::Uuid;
 
 use super::render::DROP_GROUP;
-use super::tables::{GLOBAL, OWNER, Table};
+use super::tables::{GLOBAL, Table};
 use super::{Northbound, Unit};
 use crate::ovsdb::{Condition, Datum, Mutation, Operation};
 
@@ -51,24 +51,30 @@ impl fmt::Display for Stamp {
 pub enum Author {
     Nobody,
     Nucleon(Stamp),
+    Ovirt,
     Other(&'static str),
 }
 
 pub fn author(northbound: &Northbound) -> Author {
-    // The drop group alone is nothing to lose.
-    let is_in_use = northbound.units().any(|unit| unit != Unit::DropGroup);
-    if let Some(stamp) = global_key(northbound, STAMP).filter(|_| is_in_use) {
+    if let Some(stamp) = global_key(northbound, STAMP).filter(|_| is_in_use(northbound)) {
         return Stamp::parse(stamp)
             .map_or(Author::Other("a store whose stamp is unreadable"), Author::Nucleon);
     }
-    let foreign = |table| northbound.rows(table).filter(|row| row.get(IDS).get(OWNER).is_none());
-    let of_switches = foreign(Table::Switch).map(|switch| switch.get(IDS)).find_map(|ids| {
-        let neutron = ids.get("neutron:network_name").map(|_| "Neutron");
-        neutron.or(ids.get("ovirt_network_name").map(|_| "ovirt-provider-ovn"))
-    });
-    let drop_group = foreign(Table::PortGroup).find(|group| group.get("name").text() == DROP_GROUP);
-    let author = of_switches.or(drop_group.map(|_| "Neutron (the port group neutron_pg_drop)"));
-    author.map_or(Author::Nobody, Author::Other)
+    let foreign = |table| northbound.foreign(table).map(|(_, row)| row);
+    let has_switch = |key| foreign(Table::Switch).any(|switch| switch.get(IDS).get(key).is_some());
+    match () {
+        () if has_switch("neutron:network_name") => Author::Other("Neutron"),
+        () if foreign(Table::PortGroup).any(|group| group.get("name").text() == DROP_GROUP) => {
+            Author::Other("Neutron (the port group neutron_pg_drop)")
+        }
+        () if has_switch("ovirt_network_name") => Author::Ovirt,
+        () => Author::Nobody,
+    }
+}
+
+/// Whether any row carries our mark. The drop group alone is nothing to lose.
+pub fn is_in_use(northbound: &Northbound) -> bool {
+    northbound.units().any(|unit| unit != Unit::DropGroup)
 }
 
 fn global_key<'a>(northbound: &'a Northbound, key: &str) -> Option<&'a str> {

@@ -4,9 +4,11 @@
 //! [`Plan`] is the difference. Create, update, delete, repair and restart are all this one path:
 //! a change says which resources to look at ([`dependents`]), never what to do.
 
+pub mod adoption;
 mod dependents;
 pub mod dhcp_option;
 mod diff;
+pub mod foreign;
 pub mod guard;
 mod northbound;
 pub mod port_state;
@@ -21,6 +23,7 @@ pub use diff::Plan;
 pub use northbound::Northbound;
 pub use render::render;
 pub use rows::Rows;
+pub use tables::Table;
 pub use unit::Unit;
 
 pub const NORTHBOUND: &str = "OVN_Northbound";

@@ -16,6 +16,7 @@ pub struct Northbound {
     owners: HashMap<Uuid, Unit>,
     owned: HashMap<Unit, Vec<RowId>>,
     links: HashMap<Uuid, Vec<Link>>,
+    foreign_change: bool,
 }
 
 impl Northbound {
@@ -39,6 +40,7 @@ impl Northbound {
             Some(owner) => self.owners.insert(id.uuid, owner),
             None => self.owners.remove(&id.uuid),
         };
+        self.foreign_change |= old.or(new).is_none();
         for owner in old.into_iter().chain(new) {
             dirty.insert(owner);
             if old != new {
@@ -67,8 +69,34 @@ impl Northbound {
         self.replica.rows(GLOBAL).next()
     }
 
-    pub(super) fn rows(&self, table: Table) -> impl Iterator<Item = &Row> {
-        self.replica.rows(table.name()).map(|(_, row)| row)
+    /// Whether a row that is not ours has changed since the last call.
+    pub fn take_foreign_change(&mut self) -> bool {
+        std::mem::take(&mut self.foreign_change)
+    }
+
+    /// The rows of a table that do not carry our mark, in no order.
+    pub fn foreign(&self, table: Table) -> impl Iterator<Item = (Uuid, &Row)> {
+        self.replica.rows(table.name()).filter(|(uuid, _)| self.owner(*uuid).is_none())
+    }
+
+    pub fn find(&self, table: Table, uuid: Uuid) -> Option<&Row> {
+        self.row(RowId { table, uuid })
+    }
+
+    /// The rows of `table` that a column of `parent` refers to.
+    pub fn children<'a>(
+        &'a self,
+        parent: &'a Row,
+        column: &str,
+        table: Table,
+    ) -> impl Iterator<Item = (Uuid, &'a Row)> {
+        parent.get(column).uuids().filter_map(move |uuid| Some((uuid, self.find(table, uuid)?)))
+    }
+
+    /// The rows of `table` that refer to `child`.
+    pub fn parents(&self, child: Uuid, table: Table) -> impl Iterator<Item = Uuid> {
+        let parents = self.links_to(child).iter().map(|link| link.parent);
+        parents.filter(move |parent| parent.table == table).map(|parent| parent.uuid)
     }
 
     pub(super) fn row(&self, id: RowId) -> Option<&Row> {

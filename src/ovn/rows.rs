@@ -49,6 +49,10 @@ impl Rows {
         self.rows.push_mut(row).id(OWNER, self.owner.to_string())
     }
 
+    pub(super) fn retain_mut(&mut self, keep: impl FnMut(&mut Rendered) -> bool) {
+        self.rows.retain_mut(keep);
+    }
+
     pub fn into_vec(self) -> Vec<Rendered> {
         self.rows
     }

@@ -11,7 +11,7 @@ pub const GLOBAL: &str = "NB_Global";
 pub enum Column {
     /// Ours, whole.
     Value,
-    /// A value that refers to a root row, and keeps it from being deleted.
+    /// A value that refers to a root row, and keeps it from being deleted. It is ours if that is.
     Reference,
     /// A map in which these keys are ours.
     Keys(&'static [&'static str]),
@@ -21,6 +21,8 @@ pub enum Column {
     Children,
     /// References that do not. Each is ours if both of its ends are.
     Members,
+    /// Not ours. It is only read.
+    Theirs,
 }
 
 pub struct Layout {
@@ -30,7 +32,7 @@ pub struct Layout {
     pub columns: &'static [(&'static str, Column)],
 }
 
-use Column::{Children, Keys, Map, Members, Reference, Value};
+use Column::{Children, Keys, Map, Members, Reference, Theirs, Value};
 
 /// Takes `Variant "Table_Name" IS_ROOT { columns } [our keys of external_ids]`.
 macro_rules! tables {
@@ -67,6 +69,7 @@ tables! {
         "qos_rules": Children,
         "forwarding_groups": Children,
         "dns_records": Members,
+        "load_balancer": Theirs,
         "other_config": Keys(&["mcast_snoop", "mcast_flood_unregistered", "vlan-passthru"]),
     } [
         "neutron:network_name", "neutron:mtu", "neutron:provnet-network-type",
@@ -80,6 +83,8 @@ tables! {
         "port_security": Value,
         "enabled": Value,
         "tag_request": Value,
+        "tag": Theirs,
+        "dynamic_addresses": Theirs,
         "dhcpv4_options": Value,
         "dhcpv6_options": Value,
         "options": Keys(&[
@@ -122,6 +127,7 @@ tables! {
         "static_routes": Children,
         "nat": Children,
         "policies": Children,
+        "load_balancer": Theirs,
         "options": Keys(&[
             "always_learn_from_arp_request", "dynamic_neigh_routers", "mac_binding_age_threshold",
             "chassis",
@@ -134,6 +140,7 @@ tables! {
         "networks": Value,
         "enabled": Value,
         "ha_chassis_group": Reference,
+        "gateway_chassis": Theirs,
         "ipv6_ra_configs": Keys(&["address_mode", "mtu", "send_periodic", "route_info"]),
         "options": Keys(&["gateway_mtu", "reside-on-redirect-chassis", "redirect-type"]),
     } ["neutron:router_name", "neutron:network_name", "neutron:subnet_ids", "neutron:is_ext_gw"]
@@ -143,6 +150,7 @@ tables! {
         "nexthop": Value,
         "policy": Value,
         "output_port": Value,
+        "route_table": Theirs,
     } ["neutron:is_static_route", "neutron:is_ext_gw", "neutron:subnet_id"]
 
     Nat "NAT" CHILD {
@@ -165,6 +173,10 @@ tables! {
     Chassis "HA_Chassis" CHILD {
         "chassis_name": Value,
         "priority": Value,
+    } []
+
+    LoadBalancer "Load_Balancer" ROOT {
+        "vips": Theirs,
     } []
 }
 

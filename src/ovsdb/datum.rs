@@ -132,6 +132,17 @@ impl Datum {
         }
     }
 
+    /// Removes one key of a map.
+    pub fn remove(&mut self, key: &str) {
+        if let Self::Map(pairs) = self {
+            pairs.retain(|(other, _)| other.text() != Some(key));
+        }
+    }
+
+    pub fn texts(&self) -> impl Iterator<Item = &str> {
+        self.members().iter().filter_map(Atom::text)
+    }
+
     /// Applies a monitor's difference: what is present goes, and the rest is added or replaced.
     pub fn toggle(&mut self, difference: &Self) {
         match self {
@@ -155,7 +166,7 @@ impl Datum {
         }
     }
 
-    pub(super) fn parse(mut value: Value) -> Option<Self> {
+    pub fn parse(mut value: Value) -> Option<Self> {
         let pair = |pair: &mut Value| match pair.as_array_mut()?.as_mut_slice() {
             [key, value] => Atom::parse(key.take()).zip(Atom::parse(value.take())),
             _ => None,

@@ -8,6 +8,7 @@
 
 mod cluster;
 mod datum;
+mod file;
 mod frame;
 mod link;
 mod monitor;

@@ -12,7 +12,7 @@ use uuid::Uuid;
 
 use super::link::Link;
 use super::monitor::Monitor;
-use super::{Cluster, Condition, Error, Operation, Refusal, Replica, Update, Watch};
+use super::{Cluster, Condition, Error, Operation, Refusal, Replica, Update, Watch, file};
 use crate::types::Remote;
 
 /// A cluster without quorum answers probes, and leaves requests hanging.
@@ -184,6 +184,16 @@ impl Session {
             self.cluster.note_read_only(&self.remote);
         }
         Ok(refusal.map_or(Ok(()), Err))
+    }
+
+    /// The whole database as of one moment, as a file that a standalone server can serve.
+    pub async fn copy(&mut self) -> Result<Vec<u8>, Error> {
+        let database = self.cluster.database();
+        let schema: Value = serde_json::from_str(self.call("get_schema", [database]).await?.get())?;
+        let params: Vec<Value> =
+            [database.into()].into_iter().chain(file::selections(&schema)).collect();
+        let results = serde_json::from_str(self.call("transact", params).await?.get())?;
+        file::standalone(&schema, results)
     }
 
     async fn call(

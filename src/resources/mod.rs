@@ -13,11 +13,12 @@ mod floating_ip;
 pub mod network;
 mod notify;
 mod offers;
+pub mod ovirt;
 pub mod port;
 mod quota;
-mod router;
+pub mod router;
 mod security_group;
-mod subnet;
+pub mod subnet;
 mod subnet_pool;
 #[cfg(test)]
 mod tests;

@@ -9,7 +9,7 @@ use super::retry::Retry;
 use super::{Context, Error, until};
 use crate::model::{Agent, Fork, Hosts, Kind, Model};
 use crate::ovn::southbound::{self, Liveness};
-use crate::ovsdb::{Bookmark, Replica, Session};
+use crate::ovsdb::{Bookmark, Cluster, Replica, Session};
 use crate::resources::agent;
 use crate::store::{Epoch, Follower};
 use crate::types::Time;
@@ -19,11 +19,11 @@ pub fn stored(model: &Model) -> Hosts {
     model.agents.iter().filter(|agent| !agent.evicted).map(|agent| agent.seen.clone()).collect()
 }
 
-pub async fn run(context: Arc<Context>) {
+pub async fn run(context: Arc<Context>, southbound: Cluster) {
     let (mut retry, mut replica, bookmark) =
         (Retry::new("follow agents"), Replica::default(), Bookmark::default());
     loop {
-        let Err(error) = follow(&context, &mut replica, &bookmark, &mut retry).await;
+        let Err(error) = follow(&context, &southbound, &mut replica, &bookmark, &mut retry).await;
         // The last view stands: not seeing a host is no reason to think it dead.
         context.hosts.send_modify(|_| {});
         retry.failed(error).await;
@@ -32,11 +32,12 @@ pub async fn run(context: Arc<Context>) {
 
 async fn follow(
     context: &Context,
+    southbound: &Cluster,
     replica: &mut Replica,
     bookmark: &Bookmark,
     retry: &mut Retry,
 ) -> Result<Infallible, Error> {
-    let mut session = context.southbound.connect().await?;
+    let mut session = southbound.connect().await?;
     if !session.monitor(southbound::watches(), bookmark).await? {
         *replica = Replica::default();
     }

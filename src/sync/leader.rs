@@ -9,7 +9,7 @@ use uuid::Uuid;
 
 use super::retry::Retry;
 use super::writer::Writer;
-use super::{Context, Error, Progress, election, outbox, restore_guard, status};
+use super::{Context, Error, Progress, adoption, election, outbox, restore_guard, status};
 use crate::ovn::Northbound;
 use crate::ovn::guard::{Fence, LOCK};
 use crate::ovsdb::{Bookmark, Session};
@@ -86,10 +86,18 @@ async fn hold(
         .take_updates()
         .into_iter()
         .for_each(|update| northbound.apply(update, &mut BTreeSet::new()));
-    let checked = restore_guard::check(&context.store, northbound).await?;
+    let checked = restore_guard::check(context, northbound).await?;
+    let site = adoption::due(&context.config, &checked.model, northbound);
+    if let Some(site) = site {
+        adoption::save_copy(context, site, &mut session).await?;
+    }
     let epoch = context.store.raise_epoch().await?;
     let (fence, operations) = Fence::raise(northbound, Uuid::new_v4());
     session.transact(&operations).await??;
+    if let Some(site) = site {
+        adoption::adopt(context, site, &mut session, northbound, &fence, epoch).await?;
+    }
+    adoption::finish(context, epoch).await?;
     let config = context.config.clone();
     context.store.observe(epoch, move |fork| metadata::provide_all(fork, &config)).await?;
 

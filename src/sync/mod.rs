@@ -4,6 +4,7 @@
 //! port status and drains the outbox. No loop remembers anything that matters: each starts by
 //! comparing everything, so a crash or a lost connection takes the everyday path.
 
+mod adoption;
 mod agents;
 mod election;
 mod leader;
@@ -17,6 +18,8 @@ mod tests;
 mod writer;
 
 use std::future::pending;
+use std::io;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -32,6 +35,7 @@ use crate::ovsdb::Cluster;
 use crate::resources::agent;
 use crate::store::{self, Epoch, Receipt, Store};
 use crate::{net, nova, ovsdb};
+pub use adoption::rehearse as rehearse_adoption;
 
 /// How long a write waits to be in OVN before it is answered anyway.
 const APPLY_PATIENCE: Duration = Duration::from_secs(2);
@@ -39,7 +43,7 @@ const APPLY_PATIENCE: Duration = Duration::from_secs(2);
 const START_PATIENCE: Duration = Duration::from_secs(5);
 
 #[derive(Debug, thiserror::Error)]
-enum Error {
+pub enum Error {
     #[error(transparent)]
     Ovsdb(#[from] ovsdb::Error),
     #[error("OVN refused a transaction")]
@@ -48,6 +52,10 @@ enum Error {
     Store(#[from] store::Error),
     #[error(transparent)]
     Nova(#[from] nova::Error),
+    #[error(transparent)]
+    Tls(#[from] net::Error),
+    #[error("the Northbound database cannot be saved as {}; see [DEFAULT] state_path", .0.display())]
+    Copy(PathBuf, #[source] io::Error),
     #[error("another worker has taken the lock")]
     Deposed,
     #[error("the store has been loaded anew, and must be checked against OVN")]
@@ -81,7 +89,7 @@ struct Context {
     store: Store,
     config: Arc<Config>,
     northbound: Cluster,
-    southbound: Cluster,
+    southbound: Option<Cluster>,
     nova: Option<Nova>,
     progress: watch::Sender<Progress>,
     /// Set while we hold the lock.
@@ -101,9 +109,15 @@ impl Worker {
     /// Returns once the loops have had their first look at OVN, or have failed to.
     pub async fn start(store: Store, config: Arc<Config>) -> Result<Self, net::Error> {
         let northbound = Cluster::new(&config.ovn.northbound, NORTHBOUND)?;
-        let southbound = Cluster::new(&config.ovn.southbound, SOUTHBOUND)?;
+        let southbound = config
+            .ovn
+            .southbound
+            .as_ref()
+            .map(|servers| Cluster::new(servers, SOUTHBOUND))
+            .transpose()?;
         let nova = config.nova.as_ref().map(Nova::new).transpose()?;
-        let hosts = watch::Sender::new(Arc::new(agents::stored(&store.snapshot().model)));
+        let stored = southbound.as_ref().map(|_| agents::stored(&store.snapshot().model));
+        let hosts = watch::Sender::new(Arc::new(stored.unwrap_or_default()));
         let (progress, epoch) = (watch::Sender::new(Progress::Starting), watch::Sender::new(None));
         let (mut first_survey, mut first_verdict) = (hosts.subscribe(), progress.subscribe());
         let context = Arc::new(Context {
@@ -119,9 +133,14 @@ impl Worker {
         });
         let mut loops = JoinSet::new();
         loops.spawn(leader::run(context.clone()));
-        loops.spawn(agents::run(context.clone()));
+        if let Some(southbound) = &context.southbound {
+            loops.spawn(agents::run(context.clone(), southbound.clone()));
+        }
         let ready = async {
             _ = first_verdict.changed().await;
+            if context.southbound.is_none() {
+                return;
+            }
             _ = first_survey.changed().await;
             if context.epoch.borrow().is_some() {
                 context

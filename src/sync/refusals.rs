@@ -79,7 +79,9 @@ impl Refusals {
         }
         let marks = self.unrecorded.clone();
         let mark = |fork: &mut Fork| {
-            marks.into_iter().for_each(|(key, refusal)| fork.set_refusal(key, refusal))
+            marks.into_iter().for_each(|(key, refusal)| {
+                fork.edit_standard(key, |standard| standard.refusal = refusal)
+            })
         };
         match self.store.observe(self.epoch, mark).await {
             Ok(()) => self.unrecorded.clear(),

@@ -2,18 +2,33 @@
 
 use std::sync::Arc;
 
-use super::Error;
+use super::{Context, Error, adoption};
 use crate::ovn::Northbound;
 use crate::ovn::guard::{self, Author, STAMP};
-use crate::store::{Snapshot, Store};
+use crate::store::Snapshot;
 
 /// Passes, with the snapshot that it judged, if what is in OVN came from this store's past.
 /// Otherwise it halts the service.
-pub async fn check(store: &Store, northbound: &Northbound) -> Result<Arc<Snapshot>, Error> {
+pub async fn check(
+    Context { store, config, .. }: &Context,
+    northbound: &Northbound,
+) -> Result<Arc<Snapshot>, Error> {
     let snapshot = store.refresh().await?;
     let ours = snapshot.head.stamp;
     let reason = match guard::author(northbound) {
+        _ if adoption::due(config, &snapshot.model, northbound).is_some() => None,
+        // The engine would take an empty list at its word, and remove every network.
+        Author::Nobody if config.ovirt.is_some() && snapshot.head.stamp.sequence == 0 => Some(
+            "OVN was written from another store, and this one is empty; restore that store".into(),
+        ),
         Author::Nobody => None,
+        Author::Ovirt if config.ovirt.is_some() => Some(
+            "OVN holds rows that ovirt-provider-ovn wrote, and only a new store can adopt them"
+                .into(),
+        ),
+        Author::Ovirt => {
+            Some("OVN holds rows that ovirt-provider-ovn wrote; --ovirt adopts them".into())
+        }
         Author::Other(name) => Some(format!("OVN holds rows that {name} wrote")),
         Author::Nucleon(stamp) if stamp.store != ours.store => Some(mismatch("another store")),
         // Only a worker that has passed here trims the log, so a commit that is too old for

@@ -10,9 +10,10 @@ use std::time::{Duration, Instant};
 
 use super::retry::Retry;
 use super::{Context, Error, until};
+use crate::config::Config;
 use crate::model::{Facts, Kind, Model, Port};
 use crate::ovn::port_state::{self, PortStates};
-use crate::ovsdb::Bookmark;
+use crate::ovsdb::{Bookmark, Session};
 use crate::resources::port::status;
 use crate::store::{self, Epoch};
 use crate::types::Id;
@@ -52,12 +53,20 @@ async fn mirror(
     retry: &mut Retry,
 ) -> Result<Infallible, Error> {
     let Memory { states, bookmarks } = memory;
+    // An oVirt port's status rests on the Northbound database alone.
+    let cluster = context.southbound.as_ref().filter(|_| context.config.ovirt.is_none());
+    let southbound = async {
+        let Some(cluster) = cluster else { return Ok(None) };
+        cluster.connect().await.map(Some)
+    };
     let (mut northbound, mut southbound) =
-        tokio::try_join!(context.northbound.connect(), context.southbound.connect())?;
+        tokio::try_join!(context.northbound.connect(), southbound)?;
     if !northbound.monitor(port_state::northbound_watches(), &bookmarks[0]).await? {
         states.forget_northbound();
     }
-    if !southbound.monitor(port_state::southbound_watches(), &bookmarks[1]).await? {
+    if let Some(southbound) = &mut southbound
+        && !southbound.monitor(port_state::southbound_watches(), &bookmarks[1]).await?
+    {
         states.forget_southbound();
     }
     let mut follower = context.store.follow();
@@ -65,7 +74,10 @@ async fn mirror(
         follower.current().model.ports.iter().map(|port| port.id).collect();
     let mut graces = BTreeMap::new();
     loop {
-        let updates = northbound.take_updates().into_iter().chain(southbound.take_updates());
+        let updates = northbound
+            .take_updates()
+            .into_iter()
+            .chain(southbound.iter_mut().flat_map(Session::take_updates));
         if states.absorb(updates, &mut dirty) {
             context.heartbeat.notify_one();
         }
@@ -74,7 +86,7 @@ async fn mirror(
 
         dirty.extend(graces.keys());
         let model = &follower.current().model;
-        let mut wrong = misjudged(std::mem::take(&mut dirty), states, model);
+        let mut wrong = misjudged(std::mem::take(&mut dirty), states, model, &context.config);
         graces = spare(&mut wrong, &graces, model);
         for batch in wrong.chunks(BATCH).map(<[_]>::to_vec) {
             let config = context.config.clone();
@@ -86,7 +98,7 @@ async fn mirror(
         retry.succeeded();
         tokio::select! {
             changed = northbound.changed() => changed?,
-            changed = southbound.changed() => changed?,
+            Some(changed) = async { Some(southbound.as_mut()?.changed().await) } => changed?,
             () = follower.changed() => {}
             () = until(graces.values().min().copied()) => {}
         }
@@ -98,9 +110,10 @@ fn misjudged(
     ports: BTreeSet<Id<Port>>,
     states: &PortStates,
     model: &Model,
+    config: &Config,
 ) -> Vec<(Id<Port>, Facts)> {
     let ports = ports.into_iter().filter_map(|id| Some((model.get(id)?, states.facts(id))));
-    let wrong = ports.filter(|(port, facts)| status::judge(port, facts) != port.status);
+    let wrong = ports.filter(|(port, facts)| status::judge(port, facts, config) != port.status);
     wrong.map(|(port, facts)| (port.id, facts)).collect()
 }
 

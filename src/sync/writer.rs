@@ -13,11 +13,12 @@ use tokio::time::{Instant, sleep_until};
 
 use super::refusals::{Refusals, Verdict};
 use super::{Context, Error, Progress};
+use crate::model::Kind;
 use crate::ovn::guard::Fence;
 use crate::ovn::southbound::HEARTBEATS_PER_DOWN_TIME;
-use crate::ovn::{Northbound, Plan, Rows, Unit, dependents, render};
+use crate::ovn::{Northbound, Plan, Rows, Unit, dependents, foreign, render};
 use crate::ovsdb::{Operation, Refusal, Session};
-use crate::store::{Advance, Epoch, Follower, Snapshot};
+use crate::store::{self, Advance, Epoch, Follower, Snapshot};
 
 /// Units in one transaction. More is no faster, and holds the server's one thread longer.
 const BATCH: usize = 100;
@@ -28,9 +29,12 @@ pub struct Writer<'a> {
     session: Session,
     northbound: &'a mut Northbound,
     fence: Fence,
+    epoch: Epoch,
     follower: Follower,
     dirty: BTreeSet<Unit>,
     refusals: Refusals,
+    /// Other systems' addresses may not be those that the Model knows.
+    doubts_addresses: bool,
 }
 
 impl<'a> Writer<'a> {
@@ -49,7 +53,17 @@ impl<'a> Writer<'a> {
         }
         let dirty = northbound.units().chain(Unit::all(&follower.current().model)).collect();
         let refusals = Refusals::new(context.store.clone(), epoch);
-        Ok(Self { context, session, northbound, fence, follower, dirty, refusals })
+        Ok(Self {
+            context,
+            session,
+            northbound,
+            fence,
+            follower,
+            dirty,
+            refusals,
+            epoch,
+            doubts_addresses: true,
+        })
     }
 
     pub async fn run(mut self) -> Result<Infallible, Error> {
@@ -92,18 +106,40 @@ impl<'a> Writer<'a> {
             if !snapshot.descends_from(&before) {
                 return Err(Error::Reloaded);
             }
+            self.doubts_addresses |= keys.iter().any(|key| key.kind == Kind::Subnet);
             self.dirty.extend(dependents(keys, &before.model, &snapshot.model));
         }
         for batch in Vec::from_iter(std::mem::take(&mut self.dirty)).chunks(BATCH) {
             self.write(batch).await?;
         }
         self.refusals.record().await?;
+        self.reserve_foreign_addresses().await?;
         if !self.refusals.has_suspects() {
             let applied = Progress::Applied(snapshot.head.stamp.sequence);
             self.context
                 .progress
                 .send_if_modified(|progress| std::mem::replace(progress, applied) != applied);
         }
+        Ok(())
+    }
+
+    /// An oVirt site's networks may have ports that someone makes by hand, and northd would
+    /// renumber one of those whose address we gave out.
+    async fn reserve_foreign_addresses(&mut self) -> Result<(), Error> {
+        self.doubts_addresses |= self.northbound.take_foreign_change();
+        if self.context.config.ovirt.is_none() || !self.doubts_addresses {
+            return Ok(());
+        }
+        let news = foreign::news(self.northbound, &self.follower.current().model, |_| false);
+        if !news.is_empty() {
+            match self.context.store.observe(self.epoch, |fork| foreign::record(fork, news)).await {
+                Err(store::Error::Deposed) => return Err(Error::Deposed),
+                // OVN's writes go on without the store, and a later round tries again.
+                Err(_) => return Ok(()),
+                Ok(()) => {}
+            }
+        }
+        self.doubts_addresses = false;
         Ok(())
     }
 

@@ -136,14 +136,20 @@ impl Range {
         (self.start..=self.end).contains(&address)
     }
 
-    /// What is left of this range without `address`: none, one or two ranges.
-    pub fn without(self, address: IpAddr) -> Vec<Self> {
-        if !self.contains(address) {
+    pub fn only(address: IpAddr) -> Self {
+        Self { start: address, end: address }
+    }
+
+    /// What is left of this range without `hole`: none, one or two ranges.
+    pub fn without(self, hole: Self) -> Vec<Self> {
+        if hole.end < self.start || self.end < hole.start {
             return vec![self];
         }
-        let (family, hole) = (Family::of(address), number(address));
-        let below = (self.start < address).then(|| Self { end: family.address(hole - 1), ..self });
-        let above = (address < self.end).then(|| Self { start: family.address(hole + 1), ..self });
+        let family = Family::of(self.start);
+        let below = (self.start < hole.start)
+            .then(|| Self { end: family.address(number(hole.start) - 1), ..self });
+        let above = (hole.end < self.end)
+            .then(|| Self { start: family.address(number(hole.end) + 1), ..self });
         below.into_iter().chain(above).collect()
     }
 }
@@ -173,7 +179,7 @@ mod tests {
     #[test]
     fn a_hole_splits_a_range() {
         let left = |hole: &str| -> Vec<String> {
-            let ranges = hosts("10.0.0.0/29").without(hole.parse().unwrap());
+            let ranges = hosts("10.0.0.0/29").without(Range::only(hole.parse().unwrap()));
             ranges.iter().map(Range::to_string).collect()
         };
         assert_eq!(left("10.0.0.1"), ["10.0.0.2-10.0.0.6"]);

@@ -81,7 +81,8 @@ fn tags_are_kept_and_filtered() {
     let network = cloud.create("network", json!({"name": "tagged", "tags": ["z"]}));
     let tags = format!("networks/{}/tags", id(&network));
     cloud.put(&tags, json!({"tags": ["red", "blue"]})).expect(200);
-    cloud.send("PUT", &format!("{tags}/a%2Fb.json"), "").expect(201);
+    // Tempest sends this string as the body.
+    cloud.put(&format!("{tags}/a%2Fb.json"), json!("{}")).expect(201);
     cloud.get(&format!("{tags}/red")).expect(204);
     cloud.send("DELETE", &format!("{tags}/blue"), "").expect(204);
     cloud.get(&format!("{tags}/blue")).refused(404, "TagNotFound");

@@ -34,6 +34,7 @@ impl Checkout {
         let mut command = Command::new("bash");
         command.args(["-ec", script]).current_dir(self.0.path()).env_clear();
         command.env("PATH", std::env::var_os("PATH").unwrap()).env("HOME", self.0.path());
+        command.envs(std::env::vars().filter(|(name, _)| name.ends_with("_PKGDATADIR")));
         if is_root() {
             command.uid(65534).gid(65534);
         }

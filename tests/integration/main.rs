@@ -19,6 +19,7 @@ mod migration;
 mod names;
 mod networks;
 mod outages;
+mod ovirt;
 mod packets;
 mod policy;
 mod ports;

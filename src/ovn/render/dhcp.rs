@@ -80,7 +80,7 @@ fn options(subnet: &Subnet, model: &Model, config: &Config) -> Options {
         options.insert("dns_server", format!("{{{}}}", join(servers, ", ")));
     }
     if subnet.family() == Family::V6 {
-        options.insert("server_id", server_mac(subnet).to_string());
+        options.insert("server_id", server_mac(subnet, config).to_string());
         options.extend(subnet.is_automatic().then(|| ("dhcpv6_stateless", "true".into())));
         return options;
     }
@@ -90,9 +90,12 @@ fn options(subnet: &Subnet, model: &Model, config: &Config) -> Options {
         "server_id",
         subnet.gateway_ip.or(metadata).unwrap_or(subnet.cidr.network()).to_string(),
     );
-    options.insert("server_mac", server_mac(subnet).to_string());
+    options.insert("server_mac", server_mac(subnet, config).to_string());
     options.insert("lease_time", config.ovn.lease_time.to_string());
-    options.extend(model.get(subnet.network_id).map(|network| ("mtu", network.mtu.to_string())));
+    if config.ovirt.as_ref().is_none_or(|ovirt| ovirt.dhcp_gives_mtu) {
+        options
+            .extend(model.get(subnet.network_id).map(|network| ("mtu", network.mtu.to_string())));
+    }
     options.extend(subnet.gateway_ip.map(|gateway| ("router", gateway.to_string())));
     let domain = config.networks.dns_domain.as_deref();
     options.extend(domain.map(|domain| ("domain_name", dhcp_option::quote(domain))));
@@ -128,7 +131,7 @@ fn routes(subnet: &Subnet, to_metadata: Option<Route>) -> Option<String> {
 }
 
 /// A locally administered address, made from the id so that nothing need be stored.
-fn server_mac(subnet: &Subnet) -> Mac {
+fn server_mac(subnet: &Subnet, config: &Config) -> Mac {
     let [b, c, d, e, f, ..] = subnet.id.uuid().into_bytes();
-    Mac([0x02, b, c, d, e, f])
+    config.ovirt.as_ref().map_or(Mac([0x02, b, c, d, e, f]), |ovirt| ovirt.dhcp_server_mac)
 }

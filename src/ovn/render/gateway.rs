@@ -12,6 +12,11 @@ use crate::types::ip::Family;
 
 pub fn render(rows: &mut Rows, scene: &Scene<'_>) {
     let Some((port, network)) = port(scene) else { return };
+    default_routes(rows, scene, port);
+    if scene.is_plain {
+        scene.add_port(rows, port, network);
+        return;
+    }
     let group = network.segment.physical_network.is_some().then(|| chassis_group(rows, scene));
     let mtu = scene.interfaces.iter().map(|(_, inside)| inside.mtu).fold(network.mtu, u32::min);
     let row = scene.add_port(rows, port, network).key("options", "gateway_mtu", mtu.to_string());
@@ -21,7 +26,6 @@ pub fn render(rows: &mut Rows, scene: &Scene<'_>) {
             row.key("options", "redirect-type", "bridged");
         }
     }
-    default_routes(rows, scene, port);
     if scene.router.gateway.as_ref().is_some_and(|gateway| gateway.enable_snat) {
         snat(rows, scene, port);
     }
@@ -29,7 +33,8 @@ pub fn render(rows: &mut Rows, scene: &Scene<'_>) {
 
 /// A gateway onto a tunnelled network has no group: the whole router runs on one chassis.
 pub fn pinned_chassis<'a>(scene: &Scene<'a>) -> Option<&'a str> {
-    port(scene).filter(|(_, network)| network.segment.physical_network.is_none())?;
+    port(scene)
+        .filter(|(_, network)| network.segment.physical_network.is_none() && !scene.is_plain)?;
     scene.router.chassis().first().map(String::as_str)
 }
 

@@ -11,19 +11,23 @@ mod port;
 mod router;
 mod security_group;
 
-use super::Unit;
 use super::rows::Rows;
+use super::{Unit, adoption};
 use crate::config::Config;
-use crate::model::{Key, Kind, Model, Port};
+use crate::model::{Estate, Key, Kind, Model, Port};
 pub use security_group::DROP_GROUP;
 
 /// The reason for asking never changes the answer. A resource that is gone has no rows.
 pub fn render(unit: Unit, model: &Model, config: &Config) -> Rows {
     let mut rows = Rows::owned_by(unit);
     match unit {
-        Unit::DropGroup => security_group::render_drop_group(&mut rows),
+        Unit::DropGroup => security_group::render_drop_group(&mut rows, model),
         Unit::Record(key) => _ = render_record(&mut rows, key, model, config),
         Unit::Names(network) => dns::render(&mut rows, network.id(), model, config),
+    }
+    let owner = if unit == Unit::DropGroup { Some(Key::of(Estate::ID)) } else { unit.key() };
+    if let Some(found) = owner.and_then(|key| model.standard(key)?.adoption.as_ref()) {
+        adoption::apply(&mut rows, found);
     }
     rows
 }
@@ -33,11 +37,18 @@ fn render_record(rows: &mut Rows, key: Key, model: &Model, config: &Config) -> O
         Kind::Network => network::render(rows, model.get(key.id())?),
         Kind::Subnet => dhcp::render_subnet(rows, model.get(key.id())?, model, config),
         Kind::SecurityGroup => security_group::render(rows, model.get(key.id())?),
-        Kind::SecurityGroupRule => security_group::render_rule(rows, model.get(key.id())?, model),
+        Kind::SecurityGroupRule => {
+            security_group::render_rule(rows, model.get(key.id())?, model, config)
+        }
         Kind::Port => port::render(rows, model.get(key.id())?, model, config),
         Kind::Router => router::render(rows, model.get(key.id())?, model, config),
         Kind::FloatingIp => floating_ip::render(rows, model.get(key.id())?, model, config),
-        Kind::SubnetPool | Kind::Quota | Kind::Agent | Kind::Project | Kind::User => {}
+        Kind::SubnetPool
+        | Kind::Quota
+        | Kind::Agent
+        | Kind::Project
+        | Kind::User
+        | Kind::Estate => {}
     }
     Some(())
 }

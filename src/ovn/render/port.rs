@@ -2,10 +2,10 @@
 
 use std::net::IpAddr;
 
-use super::security_group::DROP_GROUP_ID;
+use super::security_group::drop_group;
 use super::{cidrs, dhcp, join, router, row_name};
 use crate::config::Config;
-use crate::model::{Duty, Facet, Model, Port, VifType};
+use crate::model::{AddressPair, Duty, Facet, Model, Port, VifType};
 use crate::ovn::rows::{Rendered, Rows};
 use crate::ovn::tables::Table;
 use crate::ovsdb::Datum;
@@ -34,6 +34,14 @@ pub fn render(rows: &mut Rows, port: &Port, model: &Model, config: &Config) {
         .id("neutron:network_name", row_name(port.network_id))
         .id("neutron:security_group_ids", join(&port.security_groups, " "))
         .id("neutron:vnic_type", port.binding.vnic_type.word());
+    // The filters are part of the port's own unit, so OVN never has the one without the other.
+    // In oVirt any port can be in a group, and its address then counts as that group's.
+    let is_ovirt = config.ovirt.is_some();
+    let is_filtered = port.is_filtered() || is_ovirt && port.port_security_enabled;
+    let groups = port.groups().filter(|_| is_filtered || is_ovirt);
+    for group in groups.chain(is_filtered.then(|| drop_group(model))) {
+        row.under(Table::PortGroup, group.uuid(), "ports");
+    }
     match port.duty {
         None => for_guest(row, port, model, config),
         Some(Duty::Metadata) => for_metadata(row, port, model),
@@ -44,7 +52,7 @@ pub fn render(rows: &mut Rows, port: &Port, model: &Model, config: &Config) {
 fn for_guest(row: &mut Rendered, port: &Port, model: &Model, config: &Config) {
     let mut addresses = vec![own_addresses(port)];
     if port.is_filtered() {
-        filter(row, port, &mut addresses);
+        limit_sources(row, port, &mut addresses);
     }
     if let Some((address, parents)) = virtual_parents(port, model) {
         row.set("type", "virtual").key("options", "virtual-ip", address.to_string()).key(
@@ -52,6 +60,9 @@ fn for_guest(row: &mut Rendered, port: &Port, model: &Model, config: &Config) {
             "virtual-parents",
             parents,
         );
+    } else if config.ovirt.is_some() {
+        // The engine names a VM's new host only after a migration, so any host may claim the port.
+        row.set("type", "");
     } else {
         request_chassis(row.set("type", ""), port, config);
         // A guest without port security may use other MACs, so it hears frames for unknown ones.
@@ -67,11 +78,7 @@ fn for_guest(row: &mut Rendered, port: &Port, model: &Model, config: &Config) {
     }
 }
 
-/// The filters are part of the port's own unit, so OVN never has the one without the other.
-fn filter(row: &mut Rendered, port: &Port, addresses: &mut Vec<String>) {
-    for group in port.security_groups.iter().chain([&DROP_GROUP_ID]) {
-        row.under(Table::PortGroup, group.uuid(), "ports");
-    }
+fn limit_sources(row: &mut Rendered, port: &Port, addresses: &mut Vec<String>) {
     let mut allowed = vec![own_addresses(port)];
     for pair in &port.address_pairs {
         let (mac, address) = (pair.mac_address, pair.ip_address);
@@ -85,6 +92,9 @@ fn filter(row: &mut Rendered, port: &Port, addresses: &mut Vec<String>) {
             ]);
             addresses.push(mac.to_string());
         }
+    }
+    if AddressPair::any_address(port.mac).iter().all(|pair| port.address_pairs.contains(pair)) {
+        allowed[0] = port.mac.to_string();
     }
     row.set("port_security", Datum::set(allowed));
 }

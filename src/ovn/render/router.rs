@@ -6,7 +6,7 @@ use ipnet::IpNet;
 
 use super::{cidrs, gateway, join, row_name};
 use crate::config::Config;
-use crate::model::{Ipv6Mode, Model, Network, Port, Router};
+use crate::model::{Facet, Ipv6Mode, Model, Network, Port, Router};
 use crate::ovn::rows::{Rendered, Rows};
 use crate::ovn::tables::Table;
 use crate::ovsdb::Datum;
@@ -22,6 +22,9 @@ pub struct Scene<'a> {
     pub interfaces: Vec<(&'a Port, &'a Network)>,
     /// Whether traffic to and from its physical networks stays on each guest's own host.
     pub is_bridged: bool,
+    /// Whether its gateway is a port like any other, on every host. So it is in oVirt, until there
+    /// are addresses to translate.
+    pub is_plain: bool,
 }
 
 pub fn render(rows: &mut Rows, router: &Router, model: &Model, config: &Config) {
@@ -30,7 +33,10 @@ pub fn render(rows: &mut Rows, router: &Router, model: &Model, config: &Config) 
         ports.filter_map(|port| Some((port, model.get(port.network_id)?))).collect();
     let is_bridged = config.routers.distributed_floating_ips
         && interfaces.iter().all(|(_, network)| network.segment.physical_network.is_some());
-    let scene = Scene { router, model, config, interfaces, is_bridged };
+    let translates = router.gateway.as_ref().is_some_and(|gateway| gateway.enable_snat)
+        || model.floatingips.with(Facet::Router, router.id).next().is_some();
+    let is_plain = config.ovirt.is_some() && !translates;
+    let scene = Scene { router, model, config, interfaces, is_bridged, is_plain };
 
     let row = rows
         .add(Table::Router, router.id.uuid())
@@ -54,7 +60,7 @@ pub fn render(rows: &mut Rows, router: &Router, model: &Model, config: &Config) 
 }
 
 pub fn port_name(port: &Port) -> String {
-    format!("lrp-{}", port.id)
+    port.standard.adopted_name().map_or_else(|| format!("lrp-{}", port.id), Into::into)
 }
 
 impl Scene<'_> {
@@ -74,7 +80,7 @@ impl Scene<'_> {
             .id("neutron:network_name", row_name(network.id))
             .id("neutron:subnet_ids", join(port.fixed_ips.iter().map(|fixed| fixed.subnet_id), " "))
             .id("neutron:is_ext_gw", if port.is_interface() { "False" } else { "True" });
-        if network.segment.physical_network.is_some() {
+        if network.segment.physical_network.is_some() && !self.is_plain {
             row.key("options", "reside-on-redirect-chassis", (!self.is_bridged).to_string());
         }
         row

@@ -6,6 +6,7 @@
 use uuid::{Uuid, uuid};
 
 use super::join;
+use crate::config::Config;
 use crate::model::{Direction, Model, Protocol, SecurityGroup, SecurityGroupRule};
 use crate::ovn::rows::{Rendered, Rows};
 use crate::ovn::tables::Table;
@@ -13,33 +14,41 @@ use crate::types::Id;
 use crate::types::ip::Family;
 
 pub const DROP_GROUP: &str = "neutron_pg_drop";
-pub const DROP_GROUP_ID: Id<SecurityGroup> = Id::new(DROP_GROUP_UUID);
-const DROP_GROUP_UUID: Uuid = uuid!("d409f3c1-7a55-4c0e-b6e8-5f21a93c74d0");
+const DROP_GROUP_ID: Id<SecurityGroup> = Id::new(uuid!("d409f3c1-7a55-4c0e-b6e8-5f21a93c74d0"));
 const DROP_PRIORITY: i64 = 1000;
 const ALLOW_PRIORITY: i64 = 1002;
+/// A site's own ACLs were written to rank above or below this.
+const OVIRT_ALLOW_PRIORITY: i64 = 1001;
 
-pub fn render_drop_group(rows: &mut Rows) {
-    rows.add(Table::PortGroup, DROP_GROUP_UUID).set("name", DROP_GROUP);
+pub fn drop_group(model: &Model) -> Id<SecurityGroup> {
+    model.estate().and_then(|estate| estate.drop_group).map_or(DROP_GROUP_ID, Id::new)
+}
+
+pub fn render_drop_group(rows: &mut Rows, model: &Model) {
+    let name =
+        model.estate().and_then(|estate| estate.standard.adopted_name()).unwrap_or(DROP_GROUP);
+    let group = drop_group(model);
+    rows.add(Table::PortGroup, group.uuid()).set("name", name);
     for direction in [Direction::Ingress, Direction::Egress] {
         let uuid = DROP_GROUP_ID.derive(direction.word());
-        add_acl(rows, uuid, DROP_GROUP_ID, direction)
+        add_acl(rows, uuid, group, direction)
             .set("priority", DROP_PRIORITY)
-            .set("match", format!("{} == @{DROP_GROUP} && ip", port_field(direction)))
+            .set("match", format!("{} == @{name} && ip", port_field(direction)))
             .set("action", "drop");
     }
 }
 
 pub fn render(rows: &mut Rows, group: &SecurityGroup) {
     rows.add(Table::PortGroup, group.id.uuid())
-        .set("name", name(group.id))
+        .set("name", name(group.id, Some(group)))
         .id("neutron:security_group_id", group.id.to_string());
 }
 
-pub fn render_rule(rows: &mut Rows, rule: &SecurityGroupRule, model: &Model) {
+pub fn render_rule(rows: &mut Rows, rule: &SecurityGroupRule, model: &Model, config: &Config) {
     let is_stateful = model.get(rule.group).is_none_or(|group| group.stateful);
     add_acl(rows, rule.id.uuid(), rule.group, rule.direction)
-        .set("priority", ALLOW_PRIORITY)
-        .set("match", join(conditions(rule), " && "))
+        .set("priority", if config.ovirt.is_some() { OVIRT_ALLOW_PRIORITY } else { ALLOW_PRIORITY })
+        .set("match", join(conditions(rule, model), " && "))
         .set("action", if is_stateful { "allow-related" } else { "allow-stateless" })
         .id("neutron:security_group_rule_id", rule.id.to_string());
 }
@@ -56,15 +65,17 @@ fn add_acl(
 }
 
 /// OVN's names cannot hold a hyphen.
-fn name(group: Id<SecurityGroup>) -> String {
-    format!("pg_{group}").replace('-', "_")
+fn name(id: Id<SecurityGroup>, group: Option<&SecurityGroup>) -> String {
+    let adopted = group.and_then(|group| group.standard.adopted_name());
+    adopted.map_or_else(|| format!("pg_{id}").replace('-', "_"), Into::into)
 }
 
 fn port_field(direction: Direction) -> &'static str {
     if direction == Direction::Ingress { "outport" } else { "inport" }
 }
 
-fn conditions(rule: &SecurityGroupRule) -> Vec<String> {
+fn conditions(rule: &SecurityGroupRule, model: &Model) -> Vec<String> {
+    let name = |id| name(id, model.get(id));
     let family = rule.ethertype.family();
     let remote = if rule.direction == Direction::Ingress { "src" } else { "dst" };
     let mut all = vec![
@@ -94,10 +105,12 @@ fn protocol_conditions(
         (Some(name), Some(min), Some(max)) if min == max => {
             vec![name.into(), format!("{name}.dst == {min}")]
         }
-        (Some(name), Some(min), Some(max)) => {
-            vec![name.into(), format!("{name}.dst >= {min}"), format!("{name}.dst <= {max}")]
+        (Some(name), min, max) => {
+            let mut all = vec![name.into()];
+            all.extend(min.map(|min| format!("{name}.dst >= {min}")));
+            all.extend(max.map(|max| format!("{name}.dst <= {max}")));
+            all
         }
-        (Some(name), ..) => vec![name.into()],
         (None, kind, code) if protocol.is_icmp() => {
             let mut all = vec![format!("icmp{family}")];
             all.extend(kind.map(|kind| format!("icmp{family}.type == {kind}")));

@@ -29,6 +29,10 @@ impl Call {
         View { model, call: self }
     }
 
+    pub fn is_ovirt(&self) -> bool {
+        self.config.ovirt.is_some()
+    }
+
     pub fn parameter(&self, index: usize) -> &str {
         self.path.get(index).map_or("", String::as_str)
     }
@@ -76,7 +80,8 @@ impl<'a> View<'a> {
 
     /// Like [`Self::get`], for an id as the client wrote it.
     pub fn find<R: Resource>(self, id: &str) -> Result<&'a R> {
-        let resource = R::parse_id(id).and_then(|id| self.get(id).ok());
+        let resource =
+            R::parse_id(id).or_else(|| R::alias(id, self)).and_then(|id| self.get(id).ok());
         resource.ok_or_else(|| Error::not_found(R::KIND, id))
     }
 

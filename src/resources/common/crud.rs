@@ -9,6 +9,7 @@ use super::{
 };
 use crate::model::{Fork, Kind};
 use crate::policy::Action;
+use crate::resources::ovirt;
 use crate::types::Id;
 
 const MAX_BULK: usize = 5000;
@@ -82,7 +83,7 @@ fn create<R: Resource>(fork: &mut Fork, call: &Call) -> Result<Reply> {
 }
 
 fn create_one<R: Resource>(fork: &mut Fork, call: &Call, body: &Value) -> Result<Id<R>> {
-    let input = R::fields().check(Action::Create, body)?;
+    let input = read::<R>(Action::Create, body, call.view(fork))?;
     let mut resource: R = fork.draft(&project(call, &input)?);
     R::fields().apply(Action::Create, call.view(fork), &input, &mut resource)?;
     tags::check_count(&resource)?;
@@ -90,6 +91,11 @@ fn create_one<R: Resource>(fork: &mut Fork, call: &Call, body: &Value) -> Result
     resource.create(fork, call, &input)?;
     quota::check(fork, &call.config, R::KIND, &project)?;
     Ok(id)
+}
+
+fn read<R: Resource>(action: Action, body: &Value, view: View<'_>) -> Result<Input> {
+    R::fields()
+        .check(action, ovirt::translate(R::KIND, action, body, view).as_ref().unwrap_or(body))
 }
 
 /// The project that a new resource belongs to.
@@ -115,7 +121,7 @@ fn project(call: &Call, input: &Input) -> Result<String> {
 
 fn update<R: Resource>(fork: &mut Fork, call: &Call) -> Result<Reply> {
     let old = call.view(fork).target::<R>(Action::Update)?.clone();
-    let input = R::fields().check(Action::Update, unwrap(R::KIND.name(), &call.body)?)?;
+    let input = read::<R>(Action::Update, unwrap(R::KIND.name(), &call.body)?, call.view(fork))?;
     let mut resource = old.clone();
     R::fields().apply(Action::Update, call.view(fork), &input, &mut resource)?;
     resource.update(&old, fork, call, &input)?;

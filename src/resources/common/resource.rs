@@ -1,4 +1,4 @@
-use super::{Call, Fields, Groundwork, Input, Result};
+use super::{Call, Fields, Groundwork, Input, Result, View};
 use crate::model::{Fork, Model, Record};
 use crate::policy::Ownership;
 use crate::types::Id;
@@ -22,6 +22,11 @@ pub trait Resource: Record {
 
     fn parse_id(text: &str) -> Option<Id<Self>> {
         text.parse().ok()
+    }
+
+    /// The id that a word stands for.
+    fn alias(_word: &str, _view: View<'_>) -> Option<Id<Self>> {
+        None
     }
 
     /// The inverse of [`Self::parse_id`].

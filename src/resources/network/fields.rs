@@ -1,7 +1,7 @@
 use std::sync::LazyLock;
 
 use crate::model::{Facet, Network};
-use crate::resources::common::{Cell, Field, Fields, Shape, standard};
+use crate::resources::common::{Cell, Field, Fields, Shape, View, standard};
 
 type F = Field<Network>;
 
@@ -39,13 +39,19 @@ pub static FIELDS: LazyLock<Fields<Network>> = LazyLock::new(|| standard::fields
     F::new("subnets", Shape::Id.list(), "The ids of its subnets.",
         |network, view| Cell::nested(Vec::from_iter(view.model.subnets_of(network.id).map(|s| s.id)))),
     F::new("provider:network_type", Shape::TEXT.or_null(), "`geneve` (the default), `flat` or `vlan`.",
-        |network, _| network.segment.network_type.into())
+        |network, view| provider(network, view, network.segment.network_type))
         .writable(),
-    F::new("provider:physical_network", Shape::Text { max: 64 }.or_null(),
+    F::new("provider:physical_network", Shape::TEXT.or_null(),
         "For flat and VLAN networks, a name in the hosts' `ovn-bridge-mappings`.",
-        |network, _| network.segment.physical_network.as_ref().into())
+        |network, view| provider(network, view, network.segment.physical_network.as_ref()))
         .writable(),
     F::new("provider:segmentation_id", Shape::COUNT.or_null(), "The VLAN or tunnel id.",
-        |network, _| network.segment.segmentation_id.into())
+        |network, view| provider(network, view, network.segment.segmentation_id))
         .writable(),
 ]));
+
+/// To the oVirt engine, a network with `provider:` attributes is one on a physical network.
+fn provider<'a>(network: &Network, view: View<'_>, value: impl Into<Cell<'a>>) -> Cell<'a> {
+    let is_hidden = view.call.is_ovirt() && network.segment.physical_network.is_none();
+    if is_hidden { Cell::Absent } else { value.into() }
+}

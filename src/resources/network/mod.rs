@@ -21,19 +21,19 @@ impl Resource for Network {
     }
 
     fn create(mut self, fork: &mut Fork, call: &Call, input: &Input) -> Result<()> {
-        self.segment = segment::create(fork, &call.config.networks, input)?;
-        self.mtu = segment::mtu(&self, &call.config.networks)?;
+        self.segment = segment::create(fork, &call.config, input)?;
+        self.mtu = segment::mtu(&self, &call.config)?;
         self.dns_domain = dns::domain(input)?.unwrap_or_default();
-        security_group::ensure_default(fork, &self.standard.project);
+        security_group::ensure_default(fork, &call.config, &self.standard.project);
         let id = self.id;
         fork.put(self);
         metadata::provide(fork, &call.config, id)
     }
 
     fn update(mut self, old: &Self, fork: &mut Fork, call: &Call, input: &Input) -> Result<()> {
-        self.segment = segment::update(fork, &old.segment, input)?;
+        self.segment = segment::update(fork, &call.config, &old.segment, input)?;
         if self.mtu != old.mtu {
-            self.mtu = segment::mtu(&self, &call.config.networks)?;
+            self.mtu = segment::mtu(&self, &call.config)?;
             fork.subnets_of(self.id).try_for_each(|subnet| check_mtu(&self, subnet.family()))?;
         }
         self.dns_domain = dns::domain(input)?.unwrap_or(self.dns_domain);

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use crate::config::{Networks, TUNNEL_IDS, VLAN_IDS};
+use crate::config::{Config, Networks, TUNNEL_IDS, VLAN_IDS};
 use crate::model::{Fork, Model, Network, NetworkType, Segment};
 use crate::resources::common::{Error, Input, Result};
 use crate::types::Id;
@@ -11,7 +11,7 @@ const TYPE: &str = "provider:network_type";
 const PHYSICAL_NETWORK: &str = "provider:physical_network";
 const SEGMENTATION_ID: &str = "provider:segmentation_id";
 
-pub fn create(fork: &mut Fork, config: &Networks, input: &Input) -> Result<Segment> {
+pub fn create(fork: &mut Fork, config: &Config, input: &Input) -> Result<Segment> {
     let physical_network = input.given::<String>(PHYSICAL_NETWORK)?.filter(|name| !name.is_empty());
     let segmentation_id = input.given(SEGMENTATION_ID)?;
     let network_type = match input.given::<String>(TYPE)?.as_deref() {
@@ -27,13 +27,13 @@ pub fn create(fork: &mut Fork, config: &Networks, input: &Input) -> Result<Segme
         Segment { id: Id::new(fork.new_uuid()), network_type, physical_network, segmentation_id };
     check_physical_network(&segment, config)?;
     match (network_type, segmentation_id) {
-        (NetworkType::Flat, _) | (_, Some(_)) => reserve(fork, segment),
-        _ => allocate(fork, config, segment),
+        (NetworkType::Flat, _) | (_, Some(_)) => reserve(fork, config, segment),
+        _ => allocate(fork, &config.networks, segment),
     }
 }
 
 /// Only the segmentation id can change.
-pub fn update(model: &Model, old: &Segment, input: &Input) -> Result<Segment> {
+pub fn update(model: &Model, config: &Config, old: &Segment, input: &Input) -> Result<Segment> {
     let differs = |name, current: Option<&str>| {
         Ok(input.given::<String>(name)?.is_some_and(|given| Some(given.as_str()) != current))
     };
@@ -44,31 +44,41 @@ pub fn update(model: &Model, old: &Segment, input: &Input) -> Result<Segment> {
     }
     match input.given(SEGMENTATION_ID)? {
         Some(id) if Some(id) != old.segmentation_id => {
-            reserve(model, Segment { segmentation_id: Some(id), ..old.clone() })
+            reserve(model, config, Segment { segmentation_id: Some(id), ..old.clone() })
         }
         _ => Ok(old.clone()),
     }
 }
 
-/// The MTU that `network` asks for, or with 0 the largest that its segment carries.
-pub fn mtu(network: &Network, config: &Networks) -> Result<u32> {
-    let most = match network.segment.network_type {
-        NetworkType::Geneve => config.tunnel_mtu,
-        NetworkType::Flat | NetworkType::Vlan => config.physical_mtu,
+/// The MTU that `network` asks for, or with 0 the default: the largest that its segment carries.
+/// In oVirt only the engine knows what that is.
+pub fn mtu(network: &Network, config: &Config) -> Result<u32> {
+    let (default, most) = match (&config.ovirt, network.segment.network_type) {
+        (Some(ovirt), _) => (ovirt.default_mtu, ovirt.max_mtu),
+        (None, NetworkType::Geneve) => (config.networks.tunnel_mtu, config.networks.tunnel_mtu),
+        (None, _) => (config.networks.physical_mtu, config.networks.physical_mtu),
     };
     match network.mtu {
-        0 => Ok(most),
+        0 => Ok(default),
         mtu if mtu <= most => Ok(mtu),
         _ => Err(Error::invalid(format!("Requested MTU is too big, maximum is {most}"))),
     }
 }
 
-fn check_physical_network(segment: &Segment, config: &Networks) -> Result<()> {
-    let allows_flat = |name| config.flat_networks.iter().any(|known| known == "*" || known == name);
-    let allows_vlan = |name| config.vlan_ranges.iter().any(|range| range.physical_network == name);
+/// The oVirt engine declares its physical networks nowhere, so there any name will do.
+fn check_physical_network(segment: &Segment, config: &Config) -> Result<()> {
+    let (Networks { flat_networks, vlan_ranges, .. }, is_ovirt) =
+        (&config.networks, config.ovirt.is_some());
+    let allows_flat =
+        |name| is_ovirt || flat_networks.iter().any(|known| known == "*" || known == name);
+    let allows_vlan =
+        |name| is_ovirt || vlan_ranges.iter().any(|range| range.physical_network == name);
     let problem = match (segment.network_type, segment.physical_network.as_deref()) {
         (NetworkType::Geneve, Some(_)) => {
             format!("{PHYSICAL_NETWORK} specified for geneve network")
+        }
+        (_, Some(name)) if !is_ovirt && name.chars().count() > 64 => {
+            format!("{PHYSICAL_NETWORK} is longer than 64 characters")
         }
         (NetworkType::Flat, None) => "physical_network required for flat provider network".into(),
         (NetworkType::Flat, Some(name)) if !allows_flat(name) => {
@@ -86,7 +96,7 @@ fn check_physical_network(segment: &Segment, config: &Networks) -> Result<()> {
 }
 
 /// Takes exactly the segment asked for. It may lie outside the configured ranges.
-fn reserve(model: &Model, segment: Segment) -> Result<Segment> {
+fn reserve(model: &Model, config: &Config, segment: Segment) -> Result<Segment> {
     let physical_network = segment.physical_network.as_deref().unwrap_or_default();
     let within = |ids: RangeInclusive<u32>| match segment.segmentation_id {
         Some(id) if ids.contains(&id) => Ok(id),
@@ -107,7 +117,9 @@ fn reserve(model: &Model, segment: Segment) -> Result<Segment> {
         ),
         NetworkType::Geneve => ("TunnelIdInUse", format!("Tunnel ID {}", within(TUNNEL_IDS)?)),
     };
-    if model.claims.is_taken(&segment.pool(), segment.number()) {
+    // An oVirt site may link several networks to one of its data centre's.
+    let is_shareable = config.ovirt.is_some() && segment.physical_network.is_some();
+    if model.claims.is_taken(&segment.pool(), segment.number()) && !is_shareable {
         return Err(Error::conflict(conflict, format!("{what} is in use.")));
     }
     Ok(segment)

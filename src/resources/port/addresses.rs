@@ -79,12 +79,49 @@ pub fn add_automatic(fork: &mut Fork, subnet: &Subnet) {
         return;
     }
     for port in Model::clone(fork).ports_of(subnet.network_id) {
-        let address = automatic(port, subnet);
+        let address =
+            automatic(port, subnet).filter(|&address| port.ips().all(|own| own != address));
         fork.edit(port.id, |port| {
             port.fixed_ips
                 .extend(address.map(|ip_address| FixedIp { ip_address, subnet_id: subnet.id }));
             port.fixed_ips.sort();
         });
+    }
+}
+
+/// Leaves a port its addresses on a subnet that is going.
+pub fn strand(port: &mut Port, subnet: Id<Subnet>) {
+    let held = port.fixed_ips.iter_mut().filter(|fixed| fixed.subnet_id == subnet);
+    held.for_each(|fixed| fixed.subnet_id = FixedIp::NO_SUBNET);
+}
+
+/// In oVirt a VM's port may come before its subnet, and the engine never asks for an address.
+/// So a new subnet takes in the stray addresses that fit it, and serves the ports that have none.
+pub fn welcome(fork: &mut Fork, subnet: &Subnet) {
+    let ports: Vec<_> = fork.ports_of(subnet.network_id).map(|port| port.id).collect();
+    for &id in &ports {
+        fork.edit(id, |port| {
+            let strays = port.fixed_ips.iter_mut().filter(|fixed| fixed.is_stray());
+            strays
+                .filter(|fixed| subnet.cidr.contains(&fixed.ip_address))
+                .for_each(|fixed| fixed.subnet_id = subnet.id);
+        });
+    }
+    for id in ports {
+        let before = Model::clone(fork);
+        fork.edit(id, |port| top_up(&before, port, subnet));
+    }
+}
+
+/// Gives a guest an address on `subnet`, if there is room and no subnet of that family serves it.
+pub fn top_up(model: &Model, port: &mut Port, subnet: &Subnet) {
+    let is_served = model.addresses_of(port).any(|(_, own)| own.family() == subnet.family());
+    if port.duty.is_none()
+        && !port.unaddressed
+        && !is_served
+        && let Ok(more) = with_another(model, port, subnet, None)
+    {
+        port.fixed_ips = more;
     }
 }
 
@@ -121,6 +158,10 @@ impl<'a> Picker<'a> {
         let (named, unnamed): (Vec<Wanted>, _) =
             wanted.iter().partition(|w| w.ip_address.is_some());
         for wanted in named.into_iter().chain(unnamed) {
+            if let Some(stray) = self.stray(wanted) {
+                self.picked.push(stray);
+                continue;
+            }
             let subnet = self.subnet_for(wanted)?;
             match (automatic(self.port, subnet), wanted.ip_address) {
                 (Some(own), Some(named)) if named != own && !self.holds(subnet, named) => {
@@ -173,7 +214,10 @@ impl<'a> Picker<'a> {
                 "Invalid input for fixed_ips. Reason: Duplicate IP address '{ip_address}'."
             )));
         }
-        if self.claims.is_taken(&pool, number) && !self.holds(subnet, ip_address) {
+        let is_taken = [&pool, &Pool::Strays(subnet.network_id)]
+            .iter()
+            .any(|pool| self.claims.is_taken(pool, number));
+        if is_taken && !self.holds(subnet, ip_address) {
             let message =
                 format!("IP address {ip_address} already allocated in subnet {}", subnet.id);
             return Err(Error::conflict("IpAddressAlreadyAllocated", message));
@@ -217,6 +261,16 @@ impl<'a> Picker<'a> {
         self.port.fixed_ips.contains(&FixedIp { ip_address, subnet_id: subnet.id })
     }
 
+    /// The port's own address with no subnet, if that is what is wanted.
+    fn stray(&self, wanted: Wanted) -> Option<FixedIp> {
+        let fixed = FixedIp {
+            ip_address: wanted.ip_address?,
+            subnet_id: wanted.subnet_id.unwrap_or(FixedIp::NO_SUBNET),
+        };
+        (fixed.is_stray() && self.port.fixed_ips.contains(&fixed) && !self.picked.contains(&fixed))
+            .then_some(fixed)
+    }
+
     fn has_picked_on(&self, subnet: &Subnet) -> bool {
         self.picked.iter().any(|picked| picked.subnet_id == subnet.id)
     }
@@ -228,9 +282,16 @@ impl<'a> Picker<'a> {
     }
 
     fn free_on(&self, subnet: &Subnet) -> Option<IpAddr> {
-        let pool = Pool::Addresses(subnet.id);
+        let (pool, strays) = (Pool::Addresses(subnet.id), Pool::Strays(subnet.network_id));
         let free = |range: &Range| {
-            self.claims.first_free(&pool, ip::number(range.start)..=ip::number(range.end))
+            let (mut from, end) = (ip::number(range.start), ip::number(range.end));
+            loop {
+                let free = self.claims.first_free(&pool, from..=end)?;
+                from = self.claims.first_free(&strays, free..=end)?;
+                if from == free {
+                    return Some(free);
+                }
+            }
         };
         subnet.allocation_pools.iter().find_map(free).map(|number| subnet.family().address(number))
     }

@@ -25,12 +25,18 @@ pub fn bound(binding: Binding, port: &Port, model: &Model, call: &Call) -> Resul
     check_hosts(&binding)?;
     let network = model.get(port.network_id);
     let physical_network = network.and_then(|network| network.segment.physical_network.as_ref());
-    let chassis = call.hosts.serving(&binding.host);
+    // The oVirt engine names a host by its chassis.
+    let chassis = call
+        .hosts
+        .serving(&binding.host)
+        .or_else(|| call.hosts.named(&binding.host).filter(|_| call.is_ovirt()));
     let chassis =
         chassis.filter(|chassis| physical_network.is_none_or(|name| chassis.reaches(name)));
     let (vif_type, details) = match chassis {
         _ if binding.host.is_empty() => (VifType::Unbound, Value::Null),
         Some(chassis) => plug(port, &binding, chassis, &call.config.ovn),
+        // An oVirt site may show us no hosts to check against.
+        None if call.is_ovirt() && call.hosts.is_empty() => (VifType::Ovs, Value::Null),
         None => (VifType::Failed, Value::Null),
     };
     Ok(Binding {

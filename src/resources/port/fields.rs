@@ -1,9 +1,10 @@
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
 
-use serde_json::json;
+use serde_json::{Map, Value, json};
 
 use super::dns;
+use super::security::IMPLIED_GROUP;
 use crate::model::{Facet, FixedIp, Network, Port, Status, VifType, VnicType};
 use crate::resources::common::{
     Cell, Criterion, Error, Field, Fields, Filter, Member, Result, Shape, View, standard,
@@ -48,6 +49,9 @@ pub static FIELDS: LazyLock<Fields<Port>> = LazyLock::new(|| standard::fields([
     F::new("security_groups", Shape::Id.list().or_null(), "By default its project's default group.",
         |port, _| Cell::nested(&port.security_groups))
         .writable(),
+    F::new(IMPLIED_GROUP, Shape::Id.or_null(), "In oVirt, a group that it is in besides those. Null takes it out.",
+        |port, view| if view.call.is_ovirt() { port.implied_group.into() } else { Cell::Absent })
+        .writable(),
     F::new("allowed_address_pairs", address_pair().list().or_null(), "Further addresses that it may send from.",
         |port, _| Cell::nested(&port.address_pairs))
         .writable().default(json!([])),
@@ -63,7 +67,7 @@ pub static FIELDS: LazyLock<Fields<Port>> = LazyLock::new(|| standard::fields([
         |port, _| Cell::nested(&port.dhcp_options))
         .writable(),
     F::new("binding:host_id", Shape::TEXT.or_null(), "The host name of the chassis that is to have it.",
-        |port, _| (&port.binding.host).into())
+        host)
         .writable().indexed(Facet::Host)
         .store(|port, host: Option<_>| port.binding.host = host.unwrap_or_default()),
     F::new("binding:vnic_type", Shape::Choice(VnicType::WORDS), "The kind of interface wanted.",
@@ -71,18 +75,36 @@ pub static FIELDS: LazyLock<Fields<Port>> = LazyLock::new(|| standard::fields([
         .writable()
         .store(|port, vnic_type| port.binding.vnic_type = vnic_type),
     F::new("binding:profile", Shape::Object.or_null(), "What the compute service says of the interface.",
-        |port, _| Cell::nested(&port.binding.profile))
+        |port, view| object(&port.binding.profile, view))
         .writable().default(json!({}))
         .store(|port, profile: Option<_>| port.binding.profile = profile.unwrap_or_default()),
     F::new("binding:vif_type", Shape::Choice(VifType::WORDS), "How to plug it, or why it cannot be.",
         |port, _| port.binding.vif_type.into()),
     F::new("binding:vif_details", Shape::Object, "What plugging it takes, such as the bridge.",
-        |port, _| Cell::nested(&port.binding.vif_details)),
+        |port, view| object(&port.binding.vif_details, view)),
 ]).filter(Filter {
     name: "fixed_ips",
     doc: "`ip_address=A`, `ip_address_substr=TEXT` or `subnet_id=ID`. One address must meet each.",
     read: fixed_ips,
 }).filter(Filter { name: "security_groups", doc: "Is in one of these groups.", read: security_groups }));
+
+/// The oVirt engine sends a NIC's MAC only if the port's host is not the VM's. It finds ports in
+/// a list with no query, so with no host there, a changed MAC reaches us at the VM's next start.
+fn host<'a>(port: &'a Port, View { call, .. }: View<'a>) -> Cell<'a> {
+    let is_engines_list = call.path.is_empty() && call.query.is_empty() && call.body.is_null();
+    let is_withheld =
+        is_engines_list && call.config.ovirt.as_ref().is_some_and(|ovirt| !ovirt.reports_hosts);
+    if is_withheld { Cell::Absent } else { (&port.binding.host).into() }
+}
+
+/// One nested value would keep the oVirt engine from reading any port.
+fn object<'a>(members: &'a Map<String, Value>, view: View<'a>) -> Cell<'a> {
+    if !view.call.is_ovirt() {
+        return Cell::nested(members);
+    }
+    let flat = members.iter().filter(|(_, value)| !value.is_array() && !value.is_object());
+    Cell::nested(flat.collect::<BTreeMap<_, _>>())
+}
 
 fn address_pair() -> Shape {
     let address = Member::required("ip_address", Shape::Either(vec![Shape::Ip, Shape::Prefix]));
@@ -97,9 +119,8 @@ fn dns_assignment() -> Shape {
 fn security_groups(values: &[&str]) -> Result<Criterion<Port>> {
     let groups = Shape::Id.parse_all("security_groups", values)?;
     let wanted = groups.clone();
-    let has_one = move |port: &Port, _: View<'_>| {
-        port.security_groups.iter().any(|&group| wanted.contains(&group.into()))
-    };
+    let has_one =
+        move |port: &Port, _: View<'_>| port.groups().any(|group| wanted.contains(&group.into()));
     Ok(Criterion::new(has_one).within(Facet::Group, groups))
 }
 

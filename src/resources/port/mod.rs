@@ -51,7 +51,10 @@ impl Resource for Port {
         let wanted: Option<Vec<Wanted>> = input.get("fixed_ips")?;
         authorize_values(call.view(fork), Action::Update, &self, input, wanted.as_deref())?;
         if let Some(asked) = input.get("mac_address")?.filter(|asked| *asked != Some(old.mac)) {
-            mac::check_changeable(old)?;
+            // The engine sends a NIC's new MAC together with its host.
+            if !call.is_ovirt() {
+                mac::check_changeable(old)?;
+            }
             self.mac = mac::choose(fork, &call.config.networks, &self, asked)?;
             security::follow_mac(&mut self, old.mac);
         }
@@ -59,8 +62,12 @@ impl Resource for Port {
             self.fixed_ips = addresses::for_changed(fork, &self, wanted.as_deref())?;
             self.unaddressed &= self.fixed_ips.is_empty();
         }
+        if call.is_ovirt() && self.fixed_ips.is_empty() && wanted.is_none() {
+            fork.subnets_of(self.network_id)
+                .for_each(|subnet| addresses::top_up(fork, &mut self, subnet));
+        }
         service::check_update(&self, old)?;
-        security::update(&mut self, call.view(fork), input)?;
+        security::update(&mut self, old.port_security_enabled, call.view(fork), input)?;
         dhcp_options::merge(&mut self, input)?;
         dns::update(&mut self, &call.config.networks, input)?;
         binding::rebind(&mut self, old, fork, call)?;

@@ -10,6 +10,8 @@ use crate::resources::security_group;
 use crate::types::ip::Span;
 use crate::types::{Id, Mac};
 
+pub const IMPLIED_GROUP: &str = "nucleon:implied_security_group";
+
 type Groups = BTreeSet<Id<SecurityGroup>>;
 
 #[derive(Deserialize)]
@@ -22,18 +24,40 @@ pub fn create(port: &mut Port, fork: &mut Fork, call: &Call, input: &Input) -> R
     let by_network = call.view(fork).get(port.network_id)?.port_security_enabled;
     port.port_security_enabled =
         input.get("port_security_enabled")?.unwrap_or(by_network) && !port.is_infrastructure();
-    if port.port_security_enabled && !input.has("security_groups") {
-        port.security_groups.insert(security_group::ensure_default(fork, &port.standard.project));
+    let names_groups = input.has("security_groups");
+    if port.port_security_enabled && (!names_groups || call.is_ovirt()) {
+        let default = security_group::ensure_default(fork, &call.config, &port.standard.project);
+        match names_groups {
+            false => _ = port.security_groups.insert(default),
+            // An oVirt profile's groups come on top of the default one, which the engine must not see.
+            true => port.implied_group = Some(default).filter(|_| !input.has(IMPLIED_GROUP)),
+        }
     }
-    update(port, call.view(fork), input)
+    update(port, false, call.view(fork), input)
 }
 
-pub fn update(port: &mut Port, view: View<'_>, input: &Input) -> Result<()> {
+pub fn update(port: &mut Port, was_enabled: bool, view: View<'_>, input: &Input) -> Result<()> {
+    match input.get(IMPLIED_GROUP)? {
+        Some(None) => port.implied_group = None,
+        Some(group) if group != port.implied_group => {
+            return Err(Error::attribute(IMPLIED_GROUP, "it can only be set to null"));
+        }
+        _ => {}
+    }
     if let Some(groups) = input.get::<Option<Groups>>("security_groups")? {
         port.security_groups = checked_groups(port, groups.unwrap_or_default(), view)?;
     }
     if let Some(pairs) = input.get::<Option<Vec<GivenPair>>>("allowed_address_pairs")? {
         port.address_pairs = checked_pairs(port, pairs.unwrap_or_default(), view)?;
+    }
+    // In oVirt, port security starts as a check of the MAC alone: the engine cannot allow an address.
+    if view.call.is_ovirt() && port.port_security_enabled != was_enabled {
+        let any = AddressPair::any_address(port.mac);
+        if was_enabled {
+            port.address_pairs.retain(|pair| !any.contains(pair));
+        } else if port.address_pairs.is_empty() {
+            port.address_pairs = any.into();
+        }
     }
     match () {
         () if port.port_security_enabled => Ok(()),
@@ -41,7 +65,8 @@ pub fn update(port: &mut Port, view: View<'_>, input: &Input) -> Result<()> {
             "AddressPairAndPortSecurityRequired",
             "Port Security must be enabled in order to have allowed address pairs on a port.",
         )),
-        () if port.security_groups.is_empty() => Ok(()),
+        // An oVirt profile may name groups on an open network.
+        () if port.security_groups.is_empty() || view.call.is_ovirt() => Ok(()),
         () if input.has("security_groups") => Err(Error::unfit(
             "PortSecurityAndIPRequiredForSecurityGroups",
             "Port security must be enabled in order to use security groups.",

@@ -33,6 +33,7 @@ pub fn enlist(port: &mut Port, duty: Duty) {
         if matches!(duty, Duty::Floating(_)) { Status::NotApplicable } else { Status::Down };
     port.port_security_enabled = false;
     port.security_groups.clear();
+    port.implied_group = None;
     port.address_pairs.clear();
 }
 

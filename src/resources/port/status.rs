@@ -8,12 +8,14 @@ use crate::model::{Duty, EventName, Facts, Fork, Port, Status};
 use crate::resources::notify;
 use crate::types::Id;
 
-pub fn judge(port: &Port, facts: &Facts) -> Status {
+pub fn judge(port: &Port, facts: &Facts, config: &Config) -> Status {
     let is_active = match port.duty {
         _ if port.standard.refusal.is_some() => return Status::Error,
         Some(Duty::Floating(_)) => return Status::NotApplicable,
         Some(Duty::Metadata) => false,
         Some(Duty::Interface(_) | Duty::Gateway(_)) => facts.up,
+        // Any host may claim an oVirt port, whatever its binding says.
+        None if config.ovirt.is_some() => facts.up,
         None => port.binding.is_bound() && (moves_unannounced(port) || is_in_place(port, facts)),
     };
     if port.admin_state_up && is_active { Status::Active } else { Status::Down }
@@ -46,7 +48,7 @@ fn moves_unannounced(port: &Port) -> bool {
 
 pub fn observe(fork: &mut Fork, config: &Config, id: Id<Port>, facts: &Facts) {
     if let Some(mut port) = fork.get(id).cloned() {
-        let status = judge(&port, facts);
+        let status = judge(&port, facts, config);
         change(&mut port, status, fork, config);
         fork.put(port);
     }
@@ -61,6 +63,7 @@ pub(super) fn settle(port: &mut Port, old: &Port, fork: &mut Fork, config: &Conf
     let is_down = !port.admin_state_up || !port.binding.is_bound();
     match port.duty {
         _ if port.status == Status::Error => {}
+        None if config.ovirt.is_some() && port.admin_state_up => {}
         None if !is_down && is_on_its_way && moves_unannounced(port) => {
             port.status = Status::Active;
             notify::nova(fork, config, EventName::Plugged, port);

@@ -42,6 +42,10 @@ pub(super) fn set(
             _ => Err(Error::attribute("external_gateway_info", "'network_id' is missing")),
         };
     };
+    // In oVirt any network can take a gateway, which makes it external.
+    if call.is_ovirt() {
+        fork.edit(network, |network| network.external = true);
+    }
     if !call.view(fork).get(network)?.external {
         return Err(Error::bad_request(
             "router",
@@ -83,6 +87,10 @@ pub(super) fn remove(router: &mut Router, fork: &mut Fork) -> Result<()> {
             "RouterExternalGatewayInUseByFloatingIp",
             format!("Router {} needs its gateway for floating IP {}.", router.id, floating.id),
         ));
+    }
+    // An imported gateway may have had no default route. The next one gets its own.
+    if let Some(adoption) = &mut router.standard.adoption {
+        adoption.rows.retain(|row| row.found.is_some() || row.ours == router.id.uuid());
     }
     router.gateway.take().into_iter().for_each(|gateway| port::remove(fork, gateway.port));
     Ok(())

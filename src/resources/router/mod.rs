@@ -3,7 +3,7 @@
 mod fields;
 pub mod gateway;
 mod interface;
-mod routes;
+pub mod routes;
 pub mod schedule;
 
 use super::common::{self, Call, Error, Fields, Input, Operation, Resource, Result};

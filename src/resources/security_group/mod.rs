@@ -9,6 +9,8 @@ use super::common::{
     Call, Cell, Error, Field, Fields, Groundwork, Input, Reply, Resource, Result, Shape, View,
     quota, standard,
 };
+use super::ovirt;
+use crate::config::Config;
 use crate::model::{
     Direction, Ethertype, Facet, Fork, Kind, Model, Role, SecurityGroup, SecurityGroupRule,
 };
@@ -16,6 +18,8 @@ use crate::policy::Action;
 use crate::types::Id;
 
 type F = Field<SecurityGroup>;
+
+const DEFAULT_NAME: &str = "default";
 
 #[rustfmt::skip]
 static FIELDS: LazyLock<Fields<SecurityGroup>> = LazyLock::new(|| standard::fields([
@@ -37,12 +41,12 @@ impl Resource for SecurityGroup {
     /// Clients find a new project's default group by listing.
     const BEFORE_LIST: Option<Groundwork> = Some(Groundwork {
         is_due: |view| {
-            listed_project(view).is_some_and(|project| default_of(view.model, project).is_none())
+            listed_project(view).is_some_and(|project| view.model.default_group(project).is_none())
         },
         lay: |fork, call| {
             let project = listed_project(call.view(fork)).map(str::to_owned);
             if let Some(project) = project {
-                ensure_default(fork, &project);
+                ensure_default(fork, &call.config, &project);
             }
             Ok(Reply::new())
         },
@@ -52,9 +56,14 @@ impl Resource for SecurityGroup {
         &FIELDS
     }
 
+    fn alias(word: &str, view: View<'_>) -> Option<Id<Self>> {
+        let site = view.call.config.ovirt.as_ref().filter(|_| word == ovirt::DEFAULT_GROUP)?;
+        view.model.default_group(&site.catalog.tenant_id)
+    }
+
     fn create(self, fork: &mut Fork, call: &Call, _: &Input) -> Result<()> {
         check_name(&self)?;
-        ensure_default(fork, &self.standard.project);
+        ensure_default(fork, &call.config, &self.standard.project);
         add_rules(fork, &self, Direction::Egress, None);
         quota::check(fork, &call.config, Kind::SecurityGroupRule, &self.standard.project)?;
         fork.put(self);
@@ -63,7 +72,7 @@ impl Resource for SecurityGroup {
 
     fn update(self, old: &Self, fork: &mut Fork, _: &Call, _: &Input) -> Result<()> {
         if self.name != old.name {
-            if old.is_default() {
+            if old.is_default {
                 let message = "The default security group cannot be renamed.";
                 return Err(Error::conflict("SecurityGroupCannotUpdateDefault", message));
             }
@@ -79,7 +88,7 @@ impl Resource for SecurityGroup {
     /// The rules of other groups that name it go too.
     fn delete(&self, fork: &mut Fork, call: &Call) -> Result<()> {
         check_unused(fork, self)?;
-        if self.is_default() && !call.caller.has(Role::Admin) {
+        if self.is_default && !call.caller.has(Role::Admin) {
             let message = "Only an administrator can remove the default security group.";
             return Err(Error::conflict("SecurityGroupCannotRemoveDefault", message));
         }
@@ -92,22 +101,18 @@ impl Resource for SecurityGroup {
 }
 
 /// The project's default group: its ports may send anything, and hear only each other.
-pub fn ensure_default(fork: &mut Fork, project: &str) -> Id<SecurityGroup> {
-    if let Some(id) = default_of(fork, project) {
+pub fn ensure_default(fork: &mut Fork, config: &Config, project: &str) -> Id<SecurityGroup> {
+    if let Some(id) = fork.default_group(project) {
         return id;
     }
-    let name = SecurityGroup::DEFAULT_NAME.into();
-    let mut group = SecurityGroup { name, stateful: true, ..fork.draft(project) };
+    let name = if config.ovirt.is_some() { ovirt::DEFAULT_GROUP } else { DEFAULT_NAME }.into();
+    let mut group = SecurityGroup { name, stateful: true, is_default: true, ..fork.draft(project) };
     group.standard.description = "Default security group".into();
     let id = group.id;
     add_rules(fork, &group, Direction::Egress, None);
     add_rules(fork, &group, Direction::Ingress, Some(id));
     fork.put(group);
     id
-}
-
-fn default_of(model: &Model, project: &str) -> Option<Id<SecurityGroup>> {
-    model.security_groups.with(Facet::Default, project).next().map(|group| group.id)
 }
 
 /// The project whose groups a list is about, if the caller can see them.
@@ -138,7 +143,7 @@ fn add_rules(
 }
 
 fn check_name(group: &SecurityGroup) -> Result<()> {
-    if group.name.eq_ignore_ascii_case(SecurityGroup::DEFAULT_NAME) {
+    if group.name.eq_ignore_ascii_case(DEFAULT_NAME) {
         let message = "Default security group already exists.";
         return Err(Error::conflict("SecurityGroupDefaultAlreadyExists", message));
     }

@@ -47,7 +47,7 @@ static FIELDS: LazyLock<Fields<SecurityGroupRule>> = LazyLock::new(|| standard::
         |_, _| Scalar::Null.into())
         .creatable(),
     F::new("belongs_to_default_sg", Shape::Bool, "Whether its group is its project's default.",
-        |rule, view| view.model.get(rule.group).is_some_and(SecurityGroup::is_default).into()),
+        |rule, view| view.model.get(rule.group).is_some_and(|group| group.is_default).into()),
 ]));
 
 impl Resource for SecurityGroupRule {

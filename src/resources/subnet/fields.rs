@@ -43,9 +43,11 @@ pub static FIELDS: LazyLock<Fields<Subnet>> = LazyLock::new(|| standard::fields(
         .writable()
         .store(|subnet, servers: Option<_>| subnet.dns_nameservers = servers.unwrap_or_default()),
     F::new("host_routes", standard::route().set().or_null(), "Given to IPv4 guests as classless static routes.",
-        |subnet, _| Cell::nested(&subnet.host_routes))
+        |subnet, view| Cell::nested(if view.call.is_ovirt() { &[] } else { subnet.host_routes.as_slice() }))
         .writable()
         .store(|subnet, routes: Option<_>| subnet.host_routes = routes.unwrap_or_default()),
+    F::new("nucleon:host_routes", standard::route().list(), "In oVirt, `host_routes`: the engine cannot parse any there.",
+        |subnet, view| if view.call.is_ovirt() { Cell::nested(&subnet.host_routes) } else { Cell::Absent }),
     F::new("ipv6_address_mode", Shape::Choice(Ipv6Mode::WORDS).or_null(), "How guests get addresses.",
         |subnet, _| subnet.ipv6_address_mode.into())
         .creatable()

@@ -34,9 +34,7 @@ impl Resource for Subnet {
             self.gateway_ip = Some(if family == Family::V4 { first } else { self.cidr.network() });
         }
         if self.allocation_pools.is_empty() {
-            let hosts = Range::hosts(self.cidr);
-            self.allocation_pools =
-                self.gateway_ip.map_or(vec![hosts], |gateway| hosts.without(gateway));
+            self.allocation_pools = default_pools(&self, call.is_ovirt());
         }
         self.allocation_pools.sort();
         checks::all(&self, &call.config.networks)?;
@@ -54,6 +52,9 @@ impl Resource for Subnet {
         fork.touch(self.network_id);
         fork.put(self.clone());
         port::addresses::add_automatic(fork, &self);
+        if call.is_ovirt() {
+            port::addresses::welcome(fork, &self);
+        }
         metadata::provide(fork, &call.config, self.network_id)?;
         router::gateway::extend_to(fork, &self)
     }
@@ -63,7 +64,12 @@ impl Resource for Subnet {
         if self == *old {
             return Ok(());
         }
-        checks::all(&self, &call.config.networks)?;
+        // An imported subnet may break these rules, and can still be renamed.
+        if self
+            != (Self { name: self.name.clone(), standard: self.standard.clone(), ..old.clone() })
+        {
+            checks::all(&self, &call.config.networks)?;
+        }
         if self.gateway_ip != old.gateway_ip {
             check_gateway_unused(fork, old)?;
         }
@@ -72,9 +78,14 @@ impl Resource for Subnet {
         metadata::provide(fork, &call.config, old.network_id)
     }
 
-    fn delete(&self, fork: &mut Fork, _: &Call) -> Result<()> {
+    fn delete(&self, fork: &mut Fork, call: &Call) -> Result<()> {
         let before = Model::clone(fork);
         for port in before.ports.with(Facet::Subnet, self.id) {
+            // The engine removes subnets from under running VMs, which keep their addresses.
+            if call.is_ovirt() && port.duty.is_none() {
+                fork.edit(port.id, |port| port::addresses::strand(port, self.id));
+                continue;
+            }
             if port.is_interface() || !self.is_automatic() && !port::goes_with_network(port) {
                 return Err(Error::conflict(
                     "SubnetInUse",
@@ -93,6 +104,16 @@ impl Resource for Subnet {
         fork.remove(self.id);
         Ok(())
     }
+}
+
+/// Every address but the gateway. In oVirt the first is never given out either: a site may have
+/// a router there that it has not named.
+pub fn default_pools(subnet: &Subnet, is_ovirt: bool) -> Vec<Range> {
+    let hosts = Range::hosts(subnet.cidr);
+    let spared = subnet.gateway_ip.into_iter().chain(is_ovirt.then_some(hosts.start));
+    spared.fold(vec![hosts], |pools, address| {
+        pools.iter().flat_map(|pool| pool.without(Range::only(address))).collect()
+    })
 }
 
 fn check_gateway_unused(model: &Model, subnet: &Subnet) -> Result<()> {

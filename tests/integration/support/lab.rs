@@ -3,13 +3,14 @@
 
 use std::collections::BTreeMap;
 use std::io::{Write, stderr};
-use std::ops::Deref;
+use std::ops::{Deref, DerefMut};
+use std::path::Path;
 use std::process::Command;
 
 use serde_json::Value;
 use tempfile::TempDir;
 
-use super::{Cloud, Process, eventually, id, output, text};
+use super::{Cloud, Process, eventually, id, items, output, text};
 
 pub struct Lab {
     // First, so that the server stops before its OVN does.
@@ -41,17 +42,33 @@ impl Lab {
         if !Self::is_possible() {
             return None;
         }
+        let mut lab = Self::stopped(None, hosts, options);
+        lab.start_server();
+        eventually("every host has an agent", || {
+            items(&lab.list("agent", "alive=true")).len() == hosts.len()
+        });
+        Some(lab)
+    }
+
+    /// OVN runs, perhaps on a copy of a Northbound database. With no hosts it needs no root.
+    pub fn stopped(northbound: Option<&Path>, hosts: &[&str], options: &str) -> Self {
         let lab = Hosts(TempDir::new().unwrap());
-        output(&mut lab.command("central"));
+        output(
+            lab.command("central")
+                .args(northbound.iter().flat_map(|file| [Path::new("--nb-file"), file])),
+        );
         for host in hosts {
             output(&mut lab.command(&format!("chassis {host}")));
         }
-        let mut cloud = Cloud::over(lab.0.path().into(), None, TempDir::new().unwrap(), options);
-        cloud.start_server();
-        eventually("every host has an agent", || {
-            cloud.list("agent", "alive=true").as_array().unwrap().len() == hosts.len()
-        });
-        Some(Self { cloud, hosts: lab })
+        Self {
+            cloud: Cloud::over(lab.0.path().into(), None, TempDir::new().unwrap(), options),
+            hosts: lab,
+        }
+    }
+
+    /// Starts a command in a guest.
+    pub fn spawn(&self, guest: &str, line: &str, log: &str) -> Process {
+        Process::start(&mut self.hosts.command(&format!("exec {guest} {line}")), &self.path(log))
     }
 
     /// Runs a command of `ovn-lab.sh`, which must succeed.
@@ -158,5 +175,11 @@ impl Deref for Lab {
 
     fn deref(&self) -> &Cloud {
         &self.cloud
+    }
+}
+
+impl DerefMut for Lab {
+    fn deref_mut(&mut self) -> &mut Cloud {
+        &mut self.cloud
     }
 }

@@ -8,22 +8,26 @@ mod lab;
 mod link;
 mod nova;
 mod ovsdb;
+mod pki;
 mod postgres;
 mod process;
+mod sso;
 
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
-pub use client::{Client, collection};
+pub use client::{Client, Reply, collection};
 pub use cloud::{Cloud, HOST};
 pub use fleet::{Fleet, Server};
 pub use keystone::Keystone;
 pub use lab::Lab;
 pub use link::Link;
 pub use ovsdb::Ovsdb;
+pub use pki::Pki;
 pub use postgres::Postgres;
 pub use process::{Process, nucleon, output};
 use serde_json::Value;
+pub use sso::Sso;
 
 /// Long enough for the slowest machine. A test that passes never waits it out.
 const PATIENCE: Duration = Duration::from_secs(60);
@@ -106,6 +110,11 @@ pub fn timed(what: &str, job: impl FnOnce()) {
     let start = Instant::now();
     job();
     println!("{what}: {:.3} s", start.elapsed().as_secs_f64());
+}
+
+/// A path within the project.
+pub fn source(path: &str) -> std::path::PathBuf {
+    std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
 /// The schema of one of OVN's databases, `nb` or `sb`.

@@ -1,0 +1,37 @@
+//! `nucleon import ovirt`.
+
+use std::io::{Write, stdout};
+use std::time::Duration;
+
+use tokio::time::timeout;
+
+use super::Result;
+use crate::config::Config;
+use crate::model::Model;
+use crate::store::{ServerLock, Store};
+use crate::sync::{Worker, rehearse_adoption};
+
+const PATIENCE: Duration = Duration::from_secs(120);
+
+pub async fn run(config: Config, is_dry_run: bool) -> Result {
+    let site = config.ovirt.clone().ok_or("auth_strategy is not ovirt")?;
+    // Whatever would stop an adoption stops this too, before a store is made.
+    let report = rehearse_adoption(&config, &site).await?;
+    if is_dry_run {
+        return Ok(writeln!(stdout(), "{report}\nThis was a dry run: nothing has changed.")?);
+    }
+    let _lock = ServerLock::acquire(&config.database)?;
+    let store = Store::open(&config.database).await?;
+    let _worker = Worker::start(store.clone(), config.into()).await?;
+    store.current().await?;
+    let adopted = timeout(PATIENCE, store.wait_until(Model::is_adopted)).await;
+    adopted.map_err(|_| "the adoption has not finished; it is safe to try again")?;
+    store.current().await?;
+    let report =
+        store.snapshot().model.estate().map(|estate| estate.report.clone()).unwrap_or_default();
+    let folder = site.copy_folder.display();
+    Ok(writeln!(
+        stdout(),
+        "{report}\nAdopted. The Northbound database as it was is saved in {folder}."
+    )?)
+}

@@ -1,0 +1,75 @@
+//! What the Model remembers of rows that were in OVN before it.
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use uuid::Uuid;
+
+use super::{Facet, Indexed, Model, Standard};
+use crate::types::{Id, Scalar};
+
+/// An oVirt site's one record of its adoption. Its own rows are those of the drop group.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Estate {
+    pub id: Id<Estate>,
+    pub standard: Standard,
+    /// The rows in OVN carry our mark. Until then nothing is served.
+    pub is_adopted: bool,
+    /// The port group that the site had for dropping what no rule allows.
+    pub drop_group: Option<Uuid>,
+    /// What the import found.
+    pub report: String,
+}
+
+/// How a resource's rows differ from those that we would have made.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Adoption {
+    /// The name by which other rows refer to its port group or its router port.
+    pub name: Option<String>,
+    pub rows: Vec<AdoptedRow>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct AdoptedRow {
+    /// The UUID that we would have given it.
+    pub ours: Uuid,
+    /// `None` if it is not for us to write: it was not there, or it is another system's.
+    pub found: Option<Uuid>,
+    pub kept: Vec<Kept>,
+}
+
+/// A value that stays as it was found, until the API changes what we would put there.
+/// Values are in OVSDB's notation.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Kept {
+    pub column: String,
+    /// Set for one key of a map.
+    pub key: Option<String>,
+    pub found: Value,
+    pub instead_of: Value,
+}
+
+impl Estate {
+    pub const ID: Id<Self> = Id::new(Uuid::nil());
+}
+
+impl Model {
+    pub fn estate(&self) -> Option<&Estate> {
+        self.get(Estate::ID)
+    }
+
+    pub fn is_adopted(&self) -> bool {
+        self.estate().is_some_and(|estate| estate.is_adopted)
+    }
+}
+
+impl Standard {
+    pub fn adopted_name(&self) -> Option<&str> {
+        self.adoption.as_ref()?.name.as_deref()
+    }
+}
+
+impl Indexed for Estate {
+    fn facets(&self) -> Vec<(Facet, Scalar<'_>)> {
+        Vec::new()
+    }
+}

@@ -1,0 +1,152 @@
+//! Rows that were there before us. Taking them over must change no packet's fate, so wherever
+//! one differs from what we would render, the difference is recorded and rendering honours it.
+//!
+//! That holds for whatever an importer did not foresee, such as a DHCP option added by hand.
+
+use std::collections::BTreeSet;
+
+use serde_json::{Value, json};
+use uuid::Uuid;
+
+use super::rows::{Rendered, RowId, Rows};
+use super::tables::Column;
+use super::{Northbound, Table};
+use crate::model::{AdoptedRow, Adoption, Kept};
+use crate::ovsdb::{Datum, Row};
+use crate::types::ip;
+
+/// Columns and keys in which our value takes nothing from a row that has none. Where there is none, ours goes in.
+const HARMLESS: &[&str] = &[
+    "enabled",
+    "tag_request",
+    "dhcpv4_options",
+    "dhcpv6_options",
+    "mcast_snoop",
+    "mcast_flood_unregistered",
+    "vlan-passthru",
+    "mcast_flood",
+    "mcast_flood_reports",
+    "localnet_learn_fdb",
+    "nat-addresses",
+    "exclude-lb-vips-from-garp",
+];
+
+/// Makes rendered rows those that were found.
+pub(super) fn apply(rows: &mut Rows, adoption: &Adoption) {
+    rows.retain_mut(|row| {
+        let Some(adopted) = adoption.rows.iter().find(|adopted| adopted.ours == row.id.uuid) else {
+            return true;
+        };
+        adopted.kept.iter().for_each(|kept| _ = keep(row, kept));
+        adopted.found.inspect(|&uuid| row.id.uuid = uuid).is_some()
+    });
+}
+
+fn keep(row: &mut Rendered, kept: &Kept) -> Option<()> {
+    let (column, _) =
+        row.id.table.layout().columns.iter().find(|(name, _)| *name == kept.column)?;
+    let empty = if kept.key.is_some() { Datum::Map(Vec::new()) } else { Datum::NONE };
+    let datum = row.columns.entry(column).or_insert(empty);
+    match (kept.key.as_deref(), kept.found.as_str()) {
+        (None, _) if json!(datum) == kept.instead_of => *datum = Datum::parse(kept.found.clone())?,
+        (Some(key), found) if json!(datum.get(key)) == kept.instead_of => match found {
+            Some(value) => datum.insert(key.into(), value.into()),
+            None => datum.remove(key),
+        },
+        _ => {}
+    }
+    Some(())
+}
+
+/// How the rows in OVN differ from `rows`. `counterpart` names the row that each of ours stands
+/// for, if it is to be taken over. One that needs no record is left out.
+pub fn compare(
+    rows: Rows,
+    northbound: &Northbound,
+    mut counterpart: impl FnMut(Wanted<'_>) -> Option<Uuid>,
+) -> Vec<(Table, AdoptedRow)> {
+    let compare = |row: Rendered| {
+        let RowId { table, uuid: ours } = row.id;
+        let found =
+            counterpart(Wanted(&row)).and_then(|uuid| Some((uuid, northbound.find(table, uuid)?)));
+        let kept = found.map(|(_, found)| differences(&row, found)).unwrap_or_default();
+        (table, AdoptedRow { ours, found: found.map(|(uuid, _)| uuid), kept })
+    };
+    let compared = rows.into_vec().into_iter().map(compare);
+    compared.filter(|(_, row)| row.found != Some(row.ours) || !row.kept.is_empty()).collect()
+}
+
+/// A row that we would render.
+#[derive(Clone, Copy)]
+pub struct Wanted<'a>(&'a Rendered);
+
+impl<'a> Wanted<'a> {
+    pub fn table(self) -> Table {
+        self.0.id.table
+    }
+
+    pub fn uuid(self) -> Uuid {
+        self.0.id.uuid
+    }
+
+    pub fn text(self, column: &str) -> &'a str {
+        self.0.columns.get(column).map_or("", Datum::text)
+    }
+
+    /// Whether it is the same static route as `row`, however that is spelt.
+    pub fn is_route(self, row: &Row) -> bool {
+        let prefix = |text| ip::parse_prefix(text).map(|prefix| prefix.trunc());
+        ["ip_prefix", "nexthop"]
+            .iter()
+            .all(|column| prefix(self.text(column)) == prefix(row.get(column).text()))
+    }
+}
+
+fn differences(ours: &Rendered, row: &Row) -> Vec<Kept> {
+    let mut all = Vec::new();
+    for &(column, kind) in ours.id.table.layout().columns {
+        let wanted = ours.columns.get(column).unwrap_or(const { &Datum::NONE });
+        let found = if column == "addresses" { &settled_addresses(row) } else { row.get(column) };
+        let keys: BTreeSet<&str> = match (kind, found) {
+            _ if column == "external_ids" => continue,
+            (Column::Keys(keys), _) => keys.iter().copied().collect(),
+            (Column::Value, Datum::Map(pairs)) => {
+                pairs.iter().chain(wanted.pairs()).filter_map(|(key, _)| key.text()).collect()
+            }
+            (Column::Value, _)
+                if found != wanted && !(*found == Datum::NONE && HARMLESS.contains(&column)) =>
+            {
+                all.push(Kept {
+                    column: column.into(),
+                    key: None,
+                    found: json!(found),
+                    instead_of: json!(wanted),
+                });
+                continue;
+            }
+            _ => continue,
+        };
+        for key in keys.into_iter().filter(|key| found.get(key) != wanted.get(key)) {
+            // A port that is tied to one host would have no network during a migration.
+            if key != "requested-chassis" && (found.get(key).is_some() || !HARMLESS.contains(&key))
+            {
+                let [found, instead_of]: [Value; 2] =
+                    [found, wanted].map(|map| json!(map.get(key)));
+                all.push(Kept { column: column.into(), key: Some(key.into()), found, instead_of });
+            }
+        }
+    }
+    all
+}
+
+/// A switch port's addresses, with what northd has chosen in the place of `dynamic`. It would
+/// choose anew whenever a static address collided with one.
+pub fn settled_addresses(port: &Row) -> Datum {
+    let chosen = port.get("dynamic_addresses").text();
+    let settle = |entry: &str| match entry.contains("dynamic") {
+        true if !chosen.is_empty() => chosen.to_owned(),
+        true if entry.ends_with(" dynamic") => entry.replace(" dynamic", ""),
+        _ => entry.to_owned(),
+    };
+    Datum::set(port.get("addresses").texts().map(settle))
+}
