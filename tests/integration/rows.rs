@@ -37,7 +37,9 @@ pub fn dump(cloud: &Cloud, tables: &[&str], kinds: &[&str]) -> String {
 fn flatten(name: &str, value: &Value, lines: &mut Vec<String>) {
     match value {
         // Not ours: the server's and northd's.
-        _ if ["_version", "up", "tag", "tier"].contains(&name) => {}
+        _ if ["_version", "up", "tag", "status"].contains(&name) => {}
+        // Columns that only a newer OVN has.
+        _ if ["tier", "priority"].contains(&name) && *value == 0 => {}
         Value::Object(members) => {
             let prefix = if name.is_empty() { String::new() } else { format!("{name}:") };
             members

@@ -49,6 +49,7 @@ fn each_odd_resource_stays_listed_and_working_and_is_reported() {
     let (empty, uplink) = (named("network", "empty"), named("subnet", "uplink"));
     for line in [
         format!("set|Logical_Switch_Port|{}|dhcpv4_options={}", id(&outside), id(&web)),
+        format!("set|Logical_Switch_Port|{}|dhcpv4_options={}", id(&twin), id(&web)),
         format!("destroy|DHCP_Options|{}", id(&lab_subnet)),
         format!("set|DHCP_Options|{}|cidr=10.10.1.9/24|options:ntp_server=10.10.0.123", id(&web)),
         format!("set|DHCP_Options|{}|options:router=192.0.2.1", id(&uplink)),
