@@ -17,7 +17,7 @@ impl Import<'_> {
         for (uuid, row) in self.rows(Table::Switch) {
             let name = key(row, "ovirt_network_name");
             let mut network = Network {
-                name: name.unwrap_or(row.get("name").text()).into(),
+                name: name.filter(|name| !name.is_empty()).unwrap_or(row.get("name").text()).into(),
                 admin_state_up: true,
                 port_security_enabled: key(row, "ovirt_port_security")
                     .is_some_and(|flag| flag.eq_ignore_ascii_case("true")),

@@ -37,7 +37,7 @@ pub struct AdoptedRow {
     pub kept: Vec<Kept>,
 }
 
-/// A value that stays as it was found, until the API changes what we would put there.
+/// A value that stays as it was found, for as long as we would put `instead_of` there.
 /// Values are in OVSDB's notation.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Kept {
@@ -45,6 +45,7 @@ pub struct Kept {
     /// Set for one key of a map.
     pub key: Option<String>,
     pub found: Value,
+    /// Null with no key means that `found` is further members of a set, whatever ours are.
     pub instead_of: Value,
 }
 
@@ -63,6 +64,12 @@ impl Model {
 }
 
 impl Standard {
+    /// Keeps nothing more in this column of its rows.
+    pub fn let_go(&mut self, column: &str) {
+        let rows = self.adoption.iter_mut().flat_map(|adoption| &mut adoption.rows);
+        rows.for_each(|row| row.kept.retain(|kept| kept.column != column));
+    }
+
     pub fn adopted_name(&self) -> Option<&str> {
         self.adoption.as_ref()?.name.as_deref()
     }

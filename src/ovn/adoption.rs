@@ -48,6 +48,11 @@ fn keep(row: &mut Rendered, kept: &Kept) -> Option<()> {
     let empty = if kept.key.is_some() { Datum::Map(Vec::new()) } else { Datum::NONE };
     let datum = row.columns.entry(column).or_insert(empty);
     match (kept.key.as_deref(), kept.found.as_str()) {
+        (None, _) if kept.instead_of.is_null() => {
+            *datum = Datum::set(
+                datum.members().iter().chain(Datum::parse(kept.found.clone())?.members()).cloned(),
+            );
+        }
         (None, _) if json!(datum) == kept.instead_of => *datum = Datum::parse(kept.found.clone())?,
         (Some(key), found) if json!(datum.get(key)) == kept.instead_of => match found {
             Some(value) => datum.insert(key.into(), value.into()),
@@ -116,12 +121,14 @@ fn differences(ours: &Rendered, row: &Row) -> Vec<Kept> {
             (Column::Value, _)
                 if found != wanted && !(*found == Datum::NONE && HARMLESS.contains(&column)) =>
             {
-                all.push(Kept {
-                    column: column.into(),
-                    key: None,
-                    found: json!(found),
-                    instead_of: json!(wanted),
-                });
+                let (shared, further): (Vec<_>, Vec<_>) =
+                    found.members().iter().cloned().partition(|it| wanted.members().contains(it));
+                let (found, instead_of) = match column == "addresses" && shared == wanted.members()
+                {
+                    true => (json!(Datum::Set(further)), Value::Null),
+                    false => (json!(found), json!(wanted)),
+                };
+                all.push(Kept { column: column.into(), key: None, found, instead_of });
                 continue;
             }
             _ => continue,

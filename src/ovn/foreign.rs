@@ -25,7 +25,8 @@ pub fn news(northbound: &Northbound, model: &Model, is_ours: impl Fn(&Row) -> bo
         let own = settled_addresses(port);
         let entries =
             own.texts().chain(peer.into_iter().flat_map(|peer| peer.get("networks").texts()));
-        let addresses: Vec<_> = entries.flat_map(addresses_in).collect();
+        let addresses: Vec<_> =
+            entries.chain(port.get("options").get("virtual-ip")).flat_map(addresses_in).collect();
         for switch in northbound.parents(uuid, Table::Switch) {
             all.entry(Id::new(switch)).and_modify(|known| known.extend(&addresses));
         }

@@ -1,6 +1,8 @@
 //! The oVirt dialect: the defaults and tolerated inputs of ovirt-provider-ovn that the engine or
 //! its guests rely on. They are edits to a request's body, which then takes the usual path.
 
+use std::collections::HashSet;
+
 use serde_json::{Map, Value, json};
 
 use super::common::View;
@@ -48,8 +50,11 @@ fn subnet(body: &mut Body, action: Action, ovirt: &Ovirt) {
         body["gateway_ip"] = json!(Some(gateway.trim()).filter(|gateway| !gateway.is_empty()));
     }
     if let Some(Value::Array(servers)) = body.get_mut("dns_nameservers") {
-        servers.retain(|server| server.as_str().is_none_or(|server| !server.trim().is_empty()));
-        servers.dedup();
+        let trimmed = servers
+            .drain(..)
+            .map(|server| server.as_str().map_or(server.clone(), |text| text.trim().into()));
+        let mut seen = HashSet::from([json!("")]);
+        *servers = trimmed.filter(|server| seen.insert(server.clone())).collect();
     }
     if action != Action::Create {
         return;

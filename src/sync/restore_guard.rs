@@ -18,9 +18,12 @@ pub async fn check(
     let reason = match guard::author(northbound) {
         _ if adoption::due(config, &snapshot.model, northbound).is_some() => None,
         // The engine would take an empty list at its word, and remove every network.
-        Author::Nobody if config.ovirt.is_some() && snapshot.head.stamp.sequence == 0 => Some(
-            "OVN was written from another store, and this one is empty; restore that store".into(),
-        ),
+        Author::Nobody | Author::Nucleon(_) if config.ovirt.is_some() && ours.sequence == 0 => {
+            Some(
+                "OVN was written from another store, and this one is empty; restore that store"
+                    .into(),
+            )
+        }
         Author::Nobody => None,
         Author::Ovirt if config.ovirt.is_some() => Some(
             "OVN holds rows that ovirt-provider-ovn wrote, and only a new store can adopt them"

@@ -1,6 +1,6 @@
 //! A port's MAC address.
 
-use crate::config::Networks;
+use crate::config::Config;
 use crate::model::{Facet, Fork, Port};
 use crate::resources::common::{Error, Result};
 use crate::types::Mac;
@@ -9,16 +9,19 @@ use crate::types::Mac;
 const DRAWS: usize = 64;
 
 /// The MAC asked for if it is free on the port's network, or else one that no port has.
-pub fn choose(fork: &mut Fork, config: &Networks, port: &Port, asked: Option<Mac>) -> Result<Mac> {
+pub fn choose(fork: &mut Fork, config: &Config, port: &Port, asked: Option<Mac>) -> Result<Mac> {
     let network = port.network_id;
     if let Some(mac) = asked {
-        if fork.ports.with(Facet::Mac, mac).any(|other| other.network_id == network) {
+        // The oVirt engine owns its MACs, and tells us late of a NIC that has given one up, or never.
+        let is_engines = config.ovirt.is_some() && port.device_owner == "oVirt";
+        if !is_engines && fork.ports.with(Facet::Mac, mac).any(|other| other.network_id == network)
+        {
             let message = format!("The mac address {mac} is in use on network {network}.");
             return Err(Error::conflict("MacAddressInUse", message));
         }
         return Ok(mac);
     }
-    let base = config.base_mac.0;
+    let base = config.networks.base_mac.0;
     let fixed = if base[3] == 0 { 3 } else { 4 };
     for _ in 0..DRAWS {
         let mut mac = Mac(fork.random_bytes());

@@ -36,7 +36,7 @@ impl Resource for Port {
     fn create(mut self, fork: &mut Fork, call: &Call, input: &Input) -> Result<()> {
         let wanted: Option<Vec<Wanted>> = input.get("fixed_ips")?;
         authorize_values(call.view(fork), Action::Create, &self, input, wanted.as_deref())?;
-        self.mac = mac::choose(fork, &call.config.networks, &self, input.given("mac_address")?)?;
+        self.mac = mac::choose(fork, &call.config, &self, input.given("mac_address")?)?;
         self.fixed_ips = addresses::for_new(fork, &self, wanted.as_deref())?;
         self.unaddressed = wanted.is_some() && self.fixed_ips.is_empty();
         security::create(&mut self, fork, call, input)?;
@@ -55,7 +55,7 @@ impl Resource for Port {
             if !call.is_ovirt() {
                 mac::check_changeable(old)?;
             }
-            self.mac = mac::choose(fork, &call.config.networks, &self, asked)?;
+            self.mac = mac::choose(fork, &call.config, &self, asked)?;
             security::follow_mac(&mut self, old.mac);
         }
         if wanted.is_some() || self.mac != old.mac {
@@ -68,6 +68,10 @@ impl Resource for Port {
         }
         service::check_update(&self, old)?;
         security::update(&mut self, old.port_security_enabled, call.view(fork), input)?;
+        if (self.mac, self.port_security_enabled) != (old.mac, old.port_security_enabled) {
+            // What an import kept there named the old MAC, or undid the old setting.
+            self.standard.let_go("port_security");
+        }
         dhcp_options::merge(&mut self, input)?;
         dns::update(&mut self, &call.config.networks, input)?;
         binding::rebind(&mut self, old, fork, call)?;

@@ -15,7 +15,7 @@ pub fn draft(
     duty: Duty,
 ) -> Result<Port> {
     let mut port = Port { network_id, admin_state_up: true, ..fork.draft(project) };
-    port.mac = mac::choose(fork, &config.networks, &port, None)?;
+    port.mac = mac::choose(fork, config, &port, None)?;
     enlist(&mut port, duty);
     Ok(port)
 }

@@ -87,14 +87,22 @@ fn addresses_come_at_once_and_never_move() {
         addresses(&cloud.update("port", &fixed, json!({"fixed_ips": stray["fixed_ips"]}))),
         json!(["10.0.0.6"])
     );
-    let subnet =
-        cloud.subnet(&network, "10.0.0.0/24", json!({"gateway_ip": "", "dns_nameservers": [""]}));
+    let subnet = cloud.subnet(
+        &network,
+        "10.0.0.0/24",
+        json!({"gateway_ip": "", "dns_nameservers": ["", "192.0.2.1", " 192.0.2.2", "192.0.2.1"]}),
+    );
+    assert_eq!(subnet["dns_nameservers"], json!(["192.0.2.1", "192.0.2.2"]));
     assert_eq!(subnet["gateway_ip"], Value::Null);
     assert_eq!(
         cloud.show("port", &fixed)["fixed_ips"],
         json!([{"ip_address": "10.0.0.6", "subnet_id": id(&subnet)}])
     );
-    assert_eq!(addresses(&vm_port(&cloud, &network, json!({}))), json!(["10.0.0.3"]));
+    // A leaked port may have the MAC of a new NIC.
+    assert_eq!(
+        addresses(&vm_port(&cloud, &network, json!({"mac_address": early["mac_address"]}))),
+        json!(["10.0.0.3"])
+    );
 }
 
 #[test]

@@ -170,7 +170,9 @@ fn hand_made_rows_stay_and_their_addresses_are_not_given_out() {
     let revision = lab.show("network", &web)["revision_number"].take();
     write(
         &lab,
-        &format!("lsp-add|{switch}|later|--|lsp-set-addresses|later|02:00:00:00:00:03 10.10.1.22"),
+        &format!(
+            "lsp-add|{switch}|later|--|set|Logical_Switch_Port|later|type=virtual|options:virtual-ip=10.10.1.22"
+        ),
     );
     eventually("the new address is known", || {
         lab.show("network", &web)["revision_number"] != revision
@@ -210,6 +212,26 @@ fn a_port_is_freed_from_its_host_and_from_its_old_mac() {
         json!({"options": {}, "port_security": nic(1)["mac_address"]}),
     );
     assert_eq!(lab.show("port", &nic(1))["binding:host_id"], "host-a");
+}
+
+#[test]
+fn a_new_mac_takes_nothing_from_a_port_that_was_changed_by_hand() {
+    let mut lab = estate(&[]);
+    let port = nic(6);
+    write(
+        &lab,
+        &format!(
+            "add|Logical_Switch_Port|{0}|addresses|unknown|--|lsp-set-port-security|{0}|{1}",
+            id(&port),
+            text(&port["mac_address"])
+        ),
+    );
+    start(&mut lab);
+    lab.update("port", &port, json!({"mac_address": "56:6f:00:00:00:99"}));
+    assert_has(
+        &lab.switch_port(&port),
+        json!({"addresses": ["56:6f:00:00:00:99 10.10.1.200", "unknown"], "port_security": []}),
+    );
 }
 
 fn gateway_port() -> String {
