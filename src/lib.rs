@@ -30,6 +30,7 @@ mod import;
 mod sync;
 
 // Edges
+pub mod agent;
 mod api;
 mod dev;
 mod hook;

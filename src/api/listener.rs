@@ -80,7 +80,7 @@ async fn serve(socket: TcpStream, tls: Option<Arc<Acceptor>>, router: Router, wa
 }
 
 /// Raises our limit on open files as far as we may, and keeps connections from using it up.
-fn connection_limit() -> usize {
+pub fn connection_limit() -> usize {
     use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
     let limit = getrlimit(Resource::Nofile);
     _ = setrlimit(Resource::Nofile, Rlimit { current: limit.maximum, ..limit });

@@ -1,5 +1,6 @@
 //! The command line.
 
+mod agent;
 mod import;
 mod user;
 
@@ -9,6 +10,7 @@ use std::process::ExitCode;
 
 use clap::{Args, Parser, Subcommand};
 
+use crate::agent::Agent;
 use crate::api::{Server, termination};
 use crate::config::{Config, ovirt};
 use crate::telemetry::{self, Chain};
@@ -35,6 +37,8 @@ enum Command {
         #[arg(long)]
         ovirt: bool,
     },
+    /// Run the host agent, beside ovn-controller
+    Agent(agent::Arguments),
     /// Take over what another provider has written to OVN
     Import {
         #[command(flatten)]
@@ -109,7 +113,10 @@ enum DevCommand {
 
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
-    let command = Cli::parse().command;
+    execute(run(Cli::parse().command))
+}
+
+fn execute(command: impl Future<Output = Result>) -> ExitCode {
     // Even on one core, a long commit must not keep the worker from its beats.
     let threads = std::thread::available_parallelism().map_or(2, |cores| cores.get().clamp(2, 16));
     let outcome = tokio::runtime::Builder::new_multi_thread()
@@ -117,7 +124,7 @@ pub fn main() -> ExitCode {
         .enable_all()
         .build()
         .map_err(Into::into)
-        .and_then(|runtime| runtime.block_on(run(command)));
+        .and_then(|runtime| runtime.block_on(command));
     match outcome {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
@@ -128,7 +135,11 @@ pub fn main() -> ExitCode {
 }
 
 async fn run(command: Command) -> Result {
-    telemetry::init(if matches!(command, Command::Serve { .. }) { "info" } else { "warn" });
+    telemetry::init(if matches!(command, Command::Serve { .. } | Command::Agent(_)) {
+        "info"
+    } else {
+        "warn"
+    });
     match command {
         Command::Serve { config, ovirt } => {
             let stop = termination()?;
@@ -140,6 +151,7 @@ async fn run(command: Command) -> Result {
         Command::Import { config, source: Source::Ovirt { dry_run } } => {
             import::run(config.load_ovirt()?, dry_run).await?
         }
+        Command::Agent(arguments) => agent::run(Agent::new(), arguments).await?,
         Command::Hook { point } => hook::run(point).await?,
         Command::User { config, command } => user::run(&config.load()?, command).await?,
         Command::Dev(Dev { dir, port, config_file, ovn_only, command }) => match command {

@@ -1,6 +1,7 @@
 //! The options, under Neutron's names, so that an existing `neutron.conf` and `ml2_conf.ini`
 //! work. `docs/configuration.md` describes each.
 
+pub mod agent;
 mod ini;
 pub mod ovirt;
 mod reader;
@@ -10,7 +11,7 @@ mod tests;
 mod values;
 
 use std::collections::BTreeMap;
-use std::net::{IpAddr, Ipv4Addr};
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{fs, io};
@@ -27,6 +28,7 @@ use values::{TunnelRange, VlanRange};
 /// Neutron's default `dns_domain`, which turns the internal DNS off.
 const NO_DOMAIN: &str = "openstacklocal";
 const WELL_KNOWN_METADATA: Ipv4Addr = Ipv4Addr::new(169, 254, 169, 254);
+const WELL_KNOWN_METADATA_V6: Ipv6Addr = Ipv6Addr::new(0xfe80, 0, 0, 0, 0, 0, 0xa9fe, 0xa9fe);
 
 /// What a project is limited in, and Neutron's default. With none, `default_quota` applies.
 pub const QUOTAS: &[(&str, Option<i64>)] = &[
@@ -67,8 +69,8 @@ pub struct Config {
     pub networks: Networks,
     pub routers: Routers,
     pub ovn: Ovn,
-    /// The address that guests ask, if there is a metadata service.
-    pub metadata: Option<Ipv4Addr>,
+    /// Set if there is a metadata service.
+    pub metadata: Option<MetadataAddresses>,
     pub quotas: BTreeMap<&'static str, i64>,
     /// Set when it is the `auth_strategy`.
     pub keystone: Option<Keystone>,
@@ -182,7 +184,10 @@ impl Config {
             networks: Networks::read(reader)?,
             routers: Routers::read(reader)?,
             ovn: Ovn::read(reader, provider.as_ref())?,
-            metadata: metadata(reader)?,
+            metadata: reader
+                .section("ovn")
+                .flag("ovn_metadata_enabled", false)?
+                .then_some(MetadataAddresses::read(reader)?),
             quotas: quotas(reader, is_ovirt)?,
             keystone: (auth_strategy == AuthStrategy::Keystone)
                 .then(|| Keystone::read(reader))
@@ -316,9 +321,21 @@ impl Routers {
     }
 }
 
-fn metadata(reader: &Reader) -> Result<Option<Ipv4Addr>, Error> {
-    let address = reader.section("metadata").get("address")?.unwrap_or(WELL_KNOWN_METADATA);
-    Ok(reader.section("ovn").flag("ovn_metadata_enabled", false)?.then_some(address))
+/// Where guests ask.
+#[derive(Clone, Copy, Debug)]
+pub struct MetadataAddresses {
+    pub v4: Ipv4Addr,
+    pub v6: Ipv6Addr,
+}
+
+impl MetadataAddresses {
+    fn read(reader: &Reader) -> Result<Self, Error> {
+        let section = reader.section("metadata");
+        Ok(Self {
+            v4: section.get("address")?.unwrap_or(WELL_KNOWN_METADATA),
+            v6: section.get("address6")?.unwrap_or(WELL_KNOWN_METADATA_V6),
+        })
+    }
 }
 
 /// An oVirt site is one project, and has no limits but those that it sets.

@@ -37,6 +37,22 @@ impl Reader {
         Section { reader: self, name, syntax: Syntax::Python }
     }
 
+    /// Every option of a section, for code that is not ours to read.
+    pub fn options(&self, section: &str) -> Result<BTreeMap<String, String>, Error> {
+        let entries =
+            self.entries.values().filter(|entry| entry.section.eq_ignore_ascii_case(section));
+        let read = |entry: &Entry| {
+            self.entry(section, &entry.option);
+            let bad = |problem: &str| Error::Value {
+                place: entry.place.clone(),
+                option: title(section, &entry.option),
+                problem: problem.into(),
+            };
+            Ok((entry.option.clone(), self.expand(entry, 0).map_err(bad)?))
+        };
+        entries.map(read).collect()
+    }
+
     /// The options that nothing asked for, as `[section] option`.
     pub fn unknown(&self) -> Vec<String> {
         let asked = self.asked.borrow();

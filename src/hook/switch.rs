@@ -4,8 +4,6 @@
 //! that changes nothing, which `deploy/ovirt/sudoers` lets that user run.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::env;
-use std::path::PathBuf;
 use std::process::Stdio;
 use std::time::Duration;
 
@@ -17,6 +15,7 @@ use tokio::process::Command;
 use tokio::time::timeout;
 
 use super::Error;
+use crate::config::agent::switch_folder;
 use crate::ovsdb::{Atom, Datum};
 
 const ARGUMENTS: &str = "--timeout=2 --format=json --data=json \
@@ -58,8 +57,8 @@ impl Default for Switch {
 
 impl Switch {
     pub async fn read() -> Result<Self, Error> {
-        let folder = env::var_os("OVS_RUNDIR").map_or("/var/run/openvswitch".into(), PathBuf::from);
-        let needs_sudo = access(folder.join("db.sock"), Access::WRITE_OK) == Err(Errno::ACCESS);
+        let needs_sudo =
+            access(switch_folder().join("db.sock"), Access::WRITE_OK) == Err(Errno::ACCESS);
         let mut command = Command::new(if needs_sudo { "sudo" } else { "ovs-vsctl" });
         if needs_sudo {
             command.args(["-n", "/usr/bin/ovs-vsctl"]);
@@ -71,6 +70,9 @@ impl Switch {
             .map_err(|_| Error::Switch("it does not answer".into()))?;
         let output =
             output.map_err(|error| Error::Switch(format!("ovs-vsctl cannot be run: {error}")))?;
+        if output.status.code().is_none() {
+            return Err(Error::Switch("it does not answer".into()));
+        }
         if !output.status.success() {
             return Err(Error::Switch(String::from_utf8_lossy(&output.stderr).trim().into()));
         }

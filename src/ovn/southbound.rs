@@ -15,13 +15,16 @@ use crate::types::Time;
 
 pub const HEARTBEATS_PER_DOWN_TIME: u32 = 3;
 
+/// The key in Chassis_Private by which a host agent names the integration bridge.
+pub const BRIDGE_KEY: &str = "neutron:ovn-bridge";
+
 const CHASSIS: &str = "Chassis";
 const PRIVATE: &str = "Chassis_Private";
 const GLOBAL: &str = "SB_Global";
 
 /// A host agent's type, and its keys in Chassis_Private for its id and its echo. One host has
 /// at most one: the first of these that is set.
-const HOST_AGENTS: [(AgentType, &str, &str); 2] = [
+pub const HOST_AGENTS: [(AgentType, &str, &str); 2] = [
     (AgentType::Host, "neutron:ovn-neutron-agent-id", "neutron:ovn-neutron-agent-sb-cfg"),
     (AgentType::Metadata, "neutron:ovn-metadata-id", "neutron:ovn-metadata-sb-cfg"),
 ];
@@ -132,7 +135,7 @@ fn sightings_in(private: &Row, southbound: &Replica) -> Vec<Sighting> {
         hostname: row.get("hostname").text().into(),
         bridge_mappings: setting("ovn-bridge-mappings").into(),
         zones: zones.filter(|zone| !zone.is_empty()).map(str::to_owned).collect(),
-        integration_bridge: ids.get("neutron:ovn-bridge").unwrap_or("br-int").into(),
+        integration_bridge: ids.get(BRIDGE_KEY).unwrap_or("br-int").into(),
         datapath_type: setting("datapath-type").into(),
         has_vhost_user: setting("iface-types").split(',').any(|kind| kind == "dpdkvhostuser"),
     };

@@ -21,7 +21,14 @@ const HANDICAP: Duration = Duration::from_secs(1);
 const MEMORY: Duration = Duration::from_secs(30);
 
 #[derive(Clone)]
-pub struct Cluster(Arc<Shared>);
+pub struct Cluster(Arc<Shared>, Role);
+
+/// Which servers will do.
+#[derive(Clone, Copy, PartialEq)]
+enum Role {
+    Leader,
+    Any,
+}
 
 struct Shared {
     database: &'static str,
@@ -47,7 +54,17 @@ impl Cluster {
         Ok(Self(
             Shared { database, remotes: servers.remotes.clone(), tls, history: Mutex::default() }
                 .into(),
+            Role::Leader,
         ))
+    }
+
+    /// Lets a follower or a relay serve, for a client that takes no lock.
+    pub fn any_member(self) -> Self {
+        Self(self.0, Role::Any)
+    }
+
+    pub(super) fn needs_leader(&self) -> bool {
+        self.1 == Role::Leader
     }
 
     /// Connects to the leader. Every server is tried at once, so a silent one delays nothing.

@@ -13,15 +13,17 @@ use uuid::Uuid;
 use super::{Condition, Datum, Error, Row};
 
 /// The part of one table to monitor.
+#[derive(PartialEq)]
 pub struct Watch {
     table: &'static str,
     columns: Vec<&'static str>,
-    only: Vec<Condition>,
+    /// `None` is every row.
+    only: Option<Vec<Condition>>,
 }
 
 impl Watch {
     pub fn new(table: &'static str, columns: impl IntoIterator<Item = &'static str>) -> Self {
-        Self { table, columns: columns.into_iter().collect(), only: Vec::new() }
+        Self { table, columns: columns.into_iter().collect(), only: None }
     }
 
     /// Narrows it to the rows that meet this condition or another. One that stops matching is reported as deleted.
@@ -30,8 +32,26 @@ impl Watch {
         if !self.columns.contains(&condition.0) {
             self.columns.push(condition.0);
         }
-        self.only.push(condition);
+        self.only.get_or_insert_default().push(condition);
         self
+    }
+
+    /// Narrows it to no row, until [`Self::only`] lets some in.
+    pub fn none(self) -> Self {
+        Self { only: Some(Vec::new()), ..self }
+    }
+
+    fn clauses(&self) -> Value {
+        match &self.only {
+            None => json!([true]),
+            Some(conditions) if conditions.is_empty() => json!([false]),
+            Some(conditions) => json!(conditions),
+        }
+    }
+
+    /// The request that changes a running monitor's conditions to those of `watches`.
+    pub(super) fn change(watches: &[Self]) -> Value {
+        watches.iter().map(|watch| (watch.table, json!([{"where": watch.clauses()}]))).collect()
     }
 }
 
@@ -99,7 +119,8 @@ pub(super) struct Monitor {
 impl Monitor {
     pub fn new(schema: &Value, watches: Vec<Watch>) -> Result<Self, Error> {
         let mut monitor = Self { tables: HashMap::new(), request: json!({}) };
-        for Watch { table, columns, only } in watches {
+        for watch in watches {
+            let (only, Watch { table, columns, .. }) = (watch.clauses(), watch);
             let column = |&name: &&'static str| {
                 let kind = schema["tables"][table]["columns"][name].get("type");
                 let kind = kind.ok_or_else(|| Error::Missing(format!("{table}.{name}")))?;

@@ -8,7 +8,7 @@ use uuid::Uuid;
 use super::Datum;
 
 /// Column, comparison and value.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Condition(pub &'static str, pub &'static str, pub Datum);
 
 impl Condition {
@@ -73,6 +73,11 @@ impl Operation {
     /// Fails the transaction at once, with `timed out`, unless a row meets every condition.
     pub fn require(table: &'static str, r#where: Vec<Condition>) -> Self {
         Self::Wait { table, r#where, timeout: 0, columns: [], until: "!=", rows: [] }
+    }
+
+    /// Fails the transaction in the same way if a row does.
+    pub fn forbid(table: &'static str, r#where: Vec<Condition>) -> Self {
+        Self::Wait { table, r#where, timeout: 0, columns: [], until: "==", rows: [] }
     }
 }
 

@@ -7,7 +7,7 @@ use uuid::Uuid;
 use super::{Datum, Delta, Edit, Update};
 
 /// The monitored columns of one row.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Row(pub(super) Box<[(&'static str, Datum)]>);
 
 impl Row {
@@ -15,6 +15,10 @@ impl Row {
     pub fn get(&self, column: &str) -> &Datum {
         static NONE: Datum = Datum::NONE;
         self.0.iter().find(|(name, _)| *name == column).map_or(&NONE, |(_, datum)| datum)
+    }
+
+    pub fn project(&self, columns: &[&'static str]) -> Self {
+        Self(self.0.iter().filter(|(name, _)| columns.contains(name)).cloned().collect())
     }
 
     fn apply(&mut self, column: &str, delta: Delta) {
@@ -26,7 +30,7 @@ impl Row {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Replica(HashMap<&'static str, HashMap<Uuid, Row>>);
 
 impl Replica {

@@ -108,6 +108,16 @@ impl Session {
         Ok(resumes)
     }
 
+    /// Gives the monitor new conditions. When it returns, their rows are among the updates.
+    pub async fn narrow(&mut self, watches: &[Watch]) -> Result<(), Error> {
+        let name = self.cluster.database();
+        self.call("monitor_cond_change", (name, name, Watch::change(watches))).await.map(drop)
+    }
+
+    pub async fn schema(&mut self) -> Result<Value, Error> {
+        Ok(serde_json::from_str(self.call("get_schema", [self.cluster.database()]).await?.get())?)
+    }
+
     async fn monitor_database(
         &mut self,
         name: &'static str,
@@ -189,7 +199,7 @@ impl Session {
     /// The whole database as of one moment, as a file that a standalone server can serve.
     pub async fn copy(&mut self) -> Result<Vec<u8>, Error> {
         let database = self.cluster.database();
-        let schema: Value = serde_json::from_str(self.call("get_schema", [database]).await?.get())?;
+        let schema = self.schema().await?;
         let params: Vec<Value> =
             [database.into()].into_iter().chain(file::selections(&schema)).collect();
         let results = serde_json::from_str(self.call("transact", params).await?.get())?;
@@ -255,7 +265,8 @@ impl Session {
             .rows("Database")
             .next()
             .ok_or(Error::NoDatabase(self.cluster.database()))?;
-        if ["leader", "connected"].iter().any(|flag| row.get(flag).bool() != Some(true)) {
+        let is = |flag| row.get(flag).bool() == Some(true);
+        if !is("connected") || self.cluster.needs_leader() && !is("leader") {
             return Err(Error::NotLeader);
         }
         // Once we follow a leader, another session may well hear of its next entry first.

@@ -36,6 +36,7 @@ use crate::resources::agent;
 use crate::store::{self, Epoch, Receipt, Store};
 use crate::{net, nova, ovsdb};
 pub use adoption::rehearse as rehearse_adoption;
+pub use retry::Retry;
 
 /// How long a write waits to be in OVN before it is answered anyway.
 const APPLY_PATIENCE: Duration = Duration::from_secs(2);
@@ -186,7 +187,8 @@ impl Worker {
     }
 }
 
-async fn until(deadline: Option<Instant>) {
+/// With no deadline it never resolves.
+pub async fn until(deadline: Option<Instant>) {
     match deadline {
         Some(deadline) => sleep_until(deadline.into()).await,
         None => pending().await,

@@ -2,7 +2,6 @@ use std::time::Duration;
 
 use tokio::time::{Instant, sleep};
 
-use super::Error;
 use crate::telemetry::Trouble;
 
 const FIRST_PAUSE: Duration = Duration::from_millis(50);
@@ -22,7 +21,7 @@ impl Retry {
         Self { job, pause: FIRST_PAUSE, trouble: Trouble::default(), failing_since: None }
     }
 
-    pub async fn failed(&mut self, error: Error) {
+    pub async fn failed(&mut self, error: impl std::error::Error) {
         self.trouble.report(&format!("cannot {}", self.job), &error);
         self.failing_since.get_or_insert_with(Instant::now);
         sleep(self.pause).await;

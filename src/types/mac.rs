@@ -19,6 +19,10 @@ impl Mac {
         self.0 != [0; 6] && self.0 != [0xff; 6]
     }
 
+    pub fn link_local(self) -> Ipv6Addr {
+        self.eui64(Ipv6Addr::new(0xfe80, 0, 0, 0, 0, 0, 0, 0))
+    }
+
     /// The address that a guest with this MAC gives itself in a /64 (RFC 4291, appendix A).
     pub fn eui64(self, prefix: Ipv6Addr) -> Ipv6Addr {
         let [a, b, c, d, e, f] = self.0;

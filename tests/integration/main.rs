@@ -2,6 +2,7 @@
 //!
 //! With `NUCLEON_TEST_DATABASE=postgresql`, each [`support::Cloud`] has that instead of SQLite.
 
+mod agent;
 mod agents;
 mod bad_input;
 mod collections;

@@ -99,10 +99,10 @@ fn options(subnet: &Subnet, model: &Model, config: &Config) -> Options {
     options.extend(subnet.gateway_ip.map(|gateway| ("router", gateway.to_string())));
     let domain = config.networks.dns_domain.as_deref();
     options.extend(domain.map(|domain| ("domain_name", dhcp_option::quote(domain))));
-    let to_metadata = config
-        .metadata
-        .zip(metadata)
-        .map(|(address, nexthop)| Route { destination: IpAddr::V4(address).into(), nexthop });
+    let to_metadata = config.metadata.zip(metadata).map(|(addresses, nexthop)| Route {
+        destination: IpAddr::V4(addresses.v4).into(),
+        nexthop,
+    });
     options.extend(routes(subnet, to_metadata).map(|routes| ("classless_static_route", routes)));
     options
 }

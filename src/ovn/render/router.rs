@@ -11,9 +11,6 @@ use crate::ovn::rows::{Rendered, Rows};
 use crate::ovn::tables::Table;
 use crate::ovsdb::Datum;
 
-/// Tells IPv6 guests that the metadata service's link-local address is behind the router.
-const METADATA_ROUTE: &str = "MEDIUM-fe80::a9fe:a9fe/128";
-
 /// A router, and what rendering each part of it needs.
 pub struct Scene<'a> {
     pub router: &'a Router,
@@ -111,8 +108,9 @@ impl Scene<'_> {
         row.key("ipv6_ra_configs", "address_mode", mode)
             .key("ipv6_ra_configs", "mtu", network.mtu.to_string())
             .key("ipv6_ra_configs", "send_periodic", "true");
-        if self.config.metadata.is_some() {
-            row.key("ipv6_ra_configs", "route_info", METADATA_ROUTE);
+        // Guests learn of a route to the metadata service.
+        if let Some(addresses) = self.config.metadata {
+            row.key("ipv6_ra_configs", "route_info", format!("MEDIUM-{}/128", addresses.v6));
         }
     }
 }

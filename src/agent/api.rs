@@ -1,0 +1,144 @@
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use tokio::sync::{mpsc, oneshot};
+
+use super::bridge::{self, Cookie};
+use super::supervisor::Shared;
+use super::view::View;
+use super::{Bridge, Error, Need, Port, Result, Row};
+use crate::config;
+use crate::ovsdb::{Operation, Refusal};
+
+/// An extension's way to the agent. Its clones are all the same extension's.
+#[derive(Clone)]
+pub struct Api(Arc<Inner>);
+
+struct Inner {
+    name: &'static str,
+    needs: Vec<Need>,
+    cookie: Cookie,
+    shared: Arc<Shared>,
+    bridges: Mutex<BTreeMap<String, Bridge>>,
+    failures: mpsc::Sender<Error>,
+}
+
+impl Api {
+    /// An option in the section that is named after the extension.
+    pub fn option(&self, name: &str) -> Option<&str> {
+        self.config().extensions.get(self.0.name)?.get(&name.to_lowercase()).map(String::as_str)
+    }
+
+    /// The name of this host's chassis.
+    pub fn chassis(&self) -> String {
+        self.view().host.chassis.clone()
+    }
+
+    /// The ports that are on this host now. The handlers may have yet to hear of some.
+    pub fn ports(&self) -> Vec<Port> {
+        self.view().ports.values().cloned().collect()
+    }
+
+    /// The rows of a table that the extension [`needs`](super::Extension::needs), as they are now.
+    pub fn rows(&self, table: &str) -> Vec<Row> {
+        let view = self.view();
+        self.0
+            .needs
+            .iter()
+            .flat_map(|need| view.rows(need).into_values())
+            .filter(|row| row.table() == table)
+            .collect()
+    }
+
+    /// The bridge that guests are plugged into. OVN's tables there end below 200.
+    pub fn integration_bridge(&self) -> Bridge {
+        self.bridge(&self.view().host.bridge)
+    }
+
+    /// The bridge that holds the tunnels, which under OVN is the integration bridge.
+    pub fn tunnel_bridge(&self) -> Bridge {
+        self.integration_bridge()
+    }
+
+    /// The bridge of each physical network in this host's `ovn-bridge-mappings`.
+    pub fn provider_bridges(&self) -> BTreeMap<String, Bridge> {
+        self.view()
+            .host
+            .mappings
+            .iter()
+            .map(|(network, bridge)| (network.clone(), self.bridge(bridge)))
+            .collect()
+    }
+
+    /// Runs a task beside the handlers. If it fails or panics, the extension starts again.
+    pub fn spawn(&self, task: impl Future<Output = Result> + Send + 'static) {
+        let (task, failures) = (tokio::spawn(task), self.0.failures.clone());
+        tokio::spawn(async move {
+            if let Err(error) = task.await.unwrap_or_else(|panic| Err(panic.into())) {
+                _ = failures.try_send(error);
+            }
+        });
+    }
+
+    /// Also returns where the first of its tasks to fail will say so.
+    pub(super) fn new(
+        name: &'static str,
+        needs: Vec<Need>,
+        shared: Arc<Shared>,
+    ) -> (Self, mpsc::Receiver<Error>) {
+        let (failures, failed) = mpsc::channel(1);
+        (
+            Self(
+                Inner {
+                    name,
+                    needs,
+                    cookie: Cookie::new(name),
+                    shared,
+                    bridges: Mutex::default(),
+                    failures,
+                }
+                .into(),
+            ),
+            failed,
+        )
+    }
+
+    pub(super) fn config(&self) -> &config::agent::Agent {
+        &self.0.shared.config
+    }
+
+    pub(super) fn view(&self) -> Arc<View> {
+        self.0.shared.view.borrow().clone()
+    }
+
+    /// Runs a transaction on Open vSwitch's database. It waits while that is away.
+    pub(super) async fn transact(
+        &self,
+        operations: Vec<Operation>,
+    ) -> Result<std::result::Result<(), Refusal>> {
+        let (outcome, answer) = oneshot::channel();
+        self.0
+            .shared
+            .writes
+            .send((operations, outcome))
+            .await
+            .map_err(|_| "the agent has stopped")?;
+        Ok(answer.await.map_err(|_| "the connection to Open vSwitch was lost")?)
+    }
+
+    /// Removes the flows of the extension's earlier lives. Those of this one are in by now.
+    pub(super) fn sweep(&self) {
+        let (shared, cookie) = (self.0.shared.clone(), self.0.cookie);
+        tokio::spawn(bridge::sweep(shared, self.view().host.bridges.clone(), move |other| {
+            cookie.supersedes(other)
+        }));
+    }
+
+    fn bridge(&self, name: &str) -> Bridge {
+        let mut bridges = self.0.bridges.lock().unwrap_or_else(PoisonError::into_inner);
+        bridges
+            .entry(name.into())
+            .or_insert_with(|| Bridge::new(name, self.0.cookie, self.0.shared.clone()))
+            .clone()
+    }
+}

@@ -1,0 +1,101 @@
+//! Registers the agent in its host's Chassis_Private row, and echoes `nb_cfg` there.
+//!
+//! One heartbeat reaches every host at once, so each answers after a random delay, with one write.
+
+use std::future::pending;
+use std::time::Duration;
+
+use tokio::time::{Instant, sleep_until};
+use uuid::{Uuid, uuid};
+
+use super::need::Locals;
+use super::{Database, Local, Need};
+use crate::ovn::southbound::{BRIDGE_KEY, HOST_AGENTS};
+use crate::ovsdb::{Datum, Mutation, Operation, Refusal, Replica};
+use crate::telemetry::Trouble;
+
+const PRIVATE: &str = "Chassis_Private";
+const IDS: &str = "external_ids";
+/// With this, an agent has the id that Neutron's had on its host.
+const NAMESPACE: Uuid = uuid!("fd7e0970-7164-11ed-80f0-00000003158a");
+const LONGEST_DELAY: Duration = Duration::from_secs(10);
+/// Until two heartbeats have shown how often they come.
+const FIRST_DELAY: Duration = Duration::from_millis(500);
+
+pub(super) fn needs() -> Vec<Need> {
+    vec![
+        Need::new(Database::Southbound, "SB_Global", &["nb_cfg"]),
+        Need::new(Database::Southbound, PRIVATE, &["chassis", IDS]).only(
+            "name",
+            "",
+            Local::Chassis,
+        ),
+    ]
+}
+
+#[derive(Default)]
+pub(super) struct Heartbeat {
+    /// The last number, and when it came.
+    asked: Option<(i64, Instant)>,
+    interval: Option<Duration>,
+    answer: Option<(Instant, Operation)>,
+    was_refused: bool,
+    trouble: Trouble,
+}
+
+impl Heartbeat {
+    pub fn observe(&mut self, southbound: &Replica, locals: &Locals) {
+        let (now, planned) = (Instant::now(), self.answer.take().map(|(when, _)| when));
+        let number =
+            southbound.rows("SB_Global").next().map_or(0, |(_, row)| row.get("nb_cfg").int());
+        if self.asked.is_none_or(|(old, _)| old != number) {
+            self.interval = self.asked.replace((number, now)).map(|(_, then)| now - then);
+        }
+        let Some((uuid, row)) =
+            southbound.rows(PRIVATE).find(|(_, row)| row.get("name").text() == locals.chassis)
+        else {
+            return;
+        };
+        let [(_, id_key, echo_key), (_, old_id, old_echo)] = HOST_AGENTS;
+        let chassis = locals
+            .chassis
+            .parse()
+            .unwrap_or_else(|_| Uuid::new_v5(&NAMESPACE, locals.chassis.as_bytes()));
+        let (id, echo) = (Uuid::new_v5(&chassis, b"ovn_agent").to_string(), number.to_string());
+        let wanted = [
+            (id_key, id.as_str()),
+            (BRIDGE_KEY, locals.bridge.as_str()),
+            (echo_key, echo.as_str()),
+        ];
+        let has = |(key, value): &(&str, &str)| row.get(IDS).get(key) == Some(value);
+        let delay = match (has(&wanted[0]), self.interval) {
+            _ if wanted.iter().all(has) => return,
+            _ if self.was_refused => LONGEST_DELAY,
+            (false, _) => Duration::ZERO,
+            // Three heartbeats make the down time, so this is a sixth of it at most.
+            (true, interval) => {
+                interval.map_or(FIRST_DELAY, |it| LONGEST_DELAY.min(it / 2)).mul_f64(rand::random())
+            }
+        };
+        let keys = Datum::set([id_key, BRIDGE_KEY, echo_key, old_id, old_echo]);
+        let mutations =
+            vec![Mutation(IDS, "delete", keys), Mutation(IDS, "insert", Datum::map(wanted))];
+        self.answer =
+            Some((planned.unwrap_or(now + delay), Operation::mutate(PRIVATE, uuid, mutations)));
+    }
+
+    /// Resolves with the transaction to send, when it is time. Cancelling it loses nothing.
+    pub async fn due(&self) -> Vec<Operation> {
+        let Some((when, operation)) = &self.answer else { return pending().await };
+        sleep_until(*when).await;
+        vec![operation.clone()]
+    }
+
+    pub fn sent(&mut self, outcome: Result<(), Refusal>) {
+        (self.answer, self.was_refused) = (None, outcome.is_err());
+        match outcome {
+            Ok(()) => self.trouble.over("can send heartbeats again"),
+            Err(refusal) => self.trouble.report("cannot send a heartbeat", &refusal),
+        }
+    }
+}

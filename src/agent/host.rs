@@ -1,0 +1,188 @@
+//! What is on this host, as Open vSwitch and the Southbound database tell it.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::net::IpAddr;
+
+use uuid::Uuid;
+
+use super::need::Locals;
+use super::{Database, Local, Need};
+use crate::ovn::foreign::addresses_in;
+use crate::ovsdb::{Atom, Datum, Replica, Row};
+
+const BINDING: &str = "Port_Binding";
+
+/// A guest's port that is plugged on this host.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Port {
+    /// Its id in the API.
+    pub id: String,
+    /// That of its network.
+    pub network_id: String,
+    /// That of its project.
+    pub project_id: String,
+    /// That of its instance.
+    pub device_id: String,
+    /// In lower case, with colons.
+    pub mac: String,
+    /// Its fixed addresses.
+    pub addresses: Vec<IpAddr>,
+    /// Its interface on the integration bridge. An SR-IOV port that this host answers for has none.
+    pub interface: Option<String>,
+    /// That interface's OpenFlow port number, while it has one.
+    pub ofport: Option<u32>,
+}
+
+#[derive(Default)]
+pub(super) struct Host {
+    pub chassis: String,
+    pub bridge: String,
+    /// Whether that bridge forwards in user space.
+    pub is_userspace: bool,
+    /// The name of every bridge.
+    pub bridges: Vec<String>,
+    /// The bridge of each physical network.
+    pub mappings: BTreeMap<String, String>,
+    /// Those on the integration bridge, by name.
+    pub interfaces: BTreeMap<String, Interface>,
+}
+
+pub(super) struct Interface {
+    /// Its `iface-id`.
+    pub port: Option<String>,
+    /// Its row in the table Port.
+    pub port_row: Uuid,
+    /// -1 if its device is gone, and 0 until it has been opened.
+    pub ofport: i64,
+}
+
+pub(super) fn needs() -> Vec<Need> {
+    let switch = |table, columns| Need::new(Database::Switch, table, columns);
+    vec![
+        switch("Open_vSwitch", &["external_ids"]),
+        switch("Bridge", &["name", "ports", "datapath_type"]),
+        switch("Port", &["interfaces"]),
+        switch("Interface", &["name", "external_ids", "ofport"]),
+        Need::new(Database::Southbound, BINDING, &["type", "mac", "datapath", "external_ids"])
+            .only("logical_port", "", Local::Port)
+            .only("chassis", "", Local::ChassisRow),
+    ]
+}
+
+impl Host {
+    pub fn read(switch: &Replica) -> Self {
+        let ids = switch.rows("Open_vSwitch").next().map(|(_, row)| row.get("external_ids"));
+        let setting = |key| ids.and_then(|ids| ids.get(key));
+        let name = setting("ovn-bridge").unwrap_or("br-int");
+        let bridge =
+            switch.rows("Bridge").map(|(_, row)| row).find(|row| row.get("name").text() == name);
+        let children = |row: &Row, column, table| {
+            Vec::from_iter(
+                row.get(column).uuids().filter_map(|uuid| Some((uuid, switch.row(table, uuid)?))),
+            )
+        };
+        let ports = bridge.into_iter().flat_map(|bridge| children(bridge, "ports", "Port"));
+        let interfaces = ports.flat_map(|(uuid, port)| {
+            children(port, "interfaces", "Interface").into_iter().map(move |(_, row)| (uuid, row))
+        });
+        let interfaces = interfaces.map(|(port_row, row)| {
+            let port = row.get("external_ids").get("iface-id").map(Into::into);
+            (
+                row.get("name").text().into(),
+                Interface { port, port_row, ofport: row.get("ofport").int() },
+            )
+        });
+        let mappings = setting("ovn-bridge-mappings")
+            .unwrap_or_default()
+            .split(',')
+            .filter_map(|pair| pair.split_once(':'));
+        Self {
+            chassis: setting("system-id").unwrap_or_default().into(),
+            bridge: name.into(),
+            is_userspace: bridge
+                .is_some_and(|bridge| bridge.get("datapath_type").text() == "netdev"),
+            bridges: switch.rows("Bridge").map(|(_, row)| row.get("name").text().into()).collect(),
+            mappings: mappings
+                .map(|(network, bridge)| (network.trim().into(), bridge.trim().into()))
+                .collect(),
+            interfaces: interfaces.collect(),
+        }
+    }
+
+    /// The ports that are here, and all that a [`Local`] can stand for.
+    ///
+    /// A port is here while its interface is, whether or not ovn-controller has claimed it. So
+    /// one that stops takes nothing from the guests that it leaves running.
+    pub fn survey(&self, southbound: &Replica) -> (BTreeMap<String, Port>, Locals) {
+        let mut interfaces = Vec::from_iter(self.interfaces.iter());
+        // Of two that name one port, such as a dead guest's and a live one's, the newer counts.
+        interfaces.sort_by_key(|(_, interface)| interface.ofport);
+        let plugged: BTreeMap<_, _> =
+            interfaces.into_iter().filter_map(|it| Some((it.1.port.as_deref()?, it))).collect();
+        let private = southbound
+            .rows("Chassis_Private")
+            .find(|(_, row)| row.get("name").text() == self.chassis);
+        let chassis = private.map_or(Datum::NONE, |(_, row)| row.get("chassis").clone());
+
+        let (mut ports, mut values) = (BTreeMap::new(), BTreeMap::<Local, BTreeSet<Atom>>::new());
+        let mut note = |local, found: Vec<Atom>| values.entry(local).or_default().extend(found);
+        note(Local::Chassis, vec![self.chassis.as_str().into()]);
+        note(Local::ChassisRow, chassis.members().into());
+        note(Local::Port, plugged.keys().map(|&id| id.into()).collect());
+        for (_, binding) in southbound.rows(BINDING) {
+            let (id, is_claimed) = (
+                binding.get("logical_port").text(),
+                chassis != Datum::NONE && *binding.get("chassis") == chassis,
+            );
+            let interface = match (binding.get("type").text(), plugged.get(id)) {
+                ("", Some(interface)) => Some(*interface),
+                ("external", _) if is_claimed => None,
+                ("chassisredirect" | "l3gateway", _) if is_claimed => {
+                    note(
+                        Local::Router,
+                        Vec::from_iter(unprefixed(binding, "neutron:router_name").map(Into::into)),
+                    );
+                    continue;
+                }
+                _ => continue,
+            };
+            let port = Port::read(binding, interface);
+            note(Local::Port, vec![id.into()]);
+            note(Local::Network, vec![port.network_id.as_str().into()]);
+            note(Local::Datapath, binding.get("datapath").members().into());
+            ports.insert(id.into(), port);
+        }
+        (ports, Locals { chassis: self.chassis.clone(), bridge: self.bridge.clone(), values })
+    }
+}
+
+impl Port {
+    fn read(binding: &Row, interface: Option<(&String, &Interface)>) -> Self {
+        let key = |name| binding.get("external_ids").get(name).unwrap_or_default().to_owned();
+        // Other entries are `unknown`, and the bare MACs of address pairs.
+        let entry = binding
+            .get("mac")
+            .texts()
+            .max_by_key(|entry| entry.len())
+            .filter(|entry| *entry != "unknown")
+            .unwrap_or_default();
+        Self {
+            id: binding.get("logical_port").text().into(),
+            network_id: unprefixed(binding, "neutron:network_name").unwrap_or_default().into(),
+            project_id: key("neutron:project_id"),
+            device_id: key("neutron:device_id"),
+            mac: entry.split(' ').next().unwrap_or_default().to_lowercase(),
+            addresses: addresses_in(entry).collect(),
+            interface: interface.map(|(name, _)| name.clone()),
+            ofport: interface
+                .and_then(|(_, interface)| interface.ofport.try_into().ok())
+                .filter(|number| *number > 0),
+        }
+    }
+}
+
+/// The id in a key whose value is `neutron-ID`.
+fn unprefixed<'a>(binding: &'a Row, key: &str) -> Option<&'a str> {
+    binding.get("external_ids").get(key)?.strip_prefix("neutron-")
+}

@@ -1,0 +1,73 @@
+//! Puts a namespace's interface on the integration bridge, and takes it off.
+
+use std::time::{Duration, Instant};
+
+use tokio::time::sleep;
+use uuid::Uuid;
+
+use crate::agent::{Api, Result};
+use crate::ovsdb::{Condition, Datum, Mutation, Operation};
+
+const IDS: &str = "external_ids";
+const PATIENCE: Duration = Duration::from_secs(2);
+
+fn named(name: &str) -> Vec<Condition> {
+    vec![Condition("name", "==", name.into())]
+}
+
+/// It does no harm to repeat this.
+pub async fn attach(api: &Api, bridge: &str, name: &str, port: &str) -> Result {
+    let (interface_row, port_row) = (Uuid::new_v4(), Uuid::new_v4());
+    let add = vec![
+        Operation::forbid("Interface", named(name)),
+        Operation::require("Bridge", named(bridge)),
+        Operation::Insert {
+            table: "Interface",
+            uuid: interface_row,
+            row: [("name", name.into()), (IDS, Datum::map([("iface-id", port)]))].into(),
+        },
+        Operation::Insert {
+            table: "Port",
+            uuid: port_row,
+            row: [("name", name.into()), ("interfaces", interface_row.into())].into(),
+        },
+        Operation::Mutate {
+            table: "Bridge",
+            r#where: named(bridge),
+            mutations: vec![Mutation("ports", "insert", port_row.into())],
+        },
+    ];
+    match api.transact(add).await? {
+        Ok(()) => Ok(()),
+        Err(refusal) if refusal.index == 0 => {
+            let mutations = Mutation::set_key(IDS, "iface-id", port);
+            Ok(api
+                .transact(vec![Operation::Mutate {
+                    table: "Interface",
+                    r#where: named(name),
+                    mutations,
+                }])
+                .await??)
+        }
+        Err(refusal) if refusal.index == 1 => Err(format!("there is no bridge {bridge}").into()),
+        Err(refusal) => Err(refusal.into()),
+    }
+}
+
+/// Returns once the bridge has let go of the device, so that a new one can take its name.
+pub async fn detach(api: &Api, name: &str) -> Result {
+    let view = api.view();
+    let Some(interface) = view.host.interfaces.get(name) else { return Ok(()) };
+    let mutations = vec![Mutation("ports", "delete", interface.port_row.into())];
+    api.transact(vec![Operation::Mutate { table: "Bridge", r#where: Vec::new(), mutations }])
+        .await??;
+    let is_held = async || {
+        let ports = api.integration_bridge().port_counters().await.unwrap_or_default();
+        ports.keys().any(|&number| i64::from(number) == interface.ofport)
+    };
+    let start = Instant::now();
+    while is_held().await && start.elapsed() < PATIENCE {
+        sleep(Duration::from_millis(20)).await;
+    }
+    Ok(())
+}

@@ -1,0 +1,213 @@
+//! Prometheus counters for this host's ports and floating IPs. They are read from Open vSwitch at
+//! each scrape, so between scrapes metering costs nothing.
+
+use std::collections::BTreeMap;
+use std::fmt::Write;
+use std::future::pending;
+use std::net::Ipv4Addr;
+
+use axum::Router;
+use axum::http::{StatusCode, header};
+use axum::routing::get;
+use tokio::net::TcpListener;
+
+use super::{
+    Api, Bridge, Counters, Database, Event, Extension, Flow, Local, Need, Port, Result, Row,
+};
+use crate::api::Listener;
+
+const NAT: &str = "NAT";
+const ROUTER: &str = "neutron:router_name";
+
+pub(super) struct Metering {
+    api: Api,
+    /// The bridges that have our flows, and the addresses that those count.
+    counted: BTreeMap<String, (Bridge, Vec<Ipv4Addr>)>,
+}
+
+/// A label's name and value.
+type Labels = Vec<(&'static str, String)>;
+
+impl Extension for Metering {
+    const NAME: &'static str = "metering";
+
+    fn needs() -> Vec<Need> {
+        vec![
+            Need::new(Database::Northbound, NAT, &["type", "external_ip", "external_mac"])
+                .only("logical_port", "", Local::Port)
+                .only("external_ids:neutron:router_name", "neutron-", Local::Router),
+            // For its bridge mappings.
+            Need::new(Database::Switch, "Open_vSwitch", &["external_ids"]),
+            // For which gateways are active here.
+            Need::new(Database::Southbound, "Port_Binding", &["type"]).only(
+                "chassis",
+                "",
+                Local::ChassisRow,
+            ),
+        ]
+    }
+
+    fn new(api: Api) -> Result<Self> {
+        Ok(Self { api, counted: BTreeMap::new() })
+    }
+
+    async fn start(&mut self) -> Result {
+        let (api, address) = (self.api.clone(), self.api.config().metering);
+        let socket = TcpListener::bind(address)
+            .await
+            .map_err(|error| format!("cannot listen on {address}: {error}"))?;
+        tracing::info!("metrics are at http://{}/metrics", socket.local_addr()?);
+        let metrics = async move || match scrape(&api).await {
+            Ok(text) => {
+                Ok(([(header::CONTENT_TYPE, "text/plain; version=0.0.4; charset=utf-8")], text))
+            }
+            Err(error) => Err((StatusCode::SERVICE_UNAVAILABLE, format!("{error}\n"))),
+        };
+        self.api.spawn(async {
+            Listener { socket, tls: None }
+                .serve(Router::new().route("/metrics", get(metrics)), pending::<()>())
+                .await;
+            Ok(())
+        });
+        self.count().await
+    }
+
+    async fn handle_port(&mut self, _: &Port) -> Result {
+        self.count().await
+    }
+
+    async fn delete_port(&mut self, _: &Port) -> Result {
+        self.count().await
+    }
+
+    async fn handle_row(&mut self, _: Event, _: &Row) -> Result {
+        self.count().await
+    }
+}
+
+impl Metering {
+    /// Gives each provider bridge the flows of the floating IPs that are here, and others none.
+    async fn count(&mut self) -> Result {
+        let (addresses, bridges) =
+            (Vec::from_iter(floating_ips(&self.api).into_keys()), bridges(&self.api));
+        for (name, bridge) in &bridges {
+            self.counted.entry(name.clone()).or_insert((bridge.clone(), Vec::new()));
+        }
+        for (name, (bridge, counted)) in &mut self.counted {
+            let wanted = if bridges.contains_key(name) { addresses.clone() } else { Vec::new() };
+            if *counted != wanted {
+                bridge
+                    .replace(&Vec::from_iter(wanted.iter().flat_map(|&address| flows(address))))
+                    .await?;
+                *counted = wanted;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn bridges(api: &Api) -> BTreeMap<String, Bridge> {
+    api.provider_bridges().into_values().map(|bridge| (bridge.name().into(), bridge)).collect()
+}
+
+/// Those that this host translates: for its own ports if they are distributed, and otherwise for
+/// the routers whose gateway it is.
+fn floating_ips(api: &Api) -> BTreeMap<Ipv4Addr, Labels> {
+    let view = api.view();
+    let is_here = |nat: &Row| match (
+        nat.text("external_mac"),
+        nat.key("external_ids", ROUTER).and_then(|name| name.strip_prefix("neutron-")),
+    ) {
+        ("", router) => router.is_some_and(|id| {
+            view.locals.values.get(&Local::Router).is_some_and(|all| all.contains(&id.into()))
+        }),
+        _ => view.ports.contains_key(nat.text("logical_port")),
+    };
+    let describe = |nat: Row| {
+        let labels = [
+            ("floating_ip", nat.text("external_ip")),
+            ("floating_ip_id", nat.key("external_ids", "neutron:fip_id").unwrap_or_default()),
+            ("port", nat.text("logical_port")),
+        ];
+        Some((
+            nat.text("external_ip").parse().ok()?,
+            labels.map(|(name, value)| (name, value.into())).into(),
+        ))
+    };
+    api.rows(NAT)
+        .into_iter()
+        .filter(|nat| nat.text("type") == "dnat_and_snat" && is_here(nat))
+        .filter_map(describe)
+        .collect()
+}
+
+/// For what an address receives, and what it sends. Each marks the packet as counted and puts it
+/// through the table again, so whatever the bridge would have done with it, it still does.
+fn flows(address: Ipv4Addr) -> [Flow; 2] {
+    [("nw_dst", 31, u16::MAX), ("nw_src", 30, u16::MAX - 1)].map(|(field, bit, priority)| {
+        let mark = format!("{:#x}", 1_u32 << bit);
+        Flow::new(
+            0,
+            priority,
+            format!("ip,reg15=0/{mark},{field}={address}"),
+            format!("set_field:{mark}/{mark}->reg15,resubmit(,0)"),
+        )
+    })
+}
+
+async fn scrape(api: &Api) -> Result<String> {
+    let by_number = api.integration_bridge().port_counters().await?;
+    let ports = api.ports().into_iter().filter_map(|port| {
+        // What the bridge receives, the guest has sent.
+        let &[sent, received] = by_number.get(&port.ofport?)?;
+        Some((
+            vec![("port", port.id), ("project", port.project_id), ("instance", port.device_id)],
+            [received, sent],
+        ))
+    });
+    let mut by_flow = BTreeMap::<Flow, Counters>::new();
+    let floating = floating_ips(api);
+    for bridge in bridges(api).into_values().filter(|_| !floating.is_empty()) {
+        // A mapping may name a bridge that is not there.
+        for (flow, counters) in bridge.counters().await.unwrap_or_default() {
+            let total = by_flow.entry(flow).or_default();
+            (total.packets, total.bytes) =
+                (total.packets + counters.packets, total.bytes + counters.bytes);
+        }
+    }
+    let floating = floating.into_iter().filter_map(|(address, labels)| {
+        let [received, sent] = flows(address).map(|flow| by_flow.get(&flow).copied());
+        Some((labels, [received?, sent?]))
+    });
+    Ok(family("port", &Vec::from_iter(ports))? + &family("floating_ip", &Vec::from_iter(floating))?)
+}
+
+/// Prometheus's text form of what each of `all` has received and sent.
+fn family(subject: &str, all: &[(Labels, [Counters; 2])]) -> Result<String> {
+    let escape =
+        |value: &str| value.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n");
+    let mut text = String::new();
+    for (side, direction) in ["received", "sent"].into_iter().enumerate() {
+        for unit in ["bytes", "packets"] {
+            let name = format!("nucleon_{subject}_{direction}_{unit}_total");
+            writeln!(
+                text,
+                "# HELP {name} The {unit} {direction} by a guest's {}.\n# TYPE {name} counter",
+                subject.replace("_ip", " IP")
+            )?;
+            for (labels, counters) in all {
+                let labels = Vec::from_iter(
+                    labels.iter().map(|(name, value)| format!("{name}=\"{}\"", escape(value))),
+                );
+                let Counters { packets, bytes } = counters[side];
+                writeln!(
+                    text,
+                    "{name}{{{}}} {}",
+                    labels.join(","),
+                    if unit == "bytes" { bytes } else { packets }
+                )?;
+            }
+        }
+    }
+    Ok(text)
+}

@@ -1,0 +1,144 @@
+//! The options of `nucleon agent`, under the names of Neutron's agents.
+
+use std::collections::BTreeMap;
+use std::env;
+use std::net::{IpAddr, Ipv4Addr, SocketAddr};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::reader::Reader;
+use super::values::http_url;
+use super::{Config, Error, MetadataAddresses, Peer, Servers, Tls};
+use crate::types::{Remote, Secret};
+
+pub struct Agent {
+    /// The chosen extensions, each with the options of the section of its name.
+    pub extensions: BTreeMap<&'static str, BTreeMap<String, String>>,
+    pub state_path: PathBuf,
+    pub switch: Servers,
+    /// Where the bridges' OpenFlow sockets are.
+    pub switch_folder: PathBuf,
+    pub northbound: Servers,
+    pub southbound: Servers,
+    pub metadata: Metadata,
+    pub metering: SocketAddr,
+    pub unknown: Vec<String>,
+}
+
+pub struct Metadata {
+    pub addresses: MetadataAddresses,
+    /// Nova's metadata service, with no closing slash.
+    pub url: String,
+    pub peer: Peer,
+    pub secret: Secret,
+    /// A guest may make so many requests in each such time.
+    pub rates: Vec<(u32, Duration)>,
+}
+
+/// Where Open vSwitch's own programs look for its sockets.
+pub fn switch_folder() -> PathBuf {
+    env::var_os("OVS_RUNDIR").map_or("/var/run/openvswitch".into(), PathBuf::from)
+}
+
+impl Agent {
+    pub fn load(
+        files: &[PathBuf],
+        folders: &[PathBuf],
+        known: &[&'static str],
+    ) -> Result<Self, Error> {
+        let reader = &Config::open(files, folders)?;
+        let (ovn, metering) = (reader.section("ovn"), reader.section("metering"));
+        let servers = |database, port| {
+            let remotes = ovn
+                .list(&format!("ovn_{database}_connection"))?
+                .filter(|remotes| !remotes.is_empty());
+            let remotes = remotes.unwrap_or_else(|| vec![Remote::Tcp(format!("127.0.0.1:{port}"))]);
+            Servers::read(&ovn, database, remotes, &Tls::default())
+        };
+        let switch =
+            reader.section("ovs").with("ovsdb_connection", |text| match text.parse()? {
+                Remote::Ssl(_) => Err("expected unix:PATH or tcp:HOST:PORT"),
+                remote => Ok(remote),
+            })?;
+        let switch = switch.unwrap_or_else(|| Remote::Unix(switch_folder().join("db.sock")));
+        let host = metering.get("bind_host")?.unwrap_or(IpAddr::V4(Ipv4Addr::LOCALHOST));
+        Ok(Self {
+            extensions: extensions(reader, known)?
+                .into_iter()
+                .map(|name| Ok((name, reader.options(name)?)))
+                .collect::<Result<_, Error>>()?,
+            state_path: reader.section("DEFAULT").text("state_path", "/var/lib/nucleon")?.into(),
+            switch_folder: match &switch {
+                Remote::Unix(socket) => socket.with_file_name(""),
+                _ => switch_folder(),
+            },
+            switch: Servers { remotes: vec![switch], tls: None, name: None },
+            northbound: servers("nb", 6641)?,
+            southbound: servers("sb", 6642)?,
+            metadata: Metadata::read(reader)?,
+            metering: SocketAddr::new(host, metering.number("bind_port", 0..=u16::MAX, 9697)?),
+            unknown: reader.unknown(),
+        })
+    }
+}
+
+fn extensions(reader: &Reader, known: &[&'static str]) -> Result<Vec<&'static str>, Error> {
+    let section = reader.section("agent");
+    let find = |name: &str| {
+        let found = known.iter().copied().find(|known| known.eq_ignore_ascii_case(name));
+        found.ok_or_else(|| {
+            format!("there is no extension {name:?}; there are {}", known.join(", "))
+        })
+    };
+    let chosen = section.with("extensions", |text| {
+        text.split([',', '\n']).map(str::trim).filter(|name| !name.is_empty()).map(find).collect()
+    })?;
+    let is_set = section.list::<String>("extensions")?.is_some();
+    Ok(chosen.unwrap_or_else(|| if is_set { Vec::new() } else { vec!["metadata"] }))
+}
+
+impl Metadata {
+    fn read(reader: &Reader) -> Result<Self, Error> {
+        let default = reader.section("DEFAULT");
+        let scheme = default.with("nova_metadata_protocol", |text| {
+            ["http", "https"]
+                .into_iter()
+                .find(|known| known.eq_ignore_ascii_case(text))
+                .ok_or("expected http or https")
+        })?;
+        let port = default.number("nova_metadata_port", 1..=u16::MAX, 8775)?;
+        let url = |host: &str| match host.trim_matches(['[', ']']) {
+            host if host.contains(':') => format!("{}://[{host}]:{port}", scheme.unwrap_or("http")),
+            host => format!("{}://{host}:{port}", scheme.unwrap_or("http")),
+        };
+        let named = default.with("nova_metadata_host", |host| {
+            http_url(&url(host)).map_err(|_| "expected a host name or an IP address")
+        })?;
+        let tls = Tls {
+            ca: default.get("auth_ca_cert")?,
+            certificate: default.get("nova_client_cert")?,
+            key: default.get("nova_client_priv_key")?,
+            insecure: default.flag("nova_metadata_insecure", false)?,
+        };
+        Ok(Self {
+            addresses: MetadataAddresses::read(reader)?,
+            url: named.unwrap_or_else(|| url("127.0.0.1")),
+            peer: Peer { tls, timeout: Duration::from_secs(60), ..Peer::default() },
+            secret: default.secret("metadata_proxy_shared_secret").unwrap_or_default(),
+            rates: rates(reader)?,
+        })
+    }
+}
+
+fn rates(reader: &Reader) -> Result<Vec<(u32, Duration)>, Error> {
+    let section = reader.section("metadata_rate_limiting");
+    // Neutron's limit is off by default, and too low for cloud-init. A file that turns it on gets it.
+    let usual = if section.flag("rate_limit_enabled", false)? { 10 } else { 500 };
+    let rate = |kind| {
+        let count = section.number(&format!("{kind}_query_rate_limit"), 1..=u32::MAX, usual)?;
+        let seconds = section.number(&format!("{kind}_window_duration"), 1..=86_400, 10)?;
+        Ok((count, Duration::from_secs(seconds)))
+    };
+    let rates = ["base", "burst"].into_iter().map(rate).collect::<Result<_, Error>>()?;
+    Ok(if section.flag("rate_limit_enabled", true)? { rates } else { Vec::new() })
+}
