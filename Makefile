@@ -1,6 +1,6 @@
 # Each target installs the system packages that it needs. Rust comes from rustup.
 
-.PHONY: run test test-newer soak lint bench conformance
+.PHONY: run test test-newer soak lint bench bench-agent conformance
 
 INSTALL := deploy/install-packages.sh
 LINTERS := target/linters
@@ -8,7 +8,7 @@ SCRIPTS = .ci/run $(shell find deploy tests benches -name '*.sh')
 NEWER := $(CURDIR)/target/newer-ovn
 INTEGRATION := cargo test --locked --test integration --
 # These modules choose their database themselves, or do not depend on it.
-ONE_DATABASE := dev failover faults outages packets raft store tls
+ONE_DATABASE := agent dev failover faults hooks outages packets raft store tls
 
 run: ## A small cloud on loopback
 	@$(INSTALL) run
@@ -41,6 +41,11 @@ bench: ## The figures of docs/performance.md
 	@$(INSTALL) run
 	cargo build --locked --release
 	benches/run.sh target/release/nucleon
+
+bench-agent: ## Those of the host agent; needs root
+	@$(INSTALL) run test
+	cargo build --locked --release
+	python3 benches/agent-bench.py target/release/nucleon
 
 conformance: ## Tempest and a real Nova; needs root
 	@$(INSTALL) run test conformance

@@ -49,6 +49,7 @@ ovn_sb_connection = unix:$dir/lab/sb.sock
 ovn_metadata_enabled = true
 [metadata]
 address = 192.0.2.254
+address6 = fe80::254
 [keystone_authtoken]
 $account
 [nova]
@@ -71,6 +72,7 @@ for suite in ${suites:-tempest nova}; do
     nova)
         "$here/nova.sh" start "$dir/nova" $((base + 10)) "$dir/keystone" hv1 hv2
         "$here/nova-boot.sh" "$dir/nova" "$dir/lab" || status=1
+        "$here/metadata.sh" "$(realpath "$binary")" "$dir/nova" "$dir/lab" || status=1
         ;;
     *)
         echo "run.sh: there is no suite $suite" >&2

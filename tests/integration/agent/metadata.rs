@@ -63,9 +63,9 @@ impl Host {
         self.lab.run("exec hv1 ls -i /run/netns")
     }
 
-    fn restart(&mut self) {
+    fn restart(&mut self, options: &str) {
         self.agent.end(Signal::KILL);
-        self.agent = start_on(&self.lab, "hv1", None, "");
+        self.agent = start_on(&self.lab, "hv1", None, options);
     }
 }
 
@@ -145,9 +145,13 @@ fn one_guests_flood_costs_its_neighbour_nothing() {
 
 #[test]
 fn a_reconnect_fails_no_request_and_a_restart_keeps_the_namespaces() {
-    let Some(mut host) = Host::start("[metadata_rate_limiting]\nrate_limit_enabled = false") else {
-        return;
-    };
+    let Some(mut host) = Host::start("") else { return };
+    // Only the agent's connections are cut: ovn-controller has outages of its own.
+    let links = ["sb.sock", "hv1/db.sock"].map(|name| {
+        Link::new([(host.lab.socket(name).with_extension("link"), host.lab.socket(name))])
+    });
+    let (southbound, switch) = (links[0].remotes(), links[1].remotes());
+    host.restart(&format!("[metadata_rate_limiting]\nrate_limit_enabled = false\n[ovn]\novn_sb_connection = {southbound}\n[ovs]\novsdb_connection = {switch}"));
     let [_, gone] = ["a", "b"].map(|name| host.guest(name));
     let before = host.namespaces();
     let served = |host: &Host| {
@@ -168,7 +172,7 @@ fn a_reconnect_fails_no_request_and_a_restart_keeps_the_namespaces() {
 
     host.agent.end(Signal::KILL);
     host.lab.run("unplug hv1 b");
-    host.restart();
+    host.restart("");
     host.await_answer("a", V4);
     let kept = before.lines().find(|line| !line.contains(&namespace(&gone))).unwrap();
     eventually("only the stale namespace has gone", || host.namespaces() == kept.trim());
@@ -180,7 +184,7 @@ fn what_is_broken_is_rebuilt_and_holds_up_no_other_network() {
     let [a, b] = ["a", "b"].map(|name| host.guest(name));
     host.agent.end(Signal::KILL);
     host.lab.run(&format!("exec hv1 umount /run/netns/{}", namespace(&a)));
-    host.restart();
+    host.restart("");
     for guest in ["b", "a"] {
         host.await_answer(guest, V4);
     }

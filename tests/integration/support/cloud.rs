@@ -71,7 +71,7 @@ impl Cloud {
              [database]\nconnection = {}\n\
              [ovn]\novn_nb_connection = {}\novn_sb_connection = unix:{}/sb.sock\n\
              [ml2_type_vlan]\nnetwork_vlan_ranges = physnet1:1000:1001,physnet2\n\
-             [metadata]\naddress = 192.0.2.254\n\
+             [metadata]\naddress = 192.0.2.254\naddress6 = fe80::254\n\
              [nova]\nauth_type = none\nendpoint = {}\n",
             postgres.as_ref().map_or(sqlite, |postgres| Postgres::url(&postgres.path(""))),
             link.remotes(),
