@@ -53,8 +53,10 @@ pub(super) struct Interface {
     pub port: Option<String>,
     /// Its row in the table Port.
     pub port_row: Uuid,
-    /// -1 if its device is gone, and 0 until it has been opened.
+    /// Positive once its device has been opened.
     pub ofport: i64,
+    /// Its device is down, or gone.
+    pub is_broken: bool,
 }
 
 pub(super) fn needs() -> Vec<Need> {
@@ -63,7 +65,7 @@ pub(super) fn needs() -> Vec<Need> {
         switch("Open_vSwitch", &["external_ids"]),
         switch("Bridge", &["name", "ports", "datapath_type"]),
         switch("Port", &["interfaces"]),
-        switch("Interface", &["name", "external_ids", "ofport"]),
+        switch("Interface", &["name", "external_ids", "ofport", "link_state"]),
         Need::new(Database::Southbound, BINDING, &["type", "mac", "datapath", "external_ids"])
             .only("logical_port", "", Local::Port)
             .only("chassis", "", Local::ChassisRow),
@@ -88,10 +90,9 @@ impl Host {
         });
         let interfaces = interfaces.map(|(port_row, row)| {
             let port = row.get("external_ids").get("iface-id").map(Into::into);
-            (
-                row.get("name").text().into(),
-                Interface { port, port_row, ofport: row.get("ofport").int() },
-            )
+            let ofport = row.get("ofport").int();
+            let is_broken = ofport < 0 || row.get("link_state").text() == "down";
+            (row.get("name").text().into(), Interface { port, port_row, ofport, is_broken })
         });
         let mappings = setting("ovn-bridge-mappings")
             .unwrap_or_default()

@@ -47,7 +47,7 @@ impl Extension for Metadata {
                 Local::Network,
             ),
             // Its own interfaces may be taken off the bridge, or lose their devices.
-            Need::new(Database::Switch, "Interface", &["ofport"]),
+            Need::new(Database::Switch, "Interface", &["ofport", "link_state"]),
         ]
     }
 
@@ -166,7 +166,7 @@ impl Site {
     async fn build(&mut self, wiring: &Wiring, api: &Api, proxy: &Arc<Proxy>) -> Result {
         let (view, name) = (api.view(), namespace::outer_interface(wiring.network));
         let mut interface = view.host.interfaces.get(&name);
-        let is_broken = interface.is_some_and(|interface| interface.ofport < 0);
+        let is_broken = interface.is_some_and(|interface| interface.is_broken);
         if self.built.as_ref() != Some(wiring) || is_broken {
             self.resting = (self.built.is_some() && is_broken).then(|| Instant::now() + RETRY);
             let known = self.listener.as_ref().map(|(inode, _)| *inode);
