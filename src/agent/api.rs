@@ -42,12 +42,8 @@ impl Api {
     /// The rows of a table that the extension [`needs`](super::Extension::needs), as they are now.
     pub fn rows(&self, table: &str) -> Vec<Row> {
         let view = self.view();
-        self.0
-            .needs
-            .iter()
-            .flat_map(|need| view.rows(need).into_values())
-            .filter(|row| row.table() == table)
-            .collect()
+        let needs = self.0.needs.iter().filter(|need| need.table == table);
+        needs.flat_map(|need| view.rows(need).into_values()).collect()
     }
 
     /// The bridge that guests are plugged into. OVN's tables there end below 200.
@@ -134,7 +130,7 @@ impl Api {
         }));
     }
 
-    fn bridge(&self, name: &str) -> Bridge {
+    pub(super) fn bridge(&self, name: &str) -> Bridge {
         let mut bridges = self.0.bridges.lock().unwrap_or_else(PoisonError::into_inner);
         bridges
             .entry(name.into())

@@ -39,7 +39,8 @@ pub(super) struct Heartbeat {
     asked: Option<(i64, Instant)>,
     interval: Option<Duration>,
     answer: Option<(Instant, Operation)>,
-    was_refused: bool,
+    /// In a row. After the first, another server may yet take the write.
+    refusals: u32,
     trouble: Trouble,
 }
 
@@ -70,12 +71,9 @@ impl Heartbeat {
         let has = |(key, value): &(&str, &str)| row.get(IDS).get(key) == Some(value);
         let delay = match (has(&wanted[0]), self.interval) {
             _ if wanted.iter().all(has) => return,
-            _ if self.was_refused => LONGEST_DELAY,
+            _ if self.refusals > 1 => LONGEST_DELAY,
             (false, _) => Duration::ZERO,
-            // Three heartbeats make the down time, so this is a sixth of it at most.
-            (true, interval) => {
-                interval.map_or(FIRST_DELAY, |it| LONGEST_DELAY.min(it / 2)).mul_f64(rand::random())
-            }
+            (true, interval) => delay(interval, rand::random()),
         };
         let keys = Datum::set([id_key, BRIDGE_KEY, echo_key, old_id, old_echo]);
         let mutations =
@@ -91,11 +89,27 @@ impl Heartbeat {
         vec![operation.clone()]
     }
 
-    pub fn sent(&mut self, outcome: Result<(), Refusal>) {
-        (self.answer, self.was_refused) = (None, outcome.is_err());
+    pub fn sent(&mut self, outcome: &Result<(), Refusal>) {
+        (self.answer, self.refusals) = (None, if outcome.is_ok() { 0 } else { self.refusals + 1 });
         match outcome {
             Ok(()) => self.trouble.over("can send heartbeats again"),
-            Err(refusal) => self.trouble.report("cannot send a heartbeat", &refusal),
+            Err(refusal) => self.trouble.report("cannot send a heartbeat", refusal),
         }
     }
+
+    /// The time across a lost connection says nothing of how often heartbeats come.
+    pub fn interrupt(&mut self) {
+        (self.asked, self.interval, self.answer) = (None, None, None);
+    }
+}
+
+/// `chance` is from 0 to 1. Three heartbeats make the down time, so this is a sixth of it at most.
+fn delay(interval: Option<Duration>, chance: f64) -> Duration {
+    interval.map_or(FIRST_DELAY, |it| LONGEST_DELAY.min(it / 2)).mul_f64(chance)
+}
+
+#[test]
+fn the_longest_delay_is_well_inside_the_down_time() {
+    let longest = |down_time: u64| delay(Some(Duration::from_secs(down_time) / 3), 1.0).as_millis();
+    assert_eq!([3, 30, 75, 3600].map(longest), [500, 5000, 10_000, 10_000]);
 }

@@ -11,6 +11,8 @@ use crate::ovn::foreign::addresses_in;
 use crate::ovsdb::{Atom, Datum, Replica, Row};
 
 const BINDING: &str = "Port_Binding";
+/// Marks the interface of a metadata namespace.
+pub(super) const METADATA_KEY: &str = "nucleon:metadata";
 
 /// A guest's port that is plugged on this host.
 #[derive(Clone, Debug, PartialEq)]
@@ -44,13 +46,18 @@ pub(super) struct Host {
     pub bridges: Vec<String>,
     /// The bridge of each physical network.
     pub mappings: BTreeMap<String, String>,
-    /// Those on the integration bridge, by name.
+    /// Those of every bridge, by name.
     pub interfaces: BTreeMap<String, Interface>,
 }
 
 pub(super) struct Interface {
+    pub bridge: String,
     /// Its `iface-id`.
     pub port: Option<String>,
+    /// The instance that Nova plugged it for.
+    pub instance: Option<String>,
+    /// The network whose namespace it leads to.
+    pub metadata: Option<String>,
     /// Its row in the table Port.
     pub port_row: Uuid,
     /// Positive once its device has been opened.
@@ -84,16 +91,15 @@ impl Host {
                 row.get(column).uuids().filter_map(|uuid| Some((uuid, switch.row(table, uuid)?))),
             )
         };
-        let ports = bridge.into_iter().flat_map(|bridge| children(bridge, "ports", "Port"));
-        let interfaces = ports.flat_map(|(uuid, port)| {
-            children(port, "interfaces", "Interface").into_iter().map(move |(_, row)| (uuid, row))
-        });
-        let interfaces = interfaces.map(|(port_row, row)| {
-            let port = row.get("external_ids").get("iface-id").map(Into::into);
-            let ofport = row.get("ofport").int();
-            let is_broken = ofport < 0 || row.get("link_state").text() == "down";
-            (row.get("name").text().into(), Interface { port, port_row, ofport, is_broken })
-        });
+        let mut interfaces = BTreeMap::new();
+        for (_, bridge) in switch.rows("Bridge") {
+            for (port_row, port) in children(bridge, "ports", "Port") {
+                for (_, row) in children(port, "interfaces", "Interface") {
+                    let interface = Interface::read(row, port_row, bridge);
+                    interfaces.insert(row.get("name").text().into(), interface);
+                }
+            }
+        }
         let mappings = setting("ovn-bridge-mappings")
             .unwrap_or_default()
             .split(',')
@@ -107,7 +113,7 @@ impl Host {
             mappings: mappings
                 .map(|(network, bridge)| (network.trim().into(), bridge.trim().into()))
                 .collect(),
-            interfaces: interfaces.collect(),
+            interfaces,
         }
     }
 
@@ -116,7 +122,8 @@ impl Host {
     /// A port is here while its interface is, whether or not ovn-controller has claimed it. So
     /// one that stops takes nothing from the guests that it leaves running.
     pub fn survey(&self, southbound: &Replica) -> (BTreeMap<String, Port>, Locals) {
-        let mut interfaces = Vec::from_iter(self.interfaces.iter());
+        let mut interfaces =
+            Vec::from_iter(self.interfaces.iter().filter(|(_, it)| it.bridge == self.bridge));
         // Of two that name one port, such as a dead guest's and a live one's, the newer counts.
         interfaces.sort_by_key(|(_, interface)| interface.ofport);
         let plugged: BTreeMap<_, _> =
@@ -155,6 +162,22 @@ impl Host {
             ports.insert(id.into(), port);
         }
         (ports, Locals { chassis: self.chassis.clone(), bridge: self.bridge.clone(), values })
+    }
+}
+
+impl Interface {
+    fn read(row: &Row, port_row: Uuid, bridge: &Row) -> Self {
+        let key = |name| row.get("external_ids").get(name).map(Into::into);
+        let ofport = row.get("ofport").int();
+        Self {
+            bridge: bridge.get("name").text().into(),
+            port: key("iface-id"),
+            instance: key("vm-uuid"),
+            metadata: key(METADATA_KEY),
+            port_row,
+            ofport,
+            is_broken: ofport < 0 || row.get("link_state").text() == "down",
+        }
     }
 }
 

@@ -35,24 +35,31 @@ impl Link {
         if self.database != Database::Switch {
             _ = self.locals.wait_for(|locals| !locals.chassis.is_empty()).await;
         }
+        let mut heartbeat = Heartbeat::default();
         loop {
-            let Err(error) = self.follow(&mut retry).await;
+            let Err(error) = self.follow(&mut retry, &mut heartbeat).await;
+            heartbeat.interrupt();
             retry.failed(error).await;
         }
     }
 
-    async fn follow(&mut self, retry: &mut Retry) -> Result<Infallible, Error> {
+    async fn follow(
+        &mut self,
+        retry: &mut Retry,
+        heartbeat: &mut Heartbeat,
+    ) -> Result<Infallible, Error> {
         let mut session = self.cluster.connect().await?;
-        let (schema, mut needs) = (session.schema().await?, self.needs.clone());
-        needs.retain(|need| {
+        let schema = session.schema().await?;
+        let is_met = |need: &&Need| {
             need.flaw(&schema)
                 .inspect(|flaw| tracing::error!("a need is not met: {flaw}"))
                 .is_none()
-        });
+        };
+        let needs: Arc<[Need]> = self.needs.iter().filter(is_met).cloned().collect();
         let mut locals = self.locals.borrow_and_update().clone();
         session.monitor(Need::union(&needs, &locals), &Bookmark::default()).await?;
         retry.succeeded();
-        let (mut replica, mut heartbeat) = (Replica::default(), Heartbeat::default());
+        let mut replica = Replica::default();
         loop {
             replica.extend(session.take_updates());
             _ = self
@@ -60,6 +67,7 @@ impl Link {
                 .send(Report {
                     database: self.database,
                     replica: replica.clone(),
+                    needs: needs.clone(),
                     locals: locals.clone(),
                 })
                 .await;
@@ -78,7 +86,14 @@ impl Link {
                 Some((operations, outcome)) = async { self.requests.as_mut()?.recv().await } => {
                     _ = outcome.send(session.transact(&operations).await?);
                 }
-                operations = heartbeat.due() => heartbeat.sent(session.transact(&operations).await?),
+                operations = heartbeat.due() => {
+                    let outcome = session.transact(&operations).await?;
+                    heartbeat.sent(&outcome);
+                    // It may be the standby of a pair, and the next connection prefers the other.
+                    if outcome.is_err_and(|refusal| refusal.is_read_only()) {
+                        return Err(Error::ReadOnly);
+                    }
+                }
             }
         }
     }

@@ -5,12 +5,14 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::future::pending;
 use std::net::Ipv4Addr;
+use std::sync::Arc;
 
 use axum::Router;
 use axum::http::{StatusCode, header};
 use axum::routing::get;
 use tokio::net::TcpListener;
 
+use super::view::View;
 use super::{
     Api, Bridge, Counters, Database, Event, Extension, Flow, Local, Need, Port, Result, Row,
 };
@@ -23,6 +25,8 @@ pub(super) struct Metering {
     api: Api,
     /// The bridges that have our flows, and the addresses that those count.
     counted: BTreeMap<String, (Bridge, Vec<Ipv4Addr>)>,
+    /// What those were worked out from. One view can bring thousands of events.
+    seen: Arc<View>,
 }
 
 /// A label's name and value.
@@ -48,7 +52,7 @@ impl Extension for Metering {
     }
 
     fn new(api: Api) -> Result<Self> {
-        Ok(Self { api, counted: BTreeMap::new() })
+        Ok(Self { api, counted: BTreeMap::new(), seen: Arc::default() })
     }
 
     async fn start(&mut self) -> Result {
@@ -88,6 +92,10 @@ impl Extension for Metering {
 impl Metering {
     /// Gives each provider bridge the flows of the floating IPs that are here, and others none.
     async fn count(&mut self) -> Result {
+        let before = std::mem::replace(&mut self.seen, self.api.view());
+        if Arc::ptr_eq(&before, &self.seen) {
+            return Ok(());
+        }
         let (addresses, bridges) =
             (Vec::from_iter(floating_ips(&self.api).into_keys()), bridges(&self.api));
         for (name, bridge) in &bridges {

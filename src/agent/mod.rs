@@ -16,7 +16,7 @@ mod supervisor;
 mod view;
 
 use std::fs::{self, File};
-use std::sync::Arc;
+use std::sync::{Arc, Once};
 
 use tokio::sync::{mpsc, watch};
 use tokio::task::JoinSet;
@@ -106,13 +106,18 @@ impl Agent {
         }
         let shared =
             Arc::new(Shared { config, view: view.subscribe(), writes, flows: Default::default() });
-        let mut lock = None;
+        let (mut lock, nameless) = (None, Once::new());
         loop {
             let report = tokio::select! {
                 Some(report) = reports.recv() => report,
                 Some(Err(panic)) = tasks.join_next() => return Err(panic.into()),
             };
             let next = Arc::new(view.borrow().with(report));
+            if next.locals.chassis.is_empty() {
+                nameless.call_once(|| {
+                    tracing::warn!("waiting for Open vSwitch to have external_ids:system-id")
+                });
+            }
             if lock.is_none() && !next.locals.chassis.is_empty() {
                 lock = Some(claim_host(&shared.config, &next.locals.chassis)?);
                 tracing::info!(

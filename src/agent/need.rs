@@ -50,16 +50,16 @@ pub enum Event {
 }
 
 /// Some columns of one table.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Need {
     pub(super) database: Database,
-    table: &'static str,
+    pub(super) table: &'static str,
     columns: Vec<&'static str>,
     scopes: Vec<Scope>,
     pub(super) events: Vec<Event>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 struct Scope {
     column: &'static str,
     key: Option<&'static str>,

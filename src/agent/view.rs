@@ -25,6 +25,8 @@ pub(super) struct View {
 pub(super) struct Report {
     pub database: Database,
     pub replica: Replica,
+    /// Those that the database's schema can meet.
+    pub needs: Arc<[Need]>,
     pub locals: Arc<Locals>,
 }
 
@@ -51,7 +53,7 @@ impl View {
     }
 
     pub fn rows(&self, need: &Need) -> BTreeMap<Uuid, Row> {
-        let report = self.reports.get(&need.database);
+        let report = self.reports.get(&need.database).filter(|report| report.needs.contains(need));
         report.map(|report| need.select(&report.replica, &self.locals)).unwrap_or_default()
     }
 }

@@ -39,6 +39,8 @@ pub enum Error {
     NotLeader,
     #[error("the server is behind its cluster")]
     Behind,
+    #[error("the server is read-only")]
+    ReadOnly,
     #[error("another client has stolen our lock")]
     Stolen,
     #[error("the server has no database {0}")]

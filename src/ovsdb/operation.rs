@@ -108,6 +108,11 @@ impl Refusal {
         })
     }
 
+    /// Whether the server takes no writes at all.
+    pub fn is_read_only(&self) -> bool {
+        self.error == "not allowed"
+    }
+
     /// Whether the database only differed from our view of it, so a new plan may pass.
     pub fn is_stale(&self) -> bool {
         matches!(self.error.as_str(), "timed out" | "duplicate uuid")

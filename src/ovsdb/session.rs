@@ -190,7 +190,7 @@ impl Session {
         params.extend(operations.iter().map(TransactParam::Operation));
         let outcomes = serde_json::from_str(self.call("transact", params).await?.get())?;
         let refusal = Refusal::find(outcomes);
-        if refusal.as_ref().is_some_and(|refusal| refusal.error == "not allowed") {
+        if refusal.as_ref().is_some_and(Refusal::is_read_only) {
             self.cluster.note_read_only(&self.remote);
         }
         Ok(refusal.map_or(Ok(()), Err))

@@ -84,6 +84,12 @@ impl Extension for Rogue {
                 println!("rogue: blocks");
                 std::thread::park();
             }
+            "group" => {
+                let flows = [(1, "drop"), (2, "group:7777"), (3, "drop")];
+                bridge
+                    .add(&flows.map(|(priority, actions)| Flow::new(202, priority, "", actions)))
+                    .await?;
+            }
             "steal" => {
                 let respelt =
                     Flow::new(200, 10, format!("eth_src={}/ff:ff:ff:ff:ff:ff", port.mac), "normal");
@@ -91,6 +97,7 @@ impl Extension for Rogue {
                     ("cookie=1", "drop"),
                     ("ip", "drop\ndelete"),
                     ("ip", "learn(table=200)"),
+                    ("tcp", "fin_timeout(idle_timeout=1)"),
                     ("nonsense", "drop"),
                 ];
                 let mut refused = usize::from(bridge.add(&[respelt]).await.is_err());
@@ -105,6 +112,11 @@ impl Extension for Rogue {
             }
             _ => {}
         }
+        Ok(())
+    }
+
+    async fn handle_row(&mut self, _: Event, row: &Row) -> Result {
+        println!("rogue: a row of {}, which no need of its own can yield", row.table());
         Ok(())
     }
 }

@@ -1,6 +1,7 @@
 //! Bridge handles, which keep one extension's flows in place and apart from all others.
 
 mod cookie;
+mod flow;
 mod ofctl;
 mod sentry;
 
@@ -16,17 +17,10 @@ use super::Result;
 use super::supervisor::Shared;
 use crate::sync::Retry;
 pub(super) use cookie::Cookie;
+pub use flow::Flow;
+use flow::locate;
 use ofctl::Slot;
 use sentry::Sentry;
-
-/// An OpenFlow flow.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Flow {
-    table: u8,
-    priority: u16,
-    matches: String,
-    actions: String,
-}
 
 /// Traffic so far.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -56,50 +50,6 @@ struct Inner {
     keeper: Once,
 }
 
-impl Flow {
-    /// `matches` and `actions` are in the syntax of ovs-fields(7) and ovs-actions(7).
-    pub fn new(
-        table: u8,
-        priority: u16,
-        matches: impl Into<String>,
-        actions: impl Into<String>,
-    ) -> Self {
-        Self { table, priority, matches: matches.into(), actions: actions.into() }
-    }
-
-    /// Refuses text that would say more than a match and actions, or make flows of its own.
-    fn check(&self) -> Result {
-        const RESERVED: &[&str] = &[
-            "cookie",
-            "table",
-            "priority",
-            "action",
-            "actions",
-            "idle_timeout",
-            "hard_timeout",
-            "importance",
-        ];
-        let mut words = self.matches.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
-        let is_one_line = [&self.matches, &self.actions]
-            .iter()
-            .all(|text| !text.contains(|c: char| c.is_control() || c == '#'));
-        if !is_one_line
-            || words.any(|word| RESERVED.contains(&word))
-            || self.actions.to_lowercase().contains("learn")
-        {
-            return Err(format!(
-                "{self:?} is more than a match and actions, or has a learn action"
-            )
-            .into());
-        }
-        Ok(())
-    }
-
-    fn place(&self) -> String {
-        format!("table={},priority={},{}", self.table, self.priority, self.matches)
-    }
-}
-
 impl Bridge {
     /// Its name in Open vSwitch.
     pub fn name(&self) -> &str {
@@ -109,24 +59,25 @@ impl Bridge {
     /// Adds flows, all or none. One with the table, priority and match of a flow of its own
     /// replaces that. If that flow is another's, it is an error.
     pub async fn add(&self, flows: &[Flow]) -> Result {
-        let (added, mut wanted) = (self.locate(flows).await?, self.0.wanted.lock().await);
+        let mut wanted = self.0.wanted.lock().await;
         let mut all = wanted.clone();
-        all.extend(added);
+        all.extend(locate(flows, &wanted).await?);
         self.apply(&mut wanted, all).await
     }
 
     /// Removes its own flows that have the table, priority and match of these.
     pub async fn remove(&self, flows: &[Flow]) -> Result {
-        let (removed, mut wanted) = (self.locate(flows).await?, self.0.wanted.lock().await);
-        let mut rest = wanted.clone();
+        let mut wanted = self.0.wanted.lock().await;
+        let (removed, mut rest) = (locate(flows, &wanted).await?, wanted.clone());
         rest.retain(|slot, _| !removed.contains_key(slot));
         self.apply(&mut wanted, rest).await
     }
 
     /// Makes these all of its flows, in one step. Those that stay keep their counters.
     pub async fn replace(&self, flows: &[Flow]) -> Result {
-        let all = self.locate(flows).await?;
-        self.apply(&mut *self.0.wanted.lock().await, all).await
+        let mut wanted = self.0.wanted.lock().await;
+        let all = locate(flows, &wanted).await?;
+        self.apply(&mut wanted, all).await
     }
 
     /// What has matched each of its flows since that was put in.
@@ -158,22 +109,6 @@ impl Bridge {
             }
             .into(),
         )
-    }
-
-    /// Two spellings can be one match, so Open vSwitch is asked for its own.
-    async fn locate(&self, flows: &[Flow]) -> Result<BTreeMap<Slot, Flow>> {
-        flows.iter().try_for_each(Flow::check)?;
-        if flows.is_empty() {
-            return Ok(BTreeMap::new());
-        }
-        let lines = String::from_iter(
-            flows.iter().map(|flow| format!("{},actions={}\n", flow.place(), flow.actions)),
-        );
-        let slots = ofctl::slots(&lines).await?;
-        if slots.len() != flows.len() {
-            return Err("the answer of ovs-ofctl parse-flows cannot be read".into());
-        }
-        Ok(slots.into_iter().zip(flows.iter().cloned()).collect())
     }
 
     async fn apply(&self, wanted: &mut BTreeMap<Slot, Flow>, new: BTreeMap<Slot, Flow>) -> Result {
@@ -226,14 +161,9 @@ impl Bridge {
         Ok(flows.into_iter().partition(|(slot, _)| !taken.contains(slot)))
     }
 
-    fn additions(&self, flows: &Placed<'_>) -> String {
+    fn additions(&self, flows: &[(&Slot, &Flow)]) -> String {
         let line = |(_, flow): &(_, &Flow)| {
-            format!(
-                "add cookie={},send_flow_rem,{},actions={}\n",
-                self.0.cookie,
-                flow.place(),
-                flow.actions
-            )
+            format!("add cookie={},send_flow_rem,{}", self.0.cookie, flow.line())
         };
         flows.iter().map(line).collect()
     }
@@ -285,7 +215,19 @@ impl Bridge {
                 flow.place()
             )
         });
-        Ok(ofctl::change(&self.0.socket, &(removals + &self.additions(&free))).await?)
+        ofctl::change(&self.0.socket, &removals).await?;
+        // A flow that is refused, say for a group that has gone, must keep no other out.
+        let (mut batches, mut outcome) = (vec![&free[..]], Ok(()));
+        while let Some(batch) = batches.pop() {
+            match ofctl::change(&self.0.socket, &self.additions(batch)).await {
+                Ok(()) => {}
+                Err(_) if batch.len() > 1 && self.is_up().await => {
+                    batches.extend(batch.chunks(batch.len().div_ceil(2)));
+                }
+                Err(error) => outcome = Err(error.into()),
+            }
+        }
+        outcome
     }
 }
 

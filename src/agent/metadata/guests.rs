@@ -37,8 +37,8 @@ impl Guests {
         Self { api, allowances: Mutex::default() }
     }
 
-    /// The one port here that has this address on this network. OVN's port security is what
-    /// keeps a guest from sending from another's.
+    /// The one port here that has this address on this network. Only OVN's port security, as
+    /// widened by address pairs, keeps a guest from sending from another's.
     pub fn identify(&self, network: NetworkId, address: IpAddr) -> Option<Port> {
         let (view, network) = (self.api.view(), network.to_string());
         let has_it = |port: &&Port| {
@@ -47,7 +47,12 @@ impl Guests {
         };
         let mut found =
             view.ports.values().filter(|port| port.network_id == network).filter(has_it);
-        found.next().filter(|_| found.next().is_none()).cloned()
+        // What OVN last said of a port may be of the instance that had it before.
+        let is_current = |port: &&Port| {
+            let interface = port.interface.as_ref().and_then(|name| view.host.interfaces.get(name));
+            interface.and_then(|it| it.instance.as_ref()).is_none_or(|id| *id == port.device_id)
+        };
+        found.next().filter(|_| found.next().is_none()).filter(is_current).cloned()
     }
 
     pub fn allowance(&self, network: NetworkId, address: IpAddr) -> Arc<Allowance> {

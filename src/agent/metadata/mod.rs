@@ -48,6 +48,8 @@ impl Extension for Metadata {
             ),
             // Its own interfaces may be taken off the bridge, or lose their devices.
             Need::new(Database::Switch, "Interface", &["ofport", "link_state"]),
+            // For the name of the integration bridge.
+            Need::new(Database::Switch, "Open_vSwitch", &["external_ids"]),
         ]
     }
 
@@ -56,10 +58,14 @@ impl Extension for Metadata {
     }
 
     async fn start(&mut self) -> Result {
+        // A reboot takes the namespaces, and leaves their interfaces on the bridge.
+        let view = self.api.view();
+        let plugged =
+            view.host.interfaces.values().filter_map(|it| it.metadata.as_ref()?.parse().ok());
         let keeper = Keeper {
             api: self.api.clone(),
             proxy: self.proxy.clone(),
-            networks: namespace::all()?.map(|id| (id, Site::default())).collect(),
+            networks: namespace::all()?.chain(plugged).map(|id| (id, Site::default())).collect(),
         };
         self.api.spawn(keeper.run(self.change.clone()));
         Ok(())
@@ -166,8 +172,9 @@ impl Site {
     async fn build(&mut self, wiring: &Wiring, api: &Api, proxy: &Arc<Proxy>) -> Result {
         let (view, name) = (api.view(), namespace::outer_interface(wiring.network));
         let mut interface = view.host.interfaces.get(&name);
-        let is_broken = interface.is_some_and(|interface| interface.is_broken);
-        if self.built.as_ref() != Some(wiring) || is_broken {
+        let is_broken = interface.is_some_and(|it| it.is_broken);
+        let is_astray = interface.is_some_and(|it| it.bridge != wiring.bridge);
+        if self.built.as_ref() != Some(wiring) || is_broken || is_astray {
             self.resting = (self.built.is_some() && is_broken).then(|| Instant::now() + RETRY);
             let known = self.listener.as_ref().map(|(inode, _)| *inode);
             let Built { inode, socket, has_new_interface } =
@@ -179,13 +186,15 @@ impl Site {
                 tracing::info!("serving metadata on network {}", wiring.network);
             }
             // Open vSwitch may hold on to the old device of that name.
-            if has_new_interface && interface.take().is_some() {
+            if (has_new_interface || is_astray) && interface.take().is_some() {
                 plug::detach(api, &name).await?;
             }
             self.built = Some(wiring.clone());
         }
-        if interface.is_none_or(|interface| interface.port.as_ref() != Some(&wiring.port)) {
-            plug::attach(api, &wiring.bridge, &name, &wiring.port).await?;
+        if interface
+            .is_none_or(|it| it.port.as_ref() != Some(&wiring.port) || it.metadata.is_none())
+        {
+            plug::attach(api, wiring, &name).await?;
         }
         Ok(())
     }

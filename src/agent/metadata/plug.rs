@@ -5,6 +5,8 @@ use std::time::{Duration, Instant};
 use tokio::time::sleep;
 use uuid::Uuid;
 
+use super::namespace::Wiring;
+use crate::agent::host::METADATA_KEY;
 use crate::agent::{Api, Result};
 use crate::ovsdb::{Condition, Datum, Mutation, Operation};
 
@@ -16,7 +18,9 @@ fn named(name: &str) -> Vec<Condition> {
 }
 
 /// It does no harm to repeat this.
-pub async fn attach(api: &Api, bridge: &str, name: &str, port: &str) -> Result {
+pub async fn attach(api: &Api, wiring: &Wiring, name: &str) -> Result {
+    let (bridge, network) = (&wiring.bridge, wiring.network.to_string());
+    let keys = [("iface-id", wiring.port.as_str()), (METADATA_KEY, &network)];
     let (interface_row, port_row) = (Uuid::new_v4(), Uuid::new_v4());
     let add = vec![
         Operation::forbid("Interface", named(name)),
@@ -24,7 +28,7 @@ pub async fn attach(api: &Api, bridge: &str, name: &str, port: &str) -> Result {
         Operation::Insert {
             table: "Interface",
             uuid: interface_row,
-            row: [("name", name.into()), (IDS, Datum::map([("iface-id", port)]))].into(),
+            row: [("name", name.into()), (IDS, Datum::map(keys))].into(),
         },
         Operation::Insert {
             table: "Port",
@@ -40,7 +44,7 @@ pub async fn attach(api: &Api, bridge: &str, name: &str, port: &str) -> Result {
     match api.transact(add).await? {
         Ok(()) => Ok(()),
         Err(refusal) if refusal.index == 0 => {
-            let mutations = Mutation::set_key(IDS, "iface-id", port);
+            let mutations = keys.map(|(key, value)| Mutation::set_key(IDS, key, value)).concat();
             Ok(api
                 .transact(vec![Operation::Mutate {
                     table: "Interface",
@@ -62,7 +66,7 @@ pub async fn detach(api: &Api, name: &str) -> Result {
     api.transact(vec![Operation::Mutate { table: "Bridge", r#where: Vec::new(), mutations }])
         .await??;
     let is_held = async || {
-        let ports = api.integration_bridge().port_counters().await.unwrap_or_default();
+        let ports = api.bridge(&interface.bridge).port_counters().await.unwrap_or_default();
         ports.keys().any(|&number| i64::from(number) == interface.ofport)
     };
     let start = Instant::now();

@@ -30,7 +30,14 @@ fn an_extension_lives_in_order_and_hears_of_this_hosts_ports_only() {
     let cloud = Cloud::start();
     let network = cloud.network("10.0.0.0/24").0;
     let (present, elsewhere) = (plugged(&cloud, &network), cloud.port(&network, json!({})));
-    let mut agent = probe(&cloud, "Probe");
+    let links = ["nb.sock", "sb.sock"].map(|socket| link(&cloud, socket));
+    let [northbound, southbound] = links.each_ref().map(Link::remotes);
+    let mut agent = probe(
+        &cloud,
+        &format!(
+            "Probe\n[ovn]\novn_nb_connection = {northbound}\novn_sb_connection = {southbound}"
+        ),
+    );
     agent.await_log("probe has started");
     let said = |agent: &Process| {
         Vec::from_iter(
@@ -56,7 +63,8 @@ fn an_extension_lives_in_order_and_hears_of_this_hosts_ports_only() {
     agent.await_log(&format!("gone {port}"));
     let later = plugged(&cloud, &network);
     agent.await_log(&format!("Insert {}", id(&later)));
-    assert!(!agent.log().contains(id(&elsewhere)) && !agent.log().contains("Delete"));
+    assert!(!agent.log().contains("Delete"));
+    assert!(links.iter().all(|link| link.has_heard(port) && !link.has_heard(id(&elsewhere))));
     agent.await_log(&format!("port {}", id(&later)));
     assert!(
         matches!(&ofctl(&cloud, "dump-flows", "table=200"), flows if flows.lines().count() == 1 && flows.contains(mac(&later)))
@@ -102,6 +110,8 @@ fn a_bad_start_says_why() {
     let mut first = start(&cloud, stock(), "[agent]\nextensions =");
     first.await_log("runs []");
     assert!(refusal("[agent]\nextensions =").contains("another agent is running"));
+    cloud.vsctl("remove Open_vSwitch . external_ids system-id");
+    first.await_log("waiting for Open vSwitch to have external_ids:system-id");
 }
 
 #[test]
@@ -122,7 +132,7 @@ fn one_that_fails_is_restarted_and_none_can_touch_anothers_flows() {
     let before = flows();
     assert_eq!(before.len(), 2);
     for (order, sign) in [
-        ("steal", "rogue: refused 5"),
+        ("steal", "rogue: refused 6"),
         ("panic", "it panicked"),
         ("fail", "a task fails as asked"),
         ("block", "rogue: blocks"),
@@ -134,6 +144,7 @@ fn one_that_fails_is_restarted_and_none_can_touch_anothers_flows() {
     let later = plugged(&cloud, &network);
     agent.await_log(&format!("probe: port {}", id(&later)));
     assert_eq!(agent.log().matches("probe: new").count(), 1);
+    assert!(!agent.log().contains("rogue: a row"));
     agent.end(Signal::TERM);
     // A process that has panicked fails its test, unless its log is emptied.
     fs::write(cloud.path("agent.log"), "").unwrap();
@@ -164,6 +175,30 @@ fn stale_flows_go_once_the_new_ones_are_in() {
     agent.end(Signal::TERM);
     let _agent = probe(&cloud, "");
     eventually("an extension that is not chosen has no flows", || flows().lines().count() == 1);
+}
+
+#[test]
+fn a_flow_that_cannot_be_put_back_keeps_no_other_out() {
+    let cloud = Cloud::start();
+    let port = plugged(&cloud, &cloud.network("10.0.0.0/24").0);
+    cloud.await_status(
+        &cloud.update("port", &port, json!({"binding:host_id": HOST, "device_id": "group"})),
+        "ACTIVE",
+    );
+    let add_group = || ofctl(&cloud, "add-group", "group_id=7777,type=all");
+    let await_flows = |count| {
+        eventually("the flows are in", || {
+            ofctl(&cloud, "dump-flows", "table=202").lines().count() == count
+        });
+    };
+    add_group();
+    let _agent = probe(&cloud, "rogue");
+    await_flows(3);
+    ofctl(&cloud, "del-groups", "group_id=7777");
+    ofctl(&cloud, "del-flows", "table=202");
+    await_flows(2);
+    add_group();
+    await_flows(3);
 }
 
 #[test]

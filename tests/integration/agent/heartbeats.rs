@@ -29,6 +29,27 @@ fn it_is_listed_dies_when_stopped_and_registers_again() {
 }
 
 #[test]
+fn it_leaves_the_standby_of_a_pair_for_the_server_that_takes_writes() {
+    let cloud = Cloud::start();
+    let (file, socket) = (cloud.path("standby.db"), cloud.socket("standby.sock"));
+    output(Command::new("ovsdb-tool").arg("create").arg(&file).arg(schema("sb")));
+    let mut standby = Command::new("ovsdb-server");
+    standby.arg(&file).env("OVS_RUNDIR", cloud.path("")).args([
+        format!("--remote=punix:{}", socket.display()),
+        format!("--sync-from=unix:{}", cloud.socket("sb.sock").display()),
+    ]);
+    let _standby = Process::start(&mut standby, &file.with_extension("log"));
+    let active = link(&cloud, "sb.sock");
+    active.cut();
+    let remotes = format!("{},unix:{}", active.remotes(), socket.display());
+    let mut agent =
+        start(&cloud, stock(), &format!("{NONE}\n[ovn]\novn_sb_connection = {remotes}"));
+    agent.await_log("cannot send a heartbeat");
+    active.mend();
+    await_agent(&cloud, true);
+}
+
+#[test]
 fn each_of_many_agents_answers_a_heartbeat_with_one_write_at_a_time_of_its_own() {
     const HOSTS: usize = 8;
     let cloud = Cloud::stopped("");

@@ -88,6 +88,19 @@ fn a_guest_is_known_by_its_port_and_not_by_its_word() {
     assert_has(&seen, merge(identity, json!({"line": "POST /x?y=%20", "body": "pass"})));
     assert_eq!(host.get("b", V4).1["x-instance-id"], json!([b["device_id"]]));
 
+    let tap = host.lab.run(&format!(
+        "exec hv1 ovs-vsctl --bare --columns=name find Interface external_ids:iface-id={}",
+        id(&b)
+    ));
+    for (instance, status) in [("a-later-one", 404), (text(&b["device_id"]), 200)] {
+        host.lab.run(&format!(
+            "exec hv1 ovs-vsctl set Interface {tap} external_ids:vm-uuid={instance}"
+        ));
+        eventually("only the instance that it was plugged for is served", || {
+            host.get("b", V4).0 == status
+        });
+    }
+    host.lab.run(&format!("exec hv1 ovs-vsctl remove Interface {tap} external_ids vm-uuid"));
     host.lab.update("port", &b, json!({"device_id": ""}));
     eventually("a port with no instance is not found", || host.get("b", V4).0 == 404);
     assert_eq!(
@@ -147,9 +160,7 @@ fn one_guests_flood_costs_its_neighbour_nothing() {
 fn a_reconnect_fails_no_request_and_a_restart_keeps_the_namespaces() {
     let Some(mut host) = Host::start("") else { return };
     // Only the agent's connections are cut: ovn-controller has outages of its own.
-    let links = ["sb.sock", "hv1/db.sock"].map(|name| {
-        Link::new([(host.lab.socket(name).with_extension("link"), host.lab.socket(name))])
-    });
+    let links = ["sb.sock", "hv1/db.sock"].map(|name| link(&host.lab, name));
     let (southbound, switch) = (links[0].remotes(), links[1].remotes());
     host.restart(&format!("[metadata_rate_limiting]\nrate_limit_enabled = false\n[ovn]\novn_sb_connection = {southbound}\n[ovs]\novsdb_connection = {switch}"));
     let [_, gone] = ["a", "b"].map(|name| host.guest(name));
@@ -167,6 +178,7 @@ fn a_reconnect_fails_no_request_and_a_restart_keeps_the_namespaces() {
             host.agent.log().contains(&format!("{option} again"))
         });
     }
+    host.lab.restart_server();
     served(&host);
     assert_eq!(host.namespaces(), before);
 
@@ -189,8 +201,21 @@ fn what_is_broken_is_rebuilt_and_holds_up_no_other_network() {
         host.await_answer(guest, V4);
     }
     let tap = format!("tap{:.10}0", text(&b["network_id"]));
-    for damage in [format!("ovs-vsctl del-port {tap}"), format!("ip link delete {tap}")] {
+    for damage in [
+        format!("ovs-vsctl del-port {tap}"),
+        format!("ovs-vsctl del-port {tap} -- add-port br-ex {tap}"),
+        format!("ip link delete {tap}"),
+    ] {
         host.lab.run(&format!("exec hv1 {damage}"));
         host.await_answer("b", V4);
     }
+
+    // As a reboot leaves a network whose guests have moved away.
+    host.agent.end(Signal::KILL);
+    host.lab.run("unplug hv1 b");
+    host.lab.run(&format!("exec hv1 ip netns delete {}", namespace(&b)));
+    host.restart("");
+    eventually("its interface has gone", || {
+        !host.lab.run("exec hv1 ovs-vsctl list-ports br-int").contains(&tap)
+    });
 }

@@ -40,6 +40,11 @@ fn configure(cloud: &Cloud, name: &str, switch: &str, options: &str) -> PathBuf 
     file
 }
 
+/// A way to one of the cloud's sockets, for the agent alone.
+fn link(cloud: &Cloud, socket: &str) -> Link {
+    Link::new([(cloud.socket(socket).with_extension("agent"), cloud.socket(socket))])
+}
+
 /// An agent on the simulated host.
 fn start(cloud: &Cloud, mut program: Command, options: &str) -> Process {
     Process::start(

@@ -10,21 +10,6 @@ use super::history::{self, Action, Call, Outcome};
 use super::witness::Witness;
 use crate::support::*;
 
-const TABLES: [&str; 12] = [
-    "Logical_Switch",
-    "Logical_Switch_Port",
-    "DHCP_Options",
-    "DNS",
-    "Port_Group",
-    "ACL",
-    "Logical_Router",
-    "Logical_Router_Port",
-    "Logical_Router_Static_Route",
-    "NAT",
-    "HA_Chassis_Group",
-    "HA_Chassis",
-];
-
 pub fn all(fleet: &Fleet, mut history: Vec<Call>, witness: &Witness) {
     assert!(witness.stamps > 0, "the witness saw no write");
     assert_eq!(witness.regressions, [], "a deposed worker wrote to OVN");

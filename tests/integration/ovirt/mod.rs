@@ -64,20 +64,8 @@ fn report(cloud: &Cloud) -> String {
 
 /// Every row that stands for a resource.
 fn rows(cloud: &Cloud) -> Vec<Value> {
-    let tables = [
-        "Logical_Switch",
-        "Logical_Switch_Port",
-        "DHCP_Options",
-        "Port_Group",
-        "ACL",
-        "Logical_Router",
-        "Logical_Router_Port",
-        "Logical_Router_Static_Route",
-        "NAT",
-        "HA_Chassis_Group",
-    ];
     cloud.nbctl("--wait=sb sync");
-    let mut rows = tables.map(|table| cloud.northbound().rows(table)).concat();
+    let mut rows = TABLES.map(|table| cloud.northbound().rows(table)).concat();
     rows.iter_mut().for_each(|row| row["_version"] = Value::Null);
     rows.sort_by_key(|row| row["_uuid"].to_string());
     rows

@@ -30,6 +30,8 @@ struct State {
     streams: HashMap<usize, UnixStream>,
     /// What the server has sent on each connection.
     sent: Vec<Vec<u8>>,
+    /// What it has been sent, on them all.
+    heard: Vec<u8>,
 }
 
 #[derive(Default)]
@@ -115,6 +117,10 @@ impl Link {
             .sum()
     }
 
+    pub fn has_heard(&self, text: &str) -> bool {
+        String::from_utf8_lossy(&self.shared.state().heard).contains(text)
+    }
+
     /// The transactions so far that write anything but NB_Global, each as its operations.
     pub fn writes(&self) -> Vec<Vec<Value>> {
         let sent = self.shared.state().sent.clone();
@@ -154,7 +160,10 @@ impl Shared {
             loop {
                 let count = from.read(&mut buffer).unwrap_or(0);
                 let (mut bytes, mut state) = (buffer[..count].to_vec(), shared.state());
-                index.into_iter().for_each(|index| state.sent[index].extend(&bytes));
+                match index {
+                    Some(index) => state.sent[index].extend(&bytes),
+                    None => state.heard.extend(&bytes),
+                }
                 if state.mode == Mode::Delaying
                     && index.is_some()
                     && String::from_utf8_lossy(&bytes).contains("nucleon:stamp")

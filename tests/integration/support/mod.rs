@@ -22,7 +22,7 @@ pub use fleet::{Fleet, Server};
 pub use keystone::Keystone;
 pub use lab::Lab;
 pub use link::Link;
-pub use ovsdb::Ovsdb;
+pub use ovsdb::{Ovsdb, TABLES};
 pub use pki::Pki;
 pub use postgres::Postgres;
 pub use process::{Process, nucleon, output};

@@ -7,6 +7,22 @@ use std::path::Path;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+/// Those in which a resource can have rows.
+pub const TABLES: [&str; 12] = [
+    "Logical_Switch",
+    "Logical_Switch_Port",
+    "DHCP_Options",
+    "DNS",
+    "Port_Group",
+    "ACL",
+    "Logical_Router",
+    "Logical_Router_Port",
+    "Logical_Router_Static_Route",
+    "NAT",
+    "HA_Chassis_Group",
+    "HA_Chassis",
+];
+
 pub struct Ovsdb {
     stream: BufReader<UnixStream>,
     database: &'static str,
