@@ -98,8 +98,8 @@ class Bench:
     def port(self, network: str) -> Any:
         return self.create("port", network_id=network, device_id="server", **{"binding:host_id": "hv1"})
 
-    def plug(self, name: str, network: str) -> float:
-        """The milliseconds from giving a booted guest's interface its port to its first answer."""
+    def plug(self, name: str, network: str) -> tuple[float, float]:
+        """The milliseconds from giving a booted guest's interface its port to OVN's having it up, and to its first answer."""
         port = self.port(network)
         self.lab("plug", "hv1", name, port["mac_address"], name)
         self.lab("exec", name, "sh", "-c", f"ip address add {port['fixed_ips'][0]['ip_address']}/24 dev eth0; "
@@ -113,11 +113,14 @@ class Bench:
             guest.stdout.readline()
             start = time.time()
             subprocess.check_call([*vsctl, "--no-wait", "set", "Interface", tap.strip(), f"external_ids:iface-id={port['id']}"])
-            return (float(guest.stdout.readline()) - start) * 1000
+            answered = float(guest.stdout.readline())
+        subprocess.check_call([*vsctl, "wait-until", "Interface", tap.strip(), "external_ids:ovn-installed=true"])
+        installed = subprocess.check_output([*vsctl, "get", "Interface", tap.strip(), "external_ids:ovn-installed-ts"], text=True)
+        return int(json.loads(installed)) - start * 1000, (answered - start) * 1000
 
     def cpu_ms(self) -> float:
-        tasks = Path(f"/proc/{self.agent}/task").glob("*/schedstat")
-        return sum(int(task.read_text().split()[0]) for task in tasks) / 1e6
+        """By the process's own clock, as clock_getcpuclockid(3) names it."""
+        return time.clock_gettime(~self.agent << 3 | 2) * 1000
 
     def run(self) -> None:
         networks = [self.network() for _ in range(NETWORKS)]
@@ -125,8 +128,9 @@ class Bench:
             port = self.port(network)
             self.lab("plug", "hv1", port["id"], port["mac_address"], f"vm{number}")
         for kind, chosen in ("known", networks[:SAMPLES]), ("new", [self.network() for _ in range(SAMPLES)]):
-            times = [self.plug(f"{kind}{number}", network) for number, network in enumerate(chosen)]
-            print(f"from a plug to the first answer, on a {kind} network: median {statistics.median(times):.0f} ms, most {max(times):.0f} ms")
+            ups, answers = zip(*(self.plug(f"{kind}{number}", network) for number, network in enumerate(chosen)))
+            for end, times in ("up in OVN", ups), ("the first answer", answers):
+                print(f"from a plug to {end}, on a {kind} network: median {statistics.median(times):.0f} ms, most {max(times):.0f} ms")
         assert len(self.lab("exec", "hv1", "ls", "/run/netns").split()) == NETWORKS + SAMPLES
         self.lab("nbctl", "--wait=hv", "sync")
         time.sleep(2)
