@@ -10,11 +10,12 @@ use uuid::{Uuid, uuid};
 
 use super::need::Locals;
 use super::{Database, Local, Need};
-use crate::ovn::southbound::{BRIDGE_KEY, HOST_AGENTS};
+use crate::ovn::southbound::{
+    BRIDGE_KEY, GLOBAL, HOST_AGENTS, PRIVATE, latest_heartbeat, private_row,
+};
 use crate::ovsdb::{Datum, Mutation, Operation, Refusal, Replica};
 use crate::telemetry::Trouble;
 
-const PRIVATE: &str = "Chassis_Private";
 const IDS: &str = "external_ids";
 /// With this, an agent has the id that Neutron's had on its host.
 const NAMESPACE: Uuid = uuid!("fd7e0970-7164-11ed-80f0-00000003158a");
@@ -24,7 +25,7 @@ const FIRST_DELAY: Duration = Duration::from_millis(500);
 
 pub(super) fn needs() -> Vec<Need> {
     vec![
-        Need::new(Database::Southbound, "SB_Global", &["nb_cfg"]),
+        Need::new(Database::Southbound, GLOBAL, &["nb_cfg"]),
         Need::new(Database::Southbound, PRIVATE, &["chassis", IDS]).only(
             "name",
             "",
@@ -47,14 +48,11 @@ pub(super) struct Heartbeat {
 impl Heartbeat {
     pub fn observe(&mut self, southbound: &Replica, locals: &Locals) {
         let (now, planned) = (Instant::now(), self.answer.take().map(|(when, _)| when));
-        let number =
-            southbound.rows("SB_Global").next().map_or(0, |(_, row)| row.get("nb_cfg").int());
+        let number = latest_heartbeat(southbound);
         if self.asked.is_none_or(|(old, _)| old != number) {
             self.interval = self.asked.replace((number, now)).map(|(_, then)| now - then);
         }
-        let Some((uuid, row)) =
-            southbound.rows(PRIVATE).find(|(_, row)| row.get("name").text() == locals.chassis)
-        else {
+        let Some((uuid, row)) = private_row(southbound, &locals.chassis) else {
             return;
         };
         let [(_, id_key, echo_key), (_, old_id, old_echo)] = HOST_AGENTS;

@@ -7,7 +7,10 @@ use uuid::Uuid;
 
 use super::need::Locals;
 use super::{Database, Local, Need};
+use crate::model::bridge_mappings;
+use crate::ovn::ROW_PREFIX;
 use crate::ovn::foreign::addresses_in;
+use crate::ovn::southbound::private_row;
 use crate::ovsdb::{Atom, Datum, Replica, Row};
 
 const BINDING: &str = "Port_Binding";
@@ -100,19 +103,14 @@ impl Host {
                 }
             }
         }
-        let mappings = setting("ovn-bridge-mappings")
-            .unwrap_or_default()
-            .split(',')
-            .filter_map(|pair| pair.split_once(':'));
+        let mappings = bridge_mappings(setting("ovn-bridge-mappings").unwrap_or_default());
         Self {
             chassis: setting("system-id").unwrap_or_default().into(),
             bridge: name.into(),
             is_userspace: bridge
                 .is_some_and(|bridge| bridge.get("datapath_type").text() == "netdev"),
             bridges: switch.rows("Bridge").map(|(_, row)| row.get("name").text().into()).collect(),
-            mappings: mappings
-                .map(|(network, bridge)| (network.trim().into(), bridge.trim().into()))
-                .collect(),
+            mappings: mappings.map(|(network, bridge)| (network.into(), bridge.into())).collect(),
             interfaces,
         }
     }
@@ -128,9 +126,7 @@ impl Host {
         interfaces.sort_by_key(|(_, interface)| interface.ofport);
         let plugged: BTreeMap<_, _> =
             interfaces.into_iter().filter_map(|it| Some((it.1.port.as_deref()?, it))).collect();
-        let private = southbound
-            .rows("Chassis_Private")
-            .find(|(_, row)| row.get("name").text() == self.chassis);
+        let private = private_row(southbound, &self.chassis);
         let chassis = private.map_or(Datum::NONE, |(_, row)| row.get("chassis").clone());
 
         let (mut ports, mut values) = (BTreeMap::new(), BTreeMap::<Local, BTreeSet<Atom>>::new());
@@ -208,5 +204,5 @@ impl Port {
 
 /// The id in a key whose value is `neutron-ID`.
 fn unprefixed<'a>(binding: &'a Row, key: &str) -> Option<&'a str> {
-    binding.get("external_ids").get(key)?.strip_prefix("neutron-")
+    binding.get("external_ids").get(key)?.strip_prefix(ROW_PREFIX)
 }

@@ -17,6 +17,7 @@ use super::{
     Api, Bridge, Counters, Database, Event, Extension, Flow, Local, Need, Port, Result, Row,
 };
 use crate::api::Listener;
+use crate::ovn::ROW_PREFIX;
 
 const NAT: &str = "NAT";
 const ROUTER: &str = "neutron:router_name";
@@ -39,7 +40,7 @@ impl Extension for Metering {
         vec![
             Need::new(Database::Northbound, NAT, &["type", "external_ip", "external_mac"])
                 .only("logical_port", "", Local::Port)
-                .only("external_ids:neutron:router_name", "neutron-", Local::Router),
+                .only("external_ids:neutron:router_name", ROW_PREFIX, Local::Router),
             // For its bridge mappings.
             Need::new(Database::Switch, "Open_vSwitch", &["external_ids"]),
             // For which gateways are active here.
@@ -124,7 +125,7 @@ fn floating_ips(api: &Api) -> BTreeMap<Ipv4Addr, Labels> {
     let view = api.view();
     let is_here = |nat: &Row| match (
         nat.text("external_mac"),
-        nat.key("external_ids", ROUTER).and_then(|name| name.strip_prefix("neutron-")),
+        nat.key("external_ids", ROUTER).and_then(|name| name.strip_prefix(ROW_PREFIX)),
     ) {
         ("", router) => router.is_some_and(|id| {
             view.locals.values.get(&Local::Router).is_some_and(|all| all.contains(&id.into()))

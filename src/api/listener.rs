@@ -12,7 +12,7 @@ use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::Semaphore;
 use tokio::time::{sleep, timeout};
 
-use crate::net::{Acceptor, Stream};
+use crate::net::{Acceptor, Stream, raise_file_limit};
 use crate::telemetry::Trouble;
 
 /// Further clients wait in the kernel's queue.
@@ -79,11 +79,8 @@ async fn serve(socket: TcpStream, tls: Option<Arc<Acceptor>>, router: Router, wa
         .await;
 }
 
-/// Raises our limit on open files as far as we may, and keeps connections from using it up.
-pub fn connection_limit() -> usize {
-    use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
-    let limit = getrlimit(Resource::Nofile);
-    _ = setrlimit(Resource::Nofile, Rlimit { current: limit.maximum, ..limit });
-    let files = getrlimit(Resource::Nofile).current.unwrap_or(u64::MAX);
+/// Keeps connections from using up the files that we may open.
+fn connection_limit() -> usize {
+    let files = raise_file_limit();
     (files - SPARE_FILES.min(files / 2)).min(MAX_CONNECTIONS as u64) as usize
 }

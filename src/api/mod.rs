@@ -28,7 +28,7 @@ use crate::config::{AuthStrategy, Config};
 use crate::store::{Snapshot, Store};
 use crate::sync::Worker;
 use failure::Failure;
-pub use listener::{Listener, connection_limit};
+pub use listener::Listener;
 pub use server::{Error, Server, termination};
 
 /// What every handler shares.

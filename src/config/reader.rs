@@ -43,11 +43,7 @@ impl Reader {
             self.entries.values().filter(|entry| entry.section.eq_ignore_ascii_case(section));
         let read = |entry: &Entry| {
             self.entry(section, &entry.option);
-            let bad = |problem: &str| Error::Value {
-                place: entry.place.clone(),
-                option: title(section, &entry.option),
-                problem: problem.into(),
-            };
+            let bad = |problem| bad_value(entry, section, &entry.option, problem);
             Ok((entry.option.clone(), self.expand(entry, 0).map_err(bad)?))
         };
         entries.map(read).collect()
@@ -124,6 +120,14 @@ fn reference(text: &str) -> Option<(&str, &str)> {
     text.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_').then(|| text.split_at(end))
 }
 
+fn bad_value(entry: &Entry, section: &str, option: &str, problem: &str) -> Error {
+    Error::Value {
+        place: entry.place.clone(),
+        option: title(section, option),
+        problem: problem.into(),
+    }
+}
+
 fn title(section: &str, option: &str) -> String {
     format!("[{}] {option}", if section == "default" { "DEFAULT" } else { section })
 }
@@ -154,18 +158,14 @@ impl Section<'_> {
         let Some(entry) = self.reader.entry(self.name, option).or_else(inherited) else {
             return Ok(None);
         };
-        let bad = |problem: String| Error::Value {
-            place: entry.place.clone(),
-            option: title(self.name, option),
-            problem,
-        };
+        let bad = |problem: &str| bad_value(entry, self.name, option, problem);
         let text = match self.syntax {
             Syntax::Oslo => self.reader.expand(entry, 0),
             Syntax::Python => self.reader.interpolate(entry, 0),
         };
-        match text.map_err(|problem| bad(problem.into()))?.trim() {
+        match text.map_err(bad)?.trim() {
             "" => Ok(None),
-            text => parse(text).map(Some).map_err(|problem| bad(problem.to_string())),
+            text => parse(text).map(Some).map_err(|problem| bad(&problem.to_string())),
         }
     }
 

@@ -90,9 +90,14 @@ impl AgentType {
 
 impl Chassis {
     pub fn reaches(&self, physical_network: &str) -> bool {
-        let mut mappings = self.bridge_mappings.split(',').filter_map(|pair| pair.split_once(':'));
-        mappings.any(|(name, _)| name.trim() == physical_network)
+        bridge_mappings(&self.bridge_mappings).any(|(name, _)| name == physical_network)
     }
+}
+
+/// Each physical network and its bridge, from `physnet:bridge,…`.
+pub fn bridge_mappings(text: &str) -> impl Iterator<Item = (&str, &str)> {
+    let pairs = text.split(',').filter_map(|pair| pair.split_once(':'));
+    pairs.map(|(network, bridge)| (network.trim(), bridge.trim()))
 }
 
 /// The agents that OVN has now.

@@ -97,6 +97,9 @@ pub enum Duty {
     Metadata,
 }
 
+/// With a network's id, this is the device of its metadata port, and its namespace on a host.
+pub const METADATA_PREFIX: &str = "ovnmeta-";
+
 impl Port {
     /// Whether it is part of the network itself, such as a router's port, and not a guest's.
     pub fn is_infrastructure(&self) -> bool {

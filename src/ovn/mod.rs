@@ -21,7 +21,7 @@ mod unit;
 pub use dependents::dependents;
 pub use diff::Plan;
 pub use northbound::Northbound;
-pub use render::render;
+pub use render::{ROW_PREFIX, render, row_name};
 pub use rows::Rows;
 pub use tables::Table;
 pub use unit::Unit;

@@ -19,8 +19,8 @@ pub const HEARTBEATS_PER_DOWN_TIME: u32 = 3;
 pub const BRIDGE_KEY: &str = "neutron:ovn-bridge";
 
 const CHASSIS: &str = "Chassis";
-const PRIVATE: &str = "Chassis_Private";
-const GLOBAL: &str = "SB_Global";
+pub const PRIVATE: &str = "Chassis_Private";
+pub const GLOBAL: &str = "SB_Global";
 
 /// A host agent's type, and its keys in Chassis_Private for its id and its echo. One host has
 /// at most one: the first of these that is set.
@@ -35,6 +35,15 @@ pub fn watches() -> Vec<Watch> {
         Watch::new(CHASSIS, ["name", "hostname", "other_config"]),
         Watch::new(PRIVATE, ["name", "chassis", "nb_cfg", "nb_cfg_timestamp", "external_ids"]),
     ]
+}
+
+/// The number that agents are to echo.
+pub fn latest_heartbeat(southbound: &Replica) -> i64 {
+    southbound.rows(GLOBAL).next().map_or(0, |(_, row)| row.get("nb_cfg").int())
+}
+
+pub fn private_row<'a>(southbound: &'a Replica, chassis: &str) -> Option<(Uuid, &'a Row)> {
+    southbound.rows(PRIVATE).find(|(_, row)| row.get("name").text() == chassis)
 }
 
 /// What we remember of an agent between two looks. Times are our own: hosts' clocks differ.
@@ -63,7 +72,7 @@ impl Liveness {
     }
 
     pub fn survey(&mut self, southbound: &Replica, now: Instant, clock: Time) -> Hosts {
-        let asked = southbound.rows(GLOBAL).next().map_or(0, |(_, row)| row.get("nb_cfg").int());
+        let asked = latest_heartbeat(southbound);
         let previous = std::mem::take(&mut self.memories);
         self.deadline = None;
         let mut sightings = Vec::new();

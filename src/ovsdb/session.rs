@@ -115,7 +115,11 @@ impl Session {
     }
 
     pub async fn schema(&mut self) -> Result<Value, Error> {
-        Ok(serde_json::from_str(self.call("get_schema", [self.cluster.database()]).await?.get())?)
+        self.schema_of(self.cluster.database()).await
+    }
+
+    async fn schema_of(&mut self, name: &str) -> Result<Value, Error> {
+        Ok(serde_json::from_str(self.call("get_schema", [name]).await?.get())?)
     }
 
     async fn monitor_database(
@@ -124,8 +128,7 @@ impl Session {
         watches: Vec<Watch>,
         since: Uuid,
     ) -> Result<bool, Error> {
-        let schema = self.call("get_schema", [name]).await?;
-        let monitor = Monitor::new(&serde_json::from_str(schema.get())?, watches)?;
+        let monitor = Monitor::new(&self.schema_of(name).await?, watches)?;
         let reply = self.call("monitor_cond_since", (name, name, &monitor.request, since)).await?;
         let (resumes, position, rows): (bool, Uuid, &RawValue) = serde_json::from_str(reply.get())?;
         self.monitors.push((name, monitor));

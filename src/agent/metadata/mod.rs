@@ -18,6 +18,8 @@ use tokio::sync::Notify;
 use tokio::task::JoinSet;
 
 use super::{Api, Database, Event, Extension, Local, Need, Port, Result, Row};
+use crate::model::METADATA_PREFIX;
+use crate::ovn::row_name;
 use crate::sync::until;
 use crate::telemetry::Trouble;
 use crate::types::ip;
@@ -25,7 +27,6 @@ use namespace::{Built, NetworkId, Wiring};
 use proxy::Proxy;
 
 const BINDING: &str = "Port_Binding";
-const PREFIX: &str = "ovnmeta-";
 /// How long a network that could not be served waits for the next attempt.
 const RETRY: Duration = Duration::from_secs(2);
 
@@ -43,7 +44,7 @@ impl Extension for Metadata {
         vec![
             Need::new(Database::Southbound, BINDING, &["logical_port", "type", "mac"]).only(
                 "external_ids:neutron:device_id",
-                PREFIX,
+                METADATA_PREFIX,
                 Local::Network,
             ),
             // Its own interfaces may be taken off the bridge, or lose their devices.
@@ -124,10 +125,10 @@ impl Keeper {
         let wiring = |row: Row| {
             let key = |name| row.key("external_ids", name);
             let network: NetworkId =
-                key("neutron:device_id")?.strip_prefix(PREFIX)?.parse().ok()?;
+                key("neutron:device_id")?.strip_prefix(METADATA_PREFIX)?.parse().ok()?;
             // Anyone can give a port that device id, but only the server makes a local port.
             let is_genuine = row.text("type") == "localport"
-                && key("neutron:network_name")? == format!("neutron-{network}");
+                && key("neutron:network_name")? == row_name(network);
             let own =
                 key("neutron:cidrs").unwrap_or_default().split(' ').filter_map(ip::parse_prefix);
             let wiring = Wiring {

@@ -18,9 +18,8 @@ use rustix::thread::{LinkNameSpaceType, move_into_link_name_space};
 use serde_json::Value;
 use tokio::task::spawn_blocking;
 
-use super::PREFIX;
 use crate::agent::Result;
-use crate::model::Network;
+use crate::model::{METADATA_PREFIX, Network};
 use crate::types::{Id, Mac};
 
 const FOLDER: &str = "/run/netns";
@@ -47,10 +46,9 @@ pub fn all() -> io::Result<impl Iterator<Item = NetworkId>> {
         Err(error) if error.kind() == io::ErrorKind::NotFound => None,
         entries => Some(entries?),
     };
-    Ok(entries
-        .into_iter()
-        .flatten()
-        .filter_map(|entry| entry.ok()?.file_name().to_str()?.strip_prefix(PREFIX)?.parse().ok()))
+    Ok(entries.into_iter().flatten().filter_map(|entry| {
+        entry.ok()?.file_name().to_str()?.strip_prefix(METADATA_PREFIX)?.parse().ok()
+    }))
 }
 
 pub fn outer_interface(network: NetworkId) -> String {
@@ -71,7 +69,7 @@ pub struct Built {
 pub async fn build(wiring: Wiring, known: Option<u64>) -> Result<Built> {
     let build = move || {
         let (name, outer, inner) = (
-            format!("{PREFIX}{}", wiring.network),
+            format!("{METADATA_PREFIX}{}", wiring.network),
             outer_interface(wiring.network),
             inner_interface(wiring.network),
         );
@@ -110,7 +108,7 @@ pub async fn build(wiring: Wiring, known: Option<u64>) -> Result<Built> {
 
 pub async fn remove(network: NetworkId) -> Result {
     let remove = move || {
-        let name = format!("{PREFIX}{network}");
+        let name = format!("{METADATA_PREFIX}{network}");
         _ = ip(&format!("link delete dev {}", outer_interface(network)));
         if Path::new(FOLDER).join(&name).symlink_metadata().is_ok() {
             ip(&format!("netns delete {name}"))

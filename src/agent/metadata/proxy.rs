@@ -24,7 +24,7 @@ use tokio::time::{sleep, timeout};
 use super::guests::{Allowance, Guests};
 use super::namespace::NetworkId;
 use crate::agent::{Api, Port, Result};
-use crate::net::Http;
+use crate::net::{Http, raise_file_limit};
 use crate::telemetry::Trouble;
 
 const MAX_HEADER_BYTES: usize = 16 << 10;
@@ -50,7 +50,7 @@ impl Proxy {
             );
         }
         // Each network and each connection takes a file.
-        crate::api::connection_limit();
+        raise_file_limit();
         Ok(Self {
             api: api.clone(),
             http: Http::new(&config.peer)?,

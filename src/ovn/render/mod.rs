@@ -61,9 +61,11 @@ fn cidrs(port: &Port, model: &Model) -> Vec<String> {
         .collect()
 }
 
-/// What Neutron calls the row of a network or router.
-fn row_name(id: impl std::fmt::Display) -> String {
-    format!("neutron-{id}")
+/// With its id, this is what Neutron calls the row of a network or router.
+pub const ROW_PREFIX: &str = "neutron-";
+
+pub fn row_name(id: impl std::fmt::Display) -> String {
+    format!("{ROW_PREFIX}{id}")
 }
 
 fn join(items: impl IntoIterator<Item: ToString>, separator: &str) -> String {

@@ -2,7 +2,7 @@
 
 use super::mac;
 use crate::config::Config;
-use crate::model::{Duty, Fork, Model, Network, Port, Status};
+use crate::model::{Duty, Fork, METADATA_PREFIX, Model, Network, Port, Status};
 use crate::resources::common::{Error, Result};
 use crate::types::Id;
 
@@ -26,7 +26,7 @@ pub fn enlist(port: &mut Port, duty: Duty) {
         Duty::Interface(router) => ("network:router_interface", router.to_string()),
         Duty::Gateway(router) => ("network:router_gateway", router.to_string()),
         Duty::Floating(floating_ip) => ("network:floatingip", floating_ip.to_string()),
-        Duty::Metadata => ("network:distributed", format!("ovnmeta-{}", port.network_id)),
+        Duty::Metadata => ("network:distributed", format!("{METADATA_PREFIX}{}", port.network_id)),
     };
     (port.duty, port.device_owner, port.device_id) = (Some(duty), owner.into(), device);
     port.status =

@@ -14,6 +14,20 @@ fn await_agent(cloud: &Cloud, alive: bool) -> Value {
     list()[0].take()
 }
 
+/// A further ovsdb-server, and its socket. With no schema it serves Open vSwitch's.
+fn database(
+    cloud: &Cloud,
+    name: &str,
+    schema: Option<String>,
+    option: Option<String>,
+) -> (Process, PathBuf) {
+    let (file, socket) = (cloud.path(&format!("{name}.db")), cloud.socket(&format!("{name}.sock")));
+    output(Command::new("ovsdb-tool").arg("create").arg(&file).args(schema));
+    let mut server = Command::new("ovsdb-server");
+    server.arg(&file).arg(format!("--remote=punix:{}", socket.display())).args(option);
+    (Process::start(server.env("OVS_RUNDIR", cloud.path("")), &file.with_extension("log")), socket)
+}
+
 #[test]
 fn it_is_listed_dies_when_stopped_and_registers_again() {
     let cloud = Cloud::configured("[DEFAULT]\nagent_down_time = 3");
@@ -31,14 +45,8 @@ fn it_is_listed_dies_when_stopped_and_registers_again() {
 #[test]
 fn it_leaves_the_standby_of_a_pair_for_the_server_that_takes_writes() {
     let cloud = Cloud::start();
-    let (file, socket) = (cloud.path("standby.db"), cloud.socket("standby.sock"));
-    output(Command::new("ovsdb-tool").arg("create").arg(&file).arg(schema("sb")));
-    let mut standby = Command::new("ovsdb-server");
-    standby.arg(&file).env("OVS_RUNDIR", cloud.path("")).args([
-        format!("--remote=punix:{}", socket.display()),
-        format!("--sync-from=unix:{}", cloud.socket("sb.sock").display()),
-    ]);
-    let _standby = Process::start(&mut standby, &file.with_extension("log"));
+    let source = format!("--sync-from=unix:{}", cloud.socket("sb.sock").display());
+    let (_standby, socket) = database(&cloud, "standby", Some(schema("sb")), Some(source));
     let active = link(&cloud, "sb.sock");
     active.cut();
     let remotes = format!("{},unix:{}", active.remotes(), socket.display());
@@ -54,11 +62,8 @@ fn each_of_many_agents_answers_a_heartbeat_with_one_write_at_a_time_of_its_own()
     const HOSTS: usize = 8;
     let cloud = Cloud::stopped("");
     let hosts = Vec::from_iter((0..HOSTS).map(|number| {
-        let (name, file, socket) = (format!("host{number}"), cloud.path(&format!("{number}.db")), cloud.socket(&format!("{number}.sock")));
-        output(Command::new("ovsdb-tool").arg("create").arg(&file));
-        let mut server = Command::new("ovsdb-server");
-        server.arg(&file).arg(format!("--remote=punix:{}", socket.display())).env("OVS_RUNDIR", cloud.path(""));
-        let server = Process::start(&mut server, &file.with_extension("log"));
+        let name = format!("host{number}");
+        let (server, socket) = database(&cloud, &number.to_string(), None, None);
         let set = format!("--retry --db=unix:{} --no-wait init -- set Open_vSwitch . external_ids:system-id={name}", socket.display());
         eventually("it listens", || socket.exists());
         output(Command::new("ovs-vsctl").args(set.split(' ')));
