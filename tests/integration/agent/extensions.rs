@@ -73,22 +73,18 @@ fn an_extension_lives_in_order_and_hears_of_this_hosts_ports_only() {
 
 #[test]
 fn it_opens_one_connection_to_each_database_that_is_needed() {
-    let cloud = Cloud::stopped("");
-    let sessions = |agent: &Process| {
-        let files = fs::read_dir(format!("/proc/{}/fd", agent.pid())).unwrap().flatten();
-        files
-            .filter(|file| {
-                file.path().read_link().is_ok_and(|to| to.to_string_lossy().starts_with("socket:"))
-            })
-            .count()
-    };
-    let counts = ["rogue", "rogue, probe"].map(|extensions| {
-        let mut agent = probe(&cloud, extensions);
+    for (extensions, expected) in [("rogue", [1, 1, 0]), ("rogue, probe", [1, 1, 1])] {
+        let cloud = Cloud::stopped("");
+        let links = ["ovs.sock", "sb.sock", "nb.sock"].map(|socket| link(&cloud, socket));
+        let [switch, southbound, northbound] = links.each_ref().map(Link::remotes);
+        let options = format!(
+            "{extensions}\n[ovs]\novsdb_connection = {switch}\n\
+             [ovn]\novn_sb_connection = {southbound}\novn_nb_connection = {northbound}"
+        );
+        let mut agent = probe(&cloud, &options);
         extensions.split(", ").for_each(|name| _ = agent.await_log(&format!("{name} has started")));
-        // Each runtime has a socket of its own, for signals.
-        sessions(&agent) - extensions.split(", ").count()
-    });
-    assert_eq!(counts[1], counts[0] + 1);
+        assert_eq!(links.each_ref().map(Link::connections), expected, "{extensions}");
+    }
 }
 
 #[test]

@@ -117,6 +117,11 @@ impl Link {
             .sum()
     }
 
+    /// How many it has carried, open or closed.
+    pub fn connections(&self) -> usize {
+        self.shared.state().sent.len()
+    }
+
     pub fn has_heard(&self, text: &str) -> bool {
         String::from_utf8_lossy(&self.shared.state().heard).contains(text)
     }
