@@ -1,15 +1,38 @@
 #!/usr/bin/env bash
-# Runs OpenStack's own checks against a nucleon binary, with a real Keystone, OVN and Nova.
-#   run.sh BINARY [tempest] [nova]     both by default; needs root
+# Runs OpenStack's own checks against a nucleon binary, with a real Keystone, OVN and Nova,
+# and compares it with a real Neutron.
+#   run.sh BINARY [tempest] [sdk] [ansible] [differential] [nova]     all by default; needs root
 # Everything listens on loopback, on ports from BASE_PORT (25000) to BASE_PORT + 16.
 # After a failure the logs are kept, and the last line says where.
 set -euo pipefail
 here=$(dirname "$(realpath "$0")")
 lab=$here/../lab/ovn-lab.sh
-binary=${1:?usage: run.sh BINARY [tempest] [nova]}
+binary=${1:?usage: run.sh BINARY [tempest] [sdk] [ansible] [differential] [nova]}
 suites=${*:2}
 base=${BASE_PORT:-25000}
 url=http://127.0.0.1:$((base + 1))
+neutron_port=$((base + 2))
+
+start_lab() {
+    "$lab" central "$1"
+    "$lab" chassis "$1" hv1 --gateway
+    "$lab" chassis "$1" hv2
+}
+
+# Each server takes the whole of an OVN for its own, so Neutron gets a second one.
+start_neutron() {
+    local ovn=$dir/neutron-lab
+    start_lab "$ovn"
+    API_WORKERS=1 "$here/neutron.sh" start "$dir/neutron" "$neutron_port" \
+        "unix:$ovn/nb.sock" "unix:$ovn/sb.sock" "$dir/keystone"
+    # Neutron has put itself in the catalog, where the other suites look for nucleon.
+    "$here/keystone.sh" endpoint "$dir/keystone" network "$url"
+}
+
+stop_neutron() {
+    "$here/neutron.sh" stop "$dir/neutron"
+    [[ ! -d $dir/neutron-lab ]] || "$lab" down "$dir/neutron-lab"
+}
 
 dir=$(mktemp -d)
 server=
@@ -18,6 +41,7 @@ finish() {
     local status=$?
     set +e
     "$here/nova.sh" stop "$dir/nova"
+    stop_neutron
     [[ -z $server ]] || { kill "$server" && wait "$server"; }
     "$here/keystone.sh" stop "$dir/keystone"
     "$lab" down "$dir/lab"
@@ -25,9 +49,7 @@ finish() {
 }
 trap finish EXIT
 
-"$lab" central "$dir/lab"
-"$lab" chassis "$dir/lab" hv1 --gateway
-"$lab" chassis "$dir/lab" hv2
+start_lab "$dir/lab"
 "$here/keystone.sh" start "$dir/keystone" "$base"
 
 account="auth_type = password
@@ -47,6 +69,11 @@ connection = sqlite:///$dir/nucleon.db
 ovn_nb_connection = unix:$dir/lab/nb.sock
 ovn_sb_connection = unix:$dir/lab/sb.sock
 ovn_metadata_enabled = true
+dns_servers = 192.0.2.53
+[ml2_type_geneve]
+vni_ranges = 1:65536
+[ml2_type_vlan]
+network_vlan_ranges = physnet1:1000:1999
 [metadata]
 address = 192.0.2.254
 address6 = fe80::254
@@ -64,10 +91,22 @@ done
 "$here/keystone.sh" endpoint "$dir/keystone" network "$url"
 
 status=0
-for suite in ${suites:-tempest nova}; do
+for suite in ${suites:-tempest sdk ansible differential nova}; do
     case $suite in
     tempest)
         RESULTS=$dir/tempest "$here/tempest.sh" run --compare "$dir/keystone" "$url" || status=1
+        ;;
+    sdk)
+        "$here/sdk.sh" "$dir/keystone" "$url" || status=1
+        ;;
+    ansible)
+        "$here/ansible.sh" "$dir/keystone" "$url" || status=1
+        ;;
+    differential)
+        start_neutron
+        python3 -B "$here/differential" --keystone "$dir/keystone" \
+            --neutron "http://127.0.0.1:$neutron_port" --nucleon "$url" || status=1
+        stop_neutron
         ;;
     nova)
         "$here/nova.sh" start "$dir/nova" $((base + 10)) "$dir/keystone" hv1 hv2

@@ -1,0 +1,81 @@
+"""Sends the same requests to Neutron and to nucleon, and fails if they answer differently."""
+import argparse
+import sys
+from pathlib import Path
+from random import Random
+
+import deliberate
+import fuzz
+import script
+from callers import new_callers
+from findings import Findings
+from sweep import swept
+from twins import Twins, Unavailable
+from web import Reply
+
+AREAS = {file.stem: file for file in sorted(Path(__file__).with_name("areas").glob("*.txt"))}
+
+
+def parse_options() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="differential", description=__doc__)
+    parser.add_argument("--keystone", type=Path, required=True, metavar="DIR", help="keystone.sh's folder")
+    parser.add_argument("--neutron", required=True, metavar="URL")
+    parser.add_argument("--nucleon", required=True, metavar="URL")
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--steps", type=int, default=12, help="random requests for each kind")
+    parser.add_argument("--area", nargs="+", action="extend", choices=AREAS, help="all by default")
+    parser.add_argument("--verbose", action="store_true", help="show each request and its outcomes")
+    return parser.parse_args()
+
+
+def run_area(area: str, options: argparse.Namespace, findings: Findings) -> None:
+    def run(step: script.Step) -> Reply | None:
+        """Gives Neutron's reply, if the step could be sent."""
+        try:
+            result = twins.run(step)
+        except Unavailable as missing:
+            findings.skipped += 1
+            if options.verbose:
+                print(f"[{area}] {step} -> skipped for want of {missing}")
+            return None
+        findings.sent += 1
+        if options.verbose:
+            print(f"[{area}] {step} -> {result.neutron.outcome} | {result.nucleon.outcome}")
+        for mismatch in result.mismatches:
+            findings.add(area, step, mismatch, twins.describe)
+        return result.neutron
+
+    plan = script.read(AREAS[area])
+    with new_callers(options.keystone) as callers:
+        twins = Twins(f"{options.neutron}/v2.0", f"{options.nucleon}/v2.0", callers)
+        neutron, nucleon = (side.clients["admin"] for side in twins.sides)
+        with swept(neutron, twins.projects), swept(nucleon, twins.projects):
+            for step in plan.steps:
+                reply = run(step)
+                if reply and step.refusal != ("" if reply.ok else reply.outcome):
+                    findings.astray.append(
+                        f"[{area}] {step}\n    "
+                        f"the script expects {step.refusal or 'success'}, Neutron {reply.outcome}"
+                    )
+            # Seeded by area, so that an area run alone gets the requests of the whole run.
+            rng = Random(f"{options.seed} {area}")
+            for step in fuzz.steps(plan.kinds, options.steps * len(plan.kinds), rng, twins.knows):
+                run(step)
+
+
+def main() -> int:
+    options = parse_options()
+    findings = Findings()
+    try:
+        for area in options.area or AREAS:
+            run_area(area, options, findings)
+    finally:
+        findings.show()
+    undocumented = deliberate.undocumented()
+    for phrase in undocumented:
+        print(f'The table of differences in docs/openstack.md does not say "{phrase}"')
+    return 1 if findings.unexplained or findings.astray or undocumented else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
