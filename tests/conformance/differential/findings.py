@@ -41,7 +41,8 @@ class Findings:
             last = request
             count = self.unexplained[key]
             print(f"    {told}" + (f" ({count} times)" if count > 1 else ""))
-        for line in self.astray:
+        # Undoing a one-sided write leads later steps astray, which is no news.
+        for line in [] if self.unexplained else self.astray:
             print(line)
         print(
             f"{self.sent} requests, {self.skipped} skipped, {len(self.astray)} astray; differences: "
