@@ -8,7 +8,9 @@ SCRIPTS = .ci/run $(shell find deploy tests benches -name '*.sh')
 NEWER := $(CURDIR)/target/newer-ovn
 INTEGRATION := cargo test --locked --test integration --
 # These modules choose their database themselves, or do not depend on it.
-ONE_DATABASE := agent dev failover faults hooks outages packets raft store tls
+ONE_DATABASE := agent dev failover faults hooks outages packets policy raft store tls
+# A test spends much of its time waiting for OVN.
+export RUST_TEST_THREADS ?= $(shell echo $$(($$(nproc) * 2)))
 
 run: ## A small cloud on loopback
 	@$(INSTALL) run
@@ -47,7 +49,7 @@ bench-agent: ## Those of the host agent; needs root
 	cargo build --locked --release
 	python3 benches/agent-bench.py target/release/nucleon
 
-conformance: ## Tempest and a real Nova; needs root
+conformance: ## OpenStack's suites, real Nova, Ansible, and a comparison with Neutron; needs root
 	@$(INSTALL) run test conformance
 	cargo build --locked
 	tests/conformance/run.sh target/debug/nucleon

@@ -24,6 +24,7 @@ test         | has_postgresql                 | postgresql             | postgre
 conformance  | command -v jq                  | jq                     | jq
 conformance  | command -v curl                | curl                   | curl
 conformance  | command -v rabbitmqctl         | rabbitmq-server        | rabbitmq-server
+conformance  | command -v mariadbd            | mariadb-server-core mariadb-client-core | mariadb-server
 conformance  | command -v python3-config      | python3-dev python3-venv | python3-devel
 lint         | command -v shellcheck          | shellcheck             | ShellCheck
 lint         | python3 -c __import__("ensurepip") | python3-venv       | python3

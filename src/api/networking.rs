@@ -1,5 +1,6 @@
 //! Serves every [`Operation`] through one handler.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use axum::Router;
@@ -23,7 +24,10 @@ pub fn routes() -> Router<Arc<App>> {
             Method::Delete => MethodFilter::DELETE,
         };
         let (path, operation) = (operation.path.clone(), Arc::new(operation));
-        router.route(&path, on(filter, move |State(app), request| serve(app, operation, request)))
+        let route = on(filter, move |State(app), request| serve(app, operation, request));
+        // Neutron takes a hyphen and an underscore alike, and clients differ.
+        let spellings = BTreeSet::from([path.replace('_', "-"), path.replace('-', "_"), path]);
+        spellings.iter().fold(router, |router, path| router.route(path, route.clone()))
     };
     resources::operations().into_iter().fold(Router::new(), add)
 }

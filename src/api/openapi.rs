@@ -130,8 +130,8 @@ impl Schemas {
             Shape::Object => of_type(Type::Object),
             Shape::Record(members) => {
                 members.iter().fold(of_type(Type::Object), |object, member| {
-                    let object = object.property(member.name, self.member(member));
-                    if member.required { object.required(member.name) } else { object }
+                    let object = object.property(&*member.name, self.member(member));
+                    if member.required { object.required(&*member.name) } else { object }
                 })
             }
             Shape::List { item, distinct } => {

@@ -21,7 +21,7 @@ use ini::Place;
 use ovirt::Defaults;
 pub use ovirt::Ovirt;
 use reader::{Reader, Section};
-pub use services::{Keystone, Login, Nova, NovaAccess, Peer, Tls};
+pub use services::{Access, Keystone, Login, Nova, Peer, Service, Tls};
 pub use values::{AuthStrategy, Database, TUNNEL_IDS, VLAN_IDS};
 use values::{TunnelRange, VlanRange};
 
@@ -35,12 +35,14 @@ pub const QUOTAS: &[(&str, Option<i64>)] = &[
     ("floatingip", Some(50)),
     ("network", Some(100)),
     ("port", Some(500)),
+    ("rbac_policy", Some(10)),
     ("router", Some(10)),
     ("router_route", Some(30)),
     ("security_group", Some(10)),
     ("security_group_rule", Some(100)),
     ("subnet", Some(100)),
     ("subnetpool", None),
+    ("trunk", None),
 ];
 
 #[derive(Debug, thiserror::Error)]
@@ -78,6 +80,9 @@ pub struct Config {
     pub ovirt: Option<Ovirt>,
     /// `None` when there is no Nova to tell.
     pub nova: Option<Nova>,
+    /// `None` when routed networks are not to be reported for scheduling.
+    pub placement: Option<Service>,
+    pub packet_log: PacketLog,
     /// The options that were set and that we do not know.
     pub unknown: Vec<String>,
 }
@@ -126,6 +131,15 @@ pub struct Routers {
     pub distributed_floating_ips: bool,
     pub mac_binding_age: u32,
     pub default_zones: Vec<String>,
+    pub default_route_ecmp: bool,
+    pub default_route_bfd: bool,
+}
+
+/// How many packets each rule may log on a host.
+#[derive(Clone, Debug)]
+pub struct PacketLog {
+    pub per_second: u32,
+    pub burst: u32,
 }
 
 impl Config {
@@ -193,6 +207,8 @@ impl Config {
                 .then(|| Keystone::read(reader))
                 .transpose()?,
             nova: Nova::read(reader)?,
+            placement: Service::read(&reader.section("placement"))?,
+            packet_log: PacketLog::read(reader)?,
             ovirt: is_ovirt.then(|| Ovirt::read(reader, &database)).transpose()?,
             database,
             unknown: reader.unknown(),
@@ -317,6 +333,18 @@ impl Routers {
             distributed_floating_ips: ovn.flag("enable_distributed_floating_ip", false)?,
             mac_binding_age: ovn.number("mac_binding_age_threshold", 0..=u32::MAX, 300)?,
             default_zones: default.list("default_availability_zones")?.unwrap_or_default(),
+            default_route_ecmp: default.flag("enable_default_route_ecmp", false)?,
+            default_route_bfd: default.flag("enable_default_route_bfd", false)?,
+        })
+    }
+}
+
+impl PacketLog {
+    fn read(reader: &Reader) -> Result<Self, Error> {
+        let section = reader.section("network_log");
+        Ok(Self {
+            per_second: section.number("rate_limit", 100..=u32::MAX, 100)?,
+            burst: section.number("burst_limit", 25..=u32::MAX, 25)?,
         })
     }
 }

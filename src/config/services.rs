@@ -1,4 +1,4 @@
-//! How we reach Keystone and Nova: the sections that keystoneauth reads under Neutron.
+//! How we reach Keystone, Nova and Placement: the sections that keystoneauth reads under Neutron.
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -55,14 +55,20 @@ pub struct Keystone {
 
 #[derive(Clone, Debug)]
 pub struct Nova {
-    pub peer: Peer,
-    pub access: NovaAccess,
+    pub service: Service,
     pub on_status_changes: bool,
     pub on_data_changes: bool,
 }
 
+/// One that we call.
 #[derive(Clone, Debug)]
-pub enum NovaAccess {
+pub struct Service {
+    pub peer: Peer,
+    pub access: Access,
+}
+
+#[derive(Clone, Debug)]
+pub enum Access {
     /// At this URL, with no token.
     Open(String),
     /// With a token, at the URL given or else at the catalog's.
@@ -93,24 +99,34 @@ impl Keystone {
 
 impl Nova {
     pub(super) fn read(reader: &Reader) -> Result<Option<Self>, Error> {
-        let (default, section) = (reader.section("DEFAULT"), reader.section("nova"));
+        let default = reader.section("DEFAULT");
         let on_status_changes = default.flag("notify_nova_on_port_status_changes", true)?;
         let on_data_changes = default.flag("notify_nova_on_port_data_changes", true)?;
+        let has_placement = method(&reader.section("placement"))?.is_some();
+        if !on_status_changes && !on_data_changes && !has_placement {
+            return Ok(None);
+        }
+        let service = Service::read(&reader.section("nova"))?;
+        Ok(service.map(|service| Self { service, on_status_changes, on_data_changes }))
+    }
+}
+
+impl Service {
+    pub(super) fn read(section: &Section<'_>) -> Result<Option<Self>, Error> {
         let endpoint =
             section.with("endpoint", http_url)?.or(section.with("endpoint_override", http_url)?);
-        let access = match method(&section)? {
-            _ if !on_status_changes && !on_data_changes => return Ok(None),
+        let access = match method(section)? {
             None if endpoint.is_none() => return Ok(None),
-            None | Some(Method::None) => NovaAccess::Open(section.required("endpoint", endpoint)?),
-            Some(method) => NovaAccess::Account(Login::read(&section, method)?, endpoint),
+            None | Some(Method::None) => Access::Open(section.required("endpoint", endpoint)?),
+            Some(method) => Access::Account(Login::read(section, method)?, endpoint),
         };
-        let peer = Peer::read(&section, ("timeout", 30), ("endpoint_type", "public"))?;
-        Ok(Some(Self { peer, access, on_status_changes, on_data_changes }))
+        let peer = Peer::read(section, ("timeout", 30), ("endpoint_type", "public"))?;
+        Ok(Some(Self { peer, access }))
     }
 }
 
 impl Peer {
-    /// The two sections name the timeout and the interface differently.
+    /// Sections name the timeout and the interface differently.
     fn read(
         section: &Section<'_>,
         timeout: (&str, u64),

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use uuid::Uuid;
 
 use super::{Import, keep_name, key};
-use crate::model::{Direction, Estate, Ethertype, Key, SecurityGroup, SecurityGroupRule};
+use crate::model::{Direction, Estate, Ethertype, Key, SecurityGroup, SecurityGroupRule, Traffic};
 use crate::ovn::Table;
 use crate::ovsdb::Row;
 use crate::resources::ovirt::DEFAULT_GROUP;
@@ -84,8 +84,7 @@ impl Import<'_> {
         let given = |name| key(row, name).filter(|text| !text.is_empty());
         let is_ipv6 =
             given("ovirt_ethertype").is_some_and(|text| text.eq_ignore_ascii_case("IPv6"));
-        let mut rule = SecurityGroupRule {
-            group,
+        let traffic = Traffic {
             direction: if row.get("direction").text() == "to-lport" {
                 Direction::Ingress
             } else {
@@ -99,24 +98,25 @@ impl Import<'_> {
             // With no remote group it would allow everyone, so one that is gone keeps an id.
             remote_group: given("ovirt_remote_group_id")
                 .map(|name| ids.get(name).copied().unwrap_or_default()),
-            ..self.draft(uuid)
+            remote_addresses: None,
         };
+        let mut rule = SecurityGroupRule { group, traffic, ..self.draft(uuid) };
         rule.standard.description = key(row, "description").unwrap_or_default().into();
-        let has_transport = rule.protocol.is_some_and(|protocol| protocol.transport().is_some());
-        let has_ports = rule.port_min.or(rule.port_max).is_some();
+        let has_transport = traffic.protocol.is_some_and(|protocol| protocol.transport().is_some());
+        let has_ports = traffic.port_min.or(traffic.port_max).is_some();
         let oddities = [
             (
-                has_transport && rule.port_min.is_some() != rule.port_max.is_some(),
+                has_transport && traffic.port_min.is_some() != traffic.port_max.is_some(),
                 "has one port bound, so its range is open-ended",
             ),
             (
                 has_ports
                     && !has_transport
-                    && !rule.protocol.is_some_and(|protocol| protocol.is_icmp()),
+                    && !traffic.protocol.is_some_and(|protocol| protocol.is_icmp()),
                 "has ports but no protocol with ports, so they are not enforced",
             ),
             (
-                rule.remote_prefix.is_some_and(|prefix| prefix != prefix.trunc()),
+                traffic.remote_prefix.is_some_and(|prefix| prefix != prefix.trunc()),
                 "has host bits in its prefix",
             ),
             (
@@ -124,7 +124,7 @@ impl Import<'_> {
                 "has a bare address as its prefix",
             ),
             (
-                rule.remote_group == Some(Id::default()),
+                traffic.remote_group == Some(Id::default()),
                 "names a remote group that is gone, so it allows nothing",
             ),
         ];

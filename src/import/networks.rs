@@ -8,7 +8,6 @@ use crate::model::{Ipv6Mode, Network, NetworkType, Pool, Segment, Subnet};
 use crate::ovn::Table;
 use crate::ovsdb::Row;
 use crate::resources::subnet::default_pools;
-use crate::types::Id;
 use crate::types::ip::{self, Family, Range};
 
 impl Import<'_> {
@@ -37,7 +36,8 @@ impl Import<'_> {
                 );
             }
             network.mtu = mtu.and_then(Result::ok).unwrap_or(self.site.default_mtu);
-            network.segment = self.segment(&network, row);
+            let segment = self.segment(&network, row);
+            self.fork.put(segment);
             self.note_additions(
                 &network,
                 row,
@@ -54,9 +54,9 @@ impl Import<'_> {
             let free = self.fork.claims.first_free(&Pool::Tunnels, 1..=(*TUNNEL_IDS.end()).into());
             let segmentation_id = free.and_then(|id| id.try_into().ok());
             return Segment {
-                id: Id::new(network.id.derive("segment")),
+                network_id: network.id,
                 segmentation_id,
-                ..Segment::default()
+                ..self.draft(network.id.derive("segment"))
             };
         };
         self.borrowed.extend(key(link, "ovirt_nic_name").is_none().then_some(uuid));
@@ -64,22 +64,25 @@ impl Import<'_> {
             ["tag_request", "tag"].map(|column| link.get(column).int().try_into().unwrap_or(0));
         let vlan = tags.into_iter().find(|tag| *tag > 0);
         let segment = Segment {
-            id: Id::new(uuid),
+            network_id: network.id,
             network_type: if vlan.is_some() { NetworkType::Vlan } else { NetworkType::Flat },
             physical_network: Some(
                 link.get("options").get("network_name").unwrap_or_default().into(),
             ),
             segmentation_id: vlan,
+            ..self.draft(uuid)
         };
-        let is_twin = |other: &&Network| {
-            (other.segment.pool(), other.segment.number()) == (segment.pool(), segment.number())
-        };
+        let is_twin =
+            |other: &&Segment| (other.pool(), other.number()) == (segment.pool(), segment.number());
         if self.fork.claims.is_taken(&segment.pool(), segment.number())
-            && let Some(twin) = self.fork.networks.iter().find(is_twin)
+            && let Some(twin) = self.fork.segments.iter().find(is_twin)
         {
             self.report.odd(
                 network,
-                format_args!("uses the same VLAN or flat physical network as network {}", twin.id),
+                format_args!(
+                    "uses the same VLAN or flat physical network as network {}",
+                    twin.network_id
+                ),
             );
         }
         segment

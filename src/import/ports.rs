@@ -89,7 +89,7 @@ impl Import<'_> {
         port.duty = Some(if is_gateway { Duty::Gateway(router) } else { Duty::Interface(router) });
         keep_name(&mut port.standard, peer);
         if is_gateway {
-            let gateway = Gateway { port: port.id, enable_snat: false, chassis: Vec::new() };
+            let gateway = Gateway { port: port.id, ..Gateway::default() };
             self.fork.edit(router, |router| router.gateway = Some(gateway));
             self.fork.edit(port.network_id, |network| network.external = true);
         }

@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use uuid::Uuid;
 
-use super::{Facet, Indexed, Model, Standard};
-use crate::types::{Id, Scalar};
+use super::{Indexed, Model, Standard};
+use crate::types::Id;
 
 /// An oVirt site's one record of its adoption. Its own rows are those of the drop group.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -75,8 +75,4 @@ impl Standard {
     }
 }
 
-impl Indexed for Estate {
-    fn facets(&self) -> Vec<(Facet, Scalar<'_>)> {
-        Vec::new()
-    }
-}
+impl Indexed for Estate {}

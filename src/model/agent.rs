@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 use uuid::{Uuid, uuid};
 
-use super::{Facet, Indexed, Standard};
+use super::{Facet, Indexed, Segment, Standard};
 use crate::types::{Id, Scalar, Time, words};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -65,6 +65,18 @@ impl Agent {
         const AGENTS: Uuid = uuid!("6f0d5f0e-52a3-4b7e-9a51-0c1d7be6a3c4");
         Id::new(Uuid::new_v5(&AGENTS, name.as_bytes()))
     }
+
+    /// Whether it is a host's controller, and that host is on the segment's physical network.
+    pub fn is_on(&self, segment: &Segment) -> bool {
+        self.is_present()
+            && self.seen.agent_type.is_controller()
+            && segment.physical_network.as_ref().is_some_and(|name| self.seen.chassis.reaches(name))
+    }
+
+    /// Whether OVN still has its chassis, alive or not.
+    pub fn is_present(&self) -> bool {
+        !self.evicted && !self.seen.departed
+    }
 }
 
 impl Indexed for Agent {
@@ -89,6 +101,11 @@ impl AgentType {
 }
 
 impl Chassis {
+    /// Whether it can carry a segment. Tunnels reach every chassis.
+    pub fn carries(&self, segment: &Segment) -> bool {
+        segment.physical_network.as_ref().is_none_or(|name| self.reaches(name))
+    }
+
     pub fn reaches(&self, physical_network: &str) -> bool {
         bridge_mappings(&self.bridge_mappings).any(|(name, _)| name == physical_network)
     }

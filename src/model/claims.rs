@@ -43,6 +43,14 @@ impl Claims {
         within.contains(&free).then_some(free)
     }
 
+    /// How many of these numbers are taken.
+    pub fn count(&self, pool: &Pool, within: RangeInclusive<u128>) -> u128 {
+        let (start, end) = within.into_inner();
+        let from = self.run_of(pool, start).map_or(start, |(first, _)| first);
+        let runs = self.runs.range((pool.clone(), from)..=(pool.clone(), end));
+        runs.map(|(&(_, first), &last)| last.min(end) - first.max(start) + 1).sum()
+    }
+
     pub fn claim(&mut self, pool: Pool, number: u128) {
         if self.is_taken(&pool, number) {
             let key = (pool, number);
@@ -111,6 +119,8 @@ mod tests {
                 for from in 0..8 {
                     let free = (from..8).find(|&at| counts[at] == 0).map(|at| base + at as u128);
                     let within = base + from as u128..=base + 7;
+                    let taken = counts[from..].iter().filter(|count| **count > 0).count();
+                    prop_assert_eq!(claims.count(&Pool::Tunnels, within.clone()), taken as u128);
                     prop_assert_eq!(claims.first_free(&Pool::Tunnels, within), free);
                 }
             }

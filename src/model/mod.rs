@@ -5,20 +5,28 @@
 //! Records are stored as they serialise here: a change to their fields is a change of format.
 
 mod account;
+mod address_group;
 mod adoption;
 mod agent;
 mod binding;
 mod claims;
 mod event;
+mod flavor;
 mod floating_ip;
 mod fork;
+mod log;
 mod network;
 mod port;
+mod port_forwarding;
+mod qos;
 mod quota;
+mod rbac;
 mod router;
 mod security_group;
+mod segment;
 mod subnet;
 mod table;
+mod trunk;
 
 use std::collections::BTreeSet;
 use std::fmt;
@@ -31,21 +39,32 @@ use uuid::Uuid;
 
 use crate::types::{Id, Scalar, Time};
 pub use account::{Project, Role, User};
+pub use address_group::AddressGroup;
 pub use adoption::{AdoptedRow, Adoption, Estate, Kept};
 pub use agent::{Agent, AgentType, Chassis, Hosts, Pulse, Sighting, bridge_mappings};
 pub use binding::{Binding, Claim, Facts, VifType, VnicType};
 pub use claims::{Claims, Pool};
 pub use event::{Event, EventName};
+pub use flavor::{Flavor, ServiceProfile};
 pub use floating_ip::{Association, FloatingIp};
 pub use fork::{Changes, Fork};
-pub use network::{Network, NetworkType, Segment};
-pub use port::{AddressPair, DhcpOption, Duty, FixedIp, METADATA_PREFIX, Port, Status};
+pub use log::{LogEvent, LogResource};
+pub use network::Network;
+pub use port::{AddressPair, DhcpOption, Duty, FixedIp, METADATA_PREFIX, NumaPolicy, Port, Status};
+pub use port_forwarding::{PortForwarding, Transport};
+pub use qos::{QosDirection, QosPolicy, QosRule, QosRuleType};
 pub use quota::Quota;
+pub use rbac::{Access, EVERYONE, RbacPolicy, Shareable};
 pub use router::{Gateway, Router};
-pub use security_group::{Direction, Ethertype, Protocol, SecurityGroup, SecurityGroupRule};
-pub use subnet::{Ipv6Mode, Route, Subnet, SubnetPool};
+pub use security_group::{
+    DefaultSecurityGroupRule, Direction, Ethertype, Protocol, SecurityGroup,
+    SecurityGroupDefaultStatefulness, SecurityGroupRule, Traffic,
+};
+pub use segment::{NetworkType, Segment};
+pub use subnet::{AddressScope, Ipv6Mode, Route, Subnet, SubnetPool};
 pub use table::Facet;
 use table::Table;
+pub use trunk::{Trunk, Trunking};
 
 /// What every record has.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -65,9 +84,16 @@ pub struct Standard {
     pub adoption: Option<Box<Adoption>>,
 }
 
+/// A field that few records use is left out of the documents of the others.
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
 /// How a record is found, besides by its id and project.
 pub trait Indexed {
-    fn facets(&self) -> Vec<(Facet, Scalar<'_>)>;
+    fn facets(&self) -> Vec<(Facet, Scalar<'_>)> {
+        Vec::new()
+    }
 
     /// The numbers that it keeps from being given out.
     fn claims(&self) -> Vec<(Pool, u128)> {
@@ -204,17 +230,38 @@ macro_rules! kinds {
 kinds! {
     Network "network" in networks,
     Subnet "subnet" in subnets,
+    AddressGroup "address_group" in address_groups,
     SecurityGroup "security_group" in security_groups,
     SecurityGroupRule "security_group_rule" in security_group_rules,
     Port "port" in ports,
     Router "router" in routers,
     FloatingIp "floatingip" in floatingips,
+    // These have no rows of their own.
+    Segment "segment" in segments,
     SubnetPool "subnetpool" in subnetpools,
+    AddressScope "address_scope" in address_scopes,
+    QosPolicy "qos_policy" in qos_policies,
+    QosRule "qos_rule" in qos_rules,
+    Trunk "trunk" in trunks,
+    PortForwarding "port_forwarding" in port_forwardings,
+    RbacPolicy "rbac_policy" in rbac_policies,
+    LogResource "log" in logs,
+    DefaultSecurityGroupRule "default_security_group_rule" in default_security_group_rules,
+    SecurityGroupDefaultStatefulness "default_statefulness" in default_statefulness,
+    Flavor "flavor" in flavors,
+    ServiceProfile "service_profile" in service_profiles,
     Quota "quota" in quotas,
     Agent "agent" in agents,
     Project "project" in projects,
     User "user" in users,
     Estate "estate" in estates,
+}
+
+impl Kind {
+    /// Whether its records own rows in OVN. The others can only alter those.
+    pub fn has_rows(self) -> bool {
+        self <= Self::FloatingIp
+    }
 }
 
 impl Model {
@@ -244,13 +291,29 @@ impl Model {
             .filter_map(|fixed| Some((fixed.ip_address, self.get(fixed.subnet_id)?)))
     }
 
-    /// A router's interfaces, and its gateway port.
+    /// A router's interfaces, and its gateway ports.
     pub fn router_ports(&self, router: Id<Router>) -> impl Iterator<Item = &Port> {
         self.ports.with(Facet::Router, router)
     }
 
     pub fn gateway_port(&self, router: &Router) -> Option<&Port> {
         self.get(router.gateway.as_ref()?.port)
+    }
+
+    /// A router's first gateway port, and then its others.
+    pub fn gateway_ports(&self, router: &Router) -> Vec<&Port> {
+        router.gateway.iter().flat_map(Gateway::ports).filter_map(|port| self.get(port)).collect()
+    }
+
+    /// Whether a router has gateways, all onto tunnelled networks. It then runs on one chassis.
+    pub fn is_pinned(&self, router: &Router) -> bool {
+        let ports = self.gateway_ports(router);
+        !ports.is_empty() && ports.iter().all(|port| !self.is_physical(port.network_id))
+    }
+
+    /// The first of a router's gateway ports on a network.
+    pub fn gateway_on(&self, router: Id<Router>, network: Id<Network>) -> Option<&Port> {
+        self.gateway_ports(self.get(router)?).into_iter().find(|port| port.network_id == network)
     }
 
     pub fn metadata_port(&self, network: Id<Network>) -> Option<&Port> {

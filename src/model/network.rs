@@ -3,8 +3,8 @@ use std::net::IpAddr;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Facet, Indexed, Pool, Standard};
-use crate::types::{Id, Scalar, ip, words};
+use super::{Facet, Indexed, Pool, QosPolicy, Router, Standard, is_default};
+use crate::types::{Id, Scalar, ip};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Network {
@@ -12,57 +12,44 @@ pub struct Network {
     pub standard: Standard,
     pub name: String,
     pub admin_state_up: bool,
-    pub shared: bool,
     pub external: bool,
     pub port_security_enabled: bool,
     pub mtu: u32,
     pub dns_domain: String,
-    pub segment: Segment,
     /// Those that other systems' rows use there.
-    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    #[serde(default, skip_serializing_if = "is_default")]
     pub foreign_addresses: BTreeSet<IpAddr>,
-}
-
-words! {
-    pub enum NetworkType {
-        Geneve = "geneve",
-        Flat = "flat",
-        Vlan = "vlan",
-    }
-}
-
-/// What carries a network's frames between hosts.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Segment {
-    pub id: Id<Segment>,
-    pub network_type: NetworkType,
-    /// Set for flat and VLAN segments.
-    pub physical_network: Option<String>,
-    /// Set for geneve and VLAN segments.
-    pub segmentation_id: Option<u32>,
-}
-
-impl Segment {
-    pub fn pool(&self) -> Pool {
-        self.physical_network.as_deref().map_or(Pool::Tunnels, |name| Pool::Vlans(name.into()))
-    }
-
-    /// Its number in [`Self::pool`].
-    pub fn number(&self) -> u128 {
-        self.segmentation_id.unwrap_or(0).into()
-    }
+    /// It is the way out of each automatic topology.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub is_default: bool,
+    /// Set if it is its project's automatic topology, which has this router.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub automatic_router: Option<Id<Router>>,
+    /// Guests' own VLAN tags pass through it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub vlan_transparent: bool,
+    /// They do, and its own tag is an 802.1ad one.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub qinq: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub zone_hints: Vec<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub qos_policy: Option<Id<QosPolicy>>,
 }
 
 impl Indexed for Network {
     fn facets(&self) -> Vec<(Facet, Scalar<'_>)> {
-        vec![(Facet::Name, (&self.name).into())]
+        let mut facets = vec![(Facet::Name, (&self.name).into())];
+        facets.extend(self.qos_policy.map(|policy| (Facet::QosPolicy, policy.into())));
+        facets.extend(self.is_default.then_some((Facet::Default, Scalar::Null)));
+        facets.extend(
+            self.automatic_router.map(|_| (Facet::Automatic, (&self.standard.project).into())),
+        );
+        facets
     }
 
     fn claims(&self) -> Vec<(Pool, u128)> {
-        let foreign = self
-            .foreign_addresses
-            .iter()
-            .map(|&address| (Pool::Strays(self.id), ip::number(address)));
-        foreign.chain([(self.segment.pool(), self.segment.number())]).collect()
+        let claim = |&address| (Pool::Strays(self.id), ip::number(address));
+        self.foreign_addresses.iter().map(claim).collect()
     }
 }

@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
 use super::{
-    Binding, Facet, FloatingIp, Indexed, Network, Pool, Router, SecurityGroup, Standard, Subnet,
+    Binding, Facet, FloatingIp, Indexed, Network, Pool, QosPolicy, Router, SecurityGroup, Standard,
+    Subnet, Trunk, Trunking, is_default,
 };
 use crate::types::ip::{self, Family, Span};
 use crate::types::{Id, Mac, Scalar, words};
@@ -30,13 +31,26 @@ pub struct Port {
     pub inactive_bindings: Vec<Binding>,
     pub security_groups: BTreeSet<Id<SecurityGroup>>,
     /// In oVirt, a group that it is in whatever `security_groups` says.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(default, skip_serializing_if = "is_default")]
     pub implied_group: Option<Id<SecurityGroup>>,
     pub address_pairs: BTreeSet<AddressPair>,
     pub dns_name: String,
     /// It was made with an empty `fixed_ips`, on purpose.
     pub unaddressed: bool,
     pub duty: Option<Duty>,
+    /// It was made on a routed network with no host, and gets its addresses with one.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub deferred: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub trunking: Option<Trunking>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub qos_policy: Option<Id<QosPolicy>>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub dns_domain: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub numa_policy: Option<NumaPolicy>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub device_profile: Option<String>,
 }
 
 /// An address that a port may send from, besides its own.
@@ -86,6 +100,16 @@ words! {
     }
 }
 
+words! {
+    /// How near its device Nova must place a server.
+    pub enum NumaPolicy {
+        Required = "required",
+        Preferred = "preferred",
+        Legacy = "legacy",
+        Socket = "socket",
+    }
+}
+
 /// What a port does for the network itself. Unlike `device_owner`, no request can set it.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -132,6 +156,19 @@ impl Port {
         matches!(self.duty, Some(Duty::Interface(_)))
     }
 
+    /// Its trunk and its tag there, if it is a subport.
+    pub fn subport(&self) -> Option<(Id<Trunk>, u16)> {
+        match self.trunking? {
+            Trunking::Subport { trunk, vlan } => Some((trunk, vlan)),
+            Trunking::Parent(_) => None,
+        }
+    }
+
+    /// The trunk whose parent it is.
+    pub fn trunk(&self) -> Option<Id<Trunk>> {
+        if let Trunking::Parent(trunk) = self.trunking? { Some(trunk) } else { None }
+    }
+
     pub fn ips(&self) -> impl Iterator<Item = IpAddr> {
         self.fixed_ips.iter().map(|fixed| fixed.ip_address)
     }
@@ -168,6 +205,8 @@ impl Indexed for Port {
         facets.extend(self.borrowed_ips().map(|address| (Facet::Pair, address.into())));
         facets.extend(self.router().map(|router| (Facet::Router, router.into())));
         facets.extend(self.is_named().then(|| (Facet::Named, self.network_id.into())));
+        facets.extend(self.subport().map(|(trunk, _)| (Facet::Trunk, trunk.into())));
+        facets.extend(self.qos_policy.map(|policy| (Facet::QosPolicy, policy.into())));
         match self.duty {
             Some(Duty::Metadata) => facets.push((Facet::Metadata, self.network_id.into())),
             Some(Duty::Interface(_)) => {

@@ -3,8 +3,8 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use uuid::{Uuid, uuid};
 
-use super::{Facet, Indexed, Standard};
-use crate::types::{Id, Scalar};
+use super::{Indexed, Standard};
+use crate::types::Id;
 
 /// The limits in which one project differs from the configured ones.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -21,8 +21,4 @@ impl Quota {
     }
 }
 
-impl Indexed for Quota {
-    fn facets(&self) -> Vec<(Facet, Scalar<'_>)> {
-        Vec::new()
-    }
-}
+impl Indexed for Quota {}

@@ -3,7 +3,7 @@ use std::str::FromStr;
 use ipnet::IpNet;
 use serde::{Deserialize, Serialize};
 
-use super::{Facet, Indexed, Standard};
+use super::{AddressGroup, Facet, Indexed, Standard, is_default};
 use crate::types::ip::Family;
 use crate::types::{Id, Scalar, words};
 
@@ -23,6 +23,34 @@ pub struct SecurityGroupRule {
     pub id: Id<SecurityGroupRule>,
     pub standard: Standard,
     pub group: Id<SecurityGroup>,
+    #[serde(flatten)]
+    pub traffic: Traffic,
+}
+
+/// A rule that new groups start with.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct DefaultSecurityGroupRule {
+    pub id: Id<DefaultSecurityGroupRule>,
+    pub standard: Standard,
+    #[serde(flatten)]
+    pub traffic: Traffic,
+    /// The remote group is the new group itself.
+    pub names_parent: bool,
+    pub for_default_groups: bool,
+    pub for_other_groups: bool,
+}
+
+/// Whether a project's new groups are stateful. With no project, it speaks for all the others.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct SecurityGroupDefaultStatefulness {
+    pub id: Id<SecurityGroupDefaultStatefulness>,
+    pub standard: Standard,
+    pub stateful: bool,
+}
+
+/// It has at most one of the three remotes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Traffic {
     pub direction: Direction,
     pub ethertype: Ethertype,
     pub protocol: Option<Protocol>,
@@ -33,6 +61,8 @@ pub struct SecurityGroupRule {
     /// As it was given, with any host bits.
     pub remote_prefix: Option<IpNet>,
     pub remote_group: Option<Id<SecurityGroup>>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub remote_addresses: Option<Id<AddressGroup>>,
 }
 
 words! {
@@ -130,9 +160,23 @@ impl Indexed for SecurityGroup {
     }
 }
 
-impl Indexed for SecurityGroupRule {
-    fn facets(&self) -> Vec<(Facet, Scalar<'_>)> {
-        let remote = self.remote_group.map(|group| (Facet::RemoteGroup, group.into()));
-        remote.into_iter().chain([(Facet::Group, self.group.into())]).collect()
+impl Traffic {
+    fn facets(&self) -> impl Iterator<Item = (Facet, Scalar<'_>)> {
+        let group = self.remote_group.map(|group| (Facet::RemoteGroup, group.into()));
+        group.into_iter().chain(self.remote_addresses.map(|id| (Facet::AddressGroup, id.into())))
     }
 }
+
+impl Indexed for SecurityGroupRule {
+    fn facets(&self) -> Vec<(Facet, Scalar<'_>)> {
+        self.traffic.facets().chain([(Facet::Group, self.group.into())]).collect()
+    }
+}
+
+impl Indexed for DefaultSecurityGroupRule {
+    fn facets(&self) -> Vec<(Facet, Scalar<'_>)> {
+        self.traffic.facets().collect()
+    }
+}
+
+impl Indexed for SecurityGroupDefaultStatefulness {}

@@ -3,7 +3,7 @@ use std::net::IpAddr;
 use ipnet::IpNet;
 use serde::{Deserialize, Serialize};
 
-use super::{Facet, Indexed, Network, Standard};
+use super::{Facet, Indexed, Network, Segment, Standard, is_default};
 use crate::types::ip::{Family, Range};
 use crate::types::{Id, Mac, Scalar, words};
 
@@ -23,6 +23,14 @@ pub struct Subnet {
     pub ipv6_address_mode: Option<Ipv6Mode>,
     pub ipv6_ra_mode: Option<Ipv6Mode>,
     pub pool: Option<Id<SubnetPool>>,
+    /// Set on a routed network: its addresses work on this segment alone.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub segment: Option<Id<Segment>>,
+    /// The owners of the ports that it gives addresses to. None means any.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub service_types: Vec<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub dns_publish_fixed_ip: bool,
 }
 
 /// Prefixes from which subnets are cut, so that none overlap.
@@ -31,15 +39,26 @@ pub struct SubnetPool {
     pub id: Id<SubnetPool>,
     pub standard: Standard,
     pub name: String,
-    /// Sorted and merged, of one family, and never empty.
+    /// Sorted and merged, and of `family`.
     pub prefixes: Vec<IpNet>,
+    pub family: Family,
     pub min_prefixlen: u8,
     pub default_prefixlen: u8,
     pub max_prefixlen: u8,
     /// How much one project may take: IPv4 addresses, or /64s.
     pub default_quota: Option<u32>,
-    pub shared: bool,
     pub is_default: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub scope: Option<Id<AddressScope>>,
+}
+
+/// Pools whose prefixes do not overlap.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct AddressScope {
+    pub id: Id<AddressScope>,
+    pub standard: Standard,
+    pub name: String,
+    pub family: Family,
 }
 
 words! {
@@ -80,17 +99,18 @@ impl Indexed for Subnet {
         let mut facets =
             vec![(Facet::Name, (&self.name).into()), (Facet::Network, self.network_id.into())];
         facets.extend(self.pool.map(|pool| (Facet::SubnetPool, pool.into())));
+        facets.extend(self.segment.map(|segment| (Facet::Segment, segment.into())));
         facets
     }
 }
 
-impl SubnetPool {
-    pub fn family(&self) -> Family {
-        self.prefixes.first().map(|prefix| Family::of(prefix.addr())).unwrap_or_default()
+impl Indexed for SubnetPool {
+    fn facets(&self) -> Vec<(Facet, Scalar<'_>)> {
+        vec![(Facet::Name, (&self.name).into()), (Facet::AddressScope, self.scope.into())]
     }
 }
 
-impl Indexed for SubnetPool {
+impl Indexed for AddressScope {
     fn facets(&self) -> Vec<(Facet, Scalar<'_>)> {
         vec![(Facet::Name, (&self.name).into())]
     }

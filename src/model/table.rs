@@ -23,10 +23,24 @@ pub enum Facet {
     Router,
     Group,
     RemoteGroup,
+    AddressGroup,
+    AddressScope,
     SubnetPool,
+    Segment,
+    QosPolicy,
+    FloatingIp,
+    Flavor,
+    /// The trunk of a subport.
+    Trunk,
+    /// What an RBAC policy or a flavor refers to.
+    Object,
+    /// All that an RBAC policy says.
+    Grant,
+    /// The project of an automatic topology's network.
+    Automatic,
     /// An agent's type.
     Type,
-    /// The project of a default security group.
+    /// The project whose default it is. Null for the whole cloud's.
     Default,
     /// An address that a port may use besides its own.
     Pair,

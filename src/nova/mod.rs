@@ -1,31 +1,32 @@
-//! Nova's `os-server-external-events` call.
+//! What we tell Nova: events about its servers' ports, and the state of routed networks.
 
-use reqwest::{Method, Response, StatusCode};
+mod scheduling;
+mod service;
+
+use reqwest::{Method, StatusCode};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::auth::account::{self, Account};
-use crate::config::{self, NovaAccess};
+use crate::auth::account;
+use crate::config;
 use crate::model::{Event, EventName};
-use crate::net::{self, Http};
+use crate::net;
+pub use scheduling::Scheduler;
+use service::Service;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    #[error("Nova cannot be reached with [nova]")]
-    Transport(#[from] account::Error),
-    /// The same events may pass later.
-    #[error("Nova answered {0}")]
-    Unavailable(StatusCode),
+    #[error("{0} cannot be reached with the configured section of that name")]
+    Transport(&'static str, #[source] account::Error),
+    /// The same request may pass later.
+    #[error("{0} answered {1}")]
+    Unavailable(&'static str, StatusCode),
     /// At least one of the events never will.
     #[error("Nova refused it with {0}")]
     Refused(StatusCode),
 }
 
-pub enum Nova {
-    Open(Box<Http>, String),
-    /// With no URL, the catalog gives it.
-    Account(Box<Account>, Option<String>),
-}
+pub struct Nova(Service);
 
 /// What Nova made of each event, in a 207.
 #[derive(Deserialize)]
@@ -42,36 +43,13 @@ struct Verdict {
 
 impl Nova {
     pub fn new(config: &config::Nova) -> Result<Self, net::Error> {
-        Ok(match &config.access {
-            NovaAccess::Open(url) => Self::Open(Http::new(&config.peer)?.into(), url.clone()),
-            NovaAccess::Account(login, url) => {
-                Self::Account(Account::new(login, &config.peer)?.into(), url.clone())
-            }
-        })
-    }
-
-    async fn post(&self, body: &Value) -> Result<Response, account::Error> {
-        let request = |http: &Http, url: &str| {
-            let request = http.request(Method::POST, &format!("{url}/os-server-external-events"));
-            request.header("X-OpenStack-Nova-API-Version", "2.1").json(body)
-        };
-        match self {
-            Self::Open(http, url) => Ok(request(http, url).send().await?),
-            Self::Account(account, Some(url)) => {
-                account.send(|http, _| Ok(request(http, url))).await
-            }
-            Self::Account(account, None) => {
-                account
-                    .send(|http, session| Ok(request(http, &account.endpoint(session, "compute")?)))
-                    .await
-            }
-        }
+        Service::nova(&config.service, "2.1").map(Self)
     }
 
     /// Success means that Nova has dealt with every event, if only by not knowing its server.
     pub async fn send(&self, events: impl Iterator<Item = &Event>) -> Result<(), Error> {
         let body = json!({"events": events.map(describe).collect::<Vec<_>>()});
-        let response = self.post(&body).await?;
+        let response = self.0.send(Method::POST, "/os-server-external-events", Some(&body)).await?;
         match response.status().as_u16() {
             207 => {
                 let verdicts = response.json::<Verdicts>().await.map(|body| body.events);
@@ -88,7 +66,7 @@ impl Nova {
             }
             200..300 => Ok(()),
             400 | 404 | 422 => Err(Error::Refused(response.status())),
-            _ => Err(Error::Unavailable(response.status())),
+            _ => Err(Error::Unavailable("Nova", response.status())),
         }
     }
 }

@@ -5,7 +5,8 @@ use std::collections::BTreeSet;
 
 use super::Unit;
 use crate::model::{
-    Duty, Facet, FloatingIp, Key, Kind, Model, Network, Port, Record, SecurityGroup, Subnet,
+    Duty, Facet, FloatingIp, Key, Kind, LogResource, Model, Network, Port, PortForwarding, QosRule,
+    Record, Router, SecurityGroup, Segment, Subnet,
 };
 use crate::types::Id;
 
@@ -23,15 +24,14 @@ pub fn dependents(
             Kind::SecurityGroup => change.security_group(key.id()),
             Kind::Port => change.port(key.id()),
             Kind::FloatingIp => change.floating_ip(key.id()),
-            Kind::SecurityGroupRule | Kind::Router => {}
-            Kind::SubnetPool
-            | Kind::Quota
-            | Kind::Agent
-            | Kind::Project
-            | Kind::User
-            | Kind::Estate => continue,
+            Kind::Router => change.router(key.id()),
+            Kind::Segment => change.segment(key.id()),
+            Kind::QosRule => change.qos_rule(key.id()),
+            Kind::PortForwarding => change.port_forwarding(key.id()),
+            Kind::LogResource => change.log(key.id()),
+            _ => {}
         }
-        change.units.insert(Unit::Record(key));
+        change.units.extend(key.kind.has_rows().then_some(Unit::Record(key)));
     }
     change.units
 }
@@ -63,11 +63,68 @@ impl<'a> Change<'a> {
         }
     }
 
+    /// Everything on a network: its ports, their routers, and those routers' floating IPs.
+    fn add_users(&mut self, network: Id<Network>) {
+        self.add_ports(self.after.ports_of(network));
+        for router in self.after.ports_of(network).filter_map(Port::router) {
+            self.add(self.after.floatingips.with(Facet::Router, router));
+        }
+    }
+
+    fn add_group(&mut self, id: Id<SecurityGroup>) {
+        self.units.insert(Unit::of(id));
+        self.add(self.after.rules_of(id));
+    }
+
+    /// Whether a network is physical decides how routers and queues work on it.
+    fn segment(&mut self, id: Id<Segment>) {
+        for network in self.versions(id).map(|segment| segment.network_id) {
+            self.units.insert(Unit::of(network));
+            if self.before.is_physical(network) != self.after.is_physical(network) {
+                self.add_users(network);
+            }
+        }
+    }
+
+    fn qos_rule(&mut self, id: Id<QosRule>) {
+        let after = self.after;
+        for policy in BTreeSet::from_iter(self.versions(id).map(|rule| rule.policy)) {
+            self.add(after.ports.with(Facet::QosPolicy, policy));
+            self.add(after.routers.with(Facet::QosPolicy, policy));
+            self.add(after.floatingips.with(Facet::QosPolicy, policy));
+            after.networks.with(Facet::QosPolicy, policy).for_each(|it| self.add_users(it.id));
+        }
+    }
+
+    fn port_forwarding(&mut self, id: Id<PortForwarding>) {
+        self.units.extend(self.versions(id).map(|forwarding| Unit::of(forwarding.floating_ip)));
+    }
+
+    fn log(&mut self, id: Id<LogResource>) {
+        self.units.extend([Unit::DropGroup, Unit::LogMeter]);
+        for model in [self.before, self.after] {
+            let Some(log) = model.get(id) else { continue };
+            let groups = model.security_groups.iter().filter(|group| log.covers(group, model));
+            groups.for_each(|group| self.add_group(group.id));
+        }
+    }
+
+    /// Its floating IPs name its gateway ports.
+    fn router(&mut self, id: Id<Router>) {
+        if self.alters(id, |router| router.gateway.as_ref().map(|it| (it.port, &it.further_ports)))
+        {
+            self.add(self.after.floatingips.with(Facet::Router, id));
+        }
+    }
+
     /// The MTU is in DHCP options, on routers' ports and on the metadata port.
     fn network(&mut self, id: Id<Network>) {
         if self.alters(id, |network| network.mtu) {
             self.add(self.after.subnets_of(id));
             self.add_ports(self.after.ports_of(id));
+        }
+        if self.alters(id, |network| network.qos_policy) {
+            self.add_users(id);
         }
         if self.alters(id, |network| &network.dns_domain) {
             self.units.insert(Unit::names(id));
@@ -90,7 +147,15 @@ impl<'a> Change<'a> {
         let after = self.after;
         let is_renamed = self.alters(id, |port| (port.is_named(), &port.dns_name, &port.fixed_ips));
         let borrows_anew = self.alters(id, |port| &port.address_pairs);
+        let is_logged_anew = after.logs.with(Facet::Port, id).next().is_some()
+            && self.alters(id, |port| Vec::from_iter(port.groups()));
+        let routes_anew = self.alters(id, |port| (port.duty, port.fixed_ips.is_empty()));
         for port in self.versions(id) {
+            port.groups().filter(|_| is_logged_anew).for_each(|group| self.add_group(group));
+            // Port forwardings hang from the switches of their router.
+            if let Some(router) = port.router().filter(|_| routes_anew) {
+                self.add(after.floatingips.with(Facet::Router, router));
+            }
             self.units.extend(port.router().map(Unit::of));
             self.units
                 .extend((is_renamed && port.is_named()).then(|| Unit::names(port.network_id)));
@@ -116,7 +181,9 @@ impl<'a> Change<'a> {
 
     /// The port that it leads to shows its address. A plain gateway gets chassis for its sake.
     fn floating_ip(&mut self, id: Id<FloatingIp>) {
-        let associations = self.versions(id).filter_map(|floating| floating.association);
-        self.units.extend(associations.flat_map(|to| [Unit::of(to.port), Unit::of(to.router)]));
+        for floating in self.versions(id) {
+            self.units.extend(floating.association.map(|to| Unit::of(to.port)));
+            self.units.extend(floating.router().map(Unit::of));
+        }
     }
 }

@@ -43,7 +43,7 @@ macro_rules! tables {
         }
 
         impl Table {
-            const ALL: &[Self] = &[$(Self::$table),*];
+            pub const ALL: &[Self] = &[$(Self::$table),*];
 
             pub const fn layout(self) -> &'static Layout {
                 match self {
@@ -69,11 +69,11 @@ tables! {
         "qos_rules": Children,
         "forwarding_groups": Children,
         "dns_records": Members,
-        "load_balancer": Theirs,
+        "load_balancer": Members,
         "other_config": Keys(&["mcast_snoop", "mcast_flood_unregistered", "vlan-passthru"]),
     } [
         "neutron:network_name", "neutron:mtu", "neutron:provnet-network-type",
-        "neutron:provnet-physical-network"
+        "neutron:provnet-physical-network", "neutron:availability_zone_hints"
     ]
 
     SwitchPort "Logical_Switch_Port" CHILD {
@@ -82,6 +82,7 @@ tables! {
         "addresses": Value,
         "port_security": Value,
         "enabled": Value,
+        "parent_name": Value,
         "tag_request": Value,
         "tag": Theirs,
         "dynamic_addresses": Theirs,
@@ -90,13 +91,22 @@ tables! {
         "options": Keys(&[
             "requested-chassis", "activation-strategy", "virtual-ip", "virtual-parents",
             "router-port", "nat-addresses", "exclude-lb-vips-from-garp",
-            "network_name", "mcast_flood", "mcast_flood_reports", "localnet_learn_fdb",
+            "network_name", "mcast_flood", "mcast_flood_reports", "localnet_learn_fdb", "ethtype",
+            "qos_min_rate", "qos_max_rate", "qos_burst",
         ]),
     } [
         "neutron:port_name", "neutron:device_id", "neutron:device_owner", "neutron:project_id",
         "neutron:cidrs", "neutron:network_name", "neutron:vnic_type", "neutron:mtu",
         "neutron:security_group_ids", "neutron:port_fip", "neutron:provnet-physical-network"
     ]
+
+    Qos "QoS" CHILD {
+        "priority": Value,
+        "direction": Value,
+        "match": Value,
+        "action": Value,
+        "bandwidth": Value,
+    } ["neutron:port_id", "neutron:fip_id", "neutron:router_id"]
 
     DhcpOptions "DHCP_Options" ROOT {
         "cidr": Value,
@@ -118,7 +128,32 @@ tables! {
         "direction": Value,
         "match": Value,
         "action": Value,
+        "log": Value,
+        "name": Value,
+        "severity": Value,
+        "meter": Value,
+        "label": Value,
+        "options": Keys(&["log-related"]),
     } ["neutron:security_group_rule_id"]
+
+    AddressSet "Address_Set" ROOT {
+        "name": Value,
+        "addresses": Value,
+    } ["neutron:address_group_id"]
+
+    Meter "Meter" ROOT {
+        "name": Value,
+        "unit": Value,
+        "fair": Value,
+        // It cannot be made without one, so the band is not linked as other children are.
+        "bands": Value,
+    } []
+
+    MeterBand "Meter_Band" CHILD {
+        "action": Value,
+        "rate": Value,
+        "burst_size": Value,
+    } []
 
     Router "Logical_Router" ROOT {
         "name": Value,
@@ -127,7 +162,7 @@ tables! {
         "static_routes": Children,
         "nat": Children,
         "policies": Children,
-        "load_balancer": Theirs,
+        "load_balancer": Members,
         "options": Keys(&[
             "always_learn_from_arp_request", "dynamic_neigh_routers", "mac_binding_age_threshold",
             "chassis",
@@ -150,8 +185,14 @@ tables! {
         "nexthop": Value,
         "policy": Value,
         "output_port": Value,
+        "bfd": Value,
         "route_table": Theirs,
     } ["neutron:is_static_route", "neutron:is_ext_gw", "neutron:subnet_id"]
+
+    Bfd "BFD" ROOT {
+        "logical_port": Value,
+        "dst_ip": Value,
+    } []
 
     Nat "NAT" CHILD {
         "type": Value,
@@ -159,6 +200,7 @@ tables! {
         "logical_ip": Value,
         "logical_port": Value,
         "external_mac": Value,
+        "gateway_port": Value,
         "options": Keys(&["stateless"]),
     } [
         "neutron:fip_id", "neutron:fip_port_id", "neutron:fip_network_id",
@@ -176,8 +218,10 @@ tables! {
     } []
 
     LoadBalancer "Load_Balancer" ROOT {
-        "vips": Theirs,
-    } []
+        "name": Value,
+        "protocol": Value,
+        "vips": Map,
+    } ["neutron:device_owner", "neutron:fip_id", "neutron:router_name"]
 }
 
 impl Table {

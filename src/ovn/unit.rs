@@ -10,12 +10,15 @@ use crate::types::Id;
 pub enum Unit {
     /// The group that drops whatever no rule allows.
     DropGroup,
+    /// The meter that limits packet logs.
+    LogMeter,
     Record(Key),
     /// A network's DNS records.
     Names(Key),
 }
 
 const DROP_GROUP: &str = "site/drop";
+const LOG_METER: &str = "site/log";
 const NAMES: &str = "/dns";
 
 impl Unit {
@@ -35,7 +38,8 @@ impl Unit {
     /// Every unit that may have rows.
     pub fn all(model: &Model) -> impl Iterator<Item = Self> {
         let names = model.networks.iter().map(|network| Self::names(network.id));
-        [Self::DropGroup].into_iter().chain(model.keys().map(Self::Record)).chain(names)
+        let records = model.keys().take_while(|key| key.kind.has_rows()).map(Self::Record);
+        [Self::DropGroup, Self::LogMeter].into_iter().chain(records).chain(names)
     }
 }
 
@@ -43,6 +47,7 @@ impl fmt::Display for Unit {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::DropGroup => f.write_str(DROP_GROUP),
+            Self::LogMeter => f.write_str(LOG_METER),
             Self::Record(key) => key.fmt(f),
             Self::Names(network) => write!(f, "{network}{NAMES}"),
         }
@@ -55,6 +60,7 @@ impl FromStr for Unit {
     fn from_str(text: &str) -> Result<Self, ()> {
         match text.strip_suffix(NAMES) {
             _ if text == DROP_GROUP => Ok(Self::DropGroup),
+            _ if text == LOG_METER => Ok(Self::LogMeter),
             Some(network) => network.parse().map(Self::Names),
             None => text.parse().map(Self::Record),
         }

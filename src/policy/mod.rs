@@ -26,9 +26,9 @@ pub struct Ownership<'a> {
     pub project: &'a str,
     /// The project of what it is part of, such as a port's network.
     pub parent: &'a str,
-    /// Every project may see it.
+    /// The caller's project may see it, because it is shared.
     pub public: bool,
-    /// Every project may add to its parent.
+    /// The caller's project may add to its parent.
     pub parent_shared: bool,
 }
 

@@ -5,48 +5,64 @@
 //! to [`operations`].
 
 pub mod accounts;
+mod address_group;
+mod address_scope;
 pub mod agent;
 mod common;
 mod discovery;
 mod dns;
+mod extensions;
+mod flavor;
 mod floating_ip;
+mod log;
 pub mod network;
 mod notify;
 mod offers;
 pub mod ovirt;
 pub mod port;
+mod qos;
 mod quota;
+mod rbac;
 pub mod router;
 mod security_group;
+pub mod segment;
+mod sharing;
 pub mod subnet;
 mod subnet_pool;
 #[cfg(test)]
 mod tests;
+mod trunk;
 
 pub use common::{
     Call, Error, Groundwork, Handler, Member, Method, Operation, Reader, Result, Shape,
 };
 
-use crate::model::{
-    Agent, FloatingIp, Network, Port, SecurityGroup, SecurityGroupRule, Subnet, SubnetPool,
-};
+use crate::model::{AddressScope, LogResource, Port, RbacPolicy, Segment, Subnet};
+use common::Collection;
 
 /// The whole networking API. The router and the OpenAPI document are both made from it.
 pub fn operations() -> Vec<Operation> {
     let groups = [
         discovery::operations(),
-        common::operations::<Network>(),
-        common::operations::<Subnet>(),
-        common::operations::<SubnetPool>(),
-        common::operations::<Port>(),
+        network::operations(),
+        Collection::<Segment>::whole().operations(),
+        Collection::<Subnet>::whole().operations(),
+        subnet_pool::operations(),
+        Collection::<AddressScope>::whole().operations(),
+        Collection::<Port>::whole().operations(),
         port::bindings::operations(),
-        common::operations::<SecurityGroup>(),
-        common::operations::<SecurityGroupRule>(),
+        trunk::operations(),
+        security_group::operations(),
+        address_group::operations(),
+        Collection::<LogResource>::whole().at("/log/logs").operations(),
         router::operations(),
-        common::operations::<FloatingIp>(),
+        flavor::operations(),
+        floating_ip::operations(),
+        qos::operations(),
+        Collection::<RbacPolicy>::whole().noun("RBAC policy").operations(),
         quota::operations(),
         offers::operations(),
-        common::operations::<Agent>(),
+        agent::operations(),
     ];
     groups.into_iter().flatten().collect()
 }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde_json::{Value, json};
 
 use super::common::{Member, Operation, Reply, Result, Shape, View, reply};
+use super::log;
 use super::router::schedule;
 use crate::policy::{Action, Ownership};
 use crate::types::ip::Family;
@@ -26,6 +27,9 @@ pub fn operations() -> Vec<Operation> {
         Operation::read("/service-providers", "List what implements each service", providers)
             .gives(200, list(&provider, "service_providers"))
             .governed_by("service_provider"),
+        Operation::read("/log/loggable-resources", "List what can be logged", loggable)
+            .gives(200, list(&[text("type")], "loggable_resources"))
+            .governed_by("loggable_resource"),
     ]
 }
 
@@ -41,7 +45,7 @@ fn zones(view: View<'_>) -> Result<Reply> {
 }
 
 fn pools(view: View<'_>) -> Result<Reply> {
-    let networks = view.model.networks.iter().filter(|network| network.external);
+    let networks = view.model.networks.iter().filter(|it| it.external && view.can_see(*it));
     let subnets = networks.flat_map(|network| view.model.subnets_of(network.id));
     let project = &view.call.caller.project;
     let pools = subnets.filter(|subnet| subnet.family() == Family::V4).map(|subnet| {
@@ -58,9 +62,14 @@ fn providers(view: View<'_>) -> Result<Reply> {
     answer(view, "service_provider", [routing].into_iter())
 }
 
+fn loggable(view: View<'_>) -> Result<Reply> {
+    answer(view, "loggable_resource", [json!({"type": log::RESOURCE_TYPE})].into_iter())
+}
+
 /// The items that the caller may see, and whose text equals any that the query gives.
-fn answer(view: View<'_>, subject: &str, items: impl Iterator<Item = Value>) -> Result<Reply> {
-    let may_read = view.require(Action::Read, subject, Ownership::default()).is_ok();
+pub fn answer(view: View<'_>, subject: &str, items: impl Iterator<Item = Value>) -> Result<Reply> {
+    let own = Ownership { project: &view.call.caller.project, ..Ownership::default() };
+    let may_read = view.require(Action::Read, subject, own).is_ok();
     let is_wanted = |(name, value): (&String, &Value)| {
         let wanted = view.call.values(name);
         wanted.is_empty() || value.as_str().is_none_or(|text| wanted.contains(&text))

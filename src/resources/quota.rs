@@ -16,7 +16,7 @@ const SUBJECT: &str = "quota";
 const LIMIT: Shape = Shape::Int { min: -1, max: i32::MAX as i64 };
 
 fn members(shape: &Shape) -> impl Iterator<Item = Member> {
-    QUOTAS.iter().map(|(name, _)| Member::optional(name, shape.clone()))
+    QUOTAS.iter().map(|&(name, _)| Member::optional(name, shape.clone()))
 }
 
 fn change() -> Shape {
@@ -136,7 +136,7 @@ fn reset(fork: &mut Fork, call: &Call) -> Result<Reply> {
     let id = Quota::id_of(project);
     if fork.get(id).is_none() {
         let message = format!("Quota for project {project} could not be found.");
-        return Err(Error::new(404, "TenantQuotaNotFound", message));
+        return Err(Error::missing("TenantQuotaNotFound", message));
     }
     fork.remove(id);
     Ok(Reply::new())

@@ -33,7 +33,7 @@ pub use sqlite::ServerLock;
 use transaction::{Mode, Transaction};
 
 /// The version of the documents and of their rendering that this build reads and writes.
-const FORMAT: i64 = 1;
+const FORMAT: i64 = 2;
 /// Commits that a follower may fall behind. Past that it looks at every record again.
 const BACKLOG: usize = 4096;
 /// Reads that may wait for one look at `head`. Others wait for the next.

@@ -121,6 +121,7 @@ fn resources(model: &Model) -> impl Iterator<Item = Key> {
         matches!(
             key.kind,
             Kind::Network
+                | Kind::Segment
                 | Kind::Subnet
                 | Kind::Port
                 | Kind::Router

@@ -9,7 +9,9 @@ use uuid::Uuid;
 
 use super::retry::Retry;
 use super::writer::Writer;
-use super::{Context, Error, Progress, adoption, election, outbox, restore_guard, status};
+use super::{
+    Context, Error, Progress, adoption, election, outbox, restore_guard, scheduling, status,
+};
 use crate::ovn::Northbound;
 use crate::ovn::guard::{Fence, LOCK};
 use crate::ovsdb::{Bookmark, Session};
@@ -108,6 +110,7 @@ async fn hold(
     let mut loops = JoinSet::new();
     loops.spawn(status::run(context.clone(), epoch));
     loops.spawn(outbox::run(context.clone(), epoch));
+    loops.spawn(scheduling::run(context.clone()));
     tokio::select! {
         ended = Writer::new(context, session, northbound, fence, epoch, &checked)?.run() => ended,
         Some(ended) = loops.join_next() => ended?,

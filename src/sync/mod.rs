@@ -1,7 +1,7 @@
 //! The worker: the loops that keep OVN, the Model and Nova in step.
 //!
 //! Every server reads agents from OVN. The one that holds the lock also writes OVN, mirrors
-//! port status and drains the outbox. No loop remembers anything that matters: each starts by
+//! port status, drains the outbox and reports routed networks. No loop remembers anything that matters: each starts by
 //! comparing everything, so a crash or a lost connection takes the everyday path.
 
 mod adoption;
@@ -12,6 +12,7 @@ mod outbox;
 mod refusals;
 mod restore_guard;
 mod retry;
+mod scheduling;
 mod status;
 #[cfg(test)]
 mod tests;
@@ -29,7 +30,7 @@ use tokio::time::{sleep_until, timeout};
 
 use crate::config::Config;
 use crate::model::{Agent, Hosts, Kind};
-use crate::nova::Nova;
+use crate::nova::{Nova, Scheduler};
 use crate::ovn::{NORTHBOUND, SOUTHBOUND};
 use crate::ovsdb::Cluster;
 use crate::resources::agent;
@@ -92,6 +93,7 @@ struct Context {
     northbound: Cluster,
     southbound: Option<Cluster>,
     nova: Option<Nova>,
+    scheduler: Option<Scheduler>,
     progress: watch::Sender<Progress>,
     /// Set while we hold the lock.
     epoch: watch::Sender<Option<Epoch>>,
@@ -117,6 +119,9 @@ impl Worker {
             .map(|servers| Cluster::new(servers, SOUTHBOUND))
             .transpose()?;
         let nova = config.nova.as_ref().map(Nova::new).transpose()?;
+        let scheduler = config.nova.as_ref().zip(config.placement.as_ref());
+        let scheduler =
+            scheduler.map(|(nova, placement)| Scheduler::new(nova, placement)).transpose()?;
         let stored = southbound.as_ref().map(|_| agents::stored(&store.snapshot().model));
         let hosts = watch::Sender::new(Arc::new(stored.unwrap_or_default()));
         let (progress, epoch) = (watch::Sender::new(Progress::Starting), watch::Sender::new(None));
@@ -127,6 +132,7 @@ impl Worker {
             northbound,
             southbound,
             nova,
+            scheduler,
             progress,
             epoch,
             hosts,

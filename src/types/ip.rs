@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
+use std::ops::RangeInclusive;
 
 use ipnet::IpNet;
 use serde::{Deserialize, Serialize};
@@ -80,6 +81,18 @@ pub fn overlap(a: IpNet, b: IpNet) -> bool {
     a.contains(&b) || b.contains(&a)
 }
 
+/// What is left of `prefix` without `hole`.
+pub fn subtract(prefix: IpNet, hole: IpNet) -> Vec<IpNet> {
+    match () {
+        () if hole.contains(&prefix) => Vec::new(),
+        () if !prefix.contains(&hole) => vec![prefix],
+        () => {
+            let halves = prefix.subnets(prefix.prefix_len() + 1).into_iter().flatten();
+            halves.flat_map(|half| subtract(half, hole)).collect()
+        }
+    }
+}
+
 /// An address or a prefix. It prints as it was given, with a length or without.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(untagged)]
@@ -134,6 +147,15 @@ impl Range {
 
     pub fn contains(self, address: IpAddr) -> bool {
         (self.start..=self.end).contains(&address)
+    }
+
+    /// How many addresses it has. All of IPv6 counts as one short.
+    pub fn size(self) -> u128 {
+        (number(self.end) - number(self.start)).saturating_add(1)
+    }
+
+    pub fn numbers(self) -> RangeInclusive<u128> {
+        number(self.start)..=number(self.end)
     }
 
     pub fn only(address: IpAddr) -> Self {

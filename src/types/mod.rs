@@ -4,6 +4,7 @@ pub mod dns;
 mod id;
 pub mod ip;
 mod mac;
+mod port_range;
 mod remote;
 mod scalar;
 mod secret;
@@ -12,6 +13,7 @@ mod words;
 
 pub use id::Id;
 pub use mac::Mac;
+pub use port_range::PortRange;
 pub use remote::Remote;
 pub use scalar::Scalar;
 pub use secret::Secret;

@@ -58,6 +58,7 @@ scalars! {
     &'a str => Text,
     &'a String => Text,
     String => Text,
+    Uuid => Id,
     IpAddr => Ip,
     IpNet => Prefix,
     Mac => Mac,

@@ -29,7 +29,7 @@ fn prepared() -> (Fleet, Value) {
 fn every_server_takes_writes_and_shows_the_others_at_once() {
     let fleet = Fleet::start("");
     assert_eq!(fleet.servers.each_ref().map(Server::starts), [1, 1, 1], "a server failed to start");
-    assert_eq!(fleet.postgres.sql("SELECT count(*) FROM _sqlx_migrations"), "1");
+    assert_eq!(fleet.postgres.sql("SELECT count(*) = max(version) FROM _sqlx_migrations"), "t");
     let clients = fleet.servers.each_ref().map(Server::client);
     let (network, _) = clients[0].network("10.0.0.0/23");
     let group = clients[1].create("security_group", json!({}));

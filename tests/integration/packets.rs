@@ -184,3 +184,151 @@ s.send(b'\xff' * 6 + mac + bytes.fromhex('08060001080006040001') + mac + ip + by
         lab.run(&format!("exec {guest} ip addr del 10.0.0.99/32 dev eth0"));
     }
 }
+
+/// Sends 1,000-byte datagrams at about 8 Mbit/s for a second, and returns how many arrive, and
+/// the DSCP mark of the last.
+fn flood(lab: &Lab, from: &str, to: &str, address: &str) -> (u32, u8) {
+    let listen = "import socket; s = socket.socket(type=socket.SOCK_DGRAM); s.bind(('', 9))
+s.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1 << 22); s.setsockopt(0, socket.IP_RECVTOS, 1)
+s.settimeout(60); print('ready', flush=True); count = 0
+while len((got := s.recvmsg(2000, 99))[0]) > 1: count += 1; mark = got[1][0][2][0] >> 2
+print('heard', count, mark, flush=True)";
+    let mut listener = lab.spawn_python(to, listen, "flood.log");
+    listener.await_log("ready");
+    let send = format!(
+        "import socket, time; s = socket.socket(type=socket.SOCK_DGRAM); start = time.time()
+for n in range(1000): time.sleep(max(0, start + n / 1000 - time.time())); s.sendto(bytes(1000), ('{address}', 9))
+print(time.time() - start)
+for n in range(5): time.sleep(0.05); s.sendto(b'.', ('{address}', 9))"
+    );
+    let seconds: f64 = lab.python(from, &send).parse().unwrap();
+    let heard = listener.await_log("heard ");
+    let (count, mark) = heard.split_once(' ').unwrap();
+    // A slow machine takes longer to send, and more may pass in that time.
+    ((count.parse::<f64>().unwrap() / seconds.max(1.0)) as u32, mark.parse().unwrap())
+}
+
+#[test]
+fn a_bandwidth_limit_holds_and_an_address_group_filters() {
+    let Some(lab) = Lab::start(&["hv1", "hv2"], "") else { return };
+    let (network, _) = lab.network("10.0.0.0/24");
+    let [client, server] = ["hv1", "hv2"].map(|host| lab.server_port(&network, host));
+    let (group, friends) = (
+        lab.create("security_group", json!({})),
+        lab.create("address_group", json!({"addresses": ["10.0.0.9/32"]})),
+    );
+    lab.rule(&group, json!({"remote_address_group_id": id(&friends)}));
+    lab.update("port", &server, json!({"security_groups": [id(&group)]}));
+    let log = lab.create(
+        "log",
+        json!({"resource_type": "security_group", "resource_id": id(&group), "event": "DROP"}),
+    );
+    lab.boot("client", &client);
+    lab.boot("server", &server);
+    eventually("the host logs a drop", || {
+        assert!(!lab.pings("client", "10.0.0.3"));
+        lab.host_log("hv2").contains(&format!("name=\"neutron-{}\", verdict=drop", id(&log)))
+    });
+    lab.act("address_group", &friends, "add_addresses", json!({"addresses": ["10.0.0.2/32"]}))
+        .expect(200);
+    lab.await_ping("client", "10.0.0.3");
+
+    let policy = lab.qos_policy(&[
+        ("bandwidth_limit", json!({"max_kbps": 400, "max_burst_kbps": 80})),
+        ("dscp_marking", json!({"dscp_mark": 26})),
+    ]);
+    let (free, unmarked) = flood(&lab, "client", "server", "10.0.0.3");
+    lab.update("port", &client, json!({"qos_policy_id": id(&policy)}));
+    lab.settle();
+    // 400 kbit/s is 48 of these datagrams a second, and the burst is 10 more.
+    let (limited, marked) = flood(&lab, "client", "server", "10.0.0.3");
+    assert!(free > 200 && (10..=110).contains(&limited), "{free} passed, and then {limited}");
+    assert_eq!((unmarked, marked), (0, 26));
+}
+
+#[test]
+fn a_subports_tagged_traffic_reaches_its_network() {
+    let Some(lab) = Lab::start(&["hv1", "hv2"], "") else { return };
+    let [(red, _), (blue, _)] = ["10.0.0.0/24", "10.0.1.0/24"].map(|cidr| lab.network(cidr));
+    let (parent, peer, child) =
+        (lab.server_port(&red, "hv1"), lab.server_port(&blue, "hv2"), lab.port(&blue, json!({})));
+    lab.create("trunk", json!({"port_id": id(&parent), "sub_ports": [subport(&child, 5)]}));
+    lab.boot("guest", &parent);
+    lab.boot("peer", &peer);
+    lab.await_status(&child, "ACTIVE");
+    lab.settle();
+
+    // A datagram from the subport's addresses, in a frame made by hand: the kernel may lack VLANs.
+    let send = |vlan: u16| {
+        let [to, from] = [&peer, &child].map(|port| text(&port["mac_address"]).replace(':', ""));
+        let ip = "4500001e00000000401164cb0a0001030a000102";
+        let frame = format!("{to}{from}8100{vlan:04x}0800{ip}00090009000a0000{vlan:04x}");
+        let program = "import socket; s = socket.socket(socket.AF_PACKET, socket.SOCK_RAW); s.bind(('eth0', 0))";
+        lab.python("guest", &format!("{program}; s.send(bytes.fromhex('{frame}'))"));
+    };
+    let listen = "import socket; s = socket.socket(type=socket.SOCK_DGRAM); s.bind(('', 9)); s.settimeout(60)
+print('ready', flush=True); data, peer = s.recvfrom(9); print('heard tag', data[1], 'from', peer[0], flush=True)";
+    let mut listener = lab.spawn_python("peer", listen, "tagged.log");
+    listener.await_log("ready");
+    eventually("a frame arrives", || {
+        [6, 5].into_iter().for_each(send);
+        std::fs::read_to_string(lab.path("tagged.log")).unwrap().contains("heard")
+    });
+    assert_eq!(listener.await_log("heard "), "tag 5 from 10.0.1.3");
+}
+
+#[test]
+fn a_forwarded_port_answers_through_either_of_two_gateways() {
+    let Some(lab) = Lab::start(&["hv1 --gateway", "hv2"], "") else { return };
+    let (first, (network, subnet)) = (lab.external_network(), lab.network("10.0.0.0/24"));
+    let router = lab.router(Some(&first), &[&subnet]);
+    let port = lab.server_port(&network, "hv2");
+    lab.rule(&json!({"id": port["security_groups"][0]}), json!({"protocol": "tcp"}));
+    lab.boot("guest", &port);
+    let floating = lab.floating_ip(&first, &json!({}));
+    lab.try_forward(&floating, &port, json!({"external_port": 2222, "internal_port": 22}))
+        .expect(201);
+    let reaches =
+        |address, outer, inner| lab.connect_through("outside", "guest", address, outer, inner);
+    eventually("the port answers", || reaches("203.0.113.11", 2222, 22).is_some());
+    assert_eq!(reaches("203.0.113.11", 22, 22), None);
+
+    lab.run("vlan 1000 198.18.0.1/24");
+    let second =
+        lab.create("network", json!({"router:external": true, "provider:network_type": "vlan"}));
+    lab.subnet(&second, "198.18.0.0/24", json!({}));
+    let gateways = json!({"router": {"external_gateways": [{"network_id": id(&second)}]}});
+    lab.act("router", &router, "add_external_gateways", gateways).expect(200);
+    assert_eq!(lab.await_connect("guest", "outside", "198.18.0.1", 80), "198.18.0.2");
+    assert_eq!(lab.await_connect("guest", "outside", "203.0.113.1", 80), "203.0.113.10");
+    lab.try_forward(
+        &lab.floating_ip(&second, &json!({})),
+        &port,
+        json!({"external_port": 88, "internal_port": 80}),
+    )
+    .expect(201);
+    eventually("both answer", || {
+        reaches("198.18.0.3", 88, 80).and(reaches("203.0.113.11", 2222, 22)).is_some()
+    });
+}
+
+#[test]
+fn a_routed_networks_guests_lease_addresses_of_their_hosts_segments() {
+    let options = "[ml2_type_vlan]\nnetwork_vlan_ranges = physnet1,rack2";
+    let Some(lab) = Lab::start(&["hv1", "hv2"], options) else { return };
+    lab.run("exec hv2 ovs-vsctl set Open_vSwitch . external_ids:ovn-bridge-mappings=rack2:br-ex");
+    eventually("hv2 is on its rack", || {
+        lab.sql("SELECT count(*) FROM agents WHERE document LIKE '%rack2%'") == "1"
+    });
+    let network = lab.bare_network();
+    for (n, physical_network) in [(1, "physnet1"), (2, "rack2")] {
+        lab.segment(&network, physical_network, n, &format!("10.{n}.0.0/24"));
+        lab.run(&format!("vlan {n} 10.{n}.0.1/24"));
+    }
+    for n in [1, 2] {
+        let (port, guest) = (lab.port(&network, json!({})), format!("guest{n}"));
+        let port = lab.update("port", &port, json!({"binding:host_id": format!("hv{n}")}));
+        assert_eq!(lab.boot(&guest, &port)["ip_address"], format!("10.{n}.0.2"));
+        lab.await_ping(&guest, &format!("10.{n}.0.1"));
+    }
+}

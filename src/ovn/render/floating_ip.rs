@@ -1,17 +1,42 @@
-//! A floating IP that leads to a port is one NAT row on its router.
+//! A floating IP that leads to a port is one NAT row on its router. One that forwards ports is a
+//! load balancer for each protocol.
 
-use super::row_name;
+use std::collections::BTreeSet;
+use std::net::{IpAddr, SocketAddr};
+
+use super::{gateway, qos, row_name};
 use crate::config::Config;
-use crate::model::{FloatingIp, Model, Port, Status};
-use crate::ovn::rows::Rows;
+use crate::model::{Association, FloatingIp, Model, Port, Router, Status, Transport};
+use crate::ovn::rows::{Rendered, Rows};
 use crate::ovn::tables::Table;
+use crate::ovsdb::Datum;
 
-pub fn render(rows: &mut Rows, floating: &FloatingIp, model: &Model, config: &Config) {
-    let (Some(to), Some(address), Some(holder)) =
-        (floating.association, floating.address, model.get(floating.holder))
-    else {
-        return;
-    };
+pub fn render(
+    rows: &mut Rows,
+    floating: &FloatingIp,
+    model: &Model,
+    config: &Config,
+) -> Option<()> {
+    let (router, address) = (model.get(floating.router()?)?, floating.address?);
+    let exit = model.gateway_on(router.id, floating.network_id)?;
+    qos::render_floating(rows, floating, exit, model, config);
+    match floating.association {
+        Some(to) => {
+            gateway::tie(translate(rows, floating, to, model, config)?, router, exit, model)
+        }
+        None => forward(rows, floating, address, router, model),
+    }
+    Some(())
+}
+
+fn translate<'a>(
+    rows: &'a mut Rows,
+    floating: &FloatingIp,
+    to: Association,
+    model: &Model,
+    config: &Config,
+) -> Option<&'a mut Rendered> {
+    let (address, holder) = (floating.address?, model.get(floating.holder)?);
     let row = rows
         .add(Table::Nat, floating.id.uuid())
         .under(Table::Router, to.router.uuid(), "nat")
@@ -28,7 +53,46 @@ pub fn render(rows: &mut Rows, floating: &FloatingIp, model: &Model, config: &Co
     // With a MAC of its own it is translated on the port's host, so the port must have one.
     let is_on_a_host =
         |port: &Port| port.status == Status::Active || port.binding.migrating_to().is_some();
-    if config.routers.distributed_floating_ips && model.get(to.port).is_some_and(is_on_a_host) {
+    if config.routers.distributed_floating_ips
+        && !to.is_indirect
+        && model.get(to.port).is_some_and(is_on_a_host)
+    {
         row.set("external_mac", holder.mac.to_string());
+    }
+    Some(row)
+}
+
+fn forward(
+    rows: &mut Rows,
+    floating: &FloatingIp,
+    address: IpAddr,
+    router: &Router,
+    model: &Model,
+) {
+    let socket = |address, port| SocketAddr::new(address, port).to_string();
+    for protocol in [Transport::Tcp, Transport::Udp, Transport::Sctp] {
+        let mut vips = Vec::new();
+        for it in model.forwardings_of(floating.id).filter(|it| it.protocol == protocol) {
+            let Some(guest) = it.address else { continue };
+            let pairs = it.external.ports().zip(it.internal.ports().cycle());
+            vips.extend(pairs.map(|(outer, inner)| (socket(address, outer), socket(guest, inner))));
+        }
+        if vips.is_empty() {
+            continue;
+        }
+        let row = rows
+            .add(Table::LoadBalancer, floating.id.derive(protocol.word()))
+            .under(Table::Router, router.id.uuid(), "load_balancer")
+            .set("name", format!("pf-floatingip-{}-{}", floating.id, protocol.word()))
+            .set("protocol", protocol.word())
+            .set("vips", Datum::map(vips))
+            .id("neutron:device_owner", "port_forwarding_plugin")
+            .id("neutron:fip_id", floating.id.to_string())
+            .id("neutron:router_name", row_name(router.id));
+        // On its switches too, so that guests behind the same router can use it.
+        let interfaces = model.router_ports(router.id).filter(|port| port.is_interface());
+        for network in BTreeSet::from_iter(interfaces.map(|port| port.network_id)) {
+            row.under(Table::Switch, network.uuid(), "load_balancer");
+        }
     }
 }

@@ -1,47 +1,68 @@
-//! A router's gateway: its port, the chassis that carry it, the default routes and SNAT.
+//! A router's gateway: its ports, the chassis that carry them, the default routes and SNAT.
 
 use ipnet::IpNet;
 use uuid::Uuid;
 
 use super::router::{self, Scene};
-use super::row_name;
-use crate::model::{Network, Port};
-use crate::ovn::rows::Rows;
+use super::{qos, row_name};
+use crate::model::{Model, Network, Port, Router};
+use crate::ovn::rows::{Rendered, Rows};
 use crate::ovn::tables::Table;
+use crate::ovsdb::Datum;
 use crate::types::ip::Family;
 
 pub fn render(rows: &mut Rows, scene: &Scene<'_>) {
-    let Some((port, network)) = port(scene) else { return };
-    default_routes(rows, scene, port);
-    if scene.is_plain {
-        scene.add_port(rows, port, network);
-        return;
-    }
-    let group = network.segment.physical_network.is_some().then(|| chassis_group(rows, scene));
-    let mtu = scene.interfaces.iter().map(|(_, inside)| inside.mtu).fold(network.mtu, u32::min);
-    let row = scene.add_port(rows, port, network).key("options", "gateway_mtu", mtu.to_string());
-    if let Some(group) = group {
-        row.set("ha_chassis_group", group);
-        if scene.is_bridged && !scene.interfaces.is_empty() {
-            row.key("options", "redirect-type", "bridged");
+    let Scene { router, model, .. } = *scene;
+    let (Some(gateway), ports) = (&router.gateway, ports(router, model)) else { return };
+    let has_group = !ports.is_empty() && !scene.is_plain && !model.is_pinned(router);
+    let group = has_group.then(|| chassis_group(rows, scene));
+    for &(port, network) in &ports {
+        if port.id == gateway.port || router.default_route_ecmp {
+            default_routes(rows, scene, port, ports.len() > 1);
         }
-    }
-    if scene.router.gateway.as_ref().is_some_and(|gateway| gateway.enable_snat) {
-        snat(rows, scene, port);
+        qos::render_gateway(rows, router, port, model);
+        let row = scene.add_port(rows, port, network);
+        if scene.is_plain {
+            continue;
+        }
+        let mtu = scene.interfaces.iter().map(|(_, inside)| inside.mtu).fold(network.mtu, u32::min);
+        row.key("options", "gateway_mtu", mtu.to_string());
+        if let Some(group) = group {
+            row.set("ha_chassis_group", group);
+            if scene.is_bridged && !scene.interfaces.is_empty() {
+                row.key("options", "redirect-type", "bridged");
+            }
+        }
+        if gateway.enable_snat {
+            snat(rows, scene, port);
+        }
     }
 }
 
-/// A gateway onto a tunnelled network has no group: the whole router runs on one chassis.
+/// Gateways onto tunnelled networks have no group: the whole router runs on one chassis.
 pub fn pinned_chassis<'a>(scene: &Scene<'a>) -> Option<&'a str> {
-    port(scene)
-        .filter(|(_, network)| network.segment.physical_network.is_none() && !scene.is_plain)?;
-    scene.router.chassis().first().map(String::as_str)
+    let Scene { router, model, is_plain, .. } = *scene;
+    let is_pinned = !is_plain && model.is_pinned(router) && !ports(router, model).is_empty();
+    router.chassis().first().map(String::as_str).filter(|_| is_pinned)
 }
 
 /// OVN takes no router port without an address.
-fn port<'a>(scene: &Scene<'a>) -> Option<(&'a Port, &'a Network)> {
-    let port = scene.model.gateway_port(scene.router).filter(|port| !port.fixed_ips.is_empty())?;
-    Some((port, scene.model.get(port.network_id)?))
+fn ports<'a>(router: &Router, model: &'a Model) -> Vec<(&'a Port, &'a Network)> {
+    let ports = model.gateway_ports(router).into_iter().filter(|port| !port.fixed_ips.is_empty());
+    ports.filter_map(|port| Some((port, model.get(port.network_id)?))).collect()
+}
+
+/// With several gateway ports, OVN must be told at which one a NAT rule applies.
+pub fn tie(nat: &mut Rendered, router: &Router, port: &Port, model: &Model) {
+    if ports(router, model).len() > 1 && !model.is_pinned(router) && !port.fixed_ips.is_empty() {
+        nat.set("gateway_port", router::port_row(port));
+    }
+}
+
+/// What tells a further port's rows from the first's.
+fn suffix(router: &Router, port: &Port) -> String {
+    let is_first = router.gateway.as_ref().is_some_and(|gateway| gateway.port == port.id);
+    if is_first { String::new() } else { format!(" {}", port.id) }
 }
 
 fn chassis_group(rows: &mut Rows, Scene { router, .. }: &Scene<'_>) -> Uuid {
@@ -50,27 +71,39 @@ fn chassis_group(rows: &mut Rows, Scene { router, .. }: &Scene<'_>) -> Uuid {
         .set("name", row_name(router.id))
         .id("neutron:router_id", router.id.to_string())
         .id("neutron:availability_zone_hints", router.zone_hints.join(","));
-    for (name, priority) in router.chassis().iter().rev().zip(1_i64..) {
+    for (name, priority) in router.gateway.iter().flat_map(|gateway| gateway.ranks()) {
         rows.add(Table::Chassis, router.id.derive(&format!("chassis {name}")))
             .under(Table::ChassisGroup, group, "ha_chassis")
-            .set("chassis_name", name.as_str())
-            .set("priority", priority);
+            .set("chassis_name", name)
+            .set("priority", u32::from(priority));
     }
     group
 }
 
-fn default_routes(rows: &mut Rows, scene: &Scene<'_>, port: &Port) {
+fn default_routes(rows: &mut Rows, scene: &Scene<'_>, port: &Port, has_others: bool) {
     for family in [Family::V4, Family::V6] {
         let mut subnets = scene.model.addresses_of(port).map(|(_, subnet)| subnet);
         let exit = subnets.find(|subnet| subnet.family() == family && subnet.gateway_ip.is_some());
         let Some((subnet, via)) = exit.and_then(|subnet| Some((subnet, subnet.gateway_ip?))) else {
             continue;
         };
+        let session = scene.router.default_route_bfd.then(|| port.id.derive(&format!("bfd {via}")));
+        if let Some(session) = session {
+            rows.add(Table::Bfd, session)
+                .set("logical_port", router::port_name(port))
+                .set("dst_ip", via.to_string());
+        }
         let row = scene
-            .add_route(rows, "default", family.everywhere(), via)
+            .add_route(
+                rows,
+                &format!("default{}", suffix(scene.router, port)),
+                family.everywhere(),
+                via,
+            )
+            .set("bfd", Datum::set(session))
             .id("neutron:is_ext_gw", "true")
             .id("neutron:subnet_id", subnet.id.to_string());
-        if !subnet.cidr.contains(&via) {
+        if has_others || session.is_some() || !subnet.cidr.contains(&via) {
             row.set("output_port", router::port_name(port));
         }
     }
@@ -87,10 +120,13 @@ fn snat(rows: &mut Rows, scene: &Scene<'_>, port: &Port) {
             .collect(),
     };
     for prefix in inside {
-        rows.add(Table::Nat, scene.router.id.derive(&format!("snat {prefix}")))
+        let name = format!("snat {prefix}{}", suffix(scene.router, port));
+        let nat = rows
+            .add(Table::Nat, scene.router.id.derive(&name))
             .under(Table::Router, scene.router.id.uuid(), "nat")
             .set("type", "snat")
             .set("external_ip", outside.to_string())
             .set("logical_ip", prefix.to_string());
+        tie(nat, scene.router, port, scene.model);
     }
 }

@@ -6,8 +6,10 @@ mod dhcp;
 mod dns;
 mod floating_ip;
 mod gateway;
+mod log;
 mod network;
 mod port;
+mod qos;
 mod router;
 mod security_group;
 
@@ -22,6 +24,7 @@ pub fn render(unit: Unit, model: &Model, config: &Config) -> Rows {
     let mut rows = Rows::owned_by(unit);
     match unit {
         Unit::DropGroup => security_group::render_drop_group(&mut rows, model),
+        Unit::LogMeter => log::render_meter(&mut rows, model, &config.packet_log),
         Unit::Record(key) => _ = render_record(&mut rows, key, model, config),
         Unit::Names(network) => dns::render(&mut rows, network.id(), model, config),
     }
@@ -34,21 +37,17 @@ pub fn render(unit: Unit, model: &Model, config: &Config) -> Rows {
 
 fn render_record(rows: &mut Rows, key: Key, model: &Model, config: &Config) -> Option<()> {
     match key.kind {
-        Kind::Network => network::render(rows, model.get(key.id())?),
+        Kind::Network => network::render(rows, model.get(key.id())?, model),
         Kind::Subnet => dhcp::render_subnet(rows, model.get(key.id())?, model, config),
-        Kind::SecurityGroup => security_group::render(rows, model.get(key.id())?),
+        Kind::AddressGroup => security_group::render_addresses(rows, model.get(key.id())?),
+        Kind::SecurityGroup => security_group::render(rows, model.get(key.id())?, model, config),
         Kind::SecurityGroupRule => {
             security_group::render_rule(rows, model.get(key.id())?, model, config)
         }
         Kind::Port => port::render(rows, model.get(key.id())?, model, config),
         Kind::Router => router::render(rows, model.get(key.id())?, model, config),
-        Kind::FloatingIp => floating_ip::render(rows, model.get(key.id())?, model, config),
-        Kind::SubnetPool
-        | Kind::Quota
-        | Kind::Agent
-        | Kind::Project
-        | Kind::User
-        | Kind::Estate => {}
+        Kind::FloatingIp => floating_ip::render(rows, model.get(key.id())?, model, config)?,
+        _ => debug_assert!(!key.kind.has_rows()),
     }
     Some(())
 }

@@ -1,34 +1,48 @@
-//! A network is a switch. A flat or VLAN one also has a port onto its physical network.
+//! A network is a switch, with a port onto the physical network of each segment that has one.
+//! Each host patches only those for which it has a bridge.
 
 use super::row_name;
-use crate::model::Network;
+use crate::model::{Model, Network};
 use crate::ovn::rows::Rows;
 use crate::ovn::tables::Table;
 use crate::ovsdb::Datum;
 
-pub fn render(rows: &mut Rows, network: &Network) {
-    let segment = &network.segment;
+pub fn render(rows: &mut Rows, network: &Network, model: &Model) {
+    let segments = model.segments_of(network.id);
+    let passes_tags = network.vlan_transparent || network.qinq;
     let switch = rows
         .add(Table::Switch, network.id.uuid())
         .set("name", row_name(network.id))
         .key("other_config", "mcast_snoop", "false")
         .key("other_config", "mcast_flood_unregistered", "false")
-        .key("other_config", "vlan-passthru", "false")
+        .key("other_config", "vlan-passthru", passes_tags.to_string())
         .id("neutron:network_name", network.name.as_str())
-        .id("neutron:mtu", network.mtu.to_string())
-        .id("neutron:provnet-network-type", segment.network_type.word());
-    let Some(physical_network) = segment.physical_network.as_deref() else { return };
-    switch.id("neutron:provnet-physical-network", physical_network);
-
-    rows.add(Table::SwitchPort, segment.id.uuid())
-        .under(Table::Switch, network.id.uuid(), "ports")
-        .set("name", format!("provnet-{}", segment.id))
-        .set("type", "localnet")
-        .set("addresses", "unknown")
-        .set("tag_request", Datum::set(segment.segmentation_id))
-        .key("options", "network_name", physical_network)
-        .key("options", "mcast_flood", "false")
-        .key("options", "mcast_flood_reports", "true")
-        .key("options", "localnet_learn_fdb", "false")
-        .id("neutron:provnet-physical-network", physical_network);
+        .id("neutron:mtu", network.mtu.to_string());
+    if !network.zone_hints.is_empty() {
+        switch.id("neutron:availability_zone_hints", network.zone_hints.join(","));
+    }
+    if let Some(first) = segments.first() {
+        switch.id("neutron:provnet-network-type", first.network_type.word());
+        if let Some(name) = first.physical_network.as_deref() {
+            switch.id("neutron:provnet-physical-network", name);
+        }
+    }
+    for segment in segments {
+        let Some(physical_network) = segment.physical_network.as_deref() else { continue };
+        let row = rows
+            .add(Table::SwitchPort, segment.id.uuid())
+            .under(Table::Switch, network.id.uuid(), "ports")
+            .set("name", format!("provnet-{}", segment.id))
+            .set("type", "localnet")
+            .set("addresses", "unknown")
+            .set("tag_request", Datum::set(segment.segmentation_id))
+            .key("options", "network_name", physical_network)
+            .key("options", "mcast_flood", "false")
+            .key("options", "mcast_flood_reports", "true")
+            .key("options", "localnet_learn_fdb", "false")
+            .id("neutron:provnet-physical-network", physical_network);
+        if network.qinq {
+            row.key("options", "ethtype", "802.1ad");
+        }
+    }
 }

@@ -3,7 +3,7 @@
 use std::net::IpAddr;
 
 use super::security_group::drop_group;
-use super::{cidrs, dhcp, join, router, row_name};
+use super::{cidrs, dhcp, join, qos, router, row_name};
 use crate::config::Config;
 use crate::model::{AddressPair, Duty, Facet, Model, Port, VifType};
 use crate::ovn::rows::{Rendered, Rows};
@@ -19,6 +19,7 @@ pub fn render(rows: &mut Rows, port: &Port, model: &Model, config: &Config) {
     }
     let [dhcpv4, dhcpv6] =
         [Family::V4, Family::V6].map(|family| dhcp::render_port(rows, port, family, model, config));
+    qos::render_port(rows, port, model);
     let row = rows
         .add(Table::SwitchPort, port.id.uuid())
         .under(Table::Switch, port.network_id.uuid(), "ports")
@@ -54,7 +55,14 @@ fn for_guest(row: &mut Rendered, port: &Port, model: &Model, config: &Config) {
     if port.is_filtered() {
         limit_sources(row, port, &mut addresses);
     }
-    if let Some((address, parents)) = virtual_parents(port, model) {
+    qos::shape(row, port, model);
+    let trunk = port.subport().and_then(|(trunk, vlan)| Some((model.get(trunk)?, vlan)));
+    if let Some((trunk, vlan)) = trunk {
+        // Whichever host has the parent has this too.
+        row.set("type", "").set("parent_name", trunk.parent.to_string());
+        row.set("tag_request", u32::from(vlan));
+        addresses.extend(hears_unknown(port));
+    } else if let Some((address, parents)) = virtual_parents(port, model) {
         row.set("type", "virtual").key("options", "virtual-ip", address.to_string()).key(
             "options",
             "virtual-parents",
@@ -65,10 +73,7 @@ fn for_guest(row: &mut Rendered, port: &Port, model: &Model, config: &Config) {
         row.set("type", "");
     } else {
         request_chassis(row.set("type", ""), port, config);
-        // A guest without port security may use other MACs, so it hears frames for unknown ones.
-        addresses.extend(
-            (!port.port_security_enabled && !port.is_infrastructure()).then(|| "unknown".into()),
-        );
+        addresses.extend(hears_unknown(port));
     }
     row.set("addresses", Datum::set(addresses));
     if let Some(address) =
@@ -76,6 +81,11 @@ fn for_guest(row: &mut Rendered, port: &Port, model: &Model, config: &Config) {
     {
         row.id("neutron:port_fip", address.to_string());
     }
+}
+
+/// A guest without port security may use other MACs, so it hears frames for unknown ones.
+fn hears_unknown(port: &Port) -> Option<String> {
+    (!port.port_security_enabled && !port.is_infrastructure()).then(|| "unknown".into())
 }
 
 fn limit_sources(row: &mut Rendered, port: &Port, addresses: &mut Vec<String>) {

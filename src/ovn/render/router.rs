@@ -3,6 +3,7 @@
 use std::net::IpAddr;
 
 use ipnet::IpNet;
+use uuid::Uuid;
 
 use super::{cidrs, gateway, join, row_name};
 use crate::config::Config;
@@ -29,7 +30,7 @@ pub fn render(rows: &mut Rows, router: &Router, model: &Model, config: &Config) 
     let interfaces: Vec<_> =
         ports.filter_map(|port| Some((port, model.get(port.network_id)?))).collect();
     let is_bridged = config.routers.distributed_floating_ips
-        && interfaces.iter().all(|(_, network)| network.segment.physical_network.is_some());
+        && interfaces.iter().all(|(_, network)| model.is_physical(network.id));
     let translates = router.gateway.as_ref().is_some_and(|gateway| gateway.enable_snat)
         || model.floatingips.with(Facet::Router, router.id).next().is_some();
     let is_plain = config.ovirt.is_some() && !translates;
@@ -60,6 +61,10 @@ pub fn port_name(port: &Port) -> String {
     port.standard.adopted_name().map_or_else(|| format!("lrp-{}", port.id), Into::into)
 }
 
+pub fn port_row(port: &Port) -> Uuid {
+    port.id.derive("lrp")
+}
+
 impl Scene<'_> {
     pub fn add_port<'r>(
         &self,
@@ -68,7 +73,7 @@ impl Scene<'_> {
         network: &Network,
     ) -> &'r mut Rendered {
         let row = rows
-            .add(Table::RouterPort, port.id.derive("lrp"))
+            .add(Table::RouterPort, port_row(port))
             .under(Table::Router, self.router.id.uuid(), "ports")
             .set("name", port_name(port))
             .set("mac", port.mac.to_string())
@@ -77,7 +82,7 @@ impl Scene<'_> {
             .id("neutron:network_name", row_name(network.id))
             .id("neutron:subnet_ids", join(port.fixed_ips.iter().map(|fixed| fixed.subnet_id), " "))
             .id("neutron:is_ext_gw", if port.is_interface() { "False" } else { "True" });
-        if network.segment.physical_network.is_some() && !self.is_plain {
+        if self.model.is_physical(network.id) && !self.is_plain {
             row.key("options", "reside-on-redirect-chassis", (!self.is_bridged).to_string());
         }
         row

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::{Error, Resource, Result};
 use crate::config::Config;
-use crate::model::{Hosts, Model, Standard};
+use crate::model::{Hosts, Model, Role, Standard};
 use crate::policy::{Action, Caller, Ownership, Rule, Who};
 use crate::types::Id;
 
@@ -27,6 +27,20 @@ pub struct Call {
 impl Call {
     pub fn view<'a>(&'a self, model: &'a Model) -> View<'a> {
         View { model, call: self }
+    }
+
+    /// A call of our own, made for this one with an administrator's rights.
+    pub fn elevated(&self, path: Vec<String>, body: Value) -> Self {
+        Self {
+            caller: Caller { roles: Role::ALL.into(), ..Caller::clone(&self.caller) }.into(),
+            config: self.config.clone(),
+            hosts: self.hosts.clone(),
+            origin: self.origin.clone(),
+            path,
+            query: Vec::new(),
+            body,
+            revision: None,
+        }
     }
 
     pub fn is_ovirt(&self) -> bool {
@@ -65,7 +79,7 @@ pub struct View<'a> {
 
 impl<'a> View<'a> {
     pub fn standing<R: Resource>(self, resource: &R) -> Who {
-        self.call.caller.standing(resource.ownership(self.model))
+        self.call.caller.standing(resource.ownership(self))
     }
 
     pub fn can_see<R: Resource>(self, resource: &R) -> bool {
@@ -87,7 +101,10 @@ impl<'a> View<'a> {
 
     /// The resource that the path names, if the caller may do this to it at its revision.
     pub fn target<R: Resource>(self, action: Action) -> Result<&'a R> {
-        let resource = self.find::<R>(self.call.parameter(0))?;
+        self.claim(action, self.find(self.call.parameter(0))?)
+    }
+
+    pub(super) fn claim<R: Resource>(self, action: Action, resource: &'a R) -> Result<&'a R> {
         if action != Action::Read {
             self.authorize(action, resource)?;
             self.call.check_revision(resource.standard())?;
@@ -96,7 +113,7 @@ impl<'a> View<'a> {
     }
 
     pub fn authorize<R: Resource>(self, action: Action, resource: &R) -> Result<()> {
-        self.require(action, R::KIND.name(), resource.ownership(self.model))
+        self.require(action, R::KIND.name(), resource.ownership(self))
     }
 
     /// Applies the policy's row for `subject`.

@@ -46,6 +46,11 @@ impl Error {
         Self::new(404, format!("{title}NotFound"), format!("{title} {id} could not be found."))
     }
 
+    /// A 404 with an error type of its own.
+    pub fn missing(kind: &'static str, message: impl Into<String>) -> Self {
+        Self::new(404, kind, message)
+    }
+
     /// A 400 with an error type of its own.
     pub fn unfit(kind: &'static str, message: impl Into<String>) -> Self {
         Self::new(400, kind, message)

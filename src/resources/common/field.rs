@@ -44,6 +44,7 @@ type Refers = fn(View<'_>, &str) -> Result<()>;
 
 /// A field is read-only until said otherwise. Any scalar one can filter and sort a list.
 pub struct Field<R> {
+    name: &'static str,
     pub member: Member,
     pub show: Show<R>,
     pub rule: Rule,
@@ -58,6 +59,7 @@ pub struct Field<R> {
 impl<R: Resource> Field<R> {
     pub fn new(name: &'static str, shape: Shape, doc: &'static str, show: Show<R>) -> Self {
         Self {
+            name,
             member: Member::optional(name, shape).doc(doc),
             show,
             rule: Rule::attribute(R::KIND.name(), name),
@@ -101,7 +103,7 @@ impl<R: Resource> Field<R> {
 
     /// Where a given value goes. Without this, the kind's rules read it from the [`Input`].
     pub fn store<V: DeserializeOwned + 'static>(self, store: fn(&mut R, V)) -> Self {
-        let name = self.member.name;
+        let name = self.name;
         let store = move |record: &mut R, input: &Input| {
             input.get(name)?.into_iter().for_each(|value| store(record, value));
             Ok(())
@@ -120,7 +122,7 @@ impl<R: Resource> Field<R> {
     }
 
     pub fn name(&self) -> &'static str {
-        self.member.name
+        self.name
     }
 
     pub fn scalar<'a>(&self, record: &'a R, view: View<'a>) -> Scalar<'a> {
@@ -192,16 +194,24 @@ pub struct Fields<R> {
     /// Filters other than the equality of a field.
     pub filters: Vec<Filter<R>>,
     pub rule: Rule,
+    /// What the OpenAPI document calls its shape.
+    title: &'static str,
 }
 
 impl<R: Resource> Fields<R> {
     pub fn new(all: impl IntoIterator<Item = Field<R>>) -> Self {
         let rule = Rule::resource(R::KIND.name());
-        Self { all: all.into_iter().collect(), filters: Vec::new(), rule }
+        Self { all: all.into_iter().collect(), filters: Vec::new(), rule, title: R::KIND.title() }
     }
 
-    pub fn filter(mut self, filter: Filter<R>) -> Self {
-        self.filters.push(filter);
+    /// For a second table of one kind.
+    pub fn titled(self, title: &'static str) -> Self {
+        Self { title, ..self }
+    }
+
+    /// A filter with a field's name takes the place of its equality.
+    pub fn filters(mut self, filters: impl IntoIterator<Item = Filter<R>>) -> Self {
+        self.filters.extend(filters);
         self
     }
 
@@ -235,7 +245,7 @@ impl<R: Resource> Fields<R> {
         for Member { name, required, default, .. } in self.all.iter().map(|field| &field.member) {
             match default {
                 _ if input.has(name) => {}
-                Some(default) => drop(input.0.insert((*name).into(), default.clone())),
+                Some(default) => drop(input.0.insert(name.to_string(), default.clone())),
                 None if *required => {
                     return Err(Error::malformed(format!(
                         "Failed to parse request. Required attribute '{name}' not specified"
@@ -282,6 +292,6 @@ impl<R: Resource> Fields<R> {
             _ => Member { required: false, default: None, ..field.member.clone() },
         });
         let suffix = if action == Action::Read { String::new() } else { format!("{action:?}") };
-        Shape::Record(members.collect()).named(format!("{}{suffix}", R::KIND.title()))
+        Shape::Record(members.collect()).named(format!("{}{suffix}", self.title))
     }
 }

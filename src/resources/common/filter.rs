@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Error, Field, Member, Resource, Result, Shape, View};
+use super::{Error, Field, Fields, Member, Resource, Result, Shape, View};
 use crate::model::Facet;
 use crate::types::{Id, Scalar};
 
@@ -37,6 +37,10 @@ impl<R: Resource> Criterion<R> {
         Self { shortcut: Some(Shortcut::Facet(facet, values)), ..self }
     }
 
+    pub(super) fn passes(&self, resource: &R, view: View<'_>) -> bool {
+        (self.test)(resource, view)
+    }
+
     /// The field equals any of the values.
     fn equals(field: &'static Field<R>, texts: &[&str]) -> Result<Self> {
         let values = field.member.shape.parse_all(field.name(), texts)?;
@@ -55,12 +59,11 @@ pub struct Criteria<R>(Vec<Criterion<R>>);
 
 impl<R: Resource> Criteria<R> {
     /// Reads each query parameter that is not among `others`.
-    pub fn read(view: View<'_>, others: &[&str]) -> Result<Self> {
+    pub fn read(fields: &'static Fields<R>, view: View<'_>, others: &[&str]) -> Result<Self> {
         let mut grouped: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
         for (name, value) in view.call.query.iter().filter(|(name, _)| !others.contains(&&**name)) {
             grouped.entry(name).or_default().push(value);
         }
-        let fields = R::fields();
         let read = |(name, values): (&str, Vec<&str>)| {
             if let Some(filter) = fields.filters.iter().find(|filter| filter.name == name) {
                 return (filter.read)(&values);
@@ -75,8 +78,13 @@ impl<R: Resource> Criteria<R> {
         grouped.into_iter().map(read).collect::<Result<_>>().map(Self)
     }
 
+    pub fn and(mut self, more: Option<Criterion<R>>) -> Self {
+        self.0.extend(more);
+        self
+    }
+
     pub fn pass(&self, resource: &R, view: View<'_>) -> bool {
-        self.0.iter().all(|criterion| (criterion.test)(resource, view))
+        self.0.iter().all(|criterion| criterion.passes(resource, view))
     }
 
     /// The fewest resources that an index offers, in order of id; `None` if no index applies.
@@ -111,15 +119,16 @@ impl<R: Resource> Criteria<R> {
 }
 
 /// The filters of a kind, for its documentation.
-pub fn parameters<R: Resource>() -> impl Iterator<Item = Member> {
-    let keys = R::fields().all.iter().filter(|field| field.is_key());
+pub fn parameters<R: Resource>(fields: &Fields<R>) -> impl Iterator<Item = Member> {
+    let is_replaced = move |name| fields.filters.iter().any(|filter| filter.name == name);
+    let keys = fields.all.iter().filter(move |field| field.is_key() && !is_replaced(field.name()));
     let equalities = keys.map(|Field { member, .. }| {
         let shape = match &member.shape {
             Shape::Nullable(inner) => inner,
             shape => shape,
         };
-        Member::optional(member.name, shape.clone().list())
+        Member::optional(member.name.clone(), shape.clone().list())
     });
-    let filters = R::fields().filters.iter();
+    let filters = fields.filters.iter();
     equalities.chain(filters.map(|f| Member::optional(f.name, Shape::TEXT.list()).doc(f.doc)))
 }

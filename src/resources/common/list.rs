@@ -2,21 +2,23 @@
 
 use std::cmp::Ordering;
 use std::ops::Bound::{Excluded, Unbounded};
+use std::sync::Arc;
 
 use serde_json::{Value, json};
 use url::form_urlencoded::Serializer;
 
-use super::crud::{collection_path, noun};
 use super::filter::{self, Criteria};
 use super::present::{Presenter, fields_parameter};
-use super::{Call, Error, Field, Member, Operation, Reply, Resource, Result, Shape, View};
+use super::{
+    Call, Collection, Error, Field, Fields, Member, Operation, Reply, Resource, Result, Shape, View,
+};
 use crate::policy::Action;
 
 /// The query parameters that are not filters. Old clients send `verbose`, which does nothing.
 const CONTROLS: &[&str] =
     &["fields", "limit", "marker", "page_reverse", "sort_key", "sort_dir", "verbose"];
 
-pub fn operation<R: Resource>() -> Operation {
+pub fn operation<R: Resource>(collection: &Arc<Collection<R>>) -> Operation {
     let controls = [
         fields_parameter(),
         Member::optional("sort_key", Shape::TEXT.list()).doc("Sort by these fields, then by id."),
@@ -27,17 +29,19 @@ pub fn operation<R: Resource>() -> Operation {
         Member::optional("page_reverse", Shape::Bool)
             .doc("The page ends before the marker instead."),
     ];
-    let read =
-        Operation::read(&collection_path::<R>(), format!("List {}s", noun::<R>()), list::<R>);
+    let (this, Collection { fields, many, path, noun, .. }) = (collection.clone(), &**collection);
+    let read = Operation::read(path, format!("List each {noun}"), move |view| list(&this, view));
     Operation { groundwork: R::BEFORE_LIST, ..read }
-        .query(controls.into_iter().chain(filter::parameters::<R>()).collect())
-        .gives(200, R::fields().shape(Action::Read).list().under(R::KIND.plural()))
+        .query(controls.into_iter().chain(filter::parameters(fields)).collect())
+        .gives(200, fields.shape(Action::Read).list().under(many.clone()))
 }
 
-fn list<R: Resource>(view: View<'_>) -> Result<Reply> {
-    let criteria = Criteria::<R>::read(view, CONTROLS)?;
-    let (order, page) = (Order::read(view)?, Page::read(view)?);
-    let is_listed = |resource: &&R| criteria.pass(resource, view) && view.can_see(*resource);
+fn list<R: Resource>(collection: &Collection<R>, view: View<'_>) -> Result<Reply> {
+    let (fields, scope) = (collection.fields, collection.scope(view)?);
+    let criteria = Criteria::read(fields, view, CONTROLS)?.and(scope);
+    let (order, page) = (Order::read(fields, view)?, Page::read(view)?);
+    let is_listed =
+        |resource: &&R| criteria.pass(resource, view) && collection.shows(resource, view);
     let size = page.limit.unwrap_or(usize::MAX);
 
     // Found in the direction of travel, away from the marker.
@@ -62,7 +66,8 @@ fn list<R: Resource>(view: View<'_>) -> Result<Reply> {
     if page.reverse {
         found.reverse();
     }
-    Ok(Presenter::new(view).many(&found, page.links(view.call, &found)))
+    let links = page.links(&collection.path, view.call, &found);
+    Ok(Presenter::new(fields, view).many(&collection.many, &found, links))
 }
 
 struct Order<'a, R: 'static> {
@@ -72,13 +77,13 @@ struct Order<'a, R: 'static> {
 }
 
 impl<'a, R: Resource> Order<'a, R> {
-    fn read(view: View<'a>) -> Result<Self> {
+    fn read(fields: &'static Fields<R>, view: View<'a>) -> Result<Self> {
         let (names, directions) = (view.call.values("sort_key"), view.call.values("sort_dir"));
         if names.len() != directions.len() {
             return Err(Error::malformed("The number of sort_keys and sort_dirs must be same"));
         }
         let key = |(name, direction): (&str, &str)| {
-            let field = R::fields().get(name).filter(|field| field.is_key());
+            let field = fields.get(name).filter(|field| field.is_key());
             match (field, direction) {
                 (Some(field), "asc" | "desc") => Ok((field, direction == "desc")),
                 (None, _) => Err(format!("['{name}'] is invalid attribute for sort_keys")),
@@ -137,7 +142,7 @@ impl<'a, R: Resource> Page<'a, R> {
     }
 
     /// A short page has no link onward. It always has one back.
-    fn links(&self, call: &Call, items: &[&R]) -> Option<Vec<Value>> {
+    fn links(&self, path: &str, call: &Call, items: &[&R]) -> Option<Vec<Value>> {
         let is_full = items.len() == self.limit?;
         let link = |rel: &str, marker: Option<&&R>, reverse: bool| {
             let kept =
@@ -147,7 +152,8 @@ impl<'a, R: Resource> Page<'a, R> {
                 .extend_pairs(marker.map(|marker| ("marker", marker.public_id())))
                 .extend_pairs(reverse.then_some(("page_reverse", "True")))
                 .finish();
-            let href = format!("{}/v2.0{}?{query}", call.origin, collection_path::<R>());
+            let path = path.replace("{parent}", call.parameter(0));
+            let href = format!("{}/v2.0{path}?{query}", call.origin);
             json!({"rel": rel, "href": href})
         };
         let next = (is_full || self.reverse).then(|| link("next", items.last(), false));

@@ -1,6 +1,7 @@
 //! The one set of handlers that serves every kind from its field table.
 
 mod call;
+mod collection;
 mod crud;
 mod error;
 mod field;
@@ -15,23 +16,15 @@ pub mod standard;
 mod tags;
 
 pub use call::{Call, View};
-pub use crud::present;
+pub use collection::{Collection, Verb};
+pub use crud::{make, present};
 pub use error::{Error, Result};
 pub use field::{Cell, Field, Fields, Input};
 pub use filter::{Criterion, Filter};
-pub use operation::{Groundwork, Handler, Method, Operation, Reader, Reply, reply};
+pub use operation::{Groundwork, Handler, Method, Operation, Reader, Reply, Writer, reply};
+pub use present::Presenter;
 pub use resource::Resource;
 pub use shape::{Member, Shape};
-
-/// Every call that a kind answers without code of its own.
-pub fn operations<R: Resource>() -> Vec<Operation> {
-    let mut operations = vec![list::operation::<R>()];
-    operations.extend(crud::operations::<R>());
-    if R::fields().get("tags").is_some() {
-        operations.extend(tags::operations::<R>());
-    }
-    governed_by(R::KIND.name(), operations)
-}
 
 pub fn governed_by(subject: &'static str, operations: Vec<Operation>) -> Vec<Operation> {
     operations.into_iter().map(|operation| operation.governed_by(subject)).collect()

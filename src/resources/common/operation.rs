@@ -1,5 +1,7 @@
 //! One route of the API: its handler and its documentation, side by side.
 
+use std::sync::Arc;
+
 use serde::Serialize;
 
 use super::{Call, Error, Member, Result, Shape, View};
@@ -23,19 +25,21 @@ pub enum Method {
     Delete,
 }
 
-pub type Reader = fn(View<'_>) -> Result<Reply>;
+pub type Reader = Arc<dyn Fn(View<'_>) -> Result<Reply> + Send + Sync>;
+pub type Writer = fn(&mut Fork, &Call) -> Result<Reply>;
+type AnyWriter = dyn Fn(&mut Fork, &Call) -> Result<Reply> + Send + Sync;
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub enum Handler {
     Read(Reader),
-    Write(fn(&mut Fork, &Call) -> Result<Reply>),
+    Write(Arc<AnyWriter>),
 }
 
 /// A write that must precede a read, now and then.
 #[derive(Clone, Copy)]
 pub struct Groundwork {
     pub is_due: fn(View<'_>) -> bool,
-    pub lay: fn(&mut Fork, &Call) -> Result<Reply>,
+    pub lay: Writer,
 }
 
 pub struct Operation {
@@ -54,17 +58,21 @@ pub struct Operation {
 }
 
 impl Operation {
-    pub fn read(path: &str, summary: impl Into<String>, handler: Reader) -> Self {
-        Self::new(Method::Get, path, summary.into(), Handler::Read(handler))
+    pub fn read(
+        path: &str,
+        summary: impl Into<String>,
+        handler: impl Fn(View<'_>) -> Result<Reply> + Send + Sync + 'static,
+    ) -> Self {
+        Self::new(Method::Get, path, summary.into(), Handler::Read(Arc::new(handler)))
     }
 
     pub fn write(
         method: Method,
         path: &str,
         summary: impl Into<String>,
-        handler: fn(&mut Fork, &Call) -> Result<Reply>,
+        handler: impl Fn(&mut Fork, &Call) -> Result<Reply> + Send + Sync + 'static,
     ) -> Self {
-        Self::new(method, path, summary.into(), Handler::Write(handler))
+        Self::new(method, path, summary.into(), Handler::Write(Arc::new(handler)))
     }
 
     fn new(method: Method, path: &str, summary: String, handler: Handler) -> Self {
@@ -90,7 +98,7 @@ impl Operation {
     /// The handler, unless the policy has nothing to say of this route.
     pub fn admit(&self) -> Result<Handler> {
         Rule::exists(self.subject)
-            .then_some(self.handler)
+            .then(|| self.handler.clone())
             .ok_or_else(|| Error::forbidden("default"))
     }
 

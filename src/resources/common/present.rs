@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{Cell, Field, Member, Reply, Resource, Shape, View};
+use super::{Cell, Field, Fields, Member, Reply, Resource, Shape, View};
 use crate::policy::Action;
 
 pub fn write(out: &mut Vec<u8>, value: &impl Serialize) {
@@ -32,52 +32,58 @@ pub struct Presenter<'a, R: 'static> {
 
 impl<'a, R: Resource> Presenter<'a, R> {
     /// Unknown names in `fields` are ignored: Nova asks for those of extensions that we lack.
-    pub fn new(view: View<'a>) -> Self {
+    pub fn new(fields: &'static Fields<R>, view: View<'a>) -> Self {
         let mut wanted = view.call.values("fields");
         wanted.retain(|name| !name.is_empty());
         let is_wanted = |field: &&Field<R>| wanted.is_empty() || wanted.contains(&field.name());
-        Self::of(view, is_wanted)
+        Self::of(fields, view, is_wanted)
     }
 
     /// Shows every field, whatever the call asked for.
     pub fn whole(view: View<'a>) -> Self {
-        Self::of(view, |_| true)
+        Self::of(R::fields(), view, |_| true)
     }
 
-    fn of(view: View<'a>, is_wanted: impl Fn(&&Field<R>) -> bool) -> Self {
+    fn of(
+        fields: &'static Fields<R>,
+        view: View<'a>,
+        is_wanted: impl Fn(&&Field<R>) -> bool,
+    ) -> Self {
         Self {
             view,
-            fields: R::fields()
-                .all
-                .iter()
-                .filter(|field| field.is_shown)
-                .filter(is_wanted)
-                .collect(),
+            fields: fields.all.iter().filter(|field| field.is_shown).filter(is_wanted).collect(),
         }
     }
 
     /// `{"port": {…}}`
-    pub fn one(&self, resource: &R) -> Reply {
+    pub fn one(&self, name: &str, resource: &R) -> Reply {
         let mut out = Vec::with_capacity(1024);
         out.push(b'{');
-        write_key(&mut out, R::KIND.name());
+        write_key(&mut out, name);
         self.write_resource(&mut out, resource);
         out.push(b'}');
         out
     }
 
     /// `{"ports": [{…}], "ports_links": […]}`
-    pub fn many(&self, resources: &[&R], links: Option<impl Serialize>) -> Reply {
+    pub fn many(&self, name: &str, resources: &[&R], links: Option<impl Serialize>) -> Reply {
         const TYPICAL_FIELD_BYTES: usize = 36;
         let mut out = Vec::with_capacity(resources.len() * self.fields.len() * TYPICAL_FIELD_BYTES);
         out.push(b'{');
-        write_key(&mut out, R::KIND.plural());
+        write_key(&mut out, name);
         self.write_list(&mut out, resources);
         if let Some(links) = links {
-            write_key(&mut out, &format!("{}_links", R::KIND.plural()));
+            write_key(&mut out, &format!("{name}_links"));
             write(&mut out, &links);
         }
         out.push(b'}');
+        out
+    }
+
+    /// `{…}`
+    pub fn bare(&self, resource: &R) -> Reply {
+        let mut out = Vec::new();
+        self.write_resource(&mut out, resource);
         out
     }
 

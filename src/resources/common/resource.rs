@@ -1,5 +1,5 @@
 use super::{Call, Fields, Groundwork, Input, Result, View};
-use crate::model::{Fork, Model, Record};
+use crate::model::{Fork, Record};
 use crate::policy::Ownership;
 use crate::types::Id;
 
@@ -9,14 +9,15 @@ use crate::types::Id;
 /// caller is authorised, and `self` holds each value that the table can store by itself.
 /// The rule adds what needs judgement, and writes to the fork.
 pub trait Resource: Record {
-    /// False for a kind that only we make.
-    const CREATABLE: bool = true;
-    const UPDATABLE: bool = true;
+    /// Neutron's kinds differ in where they start to count.
+    const FIRST_REVISION: u32 = 1;
+    /// False for a kind that is part of another, or of the whole cloud.
+    const NEEDS_PROJECT: bool = true;
     const BEFORE_LIST: Option<Groundwork> = None;
 
     fn fields() -> &'static Fields<Self>;
 
-    fn ownership<'a>(&'a self, _model: &'a Model) -> Ownership<'a> {
+    fn ownership<'a>(&'a self, _view: View<'a>) -> Ownership<'a> {
         Ownership { project: &self.standard().project, ..Ownership::default() }
     }
 
@@ -49,5 +50,8 @@ pub trait Resource: Record {
         Ok(())
     }
 
-    fn delete(&self, fork: &mut Fork, call: &Call) -> Result<()>;
+    fn delete(&self, fork: &mut Fork, _call: &Call) -> Result<()> {
+        fork.remove(self.id());
+        Ok(())
+    }
 }

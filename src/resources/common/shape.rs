@@ -1,6 +1,7 @@
 //! The form of a JSON value. One description checks a request, reads a filter and writes the
 //! OpenAPI schema.
 
+use std::borrow::Cow;
 use std::collections::{BTreeSet, HashSet};
 use std::net::IpAddr;
 
@@ -48,7 +49,7 @@ pub enum Shape {
 /// A member of a record, or a query parameter.
 #[derive(Clone, Debug)]
 pub struct Member {
-    pub name: &'static str,
+    pub name: Cow<'static, str>,
     pub shape: Shape,
     pub doc: &'static str,
     pub required: bool,
@@ -56,11 +57,11 @@ pub struct Member {
 }
 
 impl Member {
-    pub fn optional(name: &'static str, shape: Shape) -> Self {
-        Self { name, shape, doc: "", required: false, default: None }
+    pub fn optional(name: impl Into<Cow<'static, str>>, shape: Shape) -> Self {
+        Self { name: name.into(), shape, doc: "", required: false, default: None }
     }
 
-    pub fn required(name: &'static str, shape: Shape) -> Self {
+    pub fn required(name: impl Into<Cow<'static, str>>, shape: Shape) -> Self {
         Self { required: true, ..Self::optional(name, shape) }
     }
 
@@ -126,7 +127,7 @@ impl Shape {
     }
 
     /// `{"name": self}`, the envelope of most bodies.
-    pub fn under(self, name: &'static str) -> Self {
+    pub fn under(self, name: impl Into<Cow<'static, str>>) -> Self {
         Self::Record(vec![Member::required(name, self)])
     }
 
@@ -237,11 +238,11 @@ fn integer(value: &Value, min: i64, max: i64) -> Result<i64, Mismatch> {
 }
 
 fn check_record(members: &[Member], object: &Map<String, Value>) -> Result<Value, Mismatch> {
-    if let Some(missing) = members.iter().find(|m| m.required && !object.contains_key(m.name)) {
+    if let Some(missing) = members.iter().find(|m| m.required && !object.contains_key(&*m.name)) {
         return Err(Mismatch::new(format!("'{}' is missing", missing.name)));
     }
     let check = |(name, value): (&String, &Value)| {
-        let member = members.iter().find(|member| member.name == name);
+        let member = members.iter().find(|member| member.name == *name);
         let member =
             member.ok_or_else(|| Mismatch::is_not(&name.as_str().into(), "a known key"))?;
         Ok((name.clone(), member.shape.check(value)?))

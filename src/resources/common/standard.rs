@@ -1,51 +1,76 @@
-//! The fields and filters that every project's resource has.
+//! The fields and filters that many kinds share.
+
+use bitflags::bitflags;
 
 use super::{Cell, Criterion, Error, Field, Fields, Filter, Member, Resource, Result, Shape, tags};
 use crate::model::Facet;
 use crate::types::Time;
 
-/// The table of a kind whose own fields are `own`.
+bitflags! {
+    /// What a kind shows besides its id and its own fields.
+    #[derive(Clone, Copy)]
+    pub struct Has: u8 {
+        /// Without this, a create may still name a project, as clients do for every kind.
+        const PROJECT = 1 << 0;
+        const DESCRIPTION = 1 << 1;
+        /// Its times and its revision.
+        const HISTORY = 1 << 2;
+        const TAGS = 1 << 3;
+    }
+}
+
+/// The table of a kind whose own fields are `own`, and which has all the standard ones.
 pub fn fields<R: Resource>(own: impl IntoIterator<Item = Field<R>>) -> Fields<R> {
-    let id = Field::<R>::new("id", Shape::Id, "Its id.", |r, _| r.id().into());
-    let owner = |name, doc| {
+    with(Has::all(), own)
+}
+
+pub fn with<R: Resource>(has: Has, own: impl IntoIterator<Item = Field<R>>) -> Fields<R> {
+    let mut fields = Fields::new([id()].into_iter().chain(own));
+    fields.all.extend(has.contains(Has::DESCRIPTION).then(description));
+    fields.all.extend(owners(has.contains(Has::PROJECT)));
+    if has.contains(Has::TAGS) {
+        let show = Field::<R>::new("tags", Shape::TEXT.set(), "Labels, sorted.", |r, _| {
+            Cell::nested(&r.standard().tags)
+        });
+        fields.all.push(show.creatable().store(|r, tags| r.standard_mut().tags = tags));
+        fields.filters.extend(tags::filters());
+    }
+    if has.contains(Has::HISTORY) {
+        fields.all.extend(history());
+        let doc = "Changed at or after this time.";
+        fields.filters.push(Filter { name: "changed_since", doc, read: changed_since });
+    }
+    fields
+}
+
+pub fn id<R: Resource>() -> Field<R> {
+    Field::<R>::new("id", Shape::Id, "Its id.", |r, _| r.id().into())
+}
+
+fn owners<R: Resource>(are_shown: bool) -> [Field<R>; 2] {
+    let project = "Its project. Only an administrator or a service may name another.";
+    [("project_id", project), ("tenant_id", "The same as `project_id`.")].map(|(name, doc)| {
+        if !are_shown {
+            return Field::argument(name, Shape::TEXT, "Accepted, and of no effect.");
+        }
         Field::<R>::new(name, Shape::TEXT, doc, |r, _| (&r.standard().project).into())
             .creatable()
             .indexed(Facet::Project)
-    };
-    let rest: [Field<R>; _] = [
-        description(),
-        owner("project_id", "Its project. Only an administrator or a service may name another."),
-        owner("tenant_id", "The same as `project_id`."),
-        Field::<R>::new("tags", Shape::TEXT.set(), "Labels, sorted.", |r, _| {
-            Cell::nested(&r.standard().tags)
-        })
-        .creatable()
-        .store(|r, tags| r.standard_mut().tags = tags),
-        Field::new("created_at", Shape::Time, "When it was made.", |r, _| {
-            r.standard().created_at.into()
-        }),
-        Field::new("updated_at", Shape::Time, "When it last changed.", |r, _| {
-            r.standard().updated_at.into()
-        }),
-        Field::new(
-            "revision_number",
-            Shape::COUNT,
-            "Rises with each change; see `If-Match`.",
-            |r, _| r.standard().revision.into(),
-        ),
-        Field::new(
-            "nucleon:refusal",
-            Shape::TEXT,
-            "Why OVN refuses it. Present only while it does.",
-            |r, _| r.standard().refusal.as_deref().map_or(Cell::Absent, Into::into),
-        ),
-    ];
-    let fields = Fields::new([id].into_iter().chain(own).chain(rest)).filter(Filter {
-        name: "changed_since",
-        doc: "Changed at or after this time.",
-        read: changed_since,
-    });
-    tags::filters().into_iter().fold(fields, Fields::filter)
+    })
+}
+
+#[rustfmt::skip]
+fn history<R: Resource>() -> [Field<R>; 4] {
+    [
+        Field::new("created_at", Shape::Time, "When it was made.",
+            |r, _| r.standard().created_at.into()),
+        Field::new("updated_at", Shape::Time, "When it last changed.",
+            |r, _| r.standard().updated_at.into()),
+        Field::new("revision_number", Shape::COUNT, "Rises with each change; see `If-Match`.",
+            |r, _| r.standard().revision.into()),
+        Field::new("nucleon:refusal", Shape::TEXT, "Why OVN refuses it. Present only while it does.",
+            |r, _| r.standard().refusal.as_deref().map_or(Cell::Absent, Into::into)),
+    ]
 }
 
 /// The status of a resource that is `usual` unless OVN refuses it.

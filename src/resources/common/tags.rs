@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use serde_json::json;
 
-use super::crud::{item_path, noun};
 use super::{
-    Call, Criterion, Error, Filter, Method, Operation, Reply, Resource, Result, Shape, View, reply,
+    Call, Collection, Criterion, Error, Filter, Method, Operation, Reply, Resource, Result, Shape,
+    View, reply,
 };
 use crate::model::Fork;
 use crate::policy::Action;
@@ -19,10 +19,10 @@ fn body_shape() -> Shape {
     Shape::TEXT.set().under("tags").named("Tags")
 }
 
-pub fn operations<R: Resource>() -> Vec<Operation> {
-    let all = format!("{}/tags", item_path::<R>());
+pub fn operations<R: Resource>(collection: &Collection<R>) -> Vec<Operation> {
+    let all = format!("{}/tags", collection.item_path());
     let one = format!("{all}/{{tag}}");
-    let says = |text: &str| format!("{text} one {}", noun::<R>());
+    let says = |text: &str| format!("{text} one {}", collection.noun);
     vec![
         Operation::read(&all, says("List the tags of"), list::<R>).gives(200, body_shape()),
         Operation::write(Method::Put, &all, says("Replace the tags of"), replace::<R>)
@@ -105,7 +105,7 @@ fn from_body(call: &Call) -> Result<Vec<String>> {
 }
 
 fn not_found(tag: &str) -> Error {
-    Error::new(404, "TagNotFound", format!("Tag {tag} could not be found."))
+    Error::missing("TagNotFound", format!("Tag {tag} could not be found."))
 }
 
 pub fn filters<R: Resource>() -> [Filter<R>; 4] {

@@ -2,7 +2,8 @@ use std::sync::LazyLock;
 
 use serde_json::json;
 
-use crate::model::{Facet, FloatingIp, Network};
+use super::forwarding;
+use crate::model::{Facet, FloatingIp, Network, QosPolicy};
 use crate::resources::common::{Cell, Field, Fields, Shape, View, standard};
 
 type F = Field<FloatingIp>;
@@ -23,11 +24,17 @@ pub static FIELDS: LazyLock<Fields<FloatingIp>> = LazyLock::new(|| standard::fie
     F::new("fixed_ip_address", Shape::Ip.or_null(), "Which of that port's IPv4 addresses.",
         |floating, _| floating.association.map(|to| to.address).into())
         .writable(),
-    F::new("router_id", Shape::Id.or_null(), "The router that translates it.",
-        |floating, _| floating.association.map(|to| to.router).into())
-        .indexed(Facet::Router),
+    F::new("router_id", Shape::Id.or_null(), "The router that translates it: by default the one on its port's subnet.",
+        |floating, _| floating.router().into())
+        .writable().indexed(Facet::Router),
+    F::new("qos_policy_id", Shape::Id.or_null(), "Its own policy, which takes the place of its network's.",
+        |floating, _| floating.qos_policy.into())
+        .writable().refers_to::<QosPolicy>().indexed(Facet::QosPolicy)
+        .store(|floating, policy| floating.qos_policy = policy),
+    F::new("port_forwardings", Shape::Object.list(), "A summary of each of its port forwardings.",
+        forwarding::summaries),
     F::new("status", Shape::Choice(&["ACTIVE", "DOWN", "ERROR"]), "`ACTIVE` while it leads to a port.",
-        |floating, _| standard::status(floating, if floating.association.is_some() { "ACTIVE" } else { "DOWN" })),
+        |floating, _| standard::status(floating, if floating.router().is_some() { "ACTIVE" } else { "DOWN" })),
     F::new("port_details", Shape::Object.or_null(), "A summary of that port.",
         port_details),
     F::new("dns_name", Shape::TEXT.or_null(), "Stored and shown. No external DNS is updated.",

@@ -1,20 +1,29 @@
 //! Floating IPs.
 
 mod fields;
+mod forwarding;
 
 use std::net::IpAddr;
 
-use super::common::{Call, Error, Fields, Input, Resource, Result, View};
+use super::common::{Call, Collection, Error, Fields, Input, Operation, Resource, Result, View};
 use super::port::addresses::{self, Wanted};
 use super::port::service;
-use super::{dns, notify};
+use super::{dns, notify, qos};
 use crate::model::{
     Association, Duty, EventName, Facet, FixedIp, FloatingIp, Fork, Model, Port, Role, Router,
 };
 use crate::types::Id;
 use crate::types::ip::Family;
 
+pub fn operations() -> Vec<Operation> {
+    let mut operations = Collection::<FloatingIp>::whole().noun("floating IP").operations();
+    operations.extend(forwarding::operations());
+    operations
+}
+
 impl Resource for FloatingIp {
+    const FIRST_REVISION: u32 = 0;
+
     fn fields() -> &'static Fields<Self> {
         &fields::FIELDS
     }
@@ -25,7 +34,6 @@ impl Resource for FloatingIp {
         self.dns_name = dns::name(input)?.unwrap_or_default();
         self.dns_domain = dns::domain(input)?.unwrap_or_default();
         self.association = association(&self, call.view(fork), input)?;
-        self.standard.revision = 0;
         tell_nova(fork, call, [self.association]);
         fork.put(holder);
         fork.put(self);
@@ -36,6 +44,10 @@ impl Resource for FloatingIp {
         // Old clients free a floating IP with an empty update.
         self.association =
             if input.is_empty() { None } else { association(&self, call.view(fork), input)? };
+        qos::attachment::check_change(self.qos_policy, old.qos_policy, call.view(fork))?;
+        if self.association.is_some() {
+            forwarding::check_none(old)?;
+        }
         if self.association != old.association {
             tell_nova(fork, call, [old.association, self.association]);
         }
@@ -44,6 +56,7 @@ impl Resource for FloatingIp {
     }
 
     fn delete(&self, fork: &mut Fork, call: &Call) -> Result<()> {
+        forwarding::check_none(self)?;
         tell_nova(fork, call, [self.association]);
         fork.remove(self.holder);
         fork.remove(self.id);
@@ -51,8 +64,9 @@ impl Resource for FloatingIp {
     }
 }
 
-/// Frees the floating IPs that lead to a port which is gone, or to an address that it has lost.
+/// Ends what leads from floating IPs to a port which is gone, or to an address that it has lost.
 pub fn release(fork: &mut Fork, port: Id<Port>) {
+    forwarding::release(fork, port);
     let model = Model::clone(fork);
     let is_held = |to: &Association| {
         model.get(port).is_some_and(|port| port.ips().any(|own| own == to.address))
@@ -84,7 +98,11 @@ fn holder(floating: &FloatingIp, fork: &mut Fork, call: &Call, input: &Input) ->
         Some((address, subnet)) if subnet.gateway_ip == Some(address) => {
             Err(bad(format!("{address} is the gateway address of its subnet")))
         }
-        _ => Ok(port.clone()),
+        Some(_) => Ok(port.clone()),
+        None => Err(Error::unfit(
+            "ExternalIpAddressExhausted",
+            format!("Network {network} has no address to give unless subnet_id is named."),
+        )),
     }
 }
 
@@ -95,29 +113,24 @@ fn association(
     input: &Input,
 ) -> Result<Option<Association>> {
     let address: Option<IpAddr> = input.given("fixed_ip_address")?;
-    let port: &Port = match (input.get("port_id")?, address) {
-        (Some(Some(port)), _) => view.get(port)?,
-        (_, Some(_)) => {
+    let named: Option<Id<Router>> = input.given("router_id")?;
+    let (port, address) = match (input.get("port_id")?, address, floating.association) {
+        (Some(Some(port)), ..) => (view.get(port)?, address),
+        (_, Some(_), _) => {
             return Err(bad("fixed_ip_address cannot be specified without a port_id".into()));
         }
-        (Some(None), None) => return Ok(None),
-        (None, None) => return Ok(floating.association),
+        (None, None, Some(to)) if named.is_some() => (view.get(to.port)?, Some(to.address)),
+        (Some(None), ..) => return Ok(None),
+        (None, ..) => return Ok(floating.association),
     };
-    if port.standard.project != floating.standard.project && !view.call.caller.has(Role::Admin) {
-        return Err(bad(format!("Port {} is owned by a different project", port.id)));
-    }
-    if port.duty.is_some() {
-        return Err(bad(format!(
-            "Port {} is part of the network, and cannot have a floating IP",
-            port.id
-        )));
-    }
+    check_port(floating, port, view)?;
     let fixed = fixed_ip(port, address)?;
-    let to = Association {
-        port: port.id,
-        address: fixed.ip_address,
-        router: router(view.model, floating, fixed)?,
+    let router = match named {
+        Some(id) => named_router(view.get(id)?, floating, view.model)?,
+        None => router(view.model, floating, fixed)?,
     };
+    let is_indirect = !super::router::is_on_subnet(view.model, router, fixed.subnet_id);
+    let to = Association { port: port.id, address: fixed.ip_address, router, is_indirect };
     let is_rival = |other: &&FloatingIp| {
         let address = other.association.map(|to| to.address);
         other.id != floating.id
@@ -130,6 +143,19 @@ fn association(
         return Err(Error::conflict("FloatingIPPortAlreadyAssociated", message));
     }
     Ok(Some(to))
+}
+
+fn check_port(floating: &FloatingIp, port: &Port, view: View<'_>) -> Result<()> {
+    if port.standard.project != floating.standard.project && !view.call.caller.has(Role::Admin) {
+        return Err(bad(format!("Port {} is owned by a different project", port.id)));
+    }
+    if port.duty.is_some() {
+        return Err(bad(format!(
+            "Port {} is part of the network, and cannot have a floating IP",
+            port.id
+        )));
+    }
+    Ok(())
 }
 
 fn fixed_ip(port: &Port, named: Option<IpAddr>) -> Result<FixedIp> {
@@ -149,15 +175,20 @@ fn fixed_ip(port: &Port, named: Option<IpAddr>) -> Result<FixedIp> {
 fn router(model: &Model, floating: &FloatingIp, fixed: FixedIp) -> Result<Id<Router>> {
     let (subnet, network) = (fixed.subnet_id, floating.network_id);
     let leads_out = |port: &&Port| {
-        let gateway = port.router().and_then(|router| model.gateway_port(model.get(router)?));
-        gateway.is_some_and(|gateway| gateway.network_id == network)
+        port.router().is_some_and(|router| model.gateway_on(router, network).is_some())
     };
     let default_route = model.get(subnet).and_then(|subnet| subnet.gateway_ip);
     let interfaces = model.ports.with(Facet::Routed, subnet).filter(leads_out);
     interfaces.min_by_key(|port| port.ip_on(subnet) != default_route).and_then(Port::router).ok_or_else(|| {
         let message = format!("External network {network} is not reachable from subnet {subnet}: no router joins them.");
-        Error::new(404, "ExternalGatewayForFloatingIPNotFound", message)
+        Error::missing("ExternalGatewayForFloatingIPNotFound", message)
     })
+}
+
+fn named_router(router: &Router, floating: &FloatingIp, model: &Model) -> Result<Id<Router>> {
+    let (id, network) = (router.id, floating.network_id);
+    let problem = || format!("Router {id} has no external gateway on network {network}.");
+    model.gateway_on(id, network).map(|_| id).ok_or_else(|| Error::conflict("Conflict", problem()))
 }
 
 fn tell_nova<const N: usize>(fork: &mut Fork, call: &Call, associations: [Option<Association>; N]) {

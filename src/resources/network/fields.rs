@@ -1,7 +1,10 @@
 use std::sync::LazyLock;
 
-use crate::model::{Facet, Network};
-use crate::resources::common::{Cell, Field, Fields, Shape, View, standard};
+use super::provider;
+use crate::model::{Facet, Network, QosPolicy};
+use crate::resources::common::{Cell, Field, Fields, Shape, standard};
+use crate::resources::{address_scope, sharing};
+use crate::types::ip::Family;
 
 type F = Field<Network>;
 
@@ -17,10 +20,8 @@ pub static FIELDS: LazyLock<Fields<Network>> = LazyLock::new(|| standard::fields
         .store(|network, up| network.admin_state_up = up),
     F::new("status", Shape::TEXT, "`ACTIVE`, or `ERROR` while OVN refuses it.",
         |network, _| standard::status(network, "ACTIVE")),
-    F::new("shared", Shape::Bool, "Every project may see it and make ports on it.",
-        |network, _| network.shared.into())
-        .writable().default(false)
-        .store(|network, shared| network.shared = shared),
+    sharing::field("The caller's project may see it and make ports on it. True shares it with all.")
+        .writable(),
     F::new("router:external", Shape::Bool, "It leads out of the cloud. Every project may see it.",
         |network, _| network.external.into())
         .writable().default(false)
@@ -38,20 +39,45 @@ pub static FIELDS: LazyLock<Fields<Network>> = LazyLock::new(|| standard::fields
         .writable(),
     F::new("subnets", Shape::Id.list(), "The ids of its subnets.",
         |network, view| Cell::nested(Vec::from_iter(view.model.subnets_of(network.id).map(|s| s.id)))),
-    F::new("provider:network_type", Shape::TEXT.or_null(), "`geneve` (the default), `flat` or `vlan`.",
-        |network, view| provider(network, view, network.segment.network_type))
+    F::new("is_default", Shape::Bool, "For an external network: automatic topologies lead out through it.",
+        |network, _| if network.external { network.is_default.into() } else { Cell::Absent })
+        .writable().default(false)
+        .store(|network, is_default| network.is_default = is_default),
+    F::new("qos_policy_id", Shape::Id.or_null(), "The policy of each port that has none. By default, its project's default.",
+        |network, _| network.qos_policy.into())
+        .writable().refers_to::<QosPolicy>().indexed(Facet::QosPolicy)
+        .store(|network, policy| network.qos_policy = policy),
+    F::new("vlan_transparent", Shape::Bool, "Guests' own VLAN tags pass through it.",
+        |network, _| network.vlan_transparent.into())
+        .creatable()
+        .store(|network, is_transparent| network.vlan_transparent = is_transparent),
+    F::new("qinq", Shape::Bool, "The same, with an 802.1ad tag of its own around them.",
+        |network, _| network.qinq.into())
+        .creatable()
+        .store(|network, qinq| network.qinq = qinq),
+    F::new("availability_zone_hints", Shape::TEXT.set(), "Zones of the gateway chassis. OVN serves it on every host.",
+        |network, _| Cell::nested(&network.zone_hints))
+        .creatable()
+        .store(|network, zones| network.zone_hints = zones),
+    F::new("availability_zones", Shape::TEXT.list(), "The same as its hints.",
+        |network, _| Cell::nested(&network.zone_hints)),
+    F::new("ipv4_address_scope", Shape::Id.or_null(), "That of the pool of its IPv4 subnets.",
+        |network, view| address_scope::of_network(view.model, network.id, Family::V4).into()),
+    F::new("ipv6_address_scope", Shape::Id.or_null(), "That of the pool of its IPv6 subnets.",
+        |network, view| address_scope::of_network(view.model, network.id, Family::V6).into()),
+    F::new("l2_adjacency", Shape::Bool, "False for a routed network, whose ports may not hear each other's broadcasts.",
+        |network, view| view.model.subnets_of(network.id).all(|subnet| subnet.segment.is_none()).into()),
+    F::new(provider::TYPE, Shape::TEXT.or_null(), "`geneve` (the default), `flat` or `vlan`.",
+        |network, view| provider::show(network, view, |segment| segment.network_type.into()))
         .writable(),
-    F::new("provider:physical_network", Shape::TEXT.or_null(),
+    F::new(provider::PHYSICAL_NETWORK, Shape::TEXT.or_null(),
         "For flat and VLAN networks, a name in the hosts' `ovn-bridge-mappings`.",
-        |network, view| provider(network, view, network.segment.physical_network.as_ref()))
+        |network, view| provider::show(network, view, |segment| segment.physical_network.as_ref().into()))
         .writable(),
-    F::new("provider:segmentation_id", Shape::COUNT.or_null(), "The VLAN or tunnel id.",
-        |network, view| provider(network, view, network.segment.segmentation_id))
+    F::new(provider::SEGMENTATION_ID, Shape::INTEGER.or_null(), "The VLAN or tunnel id.",
+        |network, view| provider::show(network, view, |segment| segment.segmentation_id.into()))
         .writable(),
-]));
-
-/// To the oVirt engine, a network with `provider:` attributes is one on a physical network.
-fn provider<'a>(network: &Network, view: View<'_>, value: impl Into<Cell<'a>>) -> Cell<'a> {
-    let is_hidden = view.call.is_ovirt() && network.segment.physical_network.is_none();
-    if is_hidden { Cell::Absent } else { value.into() }
-}
+    F::new("segments", provider::shape().list(), "With several segments, this stands in for the three above.",
+        provider::show_all)
+        .writable(),
+]).filters(provider::filters()));

@@ -1,58 +1,66 @@
 //! Networks.
 
+pub mod automatic;
+mod availability;
+pub mod external;
 mod fields;
 pub mod metadata;
-mod segment;
+pub mod provider;
 
-use super::common::{Call, Error, Fields, Input, Resource, Result};
-use super::{dns, port, security_group};
-use crate::model::{Duty, Facet, Fork, Model, Network, Port};
+use super::common::{Call, Collection, Error, Fields, Input, Operation, Resource, Result, View};
+use super::router::schedule;
+use super::{dns, port, qos, security_group, sharing};
+use crate::model::{Access, Duty, Facet, Fork, Model, Network, Port, Shareable};
 use crate::policy::Ownership;
 use crate::types::ip::Family;
+
+pub fn operations() -> Vec<Operation> {
+    let whole = Collection::<Network>::whole().operations();
+    [whole, availability::operations(), automatic::operations()].into_iter().flatten().collect()
+}
 
 impl Resource for Network {
     fn fields() -> &'static Fields<Self> {
         &fields::FIELDS
     }
 
-    fn ownership<'a>(&'a self, _: &'a Model) -> Ownership<'a> {
-        let public = self.shared || self.external;
-        Ownership { project: &self.standard.project, public, ..Ownership::default() }
+    fn ownership<'a>(&'a self, view: View<'a>) -> Ownership<'a> {
+        let (project, caller) = (&self.standard.project, &view.call.caller.project);
+        let is_granted = |access| view.model.is_granted(self.id.uuid(), access, caller);
+        let public = self.external && is_granted(Access::External) || is_granted(Access::Shared);
+        Ownership { project, public, ..Ownership::default() }
     }
 
     fn create(mut self, fork: &mut Fork, call: &Call, input: &Input) -> Result<()> {
-        self.segment = segment::create(fork, &call.config, input)?;
-        self.mtu = segment::mtu(&self, &call.config)?;
+        provider::create(fork, &call.config, &self, input)?;
+        self.mtu = provider::mtu(&self, fork, &call.config)?;
         self.dns_domain = dns::domain(input)?.unwrap_or_default();
+        self.is_default &= self.external;
+        self.qos_policy = self.qos_policy.or(qos::default_policy(fork, &self.standard.project));
+        qos::attachment::check_network(&self, None, call.view(fork))?;
+        schedule::check_hints(fork, &self.zone_hints)?;
         security_group::ensure_default(fork, &call.config, &self.standard.project);
-        let id = self.id;
-        fork.put(self);
-        metadata::provide(fork, &call.config, id)
+        fork.put(self.clone());
+        sharing::apply(fork, Shareable::Network, &self, input)?;
+        external::settle(fork, &self, false)?;
+        metadata::provide(fork, &call.config, self.id)
     }
 
     fn update(mut self, old: &Self, fork: &mut Fork, call: &Call, input: &Input) -> Result<()> {
-        self.segment = segment::update(fork, &call.config, &old.segment, input)?;
         if self.mtu != old.mtu {
-            self.mtu = segment::mtu(&self, &call.config)?;
+            self.mtu = provider::mtu(&self, fork, &call.config)?;
             fork.subnets_of(self.id).try_for_each(|subnet| check_mtu(&self, subnet.family()))?;
         }
         self.dns_domain = dns::domain(input)?.unwrap_or(self.dns_domain);
-        let leads_out =
-            |port: &Port| matches!(port.duty, Some(Duty::Gateway(_) | Duty::Floating(_)));
-        if old.external && !self.external && fork.ports_of(self.id).any(leads_out) {
-            return Err(Error::conflict(
-                "ExternalNetworkInUse",
-                format!("Network {} must stay external: it has gateways or floating IPs.", self.id),
-            ));
-        }
-        if old.shared && !self.shared && is_used_by_others(fork, &self) {
-            return Err(Error::conflict(
-                "InvalidSharedSetting",
-                format!("Network {} must stay shared: other projects are using it.", self.id),
-            ));
-        }
-        fork.put(self);
-        Ok(())
+        self.is_default &= self.external;
+        qos::attachment::check_network(&self, old.qos_policy, call.view(fork))?;
+        fork.put(self.clone());
+        provider::update(fork, &call.config, &self, input)?;
+        external::settle(fork, &self, old.external)?;
+        sharing::apply(fork, Shareable::Network, &self, input).map_err(|_| {
+            let message = format!("Network {} must stay shared: others are using it.", self.id);
+            Error::conflict("InvalidSharedSetting", message)
+        })
     }
 
     fn delete(&self, fork: &mut Fork, _: &Call) -> Result<()> {
@@ -77,7 +85,8 @@ impl Resource for Network {
             .for_each(|floating| fork.remove(floating.id));
         before.ports_of(self.id).for_each(|port| port::remove(fork, port.id));
         before.subnets_of(self.id).for_each(|subnet| fork.remove(subnet.id));
-        fork.remove(self.id);
+        before.segments_of(self.id).iter().for_each(|segment| fork.remove(segment.id));
+        sharing::remove(fork, self);
         Ok(())
     }
 }
@@ -92,12 +101,4 @@ pub fn check_mtu(network: &Network, family: Family) -> Result<()> {
         "NetworkMTUSubnetConflict",
         format!("MTU of {} is not valid, subnet requires a minimum of {least}", network.id),
     ))
-}
-
-fn is_used_by_others(model: &Model, network: &Network) -> bool {
-    let ports =
-        model.ports_of(network.id).filter(|port| port.is_interface() || !port.is_infrastructure());
-    let subnets = model.subnets_of(network.id).map(|subnet| &subnet.standard);
-    let mut users = ports.map(|port| &port.standard).chain(subnets);
-    users.any(|user| user.project != network.standard.project)
 }

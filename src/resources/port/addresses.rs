@@ -1,14 +1,15 @@
-//! A port's IP addresses. Writes run one at a time, each on its own fork, so finding a free
-//! address and taking it needs no lock and no retry.
+//! A port's IP addresses.
 
 use std::net::IpAddr;
 
 use serde::Deserialize;
 
-use crate::model::{Claims, Duty, FixedIp, Fork, Kind, Model, Pool, Port, Subnet};
+use super::candidates;
+use super::picker::{Picker, automatic};
+use crate::model::{Duty, FixedIp, Fork, Model, Port, Subnet};
 use crate::resources::common::{Error, Result};
 use crate::types::Id;
-use crate::types::ip::{self, Family, Range};
+use crate::types::ip::Family;
 
 /// One item of `fixed_ips` in a request.
 #[derive(Clone, Copy, Deserialize)]
@@ -19,7 +20,7 @@ pub struct Wanted {
 
 /// What was asked for, or else one address of each family; and one on each automatic subnet.
 pub fn for_new(model: &Model, port: &Port, wanted: Option<&[Wanted]>) -> Result<Vec<FixedIp>> {
-    let mut picker = Picker::new(model, port);
+    let mut picker = picker(model, port, wanted)?;
     match wanted {
         Some(wanted) => picker.pick_wanted(wanted)?,
         None => {
@@ -30,12 +31,47 @@ pub fn for_new(model: &Model, port: &Port, wanted: Option<&[Wanted]>) -> Result<
     Ok(picker.finish())
 }
 
+/// Whether a port must wait for its host to get addresses.
+pub fn is_deferred(model: &Model, port: &Port) -> bool {
+    matches!(candidates::find(model, port, None), Ok(None))
+}
+
+/// A port that has waited for a host gets its addresses there. One that has some keeps them, so
+/// they must work there.
+pub fn follow_host(model: &Model, port: &mut Port, host: &str) -> Result<()> {
+    if host.is_empty() {
+        return Ok(());
+    }
+    if port.deferred && port.fixed_ips.is_empty() {
+        let mut placed = port.clone();
+        placed.binding.host = host.into();
+        port.fixed_ips = for_new(model, &placed, None)?;
+    }
+    let is_stranded = |(_, subnet)| !candidates::is_reached(model, subnet, host);
+    if port.duty != Some(Duty::Metadata) && model.addresses_of(port).any(is_stranded) {
+        let message = format!("Host {host} is not on the segment of port {}.", port.id);
+        let mut subnets = model.subnets_of(port.network_id);
+        let kind = match subnets.any(|subnet| candidates::is_reached(model, subnet, host)) {
+            true => "HostNotCompatibleWithFixedIps",
+            false => "HostNotConnectedToAnySegment",
+        };
+        return Err(Error::conflict(kind, message));
+    }
+    Ok(())
+}
+
+fn picker<'a>(model: &'a Model, port: &'a Port, wanted: Option<&[Wanted]>) -> Result<Picker<'a>> {
+    Ok(Picker::new(model, port, candidates::find(model, port, wanted)?.unwrap_or_default()))
+}
+
 /// One IPv4 address and no other, for a floating IP.
 pub fn for_floating(model: &Model, port: &Port, wanted: Wanted) -> Result<Vec<FixedIp>> {
-    let mut picker = Picker::new(model, port);
-    match wanted {
-        Wanted { subnet_id: None, ip_address: None } => picker.pick_any(Family::V4)?,
-        wanted => picker.pick_wanted(&[wanted])?,
+    let named = [wanted];
+    let named = (wanted.subnet_id.is_some() || wanted.ip_address.is_some()).then_some(&named[..]);
+    let mut picker = picker(model, port, named)?;
+    match named {
+        None => picker.pick_any(Family::V4)?,
+        Some(named) => picker.pick_wanted(named)?,
     }
     Ok(picker.finish())
 }
@@ -47,7 +83,11 @@ pub fn with_another(
     subnet: &Subnet,
     address: Option<IpAddr>,
 ) -> Result<Vec<FixedIp>> {
-    let mut picker = Picker::new(model, port);
+    if !candidates::serves(subnet, port) {
+        let (id, owner) = (subnet.id, &port.device_owner);
+        return Err(Error::invalid(format!("the service types of subnet {id} lack {owner}")));
+    }
+    let mut picker = Picker::new(model, port, vec![subnet]);
     picker.picked.clone_from(&port.fixed_ips);
     match address {
         Some(address) => picker.pick(subnet, address)?,
@@ -58,7 +98,17 @@ pub fn with_another(
 
 /// What was asked for, or else what the port has. Automatic addresses stay and follow its MAC.
 pub fn for_changed(model: &Model, port: &Port, wanted: Option<&[Wanted]>) -> Result<Vec<FixedIp>> {
-    let mut picker = Picker::new(model, port);
+    let held = model.addresses_of(port).map(|(_, subnet)| subnet);
+    let mut subnets = match wanted {
+        Some(_) => candidates::find(model, port, wanted)?.unwrap_or_default(),
+        None => Vec::new(),
+    };
+    // It keeps an automatic address unless it is moving to another segment.
+    let segment = subnets.iter().find_map(|subnet| subnet.segment);
+    subnets.extend(
+        held.filter(|it| it.is_automatic() && (segment.is_none() || it.segment == segment)),
+    );
+    let mut picker = Picker::new(model, port, subnets);
     match wanted {
         Some(wanted) => picker.pick_wanted(wanted)?,
         None => {
@@ -78,7 +128,12 @@ pub fn add_automatic(fork: &mut Fork, subnet: &Subnet) {
     if !subnet.is_automatic() {
         return;
     }
-    for port in Model::clone(fork).ports_of(subnet.network_id) {
+    let model = Model::clone(fork);
+    let hears_it = |port: &&Port| {
+        let shares_segment = model.addresses_of(port).any(|(_, own)| own.segment == subnet.segment);
+        candidates::serves(subnet, port) && (subnet.segment.is_none() || shares_segment)
+    };
+    for port in model.ports_of(subnet.network_id).filter(hears_it) {
         let address =
             automatic(port, subnet).filter(|&address| port.ips().all(|own| own != address));
         fork.edit(port.id, |port| {
@@ -122,183 +177,5 @@ pub fn top_up(model: &Model, port: &mut Port, subnet: &Subnet) {
         && let Ok(more) = with_another(model, port, subnet, None)
     {
         port.fixed_ips = more;
-    }
-}
-
-/// The address that a port makes for itself on a subnet, if it does.
-fn automatic(port: &Port, subnet: &Subnet) -> Option<IpAddr> {
-    let is_exempt = matches!(port.duty, Some(Duty::Interface(_) | Duty::Floating(_)));
-    subnet.automatic_address(port.mac).filter(|_| !is_exempt)
-}
-
-struct Picker<'a> {
-    model: &'a Model,
-    port: &'a Port,
-    /// The subnets of the port's network, in order of prefix.
-    subnets: Vec<&'a Subnet>,
-    /// The Model's, and those picked so far.
-    claims: Claims,
-    picked: Vec<FixedIp>,
-}
-
-impl<'a> Picker<'a> {
-    fn new(model: &'a Model, port: &'a Port) -> Self {
-        let mut subnets: Vec<_> = model.subnets_of(port.network_id).collect();
-        subnets.sort_by_key(|subnet| subnet.cidr);
-        Self { model, port, subnets, claims: model.claims.clone(), picked: Vec::new() }
-    }
-
-    fn finish(mut self) -> Vec<FixedIp> {
-        self.picked.sort();
-        self.picked
-    }
-
-    fn pick_wanted(&mut self, wanted: &[Wanted]) -> Result<()> {
-        // Named addresses first, so that no other item is given one of them.
-        let (named, unnamed): (Vec<Wanted>, _) =
-            wanted.iter().partition(|w| w.ip_address.is_some());
-        for wanted in named.into_iter().chain(unnamed) {
-            if let Some(stray) = self.stray(wanted) {
-                self.picked.push(stray);
-                continue;
-            }
-            let subnet = self.subnet_for(wanted)?;
-            match (automatic(self.port, subnet), wanted.ip_address) {
-                (Some(own), Some(named)) if named != own && !self.holds(subnet, named) => {
-                    let message = format!(
-                        "IPv6 address {named} cannot be directly assigned to a port on subnet {} \
-                         as the subnet is configured for automatic addresses",
-                        subnet.id
-                    );
-                    return Err(Error::unfit("AllocationOnAutoAddressSubnet", message));
-                }
-                (Some(_), _) if self.has_picked_on(subnet) => {}
-                (Some(address), _) | (None, Some(address)) => self.pick(subnet, address)?,
-                (None, None) => {
-                    let address = self.held_on(subnet).or_else(|| self.free_on(subnet));
-                    self.pick(subnet, address.ok_or_else(|| self.exhausted())?)?;
-                }
-            }
-        }
-        Ok(())
-    }
-
-    fn pick_any(&mut self, family: Family) -> Result<()> {
-        let fits = |subnet: &&Subnet| subnet.family() == family && !subnet.is_automatic();
-        let mut subnets = self.subnets.iter().copied().filter(fits).peekable();
-        if subnets.peek().is_none() {
-            return Ok(());
-        }
-        let free = subnets.find_map(|subnet| Some((subnet, self.free_on(subnet)?)));
-        let (subnet, address) = free.ok_or_else(|| self.exhausted())?;
-        self.pick(subnet, address)
-    }
-
-    fn pick_automatic(&mut self, is_due: impl Fn(&Subnet) -> bool) -> Result<()> {
-        for subnet in self.subnets.clone() {
-            if let Some(address) = automatic(self.port, subnet)
-                && is_due(subnet)
-                && !self.has_picked_on(subnet)
-            {
-                self.pick(subnet, address)?;
-            }
-        }
-        Ok(())
-    }
-
-    fn pick(&mut self, subnet: &Subnet, ip_address: IpAddr) -> Result<()> {
-        let fixed = FixedIp { ip_address, subnet_id: subnet.id };
-        let (pool, number) = (Pool::Addresses(subnet.id), ip::number(ip_address));
-        if self.picked.contains(&fixed) {
-            return Err(Error::malformed(format!(
-                "Invalid input for fixed_ips. Reason: Duplicate IP address '{ip_address}'."
-            )));
-        }
-        let is_taken = [&pool, &Pool::Strays(subnet.network_id)]
-            .iter()
-            .any(|pool| self.claims.is_taken(pool, number));
-        if is_taken && !self.holds(subnet, ip_address) {
-            let message =
-                format!("IP address {ip_address} already allocated in subnet {}", subnet.id);
-            return Err(Error::conflict("IpAddressAlreadyAllocated", message));
-        }
-        self.claims.claim(pool, number);
-        self.picked.push(fixed);
-        Ok(())
-    }
-
-    fn subnet_for(&self, wanted: Wanted) -> Result<&'a Subnet> {
-        let network = self.port.network_id;
-        let fits = |subnet: &Subnet, address| {
-            Range::hosts(subnet.cidr).contains(address) || self.holds(subnet, address)
-        };
-        let not_valid = |kind, address, place| {
-            Error::unfit(kind, format!("IP address {address} is not a valid IP for {place}."))
-        };
-        match (wanted.subnet_id.map(|id| self.model.get(id).ok_or(id)), wanted.ip_address) {
-            (None, None) => Err(Error::invalid("IP allocation requires subnet_id or ip_address")),
-            (None, Some(address)) => {
-                self.subnets.iter().copied().find(|subnet| fits(subnet, address)).ok_or_else(|| {
-                    not_valid(
-                        "InvalidIpForNetwork",
-                        address,
-                        "any of the subnets on the specified network",
-                    )
-                })
-            }
-            (Some(Err(id)), _) => Err(Error::not_found(Kind::Subnet, id)),
-            (Some(Ok(subnet)), _) if subnet.network_id != network => {
-                Err(Error::invalid(format!("subnet {} is not on network {network}", subnet.id)))
-            }
-            (Some(Ok(subnet)), Some(address)) if !fits(subnet, address) => {
-                Err(not_valid("InvalidIpForSubnet", address, "the specified subnet"))
-            }
-            (Some(Ok(subnet)), _) => Ok(subnet),
-        }
-    }
-
-    fn holds(&self, subnet: &Subnet, ip_address: IpAddr) -> bool {
-        self.port.fixed_ips.contains(&FixedIp { ip_address, subnet_id: subnet.id })
-    }
-
-    /// The port's own address with no subnet, if that is what is wanted.
-    fn stray(&self, wanted: Wanted) -> Option<FixedIp> {
-        let fixed = FixedIp {
-            ip_address: wanted.ip_address?,
-            subnet_id: wanted.subnet_id.unwrap_or(FixedIp::NO_SUBNET),
-        };
-        (fixed.is_stray() && self.port.fixed_ips.contains(&fixed) && !self.picked.contains(&fixed))
-            .then_some(fixed)
-    }
-
-    fn has_picked_on(&self, subnet: &Subnet) -> bool {
-        self.picked.iter().any(|picked| picked.subnet_id == subnet.id)
-    }
-
-    /// An address that the port already has there, and that no other item has kept.
-    fn held_on(&self, subnet: &Subnet) -> Option<IpAddr> {
-        let is_spare = |held: &&FixedIp| held.subnet_id == subnet.id && !self.picked.contains(held);
-        self.port.fixed_ips.iter().find(is_spare).map(|held| held.ip_address)
-    }
-
-    fn free_on(&self, subnet: &Subnet) -> Option<IpAddr> {
-        let (pool, strays) = (Pool::Addresses(subnet.id), Pool::Strays(subnet.network_id));
-        let free = |range: &Range| {
-            let (mut from, end) = (ip::number(range.start), ip::number(range.end));
-            loop {
-                let free = self.claims.first_free(&pool, from..=end)?;
-                from = self.claims.first_free(&strays, free..=end)?;
-                if from == free {
-                    return Some(free);
-                }
-            }
-        };
-        subnet.allocation_pools.iter().find_map(free).map(|number| subnet.family().address(number))
-    }
-
-    fn exhausted(&self) -> Error {
-        let message =
-            format!("No more IP addresses available on network {}.", self.port.network_id);
-        Error::conflict("IpAddressGenerationFailure", message)
     }
 }

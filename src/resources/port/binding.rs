@@ -23,15 +23,13 @@ pub fn rebind(port: &mut Port, old: &Port, model: &Model, call: &Call) -> Result
 /// `binding`, with the way to plug `port` on its host.
 pub fn bound(binding: Binding, port: &Port, model: &Model, call: &Call) -> Result<Binding> {
     check_hosts(&binding)?;
-    let network = model.get(port.network_id);
-    let physical_network = network.and_then(|network| network.segment.physical_network.as_ref());
     // The oVirt engine names a host by its chassis.
     let chassis = call
         .hosts
         .serving(&binding.host)
         .or_else(|| call.hosts.named(&binding.host).filter(|_| call.is_ovirt()));
-    let chassis =
-        chassis.filter(|chassis| physical_network.is_none_or(|name| chassis.reaches(name)));
+    let chassis = chassis
+        .filter(|chassis| model.segments_for(port).iter().any(|segment| chassis.carries(segment)));
     let (vif_type, details) = match chassis {
         _ if binding.host.is_empty() => (VifType::Unbound, Value::Null),
         Some(chassis) => plug(port, &binding, chassis, &call.config.ovn),

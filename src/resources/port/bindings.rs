@@ -3,7 +3,7 @@
 
 use serde_json::{Value, json};
 
-use super::{binding, status};
+use super::{addresses, binding, status};
 use crate::model::{Binding, Fork, Port, VifType, VnicType};
 use crate::policy::{Action, Ownership};
 use crate::resources::common::{
@@ -87,7 +87,7 @@ fn all(port: &Port) -> impl Iterator<Item = &Binding> {
 fn on<'a>(port: &'a Port, host: &str) -> Result<&'a Binding> {
     all(port).find(|binding| binding.host == host).ok_or_else(|| {
         let message = format!("Binding for port {} for host {host} could not be found.", port.id);
-        Error::new(404, "PortBindingNotFound", message)
+        Error::missing("PortBindingNotFound", message)
     })
 }
 
@@ -154,7 +154,11 @@ fn bind(
     if let Some(profile) = input.get::<Option<_>>("profile")? {
         binding.profile = profile.unwrap_or_default();
     }
-    let (mut port, binding) = (old.clone(), must_bind(binding, &old, fork, call)?);
+    let mut port = old.clone();
+    if port.fixed_ips.is_empty() {
+        addresses::follow_host(fork, &mut port, &binding.host)?;
+    }
+    let binding = must_bind(binding, &port, fork, call)?;
     port.inactive_bindings.retain(|other| other.host != binding.host);
     if [binding.host.as_str(), ""].contains(&port.binding.host.as_str()) {
         port.binding = binding.clone();

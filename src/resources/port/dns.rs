@@ -16,6 +16,9 @@ pub struct Assignment {
 }
 
 pub fn update(port: &mut Port, config: &Networks, input: &Input) -> Result<()> {
+    if let Some(domain) = resources::dns::domain(input)? {
+        port.dns_domain = domain;
+    }
     let Some(name) = resources::dns::name(input)? else { return Ok(()) };
     let domain = config.shown_domain();
     let problem = match types::dns::relative(&name, domain) {

@@ -5,10 +5,13 @@ use serde_json::{Map, Value, json};
 
 use super::dns;
 use super::security::IMPLIED_GROUP;
-use crate::model::{Facet, FixedIp, Network, Port, Status, VifType, VnicType};
+use crate::model::{
+    Duty, Facet, FixedIp, Network, NumaPolicy, Port, QosPolicy, Status, VifType, VnicType,
+};
 use crate::resources::common::{
     Cell, Criterion, Error, Field, Fields, Filter, Member, Result, Shape, View, standard,
 };
+use crate::resources::trunk;
 
 type F = Field<Port>;
 
@@ -55,8 +58,28 @@ pub static FIELDS: LazyLock<Fields<Port>> = LazyLock::new(|| standard::fields([
     F::new("allowed_address_pairs", address_pair().list().or_null(), "Further addresses that it may send from.",
         |port, _| Cell::nested(&port.address_pairs))
         .writable().default(json!([])),
-    F::new("ip_allocation", Shape::Choice(&["immediate", "none"]), "`none` if it was asked to have no address.",
-        |port, _| if port.unaddressed { "none" } else { "immediate" }.into()),
+    F::new("ip_allocation", Shape::Choice(&["immediate", "deferred", "none"]),
+        "`deferred` if it gets its addresses with its host, and `none` if it was asked to have none.",
+        |port, _| allocation(port).into()),
+    F::new("qos_policy_id", Shape::Id.or_null(), "Its own policy, which takes the place of its network's.",
+        |port, _| port.qos_policy.into())
+        .writable().refers_to::<QosPolicy>().indexed(Facet::QosPolicy)
+        .store(|port, policy| port.qos_policy = policy),
+    F::new("qos_network_policy_id", Shape::Id.or_null(), "Its network's policy.",
+        |port, view| view.model.effective_policy(None, port.network_id).into()),
+    F::new("trunk_details", Shape::Object, "Its trunk and that trunk's subports. Present only on a trunk's parent.",
+        trunk::details),
+    F::new("numa_affinity_policy", Shape::Choice(NumaPolicy::WORDS).or_null(), "Nova places its server by this.",
+        |port, _| port.numa_policy.into())
+        .writable()
+        .store(|port, policy| port.numa_policy = policy),
+    F::new("device_profile", Shape::TEXT.or_null(), "The Cyborg profile of the device that Nova is to find for it.",
+        |port, _| port.device_profile.as_ref().into())
+        .creatable()
+        .store(|port, profile| port.device_profile = profile),
+    F::new("dns_domain", Shape::TEXT.or_null(), "Stored and shown. No external DNS is updated.",
+        |port, _| (&port.dns_domain).into())
+        .writable(),
     F::new("dns_name", Shape::TEXT.or_null(), "The name by which guests on its network find it.",
         |port, _| (&port.dns_name).into())
         .writable(),
@@ -82,11 +105,19 @@ pub static FIELDS: LazyLock<Fields<Port>> = LazyLock::new(|| standard::fields([
         |port, _| port.binding.vif_type.into()),
     F::new("binding:vif_details", Shape::Object, "What plugging it takes, such as the bridge.",
         |port, view| object(&port.binding.vif_details, view)),
-]).filter(Filter {
+]).filters([Filter {
     name: "fixed_ips",
     doc: "`ip_address=A`, `ip_address_substr=TEXT` or `subnet_id=ID`. One address must meet each.",
     read: fixed_ips,
-}).filter(Filter { name: "security_groups", doc: "Is in one of these groups.", read: security_groups }));
+}, Filter { name: "security_groups", doc: "Is in one of these groups.", read: security_groups }]));
+
+fn allocation(port: &Port) -> &'static str {
+    match () {
+        () if port.unaddressed || port.duty == Some(Duty::Metadata) => "none",
+        () if port.deferred => "deferred",
+        () => "immediate",
+    }
+}
 
 /// The oVirt engine sends a NIC's MAC only if the port's host is not the VM's. It finds ports in
 /// a list with no query, so with no host there, a changed MAC reaches us at the VM's next start.

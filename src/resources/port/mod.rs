@@ -3,17 +3,19 @@
 pub mod addresses;
 mod binding;
 pub mod bindings;
+pub mod candidates;
 mod dhcp_options;
 mod dns;
 mod fields;
 mod mac;
+mod picker;
 mod security;
 pub mod service;
 pub mod status;
 
 use super::common::{Call, Fields, Input, Resource, Result, View};
-use super::{floating_ip, notify, router};
-use crate::model::{EventName, Fork, Model, Port};
+use super::{floating_ip, log, notify, qos, router, sharing, trunk};
+use crate::model::{EventName, Facet, Fork, Port};
 use crate::policy::{Action, Ownership};
 use crate::types::Id;
 use addresses::Wanted;
@@ -23,14 +25,13 @@ impl Resource for Port {
         &fields::FIELDS
     }
 
-    fn ownership<'a>(&'a self, model: &'a Model) -> Ownership<'a> {
-        let network = model.get(self.network_id);
-        Ownership {
-            project: &self.standard.project,
-            parent: network.map_or("", |network| &network.standard.project),
-            public: false,
-            parent_shared: network.is_some_and(|network| network.shared),
-        }
+    fn ownership<'a>(&'a self, view: View<'a>) -> Ownership<'a> {
+        let (network, caller) = (view.model.get(self.network_id), &view.call.caller);
+        let parent = network.map_or("", |network| &network.standard.project);
+        // Lists ask this for every port, and only a stranger to the network needs the answer.
+        let is_stranger = parent != caller.project && !caller.acts_for_others();
+        let parent_shared = is_stranger && network.is_some_and(|it| sharing::is_shared(it, view));
+        Ownership { project: &self.standard.project, parent, public: false, parent_shared }
     }
 
     fn create(mut self, fork: &mut Fork, call: &Call, input: &Input) -> Result<()> {
@@ -39,10 +40,13 @@ impl Resource for Port {
         self.mac = mac::choose(fork, &call.config, &self, input.given("mac_address")?)?;
         self.fixed_ips = addresses::for_new(fork, &self, wanted.as_deref())?;
         self.unaddressed = wanted.is_some() && self.fixed_ips.is_empty();
+        self.deferred =
+            wanted.is_none() && self.fixed_ips.is_empty() && addresses::is_deferred(fork, &self);
         security::create(&mut self, fork, call, input)?;
         dhcp_options::merge(&mut self, input)?;
         dns::update(&mut self, &call.config.networks, input)?;
         self.binding = binding::bound(self.binding.clone(), &self, fork, call)?;
+        qos::attachment::check_port(&self, None, call.view(fork))?;
         fork.put(self);
         Ok(())
     }
@@ -62,6 +66,10 @@ impl Resource for Port {
             self.fixed_ips = addresses::for_changed(fork, &self, wanted.as_deref())?;
             self.unaddressed &= self.fixed_ips.is_empty();
         }
+        if self.binding.host != old.binding.host {
+            let host = self.binding.host.clone();
+            addresses::follow_host(fork, &mut self, &host)?;
+        }
         if call.is_ovirt() && self.fixed_ips.is_empty() && wanted.is_none() {
             fork.subnets_of(self.network_id)
                 .for_each(|subnet| addresses::top_up(fork, &mut self, subnet));
@@ -75,6 +83,7 @@ impl Resource for Port {
         dhcp_options::merge(&mut self, input)?;
         dns::update(&mut self, &call.config.networks, input)?;
         binding::rebind(&mut self, old, fork, call)?;
+        qos::attachment::check_port(&self, Some(old), call.view(fork))?;
         status::settle(&mut self, old, fork, &call.config);
         notify::nova(fork, &call.config, EventName::Changed, &self);
         let is_readdressed = self.fixed_ips != old.fixed_ips;
@@ -95,6 +104,7 @@ impl Resource for Port {
             call.view(fork).authorize_attribute(Action::Delete, self, "device_owner:compute")?;
         }
         service::check_delete(self)?;
+        trunk::check_unused(self)?;
         notify::nova(fork, &call.config, EventName::Deleted, self);
         remove(fork, self.id);
         Ok(())
@@ -104,6 +114,7 @@ impl Resource for Port {
 pub fn remove(fork: &mut Fork, id: Id<Port>) {
     fork.remove(id);
     floating_ip::release(fork, id);
+    log::forget(fork, Facet::Port, id.uuid());
 }
 
 /// Whether it only serves its network, and so keeps neither that nor a subnet from going.

@@ -5,7 +5,7 @@
 
 use crate::config::Config;
 use crate::model::{Duty, EventName, Facts, Fork, Port, Status};
-use crate::resources::notify;
+use crate::resources::{notify, trunk};
 use crate::types::Id;
 
 pub fn judge(port: &Port, facts: &Facts, config: &Config) -> Status {
@@ -16,6 +16,8 @@ pub fn judge(port: &Port, facts: &Facts, config: &Config) -> Status {
         Some(Duty::Interface(_) | Duty::Gateway(_)) => facts.up,
         // Any host may claim an oVirt port, whatever its binding says.
         None if config.ovirt.is_some() => facts.up,
+        // It is wherever its parent is.
+        None if port.subport().is_some() => facts.claims.iter().any(|claim| claim.is_ready),
         None => port.binding.is_bound() && (moves_unannounced(port) || is_in_place(port, facts)),
     };
     if port.admin_state_up && is_active { Status::Active } else { Status::Down }
@@ -56,6 +58,7 @@ pub fn observe(fork: &mut Fork, config: &Config, id: Id<Port>, facts: &Facts) {
 
 /// An update that disables a port, or sends it to another host, makes it DOWN in the same commit.
 pub(super) fn settle(port: &mut Port, old: &Port, fork: &mut Fork, config: &Config) {
+    trunk::follow_binding(fork, port, old);
     // A migration that is called off leaves the port where it always was.
     let is_called_off =
         port.binding.migrating_to().is_none() && port.binding.host == old.binding.host;
@@ -79,7 +82,10 @@ pub(super) fn settle(port: &mut Port, old: &Port, fork: &mut Fork, config: &Conf
 fn change(port: &mut Port, status: Status, fork: &mut Fork, config: &Config) {
     let name = match (std::mem::replace(&mut port.status, status), status) {
         (old, new) if old == new => return,
-        (_, Status::Active) => EventName::Plugged,
+        (_, Status::Active) => {
+            port.trunk().into_iter().for_each(|id| fork.edit(id, |trunk| trunk.is_down = false));
+            EventName::Plugged
+        }
         (Status::Active, _) => EventName::Unplugged,
         // A server that waits for this port would wait in vain.
         (_, Status::Error) => EventName::Failed,

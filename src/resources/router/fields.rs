@@ -1,11 +1,11 @@
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
-use serde_json::json;
+use serde_json::{Value, json};
 
-use super::schedule;
-use crate::model::{Facet, Router};
-use crate::resources::common::{Cell, Field, Fields, Member, Shape, View, standard};
+use super::{gateway, schedule};
+use crate::model::{Facet, Flavor, Port, Router};
+use crate::resources::common::{Cell, Field, Fields, Shape, View, standard};
 
 type F = Field<Router>;
 
@@ -21,9 +21,26 @@ pub static FIELDS: LazyLock<Fields<Router>> = LazyLock::new(|| standard::fields(
         .store(|router, up| router.admin_state_up = up),
     F::new("status", Shape::TEXT, "`ACTIVE`, or `ERROR` while OVN refuses it.",
         |router, _| standard::status(router, "ACTIVE")),
-    F::new("external_gateway_info", gateway().or_null(), "Its way out. Null or `{}` removes it.",
+    F::new("external_gateway_info", gateway::shape().or_null(), "Its way out. Null or `{}` removes it.",
         gateway_info)
         .writable(),
+    F::new("external_gateways", gateway::shape().list(), "Each of its ways out, the one above first.",
+        |router, view| Cell::nested(Vec::from_iter(view.model.gateway_ports(router).into_iter().map(describe)))),
+    F::new("enable_snat", Shape::Bool, "As its gateway says.",
+        |router, _| router.gateway.as_ref().is_none_or(|gateway| gateway.enable_snat).into()),
+    F::new("enable_default_route_ecmp", Shape::Bool.or_null(), "Traffic leaves through all its gateways, and not only the first.",
+        |router, _| router.default_route_ecmp.into())
+        .writable().default(Value::Null),
+    F::new("enable_default_route_bfd", Shape::Bool.or_null(), "A gateway is used only while its next hop answers BFD.",
+        |router, _| router.default_route_bfd.into())
+        .writable().default(Value::Null),
+    F::new("ha", Shape::Bool.or_null(), "Always true: its gateway fails over between chassis.",
+        |_, _| true.into())
+        .writable(),
+    F::new("flavor_id", Shape::Id.or_null(), "Its flavor, whose driver must be OVN's.",
+        |router, _| router.flavor.into())
+        .creatable().refers_to::<Flavor>().indexed(Facet::Flavor)
+        .store(|router, flavor| router.flavor = flavor),
     F::new("routes", standard::route().set().or_null(), "Each next hop must be on one of its subnets.",
         |router, _| Cell::nested(&router.routes))
         .writable()
@@ -36,19 +53,17 @@ pub static FIELDS: LazyLock<Fields<Router>> = LazyLock::new(|| standard::fields(
         zones),
 ]));
 
-fn gateway() -> Shape {
-    Shape::Record(vec![
-        Member::optional("network_id", Shape::Id),
-        Member::optional("enable_snat", Shape::Bool)
-            .doc("Guests reach out from the gateway's address."),
-        Member::optional("external_fixed_ips", standard::fixed_ip().list().or_null()),
-    ])
+fn describe(port: &Port) -> Value {
+    json!({"network_id": port.network_id, "external_fixed_ips": port.fixed_ips})
 }
 
 fn gateway_info<'a>(router: &'a Router, view: View<'a>) -> Cell<'a> {
     let gateway = router.gateway.as_ref().zip(view.model.gateway_port(router));
     Cell::nested(gateway.map(|(gateway, port)| {
-        json!({"network_id": port.network_id, "enable_snat": gateway.enable_snat, "external_fixed_ips": port.fixed_ips})
+        let mut info = describe(port);
+        info["enable_snat"] = gateway.enable_snat.into();
+        gateway.qos_policy.into_iter().for_each(|policy| info["qos_policy_id"] = json!(policy));
+        info
     }))
 }
 

@@ -6,9 +6,10 @@ use super::{check, routes};
 use crate::model::{Duty, Fork, Kind, Port, Role, Router, Subnet};
 use crate::policy::Action;
 use crate::resources::common::{
-    Call, Error, Input, Member, Method, Operation, Reply, Result, Shape, View, reply,
+    Call, Error, Input, Member, Method, Operation, Reply, Result, Shape, View, Writer, reply,
 };
 use crate::resources::port::{self, addresses, service};
+use crate::resources::trunk;
 use crate::types::Id;
 use crate::types::ip::Family;
 
@@ -31,7 +32,7 @@ pub fn operations() -> Vec<Operation> {
     let subnets = Member::required("subnet_ids", Shape::Id.list());
     let interface = Shape::Record(ids.into_iter().chain(projects).chain([subnets]).collect())
         .named("Interface");
-    let operation = |verb, summary, handler| {
+    let operation = |verb, summary, handler: Writer| {
         let path = format!("/routers/{{id}}/{verb}_router_interface");
         Operation::write(Method::Put, &path, summary, handler)
             .takes(request())
@@ -52,7 +53,7 @@ fn read(view: View<'_>) -> Result<(Router, Choice)> {
     }
 }
 
-fn add(fork: &mut Fork, call: &Call) -> Result<Reply> {
+pub fn add(fork: &mut Fork, call: &Call) -> Result<Reply> {
     let (router, choice) = read(call.view(fork))?;
     let port = match (choice.subnet, choice.port) {
         (Some(subnet), None) => {
@@ -107,6 +108,7 @@ fn on_subnet(router: &Router, subnet: &Subnet, fork: &mut Fork, call: &Call) -> 
 
 fn from_port(router: &Router, port: &Port, view: View<'_>) -> Result<Port> {
     view.authorize(Action::Update, port)?;
+    trunk::check_unused(port)?;
     if port.duty.is_some() || !port.device_id.is_empty() && port.device_id != router.id.to_string()
     {
         let message =

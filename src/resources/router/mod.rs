@@ -2,18 +2,24 @@
 
 mod fields;
 pub mod gateway;
-mod interface;
+pub mod interface;
+mod multihoming;
 pub mod routes;
 pub mod schedule;
 
-use super::common::{self, Call, Error, Fields, Input, Operation, Resource, Result};
-use crate::model::{Facet, Fork, Kind, Model, Router, Subnet};
+use std::collections::BTreeSet;
+
+use super::common::{self, Call, Collection, Error, Fields, Input, Operation, Resource, Result};
+use crate::model::{Facet, FixedIp, Fork, Kind, Model, Router, Subnet};
 use crate::policy::Action;
 use crate::types::{Id, ip};
 
 pub fn operations() -> Vec<Operation> {
-    let own = [interface::operations(), routes::operations()].into_iter().flatten().collect();
-    let mut operations = common::operations::<Router>();
+    let own = [interface::operations(), multihoming::operations(), routes::operations()]
+        .into_iter()
+        .flatten()
+        .collect();
+    let mut operations = Collection::<Router>::whole().operations();
     operations.extend(common::governed_by(Kind::Router.name(), own));
     operations
 }
@@ -23,7 +29,12 @@ impl Resource for Router {
         &fields::FIELDS
     }
 
-    fn create(self, fork: &mut Fork, call: &Call, input: &Input) -> Result<()> {
+    fn create(mut self, fork: &mut Fork, call: &Call, input: &Input) -> Result<()> {
+        self.flavor
+            .map(|id| super::flavor::check_usable(call.view(fork).get(id)?, fork))
+            .transpose()?;
+        self.default_route_ecmp = call.config.routers.default_route_ecmp;
+        self.default_route_bfd = call.config.routers.default_route_bfd;
         schedule::check_hints(fork, &self.zone_hints)?;
         save(self, Action::Create, fork, call, input)
     }
@@ -32,13 +43,13 @@ impl Resource for Router {
         save(self, Action::Update, fork, call, input)
     }
 
-    fn delete(&self, fork: &mut Fork, _: &Call) -> Result<()> {
+    fn delete(&self, fork: &mut Fork, call: &Call) -> Result<()> {
         if let Some(port) = fork.router_ports(self.id).find(|port| port.is_interface()) {
             let message =
                 format!("Router {} still has interfaces, such as port {}.", self.id, port.id);
             return Err(Error::conflict("RouterInUse", message));
         }
-        gateway::remove(&mut self.clone(), fork)?;
+        gateway::keep(&mut self.clone(), Vec::new(), fork, call)?;
         fork.remove(self.id);
         Ok(())
     }
@@ -51,8 +62,15 @@ fn save(
     call: &Call,
     input: &Input,
 ) -> Result<()> {
+    if input.given("ha")? == Some(false) {
+        return Err(Error::invalid("every OVN router is highly available"));
+    }
+    router.default_route_ecmp =
+        input.given("enable_default_route_ecmp")?.unwrap_or(router.default_route_ecmp);
+    router.default_route_bfd =
+        input.given("enable_default_route_bfd")?.unwrap_or(router.default_route_bfd);
     if let Some(wanted) = input.get::<Option<_>>("external_gateway_info")? {
-        gateway::set(&mut router, wanted.unwrap_or_default(), action, fork, call)?;
+        gateway::set(&mut router, &wanted.unwrap_or_default(), action, fork, call)?;
     }
     if input.has("routes") {
         routes::check_count(&router, fork, call)?;
@@ -78,13 +96,18 @@ pub fn check(model: &Model, id: Id<Router>) -> Result<()> {
     routes::check(router, model)
 }
 
-/// The subnet of each interface, and every subnet of the gateway's network.
+pub fn is_on_subnet(model: &Model, id: Id<Router>, subnet: Id<Subnet>) -> bool {
+    model.ports.with(Facet::Routed, subnet).any(|port| port.router() == Some(id))
+}
+
+/// The subnet of each interface, and every subnet of the gateways' networks.
 fn subnets(model: &Model, id: Id<Router>) -> Vec<&Subnet> {
-    let mut subnets = Vec::new();
+    let (mut subnets, mut networks) = (Vec::new(), BTreeSet::new());
     for port in model.router_ports(id) {
-        match port.is_interface() {
-            true => subnets.extend(model.addresses_of(port).map(|(_, subnet)| subnet)),
-            false => subnets.extend(model.subnets_of(port.network_id)),
+        if port.is_interface() {
+            subnets.extend(model.addresses_of(port).map(|(_, subnet)| subnet));
+        } else if networks.insert(port.network_id) {
+            subnets.extend(model.subnets_of(port.network_id));
         }
     }
     subnets
@@ -106,12 +129,16 @@ fn check_overlap(mut subnets: Vec<&Subnet>) -> Result<()> {
 
 fn check_floating_ips(model: &Model, id: Id<Router>) -> Result<()> {
     for floating in model.floatingips.with(Facet::Router, id) {
-        let inside = floating.association.and_then(|to| Some((model.get(to.port)?, to.address)));
-        let fixed = inside.and_then(|(port, address)| {
-            port.fixed_ips.iter().find(|fixed| fixed.ip_address == address)
+        let direct = floating.association.filter(|to| !to.is_indirect);
+        let forwarded =
+            model.forwardings_of(floating.id).filter_map(|it| Some((it.port, it.address?)));
+        let guests = direct.map(|to| (to.port, to.address)).into_iter().chain(forwarded);
+        let mut subnets = guests.filter_map(|(port, address)| {
+            model.get(port)?.fixed_ips.iter().find(|fixed| fixed.ip_address == address)
         });
-        let Some(subnet) = fixed.map(|fixed| fixed.subnet_id) else { continue };
-        if model.ports.with(Facet::Routed, subnet).all(|port| port.router() != Some(id)) {
+        if let Some(FixedIp { subnet_id: subnet, .. }) =
+            subnets.find(|fixed| !is_on_subnet(model, id, fixed.subnet_id))
+        {
             return Err(Error::conflict(
                 "RouterInterfaceInUseByFloatingIP",
                 format!(

@@ -5,7 +5,8 @@ use std::collections::BTreeSet;
 use crate::model::{Fork, Model, Route, Router};
 use crate::policy::Action;
 use crate::resources::common::{
-    Call, Error, Input, Method, Operation, Reply, Resource, Result, Shape, present, quota, standard,
+    Call, Error, Input, Method, Operation, Reply, Resource, Result, Shape, Writer, present, quota,
+    standard,
 };
 use crate::types::ip::Family;
 
@@ -14,7 +15,7 @@ fn request() -> Shape {
 }
 
 pub fn operations() -> Vec<Operation> {
-    let operation = |verb, summary, handler| {
+    let operation = |verb, summary, handler: Writer| {
         Operation::write(
             Method::Put,
             &format!("/routers/{{id}}/{verb}_extraroutes"),

@@ -8,9 +8,8 @@
 //! A chassis never loses its place to a newcomer: moving a gateway cuts its connections.
 
 use crate::config::Config;
-use crate::model::{AgentType, Facet, Fork, Model, Network, Router, Sighting};
+use crate::model::{AgentType, Facet, Fork, Model, Router, Sighting};
 use crate::resources::common::{Error, Result};
-use crate::types::Id;
 
 /// Every two chassis of a group probe each other with BFD, so more would only add load.
 const MAX_CHASSIS: usize = 5;
@@ -18,7 +17,7 @@ const MAX_CHASSIS: usize = 5;
 /// The chassis that OVN has, and that offer to be gateways.
 pub fn gateways(model: &Model) -> impl Iterator<Item = &Sighting> {
     let agents = model.agents.with(Facet::Type, AgentType::Gateway);
-    agents.filter(|agent| !agent.evicted && !agent.seen.departed).map(|agent| &agent.seen)
+    agents.filter(|agent| agent.is_present()).map(|agent| &agent.seen)
 }
 
 pub fn check_hints(model: &Model, hints: &[String]) -> Result<()> {
@@ -34,30 +33,32 @@ pub fn check_hints(model: &Model, hints: &[String]) -> Result<()> {
 
 /// Follows a change among the gateway chassis.
 pub fn revise_all(fork: &mut Fork, config: &Config) {
-    let before = Model::clone(fork);
-    for router in before.routers.iter() {
-        let Some(port) = before.gateway_port(router) else { continue };
-        let chassis = place(fork, config, router, port.network_id);
-        fork.edit(router.id, |router| {
-            router.gateway.iter_mut().for_each(|gateway| gateway.chassis.clone_from(&chassis))
-        });
+    for router in Model::clone(fork).routers.iter().filter(|router| router.gateway.is_some()) {
+        let mut router = router.clone();
+        place(fork, config, &mut router);
+        fork.put(router);
     }
 }
 
-/// The router's chassis that can still serve, and then as many more as there is room for.
-pub fn place(model: &Model, config: &Config, router: &Router, network: Id<Network>) -> Vec<String> {
-    let physical_network =
-        model.get(network).and_then(|network| network.segment.physical_network.as_ref());
+/// The gateway chassis that reach every gateway port of a router, and are in one of its zones.
+pub fn candidates<'a>(model: &'a Model, config: &Config, router: &Router) -> Vec<&'a Sighting> {
+    let ports = model.gateway_ports(router);
+    let ways = Vec::from_iter(ports.iter().map(|port| model.segments_for(port)));
     let hints = if router.zone_hints.is_empty() {
         &config.routers.default_zones
     } else {
         &router.zone_hints
     };
     let is_fit = |seen: &&Sighting| {
-        physical_network.is_none_or(|name| seen.chassis.reaches(name))
+        ways.iter().all(|segments| segments.iter().any(|segment| seen.chassis.carries(segment)))
             && (hints.is_empty() || seen.chassis.zones.iter().any(|zone| hints.contains(zone)))
     };
-    let fit: Vec<&Sighting> = gateways(model).filter(is_fit).collect();
+    gateways(model).filter(is_fit).collect()
+}
+
+/// Keeps the router's chassis that can still serve, and adds as many more as there is room for.
+pub fn place(model: &Model, config: &Config, router: &mut Router) {
+    let (fit, is_pinned) = (candidates(model, config, router), model.is_pinned(router));
     let mut chosen: Vec<&Sighting> = router
         .chassis()
         .iter()
@@ -67,8 +68,8 @@ pub fn place(model: &Model, config: &Config, router: &Router, network: Id<Networ
     // On a physical network OVN fails over by itself, and a chassis that has only lost touch with
     // the database is still forwarding: it keeps its place. On a tunnelled one the router is
     // pinned to one chassis, and moving it is up to us.
-    let room = if physical_network.is_some() { MAX_CHASSIS } else { 1 };
-    if physical_network.is_none() && fit.iter().any(|seen| seen.pulse.alive) {
+    let room = if is_pinned { 1 } else { MAX_CHASSIS };
+    if is_pinned && fit.iter().any(|seen| seen.pulse.alive) {
         chosen.retain(|seen| seen.pulse.alive);
     }
     while chosen.iter().filter(|seen| seen.pulse.alive).count() < room {
@@ -76,7 +77,12 @@ pub fn place(model: &Model, config: &Config, router: &Router, network: Id<Networ
         let Some(next) = spare.min_by_key(|seen| cost(model, &chosen, seen)) else { break };
         chosen.push(next);
     }
-    chosen.into_iter().map(|seen| seen.name.clone()).collect()
+    let Some(gateway) = &mut router.gateway else { return };
+    let chassis = Vec::from_iter(chosen.into_iter().map(|seen| seen.name.clone()));
+    if chassis != gateway.chassis {
+        // The order stands, so an operator's priorities have had their effect.
+        (gateway.chassis, gateway.priorities) = (chassis, Vec::new());
+    }
 }
 
 /// Lower is better: first another zone than its predecessors', then the lighter load.

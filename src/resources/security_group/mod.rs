@@ -1,20 +1,19 @@
 //! Security groups. Each project has a default one, made when it is first needed.
 
+mod defaults;
 mod rule;
 mod traffic;
 
 use std::sync::LazyLock;
 
 use super::common::{
-    Call, Cell, Error, Field, Fields, Groundwork, Input, Reply, Resource, Result, Shape, View,
-    quota, standard,
+    Call, Cell, Collection, Error, Field, Fields, Groundwork, Input, Operation, Reply, Resource,
+    Result, Shape, Verb, View, quota, standard,
 };
-use super::ovirt;
+use super::{log, ovirt, sharing};
 use crate::config::Config;
-use crate::model::{
-    Direction, Ethertype, Facet, Fork, Kind, Model, Role, SecurityGroup, SecurityGroupRule,
-};
-use crate::policy::Action;
+use crate::model::{Facet, Fork, Kind, Model, Role, SecurityGroup, SecurityGroupRule};
+use crate::policy::{Action, Ownership};
 use crate::types::Id;
 
 type F = Field<SecurityGroup>;
@@ -29,13 +28,18 @@ static FIELDS: LazyLock<Fields<SecurityGroup>> = LazyLock::new(|| standard::fiel
         .store(|group, name| group.name = name),
     F::new("stateful", Shape::Bool, "Whether replies to allowed traffic pass with no rule of their own.",
         |group, _| group.stateful.into())
-        .writable().default(true)
+        .writable()
         .store(|group, stateful| group.stateful = stateful),
-    F::new("shared", Shape::Bool, "Always false. Clients ask for the field.",
-        |_, _| false.into()),
+    sharing::field("Whether an RBAC policy lets the caller's project use it."),
     F::new("security_group_rules", SecurityGroupRule::fields().shape(Action::Read).list(), "Its rules.",
         |group, view| Cell::resources(view, view.model.rules_of(group.id).collect())),
 ]));
+
+pub fn operations() -> Vec<Operation> {
+    let groups = Collection::<SecurityGroup>::whole().operations();
+    let rules = Collection::<SecurityGroupRule>::whole().without(&[Verb::Update]).operations();
+    [groups, rules, defaults::operations()].into_iter().flatten().collect()
+}
 
 impl Resource for SecurityGroup {
     /// Clients find a new project's default group by listing.
@@ -56,15 +60,21 @@ impl Resource for SecurityGroup {
         &FIELDS
     }
 
+    fn ownership<'a>(&'a self, view: View<'a>) -> Ownership<'a> {
+        sharing::ownership(self, view)
+    }
+
     fn alias(word: &str, view: View<'_>) -> Option<Id<Self>> {
         let site = view.call.config.ovirt.as_ref().filter(|_| word == ovirt::DEFAULT_GROUP)?;
         view.model.default_group(&site.catalog.tenant_id)
     }
 
-    fn create(self, fork: &mut Fork, call: &Call, _: &Input) -> Result<()> {
+    fn create(mut self, fork: &mut Fork, call: &Call, input: &Input) -> Result<()> {
+        let by_default = defaults::is_stateful(fork, &self.standard.project);
+        self.stateful = input.get("stateful")?.unwrap_or(by_default);
         check_name(&self)?;
         ensure_default(fork, &call.config, &self.standard.project);
-        add_rules(fork, &self, Direction::Egress, None);
+        defaults::add_rules(fork, &self);
         quota::check(fork, &call.config, Kind::SecurityGroupRule, &self.standard.project)?;
         fork.put(self);
         Ok(())
@@ -95,22 +105,25 @@ impl Resource for SecurityGroup {
         let before = Model::clone(fork);
         let naming_it = before.security_group_rules.with(Facet::RemoteGroup, self.id);
         before.rules_of(self.id).chain(naming_it).try_for_each(|rule| rule.delete(fork, call))?;
-        fork.remove(self.id);
+        let defaults = before.default_security_group_rules.with(Facet::RemoteGroup, self.id);
+        defaults.for_each(|rule| fork.remove(rule.id));
+        log::forget(fork, Facet::Group, self.id.uuid());
+        sharing::remove(fork, self);
         Ok(())
     }
 }
 
-/// The project's default group: its ports may send anything, and hear only each other.
+/// The project's default group.
 pub fn ensure_default(fork: &mut Fork, config: &Config, project: &str) -> Id<SecurityGroup> {
     if let Some(id) = fork.default_group(project) {
         return id;
     }
     let name = if config.ovirt.is_some() { ovirt::DEFAULT_GROUP } else { DEFAULT_NAME }.into();
-    let mut group = SecurityGroup { name, stateful: true, is_default: true, ..fork.draft(project) };
+    let stateful = defaults::is_stateful(fork, project);
+    let mut group = SecurityGroup { name, stateful, is_default: true, ..fork.draft(project) };
     group.standard.description = "Default security group".into();
     let id = group.id;
-    add_rules(fork, &group, Direction::Egress, None);
-    add_rules(fork, &group, Direction::Ingress, Some(id));
+    defaults::add_rules(fork, &group);
     fork.put(group);
     id
 }
@@ -124,22 +137,6 @@ fn listed_project(view: View<'_>) -> Option<&str> {
     let can_see = caller.has(Role::Admin) || project == caller.project && caller.has(Role::Reader);
     (can_see && !project.is_empty() && Shape::TEXT.check(&project.into()).is_ok())
         .then_some(project)
-}
-
-/// Allows everything in one direction, for both families.
-fn add_rules(
-    fork: &mut Fork,
-    group: &SecurityGroup,
-    direction: Direction,
-    remote_group: Option<Id<SecurityGroup>>,
-) {
-    for ethertype in [Ethertype::Ipv4, Ethertype::Ipv6] {
-        let draft = fork.draft(&group.standard.project);
-        let mut rule =
-            SecurityGroupRule { group: group.id, direction, ethertype, remote_group, ..draft };
-        rule.standard.revision = 0;
-        fork.put(rule);
-    }
 }
 
 fn check_name(group: &SecurityGroup) -> Result<()> {

@@ -2,39 +2,66 @@
 
 use ipnet::IpNet;
 
-use crate::model::{Ethertype, Protocol, SecurityGroupRule};
-use crate::resources::common::{Error, Input, Result};
+use crate::model::{AddressGroup, Direction, Ethertype, Facet, Protocol, Traffic};
+use crate::resources::common::{Error, Field, Input, Resource, Result, Shape};
 use crate::types::ip::{self, Family};
 
 type Ports = (Option<u16>, Option<u16>);
 
-pub fn read(rule: &mut SecurityGroupRule, input: &Input) -> Result<()> {
-    rule.ethertype = ethertype(input.given("ethertype")?)?;
-    rule.protocol = protocol(input.given("protocol")?, rule.ethertype)?;
+/// The fields that a rule and a default rule share. [`read`] stores them.
+#[rustfmt::skip]
+pub fn fields<R: Resource + AsRef<Traffic>>() -> [Field<R>; 7] {
+    [
+        Field::<R>::new("direction", Shape::Choice(Direction::WORDS), "As the group's ports see it.",
+            |rule, _| rule.as_ref().direction.into())
+            .required(),
+        Field::<R>::new("ethertype", Shape::TEXT.or_null(), "`IPv4` (the default) or `IPv6`.",
+            |rule, _| rule.as_ref().ethertype.into())
+            .creatable(),
+        Field::<R>::new("protocol", Shape::Keyword.or_null(), "A name such as `tcp`, or a number. Null is any.",
+            |rule, _| rule.as_ref().protocol.map(String::from).into())
+            .creatable(),
+        Field::<R>::new("port_range_min", Shape::INTEGER.or_null(), "The first destination port, or the ICMP type.",
+            |rule, _| rule.as_ref().port_min.into())
+            .creatable(),
+        Field::<R>::new("port_range_max", Shape::INTEGER.or_null(), "The last destination port, or the ICMP code.",
+            |rule, _| rule.as_ref().port_max.into())
+            .creatable(),
+        Field::<R>::new("remote_ip_prefix", Shape::TEXT.or_null(), "Only to or from this prefix.",
+            |rule, _| rule.as_ref().remote_prefix.map(|prefix| prefix.to_string()).into())
+            .creatable(),
+        Field::<R>::new("remote_address_group_id", Shape::LooseId.or_null(), "Only to or from this address group.",
+            |rule, _| rule.as_ref().remote_addresses.into())
+            .creatable().refers_to::<AddressGroup>().indexed(Facet::AddressGroup),
+    ]
+}
+
+/// All but the remote group, which the two kinds name in different ways.
+pub fn read(traffic: &mut Traffic, input: &Input) -> Result<()> {
+    traffic.direction = input.get("direction")?.unwrap_or_default();
+    traffic.ethertype = ethertype(input.given("ethertype")?)?;
+    traffic.protocol = protocol(input.given("protocol")?, traffic.ethertype)?;
     let (min, max) = (port(input.given("port_range_min")?)?, port(input.given("port_range_max")?)?);
-    (rule.port_min, rule.port_max) = ports(rule.protocol, (min, max))?;
-    rule.remote_prefix = prefix(input.given("remote_ip_prefix")?, rule.ethertype)?;
-    if rule.remote_prefix.is_some() && rule.remote_group.is_some() {
-        let message = "Only one of remote_ip_prefix and remote_group_id may be provided.";
+    (traffic.port_min, traffic.port_max) = ports(traffic.protocol, (min, max))?;
+    traffic.remote_prefix = prefix(input.given("remote_ip_prefix")?, traffic.ethertype)?;
+    traffic.remote_addresses = input.given("remote_address_group_id")?;
+    let names_group = input.given::<String>("remote_group_id")?.is_some();
+    let remotes =
+        [traffic.remote_prefix.is_some(), traffic.remote_addresses.is_some(), names_group];
+    if remotes.into_iter().filter(|is_given| *is_given).count() > 1 {
+        let message = "Only one of remote_ip_prefix, remote_group_id and remote_address_group_id \
+                       may be provided.";
         return Err(Error::unfit("SecurityGroupMultipleRemoteEntites", message));
     }
     Ok(())
 }
 
 /// `tcp` is `6`, and `0.0.0.0/0` is no prefix at all.
-pub fn is_same(a: &SecurityGroupRule, b: &SecurityGroupRule) -> bool {
-    let essence = |rule: &SecurityGroupRule| {
-        let protocol = rule.protocol.map(|protocol| protocol.number);
-        let prefix = rule.remote_prefix.filter(|prefix| prefix.prefix_len() > 0);
-        (
-            rule.direction,
-            rule.ethertype,
-            protocol,
-            rule.port_min,
-            rule.port_max,
-            prefix,
-            rule.remote_group,
-        )
+pub fn is_same(a: &Traffic, b: &Traffic) -> bool {
+    let essence = |traffic: &Traffic| {
+        let remote_prefix = traffic.remote_prefix.filter(|prefix| prefix.prefix_len() > 0);
+        let protocol = traffic.protocol.map(|protocol| protocol.number);
+        (protocol, Traffic { protocol: None, remote_prefix, ..*traffic })
     };
     essence(a) == essence(b)
 }

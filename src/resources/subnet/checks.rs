@@ -8,13 +8,27 @@ use crate::model::Subnet;
 use crate::resources::common::{Error, Result};
 use crate::types::ip::{Family, Range};
 
-pub fn all(subnet: &Subnet, config: &Networks) -> Result<()> {
+/// The routes that a subnet has to its `peers` do not count against the limit.
+pub fn all(subnet: &Subnet, peers: usize, config: &Networks) -> Result<()> {
     dhcp(subnet)?;
     ipv6_modes(subnet)?;
     gateway(subnet)?;
     pools(subnet)?;
     name_servers(subnet, config.max_dns_nameservers)?;
-    host_routes(subnet, config.max_host_routes)
+    service_types(subnet)?;
+    host_routes(subnet, config.max_host_routes + peers)
+}
+
+fn service_types(subnet: &Subnet) -> Result<()> {
+    let is_owner =
+        |owner: &&String| ["network:", "compute:"].iter().any(|it| owner.starts_with(it));
+    match subnet.service_types.iter().find(|owner| !is_owner(owner)) {
+        Some(owner) => Err(Error::unfit(
+            "InvalidSubnetServiceType",
+            format!("The service type '{owner}' starts with neither network: nor compute:."),
+        )),
+        None => Ok(()),
+    }
 }
 
 pub fn family(family: Family, what: &str, shown: impl Display, address: IpAddr) -> Result<()> {

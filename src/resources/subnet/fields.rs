@@ -1,11 +1,13 @@
 use std::sync::LazyLock;
 
 use ipnet::IpNet;
+use serde_json::Value;
 
-use crate::model::{Facet, Ipv6Mode, Network, Subnet, SubnetPool};
+use crate::model::{Facet, Ipv6Mode, Network, Segment, Subnet, SubnetPool};
 use crate::resources::common::{
     Cell, Criterion, Field, Fields, Filter, Member, Result, Shape, standard,
 };
+use crate::resources::sharing;
 
 type F = Field<Subnet>;
 
@@ -60,11 +62,23 @@ pub static FIELDS: LazyLock<Fields<Subnet>> = LazyLock::new(|| standard::fields(
         |subnet, _| subnet.pool.into())
         .creatable().refers_to::<SubnetPool>().indexed(Facet::SubnetPool)
         .store(|subnet, pool| subnet.pool = pool),
+    F::new("segment_id", Shape::Id.or_null(), "On a routed network, the segment on which its addresses work.",
+        |subnet, _| subnet.segment.into())
+        .writable().default(Value::Null).refers_to::<Segment>().indexed(Facet::Segment)
+        .store(|subnet, segment| subnet.segment = segment),
+    F::new("service_types", Shape::TEXT.set(), "It serves only ports with one of these owners. None means any.",
+        |subnet, _| Cell::nested(&subnet.service_types))
+        .writable()
+        .store(|subnet, owners| subnet.service_types = owners),
+    F::new("dns_publish_fixed_ip", Shape::Bool, "Stored and shown. No external DNS is updated.",
+        |subnet, _| subnet.dns_publish_fixed_ip.into())
+        .writable()
+        .store(|subnet, publish| subnet.dns_publish_fixed_ip = publish),
     F::argument("use_default_subnetpool", Shape::Bool, "Take its prefix from the default pool."),
     F::argument("prefixlen", Shape::Int { min: 0, max: 128 }, "The length of a prefix to take from the pool."),
     F::new("router:external", Shape::Bool, "Whether its network is external.",
         |subnet, view| view.model.get(subnet.network_id).is_some_and(|n| n.external).into()),
-]).filter(Filter { name: "shared", doc: "Whether its network is shared.", read: shared }));
+]).filters([Filter { name: "shared", doc: "Whether its network is shared.", read: shared }]));
 
 fn pool() -> Shape {
     Shape::Record(vec![Member::required("start", Shape::Ip), Member::required("end", Shape::Ip)])
@@ -75,6 +89,6 @@ fn shared(values: &[&str]) -> Result<Criterion<Subnet>> {
     Ok(Criterion::new(move |subnet: &Subnet, view| {
         view.model
             .get(subnet.network_id)
-            .is_some_and(|network| wanted.contains(&network.shared.into()))
+            .is_some_and(|network| wanted.contains(&sharing::is_shared(network, view).into()))
     }))
 }

@@ -2,10 +2,11 @@
 
 mod checks;
 mod fields;
+mod routed;
 
 use ipnet::IpNet;
 
-use super::common::{Call, Error, Fields, Input, Resource, Result};
+use super::common::{Call, Error, Fields, Input, Resource, Result, View};
 use super::network::{self, metadata};
 use super::{floating_ip, port, router, subnet_pool};
 use crate::model::{Facet, Fork, Model, Subnet};
@@ -13,12 +14,15 @@ use crate::policy::Ownership;
 use crate::types::ip::{self, Family, Range};
 
 impl Resource for Subnet {
+    const FIRST_REVISION: u32 = 0;
+
     fn fields() -> &'static Fields<Self> {
         &fields::FIELDS
     }
 
-    fn ownership<'a>(&'a self, model: &'a Model) -> Ownership<'a> {
-        let network = model.get(self.network_id).map(|n| n.ownership(model)).unwrap_or_default();
+    fn ownership<'a>(&'a self, view: View<'a>) -> Ownership<'a> {
+        let network =
+            view.model.get(self.network_id).map(|n| n.ownership(view)).unwrap_or_default();
         Ownership { project: &self.standard.project, parent: network.project, ..network }
     }
 
@@ -37,7 +41,7 @@ impl Resource for Subnet {
             self.allocation_pools = default_pools(&self, call.is_ovirt());
         }
         self.allocation_pools.sort();
-        checks::all(&self, &call.config.networks)?;
+        checks::all(&self, routed::peers(&self, fork).count(), &call.config.networks)?;
         network::check_mtu(call.view(fork).get(self.network_id)?, family)?;
         if let Some(other) =
             fork.subnets_of(self.network_id).find(|s| ip::overlap(s.cidr, self.cidr))
@@ -47,10 +51,11 @@ impl Resource for Subnet {
                 self.cidr, self.network_id, other.cidr
             )));
         }
-        // Unlike other kinds, Neutron's subnets count from zero.
-        self.standard.revision = 0;
+        routed::check(&self, None, fork)?;
+        routed::route_to_peers(&mut self, None, fork);
         fork.touch(self.network_id);
         fork.put(self.clone());
+        routed::tell_peers(fork, &self);
         port::addresses::add_automatic(fork, &self);
         if call.is_ovirt() {
             port::addresses::welcome(fork, &self);
@@ -68,11 +73,13 @@ impl Resource for Subnet {
         if self
             != (Self { name: self.name.clone(), standard: self.standard.clone(), ..old.clone() })
         {
-            checks::all(&self, &call.config.networks)?;
+            checks::all(&self, routed::peers(&self, fork).count(), &call.config.networks)?;
         }
         if self.gateway_ip != old.gateway_ip {
             check_gateway_unused(fork, old)?;
         }
+        routed::check(&self, Some(old), fork)?;
+        routed::route_to_peers(&mut self, old.gateway_ip, fork);
         fork.touch(self.network_id);
         fork.put(self);
         metadata::provide(fork, &call.config, old.network_id)
@@ -86,7 +93,10 @@ impl Resource for Subnet {
                 fork.edit(port.id, |port| port::addresses::strand(port, self.id));
                 continue;
             }
-            if port.is_interface() || !self.is_automatic() && !port::goes_with_network(port) {
+            // On a routed network an address is what ties a port to its segment.
+            let can_lose_it =
+                self.is_automatic() && (self.segment.is_none() || port.fixed_ips.len() > 1);
+            if port.is_interface() || !can_lose_it && !port::goes_with_network(port) {
                 return Err(Error::conflict(
                     "SubnetInUse",
                     format!(
@@ -102,6 +112,7 @@ impl Resource for Subnet {
         }
         fork.touch(self.network_id);
         fork.remove(self.id);
+        routed::tell_peers(fork, self);
         Ok(())
     }
 }

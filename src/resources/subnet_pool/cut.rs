@@ -4,6 +4,7 @@ use ipnet::IpNet;
 
 use super::default_of;
 use crate::model::{Facet, Model, Subnet, SubnetPool};
+use crate::resources::address_scope;
 use crate::resources::common::{Error, Input, Result, View};
 use crate::types::ip::{self, Family};
 
@@ -22,15 +23,7 @@ pub fn prefix(subnet: &mut Subnet, family: Family, view: View<'_>, input: &Input
             (None, Some(pool)) => subnet.pool = Some(pool.id),
         }
     }
-    if view
-        .model
-        .subnets_of(subnet.network_id)
-        .any(|other| other.family() == family && other.pool != subnet.pool)
-    {
-        let message =
-            "Subnets hosted on the same network must be allocated from the same subnet pool.";
-        return Err(Error::unfit("NetworkSubnetPoolAffinityError", message));
-    }
+    check_neighbours(subnet, family, view.model)?;
     let Some(pool) = subnet.pool else {
         return if cidr.is_some() {
             Ok(())
@@ -39,10 +32,10 @@ pub fn prefix(subnet: &mut Subnet, family: Family, view: View<'_>, input: &Input
         };
     };
     let pool = view.get(pool)?;
-    if pool.family() != family {
+    if pool.family != family {
         return Err(Error::invalid(format!(
             "Cannot allocate IPv{family} subnet from IPv{} subnet pool",
-            pool.family()
+            pool.family
         )));
     }
     // A prefix of zeros gives only a length.
@@ -55,6 +48,21 @@ pub fn prefix(subnet: &mut Subnet, family: Family, view: View<'_>, input: &Input
     check_quota(pool, &subnet.standard.project, length, view.model)?;
     subnet.cidr = take(pool, exact, length, view.model)?;
     Ok(())
+}
+
+/// A network's subnets of one family come from one pool, or from the pools of one scope.
+fn check_neighbours(subnet: &Subnet, family: Family, model: &Model) -> Result<()> {
+    let scope = address_scope::of_network(model, subnet.network_id, family);
+    let mut others = model.subnets_of(subnet.network_id).filter(|other| other.family() == family);
+    match subnet.pool.and_then(|pool| model.get(pool)) {
+        Some(pool) if scope.is_some() && pool.scope == scope => Ok(()),
+        Some(_) if scope.is_some() => Err(address_scope::affinity_error()),
+        _ if others.any(|other| other.pool != subnet.pool) => Err(Error::unfit(
+            "NetworkSubnetPoolAffinityError",
+            "Subnets hosted on the same network must be allocated from the same subnet pool.",
+        )),
+        _ => Ok(()),
+    }
 }
 
 fn check_length(pool: &SubnetPool, length: u8) -> Result<()> {
@@ -75,7 +83,7 @@ fn check_length(pool: &SubnetPool, length: u8) -> Result<()> {
 
 fn check_quota(pool: &SubnetPool, project: &str, length: u8, model: &Model) -> Result<()> {
     let Some(quota) = pool.default_quota.filter(|quota| *quota > 0) else { return Ok(()) };
-    let unit = if pool.family() == Family::V4 { 32 } else { 64 };
+    let unit = if pool.family == Family::V4 { 32 } else { 64 };
     let size = |length: u8| 2_f64.powi(unit - i32::from(length));
     let own = model
         .subnets

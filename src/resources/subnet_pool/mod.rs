@@ -1,15 +1,19 @@
 //! Subnet pools.
 
 pub mod cut;
+mod prefixes;
 
 use std::sync::LazyLock;
 
 use ipnet::IpNet;
 
-use super::common::{Call, Cell, Error, Field, Fields, Input, Resource, Result, Shape, standard};
-use crate::model::{Facet, Fork, Model, SubnetPool};
+use super::common::{
+    Call, Cell, Collection, Error, Field, Fields, Input, Operation, Resource, Result, Shape, View,
+    governed_by, standard,
+};
+use super::{address_scope, sharing};
+use crate::model::{AddressScope, Facet, Fork, Kind, Model, Shareable, SubnetPool};
 use crate::policy::Ownership;
-use crate::types::Scalar;
 use crate::types::ip::Family;
 
 type F = Field<SubnetPool>;
@@ -27,7 +31,7 @@ static FIELDS: LazyLock<Fields<SubnetPool>> = LazyLock::new(|| standard::fields(
         .required().writable()
         .store(|pool, prefixes: Vec<IpNet>| pool.prefixes = IpNet::aggregate(&prefixes)),
     F::new("ip_version", Shape::IP_VERSION, "That of its prefixes.",
-        |pool, _| pool.family().into()),
+        |pool, _| pool.family.into()),
     F::new("min_prefixlen", LENGTH, "Of its largest subnet: by default 8, or 64 for IPv6.",
         |pool, _| pool.min_prefixlen.into())
         .writable()
@@ -44,39 +48,49 @@ static FIELDS: LazyLock<Fields<SubnetPool>> = LazyLock::new(|| standard::fields(
         |pool, _| pool.default_quota.into())
         .writable()
         .store(|pool, quota| pool.default_quota = quota),
-    F::new("shared", Shape::Bool, "Every project may see it and take from it.",
-        |pool, _| pool.shared.into())
-        .creatable().default(false)
-        .store(|pool, shared| pool.shared = shared),
+    sharing::field("The caller's project may take from it. True shares it with all.")
+        .creatable(),
     F::new("is_default", Shape::Bool, "It serves `use_default_subnetpool`. Each family has at most one.",
         |pool, _| pool.is_default.into())
         .writable().default(false)
         .store(|pool, is_default| pool.is_default = is_default),
-    F::new("address_scope_id", Shape::Id.or_null(), "Always null. Clients expect the field.",
-        |_, _| Scalar::Null.into()),
+    F::new("address_scope_id", Shape::Id.or_null(), "No other pool there overlaps it.",
+        |pool, _| pool.scope.into())
+        .writable().refers_to::<AddressScope>().indexed(Facet::AddressScope)
+        .store(|pool, scope| pool.scope = scope),
 ]));
 
+pub fn operations() -> Vec<Operation> {
+    let mut operations = Collection::<SubnetPool>::whole().noun("subnet pool").operations();
+    operations.extend(governed_by(Kind::SubnetPool.name(), prefixes::operations()));
+    operations
+}
+
 impl Resource for SubnetPool {
+    const FIRST_REVISION: u32 = 0;
+
     fn fields() -> &'static Fields<Self> {
         &FIELDS
     }
 
-    fn ownership<'a>(&'a self, _: &'a Model) -> Ownership<'a> {
-        Ownership { project: &self.standard.project, public: self.shared, ..Ownership::default() }
+    fn ownership<'a>(&'a self, view: View<'a>) -> Ownership<'a> {
+        sharing::ownership(self, view)
     }
 
-    fn create(mut self, fork: &mut Fork, _: &Call, input: &Input) -> Result<()> {
-        let (min, max) = if self.family() == Family::V4 { (8, 32) } else { (64, 128) };
+    fn create(mut self, fork: &mut Fork, call: &Call, input: &Input) -> Result<()> {
+        let empty = || Error::unfit("EmptySubnetPoolPrefixList", "Empty subnet pool prefix list.");
+        self.family = Family::of(self.prefixes.first().ok_or_else(empty)?.addr());
+        let (min, max) = if self.family == Family::V4 { (8, 32) } else { (64, 128) };
         self.min_prefixlen = input.get("min_prefixlen")?.unwrap_or(min);
         self.max_prefixlen = input.get("max_prefixlen")?.unwrap_or(max);
         self.default_prefixlen = input.get("default_prefixlen")?.unwrap_or(self.min_prefixlen);
         check(&self, fork)?;
-        self.standard.revision = 0;
-        fork.put(self);
-        Ok(())
+        address_scope::check_pool(&self, None, call.view(fork))?;
+        fork.put(self.clone());
+        sharing::apply(fork, Shareable::SubnetPool, &self, input)
     }
 
-    fn update(self, old: &Self, fork: &mut Fork, _: &Call, _: &Input) -> Result<()> {
+    fn update(self, old: &Self, fork: &mut Fork, call: &Call, _: &Input) -> Result<()> {
         if let Some(lost) =
             old.prefixes.iter().find(|&kept| !self.prefixes.iter().any(|new| new.contains(kept)))
         {
@@ -84,6 +98,7 @@ impl Resource for SubnetPool {
             return Err(Error::unfit("IllegalSubnetPoolPrefixUpdate", message));
         }
         check(&self, fork)?;
+        address_scope::check_pool(&self, old.scope, call.view(fork))?;
         fork.put(self);
         Ok(())
     }
@@ -93,23 +108,20 @@ impl Resource for SubnetPool {
             let message = "Unable to delete subnet pool: Subnet pool has existing allocations.";
             return Err(Error::unfit("SubnetPoolDeleteError", message));
         }
-        fork.remove(self.id);
+        sharing::remove(fork, self);
         Ok(())
     }
 }
 
-fn default_of(model: &Model, family: Family) -> Option<&SubnetPool> {
-    model.subnetpools.iter().find(|pool| pool.is_default && pool.family() == family)
+pub fn default_of(model: &Model, family: Family) -> Option<&SubnetPool> {
+    model.subnetpools.iter().find(|pool| pool.is_default && pool.family == family)
 }
 
 fn check(pool: &SubnetPool, model: &Model) -> Result<()> {
-    let family = pool.family();
+    let family = pool.family;
     let lengths @ [min, default, max] =
         [pool.min_prefixlen, pool.default_prefixlen, pool.max_prefixlen];
     let longest = family.everywhere().max_prefix_len();
-    if pool.prefixes.is_empty() {
-        return Err(Error::unfit("EmptySubnetPoolPrefixList", "Empty subnet pool prefix list."));
-    }
     if pool.prefixes.iter().any(|prefix| Family::of(prefix.addr()) != family) {
         let message = "Cannot mix IPv4 and IPv6 prefixes in a subnet pool.";
         return Err(Error::unfit("PrefixVersionMismatch", message));

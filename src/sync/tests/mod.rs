@@ -1,8 +1,10 @@
 //! The writer's promise, as a property: after every request OVN holds what a full render would
 //! give it. It runs the real store and worker against a real `ovsdb-server`.
 
+mod extensions;
 mod script;
 
+use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
@@ -10,14 +12,14 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
+use proptest::test_runner::{RngSeed, TestRunner};
 use tempfile::TempDir;
 use uuid::Uuid;
 
 use super::Worker;
 use crate::config::Config;
 use crate::model::{Key, Kind};
-use crate::ovn::{NORTHBOUND, Northbound, Plan, Unit, render};
+use crate::ovn::{NORTHBOUND, Northbound, Plan, Table, Unit, render};
 use crate::ovsdb::{Bookmark, Cluster, Edit, Session};
 use crate::resources::network::metadata;
 use crate::store::{Receipt, Store};
@@ -110,7 +112,7 @@ async fn await_applied(worker: &Worker, store: &Store) {
 }
 
 /// Each group of steps is one commit, as when requests arrive together.
-async fn check(groups: Vec<Vec<Step>>) {
+async fn check(groups: Vec<Vec<Step>>, written: &RefCell<BTreeSet<&'static str>>) {
     let dir = TempDir::new().unwrap();
     let stepwise = Ovn::start(dir.path(), "stepwise").await;
     let config = &stepwise.config;
@@ -128,7 +130,10 @@ async fn check(groups: Vec<Vec<Step>>) {
         await_applied(&worker, &store).await;
         // The reply to an empty transaction follows every earlier update.
         session.transact(&[]).await.unwrap().unwrap();
-        session.take_updates().into_iter().for_each(|update| northbound.apply(update, &mut owners));
+        for update in session.take_updates() {
+            written.borrow_mut().insert(update.table);
+            northbound.apply(update, &mut owners);
+        }
 
         let model = &store.snapshot().model;
         owners.extend(Unit::all(model));
@@ -161,19 +166,23 @@ async fn check(groups: Vec<Vec<Step>>) {
     stepwise.values().zip(at_once.values()).for_each(|(ours, theirs)| assert_eq!(ours, theirs));
 }
 
-proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 8,
+#[test]
+fn small_steps_end_where_one_full_render_does() {
+    let mut runner = TestRunner::new(ProptestConfig {
+        cases: std::env::var("NUCLEON_CASES").map_or(6, |cases| cases.parse().unwrap()),
         max_shrink_iters: 0,
         rng_seed: RngSeed::Fixed(1),
         failure_persistence: None,
         ..Default::default()
-    })]
-
-    #[test]
-    fn small_steps_end_where_one_full_render_does(
-        groups in prop::collection::vec(prop::collection::vec(Step::any(), 1..4), 200..300),
-    ) {
-        tokio::runtime::Runtime::new().unwrap().block_on(check(groups));
+    });
+    let scripts = prop::collection::vec(prop::collection::vec(Step::any(), 1..7), 200..300);
+    let written = RefCell::default();
+    let outcome = runner.run(&scripts, |groups| {
+        tokio::runtime::Runtime::new().unwrap().block_on(check(groups, &written));
+        Ok(())
+    });
+    outcome.map_err(drop).unwrap();
+    for table in Table::ALL.iter().map(|table| table.name()) {
+        assert!(written.borrow().contains(table), "no request has put a row in {table}");
     }
 }

@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use crate::config::Config;
 use crate::model::{
     AgentType, Chassis, Facet, FloatingIp, Fork, Hosts, Model, Network, Port, Pulse, Record,
-    Router, SecurityGroup, SecurityGroupRule, Sighting, Status, Subnet,
+    Router, SecurityGroup, SecurityGroupRule, Segment, Sighting, Status, Subnet,
 };
 use crate::policy::Caller;
 use crate::resources::Method::{self, Delete, Post, Put};
@@ -20,14 +20,14 @@ use crate::resources::{self, Call, Handler, Operation};
 
 pub const OPTIONS: &str = "ovn_metadata_enabled = true\nenable_distributed_floating_ip = true\n\
     ovn_router_indirect_snat = false\n[metadata]\naddress = 192.0.2.254\n\
-    [DEFAULT]\ndns_domain = example.test.\n[ml2_type_vlan]\nnetwork_vlan_ranges = physnet1:1:9\n";
+    [DEFAULT]\ndns_domain = example.test.\n[ml2_type_vlan]\nnetwork_vlan_ranges = physnet1:1:99\n";
 
 /// The seed of one request.
 #[derive(Clone, Debug)]
 pub struct Step(u64);
 
-/// A method, a path as the router has it, the id in that path, and a body.
-type Request = (Method, &'static str, String, Value);
+/// A method, a path as the router has it, the ids in that path with slashes between, and a body.
+pub type Request = (Method, &'static str, String, Value);
 
 impl Step {
     pub fn any() -> impl Strategy<Value = Self> {
@@ -42,17 +42,18 @@ impl Step {
             return description;
         }
         let dice = Dice { random: SmallRng::seed_from_u64(!self.0).into(), model: fork };
-        let (method, path, id, body) = dice.request();
+        let (method, path, id, body) =
+            if dice.below(5) < 3 { dice.request() } else { dice.extension_request() };
         let operation =
             OPERATIONS.iter().find(|known| known.method == method && known.path[5..] == *path);
-        let Handler::Write(write) = operation.unwrap().handler else { unreachable!() };
+        let Handler::Write(write) = &operation.unwrap().handler else { unreachable!() };
         let description = format!("{method:?} {path} {id} {body}");
         let call = Call {
             caller: Caller::unrestricted().into(),
             config: config.clone(),
             hosts: Hosts::from_iter(fork.agents.iter().map(|agent| agent.seen.clone())).into(),
             origin: String::new(),
-            path: vec![id],
+            path: id.split('/').map(Into::into).collect(),
             query: Vec::new(),
             body,
             revision: None,
@@ -66,9 +67,9 @@ impl Step {
 
 type Observation = Box<dyn Fn(&mut Fork, &Config) -> String>;
 
-struct Dice<'a> {
+pub struct Dice<'a> {
     random: RefCell<SmallRng>,
-    model: &'a Model,
+    pub model: &'a Model,
 }
 
 impl Dice<'_> {
@@ -191,11 +192,11 @@ impl Dice<'_> {
         }
     }
 
-    fn guest(&self) -> String {
+    pub fn guest(&self) -> String {
         self.id_where(|port: &Port| port.duty.is_none())
     }
 
-    fn routed_guest(&self) -> String {
+    pub fn routed_guest(&self) -> String {
         let is_routed = |subnet| self.model.ports.with(Facet::Routed, subnet).next().is_some();
         self.id_where(|port: &Port| {
             port.duty.is_none() && port.fixed_ips.iter().any(|fixed| is_routed(fixed.subnet_id))
@@ -213,6 +214,9 @@ impl Dice<'_> {
             }
         };
         subnet["network_id"] = self.id::<Network>().into();
+        if self.below(6) == 0 {
+            subnet["segment_id"] = self.id::<Segment>().into();
+        }
         subnet["ip_version"] = if is_v4 { 4 } else { 6 }.into();
         subnet["cidr"] =
             if is_v4 { format!("10.0.{number}.0/24") } else { format!("fd00:{number}::/64") }
@@ -243,25 +247,25 @@ impl Dice<'_> {
     }
 
     /// One member of `choices`, with one of its listed values.
-    fn one(&self, choices: Value) -> Value {
+    pub fn one(&self, choices: Value) -> Value {
         let choices = choices.as_object().unwrap();
         let (name, values) = choices.iter().nth(self.below(choices.len())).unwrap();
         json!({name: values[self.below(values.as_array().unwrap().len())]})
     }
 
     /// About half of the members of `choices`, each with one of its listed values.
-    fn some(&self, choices: Value) -> Value {
+    pub fn some(&self, choices: Value) -> Value {
         let choices = choices.as_object().unwrap().iter().filter(|_| self.below(2) == 0);
         let choose = |values: &Value| values[self.below(values.as_array().unwrap().len())].clone();
         Value::Object(choices.map(|(name, values)| (name.clone(), choose(values))).collect())
     }
 
     /// The id of an existing resource, if there is one.
-    fn id<R: Record>(&self) -> String {
+    pub fn id<R: Record>(&self) -> String {
         self.id_where(|_: &R| true)
     }
 
-    fn id_where<R: Record>(&self, fits: impl Fn(&R) -> bool) -> String {
+    pub fn id_where<R: Record>(&self, fits: impl Fn(&R) -> bool) -> String {
         let all: Vec<&R> = R::table(self.model).iter().filter(|record| fits(record)).collect();
         all.get(self.below(all.len().max(1)))
             .map(|record| record.id())
@@ -269,7 +273,7 @@ impl Dice<'_> {
             .to_string()
     }
 
-    fn below(&self, limit: usize) -> usize {
+    pub fn below(&self, limit: usize) -> usize {
         self.random.borrow_mut().random_range(0..limit)
     }
 }

@@ -16,6 +16,7 @@ class Deliberate(NamedTuple):
 
 ACCEPTED = r"outcome: 400 \w+ \| 20[01]"
 REFUSED = r"outcome: 20[01] \| 400"
+ABSENT = r'"\(absent\)"'
 
 TABLE = [
     Deliberate("Neutron's 5xx", "", r"outcome: 5\d\d.* \| [234]\d\d"),
@@ -43,6 +44,50 @@ TABLE = [
         r'port\.binding:(host_id: "hv1" \| ""|vif_type: "ovs" \| "unbound"|vif_details\.)',
     ),
     Deliberate("`routes` may be given at creation", r'POST routers .*"routes"', ACCEPTED),
+    Deliberate("405 for a PUT on a security group rule", "PUT default-security-group-rules/", r"outcome: .* \| 405"),
+    Deliberate(
+        "What the caller may not see is not found", "^(alice|bob) ",
+        r"outcome: 403 PolicyNotAuthorized \| 404 \w+NotFound",
+    ),
+    Deliberate(
+        "Where Neutron's error type is a general one", "",
+        r"outcome: (404 HTTPNotFound \| 404 \w+NotFound|409 Conflict \| 409 FlatNetworkInUse"
+        r"|403 NotAuthorized \| 403 PolicyNotAuthorized|400 AddrFormatError \| 400 HTTPBadRequest)",
+    ),
+    Deliberate(
+        "A value of the wrong JSON type", r": (-?[\d.]+|true|false|\[[^\]]*\]|\{[^}]*\})[,}]",
+        r"outcome: (400 \w+|403 PolicyNotAuthorized) \| 400 (HTTPBadRequest|InvalidInput)",
+    ),
+    Deliberate(
+        "Any scalar field can filter",
+        r"GET \S*[?&](port_security_enabled|dns_domain|direction|internal_port|enable_default_route_\w+)=",
+        r"outcome: 400 HTTPBadRequest \| 200",
+    ),
+    Deliberate("Any scalar field can filter", r"GET qos/policies\?.*is_default=", r"\.policies\[\]: \{.* \| " + ABSENT),
+    Deliberate(
+        "A resource has the same fields in every reply", "",
+        r"\w*\.(tenant_id|tags|start_flag|(in|ex)ternal_port|device_profile|numa_affinity_policy): " + ABSENT,
+    ),
+    Deliberate(
+        "A resource has the same fields in every reply", "",
+        r"(network\.is_default: false|address_group\.shared: false|router\.ha: true) \| " + ABSENT,
+    ),
+    Deliberate(
+        "A resource has the same fields in every reply", "",
+        r"security_group\.security_group_rules\.belongs_to_default_sg: null \| (true|false)",
+    ),
+    Deliberate(
+        "Neutron's internal fields", "", r"[\w.]*\.(standard_attr_id|gw_port_id|ha_vr_id|distributed): .* \| " + ABSENT,
+    ),
+    Deliberate("An empty `description`", "", r'[\w.]*\.description: null \| ""'),
+    Deliberate(
+        "A write's reply has the status that it leads to", r"(POST|PUT) (floatingips|trunks/\S+_subports)",
+        r'\w*\.status: "(DOWN|ACTIVE)" \| "(DOWN|ACTIVE)"',
+    ),
+    Deliberate("A port has no `resource_request`", "", r"port\.resource_request: .* \| " + ABSENT),
+    Deliberate("A `dns_domain` takes no keywords", r'"dns_domain": "[^"]*<', REFUSED),
+    Deliberate("Only an administrator may put a subnet on a segment", r'^(alice|bob) .*"segment_id"', r"outcome: 20[01] \| 40[34]"),
+    Deliberate("An agent's DHCP networks", r"agents/\S+/dhcp-networks", r"outcome: 404 AgentNotFound"),
 ]
 
 

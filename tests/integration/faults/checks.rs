@@ -50,7 +50,7 @@ fn wrong_statuses(client: &Client, history: &[Call]) -> Vec<Value> {
     let calls = history::by_resource(history);
     let is_wrong = |port: &&Value| {
         let mut cables = calls
-            .get(id(port))
+            .get(port["binding:profile"]["parent_name"].as_str().unwrap_or(id(port)))
             .into_iter()
             .flatten()
             .filter(|call| matches!(call.action, Action::Plug | Action::Unplug));

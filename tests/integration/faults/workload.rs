@@ -1,5 +1,6 @@
 //! One client: a seeded mix of calls, each through any server.
 
+use std::net::Ipv4Addr;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
@@ -23,6 +24,8 @@ pub struct Estate {
     outside: Value,
     network: Value,
     group: Value,
+    policy: Value,
+    addresses: Value,
 }
 
 impl Estate {
@@ -30,7 +33,13 @@ impl Estate {
         let (outside, (network, subnet)) =
             (client.external_network(), client.network("10.0.0.0/22"));
         client.router(Some(&outside), &[&subnet]);
-        Self { outside, network, group: client.create("security_group", json!({})) }
+        Self {
+            outside,
+            network,
+            group: client.create("security_group", json!({})),
+            policy: client.qos_policy(&[("bandwidth_limit", json!({"max_kbps": 1000}))]),
+            addresses: client.create("address_group", json!({"addresses": ["192.0.2.0/24"]})),
+        }
     }
 }
 
@@ -81,6 +90,7 @@ impl<'a> Worker<'a> {
                 (None, _) => self.create(),
                 (Some(Cable::Out | Cable::In), 0 | 1) => self.switch_cable(index),
                 (Some(Cable::None | Cable::Out), 2) => self.delete(index),
+                (Some(Cable::None), 0) => self.attach(index),
                 _ => self.update(index),
             }
             // At once, and most likely through another server.
@@ -94,25 +104,37 @@ impl<'a> Worker<'a> {
         let (estate, label) = (self.estate, self.label());
         let own_port =
             self.held.iter().find(|held| held.kind == "port").map(|held| id(&held.resource));
-        let (kind, body) = match self.random.random_range(0..10) {
+        let (kind, body) = match self.random.random_range(0..18) {
             0 => ("network", json!({})),
-            1 => ("router", json!({"external_gateway_info": {"network_id": id(&estate.outside)}})),
+            1 => (
+                "router",
+                json!({"external_gateway_info": {"network_id": id(&estate.outside)}, "enable_default_route_bfd": true}),
+            ),
             2 => (
                 "floatingip",
-                json!({"floating_network_id": id(&estate.outside), "port_id": own_port}),
+                json!({"floating_network_id": id(&estate.outside), "port_id": own_port, "qos_policy_id": id(&estate.policy)}),
             ),
             3 => ("security_group", json!({})),
             4 => {
                 let port = self.random.random_range(1..60_000);
-                let rule = json!({"direction": "ingress", "protocol": "tcp", "port_range_min": port, "port_range_max": port});
+                let rule = json!({"direction": "ingress", "protocol": "tcp", "port_range_min": port, "port_range_max": port, "remote_address_group_id": id(&estate.addresses)});
                 (
                     "security_group_rule",
                     merge(rule, json!({"security_group_id": id(&estate.group)})),
                 )
             }
+            5 => ("address_group", json!({"addresses": ["198.51.100.0/24"]})),
+            6 => (
+                "log",
+                json!({"resource_type": "security_group", "resource_id": id(&estate.group)}),
+            ),
+            7 => ("policy", json!({"shared": true})),
+            8 => ("segment", json!({"network_id": id(&estate.network), "network_type": "geneve"})),
+            9 if own_port.is_some() => ("trunk", json!({"port_id": own_port})),
             _ => (
                 "port",
                 json!({
+                    "qos_policy_id": id(&estate.policy),
                     "network_id": id(&estate.network), "security_groups": [id(&estate.group)], "dns_name": label,
                     "device_id": uuid::Uuid::from_u128(self.random.random()), "device_owner": "compute:nova", "binding:host_id": HOST,
                 }),
@@ -127,6 +149,38 @@ impl<'a> Worker<'a> {
             self.held.push(Held { kind, resource: resource.clone(), cable });
             self.record(self.held.len() - 1, start, Action::Created(resource));
         }
+    }
+
+    /// Makes what has no description to follow it by. The last comparison with OVN covers it.
+    fn attach(&mut self, index: usize) {
+        let (estate, path) = (self.estate, self.path(index));
+        let (kind, number) = (self.held[index].kind, self.random.random_range(1..4000));
+        let port = json!({"port": {"network_id": id(&estate.network)}});
+        let port = matches!(kind, "trunk" | "floatingip").then(|| self.send("POST", "ports", port));
+        _ = match (kind, port.flatten()) {
+            ("trunk", Some((201, reply))) => {
+                let subports = json!({"sub_ports": [subport(&reply["port"], number)]});
+                self.send("PUT", &format!("{path}/add_subports"), subports)
+            }
+            ("floatingip", Some((201, reply))) => {
+                let port = &reply["port"];
+                let forwarding = json!({
+                    "protocol": "tcp", "external_port": port_number(port), "internal_port": number,
+                    "internal_port_id": id(port), "internal_ip_address": addresses(port)[0],
+                });
+                self.send("PUT", &path, json!({"floatingip": {"port_id": null}}));
+                self.send(
+                    "POST",
+                    &format!("{path}/port_forwardings"),
+                    json!({"port_forwarding": forwarding}),
+                )
+            }
+            ("policy", _) => {
+                let rule = json!({"bandwidth_limit_rule": {"max_kbps": number}});
+                self.send("POST", &format!("{path}/bandwidth_limit_rules"), rule)
+            }
+            _ => None,
+        };
     }
 
     fn update(&mut self, index: usize) {
@@ -163,7 +217,7 @@ impl<'a> Worker<'a> {
         let listed = format!("{}?id={}", collection(kind), id(resource));
         let path = if self.random.random() { listed } else { self.path(index) };
         let Some((_, reply)) = self.send("GET", &path, Value::Null) else { return };
-        let seen = reply.get(kind).unwrap_or(&reply[format!("{kind}s")][0]);
+        let seen = reply.get(kind).unwrap_or(&reply[plural(kind)][0]);
         self.record(index, start, Action::Read(seen["description"].as_str().map(Into::into)));
         match (cable, seen["status"].as_str()) {
             _ if seen.is_null() => _ = self.held.swap_remove(index),
@@ -221,4 +275,9 @@ impl<'a> Worker<'a> {
         self.writes += 1;
         format!("{}-{}", self.name, self.writes)
     }
+}
+
+/// A number that no other port on the estate's network has.
+fn port_number(port: &Value) -> u16 {
+    text(&addresses(port)[0]).parse::<Ipv4Addr>().unwrap().to_bits() as u16
 }

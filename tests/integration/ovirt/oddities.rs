@@ -163,7 +163,7 @@ fn hand_made_rows_stay_and_their_addresses_are_not_given_out() {
     let adopted = rows(&lab);
     let unmarked =
         Vec::from_iter(adopted.iter().filter(|row| row["external_ids"]["nucleon:owner"].is_null()));
-    assert!(unmarked.len() == 10 && unmarked.iter().all(|row| found.contains(row)), "{unmarked:?}");
+    assert!(unmarked.len() == 11 && unmarked.iter().all(|row| found.contains(row)), "{unmarked:?}");
     assert_eq!(items(&lab.list("router", "name=theirs")).len(), 1);
 
     assert_eq!(addresses(&lab.port(&web, json!({}))), json!(["10.10.1.21"]));

@@ -6,7 +6,7 @@ use reqwest::Method;
 use reqwest::header::HeaderMap;
 use serde_json::{Value, json};
 
-use super::{PATIENCE, eventually, id, merge};
+use super::{PATIENCE, addresses, eventually, id, merge};
 
 #[derive(Clone)]
 pub struct Client {
@@ -146,7 +146,7 @@ impl Client {
 
     #[track_caller]
     pub fn list(&self, kind: &str, query: &str) -> Value {
-        self.get(&format!("{}?{query}", collection(kind))).expect(200)[format!("{kind}s")].take()
+        self.get(&format!("{}?{query}", collection(kind))).expect(200)[plural(kind)].take()
     }
 
     pub fn try_subnet(&self, network: &Value, cidr: &str, extra: Value) -> Reply {
@@ -240,6 +240,66 @@ impl Client {
         )
     }
 
+    /// `PUT KINDs/ID/ACTION`
+    pub fn act(&self, kind: &str, resource: &Value, action: &str, body: Value) -> Reply {
+        self.put(&format!("{}/{action}", item(kind, resource)), body)
+    }
+
+    /// `kind` is a type of rule, such as `bandwidth_limit`.
+    pub fn try_qos_rule(&self, policy: &Value, kind: &str, body: Value) -> Reply {
+        self.post(
+            &format!("{}/{kind}_rules", item("policy", policy)),
+            json!({format!("{kind}_rule"): body}),
+        )
+    }
+
+    /// A QoS policy with these types of rule.
+    #[track_caller]
+    pub fn qos_policy(&self, rules: &[(&str, Value)]) -> Value {
+        let policy = self.create("policy", json!({}));
+        rules.iter().for_each(|(kind, body)| {
+            _ = self.try_qos_rule(&policy, kind, body.clone()).expect(201)
+        });
+        self.show("policy", &policy)
+    }
+
+    /// Forwards TCP to a port's first address, unless `ports` says more than the ports.
+    pub fn try_forward(&self, floating: &Value, port: &Value, ports: Value) -> Reply {
+        let target = json!({
+            "protocol": "tcp", "internal_port_id": id(port), "internal_ip_address": addresses(port)[0],
+        });
+        let path = format!("{}/port_forwardings", item("floatingip", floating));
+        self.post(&path, json!({"port_forwarding": merge(target, ports)}))
+    }
+
+    /// A VLAN segment, with one subnet on it.
+    #[track_caller]
+    pub fn segment(
+        &self,
+        network: &Value,
+        physical_network: &str,
+        vlan: u16,
+        cidr: &str,
+    ) -> (Value, Value) {
+        let segment = self.create(
+            "segment",
+            json!({
+                "network_id": id(network), "network_type": "vlan",
+                "physical_network": physical_network, "segmentation_id": vlan,
+            }),
+        );
+        let subnet = self.subnet(network, cidr, json!({"segment_id": id(&segment)}));
+        (segment, subnet)
+    }
+
+    /// A network with no segment yet.
+    #[track_caller]
+    pub fn bare_network(&self) -> Value {
+        let network = self.create("network", json!({}));
+        self.delete("segment", &self.list("segment", &format!("network_id={}", id(&network)))[0]);
+        network
+    }
+
     #[track_caller]
     pub fn await_status(&self, port: &Value, status: &str) {
         eventually(&format!("the port is {status}"), || {
@@ -248,8 +308,17 @@ impl Client {
     }
 }
 
+pub fn plural(kind: &str) -> String {
+    kind.strip_suffix('y').map_or(format!("{kind}s"), |stem| format!("{stem}ies"))
+}
+
 pub fn collection(kind: &str) -> String {
-    format!("{}s", kind.replace('_', "-"))
+    match kind {
+        "policy" => "qos/policies".into(),
+        "log" => "log/logs".into(),
+        "service_profile" => "service_profiles".into(),
+        _ => plural(kind).replace('_', "-"),
+    }
 }
 
 fn item(kind: &str, resource: &Value) -> String {

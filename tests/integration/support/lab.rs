@@ -71,6 +71,16 @@ impl Lab {
         Process::start(&mut self.hosts.command(&format!("exec {guest} {line}")), &self.path(log))
     }
 
+    pub fn spawn_python(&self, place: &str, program: &str, log: &str) -> Process {
+        let mut command = self.hosts.command(&format!("exec {place} python3 -c"));
+        Process::start(command.arg(program), &self.path(log))
+    }
+
+    /// What a host's ovn-controller has logged.
+    pub fn host_log(&self, host: &str) -> String {
+        std::fs::read_to_string(self.hosts.0.path().join(format!("log/{host}.log"))).unwrap()
+    }
+
     /// Runs a command of `ovn-lab.sh`, which must succeed.
     #[track_caller]
     pub fn run(&self, line: &str) -> String {
@@ -118,14 +128,23 @@ impl Lab {
 
     /// The address from which a TCP connection seems to come, if it gets through.
     pub fn connect(&self, from: &str, to: &str, address: &str, port: u16) -> Option<String> {
+        self.connect_through(from, to, address, port, port)
+    }
+
+    /// The same, where the server listens on another port than the client asks for.
+    pub fn connect_through(
+        &self,
+        from: &str,
+        to: &str,
+        address: &str,
+        port: u16,
+        served: u16,
+    ) -> Option<String> {
         let serve = format!(
-            "import socket; s = socket.create_server(('::', {port}), family=socket.AF_INET6, dualstack_ipv6=True)\n\
+            "import socket; s = socket.create_server(('::', {served}), family=socket.AF_INET6, dualstack_ipv6=True)\n\
              s.settimeout(60); print('ready', flush=True); c, peer = s.accept(); c.send(peer[0].encode())"
         );
-        let mut server = Process::start(
-            self.hosts.command(&format!("exec {to} python3 -c")).arg(serve),
-            &self.path("tcp.log"),
-        );
+        let mut server = self.spawn_python(to, &serve, "tcp.log");
         server.await_log("ready");
         let ask = format!(
             "import socket; print(socket.create_connection(('{address}', {port}), 2).recv(99).decode())"

@@ -11,12 +11,13 @@ mod ovsdb;
 mod pki;
 mod postgres;
 mod process;
+mod scheduler;
 mod sso;
 
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
-pub use client::{Client, Reply, collection};
+pub use client::{Client, Reply, collection, plural};
 pub use cloud::{Cloud, HOST};
 pub use fleet::{Fleet, Server};
 pub use keystone::Keystone;
@@ -26,6 +27,7 @@ pub use ovsdb::{Ovsdb, TABLES};
 pub use pki::Pki;
 pub use postgres::Postgres;
 pub use process::{Process, nucleon, output};
+pub use scheduler::Scheduler;
 use serde_json::Value;
 pub use sso::Sso;
 
@@ -69,6 +71,11 @@ pub fn addresses(port: &Value) -> Value {
     each(&port["fixed_ips"], "ip_address")
 }
 
+/// A subport, as requests and replies have it.
+pub fn subport(port: &Value, vlan: u16) -> Value {
+    serde_json::json!({"port_id": id(port), "segmentation_type": "vlan", "segmentation_id": vlan})
+}
+
 /// `base`, with the members of `extra` added or replaced.
 pub fn merge(mut base: Value, extra: Value) -> Value {
     base.as_object_mut().unwrap().extend(extra.as_object().unwrap().clone());
@@ -103,7 +110,8 @@ pub fn in_parallel<T: Send>(count: usize, job: impl Fn(usize) -> T + Sync) -> Ve
 }
 
 pub const NO_QUOTAS: &str = "[quotas]\nquota_network = -1\nquota_subnet = -1\nquota_port = -1\n\
-    quota_router = -1\nquota_floatingip = -1\nquota_security_group = -1\nquota_security_group_rule = -1\n";
+    quota_router = -1\nquota_floatingip = -1\nquota_security_group = -1\nquota_security_group_rule = -1\n\
+    quota_rbac_policy = -1\n";
 
 /// Prints how long something took, for `docs/performance.md`. No test depends on that.
 pub fn timed(what: &str, job: impl FnOnce()) {

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 /// Those in which a resource can have rows.
-pub const TABLES: [&str; 12] = [
+pub const TABLES: [&str; 18] = [
     "Logical_Switch",
     "Logical_Switch_Port",
     "DHCP_Options",
@@ -21,6 +21,12 @@ pub const TABLES: [&str; 12] = [
     "NAT",
     "HA_Chassis_Group",
     "HA_Chassis",
+    "QoS",
+    "Address_Set",
+    "Meter",
+    "Meter_Band",
+    "BFD",
+    "Load_Balancer",
 ];
 
 pub struct Ovsdb {

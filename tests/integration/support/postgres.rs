@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::sync::Mutex;
+use std::sync::{Mutex, OnceLock};
 
 use rustix::process::{Signal, geteuid};
 use tempfile::TempDir;
@@ -21,18 +21,7 @@ impl Postgres {
     pub fn start() -> Self {
         let postgres = Self { process: Mutex::default(), dir: TempDir::new().unwrap() };
         postgres.own(postgres.dir.path());
-        output(postgres.command("initdb").args([
-            "-D",
-            "data",
-            "-U",
-            "nucleon",
-            "-A",
-            "trust",
-            "-E",
-            "UTF8",
-            "--no-locale",
-            "--no-sync",
-        ]));
+        postgres.initialise();
         // The machine is not what fails in these tests, so nothing need reach its disk.
         postgres.configure(&format!(
             "listen_addresses = ''\nfsync = off\nunix_socket_directories = '{}'",
@@ -40,6 +29,22 @@ impl Postgres {
         ));
         postgres.revive();
         postgres
+    }
+
+    /// Only the first runs `initdb`, which costs more than most tests do. The others get a copy.
+    fn initialise(&self) {
+        static TEMPLATE: OnceLock<PathBuf> = OnceLock::new();
+        let copy = |from: &Path, to: &Path| output(Command::new("cp").arg("-aT").args([from, to]));
+        let template = TEMPLATE.get_or_init(|| {
+            let options =
+                "-D data -U nucleon -A trust -E UTF8 --no-locale --no-sync --wal-segsize=1";
+            output(self.command("initdb").args(options.split(' ')));
+            let template = Path::new(env!("CARGO_TARGET_TMPDIR")).join("postgres");
+            _ = fs::remove_dir_all(&template);
+            copy(&self.path("data"), &template);
+            template
+        });
+        copy(template, &self.path("data"));
     }
 
     pub fn path(&self, name: &str) -> PathBuf {

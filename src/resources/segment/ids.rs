@@ -1,67 +1,17 @@
-//! The `provider:` attributes: what carries a network, and so how large its frames can be.
+//! Gives a segment its VLAN or tunnel id.
 
 use std::ops::RangeInclusive;
 
 use crate::config::{Config, Networks, TUNNEL_IDS, VLAN_IDS};
-use crate::model::{Fork, Model, Network, NetworkType, Segment};
-use crate::resources::common::{Error, Input, Result};
-use crate::types::Id;
+use crate::model::{Model, NetworkType, Segment};
+use crate::resources::common::{Error, Result};
 
-const TYPE: &str = "provider:network_type";
-const PHYSICAL_NETWORK: &str = "provider:physical_network";
-const SEGMENTATION_ID: &str = "provider:segmentation_id";
-
-pub fn create(fork: &mut Fork, config: &Config, input: &Input) -> Result<Segment> {
-    let physical_network = input.given::<String>(PHYSICAL_NETWORK)?.filter(|name| !name.is_empty());
-    let segmentation_id = input.given(SEGMENTATION_ID)?;
-    let network_type = match input.given::<String>(TYPE)?.as_deref() {
-        None if physical_network.is_some() || segmentation_id.is_some() => {
-            return Err(Error::invalid("network_type required"));
-        }
-        None => NetworkType::Geneve,
-        Some(word) => {
-            word.parse().map_err(|problem| Error::invalid(format!("network_type {problem}")))?
-        }
-    };
-    let segment =
-        Segment { id: Id::new(fork.new_uuid()), network_type, physical_network, segmentation_id };
+/// The segment with the id that it asks for, or else with a free one.
+pub fn assign(model: &Model, config: &Config, segment: Segment) -> Result<Segment> {
     check_physical_network(&segment, config)?;
-    match (network_type, segmentation_id) {
-        (NetworkType::Flat, _) | (_, Some(_)) => reserve(fork, config, segment),
-        _ => allocate(fork, &config.networks, segment),
-    }
-}
-
-/// Only the segmentation id can change.
-pub fn update(model: &Model, config: &Config, old: &Segment, input: &Input) -> Result<Segment> {
-    let differs = |name, current: Option<&str>| {
-        Ok(input.given::<String>(name)?.is_some_and(|given| Some(given.as_str()) != current))
-    };
-    if differs(TYPE, Some(old.network_type.word()))?
-        || differs(PHYSICAL_NETWORK, old.physical_network.as_deref())?
-    {
-        return Err(Error::invalid(format!("{TYPE} and {PHYSICAL_NETWORK} cannot be changed")));
-    }
-    match input.given(SEGMENTATION_ID)? {
-        Some(id) if Some(id) != old.segmentation_id => {
-            reserve(model, config, Segment { segmentation_id: Some(id), ..old.clone() })
-        }
-        _ => Ok(old.clone()),
-    }
-}
-
-/// The MTU that `network` asks for, or with 0 the default: the largest that its segment carries.
-/// In oVirt only the engine knows what that is.
-pub fn mtu(network: &Network, config: &Config) -> Result<u32> {
-    let (default, most) = match (&config.ovirt, network.segment.network_type) {
-        (Some(ovirt), _) => (ovirt.default_mtu, ovirt.max_mtu),
-        (None, NetworkType::Geneve) => (config.networks.tunnel_mtu, config.networks.tunnel_mtu),
-        (None, _) => (config.networks.physical_mtu, config.networks.physical_mtu),
-    };
-    match network.mtu {
-        0 => Ok(default),
-        mtu if mtu <= most => Ok(mtu),
-        _ => Err(Error::invalid(format!("Requested MTU is too big, maximum is {most}"))),
+    match (segment.network_type, segment.segmentation_id) {
+        (NetworkType::Flat, _) | (_, Some(_)) => reserve(model, config, segment),
+        _ => allocate(model, &config.networks, segment),
     }
 }
 
@@ -75,10 +25,10 @@ fn check_physical_network(segment: &Segment, config: &Config) -> Result<()> {
         |name| is_ovirt || vlan_ranges.iter().any(|range| range.physical_network == name);
     let problem = match (segment.network_type, segment.physical_network.as_deref()) {
         (NetworkType::Geneve, Some(_)) => {
-            format!("{PHYSICAL_NETWORK} specified for geneve network")
+            format!("physical_network specified for geneve network")
         }
         (_, Some(name)) if !is_ovirt && name.chars().count() > 64 => {
-            format!("{PHYSICAL_NETWORK} is longer than 64 characters")
+            format!("physical_network is longer than 64 characters")
         }
         (NetworkType::Flat, None) => "physical_network required for flat provider network".into(),
         (NetworkType::Flat, Some(name)) if !allows_flat(name) => {
@@ -96,7 +46,7 @@ fn check_physical_network(segment: &Segment, config: &Config) -> Result<()> {
 }
 
 /// Takes exactly the segment asked for. It may lie outside the configured ranges.
-fn reserve(model: &Model, config: &Config, segment: Segment) -> Result<Segment> {
+pub fn reserve(model: &Model, config: &Config, segment: Segment) -> Result<Segment> {
     let physical_network = segment.physical_network.as_deref().unwrap_or_default();
     let within = |ids: RangeInclusive<u32>| match segment.segmentation_id {
         Some(id) if ids.contains(&id) => Ok(id),
@@ -145,9 +95,8 @@ fn allocate(model: &Model, config: &Networks, wanted: Segment) -> Result<Segment
     };
     ranges.into_iter().find_map(first_free).ok_or_else(|| {
         let kind = wanted.network_type.word();
-        let message = format!(
-            "No {kind} id is free in the configured ranges. Name one in {SEGMENTATION_ID}."
-        );
+        let message =
+            format!("No {kind} id is free in the configured ranges. Name a segmentation_id.");
         // Neutron says 503. Retrying does not help, so this is the client's conflict.
         Error::conflict("NoNetworkAvailable", message)
     })

@@ -1,12 +1,15 @@
 //! Agents. The worker makes and changes them as OVN reports them; the API shows them, keeps
 //! their descriptions and deletes them.
 
+mod schedules;
+
 use std::sync::LazyLock;
 
 use serde_json::json;
 
 use super::common::{
-    Call, Cell, Error, Field, Fields, Input, Resource, Result, Shape, View, standard,
+    Call, Cell, Collection, Error, Field, Fields, Input, Operation, Resource, Result, Shape, Verb,
+    View, standard,
 };
 use super::router::schedule;
 use crate::config::Config;
@@ -47,9 +50,13 @@ static FIELDS: LazyLock<Fields<Agent>> = LazyLock::new(|| Fields::new([
     standard::description(),
 ]));
 
-impl Resource for Agent {
-    const CREATABLE: bool = false;
+pub fn operations() -> Vec<Operation> {
+    let mut operations = Collection::<Agent>::whole().without(&[Verb::Create]).operations();
+    operations.extend(schedules::operations());
+    operations
+}
 
+impl Resource for Agent {
     fn fields() -> &'static Fields<Self> {
         &FIELDS
     }

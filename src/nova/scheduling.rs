@@ -1,0 +1,126 @@
+//! A segment as Nova's scheduler needs it: a host aggregate, and in Placement a resource provider
+//! that has the segment's id, its addresses, and that aggregate.
+//!
+//! The aggregate is made first and deleted last, so Nova's list of them names every segment of
+//! which anything may be left. Each step can be repeated.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use reqwest::{Method, StatusCode};
+use serde::Deserialize;
+use serde_json::{Value, json};
+use uuid::Uuid;
+
+use super::Error;
+use super::service::Service;
+use crate::model::Segment;
+use crate::resources::segment::inventory::Inventory;
+use crate::types::Id;
+use crate::{config, net};
+
+/// With a segment's id, this is Neutron's name for both.
+const NAME: &str = "Neutron segment id ";
+const ADDRESSES: &str = "IPV4_ADDRESS";
+
+pub struct Scheduler {
+    nova: Service,
+    placement: Service,
+}
+
+#[derive(Deserialize)]
+pub struct Aggregate {
+    id: u64,
+    uuid: Uuid,
+    name: String,
+    #[serde(default)]
+    hosts: BTreeSet<String>,
+}
+
+impl Scheduler {
+    pub fn new(nova: &config::Nova, placement: &config::Service) -> Result<Self, net::Error> {
+        // From 2.41 on, an aggregate shows its UUID.
+        let nova = Service::nova(&nova.service, "2.41")?;
+        Ok(Self { nova, placement: Service::placement(placement)? })
+    }
+
+    pub async fn aggregates(&self) -> Result<BTreeMap<Id<Segment>, Aggregate>, Error> {
+        #[derive(Deserialize)]
+        struct Listing {
+            aggregates: Vec<Aggregate>,
+        }
+        let listing: Listing = self.nova.call(Method::GET, "/os-aggregates", None).await?;
+        let ours = |it: Aggregate| Some((it.name.strip_prefix(NAME)?.parse().ok()?, it));
+        Ok(listing.aggregates.into_iter().filter_map(ours).collect())
+    }
+
+    pub async fn publish(
+        &self,
+        segment: Id<Segment>,
+        inventory: &Inventory,
+        aggregate: Option<Aggregate>,
+    ) -> Result<(), Error> {
+        #[derive(Deserialize)]
+        struct Created {
+            aggregate: Aggregate,
+        }
+        let name = format!("{NAME}{segment}");
+        let aggregate = match aggregate {
+            Some(aggregate) => aggregate,
+            None => {
+                let body = json!({"aggregate": {"name": name}});
+                self.nova
+                    .call::<Created>(Method::POST, "/os-aggregates", Some(&body))
+                    .await?
+                    .aggregate
+            }
+        };
+        let provider = json!({"uuid": segment, "name": name});
+        let exists = [StatusCode::CONFLICT];
+        self.placement.ask(Method::POST, "/resource_providers", Some(&provider), &exists).await?;
+        self.set(segment, "aggregates", json!([aggregate.uuid])).await?;
+        let addresses = json!({
+            "total": inventory.total, "reserved": inventory.reserved,
+            "min_unit": 1, "max_unit": 1, "step_size": 1, "allocation_ratio": 1.0,
+        });
+        self.set(segment, "inventories", json!({ADDRESSES: addresses})).await?;
+        self.set_hosts(&aggregate, &inventory.hosts).await
+    }
+
+    pub async fn withdraw(&self, segment: Id<Segment>, aggregate: &Aggregate) -> Result<(), Error> {
+        let (provider, gone) = (format!("/resource_providers/{segment}"), [StatusCode::NOT_FOUND]);
+        self.placement.ask(Method::DELETE, &provider, None, &gone).await?;
+        self.set_hosts(aggregate, &BTreeSet::new()).await?;
+        self.nova
+            .ask(Method::DELETE, &format!("/os-aggregates/{}", aggregate.id), None, &gone)
+            .await
+    }
+
+    /// Replaces one part of a provider, at the generation at which it was read.
+    async fn set(&self, segment: Id<Segment>, part: &str, wanted: Value) -> Result<(), Error> {
+        let path = format!("/resource_providers/{segment}/{part}");
+        let current: Value = self.placement.call(Method::GET, &path, None).await?;
+        if current[part] == wanted {
+            return Ok(());
+        }
+        let generation = "resource_provider_generation";
+        let body = json!({part: wanted, generation: current[generation]});
+        self.placement.ask(Method::PUT, &path, Some(&body), &[]).await
+    }
+
+    /// Nova does not know a host that runs no servers, such as a gateway.
+    async fn set_hosts(
+        &self,
+        aggregate: &Aggregate,
+        hosts: &BTreeSet<String>,
+    ) -> Result<(), Error> {
+        let path = format!("/os-aggregates/{}/action", aggregate.id);
+        let additions = hosts.difference(&aggregate.hosts).map(|host| ("add_host", host));
+        let removals = aggregate.hosts.difference(hosts).map(|host| ("remove_host", host));
+        for (action, host) in Vec::from_iter(additions.chain(removals)) {
+            let harmless = [StatusCode::NOT_FOUND, StatusCode::CONFLICT];
+            let body = json!({action: {"host": host}});
+            self.nova.ask(Method::POST, &path, Some(&body), &harmless).await?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,103 @@
+//! One of OpenStack's services, reached with our account or with none.
+
+use reqwest::{Method, Response, StatusCode};
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use super::Error;
+use crate::auth::account::{self, Account};
+use crate::config::{self, Access};
+use crate::net::{self, Http};
+
+pub struct Service {
+    name: &'static str,
+    /// Its type in the catalog.
+    catalog_type: &'static str,
+    /// The header that asks for a version of its API.
+    version: (&'static str, &'static str),
+    way: Way,
+}
+
+enum Way {
+    Open(Box<Http>, String),
+    /// With no URL, the catalog gives it.
+    Account(Box<Account>, Option<String>),
+}
+
+impl Service {
+    pub fn nova(config: &config::Service, version: &'static str) -> Result<Self, net::Error> {
+        let version = ("X-OpenStack-Nova-API-Version", version);
+        Ok(Self { name: "Nova", catalog_type: "compute", version, way: Way::new(config)? })
+    }
+
+    /// From 1.26 on, an inventory may be reserved whole.
+    pub fn placement(config: &config::Service) -> Result<Self, net::Error> {
+        let version = ("OpenStack-API-Version", "placement 1.26");
+        Ok(Self { name: "Placement", catalog_type: "placement", version, way: Way::new(config)? })
+    }
+
+    pub async fn send(
+        &self,
+        method: Method,
+        path: &str,
+        body: Option<&Value>,
+    ) -> Result<Response, Error> {
+        let request = |http: &Http, url: &str| {
+            let request = http.request(method.clone(), &format!("{url}{path}"));
+            let request = request.header(self.version.0, self.version.1);
+            body.into_iter().fold(request, |request, body| request.json(body))
+        };
+        let response = match &self.way {
+            Way::Open(http, url) => request(http, url).send().await.map_err(account::Error::from),
+            Way::Account(account, Some(url)) => {
+                account.send(|http, _| Ok(request(http, url))).await
+            }
+            Way::Account(account, None) => {
+                let endpoint = |session: &_| account.endpoint(session, self.catalog_type);
+                account.send(|http, session| Ok(request(http, &endpoint(session)?))).await
+            }
+        };
+        response.map_err(|error| Error::Transport(self.name, error))
+    }
+
+    /// The reply to a request that must succeed.
+    pub async fn call<T: DeserializeOwned>(
+        &self,
+        method: Method,
+        path: &str,
+        body: Option<&Value>,
+    ) -> Result<T, Error> {
+        let response = self.check(self.send(method, path, body).await?)?;
+        response.json().await.map_err(|error| Error::Transport(self.name, error.into()))
+    }
+
+    /// Makes a request that may also be answered with one of `harmless`.
+    pub async fn ask(
+        &self,
+        method: Method,
+        path: &str,
+        body: Option<&Value>,
+        harmless: &[StatusCode],
+    ) -> Result<(), Error> {
+        match self.send(method, path, body).await? {
+            response if harmless.contains(&response.status()) => Ok(()),
+            response => self.check(response).map(drop),
+        }
+    }
+
+    fn check(&self, response: Response) -> Result<Response, Error> {
+        let status = response.status();
+        if status.is_success() { Ok(response) } else { Err(Error::Unavailable(self.name, status)) }
+    }
+}
+
+impl Way {
+    fn new(config::Service { peer, access }: &config::Service) -> Result<Self, net::Error> {
+        Ok(match access {
+            Access::Open(url) => Self::Open(Http::new(peer)?.into(), url.clone()),
+            Access::Account(login, url) => {
+                Self::Account(Account::new(login, peer)?.into(), url.clone())
+            }
+        })
+    }
+}

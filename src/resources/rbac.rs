@@ -1,0 +1,114 @@
+//! RBAC policies: each shares one resource with one project, or with all.
+
+use std::sync::LazyLock;
+
+use uuid::Uuid;
+
+use super::common::standard::{self, Has};
+use super::common::{Call, Error, Field, Fields, Input, Resource, Result, Shape, View};
+use super::sharing;
+use crate::model::{
+    Access, EVERYONE, Facet, Fork, Model, Network, RbacPolicy, Role, Shareable, SubnetPool,
+};
+use crate::policy::Action;
+use crate::types::Id;
+
+type F = Field<RbacPolicy>;
+
+#[rustfmt::skip]
+static FIELDS: LazyLock<Fields<RbacPolicy>> = LazyLock::new(|| standard::with(Has::PROJECT, [
+    F::new("object_type", Shape::Keyword,
+        "`network`, `qos_policy`, `security_group`, `address_scope`, `subnetpool` or `address_group`.",
+        |policy, _| policy.object_type.into())
+        .required(),
+    F::new("object_id", Shape::Id, "What it shares.",
+        |policy, _| policy.object.into())
+        .required().indexed(Facet::Object)
+        .store(|policy, object| policy.object = object),
+    F::new("action", Shape::TEXT, "`access_as_shared`, or for a network also `access_as_external`.",
+        |policy, _| policy.access.into())
+        .required(),
+    F::new("target_tenant", Shape::TEXT, "The project that it shares with, or `*` for all.",
+        |policy, _| (&policy.target).into())
+        .required().writable()
+        .store(|policy, target| policy.target = target),
+]));
+
+impl Resource for RbacPolicy {
+    fn fields() -> &'static Fields<Self> {
+        &FIELDS
+    }
+
+    fn create(mut self, fork: &mut Fork, call: &Call, input: &Input) -> Result<()> {
+        let word = |name| Ok::<_, Error>(input.get::<String>(name)?.unwrap_or_default());
+        self.object_type = word("object_type")?.trim().parse().map_err(Error::invalid)?;
+        let unfit =
+            |problem| Error::unfit("InvalidActionForType", format!("Bad action: {problem}."));
+        self.access = word("action")?.parse().map_err(unfit)?;
+        if self.access == Access::External && self.object_type != Shareable::Network {
+            return Err(unfit("only a network can be external".into()));
+        }
+        check(&self, Action::Create, call.view(fork))?;
+        if self.access == Access::External {
+            fork.edit(Id::new(self.object), |network: &mut Network| network.external = true);
+        }
+        fork.put(self);
+        Ok(())
+    }
+
+    fn update(self, old: &Self, fork: &mut Fork, call: &Call, _: &Input) -> Result<()> {
+        if self.target == old.target {
+            return Ok(());
+        }
+        check(&self, Action::Update, call.view(fork))?;
+        let before = Model::clone(fork);
+        fork.put(self);
+        check_withdrawal(old, &before, fork)
+    }
+
+    /// A network is external for as long as some project may use it so.
+    fn delete(&self, fork: &mut Fork, _: &Call) -> Result<()> {
+        let before = Model::clone(fork);
+        fork.remove(self.id);
+        check_withdrawal(self, &before, fork)?;
+        let is_external = |policy: &Self| policy.access == Access::External;
+        if is_external(self) && !fork.grants_of(self.object).any(is_external) {
+            super::network::external::end(fork, Id::new(self.object))?;
+        }
+        Ok(())
+    }
+}
+
+fn check(policy: &RbacPolicy, action: Action, view: View<'_>) -> Result<()> {
+    let (RbacPolicy { object, access, target, .. }, caller) = (policy, &view.call.caller);
+    if target == EVERYONE {
+        view.authorize_attribute(action, policy, "target_tenant:everyone")?;
+    } else if target.parse::<Uuid>().is_err() {
+        return Err(Error::invalid(format!("'{target}' is neither a project's id nor '*'")));
+    }
+    // One answer for what is another's and what is not there, so that ids reveal nothing.
+    let may_share = |owner: &str| caller.has(Role::Admin) || owner == caller.project;
+    if !view.model.standard(policy.object_key()).is_some_and(|it| may_share(&it.project)) {
+        let kind = policy.object_type.word();
+        return Err(Error::invalid(format!("there is no {kind} {object} that you may share")));
+    }
+    if view.model.grant_to(*object, *access, target).is_some() {
+        let message = "An RBAC policy already exists with those values.";
+        return Err(Error::conflict("DuplicateRbacPolicy", message));
+    }
+    let pool: Option<&SubnetPool> = view.model.get(Id::new(*object));
+    match pool.and_then(|pool| pool.scope) {
+        Some(scope) if !view.model.is_granted(scope.uuid(), Access::Shared, target) => Err(
+            Error::invalid(format!("the pool's address scope {scope} is not shared with {target}")),
+        ),
+        _ => Ok(()),
+    }
+}
+
+fn check_withdrawal(policy: &RbacPolicy, before: &Model, after: &Model) -> Result<()> {
+    let is_default = after.networks.get(Id::new(policy.object)).is_some_and(|it| it.is_default);
+    if is_default && policy.access == Access::External && policy.target == EVERYONE {
+        return Err(sharing::in_use(policy.object, "the default external network is for everyone"));
+    }
+    sharing::check_users(before, after, policy.object_type, policy.object, policy.access)
+}

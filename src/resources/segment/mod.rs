@@ -1,0 +1,101 @@
+//! Segments: what carries a network. Each network starts with one, or with those that it names.
+
+pub mod ids;
+pub mod inventory;
+
+use std::sync::LazyLock;
+
+use super::common::standard::{self, Has};
+use super::common::{Call, Error, Field, Fields, Input, Resource, Result, Shape};
+use super::network::provider;
+use crate::config::Config;
+use crate::model::{Facet, Fork, Model, Network, NetworkType, Segment};
+
+type F = Field<Segment>;
+
+#[rustfmt::skip]
+static FIELDS: LazyLock<Fields<Segment>> = LazyLock::new(|| standard::with(Has::DESCRIPTION | Has::HISTORY, [
+    F::new("name", Shape::TEXT.or_null(), "Any text. It need not be unique.",
+        |segment, _| segment.name.as_ref().into())
+        .writable()
+        .store(|segment, name| segment.name = name),
+    F::new("network_id", Shape::Id, "Its network.",
+        |segment, _| segment.network_id.into())
+        .required().refers_to::<Network>().indexed(Facet::Network)
+        .store(|segment, network| segment.network_id = network),
+    F::new("network_type", Shape::Text { max: 32 }, "`geneve`, `flat` or `vlan`.",
+        |segment, _| segment.network_type.into())
+        .required(),
+    F::new("physical_network", Shape::Text { max: 64 }.or_null(), "A name in the hosts' `ovn-bridge-mappings`.",
+        |segment, _| segment.physical_network.as_ref().into())
+        .creatable()
+        .store(|segment, name| segment.physical_network = name),
+    F::new("segmentation_id", Shape::INTEGER.or_null(), "The VLAN or tunnel id: by default a free one.",
+        |segment, _| segment.segmentation_id.into())
+        .creatable(),
+]));
+
+impl Resource for Segment {
+    const NEEDS_PROJECT: bool = false;
+
+    fn fields() -> &'static Fields<Self> {
+        &FIELDS
+    }
+
+    fn create(mut self, fork: &mut Fork, call: &Call, input: &Input) -> Result<()> {
+        let network = call.view(fork).get(self.network_id)?.clone();
+        self.standard.project.clone_from(&network.standard.project);
+        self.network_type =
+            network_type(&input.get::<String>("network_type")?.unwrap_or_default())?;
+        self.segmentation_id = input.given("segmentation_id")?.map(segmentation_id);
+        add(fork, &call.config, self)?;
+        provider::mtu(&network, fork, &call.config)?;
+        fork.touch(network.id);
+        Ok(())
+    }
+
+    fn delete(&self, fork: &mut Fork, _: &Call) -> Result<()> {
+        if let Some(user) = user(fork, self) {
+            let message = format!("Segment '{}' cannot be deleted: {user} is on it.", self.id);
+            return Err(Error::conflict("SegmentInUse", message));
+        }
+        fork.touch(self.network_id);
+        fork.remove(self.id);
+        Ok(())
+    }
+}
+
+pub fn network_type(word: &str) -> Result<NetworkType> {
+    word.parse().map_err(|problem| Error::invalid(format!("network_type {problem}")))
+}
+
+/// A negative one is out of every range, as 0 is.
+pub fn segmentation_id(number: i64) -> u32 {
+    number.try_into().unwrap_or(0)
+}
+
+/// Puts a segment after its network's others.
+pub fn add(fork: &mut Fork, config: &Config, mut segment: Segment) -> Result<()> {
+    segment.physical_network.take_if(|name| name.is_empty());
+    segment.position = fork.segments_of(segment.network_id).last().map_or(0, |s| s.position + 1);
+    let segment = ids::assign(fork, config, segment)?;
+    fork.put(segment);
+    Ok(())
+}
+
+/// A subnet on it, or a bound port whose host has no other way onto the network.
+fn user(model: &Model, segment: &Segment) -> Option<String> {
+    if let Some(subnet) = model.subnets.with(Facet::Segment, segment.id).next() {
+        return Some(format!("subnet {}", subnet.id));
+    }
+    let mut ports = model.ports_of(segment.network_id).filter(|port| port.binding.is_bound());
+    let stranded = ports.find(|port| {
+        let serves = |other: &&Segment| {
+            let mut agents = model.agents.with(Facet::Host, &port.binding.host);
+            other.physical_network.is_none() || agents.any(|agent| agent.is_on(other))
+        };
+        let ways = Vec::from_iter(model.segments_for(port).into_iter().filter(serves));
+        matches!(ways[..], [only] if only.id == segment.id)
+    });
+    stranded.map(|port| format!("port {}", port.id))
+}
