@@ -6,6 +6,8 @@ INSTALL := deploy/install-packages.sh
 LINTERS := target/linters
 SCRIPTS = .ci/run $(shell find deploy tests benches -name '*.sh')
 NEWER := $(CURDIR)/target/newer-ovn
+ON_NEWER := OVN_LAB_ROOT=$(NEWER) PATH="$(NEWER)/wrappers:$$PATH" \
+	OVN_PKGDATADIR=$(NEWER)/usr/share/ovn OVS_PKGDATADIR=$(NEWER)/usr/share/openvswitch
 INTEGRATION := cargo test --locked --test integration --
 # These modules choose their database themselves, or do not depend on it.
 ONE_DATABASE := agent dev failover faults hooks outages packets policy raft store tls
@@ -21,10 +23,8 @@ test: ## Every test; those that pass packets need root
 	cargo test --locked
 	NUCLEON_TEST_DATABASE=postgresql $(INTEGRATION) $(ONE_DATABASE:%=--skip %::)
 
-test-newer: ## The same on the OVN of Debian 13, unpacked under target/
-	test -x $(NEWER)/wrappers/ovn-northd || tests/lab/ovn-lab.sh install-newer $(NEWER)
-	OVN_LAB_ROOT=$(NEWER) PATH="$(NEWER)/wrappers:$$PATH" \
-	OVN_PKGDATADIR=$(NEWER)/usr/share/ovn OVS_PKGDATADIR=$(NEWER)/usr/share/openvswitch $(MAKE) test
+test-newer: $(NEWER) ## The same on the OVN of Debian 13, unpacked under target/
+	$(ON_NEWER) $(MAKE) test
 
 soak: ## The fault harness at length; NUCLEON_FAULTS and NUCLEON_SEED steer it
 	@$(INSTALL) run test
@@ -39,10 +39,10 @@ lint: $(LINTERS)/ready
 	$(LINTERS)/bin/ruff check --no-cache benches deploy tests
 	$(LINTERS)/bin/mypy --cache-dir $(LINTERS)/cache --disallow-untyped-defs --ignore-missing-imports benches deploy tests
 
-bench: ## The figures of docs/performance.md
-	@$(INSTALL) run
+bench: $(NEWER) ## The figures of docs/performance.md, beside a real Neutron; needs root
+	@$(INSTALL) run test bench
 	cargo build --locked --release
-	benches/run.sh target/release/nucleon
+	$(ON_NEWER) benches/run.sh target/release/nucleon target/bench
 
 bench-agent: ## Those of the host agent; needs root
 	@$(INSTALL) run test
@@ -59,3 +59,6 @@ $(LINTERS)/ready:
 	python3 -m venv $(LINTERS)
 	$(LINTERS)/bin/pip install --quiet --disable-pip-version-check ruff==0.12.0 mypy==1.16.1
 	touch $@
+
+$(NEWER):
+	tests/lab/ovn-lab.sh install-newer $@ || { rm -rf $@; false; }

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs the system packages that a job needs and the machine lacks.
-#   install-packages.sh run|test|lint|conformance...
+#   install-packages.sh run|test|lint|bench|conformance...
 set -euo pipefail
 PATH=$PATH:/usr/sbin:/sbin
 
@@ -26,6 +26,11 @@ conformance  | command -v curl                | curl                   | curl
 conformance  | command -v rabbitmqctl         | rabbitmq-server        | rabbitmq-server
 conformance  | command -v mariadbd            | mariadb-server-core mariadb-client-core | mariadb-server
 conformance  | command -v python3-config      | python3-dev python3-venv | python3-devel
+bench        | command -v wrk                 | wrk                    | wrk
+bench        | command -v jq                  | jq                     | jq
+bench        | command -v curl                | curl                   | curl
+bench        | command -v pgrep               | procps                 | procps-ng
+bench        | command -v python3-config      | python3-dev python3-venv | python3-devel
 lint         | command -v shellcheck          | shellcheck             | ShellCheck
 lint         | python3 -c __import__("ensurepip") | python3-venv       | python3
 '

@@ -17,10 +17,10 @@ const MAX_REQUESTS: usize = 2048;
 /// As sent. Parsed, they take some tens of times as much.
 const MAX_BODY_BYTES: usize = 16 << 20;
 const SMALL_BODY_BYTES: usize = 4096;
-/// Of lists that their clients have yet to read.
+/// Of long replies that their clients have yet to read.
 const MAX_REPLY_BYTES: usize = 256 << 20;
-/// How long a list may wait for a core.
-const LIST_PATIENCE: Duration = Duration::from_secs(5);
+/// How long a search may wait for a core.
+const CORE_PATIENCE: Duration = Duration::from_secs(5);
 
 pub struct Load {
     requests: Gauge,
@@ -68,20 +68,26 @@ impl Load {
         Ok(())
     }
 
-    /// Makes a list on a thread of its own, as a long one would hold up every other task.
-    pub async fn list(
+    /// Does long work on a thread of its own, as it would hold up every other task.
+    pub async fn aside<T: Send + 'static>(
         &self,
-        make: impl FnOnce() -> Result<Vec<u8>, Failure> + Send + 'static,
-    ) -> Result<Bytes, Failure> {
-        let core = timeout(LIST_PATIENCE, self.cores.clone().acquire_owned())
+        work: impl FnOnce() -> T + Send + 'static,
+    ) -> Result<T, Failure> {
+        let core = timeout(CORE_PATIENCE, self.cores.clone().acquire_owned())
             .await
             .map_err(|_| overloaded())?;
-        self.replies.add_within(0, MAX_REPLY_BYTES)?;
         let (made, _core) =
-            spawn_blocking(move || (make(), core)).await.map_err(|_| Failure::internal())?;
-        made.map(|bytes| {
-            Bytes::from_owner(Reply { _share: self.replies.add(bytes.len()).0, bytes })
-        })
+            spawn_blocking(move || (work(), core)).await.map_err(|_| Failure::internal())?;
+        Ok(made)
+    }
+
+    /// Counts what a reply holds until its client has read it.
+    pub fn reply(&self, bytes: usize) -> Result<Share, Failure> {
+        self.replies.add_within(bytes, MAX_REPLY_BYTES)
+    }
+
+    pub fn hold(&self, bytes: Vec<u8>) -> Result<Bytes, Failure> {
+        Ok(Bytes::from_owner(Reply { _share: self.reply(bytes.len())?, bytes }))
     }
 }
 

@@ -6,6 +6,7 @@ mod edge;
 mod failure;
 mod identity;
 mod listener;
+mod listing;
 mod load;
 mod networking;
 mod openapi;

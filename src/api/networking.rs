@@ -8,9 +8,9 @@ use axum::extract::{Request, State};
 use axum::http::HeaderValue;
 use axum::routing::{MethodFilter, on};
 
-use super::{Answer, App, Failure, request, respond};
+use super::{Answer, App, Failure, listing, request, respond};
 use crate::config::AuthStrategy;
-use crate::resources::{self, Call, Groundwork, Handler, Method, Operation, Reader};
+use crate::resources::{self, Call, Groundwork, Handler, Method, Operation};
 
 /// Set on the reply to a write that is stored, and not yet in OVN.
 pub const PENDING: &str = "x-nucleon-pending";
@@ -49,7 +49,7 @@ async fn serve(app: Arc<App>, operation: Arc<Operation>, request: Request) -> An
     if operation.request.is_some() && !body.is_object() && !body.is_null() {
         return Err(Failure::malformed("The body must be a JSON object"));
     }
-    let call = Call {
+    let call = Arc::new(Call {
         caller,
         path: request::path(&mut parts).await?,
         query: request::query(&parts)?,
@@ -58,9 +58,27 @@ async fn serve(app: Arc<App>, operation: Arc<Operation>, request: Request) -> An
         origin: request::origin(&app.config, &parts.headers),
         config: app.config.clone(),
         hosts: app.worker.hosts(),
-    };
-    match operation.admit()? {
-        Handler::Read(handler) => read(&app, &operation, handler, call.into()).await,
+    });
+    let handler = operation.admit()?;
+    if let Some(Groundwork { is_due, lay }) = operation.groundwork
+        && is_due(call.view(&app.store.snapshot().model))
+    {
+        let call = call.clone();
+        app.store.write(move |fork| lay(fork, &call)).await??;
+    }
+    match handler {
+        // With no id in its path, a read may survey the whole cloud.
+        Handler::Read(read) if call.path.is_empty() => {
+            let snapshot = app.store.snapshot();
+            let reply = app.load.aside(move || read(call.view(&snapshot.model))).await??;
+            Ok(respond(operation.status, app.load.hold(reply)?))
+        }
+        Handler::Read(read) => {
+            Ok(respond(operation.status, read(call.view(&app.store.snapshot().model))?))
+        }
+        Handler::List(list) => {
+            Ok(respond(operation.status, listing::body(&app, list, call).await?))
+        }
         Handler::Write(write) => {
             let (reply, receipt) = app.store.write(move |fork| write(fork, &call)).await??;
             let mut response = respond(operation.status, reply);
@@ -70,16 +88,4 @@ async fn serve(app: Arc<App>, operation: Arc<Operation>, request: Request) -> An
             Ok(response)
         }
     }
-}
-
-async fn read(app: &App, operation: &Operation, handler: Reader, call: Arc<Call>) -> Answer {
-    if let Some(Groundwork { is_due, lay }) = operation.groundwork
-        && is_due(call.view(&app.store.snapshot().model))
-    {
-        let call = call.clone();
-        app.store.write(move |fork| lay(fork, &call)).await??;
-    }
-    let (store, is_list) = (app.store.clone(), call.path.is_empty());
-    let make = move || Ok(handler(call.view(&store.snapshot().model))?);
-    Ok(respond(operation.status, if is_list { app.load.list(make).await? } else { make()?.into() }))
 }

@@ -44,7 +44,8 @@ impl Import<'_> {
                 continue;
             }
             self.group(uuid, row, Some(uuid) == default);
-            for (acl, row) in self.northbound.children(row, "acls", Table::Acl) {
+            for (acl, row) in self.northbound.children((Table::PortGroup, uuid), "acls", Table::Acl)
+            {
                 match key(row, "ovirt_port_group_id") {
                     Some(_) => self.rule(acl, row, Id::new(uuid), &ids),
                     None => self.report.note(

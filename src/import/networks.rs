@@ -36,18 +36,19 @@ impl Import<'_> {
                 );
             }
             network.mtu = mtu.and_then(Result::ok).unwrap_or(self.site.default_mtu);
-            let segment = self.segment(&network, row);
+            let segment = self.segment(&network);
             self.fork.put(segment);
             self.note_additions(
                 &network,
-                row,
+                (Table::Switch, uuid),
                 &["acls", "qos_rules", "load_balancer", "dns_records"],
             );
             self.fork.put(network);
         }
     }
 
-    fn segment(&mut self, network: &Network, switch: &Row) -> Segment {
+    fn segment(&mut self, network: &Network) -> Segment {
+        let switch = (Table::Switch, network.id.uuid());
         let mut ports = self.northbound.children(switch, "ports", Table::SwitchPort);
         let Some((uuid, link)) = ports.find(|(_, port)| port.get("type").text() == "localnet")
         else {

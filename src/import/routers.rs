@@ -17,7 +17,11 @@ impl Import<'_> {
             let admin_state_up = row.get("enabled").bool() != Some(false);
             let router =
                 Router { name: row.get("name").text().into(), admin_state_up, ..self.draft(uuid) };
-            let ports = Vec::from_iter(self.northbound.children(row, "ports", Table::RouterPort));
+            let ports = Vec::from_iter(self.northbound.children(
+                (Table::Router, uuid),
+                "ports",
+                Table::RouterPort,
+            ));
             let is_named = |port: &Row| {
                 port.get("name")
                     .text()
@@ -37,9 +41,17 @@ impl Import<'_> {
                     "is another tool's router: it is listed, and its row is never written",
                 );
             }
-            self.note_additions(&router, row, &["nat", "policies", "load_balancer"]);
-            for (_, port) in ports {
-                self.note_additions(&router, port, &["gateway_chassis", "ha_chassis_group"]);
+            self.note_additions(
+                &router,
+                (Table::Router, uuid),
+                &["nat", "policies", "load_balancer"],
+            );
+            for (port, _) in ports {
+                self.note_additions(
+                    &router,
+                    (Table::RouterPort, port),
+                    &["gateway_chassis", "ha_chassis_group"],
+                );
             }
             self.fork.put(router);
         }
@@ -49,7 +61,7 @@ impl Import<'_> {
     pub(super) fn routes(&mut self) {
         let model = Model::clone(&self.fork);
         for mut router in model.routers.iter().cloned() {
-            let Some(row) = self.northbound.find(Table::Router, router.id.uuid()) else { continue };
+            let parent = (Table::Router, router.id.uuid());
             let gateway =
                 model.gateway_port(&router).into_iter().flat_map(|port| model.addresses_of(port));
             let default = gateway.filter_map(|(_, subnet)| {
@@ -60,7 +72,7 @@ impl Import<'_> {
             });
             let known: Vec<Route> = default.collect();
             let mut seen = Vec::new();
-            for (uuid, row) in self.northbound.children(row, "static_routes", Table::Route) {
+            for (uuid, row) in self.northbound.children(parent, "static_routes", Table::Route) {
                 let is_valid = |route: &Route| {
                     routes::check(&Router { routes: [*route].into(), ..router.clone() }, &model)
                         .is_ok()

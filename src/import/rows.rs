@@ -65,11 +65,7 @@ impl<'a> Import<'a> {
 
     fn counterpart(&self, wanted: Wanted<'_>, owner: Key, names: &Names<'_>) -> Option<Uuid> {
         let child = |table, parent, column, is_it: &dyn Fn(&Row) -> bool| {
-            let mut children = self.northbound.children(
-                self.northbound.find(table, parent)?,
-                column,
-                wanted.table(),
-            );
+            let mut children = self.northbound.children((table, parent), column, wanted.table());
             children.find(|(_, row)| is_it(row)).map(|(uuid, _)| uuid)
         };
         match wanted.table() {
@@ -125,8 +121,14 @@ impl<'a> Import<'a> {
     }
 
     /// Reports the columns of a resource's row in which someone has hung rows of their own.
-    pub(super) fn note_additions(&mut self, record: &impl Record, row: &Row, columns: &[&str]) {
-        for column in columns.iter().filter(|column| !row.get(column).members().is_empty()) {
+    pub(super) fn note_additions(
+        &mut self,
+        record: &impl Record,
+        row: (Table, Uuid),
+        columns: &[&'static str],
+    ) {
+        for column in columns.iter().filter(|it| self.northbound.referred(row, it).next().is_some())
+        {
             self.report.odd(record, format_args!("keeps its hand-made {column}"));
         }
     }

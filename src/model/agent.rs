@@ -133,6 +133,10 @@ impl Hosts {
         self.agents.iter().map(|(id, sighting)| (*id, sighting))
     }
 
+    pub fn len(&self) -> usize {
+        self.agents.len()
+    }
+
     pub fn is_empty(&self) -> bool {
         self.agents.is_empty()
     }

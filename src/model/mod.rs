@@ -62,8 +62,8 @@ pub use security_group::{
 };
 pub use segment::{NetworkType, Segment};
 pub use subnet::{AddressScope, Ipv6Mode, Route, Subnet, SubnetPool};
-pub use table::Facet;
 use table::Table;
+pub use table::{Course, Facet};
 pub use trunk::{Trunk, Trunking};
 
 /// What every record has.

@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
 use super::{
-    Binding, Facet, FloatingIp, Indexed, Network, Pool, QosPolicy, Router, SecurityGroup, Standard,
-    Subnet, Trunk, Trunking, is_default,
+    Binding, Facet, FloatingIp, Indexed, Model, Network, Pool, QosPolicy, Router, SecurityGroup,
+    Standard, Subnet, Trunk, Trunking, is_default,
 };
 use crate::types::ip::{self, Family, Span};
 use crate::types::{Id, Mac, Scalar, words};
@@ -188,6 +188,17 @@ impl Port {
     }
 }
 
+impl Model {
+    /// A network's named ports whose names have the first label of `name`.
+    pub fn ports_called(&self, network: Id<Network>, name: &str) -> impl Iterator<Item = &Port> {
+        self.ports.with(Facet::Label, label(network, name))
+    }
+}
+
+fn label(network: Id<Network>, name: &str) -> Scalar<'static> {
+    format!("{network} {}", name.split('.').next().unwrap_or(name)).into()
+}
+
 impl Indexed for Port {
     fn facets(&self) -> Vec<(Facet, Scalar<'_>)> {
         let mut facets = vec![
@@ -204,7 +215,10 @@ impl Indexed for Port {
         facets.extend(self.groups().map(|group| (Facet::Group, group.into())));
         facets.extend(self.borrowed_ips().map(|address| (Facet::Pair, address.into())));
         facets.extend(self.router().map(|router| (Facet::Router, router.into())));
-        facets.extend(self.is_named().then(|| (Facet::Named, self.network_id.into())));
+        if self.is_named() {
+            facets.push((Facet::Named, self.network_id.into()));
+            facets.push((Facet::Label, label(self.network_id, &self.dns_name)));
+        }
         facets.extend(self.subport().map(|(trunk, _)| (Facet::Trunk, trunk.into())));
         facets.extend(self.qos_policy.map(|policy| (Facet::QosPolicy, policy.into())));
         match self.duty {

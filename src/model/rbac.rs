@@ -65,6 +65,14 @@ impl Model {
         [EVERYONE, project].iter().any(|target| self.grant_to(object, access, target).is_some())
     }
 
+    /// The records of a kind to which a project has some access that a policy gives.
+    pub fn granted(&self, kind: Kind, project: &str) -> impl Iterator<Item = Uuid> {
+        let targets = [EVERYONE, project].map(|project| target(kind, project));
+        let policies =
+            targets.into_iter().flat_map(|it| self.rbac_policies.with(Facet::Target, it));
+        policies.map(|policy| policy.object)
+    }
+
     pub fn grants_of(&self, object: Uuid) -> impl Iterator<Item = &RbacPolicy> {
         self.rbac_policies.with(Facet::Object, object)
     }
@@ -74,11 +82,16 @@ fn grant(object: Uuid, access: Access, target: &str) -> Scalar<'static> {
     format!("{object} {} {target}", access.word()).into()
 }
 
+fn target(kind: Kind, project: &str) -> Scalar<'static> {
+    format!("{} {project}", kind.name()).into()
+}
+
 impl Indexed for RbacPolicy {
     fn facets(&self) -> Vec<(Facet, Scalar<'_>)> {
         vec![
             (Facet::Object, self.object.into()),
             (Facet::Grant, grant(self.object, self.access, &self.target)),
+            (Facet::Target, target(self.object_key().kind, &self.target)),
         ]
     }
 }

@@ -1,9 +1,10 @@
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::str::FromStr;
 
 use ipnet::IpNet;
 use serde::{Deserialize, Serialize};
 
-use super::{AddressGroup, Facet, Indexed, Standard, is_default};
+use super::{AddressGroup, Facet, Indexed, Model, Standard, is_default};
 use crate::types::ip::Family;
 use crate::types::{Id, Scalar, words};
 
@@ -49,7 +50,7 @@ pub struct SecurityGroupDefaultStatefulness {
 }
 
 /// It has at most one of the three remotes.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Hash, Serialize, Deserialize)]
 pub struct Traffic {
     pub direction: Direction,
     pub ethertype: Ethertype,
@@ -86,7 +87,7 @@ impl Ethertype {
 }
 
 /// An IP protocol. It prints as it was given: by name or by number.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Hash, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub struct Protocol {
     pub number: u8,
@@ -161,15 +162,37 @@ impl Indexed for SecurityGroup {
 }
 
 impl Traffic {
+    /// The same for all that allow the same: `tcp` is `6`, and `0.0.0.0/0` is no prefix at all.
+    pub fn essence(&self) -> Self {
+        let remote_prefix = self.remote_prefix.filter(|prefix| prefix.prefix_len() > 0);
+        let protocol = self.protocol.map(|protocol| Protocol { name: None, ..protocol });
+        Self { protocol, remote_prefix, ..*self }
+    }
+
     fn facets(&self) -> impl Iterator<Item = (Facet, Scalar<'_>)> {
         let group = self.remote_group.map(|group| (Facet::RemoteGroup, group.into()));
         group.into_iter().chain(self.remote_addresses.map(|id| (Facet::AddressGroup, id.into())))
     }
 }
 
+impl SecurityGroupRule {
+    /// A rule of its group that allows the same, found at one cost however large the group is.
+    pub fn twin<'a>(&self, model: &'a Model) -> Option<&'a Self> {
+        let mut alike = model.security_group_rules.with(Facet::Traffic, self.fingerprint());
+        alike.find(|it| it.group == self.group && it.traffic.essence() == self.traffic.essence())
+    }
+
+    fn fingerprint(&self) -> i64 {
+        let mut hasher = DefaultHasher::new();
+        (self.group, self.traffic.essence()).hash(&mut hasher);
+        hasher.finish().cast_signed()
+    }
+}
+
 impl Indexed for SecurityGroupRule {
     fn facets(&self) -> Vec<(Facet, Scalar<'_>)> {
-        self.traffic.facets().chain([(Facet::Group, self.group.into())]).collect()
+        let own = [(Facet::Group, self.group.into()), (Facet::Traffic, self.fingerprint().into())];
+        self.traffic.facets().chain(own).collect()
     }
 }
 

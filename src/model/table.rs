@@ -1,7 +1,9 @@
 //! The records of one kind, in order of id, with their index.
 
-use std::ops::Bound;
+use std::iter::Rev;
+use std::ops::Bound::{self, Excluded, Included};
 
+use itertools::Either;
 use rpds::{RedBlackTreeMapSync, RedBlackTreeSetSync};
 use uuid::Uuid;
 
@@ -36,6 +38,10 @@ pub enum Facet {
     Object,
     /// All that an RBAC policy says.
     Grant,
+    /// The kind that an RBAC policy shares, and with whom.
+    Target,
+    /// A rule's group, and the traffic that it allows.
+    Traffic,
     /// The project of an automatic topology's network.
     Automatic,
     /// An agent's type.
@@ -50,6 +56,8 @@ pub enum Facet {
     Metadata,
     /// The network of a port that has DNS records.
     Named,
+    /// That network, and the first label of the port's name.
+    Label,
     /// Each beginning of a router's list of gateway chassis: `a`, `a,b` and so on.
     Succession,
 }
@@ -61,6 +69,13 @@ impl Facet {
 }
 
 type Counts = RedBlackTreeMapSync<(Facet, Scalar<'static>), usize>;
+
+/// A way through records in order of id.
+pub struct Course<R> {
+    /// It starts past this id, or else at an end.
+    pub past: Option<Id<R>>,
+    pub descends: bool,
+}
 
 #[derive(Clone)]
 pub struct Table<R> {
@@ -84,12 +99,20 @@ impl<R: Record> Table<R> {
         self.records.values()
     }
 
-    /// The records whose ids lie between two bounds.
-    pub fn between(
+    /// Every record along a course.
+    pub fn walk(&self, course: &Course<R>) -> impl Iterator<Item = &R> + use<'_, R> {
+        course.follow(self.records.range(course.bounds(|id| id)).map(|(_, record)| record))
+    }
+
+    /// The ids along a course whose records have `value` for `facet`.
+    pub fn walk_with(
         &self,
-        bounds: (Bound<Id<R>>, Bound<Id<R>>),
-    ) -> impl DoubleEndedIterator<Item = &R> {
-        self.records.range(bounds).map(|(_, record)| record)
+        course: &Course<R>,
+        facet: Facet,
+        value: &Scalar<'static>,
+    ) -> impl Iterator<Item = Id<R>> + use<'_, R> {
+        let entries = self.index.range(course.bounds(|id| (facet, value.clone(), id)));
+        course.follow(entries.map(|(_, _, id)| *id))
     }
 
     /// The records that have `value` for `facet`, in order of id.
@@ -98,19 +121,14 @@ impl<R: Record> Table<R> {
         facet: Facet,
         value: V,
     ) -> impl Iterator<Item = &R> {
-        self.lookup(facet, value.into().into_owned())
+        let course = Course { past: None, descends: false };
+        self.walk_with(&course, facet, &value.into().into_owned()).filter_map(|id| self.get(id))
     }
 
     /// How many records [`Self::with`] would give, in one look-up.
     pub fn count(&self, facet: Facet, value: &str) -> usize {
         debug_assert!(facet.is_counted());
         self.counts.get(&(facet, value.to_owned().into())).copied().unwrap_or(0)
-    }
-
-    fn lookup(&self, facet: Facet, value: Scalar<'static>) -> impl Iterator<Item = &R> {
-        let first = (facet, value.clone(), Id::new(Uuid::nil()));
-        let last = (facet, value, Id::new(Uuid::max()));
-        self.index.range(first..=last).filter_map(|(_, _, id)| self.get(*id))
     }
 
     pub(super) fn document(&self, id: Id<R>) -> serde_json::Result<Option<(&str, String)>> {
@@ -132,6 +150,26 @@ impl<R: Record> Table<R> {
             Some(record) => self.records.insert_mut(id, record),
             None => drop(self.records.remove_mut(&id)),
         }
+    }
+}
+
+impl<R> Course<R> {
+    /// Whether it meets `a` before `b`.
+    pub fn precedes(&self, a: Id<R>, b: Id<R>) -> bool {
+        if self.descends { a > b } else { a < b }
+    }
+
+    fn bounds<K>(&self, key: impl Fn(Id<R>) -> K) -> (Bound<K>, Bound<K>) {
+        let end = |uuid| Included(key(Id::new(uuid)));
+        match self.past {
+            None => (end(Uuid::nil()), end(Uuid::max())),
+            Some(id) if self.descends => (end(Uuid::nil()), Excluded(key(id))),
+            Some(id) => (Excluded(key(id)), end(Uuid::max())),
+        }
+    }
+
+    fn follow<I: DoubleEndedIterator>(&self, ascending: I) -> Either<Rev<I>, I> {
+        if self.descends { Either::Left(ascending.rev()) } else { Either::Right(ascending) }
     }
 }
 

@@ -3,20 +3,23 @@
 
 use std::collections::BTreeSet;
 
-use super::Unit;
+use super::render::dns;
+use super::{Dirty, Unit};
+use crate::config::Config;
 use crate::model::{
     Duty, Facet, FloatingIp, Key, Kind, LogResource, Model, Network, Port, PortForwarding, QosRule,
     Record, Router, SecurityGroup, Segment, Subnet,
 };
 use crate::types::Id;
 
-/// The units to render again after `keys` changed between two Models.
+/// Adds what must be rendered again after `keys` changed between two Models.
 pub fn dependents(
     keys: impl IntoIterator<Item = Key>,
-    before: &Model,
-    after: &Model,
-) -> BTreeSet<Unit> {
-    let mut change = Change { before, after, units: BTreeSet::new() };
+    [before, after]: [&Model; 2],
+    config: &Config,
+    dirty: &mut Dirty,
+) {
+    let mut change = Change { before, after, config, dirty };
     for key in keys {
         match key.kind {
             Kind::Network => change.network(key.id()),
@@ -31,15 +34,15 @@ pub fn dependents(
             Kind::LogResource => change.log(key.id()),
             _ => {}
         }
-        change.units.extend(key.kind.has_rows().then_some(Unit::Record(key)));
+        change.dirty.units.extend(key.kind.has_rows().then_some(Unit::Record(key)));
     }
-    change.units
 }
 
 struct Change<'a> {
     before: &'a Model,
     after: &'a Model,
-    units: BTreeSet<Unit>,
+    config: &'a Config,
+    dirty: &'a mut Dirty,
 }
 
 impl<'a> Change<'a> {
@@ -53,13 +56,13 @@ impl<'a> Change<'a> {
     }
 
     fn add<'r, R: Record>(&mut self, records: impl IntoIterator<Item = &'r R>) {
-        self.units.extend(records.into_iter().map(|record| Unit::of(record.id())));
+        self.dirty.units.extend(records.into_iter().map(|record| Unit::of(record.id())));
     }
 
     fn add_ports(&mut self, ports: impl Iterator<Item = &'a Port>) {
         for port in ports {
-            self.units.insert(Unit::of(port.id));
-            self.units.extend(port.router().map(Unit::of));
+            self.dirty.units.insert(Unit::of(port.id));
+            self.dirty.units.extend(port.router().map(Unit::of));
         }
     }
 
@@ -72,14 +75,14 @@ impl<'a> Change<'a> {
     }
 
     fn add_group(&mut self, id: Id<SecurityGroup>) {
-        self.units.insert(Unit::of(id));
+        self.dirty.units.insert(Unit::of(id));
         self.add(self.after.rules_of(id));
     }
 
     /// Whether a network is physical decides how routers and queues work on it.
     fn segment(&mut self, id: Id<Segment>) {
         for network in self.versions(id).map(|segment| segment.network_id) {
-            self.units.insert(Unit::of(network));
+            self.dirty.units.insert(Unit::of(network));
             if self.before.is_physical(network) != self.after.is_physical(network) {
                 self.add_users(network);
             }
@@ -97,11 +100,13 @@ impl<'a> Change<'a> {
     }
 
     fn port_forwarding(&mut self, id: Id<PortForwarding>) {
-        self.units.extend(self.versions(id).map(|forwarding| Unit::of(forwarding.floating_ip)));
+        self.dirty
+            .units
+            .extend(self.versions(id).map(|forwarding| Unit::of(forwarding.floating_ip)));
     }
 
     fn log(&mut self, id: Id<LogResource>) {
-        self.units.extend([Unit::DropGroup, Unit::LogMeter]);
+        self.dirty.units.extend([Unit::DropGroup, Unit::LogMeter]);
         for model in [self.before, self.after] {
             let Some(log) = model.get(id) else { continue };
             let groups = model.security_groups.iter().filter(|group| log.covers(group, model));
@@ -127,13 +132,13 @@ impl<'a> Change<'a> {
             self.add_users(id);
         }
         if self.alters(id, |network| &network.dns_domain) {
-            self.units.insert(Unit::names(id));
+            self.dirty.units.insert(Unit::names(id));
         }
     }
 
     /// Its ports refer to its DHCP row, or hold a copy. Routers advertise it and route by it.
     fn subnet(&mut self, id: Id<Subnet>) {
-        self.units.insert(Unit::of(id));
+        self.dirty.units.insert(Unit::of(id));
         self.add_ports(self.after.ports.with(Facet::Subnet, id));
     }
 
@@ -143,9 +148,20 @@ impl<'a> Change<'a> {
         }
     }
 
+    /// The names that a port had, and those that it has.
+    fn names(&mut self, id: Id<Port>) {
+        for model in [self.before, self.after] {
+            let Some(port) = model.get(id).filter(|port| port.is_named()) else { continue };
+            let records = dns::records(port.network_id, [port].into_iter(), model, self.config);
+            self.dirty.add_names(port.network_id, records.into_iter().map(|(name, _)| name));
+        }
+    }
+
     fn port(&mut self, id: Id<Port>) {
         let after = self.after;
-        let is_renamed = self.alters(id, |port| (port.is_named(), &port.dns_name, &port.fixed_ips));
+        if self.alters(id, |port| (port.is_named(), &port.dns_name, &port.fixed_ips)) {
+            self.names(id);
+        }
         let borrows_anew = self.alters(id, |port| &port.address_pairs);
         let is_logged_anew = after.logs.with(Facet::Port, id).next().is_some()
             && self.alters(id, |port| Vec::from_iter(port.groups()));
@@ -156,9 +172,7 @@ impl<'a> Change<'a> {
             if let Some(router) = port.router().filter(|_| routes_anew) {
                 self.add(after.floatingips.with(Facet::Router, router));
             }
-            self.units.extend(port.router().map(Unit::of));
-            self.units
-                .extend((is_renamed && port.is_named()).then(|| Unit::names(port.network_id)));
+            self.dirty.units.extend(port.router().map(Unit::of));
             // The ports whose addresses it borrows name it as a parent.
             for address in port.borrowed_ips().filter(|_| borrows_anew) {
                 self.add(
@@ -173,7 +187,7 @@ impl<'a> Change<'a> {
                 Some(Duty::Metadata) => {
                     port.fixed_ips.iter().for_each(|fixed| self.subnet(fixed.subnet_id))
                 }
-                Some(Duty::Floating(floating)) => _ = self.units.insert(Unit::of(floating)),
+                Some(Duty::Floating(floating)) => _ = self.dirty.units.insert(Unit::of(floating)),
                 _ => self.add(after.floatingips.with(Facet::Port, id)),
             }
         }
@@ -182,8 +196,8 @@ impl<'a> Change<'a> {
     /// The port that it leads to shows its address. A plain gateway gets chassis for its sake.
     fn floating_ip(&mut self, id: Id<FloatingIp>) {
         for floating in self.versions(id) {
-            self.units.extend(floating.association.map(|to| Unit::of(to.port)));
-            self.units.extend(floating.router().map(Unit::of));
+            self.dirty.units.extend(floating.association.map(|to| Unit::of(to.port)));
+            self.dirty.units.extend(floating.router().map(Unit::of));
         }
     }
 }

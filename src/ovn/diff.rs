@@ -5,11 +5,14 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use uuid::Uuid;
 
-use super::Northbound;
-use super::Unit;
+use super::dirty::Names;
+use super::render::dns;
 use super::rows::{Link, Rendered, RowId, Rows};
-use super::tables::Column;
+use super::tables::{Column, Table};
+use super::{Northbound, Unit};
+use crate::model::Network;
 use crate::ovsdb::{Atom, Condition, Datum, Mutation, Operation, Row};
+use crate::types::Id;
 
 /// One transaction, for any number of resources.
 pub struct Plan<'a> {
@@ -45,6 +48,19 @@ impl<'a> Plan<'a> {
                 }
             }
         }
+    }
+
+    /// Corrects some of a network's DNS records, and says whether it could. A row that may have
+    /// to be made or removed is for [`Self::add`].
+    pub fn add_names(&mut self, network: Id<Network>, names: &Names, wanted: &Datum) -> bool {
+        let uuid = dns::row_id(network);
+        let actual = self.northbound.find(Table::Dns, uuid).map(|row| row.get("records"));
+        let Some(actual) = actual.filter(|it| it.pairs().len() > names.len()) else { return false };
+        let mutations = correct_keys("records", names.iter().map(String::as_str), wanted, actual);
+        if !mutations.is_empty() {
+            self.operations.push(Operation::mutate(Table::Dns.name(), uuid, mutations));
+        }
+        true
     }
 
     /// For a unit that OVN refuses: only what takes access away. Its stale rows go, and a port
@@ -118,10 +134,11 @@ impl<'a> Plan<'a> {
         for column in
             id.table.link_columns().filter(|&column| !Link { parent: id, column }.is_weak())
         {
-            if row.get(column).uuids().any(|child| self.northbound.owner(child).is_none()) {
+            let children = || self.northbound.linked(Link { parent: id, column });
+            if children().any(|child| self.northbound.owner(child).is_none()) {
                 return;
             }
-            conditions.push(Condition(column, "==", row.get(column).clone()));
+            conditions.push(Condition(column, "==", Datum::set(children())));
         }
         self.operations.push(Operation::Delete { table: id.table.name(), r#where: conditions });
     }

@@ -8,6 +8,7 @@ pub mod adoption;
 mod dependents;
 pub mod dhcp_option;
 mod diff;
+mod dirty;
 pub mod foreign;
 pub mod guard;
 mod northbound;
@@ -20,8 +21,9 @@ mod unit;
 
 pub use dependents::dependents;
 pub use diff::Plan;
+pub use dirty::Dirty;
 pub use northbound::Northbound;
-pub use render::{ROW_PREFIX, render, row_name};
+pub use render::{ROW_PREFIX, render, render_names, row_name};
 pub use rows::Rows;
 pub use tables::Table;
 pub use unit::Unit;

@@ -1,13 +1,16 @@
 //! The writer's copy of the Northbound database, indexed by owner and by child.
+//!
+//! References to children are kept beside the rows, not in them: a group may have 100,000, and
+//! one more must not cost in proportion.
 
 use std::collections::{BTreeSet, HashMap};
 use std::hash::Hash;
 
 use uuid::Uuid;
 
-use super::Unit;
 use super::rows::{Link, RowId};
 use super::tables::{self, GLOBAL, OWNER, Table};
+use super::{Dirty, Unit};
 use crate::ovsdb::{Delta, Edit, Replica, Row, Update, Watch};
 
 #[derive(Default)]
@@ -16,6 +19,7 @@ pub struct Northbound {
     owners: HashMap<Uuid, Unit>,
     owned: HashMap<Unit, Vec<RowId>>,
     links: HashMap<Uuid, Vec<Link>>,
+    children: HashMap<Link, BTreeSet<Uuid>>,
     foreign_change: bool,
 }
 
@@ -26,12 +30,26 @@ impl Northbound {
 
     /// Applies an update, and adds the resources whose rows it touched to `dirty`. Our own
     /// writes come back here too, and looking at them again finds nothing to do.
-    pub fn apply(&mut self, update: Update, dirty: &mut BTreeSet<Unit>) {
+    pub fn apply(&mut self, mut update: Update, dirty: &mut Dirty) {
         let Some(table) = Table::named(update.table) else { return self.replica.apply(update) };
         let id = RowId { table, uuid: update.uuid };
-        for (column, child) in self.toggled_links(id, &update.edit) {
-            toggle(&mut self.links, child, Link { parent: id, column });
-            dirty.extend(self.owner(child));
+        if let (Some(Unit::Names(network)), Edit::Modify(deltas)) =
+            (self.owner(id.uuid), &update.edit)
+            && let [("records", Delta::Toggle(difference))] = &deltas[..]
+        {
+            let names = difference.pairs().iter().filter_map(|(name, _)| name.text());
+            dirty.add_names(network.id(), names.map(Into::into));
+            return self.replica.apply(update);
+        }
+        for link in table.link_columns().map(|column| Link { parent: id, column }) {
+            let toggled = match update.edit {
+                Edit::Delete => Vec::from_iter(self.linked(link)),
+                ref mut edit => edit.take(link.column).uuids().collect(),
+            };
+            for child in toggled {
+                self.toggle_link(link, child);
+                dirty.units.extend(self.owner(child));
+            }
         }
         self.replica.apply(update);
 
@@ -42,26 +60,24 @@ impl Northbound {
         };
         self.foreign_change |= old.or(new).is_none();
         for owner in old.into_iter().chain(new) {
-            dirty.insert(owner);
+            dirty.units.insert(owner);
             if old != new {
                 toggle(&mut self.owned, owner, id);
             }
         }
     }
 
-    /// The references that an edit adds or removes.
-    fn toggled_links(&self, id: RowId, edit: &Edit) -> Vec<(&'static str, Uuid)> {
-        let references = |column| match edit {
-            Edit::Insert(row) => Some(row.get(column)),
-            Edit::Delete => Some(self.row(id)?.get(column)),
-            Edit::Modify(deltas) => deltas.iter().find_map(|delta| match delta {
-                (name, Delta::Toggle(difference)) if *name == column => Some(difference),
-                _ => None,
-            }),
-        };
-        let columns =
-            id.table.link_columns().filter_map(|column| Some((column, references(column)?)));
-        columns.flat_map(|(column, set)| set.uuids().map(move |child| (column, child))).collect()
+    /// Applies updates for an owner that will then look at everything.
+    pub fn load(&mut self, updates: Vec<Update>) {
+        updates.into_iter().for_each(|update| self.apply(update, &mut Dirty::default()));
+    }
+
+    fn toggle_link(&mut self, link: Link, child: Uuid) {
+        toggle(&mut self.links, child, link);
+        let children = self.children.entry(link).or_default();
+        if !children.insert(child) && children.remove(&child) && children.is_empty() {
+            self.children.remove(&link);
+        }
     }
 
     /// The one row of NB_Global, which a new database lacks.
@@ -84,13 +100,24 @@ impl Northbound {
     }
 
     /// The rows of `table` that a column of `parent` refers to.
-    pub fn children<'a>(
-        &'a self,
-        parent: &'a Row,
-        column: &str,
+    pub fn children(
+        &self,
+        parent: (Table, Uuid),
+        column: &'static str,
         table: Table,
-    ) -> impl Iterator<Item = (Uuid, &'a Row)> {
-        parent.get(column).uuids().filter_map(move |uuid| Some((uuid, self.find(table, uuid)?)))
+    ) -> impl Iterator<Item = (Uuid, &Row)> {
+        self.referred(parent, column).filter_map(move |uuid| Some((uuid, self.find(table, uuid)?)))
+    }
+
+    /// What a column of references holds.
+    pub fn referred(
+        &self,
+        (table, uuid): (Table, Uuid),
+        column: &'static str,
+    ) -> impl Iterator<Item = Uuid> {
+        let parent = RowId { table, uuid };
+        let in_row = self.row(parent).into_iter().flat_map(move |row| row.get(column).uuids());
+        self.linked(Link { parent, column }).chain(in_row)
     }
 
     /// The rows of `table` that refer to `child`.
@@ -114,6 +141,10 @@ impl Northbound {
 
     pub(super) fn owned_by(&self, owner: Unit) -> &[RowId] {
         self.owned.get(&owner).map_or(&[], Vec::as_slice)
+    }
+
+    pub(super) fn linked(&self, link: Link) -> impl Iterator<Item = Uuid> {
+        self.children.get(&link).into_iter().flatten().copied()
     }
 
     pub(super) fn links_to(&self, child: Uuid) -> &[Link] {

@@ -38,7 +38,7 @@ pub fn southbound_watches() -> Vec<Watch> {
 #[derive(Default)]
 pub struct PortStates {
     replica: Replica,
-    /// Each port's row in each table.
+    /// The row of each port in each table, and of each chassis in Chassis_Private.
     rows: HashMap<(&'static str, Uuid), Uuid>,
     /// The `nb_cfg` that each migration's target must echo, by port and chassis.
     awaited: BTreeMap<(Id<Port>, Uuid), i64>,
@@ -59,7 +59,7 @@ impl PortStates {
         let known = std::mem::take(&mut self.awaited);
         for &port in dirty.iter() {
             let targets: Vec<Uuid> = self
-                .row(BINDING, port)
+                .row(BINDING, port.uuid())
                 .iter()
                 .flat_map(|row| row.get(ADDITIONAL).uuids())
                 .collect();
@@ -87,26 +87,30 @@ impl PortStates {
     fn apply(&mut self, update: Update, dirty: &mut BTreeSet<Id<Port>>) {
         let (table, uuid) = (update.table, update.uuid);
         let was_known = self.replica.row(table, uuid).is_some();
-        let old = self.port_of(table, uuid);
+        let old = self.subject(table, uuid);
         self.replica.apply(update);
-        let new = self.port_of(table, uuid);
+        let new = self.subject(table, uuid);
         // A row may be replaced by another of its name, whose update came first.
-        if let Some(port) = old.filter(|port| self.rows.get(&(table, port.uuid())) == Some(&uuid)) {
-            self.rows.remove(&(table, port.uuid()));
+        if let Some(old) = old.filter(|&old| self.rows.get(&(table, old)) == Some(&uuid)) {
+            self.rows.remove(&(table, old));
         }
-        self.rows.extend(new.map(|port| ((table, port.uuid()), uuid)));
-        dirty.extend(old.into_iter().chain(new));
+        self.rows.extend(new.map(|new| ((table, new), uuid)));
+        if table != PRIVATE {
+            dirty.extend(old.into_iter().chain(new).map(Id::new));
+        }
         if table == CHASSIS && was_known {
             let is_there = |row: &Row| row.get(MAIN).uuids().any(|chassis| chassis == uuid);
             let bindings = self.replica.rows(BINDING).filter(|(_, row)| is_there(row));
-            dirty.extend(bindings.filter_map(|(binding, _)| self.port_of(BINDING, binding)));
+            let ports = bindings.filter_map(|(binding, _)| self.subject(BINDING, binding));
+            dirty.extend(ports.map(Id::new));
         }
     }
 
     pub fn facts(&self, port: Id<Port>) -> Facts {
-        let up =
-            self.row(SWITCH_PORT, port).is_some_and(|row| row.get("enabled").bool() != Some(false));
-        let Some(binding) = self.row(BINDING, port) else {
+        let up = self
+            .row(SWITCH_PORT, port.uuid())
+            .is_some_and(|row| row.get("enabled").bool() != Some(false));
+        let Some(binding) = self.row(BINDING, port.uuid()) else {
             return Facts { up, claims: Vec::new() };
         };
         let is_up = up && binding.get("up").bool() == Some(true);
@@ -125,18 +129,21 @@ impl PortStates {
     }
 
     fn has_caught_up(&self, port: Id<Port>, chassis: Uuid) -> bool {
-        let private =
-            self.replica.rows(PRIVATE).find(|(_, row)| row.get("chassis").uuids().eq([chassis]));
-        let echo = private.map(|(_, row)| row.get("nb_cfg").int());
+        let echo = self.row(PRIVATE, chassis).map(|row| row.get("nb_cfg").int());
         echo.zip(self.awaited.get(&(port, chassis))).is_some_and(|(echo, awaited)| echo >= *awaited)
     }
 
-    fn row(&self, table: &'static str, port: Id<Port>) -> Option<&Row> {
-        self.replica.row(table, *self.rows.get(&(table, port.uuid()))?)
+    fn row(&self, table: &'static str, subject: Uuid) -> Option<&Row> {
+        self.replica.row(table, *self.rows.get(&(table, subject))?)
     }
 
-    fn port_of(&self, table: &str, uuid: Uuid) -> Option<Id<Port>> {
-        let column = if table == BINDING { "logical_port" } else { "name" };
-        self.replica.row(table, uuid)?.get(column).text().parse().ok()
+    /// The port or the chassis that a row speaks of.
+    fn subject(&self, table: &str, uuid: Uuid) -> Option<Uuid> {
+        let row = self.replica.row(table, uuid)?;
+        match table {
+            PRIVATE => row.get("chassis").uuids().next(),
+            BINDING => row.get("logical_port").text().parse().ok(),
+            _ => row.get("name").text().parse().ok(),
+        }
     }
 }

@@ -15,7 +15,7 @@ pub struct RowId {
 }
 
 /// A column of one row that refers to another.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Link {
     pub parent: RowId,
     pub column: &'static str,

@@ -69,6 +69,23 @@ pub enum Edit {
     Delete,
 }
 
+impl Edit {
+    /// Takes out what it gives for one column, which leaves that column empty in a replica.
+    pub fn take(&mut self, column: &str) -> Datum {
+        let datum = match self {
+            Self::Insert(Row(columns)) => {
+                columns.iter_mut().find(|(name, _)| *name == column).map(|(_, datum)| datum)
+            }
+            Self::Modify(deltas) => deltas
+                .iter_mut()
+                .find(|(name, _)| *name == column)
+                .map(|(_, Delta::Replace(datum) | Delta::Toggle(datum))| datum),
+            Self::Delete => None,
+        };
+        datum.map_or(Datum::NONE, |datum| std::mem::replace(datum, Datum::NONE))
+    }
+}
+
 #[derive(Debug)]
 pub enum Delta {
     Replace(Datum),

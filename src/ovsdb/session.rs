@@ -146,10 +146,24 @@ impl Session {
     pub async fn changed(&mut self) -> Result<(), Error> {
         let held = self.locks.len();
         while self.updates.is_empty() && self.locks.len() == held {
-            let message = self.link.receive().await?;
-            self.handle(&serde_json::from_slice(&message)?)?;
+            self.hear().await?;
         }
         Ok(())
+    }
+
+    /// Lets updates pile up for a while.
+    pub async fn gather(&mut self, time: Duration) -> Result<(), Error> {
+        let listen = async {
+            loop {
+                self.hear().await?;
+            }
+        };
+        timeout(time, listen).await.unwrap_or(Ok(()))
+    }
+
+    async fn hear(&mut self) -> Result<(), Error> {
+        let message = self.link.receive().await?;
+        self.handle(&serde_json::from_slice(&message)?)
     }
 
     /// Joins the queue for a lock, which is held until the session is dropped.

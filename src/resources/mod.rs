@@ -34,7 +34,8 @@ mod tests;
 mod trunk;
 
 pub use common::{
-    Call, Error, Groundwork, Handler, Member, Method, Operation, Reader, Result, Shape,
+    Call, Effort, Error, Groundwork, Handler, Lister, Listing, Member, Method, Operation, Result,
+    Shape,
 };
 
 use crate::model::{AddressScope, LogResource, Port, RbacPolicy, Segment, Subnet};

@@ -4,7 +4,6 @@
 //! Until the second, OVN is as it was found, so an interrupted adoption starts again from
 //! nothing. After it, only the last is left.
 
-use std::collections::BTreeSet;
 use std::fs::{self, OpenOptions};
 use std::io::{self, Write};
 use std::os::unix::fs::OpenOptionsExt;
@@ -42,10 +41,7 @@ pub async fn rehearse(config: &Config, site: &Ovirt) -> Result<String, Error> {
     let mut session = Cluster::new(&config.ovn.northbound, NORTHBOUND)?.connect().await?;
     let mut northbound = Northbound::default();
     session.monitor(Northbound::watches(), &Bookmark::default()).await?;
-    session
-        .take_updates()
-        .into_iter()
-        .for_each(|update| northbound.apply(update, &mut BTreeSet::new()));
+    northbound.load(session.take_updates());
     if let Some(reason) = obstacle(&northbound) {
         return Err(Error::Halted(reason));
     }
@@ -84,10 +80,7 @@ pub async fn adopt(
     fence: &Fence,
     epoch: Epoch,
 ) -> Result<(), Error> {
-    session
-        .take_updates()
-        .into_iter()
-        .for_each(|update| northbound.apply(update, &mut BTreeSet::new()));
+    northbound.load(session.take_updates());
     let imported = import::read(northbound, &context.config, site, Time::now());
     let replace = move |fork: &mut Fork| {
         resources(&Model::clone(fork)).for_each(|key| fork.copy(key, &Model::default()));

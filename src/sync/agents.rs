@@ -3,7 +3,7 @@
 
 use std::convert::Infallible;
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::retry::Retry;
 use super::{Context, Error, until};
@@ -13,6 +13,11 @@ use crate::ovsdb::{Bookmark, Cluster, Replica, Session};
 use crate::resources::agent;
 use crate::store::{Epoch, Follower};
 use crate::types::Time;
+
+/// A survey looks at every agent, however few have answered. So the answers are gathered for this
+/// long for each agent, and heartbeats take the same share of a core in a cloud of any size.
+const REST_PER_AGENT: Duration = Duration::from_micros(200);
+const LONGEST_REST: Duration = Duration::from_secs(2);
 
 /// The agents as they were last stored, which stands in until OVN can be asked.
 pub fn stored(model: &Model) -> Hosts {
@@ -57,6 +62,7 @@ async fn follow(
             }
         }
         retry.succeeded();
+        session.gather(LONGEST_REST.min(REST_PER_AGENT * hosts.len() as u32)).await?;
         tokio::select! {
             changed = session.changed() => changed?,
             _ = epochs.changed() => {}

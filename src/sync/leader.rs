@@ -1,6 +1,5 @@
 //! Waits for the lock, takes over, and runs the holder's loops until it is lost.
 
-use std::collections::BTreeSet;
 use std::convert::Infallible;
 use std::sync::Arc;
 
@@ -84,10 +83,7 @@ async fn hold(
     if !session.monitor(Northbound::watches(), bookmark).await? {
         *northbound = Northbound::default();
     }
-    session
-        .take_updates()
-        .into_iter()
-        .for_each(|update| northbound.apply(update, &mut BTreeSet::new()));
+    northbound.load(session.take_updates());
     let checked = restore_guard::check(context, northbound).await?;
     let site = adoption::due(&context.config, &checked.model, northbound);
     if let Some(site) = site {

@@ -4,7 +4,6 @@
 //! change that the monitor shows, whoever made it. Each round renders them and sends the
 //! difference.
 
-use std::collections::BTreeSet;
 use std::convert::Infallible;
 use std::time::Duration;
 
@@ -16,7 +15,7 @@ use super::{Context, Error, Progress};
 use crate::model::Kind;
 use crate::ovn::guard::Fence;
 use crate::ovn::southbound::HEARTBEATS_PER_DOWN_TIME;
-use crate::ovn::{Northbound, Plan, Rows, Unit, dependents, foreign, render};
+use crate::ovn::{Dirty, Northbound, Plan, Rows, Unit, dependents, foreign, render, render_names};
 use crate::ovsdb::{Operation, Refusal, Session};
 use crate::store::{self, Advance, Epoch, Follower, Snapshot};
 
@@ -31,7 +30,7 @@ pub struct Writer<'a> {
     fence: Fence,
     epoch: Epoch,
     follower: Follower,
-    dirty: BTreeSet<Unit>,
+    dirty: Dirty,
     refusals: Refusals,
     /// Other systems' addresses may not be those that the Model knows.
     doubts_addresses: bool,
@@ -51,7 +50,8 @@ impl<'a> Writer<'a> {
         if !follower.current().descends_from(checked) {
             return Err(Error::Reloaded);
         }
-        let dirty = northbound.units().chain(Unit::all(&follower.current().model)).collect();
+        let units = northbound.units().chain(Unit::all(&follower.current().model)).collect();
+        let dirty = Dirty { units, ..Dirty::default() };
         let refusals = Refusals::new(context.store.clone(), epoch);
         Ok(Self {
             context,
@@ -81,7 +81,7 @@ impl<'a> Writer<'a> {
             }
             if retry_due <= now {
                 retry_due = now + RETRY_REFUSED;
-                self.dirty.extend(self.refusals.units());
+                self.dirty.units.extend(self.refusals.units());
             }
             tokio::select! {
                 biased;
@@ -107,9 +107,11 @@ impl<'a> Writer<'a> {
                 return Err(Error::Reloaded);
             }
             self.doubts_addresses |= keys.iter().any(|key| key.kind == Kind::Subnet);
-            self.dirty.extend(dependents(keys, &before.model, &snapshot.model));
+            let models = [&before.model, &snapshot.model];
+            dependents(keys, models, &self.context.config, &mut self.dirty);
         }
-        for batch in Vec::from_iter(std::mem::take(&mut self.dirty)).chunks(BATCH) {
+        self.write_names(&snapshot).await?;
+        for batch in Vec::from_iter(std::mem::take(&mut self.dirty.units)).chunks(BATCH) {
             self.write(batch).await?;
         }
         self.refusals.record().await?;
@@ -143,6 +145,24 @@ impl<'a> Writer<'a> {
         Ok(())
     }
 
+    /// Corrects single DNS records. Where that cannot be done, their whole row becomes dirty.
+    async fn write_names(&mut self, snapshot: &Snapshot) -> Result<(), Error> {
+        let (dirty, mut plan) = (std::mem::take(&mut self.dirty.names), Plan::new(self.northbound));
+        for (&network, names) in &dirty {
+            let wanted = render_names(network, names, &snapshot.model, &self.context.config);
+            if !plan.add_names(network, names, &wanted) {
+                self.dirty.units.insert(Unit::names(network));
+            }
+        }
+        let operations = plan.into_operations();
+        if !operations.is_empty()
+            && self.transact(self.fence.write(operations, snapshot.head.stamp)).await?.is_err()
+        {
+            self.dirty.units.extend(dirty.into_keys().map(Unit::names));
+        }
+        Ok(())
+    }
+
     /// Writes a batch. If OVN refuses it, halves it until the unit to blame is alone.
     async fn write(&mut self, batch: &[Unit]) -> Result<(), Error> {
         let mut parts = vec![batch];
@@ -155,7 +175,7 @@ impl<'a> Writer<'a> {
             match (outcome, part) {
                 (Ok(()), _) => part.iter().for_each(|&unit| self.refusals.accepted(unit, model)),
                 (Err(refusal), &[unit]) => match self.refusals.refused(unit, &refusal, model) {
-                    Verdict::TryAgain => _ = self.dirty.insert(unit),
+                    Verdict::TryAgain => _ = self.dirty.units.insert(unit),
                     Verdict::SetAside => {
                         _ = self
                             .attempt(part, |plan, unit, rows| plan.fail_closed(unit, rows))

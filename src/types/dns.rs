@@ -1,6 +1,8 @@
 //! Host and domain names.
 
-use std::net::IpAddr;
+use std::net::{IpAddr, Ipv6Addr};
+
+use itertools::Itertools;
 
 /// Checks a name of one or more labels, with a closing dot or without (RFC 1123).
 pub fn check(name: &str) -> Result<(), &'static str> {
@@ -43,4 +45,14 @@ pub fn reverse(address: IpAddr) -> String {
             digits.chars().rev().flat_map(|digit| [digit, '.']).chain("ip6.arpa".chars()).collect()
         }
     }
+}
+
+/// The inverse of [`reverse`].
+pub fn address(name: &str) -> Option<IpAddr> {
+    let forward = |labels: &str, between| labels.rsplit('.').join(between);
+    if let Some(octets) = name.strip_suffix(".in-addr.arpa") {
+        return forward(octets, ".").parse().ok();
+    }
+    let digits = forward(name.strip_suffix(".ip6.arpa")?, "");
+    u128::from_str_radix(&digits, 16).ok().map(|bits| Ipv6Addr::from_bits(bits).into())
 }

@@ -19,6 +19,16 @@ impl Mac {
         self.0 != [0; 6] && self.0 != [0xff; 6]
     }
 
+    /// As it prints.
+    pub fn ascii(self) -> [u8; 17] {
+        let mut text = [b':'; 17];
+        for (digits, octet) in text.chunks_mut(3).zip(self.0) {
+            let hex = [octet >> 4, octet & 15].map(|digit| b"0123456789abcdef"[usize::from(digit)]);
+            digits[..2].copy_from_slice(&hex);
+        }
+        text
+    }
+
     pub fn link_local(self) -> Ipv6Addr {
         self.eui64(Ipv6Addr::new(0xfe80, 0, 0, 0, 0, 0, 0, 0))
     }
@@ -55,8 +65,7 @@ impl TryFrom<String> for Mac {
 
 impl fmt::Display for Mac {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let [a, b, c, d, e, f] = self.0;
-        write!(out, "{a:02x}:{b:02x}:{c:02x}:{d:02x}:{e:02x}:{f:02x}")
+        out.write_str(str::from_utf8(&self.ascii()).map_err(|_| fmt::Error)?)
     }
 }
 

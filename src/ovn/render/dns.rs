@@ -3,19 +3,56 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::net::IpAddr;
 
+use uuid::Uuid;
+
 use super::{join, row_name};
 use crate::config::Config;
-use crate::model::{Facet, Model, Network};
+use crate::model::{Facet, Model, Network, Port};
+use crate::ovn::dirty::Names;
 use crate::ovn::rows::Rows;
 use crate::ovn::tables::Table;
 use crate::ovsdb::Datum;
 use crate::types::{Id, dns};
 
 pub fn render(rows: &mut Rows, id: Id<Network>, model: &Model, config: &Config) {
-    let (Some(network), Some(site)) = (model.get(id), &config.networks.dns_domain) else { return };
+    let records = records(id, model.ports.with(Facet::Named, id), model, config);
+    if !records.is_empty() {
+        rows.add(Table::Dns, row_id(id))
+            .under(Table::Switch, id.uuid(), "dns_records")
+            .set("records", Datum::map(records))
+            .id("ls_name", row_name(id));
+    }
+}
+
+pub fn row_id(network: Id<Network>) -> Uuid {
+    network.derive("dns")
+}
+
+/// The records that [`render`] gives these names, from only the ports that could answer to them.
+pub fn render_names(id: Id<Network>, names: &Names, model: &Model, config: &Config) -> Datum {
+    let called = names.iter().flat_map(|name| model.ports_called(id, name));
+    let addresses = names.iter().filter_map(|name| dns::address(name));
+    let holders = addresses.flat_map(|address| {
+        let everywhere = model.ports.with(Facet::Address, address);
+        everywhere.filter(|port| port.network_id == id && port.is_named())
+    });
+    let records = records(id, called.chain(holders), model, config).into_iter();
+    Datum::map(records.filter(|(name, _)| names.contains(name)))
+}
+
+/// Each name that some of a network's ports have, with its answer.
+pub fn records<'a>(
+    id: Id<Network>,
+    ports: impl Iterator<Item = &'a Port>,
+    model: &Model,
+    config: &Config,
+) -> Vec<(String, String)> {
+    let (Some(network), Some(site)) = (model.get(id), &config.networks.dns_domain) else {
+        return Vec::new();
+    };
     let domains = [site, &network.dns_domain].map(|domain| domain.trim_end_matches('.'));
     let (mut forward, mut records) = (BTreeMap::<String, BTreeSet<IpAddr>>::new(), Vec::new());
-    for port in model.ports.with(Facet::Named, id).filter(|port| !port.fixed_ips.is_empty()) {
+    for port in ports.filter(|port| !port.fixed_ips.is_empty()) {
         let Some(host) = dns::relative(&port.dns_name, site) else { continue };
         let full = domains
             .iter()
@@ -29,10 +66,5 @@ pub fn render(rows: &mut Rows, id: Id<Network>, model: &Model, config: &Config) 
         );
     }
     records.extend(forward.into_iter().map(|(name, addresses)| (name, join(addresses, " "))));
-    if !records.is_empty() {
-        rows.add(Table::Dns, id.derive("dns"))
-            .under(Table::Switch, id.uuid(), "dns_records")
-            .set("records", Datum::map(records))
-            .id("ls_name", row_name(id));
-    }
+    records
 }

@@ -3,7 +3,7 @@
 //! northd time.
 
 mod dhcp;
-mod dns;
+pub(super) mod dns;
 mod floating_ip;
 mod gateway;
 mod log;
@@ -17,6 +17,7 @@ use super::rows::Rows;
 use super::{Unit, adoption};
 use crate::config::Config;
 use crate::model::{Estate, Key, Kind, Model, Port};
+pub use dns::render_names;
 pub use security_group::DROP_GROUP;
 
 /// The reason for asking never changes the answer. A resource that is gone has no rows.

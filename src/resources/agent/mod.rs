@@ -83,7 +83,9 @@ impl Resource for Agent {
 
     fn delete(&self, fork: &mut Fork, call: &Call) -> Result<()> {
         fork.edit(self.id, |agent| agent.evicted = true);
-        schedule::revise_all(fork, &call.config);
+        if self.seen.agent_type == AgentType::Gateway {
+            schedule::revise_all(fork, &call.config);
+        }
         Ok(())
     }
 }

@@ -99,7 +99,7 @@ fn carriers(view: View<'_>) -> Result<Reply> {
 fn carried(view: View<'_>) -> Result<Reply> {
     let name = &l3_agent(view, Action::Read)?.seen.name;
     let routers = Vec::from_iter(view.model.routers.with(Facet::Host, name));
-    Ok(Presenter::whole(view).many("routers", &routers, None::<()>))
+    Ok(Presenter::whole(view).many("routers", &routers))
 }
 
 fn add(fork: &mut Fork, call: &Call) -> Result<Reply> {

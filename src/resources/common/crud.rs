@@ -75,7 +75,7 @@ impl<R: Resource> Collection<R> {
         let ids: Vec<_> =
             bodies.map(|body| self.create_one(fork, call, body)).collect::<Result<_>>()?;
         let created = ids.into_iter().map(|id| written(fork, id)).collect::<Result<Vec<_>>>()?;
-        Ok(Presenter::new(self.fields, call.view(fork)).many(many, &created, None::<()>))
+        Ok(Presenter::new(self.fields, call.view(fork)).many(many, &created))
     }
 
     fn create_one(&self, fork: &mut Fork, call: &Call, body: &Value) -> Result<Id<R>> {

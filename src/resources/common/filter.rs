@@ -1,10 +1,10 @@
-//! Turns a query string into tests on resources, and finds the index that narrows the search.
+//! Turns a query string into tests on resources, each with the index that can narrow a search.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Error, Field, Fields, Member, Resource, Result, Shape, View};
+use super::{Error, Field, Fields, Member, Place, Resource, Result, Shape, View};
 use crate::model::Facet;
-use crate::types::{Id, Scalar};
+use crate::types::Scalar;
 
 type Test<R> = Box<dyn Fn(&R, View<'_>) -> bool>;
 
@@ -18,13 +18,8 @@ pub struct Filter<R> {
 
 pub struct Criterion<R> {
     test: Test<R>,
-    shortcut: Option<Shortcut<R>>,
-}
-
-/// Where every match is to be found.
-enum Shortcut<R> {
-    Ids(Vec<Id<R>>),
-    Facet(Facet, BTreeSet<Scalar<'static>>),
+    /// Where every match is to be found.
+    shortcut: Option<Vec<Place<R>>>,
 }
 
 impl<R: Resource> Criterion<R> {
@@ -34,7 +29,8 @@ impl<R: Resource> Criterion<R> {
 
     /// Says that whatever passes has one of `values` under `facet`.
     pub fn within(self, facet: Facet, values: BTreeSet<Scalar<'static>>) -> Self {
-        Self { shortcut: Some(Shortcut::Facet(facet, values)), ..self }
+        let places = values.into_iter().map(|value| Place::Under(facet, value));
+        Self { shortcut: Some(places.collect()), ..self }
     }
 
     pub(super) fn passes(&self, resource: &R, view: View<'_>) -> bool {
@@ -45,8 +41,8 @@ impl<R: Resource> Criterion<R> {
     fn equals(field: &'static Field<R>, texts: &[&str]) -> Result<Self> {
         let values = field.member.shape.parse_all(field.name(), texts)?;
         let shortcut = match field.name() {
-            "id" => Some(Shortcut::Ids(texts.iter().copied().filter_map(R::parse_id).collect())),
-            _ => field.facet.map(|facet| Shortcut::Facet(facet, values.clone())),
+            "id" => Some(texts.iter().copied().filter_map(R::parse_id).map(Place::At).collect()),
+            _ => field.facet.map(|it| values.iter().map(|v| Place::Under(it, v.clone())).collect()),
         };
         let criterion =
             Self::new(move |resource, view| values.contains(&field.scalar(resource, view)));
@@ -87,34 +83,9 @@ impl<R: Resource> Criteria<R> {
         self.0.iter().all(|criterion| criterion.passes(resource, view))
     }
 
-    /// The fewest resources that an index offers, in order of id; `None` if no index applies.
-    pub fn candidates<'a>(&self, view: View<'a>) -> Option<Vec<&'a R>> {
-        let table = R::table(view.model);
-        let open = |shortcut: &'_ Shortcut<R>| -> Box<dyn Iterator<Item = &'a R>> {
-            match shortcut {
-                Shortcut::Ids(ids) => {
-                    Box::new(ids.clone().into_iter().filter_map(|id| table.get(id)))
-                }
-                &Shortcut::Facet(facet, ref values) => Box::new(
-                    values.clone().into_iter().flat_map(move |value| table.with(facet, value)),
-                ),
-            }
-        };
-        let shortcuts = self.0.iter().filter_map(|criterion| criterion.shortcut.as_ref());
-        let mut sources: Vec<_> = shortcuts.map(|shortcut| (open(shortcut), Vec::new())).collect();
-        // Read them in step and keep the first to end. Nova asks by project and by device, and
-        // that must cost the device's few ports, not the project's many.
-        while !sources.is_empty() {
-            for (source, found) in &mut sources {
-                let Some(resource) = source.next() else {
-                    found.sort_by_key(|resource: &&R| resource.id());
-                    found.dedup_by_key(|resource| resource.id());
-                    return Some(std::mem::take(found));
-                };
-                found.push(resource);
-            }
-        }
-        None
+    /// Each holds every match.
+    pub fn shortcuts(&self) -> impl Iterator<Item = &[Place<R>]> {
+        self.0.iter().filter_map(|criterion| criterion.shortcut.as_deref())
     }
 }
 

@@ -1,17 +1,20 @@
 //! Lists of any kind: filtered, sorted and paged.
 
 use std::cmp::Ordering;
-use std::ops::Bound::{Excluded, Unbounded};
 use std::sync::Arc;
 
 use serde_json::{Value, json};
 use url::form_urlencoded::Serializer;
 
 use super::filter::{self, Criteria};
-use super::present::{Presenter, fields_parameter};
+use super::listing::Found;
+use super::present::fields_parameter;
+use super::search::Search;
 use super::{
-    Call, Collection, Error, Field, Fields, Member, Operation, Reply, Resource, Result, Shape, View,
+    Call, Collection, Effort, Error, Field, Fields, Handler, Listing, Member, Method, Operation,
+    Resource, Result, Shape, View,
 };
+use crate::model::Course;
 use crate::policy::Action;
 
 /// The query parameters that are not filters. Old clients send `verbose`, which does nothing.
@@ -30,44 +33,46 @@ pub fn operation<R: Resource>(collection: &Arc<Collection<R>>) -> Operation {
             .doc("The page ends before the marker instead."),
     ];
     let (this, Collection { fields, many, path, noun, .. }) = (collection.clone(), &**collection);
-    let read = Operation::read(path, format!("List each {noun}"), move |view| list(&this, view));
+    let handler = Handler::List(Arc::new(move |view, effort| list(&this, view, effort)));
+    let read = Operation::new(Method::Get, path, format!("List each {noun}"), handler);
     Operation { groundwork: R::BEFORE_LIST, ..read }
         .query(controls.into_iter().chain(filter::parameters(fields)).collect())
         .gives(200, fields.shape(Action::Read).list().under(many.clone()))
 }
 
-fn list<R: Resource>(collection: &Collection<R>, view: View<'_>) -> Result<Reply> {
+fn list<R: Resource>(
+    collection: &Arc<Collection<R>>,
+    view: View<'_>,
+    effort: Effort,
+) -> Result<Option<Box<dyn Listing>>> {
     let (fields, scope) = (collection.fields, collection.scope(view)?);
     let criteria = Criteria::read(fields, view, CONTROLS)?.and(scope);
     let (order, page) = (Order::read(fields, view)?, Page::read(view)?);
     let is_listed =
-        |resource: &&R| criteria.pass(resource, view) && collection.shows(resource, view);
-    let size = page.limit.unwrap_or(usize::MAX);
+        |resource: &R| criteria.pass(resource, view) && collection.shows(resource, view);
+    let (size, is_by_id) = (page.limit.unwrap_or(usize::MAX), order.keys.is_empty());
+    // Indexes are in order of id, so such a page costs no more than its own items.
+    let past = page.marker.filter(|_| is_by_id).map(R::id);
+    let course = Course { past, descends: page.reverse };
+    let search = Search { view, course, most: if is_by_id { size } else { usize::MAX }, effort };
 
     // Found in the direction of travel, away from the marker.
-    let mut found: Vec<&R> = match criteria.candidates(view) {
-        // The table is already in order, so a page costs no more than its own items.
-        None if order.keys.is_empty() => page.walk(view).filter(is_listed).take(size).collect(),
-        candidates => {
-            let mut found = candidates.unwrap_or_else(|| R::table(view.model).iter().collect());
-            let compare =
-                |a: &R, b: &R| if page.reverse { order.compare(b, a) } else { order.compare(a, b) };
-            let is_past_marker =
-                |item: &R| page.marker.is_none_or(|marker| compare(marker, item).is_lt());
-            found.retain(|item| is_past_marker(item) && is_listed(item));
-            if size < found.len() {
-                found.select_nth_unstable_by(size, |a, b| compare(a, b));
-                found.truncate(size);
-            }
-            found.sort_unstable_by(|a, b| compare(a, b));
-            found
+    let Some(mut found) = search.run(criteria.shortcuts(), is_listed) else { return Ok(None) };
+    if !is_by_id {
+        let compare =
+            |a: &R, b: &R| if page.reverse { order.compare(b, a) } else { order.compare(a, b) };
+        found.retain(|item| page.marker.is_none_or(|marker| compare(marker, item).is_lt()));
+        if size < found.len() {
+            found.select_nth_unstable_by(size, |a, b| compare(a, b));
+            found.truncate(size);
         }
-    };
+        found.sort_unstable_by(|a, b| compare(a, b));
+    }
     if page.reverse {
         found.reverse();
     }
     let links = page.links(&collection.path, view.call, &found);
-    Ok(Presenter::new(fields, view).many(&collection.many, &found, links))
+    Ok(Some(Box::new(Found::new(collection, &found, links))))
 }
 
 struct Order<'a, R: 'static> {
@@ -129,16 +134,6 @@ impl<'a, R: Resource> Page<'a, R> {
             marker: last("marker").map(|id| view.find(id)).transpose()?,
             reverse: reverse.contains(&true.into()),
         })
-    }
-
-    fn walk(&self, view: View<'a>) -> Box<dyn Iterator<Item = &'a R> + 'a> {
-        let marker = self.marker.map_or(Unbounded, |marker| Excluded(marker.id()));
-        let table = R::table(view.model);
-        if self.reverse {
-            Box::new(table.between((Unbounded, marker)).rev())
-        } else {
-            Box::new(table.between((marker, Unbounded)))
-        }
     }
 
     /// A short page has no link onward. It always has one back.

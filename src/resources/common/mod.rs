@@ -7,10 +7,12 @@ mod error;
 mod field;
 mod filter;
 mod list;
+mod listing;
 mod operation;
 mod present;
 pub mod quota;
 mod resource;
+mod search;
 mod shape;
 pub mod standard;
 mod tags;
@@ -21,9 +23,11 @@ pub use crud::{make, present};
 pub use error::{Error, Result};
 pub use field::{Cell, Field, Fields, Input};
 pub use filter::{Criterion, Filter};
-pub use operation::{Groundwork, Handler, Method, Operation, Reader, Reply, Writer, reply};
+pub use listing::Listing;
+pub use operation::{Groundwork, Handler, Lister, Method, Operation, Reply, Writer, reply};
 pub use present::Presenter;
 pub use resource::Resource;
+pub use search::{Effort, Place, under_own};
 pub use shape::{Member, Shape};
 
 pub fn governed_by(subject: &'static str, operations: Vec<Operation>) -> Vec<Operation> {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::{Call, Error, Member, Result, Shape, View};
+use super::{Call, Effort, Error, Listing, Member, Result, Shape, View};
 use crate::model::Fork;
 use crate::policy::Rule;
 
@@ -25,13 +25,16 @@ pub enum Method {
     Delete,
 }
 
-pub type Reader = Arc<dyn Fn(View<'_>) -> Result<Reply> + Send + Sync>;
+type Reader = Arc<dyn Fn(View<'_>) -> Result<Reply> + Send + Sync>;
+/// It gives `None` if the effort did not suffice.
+pub type Lister = Arc<dyn Fn(View<'_>, Effort) -> Result<Option<Box<dyn Listing>>> + Send + Sync>;
 pub type Writer = fn(&mut Fork, &Call) -> Result<Reply>;
 type AnyWriter = dyn Fn(&mut Fork, &Call) -> Result<Reply> + Send + Sync;
 
 #[derive(Clone)]
 pub enum Handler {
     Read(Reader),
+    List(Lister),
     Write(Arc<AnyWriter>),
 }
 
@@ -75,7 +78,7 @@ impl Operation {
         Self::new(method, path, summary.into(), Handler::Write(Arc::new(handler)))
     }
 
-    fn new(method: Method, path: &str, summary: String, handler: Handler) -> Self {
+    pub(super) fn new(method: Method, path: &str, summary: String, handler: Handler) -> Self {
         let path = format!("/v2.0{path}");
         Self {
             method,

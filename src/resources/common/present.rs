@@ -1,16 +1,31 @@
 //! Writes resources as JSON, straight from the Model into the reply.
 
 use serde::Serialize;
+use uuid::Uuid;
 
 use super::{Cell, Field, Fields, Member, Reply, Resource, Shape, View};
 use crate::policy::Action;
+use crate::types::Scalar;
 
 pub fn write(out: &mut Vec<u8>, value: &impl Serialize) {
     serde_json::to_writer(out, value).expect("a reply has text keys only, and memory takes it all");
 }
 
+/// Like [`write`], without searching for what to escape in values that can hold none.
+fn write_scalar(out: &mut Vec<u8>, scalar: &Scalar<'_>) {
+    let mut quote =
+        |text: &[u8]| [b"\"", text, b"\""].iter().for_each(|it| out.extend_from_slice(it));
+    match scalar {
+        Scalar::Id(id) => {
+            quote(id.hyphenated().encode_lower(&mut Uuid::encode_buffer()).as_bytes())
+        }
+        Scalar::Mac(mac) => quote(&mac.ascii()),
+        _ => write(out, scalar),
+    }
+}
+
 /// Writes `"name":`, after a comma unless it opens an object. Our names need no escaping.
-fn write_key<'o>(out: &'o mut Vec<u8>, name: &str) -> &'o mut Vec<u8> {
+pub(super) fn write_key<'o>(out: &'o mut Vec<u8>, name: &str) -> &'o mut Vec<u8> {
     if out.last() != Some(&b'{') {
         out.push(b',');
     }
@@ -65,17 +80,10 @@ impl<'a, R: Resource> Presenter<'a, R> {
         out
     }
 
-    /// `{"ports": [{…}], "ports_links": […]}`
-    pub fn many(&self, name: &str, resources: &[&R], links: Option<impl Serialize>) -> Reply {
-        const TYPICAL_FIELD_BYTES: usize = 36;
-        let mut out = Vec::with_capacity(resources.len() * self.fields.len() * TYPICAL_FIELD_BYTES);
-        out.push(b'{');
-        write_key(&mut out, name);
-        self.write_list(&mut out, resources);
-        if let Some(links) = links {
-            write_key(&mut out, &format!("{name}_links"));
-            write(&mut out, &links);
-        }
+    /// `{"ports": [{…}]}`
+    pub fn many(&self, name: &str, resources: &[&R]) -> Reply {
+        let mut out = vec![b'{'];
+        self.write_list(write_key(&mut out, name), resources);
         out.push(b'}');
         out
     }
@@ -98,13 +106,13 @@ impl<'a, R: Resource> Presenter<'a, R> {
         out.push(b']');
     }
 
-    fn write_resource(&self, out: &mut Vec<u8>, resource: &R) {
+    pub(super) fn write_resource(&self, out: &mut Vec<u8>, resource: &R) {
         let standing = self.view.standing(resource);
         out.push(b'{');
         for field in self.fields.iter().filter(|field| field.rule.allows(Action::Read, standing)) {
             match (field.show)(resource, self.view) {
                 Cell::Absent => {}
-                Cell::Scalar(scalar) => write(write_key(out, field.name()), &scalar),
+                Cell::Scalar(scalar) => write_scalar(write_key(out, field.name()), &scalar),
                 Cell::Nested(write_nested) => write_nested(write_key(out, field.name())),
             }
         }

@@ -1,4 +1,4 @@
-use super::{Call, Fields, Groundwork, Input, Result, View};
+use super::{Call, Fields, Groundwork, Input, Place, Result, View};
 use crate::model::{Fork, Record};
 use crate::policy::Ownership;
 use crate::types::Id;
@@ -19,6 +19,13 @@ pub trait Resource: Record {
 
     fn ownership<'a>(&'a self, _view: View<'a>) -> Ownership<'a> {
         Ownership { project: &self.standard().project, ..Ownership::default() }
+    }
+
+    /// Where the records are that [`Self::ownership`] may show to a project which does not own
+    /// them. A list for that project need look nowhere else.
+    fn others_in_sight(view: View<'_>) -> Vec<Place<Self>> {
+        let shared = view.model.granted(Self::KIND, &view.call.caller.project);
+        shared.map(|id| Place::At(Id::new(id))).collect()
     }
 
     fn parse_id(text: &str) -> Option<Id<Self>> {

@@ -9,7 +9,8 @@ use crate::model::{Facet, FloatingIp, Fork, Model, Port, PortForwarding, Transpo
 use crate::policy::Ownership;
 use crate::resources::common::standard::{self, Has};
 use crate::resources::common::{
-    Call, Cell, Collection, Error, Field, Fields, Input, Operation, Resource, Result, Shape, View,
+    Call, Cell, Collection, Error, Field, Fields, Input, Operation, Place, Resource, Result, Shape,
+    View, under_own,
 };
 use crate::types::{Id, PortRange};
 
@@ -63,6 +64,10 @@ impl Resource for PortForwarding {
     fn ownership<'a>(&'a self, view: View<'a>) -> Ownership<'a> {
         let parent = view.model.get(self.floating_ip).map_or("", |it| &it.standard.project);
         Ownership { parent, ..Ownership::default() }
+    }
+
+    fn others_in_sight(view: View<'_>) -> Vec<Place<Self>> {
+        under_own::<FloatingIp, _>(Facet::FloatingIp, view)
     }
 
     fn create(mut self, fork: &mut Fork, call: &Call, input: &Input) -> Result<()> {

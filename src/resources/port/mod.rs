@@ -13,9 +13,9 @@ mod security;
 pub mod service;
 pub mod status;
 
-use super::common::{Call, Fields, Input, Resource, Result, View};
+use super::common::{Call, Fields, Input, Place, Resource, Result, View, under_own};
 use super::{floating_ip, log, notify, qos, router, sharing, trunk};
-use crate::model::{EventName, Facet, Fork, Port};
+use crate::model::{EventName, Facet, Fork, Network, Port};
 use crate::policy::{Action, Ownership};
 use crate::types::Id;
 use addresses::Wanted;
@@ -32,6 +32,10 @@ impl Resource for Port {
         let is_stranger = parent != caller.project && !caller.acts_for_others();
         let parent_shared = is_stranger && network.is_some_and(|it| sharing::is_shared(it, view));
         Ownership { project: &self.standard.project, parent, public: false, parent_shared }
+    }
+
+    fn others_in_sight(view: View<'_>) -> Vec<Place<Self>> {
+        under_own::<Network, _>(Facet::Network, view)
     }
 
     fn create(mut self, fork: &mut Fork, call: &Call, input: &Input) -> Result<()> {

@@ -11,8 +11,8 @@ use crate::model::{Facet, Fork, Model, QosDirection, QosPolicy, QosRule, QosRule
 use crate::policy::Ownership;
 use crate::resources::common::standard::{self, Has};
 use crate::resources::common::{
-    Call, Cell, Collection, Error, Field, Fields, Input, Operation, Resource, Result, Shape, Verb,
-    View,
+    Call, Cell, Collection, Error, Field, Fields, Input, Operation, Place, Resource, Result, Shape,
+    Verb, View, under_own,
 };
 
 pub const DSCP_MARKS: &[u32] =
@@ -130,6 +130,10 @@ impl Resource for QosRule {
     fn ownership<'a>(&'a self, view: View<'a>) -> Ownership<'a> {
         let parent = view.model.get(self.policy).map_or("", |policy| &policy.standard.project);
         Ownership { parent, ..Ownership::default() }
+    }
+
+    fn others_in_sight(view: View<'_>) -> Vec<Place<Self>> {
+        under_own::<QosPolicy, _>(Facet::QosPolicy, view)
     }
 
     fn create(self, fork: &mut Fork, _: &Call, _: &Input) -> Result<()> {

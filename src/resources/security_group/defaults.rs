@@ -78,7 +78,7 @@ impl Resource for Rule {
             }
         }
         let is_twin = |other: &&Self| {
-            traffic::is_same(&other.traffic, &self.traffic)
+            other.traffic.essence() == self.traffic.essence()
                 && other.names_parent == self.names_parent
                 && (other.for_default_groups && self.for_default_groups
                     || other.for_other_groups && self.for_other_groups)

@@ -6,7 +6,7 @@ use super::traffic;
 use crate::model::{Facet, Fork, SecurityGroup, SecurityGroupRule, Traffic};
 use crate::policy::Ownership;
 use crate::resources::common::{
-    Call, Error, Field, Fields, Input, Resource, Result, Shape, View, standard,
+    Call, Error, Field, Fields, Input, Place, Resource, Result, Shape, View, standard, under_own,
 };
 
 type F = Field<SecurityGroupRule>;
@@ -45,11 +45,13 @@ impl Resource for SecurityGroupRule {
         Ownership { project: &self.standard.project, parent, ..Ownership::default() }
     }
 
+    fn others_in_sight(view: View<'_>) -> Vec<Place<Self>> {
+        under_own::<SecurityGroup, _>(Facet::Group, view)
+    }
+
     fn create(mut self, fork: &mut Fork, _: &Call, input: &Input) -> Result<()> {
         traffic::read(&mut self.traffic, input)?;
-        if let Some(twin) =
-            fork.rules_of(self.group).find(|other| traffic::is_same(&other.traffic, &self.traffic))
-        {
+        if let Some(twin) = self.twin(fork) {
             // Clients read the id from the end of this message.
             let message = format!("Security group rule already exists. Rule id is {}.", twin.id);
             return Err(Error::conflict("SecurityGroupRuleExists", message));

@@ -56,16 +56,6 @@ pub fn read(traffic: &mut Traffic, input: &Input) -> Result<()> {
     Ok(())
 }
 
-/// `tcp` is `6`, and `0.0.0.0/0` is no prefix at all.
-pub fn is_same(a: &Traffic, b: &Traffic) -> bool {
-    let essence = |traffic: &Traffic| {
-        let remote_prefix = traffic.remote_prefix.filter(|prefix| prefix.prefix_len() > 0);
-        let protocol = traffic.protocol.map(|protocol| protocol.number);
-        (protocol, Traffic { protocol: None, remote_prefix, ..*traffic })
-    };
-    essence(a) == essence(b)
-}
-
 fn ethertype(text: Option<String>) -> Result<Ethertype> {
     match text.as_deref().map(str::to_lowercase).as_deref() {
         None | Some("ipv4") => Ok(Ethertype::Ipv4),

@@ -25,10 +25,10 @@ fn check_physical_network(segment: &Segment, config: &Config) -> Result<()> {
         |name| is_ovirt || vlan_ranges.iter().any(|range| range.physical_network == name);
     let problem = match (segment.network_type, segment.physical_network.as_deref()) {
         (NetworkType::Geneve, Some(_)) => {
-            format!("physical_network specified for geneve network")
+            "physical_network specified for geneve network".into()
         }
         (_, Some(name)) if !is_ovirt && name.chars().count() > 64 => {
-            format!("physical_network is longer than 64 characters")
+            "physical_network is longer than 64 characters".into()
         }
         (NetworkType::Flat, None) => "physical_network required for flat provider network".into(),
         (NetworkType::Flat, Some(name)) if !allows_flat(name) => {

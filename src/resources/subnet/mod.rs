@@ -6,10 +6,10 @@ mod routed;
 
 use ipnet::IpNet;
 
-use super::common::{Call, Error, Fields, Input, Resource, Result, View};
+use super::common::{Call, Error, Fields, Input, Place, Resource, Result, View, under_own};
 use super::network::{self, metadata};
 use super::{floating_ip, port, router, subnet_pool};
-use crate::model::{Facet, Fork, Model, Subnet};
+use crate::model::{Facet, Fork, Kind, Model, Network, Subnet};
 use crate::policy::Ownership;
 use crate::types::ip::{self, Family, Range};
 
@@ -24,6 +24,12 @@ impl Resource for Subnet {
         let network =
             view.model.get(self.network_id).map(|n| n.ownership(view)).unwrap_or_default();
         Ownership { project: &self.standard.project, parent: network.project, ..network }
+    }
+
+    fn others_in_sight(view: View<'_>) -> Vec<Place<Self>> {
+        let shared = view.model.granted(Kind::Network, &view.call.caller.project);
+        let shared = shared.map(|network| Place::Under(Facet::Network, network.into()));
+        shared.chain(under_own::<Network, _>(Facet::Network, view)).collect()
     }
 
     fn create(mut self, fork: &mut Fork, call: &Call, input: &Input) -> Result<()> {

@@ -19,7 +19,7 @@ use uuid::Uuid;
 use super::Worker;
 use crate::config::Config;
 use crate::model::{Key, Kind};
-use crate::ovn::{NORTHBOUND, Northbound, Plan, Table, Unit, render};
+use crate::ovn::{Dirty, NORTHBOUND, Northbound, Plan, Table, Unit, render};
 use crate::ovsdb::{Bookmark, Cluster, Edit, Session};
 use crate::resources::network::metadata;
 use crate::store::{Receipt, Store};
@@ -119,7 +119,7 @@ async fn check(groups: Vec<Vec<Step>>, written: &RefCell<BTreeSet<&'static str>>
     let store = Store::open(&config.database).await.unwrap();
     let worker = Worker::start(store.clone(), config.clone()).await.unwrap();
     let (mut session, mut northbound) = (stepwise.watch().await, Northbound::default());
-    let mut owners = BTreeSet::new();
+    let mut owners = Dirty::default();
 
     for group in groups {
         let shared = config.clone();
@@ -136,9 +136,9 @@ async fn check(groups: Vec<Vec<Step>>, written: &RefCell<BTreeSet<&'static str>>
         }
 
         let model = &store.snapshot().model;
-        owners.extend(Unit::all(model));
+        owners.units.extend(Unit::all(model));
         let mut second_pass = Plan::new(&northbound);
-        owners.iter().for_each(|&key| second_pass.add(key, render(key, model, config)));
+        owners.units.iter().for_each(|&key| second_pass.add(key, render(key, model, config)));
         let operations = second_pass.into_operations();
         assert!(
             operations.is_empty(),

@@ -1,0 +1,62 @@
+//! Sends a list: a short one at once, and a long one as fast as its client reads.
+//!
+//! Every part comes from one snapshot, so a list is never a mixture of two states.
+
+use std::io;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use axum::body::Body;
+use futures_util::{StreamExt, stream};
+use tokio::task::yield_now;
+
+use super::load::Share;
+use super::{App, Failure};
+use crate::resources::{Call, Effort, Lister, Listing};
+use crate::store::Snapshot;
+
+/// What a long list holds besides its ids: the parts that are on their way.
+const BUFFER_BYTES: usize = 512 << 10;
+/// A client that reads for longer is cut off, as it keeps an old Model in memory.
+const DEADLINE: Duration = Duration::from_secs(600);
+
+struct Rest {
+    listing: Box<dyn Listing>,
+    snapshot: Arc<Snapshot>,
+    call: Arc<Call>,
+    deadline: Instant,
+    _share: Share,
+}
+
+pub async fn body(app: &App, list: Lister, call: Arc<Call>) -> Result<Body, Failure> {
+    let snapshot = app.store.snapshot();
+    let mut listing = match list(call.view(&snapshot.model), Effort::Brief)? {
+        Some(listing) => listing,
+        None => {
+            let (snapshot, call) = (snapshot.clone(), call.clone());
+            let search = move || list(call.view(&snapshot.model), Effort::Unbounded);
+            app.load.aside(search).await??.ok_or_else(Failure::internal)?
+        }
+    };
+    let first = listing.part(call.view(&snapshot.model));
+    if listing.left() == 0 {
+        return Ok(app.load.hold(first)?.into());
+    }
+    let _share = app.load.reply(listing.left() * size_of::<uuid::Uuid>() + BUFFER_BYTES)?;
+    let rest = Rest { listing, snapshot, call, deadline: Instant::now() + DEADLINE, _share };
+    Ok(Body::from_stream(stream::iter([Ok(first)]).chain(stream::try_unfold(rest, Rest::next))))
+}
+
+impl Rest {
+    async fn next(mut self) -> io::Result<Option<(Vec<u8>, Self)>> {
+        if self.listing.left() == 0 {
+            return Ok(None);
+        }
+        if self.deadline < Instant::now() {
+            return Err(io::ErrorKind::TimedOut.into());
+        }
+        // A client that reads as fast as we write would otherwise keep this thread.
+        yield_now().await;
+        Ok(Some((self.listing.part(self.call.view(&self.snapshot.model)), self)))
+    }
+}

@@ -1,0 +1,27 @@
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::Unit;
+use crate::model::Network;
+use crate::types::Id;
+
+pub type Names = BTreeSet<String>;
+
+/// What may be wrong in OVN.
+#[derive(Default)]
+pub struct Dirty {
+    pub units: BTreeSet<Unit>,
+    /// Single DNS records. A network's row is too large to render whole for the sake of one port.
+    pub names: BTreeMap<Id<Network>, Names>,
+}
+
+impl Dirty {
+    pub fn is_empty(&self) -> bool {
+        self.units.is_empty() && self.names.is_empty()
+    }
+
+    pub fn add_names(&mut self, network: Id<Network>, names: impl Iterator<Item = String>) {
+        for name in names {
+            self.names.entry(network).or_default().insert(name);
+        }
+    }
+}
