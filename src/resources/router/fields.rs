@@ -62,7 +62,9 @@ fn gateway_info<'a>(router: &'a Router, view: View<'a>) -> Cell<'a> {
     Cell::nested(gateway.map(|(gateway, port)| {
         let mut info = describe(port);
         info["enable_snat"] = gateway.enable_snat.into();
-        gateway.qos_policy.into_iter().for_each(|policy| info["qos_policy_id"] = json!(policy));
+        if view.model.effective_policy(gateway.qos_policy, port.network_id).is_some() {
+            info["qos_policy_id"] = json!(gateway.qos_policy);
+        }
         info
     }))
 }
