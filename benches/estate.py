@@ -33,7 +33,7 @@ class Estate:
     def __init__(self, cloud: Cloud, api: Api) -> None:
         self.cloud, self.api = cloud, api
         self.hosts: list[str] = []
-        self.numbers = itertools.count(1)
+        self.numbers, self.networks = itertools.count(1), itertools.count(1)
         self.keys: dict[str, Iterator[int]] = {}
 
     def add_hosts(self, count: int, gateways: bool = False) -> None:
@@ -60,7 +60,7 @@ class Estate:
         return update("Chassis_Private", named("private", host), **row)
 
     def add_network(self, cidr: str = "", **attributes: Any) -> str:
-        number = next(self.numbers)
+        number = next(self.networks)
         network = self.api.call("POST", "networks", {"network": attributes})["network"]["id"]
         cidr = cidr or f"10.{number >> 4}.{(number & 15) << 4}.0/20"
         self.api.call("POST", "subnets", {"subnet": {"network_id": network, "ip_version": 4, "cidr": cidr}})

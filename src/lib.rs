@@ -33,9 +33,12 @@ mod sync;
 pub mod agent;
 mod api;
 mod dev;
+mod doctor;
 mod hook;
 
 // Entry
 mod cli;
+#[cfg(any(test, fuzzing))]
+pub mod fuzz;
 
 pub use cli::main;

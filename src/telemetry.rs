@@ -6,18 +6,39 @@ use std::io::{IsTerminal, stderr};
 
 use tracing_subscriber::EnvFilter;
 
-/// Sends the log to standard error. `NUCLEON_LOG` overrides `level`.
+/// How a service logs.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Style {
+    pub is_debug: bool,
+    /// One object a line.
+    pub is_json: bool,
+}
+
+impl Style {
+    pub fn init(self) {
+        start(if self.is_debug { "debug" } else { "info" }, self.is_json);
+    }
+}
+
+/// For a command that an operator is watching: only this level and above, as text.
 pub fn init(level: &str) {
+    start(level, false);
+}
+
+/// Sends the log to standard error. `NUCLEON_LOG` overrides `level`.
+fn start(level: &str, is_json: bool) {
     let filter = EnvFilter::try_from_env("NUCLEON_LOG")
         .unwrap_or_else(|_| EnvFilter::new(format!("error,nucleon={level}")));
-    tracing_subscriber::fmt()
+    let log = tracing_subscriber::fmt()
         .with_env_filter(filter)
         .with_writer(stderr)
-        .with_ansi(stderr().is_terminal())
         .with_target(false)
         // Reporting that the log's disk is full would panic, as that report goes there too.
-        .log_internal_errors(false)
-        .init();
+        .log_internal_errors(false);
+    match is_json {
+        true => log.json().flatten_event(true).init(),
+        false => log.with_ansi(stderr().is_terminal()).init(),
+    }
 }
 
 /// Shows an error followed by each of its causes.

@@ -3,6 +3,9 @@
 -- Servers of the older format stop writing from here on.
 UPDATE head SET format = 2;
 
+-- The ids of the requests that a commit served, with spaces between.
+ALTER TABLE changes ADD COLUMN requests TEXT NOT NULL DEFAULT '';
+
 CREATE TABLE address_groups               (id TEXT COLLATE "C" PRIMARY KEY, project TEXT NOT NULL, document TEXT NOT NULL);
 CREATE TABLE segments                     (id TEXT COLLATE "C" PRIMARY KEY, project TEXT NOT NULL, document TEXT NOT NULL);
 CREATE TABLE address_scopes               (id TEXT COLLATE "C" PRIMARY KEY, project TEXT NOT NULL, document TEXT NOT NULL);

@@ -67,9 +67,7 @@ impl Agent {
 
     /// Runs until it is dropped. It undoes nothing as it ends, so a restart disturbs no guest.
     pub(crate) async fn run(mut self, config: config::agent::Agent) -> Result {
-        if !config.unknown.is_empty() {
-            tracing::info!("these options have no effect: {}", config.unknown.join(", "));
-        }
+        config.unknown.log();
         self.entries.retain(|entry| config.extensions.contains_key(entry.name));
         let needs = Vec::from_iter(
             host::needs()

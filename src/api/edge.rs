@@ -1,5 +1,6 @@
 //! What happens to every request, before it is routed and after it is answered.
 
+use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -7,18 +8,23 @@ use axum::extract::{Request, State};
 use axum::http::{HeaderValue, Uri};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
-use uuid::Uuid;
+use tracing::field::display;
 
-use super::{App, ovirt, request};
+use super::metrics::Subject;
+use super::{App, Failure, ovirt, request};
+use crate::types::RequestId;
 
-const REQUEST_ID: &str = "x-openstack-request-id";
+/// Room for a filter of over a thousand ids.
+const MAX_URL_BYTES: usize = 48 << 10;
 
 pub async fn handle(State(app): State<Arc<App>>, mut request: Request, next: Next) -> Response {
-    let (start, id) = (Instant::now(), format!("req-{}", Uuid::new_v4()));
+    let (start, id) = (Instant::now(), RequestId::generate());
+    request.extensions_mut().insert(id);
     // The id of the request that caused this one, such as a boot in Nova.
-    let cause =
-        request::header(request.headers(), REQUEST_ID).and_then(|id| id.strip_prefix("req-"));
-    let cause = cause.and_then(|id| id.parse::<Uuid>().ok()).map(|id| format!("req-{id}"));
+    let cause = request::header(request.headers(), RequestId::HEADER);
+    let cause = cause.and_then(|id| id.parse::<RequestId>().ok()).map(display);
+    let client =
+        request.extensions().get::<SocketAddr>().map(|peer| display(peer.ip().to_canonical()));
     if app.site.is_some() {
         ovirt::accept(&mut request);
     }
@@ -27,21 +33,27 @@ pub async fn handle(State(app): State<Arc<App>>, mut request: Request, next: Nex
     }
     let (method, uri) = (request.method().clone(), request.uri().clone());
 
+    let length = uri.path_and_query().map_or(0, |whole| whole.as_str().len());
     let mut response = match app.load.admit() {
+        _ if length > MAX_URL_BYTES => {
+            let message = format!("The URL is longer than {} KiB.", MAX_URL_BYTES >> 10);
+            Failure::new(414, "HTTPRequestURITooLong", message).into_response()
+        }
         Ok(_place) => next.run(request).await,
         Err(overloaded) => overloaded.into_response(),
     };
 
     let (status, path, took) = (response.status().as_u16(), uri.path(), start.elapsed());
+    app.metrics.count(&method, response.extensions().get::<Subject>(), status, took);
     // The oVirt engine shows no more of an error than its status, so the log must explain.
     let reason = app.site.as_ref().and_then(|_| ovirt::reword(&mut response));
     if method.is_safe() && status < 500 && reason.is_none() {
-        tracing::debug!(id, cause, ?took, "{method} {path} {status}");
+        tracing::debug!(%id, cause, client, ?took, "{method} {path:.512} {status}");
     } else {
-        tracing::info!(id, cause, ?took, reason, "{method} {path} {status}");
+        tracing::info!(%id, cause, client, ?took, reason, "{method} {path:.512} {status}");
     }
-    if let Ok(id) = HeaderValue::try_from(id) {
-        response.headers_mut().insert(REQUEST_ID, id);
+    if let Ok(id) = HeaderValue::try_from(id.to_string()) {
+        response.headers_mut().insert(RequestId::HEADER, id);
     }
     response
 }

@@ -7,7 +7,7 @@ use axum::response::{IntoResponse, Response};
 use serde_json::{Value, json};
 
 use super::respond;
-use crate::auth::Denial;
+use crate::auth::{Denial, logins};
 use crate::{resources, store};
 
 pub enum Failure {
@@ -49,6 +49,18 @@ impl Failure {
 impl From<resources::Error> for Failure {
     fn from(error: resources::Error) -> Self {
         Self::Networking(error)
+    }
+}
+
+impl From<logins::Refusal> for Failure {
+    fn from(refusal: logins::Refusal) -> Self {
+        match refusal {
+            logins::Refusal::Busy => Self::unavailable("Try again later: too many are logging in."),
+            logins::Refusal::Barred(time) => {
+                let seconds = time.as_secs() + 1;
+                Self::Identity(429, format!("Too many failed logins: try again in {seconds} s."))
+            }
+        }
     }
 }
 

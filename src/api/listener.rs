@@ -1,9 +1,12 @@
 //! Accepts connections, with TLS or without, and ends them in good order.
 
+use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
 use axum::Router;
+use axum::http::{Request, header};
+use hyper::body::Incoming;
 use hyper::server::conn::http1;
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::server::graceful::{GracefulShutdown, Watcher};
@@ -11,12 +14,16 @@ use hyper_util::service::TowerToHyperService;
 use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::Semaphore;
 use tokio::time::{sleep, timeout};
+use tower::ServiceExt;
 
+use super::Failure;
 use crate::net::{Acceptor, Stream, raise_file_limit};
 use crate::telemetry::Trouble;
 
-/// Further clients wait in the kernel's queue.
 const MAX_CONNECTIONS: usize = 8192;
+/// So many more at a time are told that there is no room. Others are only closed.
+const MAX_REFUSALS: usize = 32;
+const REFUSAL_DEADLINE: Duration = Duration::from_secs(2);
 /// Descriptors kept back for the store, OVN and the other services.
 const SPARE_FILES: u64 = 256;
 const MAX_HEADER_BYTES: usize = 64 << 10;
@@ -36,14 +43,27 @@ impl Listener {
     pub async fn serve(self, router: Router, stop: impl Future) {
         let (connections, places) =
             (GracefulShutdown::new(), Arc::new(Semaphore::new(connection_limit())));
+        let refusals = Arc::new(Semaphore::new(MAX_REFUSALS));
+        let refusal = Router::new().fallback(async || {
+            let full =
+                Failure::unavailable("Try again later: the server has too many connections.");
+            ([(header::CONNECTION, "close")], full)
+        });
         let accept = async {
             let mut trouble = Trouble::default();
-            while let Ok(place) = places.clone().acquire_owned().await {
+            loop {
                 match self.socket.accept().await {
-                    Ok((socket, _)) => {
-                        let connection =
-                            serve(socket, self.tls.clone(), router.clone(), connections.watcher());
-                        tokio::spawn(async { (connection.await, place) });
+                    Ok((socket, peer)) => {
+                        let (tls, watcher) = (self.tls.clone(), connections.watcher());
+                        let with =
+                            |router: &Router| serve(socket, peer, tls, router.clone(), watcher);
+                        if let Ok(place) = places.clone().try_acquire_owned() {
+                            let connection = with(&router);
+                            tokio::spawn(async { (connection.await, place) });
+                        } else if let Ok(place) = refusals.clone().try_acquire_owned() {
+                            let connection = timeout(REFUSAL_DEADLINE, with(&refusal));
+                            tokio::spawn(async { (connection.await, place) });
+                        }
                     }
                     Err(error) => {
                         trouble.report("cannot accept a connection", &error);
@@ -53,7 +73,7 @@ impl Listener {
             }
         };
         tokio::select! {
-            () = accept => {}
+            _ = accept => {}
             _ = stop => {}
         }
         drop(self.socket);
@@ -61,7 +81,13 @@ impl Listener {
     }
 }
 
-async fn serve(socket: TcpStream, tls: Option<Arc<Acceptor>>, router: Router, watcher: Watcher) {
+async fn serve(
+    socket: TcpStream,
+    peer: SocketAddr,
+    tls: Option<Arc<Acceptor>>,
+    router: Router,
+    watcher: Watcher,
+) {
     _ = socket.set_nodelay(true);
     _ = rustix::net::sockopt::set_tcp_user_timeout(&socket, IDLE_DEADLINE.as_millis() as u32);
     let stream: Box<dyn Stream> = match tls {
@@ -72,6 +98,10 @@ async fn serve(socket: TcpStream, tls: Option<Arc<Acceptor>>, router: Router, wa
             Err(_) => return,
         },
     };
+    let router = router.map_request(move |mut request: Request<Incoming>| {
+        request.extensions_mut().insert(peer);
+        request
+    });
     let mut http = http1::Builder::new();
     http.timer(TokioTimer::new()).header_read_timeout(IDLE_DEADLINE).max_buf_size(MAX_HEADER_BYTES);
     _ = watcher

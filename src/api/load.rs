@@ -14,9 +14,9 @@ use tokio::time::timeout;
 use super::Failure;
 
 const MAX_REQUESTS: usize = 2048;
-/// As sent. Parsed, they take some tens of times as much.
-const MAX_BODY_BYTES: usize = 16 << 20;
-const SMALL_BODY_BYTES: usize = 4096;
+/// Of memory, for the bodies that are held as they arrive and once they are parsed.
+const MAX_BODY_BYTES: usize = 128 << 20;
+const SMALL_BODY_BYTES: usize = 16 << 10;
 /// Of long replies that their clients have yet to read.
 const MAX_REPLY_BYTES: usize = 256 << 20;
 /// How long a search may wait for a core.
@@ -54,6 +54,10 @@ impl Load {
 
     pub fn admit(&self) -> Result<Share, Failure> {
         self.requests.add_within(1, MAX_REQUESTS)
+    }
+
+    pub fn requests(&self) -> usize {
+        self.requests.add(0).1
     }
 
     pub fn no_body(&self) -> Share {

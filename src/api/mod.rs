@@ -8,6 +8,7 @@ mod identity;
 mod listener;
 mod listing;
 mod load;
+mod metrics;
 mod networking;
 mod openapi;
 mod ovirt;
@@ -24,12 +25,14 @@ use axum::response::Response;
 use axum::routing::get;
 use serde_json::json;
 
-use crate::auth::Authenticator;
+use crate::auth::{Authenticator, Logins};
 use crate::config::{AuthStrategy, Config};
 use crate::store::{Snapshot, Store};
 use crate::sync::Worker;
 use failure::Failure;
 pub use listener::Listener;
+#[cfg(any(test, fuzzing))]
+pub use request::query;
 pub use server::{Error, Server, termination};
 
 /// What every handler shares.
@@ -39,6 +42,8 @@ struct App {
     worker: Worker,
     authenticator: Authenticator,
     load: load::Load,
+    metrics: metrics::Metrics,
+    logins: Logins,
     site: Option<ovirt::Site>,
 }
 
@@ -61,8 +66,12 @@ fn router(app: Arc<App>) -> Router {
     let mut router = Router::new()
         .route("/", get(versions))
         .route("/healthcheck", get(health))
+        .route("/readiness", get(readiness))
         .merge(networking::routes())
         .merge(docs::routes());
+    if app.config.has_metrics {
+        router = router.route("/metrics", get(metrics::page));
+    }
     if app.config.auth_strategy == AuthStrategy::Builtin {
         router = router.merge(identity::routes());
     }
@@ -83,10 +92,19 @@ async fn versions(State(app): State<Arc<App>>, request: Request) -> Response {
     respond(200, json!({"versions": [version]}).to_string())
 }
 
+/// The server can answer. It does so through an outage of OVN.
 async fn health(State(app): State<Arc<App>>) -> Result<&'static str, Failure> {
     app.store.current().await?;
     app.check_adopted().await?;
     Ok("OK")
+}
+
+/// It can answer, and what it is asked for takes effect.
+async fn readiness(app: State<Arc<App>>) -> Result<&'static str, Failure> {
+    let is_writing = app.worker.standing().is_writing;
+    let healthy = health(app).await?;
+    let idle = || Failure::unavailable("No server is writing to OVN; see `nucleon doctor`.");
+    is_writing.then_some(healthy).ok_or_else(idle)
 }
 
 fn respond(status: u16, body: impl Into<Body>) -> Response {

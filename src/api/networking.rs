@@ -3,14 +3,19 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use axum::Router;
 use axum::extract::{Request, State};
 use axum::http::HeaderValue;
+use axum::http::request::Parts;
 use axum::routing::{MethodFilter, on};
+use axum::{Extension, Router};
+use itertools::Itertools;
+use serde_json::Value;
 
+use super::metrics::Subject;
 use super::{Answer, App, Failure, listing, request, respond};
 use crate::config::AuthStrategy;
 use crate::resources::{self, Call, Groundwork, Handler, Method, Operation};
+use crate::store::Origin;
 
 /// Set on the reply to a write that is stored, and not yet in OVN.
 pub const PENDING: &str = "x-nucleon-pending";
@@ -24,7 +29,10 @@ pub fn routes() -> Router<Arc<App>> {
             Method::Delete => MethodFilter::DELETE,
         };
         let (path, operation) = (operation.path.clone(), Arc::new(operation));
-        let route = on(filter, move |State(app), request| serve(app, operation, request));
+        let subject = Extension(Subject(operation.subject));
+        let answer =
+            async move |State(app), request| (subject, serve(app, operation, request).await);
+        let route = on(filter, answer);
         // Neutron takes a hyphen and an underscore alike, and clients differ.
         let spellings = BTreeSet::from([path.replace('_', "-"), path.replace('-', "_"), path]);
         spellings.iter().fold(router, |router, path| router.route(path, route.clone()))
@@ -52,7 +60,7 @@ async fn serve(app: Arc<App>, operation: Arc<Operation>, request: Request) -> An
     let call = Arc::new(Call {
         caller,
         path: request::path(&mut parts).await?,
-        query: request::query(&parts)?,
+        query: request::query(parts.uri.query())?,
         revision: request::revision(&parts.headers)?,
         body,
         origin: request::origin(&app.config, &parts.headers),
@@ -64,7 +72,7 @@ async fn serve(app: Arc<App>, operation: Arc<Operation>, request: Request) -> An
         && is_due(call.view(&app.store.snapshot().model))
     {
         let call = call.clone();
-        app.store.write(move |fork| lay(fork, &call)).await??;
+        app.store.write(origin(&parts, &call), move |fork| lay(fork, &call)).await??;
     }
     match handler {
         // With no id in its path, a read may survey the whole cloud.
@@ -80,7 +88,9 @@ async fn serve(app: Arc<App>, operation: Arc<Operation>, request: Request) -> An
             Ok(respond(operation.status, listing::body(&app, list, call).await?))
         }
         Handler::Write(write) => {
-            let (reply, receipt) = app.store.write(move |fork| write(fork, &call)).await??;
+            let origin = origin(&parts, &call);
+            let (reply, receipt) =
+                app.store.write(origin, move |fork| write(fork, &call)).await??;
             let mut response = respond(operation.status, reply);
             if !app.worker.applied(&receipt).await {
                 response.headers_mut().insert(PENDING, HeaderValue::from_static("true"));
@@ -88,4 +98,16 @@ async fn serve(app: Arc<App>, operation: Arc<Operation>, request: Request) -> An
             Ok(response)
         }
     }
+}
+
+fn origin(parts: &Parts, call: &Call) -> Option<Origin> {
+    let envelopes = call.body.as_object().into_iter().flat_map(|body| body.values());
+    let names = envelopes.filter_map(Value::as_object).flat_map(|resource| resource.keys());
+    Some(Origin {
+        request: *parts.extensions.get()?,
+        user: call.caller.user.clone(),
+        project: call.caller.project.clone(),
+        call: format!("{} {:.512}", parts.method, parts.uri.path()),
+        attributes: names.take(64).map(|name| format!("{name:.64}")).join(","),
+    })
 }

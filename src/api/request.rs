@@ -21,6 +21,8 @@ use crate::policy::Caller;
 use crate::store::Snapshot;
 
 const MAX_BODY_BYTES: usize = 4 << 20;
+/// The most that one body may take once parsed. The largest bulk create takes under half.
+const MAX_PARSED_BYTES: usize = 64 << 20;
 const MAX_DEPTH: usize = 32;
 const BODY_DEADLINE: Duration = Duration::from_secs(60);
 
@@ -73,8 +75,8 @@ pub async fn path(parts: &mut Parts) -> Result<Vec<String>, Failure> {
     parameters.iter().map(|(_, value)| check_text(value).map(|()| value.to_owned())).collect()
 }
 
-pub fn query(parts: &Parts) -> Result<Vec<(String, String)>, Failure> {
-    let pairs = url::form_urlencoded::parse(parts.uri.query().unwrap_or_default().as_bytes());
+pub fn query(text: Option<&str>) -> Result<Vec<(String, String)>, Failure> {
+    let pairs = url::form_urlencoded::parse(text.unwrap_or_default().as_bytes());
     pairs
         .into_owned()
         .map(|pair| check_text(&pair.0).and(check_text(&pair.1)).map(|()| pair))
@@ -123,7 +125,33 @@ pub async fn body(app: &App, body: Body) -> Result<(Value, Share), Failure> {
     };
     let too_slow = |_| Failure::new(408, "HTTPRequestTimeout", "The body did not arrive in time.");
     timeout(BODY_DEADLINE, read).await.map_err(too_slow)??;
+    let parsed_bytes = parsed_size(&bytes);
+    if parsed_bytes > MAX_PARSED_BYTES {
+        return Err(Failure::new(
+            413,
+            "HTTPRequestEntityTooLarge",
+            "The body has too many values.",
+        ));
+    }
+    app.load.grow_body(&mut share, parsed_bytes)?;
     Ok((parse(&bytes)?, share))
+}
+
+/// About how much memory some JSON takes as a tree. A small object takes a hundred times its text.
+fn parsed_size(json: &[u8]) -> usize {
+    let (mut size, mut in_string, mut escaped) = (json.len(), false, false);
+    for byte in json {
+        match byte {
+            _ if escaped => escaped = false,
+            b'"' => in_string = !in_string,
+            b'\\' => escaped = in_string,
+            b'{' if !in_string => size += 640,
+            b'[' if !in_string => size += 128,
+            b',' if !in_string => size += 64,
+            _ => {}
+        }
+    }
+    size
 }
 
 fn parse(bytes: &[u8]) -> Result<Value, Failure> {

@@ -14,10 +14,10 @@ use tower_http::catch_panic::CatchPanicLayer;
 
 use super::listener::Listener;
 use super::load::Load;
+use super::metrics::Metrics;
 use super::{App, Failure, edge, ovirt, router, with_fallbacks};
-use crate::auth::Authenticator;
-use crate::config::ovirt::Plugin;
-use crate::config::{AuthStrategy, Config};
+use crate::auth::{Authenticator, Logins};
+use crate::config::Config;
 use crate::net::{self, Acceptor};
 use crate::store::{self, ServerLock, Store};
 use crate::sync::Worker;
@@ -47,9 +47,7 @@ pub struct Server {
 
 impl Server {
     pub async fn start(config: Config) -> Result<Self, Error> {
-        if !config.unknown.is_empty() {
-            tracing::info!("these options have no effect: {}", config.unknown.join(", "));
-        }
+        config.unknown.log();
         // A file that may grow no more is then an error, as a full disk is, and not our end.
         drop(signal(SignalKind::from_raw(rustix::process::Signal::XFSZ.as_raw()))?);
         let ciphers = config.ovirt.as_ref().map(|site| site.ciphers.clone());
@@ -74,15 +72,7 @@ impl Server {
             site = Some(ovirt::Site::new(&config, ovirt, address.port(), socket.port()));
             tracing::info!("the identity service is at {}://{socket}", config.scheme());
         }
-        let opening = match config.ovirt.as_ref().map(|site| &site.plugin) {
-            Some(Plugin::NoAuth | Plugin::MagicToken) => {
-                Some("[AUTH] auth-plugin checks no password")
-            }
-            _ => {
-                (config.auth_strategy == AuthStrategy::NoAuth).then_some("auth_strategy is noauth")
-            }
-        };
-        if let Some(opening) = opening.filter(|_| !address.ip().is_loopback()) {
+        if let Some(opening) = config.opening().filter(|_| !address.ip().is_loopback()) {
             tracing::warn!("{opening}: whoever reaches {address} is an administrator");
         }
         if config.keystone.is_some() && config.nova.is_none() {
@@ -90,7 +80,9 @@ impl Server {
         }
         let (url, config) = (format!("{}://{address}", config.scheme()), Arc::new(config));
         let worker = Worker::start(store.clone(), config.clone()).await?;
-        let app = Arc::new(App { config, store, worker, authenticator, load: Load::new(), site });
+        let (load, metrics, logins) = (Load::new(), Metrics::new(), Logins::default());
+        let app =
+            Arc::new(App { config, store, worker, authenticator, load, metrics, logins, site });
         let identity =
             identity.map(|socket| (socket, with_fallbacks(ovirt::identity::routes(), app.clone())));
         let sockets = identity.into_iter().chain([(socket, router(app.clone()))]);

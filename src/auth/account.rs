@@ -11,7 +11,7 @@ use tokio::time::Instant;
 
 use crate::config::{Login, Peer};
 use crate::net::{self, Http};
-use crate::types::Time;
+use crate::types::{Secret, Time};
 
 /// A token is replaced this long before it expires.
 const MARGIN: Duration = Duration::from_secs(120);
@@ -106,6 +106,10 @@ impl Account {
                 Err(error)
             }
         }
+    }
+
+    pub async fn token(&self) -> Result<Secret, Error> {
+        Ok(String::from_utf8_lossy(self.session().await?.token.as_bytes()).into_owned().into())
     }
 
     /// The catalog's URL for a type of service.

@@ -3,6 +3,7 @@
 pub mod account;
 pub mod builtin;
 mod keystone;
+pub mod logins;
 pub mod ovirt;
 pub mod password;
 
@@ -12,7 +13,8 @@ use crate::config::{AuthStrategy, Config};
 use crate::net;
 use crate::policy::Caller;
 use crate::store::Snapshot;
-use keystone::Keystone;
+pub use keystone::Keystone;
+pub use logins::Logins;
 
 /// Why there is no caller.
 #[derive(Debug, thiserror::Error)]

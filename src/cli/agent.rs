@@ -5,10 +5,10 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-use super::{Result, execute};
+use super::{Result, execute, supervision};
 use crate::agent::Agent;
 use crate::api::termination;
-use crate::{config, telemetry};
+use crate::config;
 
 const DEFAULT_CONFIG_FILE: &str = "/etc/nucleon/agent.conf";
 
@@ -27,8 +27,7 @@ impl Agent {
     /// Does what `nucleon agent` does, with the process's arguments, until a signal ends it.
     pub fn main(self) -> ExitCode {
         let arguments = Arguments::parse();
-        telemetry::init("info");
-        execute(run(self, arguments))
+        execute(async { run(self, arguments).await.map(|()| ExitCode::SUCCESS) })
     }
 }
 
@@ -38,8 +37,9 @@ pub async fn run(agent: Agent, Arguments { mut config_file, config_dir }: Argume
     }
     let (stop, config) =
         (termination()?, config::agent::Agent::load(&config_file, &config_dir, &agent.names())?);
+    config.log.init();
     tokio::select! {
-        () = stop => Ok(()),
+        () = supervision::until(stop) => Ok(()),
         ended = agent.run(config) => ended.map_err(|error| error as _),
     }
 }

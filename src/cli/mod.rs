@@ -1,7 +1,12 @@
 //! The command line.
 
 mod agent;
+mod backup;
+mod doctor;
 mod import;
+mod manual;
+mod supervision;
+mod sync;
 mod user;
 
 use std::io::Write;
@@ -12,11 +17,12 @@ use clap::{Args, Parser, Subcommand};
 
 use crate::agent::Agent;
 use crate::api::{Server, termination};
-use crate::config::{Config, ovirt};
+use crate::config::{self, Config, ovirt};
 use crate::telemetry::{self, Chain};
 use crate::{dev, hook};
 
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
+type Loaded = std::result::Result<Config, config::Error>;
 
 const DEFAULT_CONFIG_FILE: &str = "/etc/nucleon/nucleon.conf";
 
@@ -30,13 +36,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Run the service
-    Serve {
-        #[command(flatten)]
-        config: ConfigFiles,
-        /// Stand in for ovirt-provider-ovn, with its files unless others are named
-        #[arg(long)]
-        ovirt: bool,
-    },
+    Serve(Site),
     /// Run the host agent, beside ovn-controller
     Agent(agent::Arguments),
     /// Take over what another provider has written to OVN
@@ -57,6 +57,42 @@ enum Command {
         #[command(subcommand)]
         command: user::Command,
     },
+    /// Check all that the service depends on, and say what to do about each fault
+    ///
+    /// It changes nothing. The exit status is 0 if all is well, 1 with warnings, and 2 with failures.
+    Doctor {
+        #[command(flatten)]
+        site: Site,
+        /// Print the findings as JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Compare OVN with the API, or get past the restore guard
+    Sync {
+        #[command(flatten)]
+        site: Site,
+        #[command(subcommand)]
+        command: sync::Command,
+    },
+    /// Save the store as of one moment, while the service runs, and verify what was saved
+    Backup {
+        #[command(flatten)]
+        site: Site,
+        /// Where to write it, or - for standard output. It holds password hashes and a signing key
+        file: PathBuf,
+    },
+    /// Put a backup in the configured database, which may be of either kind
+    Restore {
+        #[command(flatten)]
+        site: Site,
+        #[command(flatten)]
+        arguments: backup::Restore,
+    },
+    /// Print the completions for a shell
+    Completions { shell: clap_complete::Shell },
+    /// Write the manual pages into a folder
+    #[command(hide = true)]
+    Manual { folder: PathBuf },
 }
 
 #[derive(Subcommand)]
@@ -67,6 +103,15 @@ enum Source {
         #[arg(long)]
         dry_run: bool,
     },
+}
+
+#[derive(Args)]
+struct Site {
+    #[command(flatten)]
+    files: ConfigFiles,
+    /// Stand in for ovirt-provider-ovn, with its files unless others are named
+    #[arg(long, global = true)]
+    ovirt: bool,
 }
 
 #[derive(Args)]
@@ -116,7 +161,7 @@ pub fn main() -> ExitCode {
     execute(run(Cli::parse().command))
 }
 
-fn execute(command: impl Future<Output = Result>) -> ExitCode {
+fn execute(command: impl Future<Output = Result<ExitCode>>) -> ExitCode {
     // Even on one core, a long commit must not keep the worker from its beats.
     let threads = std::thread::available_parallelism().map_or(2, |cores| cores.get().clamp(2, 16));
     let outcome = tokio::runtime::Builder::new_multi_thread()
@@ -126,7 +171,7 @@ fn execute(command: impl Future<Output = Result>) -> ExitCode {
         .map_err(Into::into)
         .and_then(|runtime| runtime.block_on(command));
     match outcome {
-        Ok(()) => ExitCode::SUCCESS,
+        Ok(status) => status,
         Err(error) => {
             _ = writeln!(std::io::stderr(), "nucleon: {}", Chain(&*error));
             ExitCode::FAILURE
@@ -134,20 +179,26 @@ fn execute(command: impl Future<Output = Result>) -> ExitCode {
     }
 }
 
-async fn run(command: Command) -> Result {
-    telemetry::init(if matches!(command, Command::Serve { .. } | Command::Agent(_)) {
-        "info"
-    } else {
-        "warn"
-    });
+async fn run(command: Command) -> Result<ExitCode> {
     match command {
-        Command::Serve { config, ovirt } => {
-            let stop = termination()?;
-            Server::start(if ovirt { config.load_ovirt() } else { config.load() }?)
-                .await?
-                .run(stop)
-                .await;
+        // Their options say how they log.
+        Command::Serve(_) | Command::Agent(_) => {}
+        // It says all that the log would.
+        Command::Doctor { .. } => telemetry::init("off"),
+        _ => telemetry::init("warn"),
+    }
+    match command {
+        Command::Serve(site) => {
+            let (stop, config) = (termination()?, site.load()?);
+            config.log.init();
+            Server::start(config).await?.run(supervision::until(stop)).await;
         }
+        Command::Doctor { site, json } => return doctor::run(site.load(), json).await,
+        Command::Sync { site, command } => return sync::run(&site.load()?, command).await,
+        Command::Backup { site, file } => backup::take(&site.load()?, &file).await?,
+        Command::Restore { site, arguments } => backup::restore(site, arguments).await?,
+        Command::Completions { shell } => manual::completions(shell)?,
+        Command::Manual { folder } => manual::pages(&folder)?,
         Command::Import { config, source: Source::Ovirt { dry_run } } => {
             import::run(config.load_ovirt()?, dry_run).await?
         }
@@ -160,19 +211,25 @@ async fn run(command: Command) -> Result {
             Some(DevCommand::Unplug { port }) => dev::unplug(&dir, &port).await?,
         },
     }
-    Ok(())
+    Ok(ExitCode::SUCCESS)
+}
+
+impl Site {
+    fn load(self) -> Loaded {
+        if self.ovirt { self.files.load_ovirt() } else { self.files.load() }
+    }
 }
 
 impl ConfigFiles {
-    fn load(mut self) -> Result<Config> {
+    fn load(mut self) -> Loaded {
         if self.config_file.is_empty() && self.config_dir.is_empty() {
             self.config_file.push(DEFAULT_CONFIG_FILE.into());
         }
-        Ok(Config::load(&self.config_file, &self.config_dir)?)
+        Config::load(&self.config_file, &self.config_dir)
     }
 
     /// The provider's main file goes with its package, and its folder stays.
-    fn load_ovirt(mut self) -> Result<Config> {
+    fn load_ovirt(mut self) -> Loaded {
         if self.config_file.is_empty() && self.config_dir.is_empty() {
             self.config_file
                 .extend(Some(PathBuf::from(ovirt::MAIN_FILE)).filter(|file| file.exists()));
@@ -181,6 +238,6 @@ impl ConfigFiles {
                     .filter(|folder| folder.exists() || self.config_file.is_empty()),
             );
         }
-        Ok(Config::load_ovirt(&self.config_file, &self.config_dir)?)
+        Config::load_ovirt(&self.config_file, &self.config_dir)
     }
 }

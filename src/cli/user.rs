@@ -65,7 +65,7 @@ pub async fn run(config: &Config, command: Command) -> Result {
         }
         Command::Remove { name } => Box::new(move |fork| accounts::remove_user(fork, &name)),
     };
-    store.write(change).await??;
+    store.write(None, change).await??;
     Ok(())
 }
 

@@ -8,9 +8,11 @@ use std::time::Duration;
 
 use super::reader::Reader;
 use super::values::http_url;
-use super::{Config, Error, MetadataAddresses, Peer, Servers, Tls};
+use super::{Error, MetadataAddresses, Peer, Servers, Tls, Unknown, files, log_style};
+use crate::telemetry::Style;
 use crate::types::{Remote, Secret};
 
+#[derive(Debug)]
 pub struct Agent {
     /// The chosen extensions, each with the options of the section of its name.
     pub extensions: BTreeMap<&'static str, BTreeMap<String, String>>,
@@ -22,9 +24,11 @@ pub struct Agent {
     pub southbound: Servers,
     pub metadata: Metadata,
     pub metering: SocketAddr,
-    pub unknown: Vec<String>,
+    pub log: Style,
+    pub unknown: Unknown,
 }
 
+#[derive(Debug)]
 pub struct Metadata {
     pub addresses: MetadataAddresses,
     /// Nova's metadata service, with no closing slash.
@@ -46,7 +50,10 @@ impl Agent {
         folders: &[PathBuf],
         known: &[&'static str],
     ) -> Result<Self, Error> {
-        let reader = &Config::open(files, folders)?;
+        files::open(files, folders)?.explain(|reader| Self::read(reader, known))
+    }
+
+    pub(super) fn read(reader: &Reader, known: &[&'static str]) -> Result<Self, Error> {
         let (ovn, metering) = (reader.section("ovn"), reader.section("metering"));
         let servers = |database, port| {
             let remotes = ovn
@@ -77,7 +84,8 @@ impl Agent {
             southbound: servers("sb", 6642)?,
             metadata: Metadata::read(reader)?,
             metering: SocketAddr::new(host, metering.number("bind_port", 0..=u16::MAX, 9697)?),
-            unknown: reader.unknown(),
+            log: log_style(reader)?,
+            unknown: Unknown::among(reader),
         })
     }
 }

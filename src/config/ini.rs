@@ -44,7 +44,7 @@ pub fn parse(file: &Path, text: &str) -> Result<Vec<Entry>, Error> {
         } else if open.is_some_and(|open| indent > open)
             && let Some(entry) = entries.last_mut()
         {
-            entry.value = format!("{}\n{line}", entry.value);
+            entry.value.extend(["\n", line]);
         } else if let Some(rest) = line.strip_prefix('[') {
             let name = rest.strip_suffix(']').ok_or_else(|| syntax("expected [section]"))?;
             section = Some(name.trim().to_lowercase());

@@ -2,26 +2,31 @@
 //! work. `docs/configuration.md` describes each.
 
 pub mod agent;
+mod catalog;
+mod files;
 mod ini;
 pub mod ovirt;
 mod reader;
 mod services;
 #[cfg(test)]
 mod tests;
+mod unknown;
 mod values;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::io;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
-use std::{fs, io};
 
+use crate::telemetry::Style;
 use crate::types::{Mac, Remote};
 use ini::Place;
-use ovirt::Defaults;
 pub use ovirt::Ovirt;
+use ovirt::{Defaults, Plugin};
 use reader::{Reader, Section};
 pub use services::{Access, Keystone, Login, Nova, Peer, Service, Tls};
+pub use unknown::Unknown;
 pub use values::{AuthStrategy, Database, TUNNEL_IDS, VLAN_IDS};
 use values::{TunnelRange, VlanRange};
 
@@ -55,6 +60,8 @@ pub enum Error {
     Value { place: Place, option: String, problem: String },
     #[error("{0} must be set")]
     Missing(String),
+    #[error("{0} must be set; {1}")]
+    Mistyped(String, String),
 }
 
 #[derive(Clone, Debug)]
@@ -83,8 +90,9 @@ pub struct Config {
     /// `None` when routed networks are not to be reported for scheduling.
     pub placement: Option<Service>,
     pub packet_log: PacketLog,
-    /// The options that were set and that we do not know.
-    pub unknown: Vec<String>,
+    pub log: Style,
+    pub has_metrics: bool,
+    pub unknown: Unknown,
 }
 
 #[derive(Clone, Debug)]
@@ -145,25 +153,46 @@ pub struct PacketLog {
 impl Config {
     /// Reads `files` in order, then the `*.conf` of each folder in name order. Later ones win.
     pub fn load(files: &[PathBuf], folders: &[PathBuf]) -> Result<Self, Error> {
-        Self::read(&Self::open(files, folders)?, None)
+        files::open(files, folders)?.explain(|reader| Self::read(reader, None))
     }
 
     /// Like [`Self::load`], with `auth_strategy = ovirt` whatever the files say.
     pub fn load_ovirt(files: &[PathBuf], folders: &[PathBuf]) -> Result<Self, Error> {
-        Self::read(&Self::open(files, folders)?, Some(AuthStrategy::Ovirt))
+        files::open(files, folders)?.explain(|reader| Self::read(reader, Some(AuthStrategy::Ovirt)))
     }
 
-    fn open(files: &[PathBuf], folders: &[PathBuf]) -> Result<Reader, Error> {
-        let mut files = files.to_vec();
-        for folder in folders {
-            files.extend(conf_files(folder).map_err(|error| Error::Read(folder.clone(), error))?);
+    /// The options of one file that holds `bytes`, over a database that is never opened.
+    #[cfg(any(test, fuzzing))]
+    pub fn from_text(bytes: impl AsRef<[u8]>) -> Result<Self, Error> {
+        files::with_database(bytes.as_ref())?.explain(|reader| Self::read(reader, None))
+    }
+
+    /// The setting by which anybody is an administrator, if there is one.
+    pub fn opening(&self) -> Option<&'static str> {
+        match self.ovirt.as_ref().map(|site| &site.plugin) {
+            Some(Plugin::NoAuth | Plugin::MagicToken) => {
+                Some("[AUTH] auth-plugin checks no password")
+            }
+            _ => (self.auth_strategy == AuthStrategy::NoAuth).then_some("auth_strategy is noauth"),
         }
-        let mut entries = Vec::new();
-        for file in files {
-            let bytes = fs::read(&file).map_err(|error| Error::Read(file.clone(), error))?;
-            entries.extend(ini::parse(&file, &decode(&bytes))?);
-        }
-        Ok(Reader::new(entries))
+    }
+
+    /// The files of each end of a connection that we are.
+    pub fn tls(&self) -> impl Iterator<Item = &Tls> {
+        let ovn = [&self.ovn.northbound].into_iter().chain(&self.ovn.southbound);
+        let sso = self.ovirt.as_ref().and_then(|site| match &site.plugin {
+            Plugin::Sso(sso, _) => Some(&sso.peer),
+            Plugin::NoAuth | Plugin::MagicToken => None,
+        });
+        let services = self.nova.iter().map(|nova| &nova.service).chain(&self.placement);
+        let peers = services.map(|it| &it.peer).chain(self.keystone.iter().map(|it| &it.peer));
+        let own = self.listener_tls.iter().chain(ovn.flat_map(|servers| &servers.tls));
+        own.chain(peers.chain(sso).map(|peer| &peer.tls))
+    }
+
+    /// The certificates that we show.
+    pub fn certificates(&self) -> BTreeSet<PathBuf> {
+        self.tls().filter_map(|files| files.certificate.clone()).collect()
     }
 
     pub fn scheme(&self) -> &'static str {
@@ -211,7 +240,9 @@ impl Config {
             packet_log: PacketLog::read(reader)?,
             ovirt: is_ovirt.then(|| Ovirt::read(reader, &database)).transpose()?,
             database,
-            unknown: reader.unknown(),
+            log: log_style(reader)?,
+            has_metrics: default.flag("enable_metrics", true)?,
+            unknown: Unknown::among(reader),
         })
     }
 }
@@ -310,6 +341,11 @@ impl Servers {
     }
 }
 
+fn log_style(reader: &Reader) -> Result<Style, Error> {
+    let default = reader.section("DEFAULT");
+    Ok(Style { is_debug: default.flag("debug", false)?, is_json: default.flag("use_json", false)? })
+}
+
 fn listener_tls(reader: &Reader) -> Result<Option<Tls>, Error> {
     if !reader.section("DEFAULT").flag("use_ssl", false)? {
         return Ok(None);
@@ -379,23 +415,4 @@ fn quotas(reader: &Reader, is_ovirt: bool) -> Result<BTreeMap<&'static str, i64>
         Ok((name, limit.max(-1)))
     };
     QUOTAS.iter().map(read).collect()
-}
-
-fn conf_files(folder: &Path) -> io::Result<Vec<PathBuf>> {
-    let paths = fs::read_dir(folder)?.map(|entry| Ok(entry?.path()));
-    let mut files = paths.collect::<io::Result<Vec<_>>>()?;
-    files.retain(|file| file.extension().is_some_and(|extension| extension == "conf"));
-    files.sort();
-    Ok(files)
-}
-
-/// UTF-8, or UTF-16 with its byte order mark. A stray byte in a comment does no harm.
-fn decode(bytes: &[u8]) -> String {
-    let unit = match bytes {
-        [0xff, 0xfe, ..] => u16::from_le_bytes,
-        [0xfe, 0xff, ..] => u16::from_be_bytes,
-        _ => return String::from_utf8_lossy(bytes).into_owned(),
-    };
-    let units: Vec<u16> = bytes.as_chunks().0.iter().copied().map(unit).collect();
-    String::from_utf16_lossy(&units)
 }

@@ -1,31 +1,36 @@
 //! Typed look-ups over the entries of every file. It remembers which options were asked for,
 //! so the others can be named in the log.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-use super::Error;
 use super::ini::Entry;
+use super::{Error, Unknown, catalog};
 use crate::types::Secret;
 
 /// How many options deep a `$name` may refer. Deeper means that they refer to each other.
 const MAX_REFERENCES: usize = 8;
 
+/// The bytes that all references together may stand for. A few lines could otherwise fill memory.
+const MAX_EXPANSION: usize = 1 << 20;
+
 type Name = (String, String);
 
 pub struct Reader {
     entries: BTreeMap<Name, Entry>,
-    asked: RefCell<BTreeSet<Name>>,
+    pub asked: RefCell<BTreeSet<Name>>,
+    expanded: Cell<usize>,
 }
 
 impl Reader {
     /// Of several entries for one option, the last wins.
     pub fn new(entries: Vec<Entry>) -> Self {
         let named = |entry: Entry| ((entry.section.clone(), entry.option.clone()), entry);
-        Self { entries: entries.into_iter().map(named).collect(), asked: RefCell::default() }
+        let entries = entries.into_iter().map(named).collect();
+        Self { entries, asked: RefCell::default(), expanded: Cell::new(0) }
     }
 
     pub fn section(&self, name: &'static str) -> Section<'_> {
@@ -49,11 +54,33 @@ impl Reader {
         entries.map(read).collect()
     }
 
-    /// The options that nothing asked for, as `[section] option`.
-    pub fn unknown(&self) -> Vec<String> {
-        let asked = self.asked.borrow();
-        let unknown = self.entries.keys().filter(|name| !asked.contains(name));
-        unknown.map(|(section, option)| title(section, option)).collect()
+    /// The options that nothing has asked for.
+    pub fn unread(&self) -> impl Iterator<Item = &Entry> {
+        let unread = self.entries.iter().filter(|(name, _)| !self.asked.borrow().contains(name));
+        unread.map(|(_, entry)| entry)
+    }
+
+    pub fn has(&self, section: &str, option: &str) -> bool {
+        self.entries.contains_key(&(section.to_lowercase(), option.to_lowercase()))
+    }
+
+    /// Runs `read`. If it misses an option that seems only to be mistyped, the error says so.
+    pub fn explain<T>(self, read: impl Fn(&Self) -> Result<T, Error>) -> Result<T, Error> {
+        read(&self).map_err(|error| {
+            let Error::Missing(option) = &error else { return error };
+            let slip = Unknown::among(&self).slips.into_iter().find(|slip| slip.meant == *option);
+            slip.map_or(error, |slip| Error::Mistyped(slip.meant, slip.text))
+        })
+    }
+
+    /// Admits one more reference, to `target`.
+    fn follow(&self, target: &Entry, depth: usize) -> Result<(), &'static str> {
+        self.expanded.update(|bytes| bytes + target.value.len() + 1);
+        match () {
+            () if depth == MAX_REFERENCES => Err("a name in it refers back to itself"),
+            () if self.expanded.get() > MAX_EXPANSION => Err("the names in it stand for too much"),
+            () => Ok(()),
+        }
     }
 
     fn entry(&self, section: &str, option: &str) -> Option<&Entry> {
@@ -63,11 +90,16 @@ impl Reader {
         entry
     }
 
-    /// The value with `$name`, `${name}`, `${section.name}` and `$$` replaced.
+    /// The value with `$name`, `${name}` and `${section.name}` replaced, and `$$` or `\$` by `$`.
     fn expand(&self, entry: &Entry, depth: usize) -> Result<String, &'static str> {
         let mut expanded = String::new();
         let mut rest = entry.unquoted();
         while let Some((before, after)) = rest.split_once('$') {
+            if let Some(before) = before.strip_suffix('\\') {
+                expanded.extend([before, "$"]);
+                rest = after;
+                continue;
+            }
             expanded.push_str(before);
             let Some((name, after)) = reference(after) else {
                 expanded.push('$');
@@ -76,11 +108,16 @@ impl Reader {
             };
             let (section, option) = name.split_once('.').unwrap_or((&entry.section, name));
             let target = self.entry(section, option).or_else(|| self.entry("default", option));
-            let target = target.ok_or("a $name in it is not set; write $$ for a dollar sign")?;
-            if depth == MAX_REFERENCES {
-                return Err("a $name in it refers back to itself");
+            match (target, catalog::find(section, option).or(catalog::find("default", option))) {
+                (Some(target), _) => {
+                    self.follow(target, depth)?;
+                    expanded.push_str(&self.expand(target, depth + 1)?);
+                }
+                (None, Some(known)) if !known.default.is_empty() => {
+                    expanded.push_str(known.default)
+                }
+                (None, _) => return Err("a $name in it is not set; write $$ for a dollar sign"),
             }
-            expanded.push_str(&self.expand(target, depth + 1)?);
             rest = after;
         }
         Ok(expanded + rest)
@@ -101,9 +138,7 @@ impl Reader {
             let target = self.entry(&entry.section, name).or_else(|| self.entry("default", name));
             let target =
                 target.ok_or("a %(name)s in it is not set; write %% for a percent sign")?;
-            if depth == MAX_REFERENCES {
-                return Err("a %(name)s in it refers back to itself");
-            }
+            self.follow(target, depth)?;
             whole.push_str(&self.interpolate(target, depth + 1)?);
             rest = after;
         }
@@ -128,7 +163,7 @@ fn bad_value(entry: &Entry, section: &str, option: &str, problem: &str) -> Error
     }
 }
 
-fn title(section: &str, option: &str) -> String {
+pub fn title(section: &str, option: &str) -> String {
     format!("[{}] {option}", if section == "default" { "DEFAULT" } else { section })
 }
 
@@ -184,10 +219,10 @@ impl Section<'_> {
         Ok(values.into_iter().flatten().next())
     }
 
-    /// A password. `$$` is a dollar sign as elsewhere, and so is a lone `$`.
+    /// A password. `$$` and `\$` are a dollar sign as elsewhere, and so is a lone `$`.
     pub fn secret(&self, option: &str) -> Option<Secret> {
         let value = self.reader.entry(self.name, option)?.unquoted();
-        (!value.is_empty()).then(|| value.replace("$$", "$").into())
+        (!value.is_empty()).then(|| value.replace("\\$", "$$").replace("$$", "$").into())
     }
 
     pub fn flag(&self, option: &str, default: bool) -> Result<bool, Error> {

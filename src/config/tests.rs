@@ -1,13 +1,7 @@
-use super::*;
+use std::fs;
+use std::path::Path;
 
-impl Config {
-    /// `text`, over a database that is never opened.
-    pub fn from_text(text: &str) -> Result<Self, Error> {
-        let mut entries = ini::parse(Path::new("base"), "[database]\nconnection = sqlite:///db")?;
-        entries.extend(ini::parse(Path::new("test.conf"), text)?);
-        Self::read(&Reader::new(entries), None)
-    }
-}
+use super::*;
 
 fn error(text: &str) -> String {
     Config::from_text(text).unwrap_err().to_string()
@@ -25,7 +19,7 @@ fn a_file_works_as_people_save_it() {
         [Remote::Tcp("a:1".into()), Remote::Tcp("[::1]:2".into())]
     );
     assert!(!config.ovn.create_tap);
-    assert!(config.unknown.is_empty());
+    assert!(config.unknown.options.is_empty());
 }
 
 #[test]
@@ -52,6 +46,17 @@ fn options_refer_to_each_other() {
     assert_eq!(Config::from_text(text).unwrap().database, Database::Sqlite("/s/n$1.db".into()));
     assert!(error("[DEFAULT]\nbind_host = $bind_host").contains("refers back to itself"));
     assert!(error("[DEFAULT]\nbind_host = $nothing").contains("is not set"));
+    let database =
+        |text| Config::from_text(format!("[database]\nconnection = {text}")).unwrap().database;
+    assert_eq!(
+        database(r"sqlite:///$state_path/\$a"),
+        Database::Sqlite("/var/lib/nucleon/$a".into())
+    );
+
+    let levels =
+        (0..7).map(|level| format!("a{level} = {}\n", format!("$a{}", level + 1).repeat(99)));
+    let text = format!("[DEFAULT]\nbind_host = $a0\na7 =\n{}", String::from_iter(levels));
+    assert!(error(&text).contains("stand for too much"));
 }
 
 #[test]
@@ -80,7 +85,7 @@ fn an_error_never_repeats_a_password() {
 #[test]
 fn unknown_options_are_listed_once() {
     let config = Config::from_text("[DEFAULT]\napi_workers = 2\napi_workers = 3\n[a]\nb = c");
-    assert_eq!(config.unwrap().unknown, ["[a] b", "[DEFAULT] api_workers"]);
+    assert_eq!(config.unwrap().unknown.options, ["[a] b", "[DEFAULT] api_workers"]);
 }
 
 #[test]
@@ -114,4 +119,35 @@ fn the_ovirt_providers_sections_are_read_by_pythons_rules() {
         error("[DEFAULT]\nauth_strategy = ovirt\n[AUTH]\nauth-plugin = mine")
             .starts_with("test.conf:4: [AUTH] auth-plugin: expected one of")
     );
+}
+
+#[test]
+fn a_slip_gets_a_suggestion_and_neutrons_other_options_get_none() {
+    let slips = |text: &str| {
+        let slips = Config::from_text(text).unwrap().unknown.slips.into_iter();
+        Vec::from_iter(slips.map(|slip| slip.meant))
+    };
+    assert_eq!(slips("[DEFAULT]\nbind_prot = 1"), ["[DEFAULT] bind_port"]);
+    assert_eq!(slips("[DEFAULT]\nagent-down-time = 1"), ["[DEFAULT] agent_down_time"]);
+    assert_eq!(slips("[DEFAULT]\novn_nb_connection = x"), ["[ovn] ovn_nb_connection"]);
+    assert_eq!(slips("[quota]\nquota_port = 1"), ["[quotas] quota_port"]);
+    assert_eq!(
+        error("[nova]\nauth_type = none\nendpiont = http://nova"),
+        "[nova] endpoint must be set; \
+         test.conf:3: [nova] endpiont is unknown; did you mean [nova] endpoint?"
+    );
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/config");
+    let files = ["neutron.conf", "ml2_conf.ini", "nucleon.conf"].map(|name| folder.join(name));
+    let config = Config::load(&files, &[]).unwrap();
+    assert!(
+        config.unknown.options.len() > 30 && config.unknown.slips.is_empty(),
+        "{:?}",
+        config.unknown
+    );
+    assert_eq!(config.ovn.northbound.remotes.len(), 3);
+    assert_eq!(config.networks.tunnel_mtu, 8942);
+    assert!(config.keystone.unwrap().login.request.expose().contains(r#""pa$word""#));
+
+    let alone = Config::load(&files[..2], &[]).unwrap_err().to_string();
+    assert!(alone.contains("does not use MySQL") && alone.contains("postgresql://"), "{alone}");
 }

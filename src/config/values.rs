@@ -59,6 +59,9 @@ impl FromStr for Database {
             (Some("sqlite"), Some(path)) if !["", ":memory:"].contains(&path) => {
                 Ok(Self::Sqlite(path.into()))
             }
+            (Some("mysql" | "mariadb"), _) => Err(
+                "nucleon does not use MySQL or MariaDB, nor Neutron's tables. Leave that database as it is, and in a later file give nucleon its own: an empty postgresql://USER:PASSWORD@HOST/NAME, or for one server sqlite:////var/lib/nucleon/nucleon.db",
+            ),
             _ => Err(
                 "expected postgresql://USER:PASSWORD@HOST/NAME, or sqlite:///PATH with a fourth slash for an absolute path",
             ),

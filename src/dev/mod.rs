@@ -111,7 +111,7 @@ async fn ensure_admin(store: &Store, password: &Secret) -> Result<(), Error> {
         }
         accounts::grant(fork, ADMIN, ADMIN, &[Role::Admin, Role::Service])
     };
-    store.write(change).await??;
+    store.write(None, change).await??;
     Ok(())
 }
 

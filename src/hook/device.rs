@@ -1,13 +1,11 @@
 //! Rewrites a NIC's XML so that libvirt plugs it into OVN. The text is edited in place, so all
 //! else in it stays as it was.
 
-use roxmltree::Document;
-
 use super::Error;
 
 /// The new XML, or `None` for a device that is not a NIC.
 pub fn attach(xml: &str, bridge: &str, port: Option<&str>) -> Result<Option<String>, Error> {
-    let document = Document::parse(xml)?;
+    let document = super::parse(xml)?;
     let Some(interface) = document.descendants().find(|node| node.has_tag_name("interface")) else {
         return Ok(None);
     };

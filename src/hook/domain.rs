@@ -5,7 +5,7 @@ use roxmltree::{Document, Node};
 use super::switch::{Interface, Switch};
 use super::{Error, PLUGIN};
 
-struct Nic<'a> {
+pub struct Nic<'a> {
     mac: &'a str,
     tap: Option<&'a str>,
     bridge: Option<&'a str>,
@@ -15,9 +15,8 @@ struct Nic<'a> {
 }
 
 pub async fn check(xml: &str) -> Result<(), Error> {
-    let document = Document::parse(xml)?;
-    let interfaces = document.descendants().filter(|node| node.has_tag_name("interface"));
-    let nics = Vec::from_iter(interfaces.filter_map(|interface| nic(interface, &document)));
+    let document = super::parse(xml)?;
+    let nics = nics(&document);
     if nics.is_empty() {
         return Ok(());
     }
@@ -29,6 +28,11 @@ pub async fn check(xml: &str) -> Result<(), Error> {
     };
     let faults = Vec::from_iter(ours.filter_map(describe));
     if faults.is_empty() { Ok(()) } else { Err(Error::Refused(faults.join("; "))) }
+}
+
+pub fn nics<'a>(document: &'a Document<'_>) -> Vec<Nic<'a>> {
+    let interfaces = document.descendants().filter(|node| node.has_tag_name("interface"));
+    interfaces.filter_map(|interface| nic(interface, document)).collect()
 }
 
 /// A NIC that has, or should have, the id of a port.

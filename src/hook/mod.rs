@@ -3,8 +3,8 @@
 //! VDSM names a file in the environment, which a hook may rewrite in place. It logs what a hook
 //! prints to standard error, and at a `before_` point a failure stops what it was about to do.
 
-mod device;
-mod domain;
+pub mod device;
+pub mod domain;
 mod networks;
 mod switch;
 
@@ -144,4 +144,22 @@ impl Data {
             .inspect_err(|_| _ = replace(&self.text))
             .map_err(|error| Error::File(self.path.clone(), error))
     }
+}
+
+/// The parser recurses, so a document that nests without end is refused before it is parsed.
+pub fn parse(xml: &str) -> Result<roxmltree::Document<'_>, Error> {
+    const MAX_DEPTH: usize = 128;
+    let mut depth = 0_usize;
+    for tag in xml.split('<').skip(1).filter(|tag| !tag.starts_with(['!', '?'])) {
+        match tag.starts_with('/') {
+            true => depth = depth.saturating_sub(1),
+            false => depth += usize::from(!tag.trim_end().ends_with("/>")),
+        }
+        if depth > MAX_DEPTH {
+            return Err(Error::Refused(format!(
+                "the XML is nested deeper than {MAX_DEPTH} levels"
+            )));
+        }
+    }
+    Ok(roxmltree::Document::parse(xml)?)
 }

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
 use super::Port;
-use crate::types::{Id, words};
+use crate::types::{Id, RequestId, Time, words};
 
 words! {
     pub enum EventName {
@@ -22,4 +22,9 @@ pub struct Event {
     pub name: EventName,
     pub server: Uuid,
     pub port: Id<Port>,
+    /// The request that led to it: for a plug, the last to change the port.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub request: Option<RequestId>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub raised_at: Option<Time>,
 }

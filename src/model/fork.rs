@@ -9,7 +9,7 @@ use rand::{RngExt, SeedableRng};
 use uuid::{Builder, Uuid};
 
 use super::{Event, Key, Model, Record, Standard};
-use crate::types::{Id, Time};
+use crate::types::{Id, RequestId, Time};
 
 /// What a write did, besides making a new Model.
 #[derive(Clone, Default)]
@@ -18,25 +18,21 @@ pub struct Changes {
     pub events: Vec<Event>,
 }
 
-impl Changes {
-    pub fn is_empty(&self) -> bool {
-        self.keys.is_empty() && self.events.is_empty()
-    }
-}
-
 #[derive(Clone)]
 pub struct Fork {
     model: Model,
     changes: Changes,
     now: Time,
     random: SmallRng,
+    /// The request that it serves.
+    pub request: Option<RequestId>,
 }
 
 impl Fork {
     /// The clock and the randomness come in here, which keeps every request a plain function.
     pub fn new(model: &Model, now: Time, seed: [u8; 32]) -> Self {
         let random = SmallRng::from_seed(seed);
-        Self { model: model.clone(), changes: Changes::default(), now, random }
+        Self { model: model.clone(), changes: Changes::default(), now, random, request: None }
     }
 
     /// Makes the ids that follow the same in every run.
@@ -47,6 +43,10 @@ impl Fork {
 
     pub fn finish(self) -> (Model, Changes) {
         (self.model, self.changes)
+    }
+
+    pub fn now(&self) -> Time {
+        self.now
     }
 
     pub fn random_bytes<const N: usize>(&mut self) -> [u8; N] {
@@ -64,6 +64,7 @@ impl Fork {
             created_at: self.now,
             updated_at: self.now,
             revision: 1,
+            request: self.request,
             ..Standard::default()
         };
         R::blank(Id::new(self.new_uuid()), standard)
@@ -108,6 +109,7 @@ impl Fork {
             let standard = record.standard_mut();
             standard.revision = current.revision.wrapping_add(is_first_change.into());
             standard.updated_at = self.now;
+            standard.request = self.request.or(current.request);
         }
         self.model.set(id, Some(record));
     }

@@ -14,8 +14,8 @@ pub struct LogResource {
     pub group: Option<Id<SecurityGroup>>,
     /// With no group, it stands for the groups of this port.
     pub port: Option<Id<Port>>,
-    /// With neither, it stands for every project's groups, and not only for its own.
-    pub is_cloud_wide: bool,
+    /// Only an administrator's covers the groups of other projects.
+    pub by_admin: bool,
 }
 
 words! {
@@ -32,11 +32,17 @@ impl LogResource {
     }
 
     pub fn covers(&self, group: &SecurityGroup, model: &Model) -> bool {
-        match (self.group, self.port) {
+        let is_named = match (self.group, self.port) {
             (Some(id), _) => id == group.id,
             (_, Some(id)) => model.get(id).is_some_and(|port| port.groups().any(|g| g == group.id)),
-            _ => self.is_cloud_wide || self.standard.project == group.standard.project,
-        }
+            _ => true,
+        };
+        is_named && (self.by_admin || self.standard.project == group.standard.project)
+    }
+
+    /// Whether it covers every group, and what no group allows.
+    pub fn is_cloud_wide(&self) -> bool {
+        self.by_admin && self.group.is_none() && self.port.is_none()
     }
 }
 
@@ -46,13 +52,29 @@ impl Model {
         &'a self,
         group: &'a SecurityGroup,
     ) -> impl Iterator<Item = &'a LogResource> {
-        let named = |value: Scalar<'static>| self.logs.with(Facet::Group, value);
-        named(group.id.into()).chain(named(Scalar::Null).filter(|log| log.covers(group, self)))
+        let scopes = [Scalar::from(&group.standard.project), Scalar::Null];
+        let general = scopes.into_iter().flat_map(|scope| self.logs.with(Facet::Default, scope));
+        self.logs.with(Facet::Group, group.id).chain(general).filter(|log| log.covers(group, self))
+    }
+
+    pub fn groups_logged_by(&self, log: &LogResource) -> Vec<&SecurityGroup> {
+        let groups = &self.security_groups;
+        let mut found: Vec<_> = match (log.group, log.port.and_then(|id| self.get(id))) {
+            (Some(id), _) => groups.get(id).into_iter().collect(),
+            (_, Some(port)) => port.groups().filter_map(|id| groups.get(id)).collect(),
+            _ if log.by_admin => groups.iter().collect(),
+            _ => groups.with(Facet::Project, &log.standard.project).collect(),
+        };
+        found.retain(|group| log.covers(group, self));
+        found
     }
 }
 
 impl Indexed for LogResource {
     fn facets(&self) -> Vec<(Facet, Scalar<'_>)> {
-        vec![(Facet::Group, self.group.into()), (Facet::Port, self.port.into())]
+        let scope = Some(&self.standard.project).filter(|_| !self.by_admin);
+        let mut facets = vec![(Facet::Group, self.group.into()), (Facet::Port, self.port.into())];
+        facets.extend(self.group.is_none().then(|| (Facet::Default, scope.into())));
+        facets
     }
 }

@@ -37,7 +37,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
-use crate::types::{Id, Scalar, Time};
+use crate::types::{Id, RequestId, Scalar, Time};
 pub use account::{Project, Role, User};
 pub use address_group::AddressGroup;
 pub use adoption::{AdoptedRow, Adoption, Estate, Kept};
@@ -76,6 +76,9 @@ pub struct Standard {
     pub created_at: Time,
     pub updated_at: Time,
     pub revision: u32,
+    /// The last request that changed it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub request: Option<RequestId>,
     /// Why OVN refuses its rows, while it does.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub refusal: Option<Box<str>>,
@@ -154,6 +157,15 @@ macro_rules! kinds {
 
             pub fn standard(&self, key: Key) -> Option<&Standard> {
                 match key.kind { $(Kind::$record => Some(&self.$table.get(key.id())?.standard),)* }
+            }
+
+            /// The records that OVN refuses.
+            pub fn set_aside(&self) -> impl Iterator<Item = Key> {
+                std::iter::empty()$(.chain(self.$table.with(Facet::Refused, true).map(|it| Key::of(it.id))))*
+            }
+
+            pub fn total(&self, kind: Kind) -> usize {
+                match kind { $(Kind::$record => self.$table.len(),)* }
             }
 
             /// How many records of a kind a project has.

@@ -14,6 +14,8 @@ use crate::types::{Id, Scalar};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Facet {
     Project,
+    /// True for a record that OVN refuses.
+    Refused,
     Name,
     Network,
     Subnet,
@@ -93,6 +95,10 @@ impl<R> Default for Table<R> {
 impl<R: Record> Table<R> {
     pub fn get(&self, id: Id<R>) -> Option<&R> {
         self.records.get(&id)
+    }
+
+    pub fn len(&self) -> usize {
+        self.records.size()
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &R> {
@@ -177,6 +183,7 @@ fn facets<R: Record>(record: Option<&R>) -> Vec<(Facet, Scalar<'_>)> {
     let Some(record) = record else { return Vec::new() };
     let mut facets = record.facets();
     facets.push((Facet::Project, (&record.standard().project).into()));
+    facets.extend(record.standard().refusal.as_ref().map(|_| (Facet::Refused, true.into())));
     facets.sort_unstable();
     facets.dedup();
     facets

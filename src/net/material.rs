@@ -5,12 +5,13 @@ use std::path::Path;
 
 use openssl::asn1::Asn1Time;
 use openssl::pkey::{PKey, Private};
-use openssl::x509::X509;
+use openssl::x509::{X509, X509VerifyResult};
 
 use super::Error;
 use crate::config::Tls;
+use crate::types::Time;
 
-const WARN_DAYS: u32 = 30;
+pub const WARN_DAYS: u32 = 30;
 
 pub struct Material {
     /// Empty for the system's own.
@@ -49,6 +50,22 @@ impl Material {
             identity: files.certificate.as_deref().map(identity).transpose()?,
         })
     }
+}
+
+/// When a file's certificate expires. Of a bundle of authorities, among which expired ones may
+/// linger, it is the last to.
+pub fn expiry(path: &Path) -> Result<Time, Error> {
+    let all = certificates(path)?;
+    let is_bundle = all.iter().all(|it| it.issued(it) == X509VerifyResult::OK);
+    let later = |a: &'_ X509, b: &'_ X509| is_bundle && b.not_after() > a.not_after();
+    let chosen = all.iter().fold(&all[0], |a, b| if later(a, b) { b } else { a });
+    let since_1970 = Asn1Time::from_unix(0)?.diff(chosen.not_after())?;
+    Ok(Time::from_seconds(i64::from(since_1970.days) * 86_400 + i64::from(since_1970.secs)))
+}
+
+/// Whether the files can be read, and belong together.
+pub fn check(files: &Tls) -> Result<(), Error> {
+    Material::read(files).map(drop)
 }
 
 /// At least one.

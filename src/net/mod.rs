@@ -13,6 +13,7 @@ use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use tokio::io::{AsyncRead, AsyncWrite};
 
 pub use http::Http;
+pub use material::{WARN_DAYS, check, expiry};
 pub use tls::{Acceptor, Connector};
 
 /// A connection of any kind.

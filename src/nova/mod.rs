@@ -3,9 +3,11 @@
 mod scheduling;
 mod service;
 
+use itertools::Itertools;
 use reqwest::{Method, StatusCode};
 use serde::Deserialize;
 use serde_json::{Value, json};
+use uuid::Uuid;
 
 use crate::auth::account;
 use crate::config;
@@ -13,6 +15,8 @@ use crate::model::{Event, EventName};
 use crate::net;
 pub use scheduling::Scheduler;
 use service::Service;
+
+const EVENTS: &str = "/os-server-external-events";
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -46,10 +50,18 @@ impl Nova {
         Service::nova(&config.service, "2.1").map(Self)
     }
 
+    /// Tells Nova of a server that cannot exist, as only an account that may send events can.
+    pub async fn probe(&self) -> Result<(), Error> {
+        let body = json!({"events": [{"name": EventName::Changed, "server_uuid": Uuid::nil()}]});
+        self.0.ask(Method::POST, EVENTS, Some(&body), &[]).await
+    }
+
     /// Success means that Nova has dealt with every event, if only by not knowing its server.
-    pub async fn send(&self, events: impl Iterator<Item = &Event>) -> Result<(), Error> {
-        let body = json!({"events": events.map(describe).collect::<Vec<_>>()});
-        let response = self.0.send(Method::POST, "/os-server-external-events", Some(&body)).await?;
+    pub async fn send(&self, events: &[&Event]) -> Result<(), Error> {
+        let body = json!({"events": events.iter().copied().map(describe).collect::<Vec<_>>()});
+        // Nova's log has room for one.
+        let cause = events.iter().map(|event| event.request).all_equal_value().ok().flatten();
+        let response = self.0.send(Method::POST, EVENTS, Some(&body), cause).await?;
         match response.status().as_u16() {
             207 => {
                 let verdicts = response.json::<Verdicts>().await.map(|body| body.events);

@@ -53,6 +53,12 @@ impl Scheduler {
         Ok(listing.aggregates.into_iter().filter_map(ours).collect())
     }
 
+    /// Asks Placement for nothing, as only an account that may report to it can.
+    pub async fn probe(&self) -> Result<(), Error> {
+        let path = format!("/resource_providers?uuid={}", Uuid::nil());
+        self.placement.ask(Method::GET, &path, None, &[]).await
+    }
+
     pub async fn publish(
         &self,
         segment: Id<Segment>,

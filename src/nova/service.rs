@@ -8,6 +8,7 @@ use super::Error;
 use crate::auth::account::{self, Account};
 use crate::config::{self, Access};
 use crate::net::{self, Http};
+use crate::types::RequestId;
 
 pub struct Service {
     name: &'static str,
@@ -41,10 +42,13 @@ impl Service {
         method: Method,
         path: &str,
         body: Option<&Value>,
+        cause: Option<RequestId>,
     ) -> Result<Response, Error> {
         let request = |http: &Http, url: &str| {
             let request = http.request(method.clone(), &format!("{url}{path}"));
             let request = request.header(self.version.0, self.version.1);
+            let request =
+                cause.iter().fold(request, |it, id| it.header(RequestId::HEADER, id.to_string()));
             body.into_iter().fold(request, |request, body| request.json(body))
         };
         let response = match &self.way {
@@ -67,7 +71,7 @@ impl Service {
         path: &str,
         body: Option<&Value>,
     ) -> Result<T, Error> {
-        let response = self.check(self.send(method, path, body).await?)?;
+        let response = self.check(self.send(method, path, body, None).await?)?;
         response.json().await.map_err(|error| Error::Transport(self.name, error.into()))
     }
 
@@ -79,7 +83,7 @@ impl Service {
         body: Option<&Value>,
         harmless: &[StatusCode],
     ) -> Result<(), Error> {
-        match self.send(method, path, body).await? {
+        match self.send(method, path, body, None).await? {
             response if harmless.contains(&response.status()) => Ok(()),
             response => self.check(response).map(drop),
         }

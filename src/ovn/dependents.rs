@@ -19,7 +19,7 @@ pub fn dependents(
     config: &Config,
     dirty: &mut Dirty,
 ) {
-    let mut change = Change { before, after, config, dirty };
+    let mut change = Change { before, after, config, dirty, logged: BTreeSet::new() };
     for key in keys {
         match key.kind {
             Kind::Network => change.network(key.id()),
@@ -36,6 +36,7 @@ pub fn dependents(
         }
         change.dirty.units.extend(key.kind.has_rows().then_some(Unit::Record(key)));
     }
+    std::mem::take(&mut change.logged).into_iter().for_each(|group| change.add_group(group));
 }
 
 struct Change<'a> {
@@ -43,6 +44,8 @@ struct Change<'a> {
     after: &'a Model,
     config: &'a Config,
     dirty: &'a mut Dirty,
+    /// The groups of the logs that changed. Many logs may share one.
+    logged: BTreeSet<Id<SecurityGroup>>,
 }
 
 impl<'a> Change<'a> {
@@ -109,8 +112,7 @@ impl<'a> Change<'a> {
         self.dirty.units.extend([Unit::DropGroup, Unit::LogMeter]);
         for model in [self.before, self.after] {
             let Some(log) = model.get(id) else { continue };
-            let groups = model.security_groups.iter().filter(|group| log.covers(group, model));
-            groups.for_each(|group| self.add_group(group.id));
+            self.logged.extend(model.groups_logged_by(log).iter().map(|group| group.id));
         }
     }
 

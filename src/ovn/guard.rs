@@ -18,8 +18,13 @@ use crate::ovsdb::{Condition, Datum, Mutation, Operation};
 /// Neutron's name, so that the two never work at once.
 pub const LOCK: &str = "neutron_ovn_event_lock";
 const TOKEN: &str = "nucleon:writer";
-pub const STAMP: &str = "nucleon:stamp";
+const STAMP: &str = "nucleon:stamp";
 const IDS: &str = "external_ids";
+
+/// A lock that a store's worker takes with [`LOCK`], which does not tell who has it.
+pub fn badge(store: Uuid) -> String {
+    format!("nucleon_worker_{}", store.simple())
+}
 
 /// One commit of one store.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -79,6 +84,16 @@ pub fn is_in_use(northbound: &Northbound) -> bool {
 
 fn global_key<'a>(northbound: &'a Northbound, key: &str) -> Option<&'a str> {
     northbound.global()?.1.get(IDS).get(key)
+}
+
+/// The transaction by which an operator gives OVN to a store, if its stamp is still as we see it.
+pub fn restamp(northbound: &Northbound, stamp: Stamp) -> Option<[Operation; 2]> {
+    let (global, old) = (northbound.global()?.0, global_key(northbound, STAMP)?);
+    let unchanged = Condition(IDS, "includes", Datum::map([(STAMP, old)]));
+    Some([
+        Operation::require(GLOBAL, vec![Condition::row(global), unchanged]),
+        Operation::mutate(GLOBAL, global, Mutation::set_key(IDS, STAMP, &stamp.to_string())),
+    ])
 }
 
 /// One holder's right to write.

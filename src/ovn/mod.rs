@@ -8,6 +8,7 @@ pub mod adoption;
 mod dependents;
 pub mod dhcp_option;
 mod diff;
+pub mod difference;
 mod dirty;
 pub mod foreign;
 pub mod guard;

@@ -53,6 +53,10 @@ impl Rows {
         self.rows.retain_mut(keep);
     }
 
+    pub(super) fn ids(&self) -> impl Iterator<Item = RowId> {
+        self.rows.iter().map(|row| row.id)
+    }
+
     pub fn into_vec(self) -> Vec<Rendered> {
         self.rows
     }

@@ -24,6 +24,8 @@ pub use monitor::{Delta, Edit, Update, Watch};
 pub use operation::{Condition, Mutation, Operation, Refusal};
 pub use replica::{Replica, Row};
 pub use session::{Bookmark, Session};
+#[cfg(any(test, fuzzing))]
+pub use {frame::Framer, monitor::Monitor};
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {

@@ -41,6 +41,11 @@ impl Watch {
         Self { only: Some(Vec::new()), ..self }
     }
 
+    /// Whether a schema has all that these would ask for.
+    pub fn check(schema: &Value, watches: Vec<Self>) -> Result<(), Error> {
+        Monitor::new(schema, watches).map(drop)
+    }
+
     fn clauses(&self) -> Value {
         match &self.only {
             None => json!([true]),
@@ -128,7 +133,7 @@ enum WireEdit {
     Delete(()),
 }
 
-pub(super) struct Monitor {
+pub struct Monitor {
     tables: HashMap<&'static str, Vec<Column>>,
     pub request: Value,
 }

@@ -52,6 +52,10 @@ pub enum Operation {
         table: &'static str,
         r#where: Vec<Condition>,
     },
+    /// It is kept with the transaction, for `ovsdb-tool show-log`.
+    Comment {
+        comment: String,
+    },
     Assert {
         lock: &'static str,
     },

@@ -62,8 +62,7 @@ impl Resource for LogResource {
             let message = format!("Port {} is not in security group {}.", port.id, group.id);
             return Err(Error::unfit("InvalidResourceConstraint", message));
         }
-        self.is_cloud_wide =
-            self.group.is_none() && self.port.is_none() && call.caller.has(Role::Admin);
+        self.by_admin = call.caller.has(Role::Admin);
         fork.put(self);
         Ok(())
     }

@@ -9,6 +9,7 @@ pub fn nova(fork: &mut Fork, config: &Config, name: EventName, port: &Port) {
         EventName::Changed | EventName::Deleted => nova.on_data_changes,
     });
     if let Some(server) = port.server().filter(|_| is_wanted) {
-        fork.raise(Event { name, server, port: port.id });
+        let (request, raised_at) = (fork.request.or(port.standard.request), Some(fork.now()));
+        fork.raise(Event { name, server, port: port.id, request, raised_at });
     }
 }

@@ -1,7 +1,7 @@
 //! The one task that changes the Model. It takes every waiting write, runs each on a fork of
 //! its own, and pays for one `fsync`. It publishes the new Model before it answers anyone.
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::Duration;
@@ -10,11 +10,12 @@ use tokio::sync::{broadcast, mpsc, oneshot, watch};
 use tokio::time::{Instant, sleep};
 use uuid::Uuid;
 
+use super::audit::{Audit, Origin};
 use super::follower::Commit;
 use super::line::Line;
-use super::transaction::{Mode, Transaction};
+use super::transaction::{Logged, Mode, Transaction};
 use super::{Epoch, Error, FORMAT, Head, Receipt, Snapshot};
-use crate::model::{Changes, Fork, Key, Model};
+use crate::model::{Changes, Event, Fork, Key, Model};
 use crate::ovn::guard::Stamp;
 use crate::telemetry::Trouble;
 use crate::types::Time;
@@ -31,9 +32,9 @@ type Done = oneshot::Sender<Result<Receipt, Error>>;
 /// Says whether to keep the fork.
 type Change = Box<dyn FnOnce(&mut Fork) -> bool + Send>;
 
-#[derive(Clone, Copy)]
 pub enum Author {
-    Client,
+    /// With no origin, it is a command of our own.
+    Client(Option<Origin>),
     Worker(Epoch),
 }
 
@@ -60,6 +61,11 @@ impl Queues {
         self.send(None).await.map(drop)
     }
 
+    /// How many of clients' writes are waiting.
+    pub fn depth(&self) -> usize {
+        QUEUE - self.clients.capacity()
+    }
+
     pub fn snapshot(&self) -> Arc<Snapshot> {
         self.snapshots.borrow().clone()
     }
@@ -67,7 +73,7 @@ impl Queues {
     async fn send(&self, write: Option<(Author, Change)>) -> Result<Receipt, Error> {
         let (done, receipt) = oneshot::channel();
         match write {
-            Some((Author::Client, _)) => {
+            Some((Author::Client(_), _)) => {
                 self.clients.try_send(Job { write, done }).map_err(|_| Error::Busy)?
             }
             _ => self.own.send(Job { write, done }).await.map_err(|_| Error::Abandoned)?,
@@ -85,10 +91,12 @@ pub struct Committer {
 }
 
 /// The writes that share one transaction.
+#[derive(Default)]
 struct Group {
     model: Model,
     changes: Changes,
     waiting: Vec<(Done, Vec<Key>)>,
+    audits: Vec<Audit>,
 }
 
 impl Committer {
@@ -158,34 +166,40 @@ impl Committer {
                 model,
                 Head { halted: Some(error.to_string()), ..known.head.clone() },
                 loads,
-                BTreeSet::new(),
+                Logged::default(),
             );
             return Err(error);
         }
         let changed = match head.stamp == known.head.stamp {
-            true => Some(BTreeSet::new()),
+            true => Some(Logged::default()),
             false => transaction.changed_since(known.head.stamp).await?,
         };
-        let keys = if let Some(keys) = changed {
-            transaction.fetch(&keys, &mut model).await?;
-            keys
+        let logged = if let Some(logged) = changed {
+            transaction.fetch(&logged.keys, &mut model).await?;
+            logged
         } else {
             (model, loads) = (transaction.load().await?, loads + 1);
-            known.model.keys().chain(model.keys()).collect()
+            Logged { keys: known.model.keys().chain(model.keys()).collect(), ..Logged::default() }
         };
-        self.publish(model, head, loads, keys);
+        self.publish(model, head, loads, logged);
         self.raised.send_replace(());
         Ok(transaction)
     }
 
     async fn serve(&self, transaction: Transaction, jobs: &mut VecDeque<Job>) -> Result<(), Error> {
         let (base, start) = (self.known(), Instant::now());
-        let mut group =
-            Group { model: base.model.clone(), changes: Changes::default(), waiting: Vec::new() };
+        let mut group = Group { model: base.model.clone(), ..Group::default() };
         while let Some(job) = jobs.pop_front_if(|_| start.elapsed() < MAX_DECIDING) {
             group.add(job, &base.head);
         }
-        let outcome = self.commit(transaction, group.model, group.changes).await;
+        let requests = group.audits.iter().map(|audit| audit.origin.request).collect();
+        let logged = Logged { keys: group.changes.keys, requests };
+        let outcome = self.commit(transaction, group.model, logged, &group.changes.events).await;
+        match outcome {
+            Ok(sequence) => group.audits.iter().for_each(|audit| audit.log(sequence)),
+            Err(Error::Unknown) => group.audits.iter().for_each(Audit::log_doubt),
+            Err(_) => {}
+        }
         for (done, keys) in group.waiting {
             _ = done.send(outcome.clone().map(|sequence| Receipt { sequence, keys }));
         }
@@ -197,24 +211,26 @@ impl Committer {
         &self,
         mut transaction: Transaction,
         model: Model,
-        changes: Changes,
+        logged: Logged,
+        events: &[Event],
     ) -> Result<i64, Error> {
         let head = transaction.head.clone();
-        if changes.is_empty() {
+        if logged.keys.is_empty() && events.is_empty() {
             // Nothing rests on this commit, so its failure spoils no answer.
             _ = transaction.commit().await;
             return Ok(head.stamp.sequence);
         }
         let stamp =
             Stamp { sequence: head.stamp.sequence + 1, commit: Uuid::new_v4(), ..head.stamp };
-        transaction.write(&model, &changes, stamp).await?;
+        transaction.write(&model, &logged.keys, events).await?;
+        transaction.advance(stamp, &logged).await?;
         if let Err(error) = transaction.commit().await
             && !self.has_committed(stamp).await.map_err(|_| Error::Unknown)?
         {
             return Err(error);
         }
-        self.publish(model, Head { stamp, ..head }, self.known().loads, changes.keys);
-        self.raised.send_if_modified(|()| !changes.events.is_empty());
+        self.publish(model, Head { stamp, ..head }, self.known().loads, logged);
+        self.raised.send_if_modified(|()| !events.is_empty());
         Ok(stamp.sequence)
     }
 
@@ -225,38 +241,43 @@ impl Committer {
         Ok(transaction.commit_at(stamp.sequence).await? == Some(stamp.commit))
     }
 
-    fn publish(&self, model: Model, head: Head, loads: u64, keys: BTreeSet<Key>) {
+    fn publish(&self, model: Model, head: Head, loads: u64, logged: Logged) {
         let snapshot = Arc::new(Snapshot { model, head, serial: self.known().serial + 1, loads });
         self.publisher.send_replace(snapshot.clone());
-        _ = self.commits.send(Commit { snapshot, keys: keys.into_iter().collect() });
+        _ = self.commits.send(Commit { snapshot, logged: logged.into() });
     }
 }
 
 impl Group {
     fn add(&mut self, Job { write, done }: Job, head: &Head) {
-        let change = match (write, &head.halted) {
+        let (origin, change) = match (write, &head.halted) {
             (None, _) => return self.waiting.push((done, Vec::new())),
             (Some((Author::Worker(epoch), _)), _) if epoch != head.epoch => {
                 return drop(done.send(Err(Error::Deposed)));
             }
-            (Some((Author::Client, _)), Some(reason)) => {
+            (Some((Author::Client(_), _)), Some(reason)) => {
                 return drop(done.send(Err(Error::Halted(reason.clone()))));
             }
             // Its client has given up, and may already have tried elsewhere.
             (Some(_), _) if done.is_closed() => return,
-            (Some((_, change)), _) => change,
+            (Some((Author::Client(origin), change)), _) => (origin, change),
+            (Some((Author::Worker(_), change)), _) => (None, change),
         };
         let mut fork = Fork::new(&self.model, Time::now(), rand::random());
+        fork.request = origin.as_ref().map(|origin| origin.request);
         // After a panic the fork is dropped, so nothing half-done is ever seen.
         match catch_unwind(AssertUnwindSafe(|| change(&mut fork))) {
             Err(_) => drop(done.send(Err(Error::Abandoned))),
             Ok(false) => self.waiting.push((done, Vec::new())),
             Ok(true) => {
                 let (model, Changes { keys, events }) = fork.finish();
+                let keys = Vec::from_iter(keys);
+                let origin = origin.filter(|_| !keys.is_empty());
+                self.audits.extend(origin.map(|it| Audit::new(it, &keys, &self.model, &model)));
                 self.model = model;
                 self.changes.keys.extend(&keys);
                 self.changes.events.extend(events);
-                self.waiting.push((done, keys.into_iter().collect()));
+                self.waiting.push((done, keys));
             }
         }
     }

@@ -20,6 +20,14 @@ pub enum Error {
     Newer(i64),
     #[error("the store's {0} cannot be read: {1}")]
     Damaged(String, String),
+    #[error("the store has format {0}; `nucleon serve` brings it to {FORMAT} as it starts")]
+    Older(i64),
+    #[error("the backup cannot be used: {0}")]
+    Backup(String),
+    #[error("the database already holds a store; --replace discards it")]
+    Occupied,
+    #[error(transparent)]
+    Io(Arc<std::io::Error>),
     #[error("the database failed")]
     Sql(#[source] Arc<sqlx::Error>),
     #[error("the database does not answer")]
@@ -39,6 +47,12 @@ pub enum Error {
 impl From<sqlx::Error> for Error {
     fn from(error: sqlx::Error) -> Self {
         Self::Sql(error.into())
+    }
+}
+
+impl From<std::io::Error> for Error {
+    fn from(error: std::io::Error) -> Self {
+        Self::Io(error.into())
     }
 }
 

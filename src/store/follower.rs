@@ -9,12 +9,14 @@ use tokio::sync::broadcast::error::{RecvError, TryRecvError};
 use tokio::sync::{broadcast, watch};
 
 use super::Snapshot;
+use super::transaction::Logged;
 use crate::model::Key;
+use crate::types::RequestId;
 
 #[derive(Clone)]
 pub(super) struct Commit {
     pub snapshot: Arc<Snapshot>,
-    pub keys: Arc<[Key]>,
+    pub logged: Arc<Logged>,
 }
 
 /// The step from one Model to the follower's current one.
@@ -22,6 +24,8 @@ pub struct Advance {
     pub before: Arc<Snapshot>,
     /// Every record that differs, and perhaps others.
     pub keys: BTreeSet<Key>,
+    /// The requests that made it, as far as they are known.
+    pub requests: Vec<RequestId>,
 }
 
 pub struct Follower {
@@ -48,7 +52,7 @@ impl Follower {
     pub async fn changed(&mut self) {
         while self.advance.is_none() {
             match self.commits.recv().await {
-                Ok(commit) => self.step(commit.snapshot, commit.keys.iter().copied()),
+                Ok(commit) => self.step(commit.snapshot, &commit.logged),
                 Err(RecvError::Lagged(_)) => self.leap(),
                 Err(RecvError::Closed) => pending().await,
             }
@@ -59,7 +63,7 @@ impl Follower {
     pub fn take(&mut self) -> Option<Advance> {
         loop {
             match self.commits.try_recv() {
-                Ok(commit) => self.step(commit.snapshot, commit.keys.iter().copied()),
+                Ok(commit) => self.step(commit.snapshot, &commit.logged),
                 Err(TryRecvError::Lagged(_)) => self.leap(),
                 Err(TryRecvError::Empty | TryRecvError::Closed) => return self.advance.take(),
             }
@@ -70,15 +74,19 @@ impl Follower {
     fn leap(&mut self) {
         self.commits = self.commits.resubscribe();
         let (old, new) = (self.current.clone(), self.newest.borrow().clone());
-        self.step(new.clone(), old.model.keys().chain(new.model.keys()));
+        let keys = old.model.keys().chain(new.model.keys()).collect();
+        self.step(new, &Logged { keys, ..Logged::default() });
     }
 
-    fn step(&mut self, to: Arc<Snapshot>, keys: impl Iterator<Item = Key>) {
+    fn step(&mut self, to: Arc<Snapshot>, logged: &Logged) {
         // Just after subscribing, commits can come that `current` already holds.
         if to.serial <= self.current.serial {
             return;
         }
         let before = std::mem::replace(&mut self.current, to);
-        self.advance.get_or_insert(Advance { before, keys: BTreeSet::new() }).keys.extend(keys);
+        let none = Advance { before, keys: BTreeSet::new(), requests: Vec::new() };
+        let advance = self.advance.get_or_insert(none);
+        advance.keys.extend(&logged.keys);
+        advance.requests.extend(&logged.requests);
     }
 }

@@ -3,13 +3,19 @@
 //! Reads take a [`Snapshot`]. Writes queue for one task, which commits them in groups. A write
 //! that has returned is on disk, and a crash at any moment leaves whole commits only.
 
+mod archive;
+mod audit;
+mod backup;
 mod barrier;
+mod batch;
 mod committer;
 mod error;
 mod follower;
 mod line;
 mod office;
 mod postgres;
+mod reading;
+mod restore;
 mod schema;
 mod sqlite;
 mod transaction;
@@ -23,12 +29,15 @@ use crate::config::Database;
 use crate::model::{Fork, Key, Model};
 use crate::ovn::guard::Stamp;
 use crate::types::Secret;
+pub use audit::Origin;
 use committer::{Author, Committer, Queues};
 pub use error::Error;
 use error::damaged;
 pub use follower::{Advance, Follower};
 use line::{Line, Target};
 pub use office::Beat;
+pub use reading::{Backlog, Reading};
+pub use restore::Backup;
 pub use sqlite::ServerLock;
 use transaction::{Mode, Transaction};
 
@@ -101,10 +110,7 @@ pub struct Store {
 impl Store {
     /// Creates or upgrades the tables, and loads them.
     pub async fn open(database: &Database) -> Result<Self, Error> {
-        let target = match database {
-            Database::Sqlite(path) => sqlite::open(path).await?,
-            Database::Postgresql(url) => postgres::open(url).await?,
-        };
+        let target = prepare(database).await?;
         let [line, chores, pulse] = match target {
             // Its writers would only wait for each other, and less fairly than on one line.
             Target::Sqlite(_) => std::array::repeat(Line::new(&target, LOCAL)),
@@ -140,6 +146,11 @@ impl Store {
         self.barrier.is_some()
     }
 
+    /// How many writes are waiting to commit.
+    pub fn queue_depth(&self) -> usize {
+        self.queues.depth()
+    }
+
     /// The newest Model that this server has.
     pub fn snapshot(&self) -> Arc<Snapshot> {
         self.snapshots.borrow().clone()
@@ -172,6 +183,7 @@ impl Store {
     /// Runs `change` on a fork of the newest Model, and commits the fork unless it fails.
     pub async fn write<T, E>(
         &self,
+        origin: Option<Origin>,
         change: impl FnOnce(&mut Fork) -> Result<T, E> + Send + 'static,
     ) -> Result<Result<(T, Receipt), E>, Error>
     where
@@ -186,7 +198,7 @@ impl Store {
             keep
         };
         // A refusal waits for the commit too: it may rest on an earlier write of its group.
-        let receipt = self.queues.submit(Author::Client, Box::new(change)).await?;
+        let receipt = self.queues.submit(Author::Client(origin), Box::new(change)).await?;
         Ok(decision.await.map_err(|_| Error::Abandoned)?.map(|value| (value, receipt)))
     }
 
@@ -201,5 +213,13 @@ impl Store {
             true
         };
         self.queues.submit(Author::Worker(epoch), Box::new(change)).await.map(drop)
+    }
+}
+
+/// Creates or upgrades the tables.
+async fn prepare(database: &Database) -> Result<Target, Error> {
+    match database {
+        Database::Sqlite(path) => sqlite::open(path).await,
+        Database::Postgresql(url) => postgres::open(url).await,
     }
 }

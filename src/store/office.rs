@@ -7,7 +7,7 @@ use uuid::Uuid;
 use super::line::{Connection, Lease, run};
 use super::postgres::CHANNEL;
 use super::transaction::{Mode, Transaction};
-use super::{Epoch, Error, Store, damaged};
+use super::{Backlog, Epoch, Error, Store, damaged};
 use crate::model::Event;
 
 /// Commits kept in the log. A process that is further behind reloads.
@@ -88,6 +88,10 @@ impl Store {
             0 => Err(Error::Deposed),
             _ => Ok(()),
         }
+    }
+
+    pub async fn backlog(&self) -> Result<Backlog, Error> {
+        Backlog::read(&mut self.chores.lease().await?).await
     }
 
     /// Changes whenever the outbox may have grown.

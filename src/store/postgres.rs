@@ -15,18 +15,20 @@ pub const CHANNEL: &str = "nucleon";
 /// The worker announces something every second.
 const SILENCE: Duration = Duration::from_secs(3);
 const CONNECT_DEADLINE: Duration = Duration::from_secs(10);
+pub const TABLES: &str =
+    "SELECT tablename::text FROM pg_tables WHERE schemaname = current_schema()";
 
 pub async fn open(url: &Secret) -> Result<Target, Error> {
     let options = options(url)?;
-    let place = options
-        .get_socket()
-        .map_or(options.get_host().into(), |socket| socket.display().to_string());
-    let name = format!(
-        "the database {} on {place}",
-        options.get_database().unwrap_or(options.get_username())
-    );
-    prepare(&options).await.map_err(|error| error.opening(name))?;
+    prepare(&options).await.map_err(|error| error.opening(describe(&options)))?;
     Ok(Target::Postgres(url.clone()))
+}
+
+/// What to call it, with no password.
+pub fn describe(options: &PgConnectOptions) -> String {
+    let socket = options.get_socket().map(|socket| socket.display().to_string());
+    let name = options.get_database().unwrap_or(options.get_username());
+    format!("the database {name} on {}", socket.as_deref().unwrap_or(options.get_host()))
 }
 
 /// Made anew for each connection: they cache the TLS files, which may have been replaced.
@@ -49,8 +51,7 @@ async fn prepare(options: &PgConnectOptions) -> Result<(), Error> {
         .execute(&mut *transaction)
         .await?;
     query("SELECT pg_advisory_xact_lock(hashtext('nucleon'))").execute(&mut *transaction).await?;
-    let tables = "SELECT tablename::text FROM pg_tables WHERE schemaname = current_schema()";
-    if schema::exists(&query_scalar(tables).fetch_all(&mut *transaction).await?)? {
+    if schema::exists(&query_scalar(TABLES).fetch_all(&mut *transaction).await?)? {
         schema::check_format(
             query_scalar("SELECT format FROM head").fetch_one(&mut *transaction).await?,
         )?;

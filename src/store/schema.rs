@@ -5,6 +5,7 @@ use sqlx::{Database, Encode, Type};
 use uuid::Uuid;
 
 use super::{Error, FORMAT};
+use crate::model::Kind;
 use crate::types::Secret;
 
 /// Whether these tables are a store's. Any others are refused, and left as they are.
@@ -16,6 +17,11 @@ pub fn exists(tables: &[String]) -> Result<bool, Error> {
         () if has("head") && has("_sqlx_migrations") => Ok(true),
         () => Err(Error::Foreign("another program's tables")),
     }
+}
+
+/// Those of a store's tables that hold records.
+pub fn of_records(tables: &[String]) -> impl Iterator<Item = &String> {
+    tables.iter().filter(|table| Kind::ALL.iter().any(|kind| kind.plural() == *table))
 }
 
 pub fn check_format(format: i64) -> Result<(), Error> {

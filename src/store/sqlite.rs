@@ -7,6 +7,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
+use sqlx::migrate::Migrator;
 use sqlx::sqlite::{SqliteConnectOptions, SqliteSynchronous};
 use sqlx::{Connection, SqliteConnection, query, query_scalar};
 
@@ -14,6 +15,8 @@ use super::line::Target;
 use super::{Error, schema};
 use crate::config::Database;
 
+pub const TABLES: &str = "SELECT name FROM sqlite_schema WHERE type = 'table'";
+pub static MIGRATOR: Migrator = sqlx::migrate!("migrations/sqlite");
 /// How long to wait while another process, such as `nucleon user`, is writing.
 const PATIENCE: Duration = Duration::from_secs(5);
 
@@ -55,8 +58,7 @@ pub async fn connect(path: &Path) -> sqlx::Result<SqliteConnection> {
 
 async fn prepare(path: &Path) -> Result<(), Error> {
     let mut connection = connect(path).await?;
-    let tables = "SELECT name FROM sqlite_schema WHERE type = 'table'";
-    if schema::exists(&query_scalar(tables).fetch_all(&mut connection).await?)? {
+    if schema::exists(&query_scalar(TABLES).fetch_all(&mut connection).await?)? {
         schema::check_format(
             query_scalar("SELECT format FROM head").fetch_one(&mut connection).await?,
         )?;
@@ -64,7 +66,7 @@ async fn prepare(path: &Path) -> Result<(), Error> {
     query("PRAGMA journal_mode = WAL").execute(&mut connection).await?;
     // One transaction, so that of two processes that start together only one migrates.
     let mut transaction = connection.begin_with("BEGIN IMMEDIATE").await?;
-    sqlx::migrate!("migrations/sqlite").run(&mut *transaction).await.map_err(sqlx::Error::from)?;
+    MIGRATOR.run(&mut *transaction).await.map_err(sqlx::Error::from)?;
     schema::first_head().execute(&mut *transaction).await?;
     transaction.commit().await?;
     Ok(connection.close().await?)
@@ -74,6 +76,6 @@ fn private_file(path: &Path) -> Result<File, Error> {
     OpenOptions::new().append(true).create(true).mode(0o600).open(path).map_err(cannot_open(path))
 }
 
-fn cannot_open(path: &Path) -> impl FnOnce(io::Error) -> Error {
+pub fn cannot_open(path: &Path) -> impl FnOnce(io::Error) -> Error {
     |error| Error::Open(path.display().to_string(), Arc::new(error))
 }

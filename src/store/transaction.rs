@@ -3,16 +3,19 @@
 
 use std::collections::BTreeSet;
 
-use sqlx::{AssertSqlSafe, PgConnection, SqliteConnection, query, query_as, raw_sql};
+use itertools::Itertools;
+use sqlx::{AssertSqlSafe, query, query_as, raw_sql};
 
+use super::batch::Batch;
 use super::line::{Connection, Lease, Line, run};
 use super::postgres::CHANNEL;
 use super::{Epoch, Error, FORMAT, Head, damaged};
-use crate::model::{Changes, Key, Kind, Model};
+use crate::model::{Event, Key, Kind, Model};
 use crate::ovn::guard::Stamp;
+use crate::types::RequestId;
 
 /// Rows read at once, which bounds the memory that a start takes.
-const PAGE: usize = 2000;
+pub const PAGE: usize = 2000;
 const HEAD: &str = "SELECT store, format, sequence, commit_id, epoch, token_key, halted FROM head";
 /// A server that freezes in a transaction must not keep `head` from the others.
 const IDLE_LIMIT: &str = "SET LOCAL idle_in_transaction_session_timeout = '4s'";
@@ -29,17 +32,15 @@ pub enum Mode {
 
 /// Dropping it rolls back.
 pub struct Transaction {
-    lease: Lease,
+    pub lease: Lease,
     pub head: Head,
 }
 
-/// The changed records of one kind.
+/// What the log says of some commits.
 #[derive(Default)]
-struct Batch<'a> {
-    gone: Vec<String>,
-    ids: Vec<String>,
-    projects: Vec<&'a str>,
-    documents: Vec<String>,
+pub struct Logged {
+    pub keys: BTreeSet<Key>,
+    pub requests: Vec<RequestId>,
 }
 
 /// The last commit, outside any transaction.
@@ -112,22 +113,19 @@ impl Transaction {
     }
 
     /// What the commits after `stamp` changed, or `None` if the log does not hold that commit.
-    pub async fn changed_since(&mut self, stamp: Stamp) -> Result<Option<BTreeSet<Key>>, Error> {
-        let sql = "SELECT commit_id, keys FROM changes WHERE sequence >= $1 ORDER BY sequence";
-        let rows: Vec<(String, String)> =
+    pub async fn changed_since(&mut self, stamp: Stamp) -> Result<Option<Logged>, Error> {
+        let sql =
+            "SELECT commit_id, keys, requests FROM changes WHERE sequence >= $1 ORDER BY sequence";
+        let rows: Vec<(String, String, String)> =
             run!(self.lease, |c| query_as(sql).bind(stamp.sequence).fetch_all(c).await)?;
-        Ok(match rows.split_first() {
-            Some(((commit, _), later))
-                if *commit == stamp.commit.to_string() && stamp.store == self.head.stamp.store =>
-            {
-                later
-                    .iter()
-                    .flat_map(|(_, keys)| keys.split_whitespace())
-                    .map(|key| key.parse().ok())
-                    .collect()
-            }
-            _ => None,
-        })
+        let Some(((commit, ..), later)) = rows.split_first() else { return Ok(None) };
+        if *commit != stamp.commit.to_string() || stamp.store != self.head.stamp.store {
+            return Ok(None);
+        }
+        let keys = later.iter().flat_map(|(_, keys, _)| keys.split_whitespace());
+        let requests = later.iter().flat_map(|(.., requests)| requests.split_whitespace());
+        let requests = requests.filter_map(|request| request.parse().ok()).collect();
+        Ok(keys.map(str::parse).try_collect().ok().map(|keys| Logged { keys, requests }))
     }
 
     /// The id of a commit, while it is in the log.
@@ -164,24 +162,20 @@ impl Transaction {
         Ok(())
     }
 
-    /// Writes what changed as the commit `stamp`. None of it counts until [`Self::commit`].
+    /// Writes these records as `model` has them, and adds to the outbox.
     pub async fn write(
         &mut self,
         model: &Model,
-        changes: &Changes,
-        stamp: Stamp,
+        keys: &BTreeSet<Key>,
+        events: &[Event],
     ) -> Result<(), Error> {
-        let keys = Vec::from_iter(&changes.keys);
+        let keys = Vec::from_iter(keys);
         for page in keys.chunk_by(|a, b| a.kind == b.kind).flat_map(|keys| keys.chunks(PAGE)) {
-            let (table, batch) = (page[0].kind.plural(), Batch::of(page, model)?);
-            run!(self.lease, |c| batch.write_to_sqlite(table, c).await, |c| batch
-                .write_to_postgres(table, c)
-                .await)?;
+            Batch::of(page, model)?.write(page[0].kind.plural(), &mut self.lease).await?;
         }
-        if !changes.events.is_empty() {
-            let events = Vec::from_iter(
-                changes.events.iter().map(|event| serde_json::json!(event).to_string()),
-            );
+        if !events.is_empty() {
+            let events =
+                Vec::from_iter(events.iter().map(|event| serde_json::json!(event).to_string()));
             run!(
                 self.lease,
                 |c| {
@@ -199,8 +193,13 @@ impl Transaction {
                 }
             )?;
         }
+        Ok(())
+    }
+
+    /// Makes what has been written the commit `stamp`. None of it counts until [`Self::commit`].
+    pub async fn advance(&mut self, stamp: Stamp, logged: &Logged) -> Result<(), Error> {
         let (log, advance) = (
-            "INSERT INTO changes VALUES ($1, $2, $3)",
+            "INSERT INTO changes VALUES ($1, $2, $3, $4)",
             "UPDATE head SET sequence = $1, commit_id = $2",
         );
         let sql = match self.lease.is_postgres {
@@ -209,14 +208,12 @@ impl Transaction {
             ),
             false => format!("{log}; {advance}"),
         };
-        let (commit, keys) = (
-            stamp.commit.to_string(),
-            Vec::from_iter(keys.into_iter().map(Key::to_string)).join(" "),
-        );
+        let (keys, requests) = (logged.keys.iter().join(" "), logged.requests.iter().join(" "));
         run!(self.lease, |c| query(AssertSqlSafe(sql))
             .bind(stamp.sequence)
-            .bind(commit)
+            .bind(stamp.commit.to_string())
             .bind(keys)
+            .bind(requests)
             .execute(c)
             .await
             .map(drop))
@@ -229,66 +226,4 @@ fn restore(model: &mut Model, kind: Kind, rows: Vec<(String, String)>) -> Result
         model.restore(key, Some(&document)).map_err(damaged(key))?;
     }
     Ok(())
-}
-
-const ON_CONFLICT: &str =
-    "ON CONFLICT (id) DO UPDATE SET project = excluded.project, document = excluded.document";
-
-impl<'a> Batch<'a> {
-    fn of(keys: &[&Key], model: &'a Model) -> Result<Self, Error> {
-        let mut batch = Self::default();
-        for &&key in keys {
-            let Some((project, document)) = model.document(key).map_err(damaged(key))? else {
-                batch.gone.push(key.uuid.to_string());
-                continue;
-            };
-            batch.ids.push(key.uuid.to_string());
-            batch.projects.push(project);
-            batch.documents.push(document);
-        }
-        Ok(batch)
-    }
-
-    async fn write_to_sqlite(
-        &self,
-        table: &str,
-        connection: &mut SqliteConnection,
-    ) -> sqlx::Result<()> {
-        if !self.gone.is_empty() {
-            let sql = AssertSqlSafe(format!(
-                "DELETE FROM {table} WHERE id IN (SELECT value FROM json_each($1))"
-            ));
-            query(sql)
-                .bind(serde_json::json!(self.gone).to_string())
-                .execute(&mut *connection)
-                .await?;
-        }
-        // Each statement is a trip to SQLite's thread, and each length is prepared once.
-        let mut first = 0;
-        while first < self.ids.len() {
-            let rows = first..first + if self.ids.len() - first >= 32 { 32 } else { 1 };
-            let values = vec!["(?, ?, ?)"; rows.len()].join(", ");
-            let insert =
-                query(AssertSqlSafe(format!("INSERT INTO {table} VALUES {values} {ON_CONFLICT}")));
-            first = rows.end;
-            let insert = rows.fold(insert, |insert, at| {
-                insert.bind(&self.ids[at]).bind(self.projects[at]).bind(&self.documents[at])
-            });
-            insert.execute(&mut *connection).await?;
-        }
-        Ok(())
-    }
-
-    async fn write_to_postgres(
-        &self,
-        table: &str,
-        connection: &mut PgConnection,
-    ) -> sqlx::Result<()> {
-        let sql = format!(
-            "WITH gone AS (DELETE FROM {table} WHERE id = ANY($1)) \
-             INSERT INTO {table} SELECT * FROM unnest($2::text[], $3::text[], $4::text[]) {ON_CONFLICT}"
-        );
-        let statement = query(AssertSqlSafe(sql)).bind(&self.gone).bind(&self.ids);
-        statement.bind(&self.projects).bind(&self.documents).execute(connection).await.map(drop)
-    }
 }

@@ -12,7 +12,7 @@ use super::{
     Context, Error, Progress, adoption, election, outbox, restore_guard, scheduling, status,
 };
 use crate::ovn::Northbound;
-use crate::ovn::guard::{Fence, LOCK};
+use crate::ovn::guard::{Fence, LOCK, badge};
 use crate::ovsdb::{Bookmark, Session};
 use crate::resources::network::metadata;
 
@@ -50,6 +50,7 @@ async fn term(
         if !has_stolen {
             acquire_lock(context, &mut session).await?;
         }
+        session.steal_lock(&badge(context.store.snapshot().head.stamp.store)).await?;
         hold(context, session, memory, retry).await
     };
     tokio::select! {

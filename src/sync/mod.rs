@@ -7,6 +7,8 @@
 mod adoption;
 mod agents;
 mod election;
+pub mod inspection;
+mod lag;
 mod leader;
 mod outbox;
 mod refusals;
@@ -64,6 +66,10 @@ pub enum Error {
     Reloaded,
     #[error("{0}")]
     Halted(String),
+    #[error("the database holds no store; see [database] connection")]
+    NoStore,
+    #[error("OVN has been written meanwhile: stop the servers of the other store first")]
+    Overtaken,
     #[error("a task failed")]
     Task(#[from] tokio::task::JoinError),
 }
@@ -98,8 +104,20 @@ struct Context {
     /// Set while we hold the lock.
     epoch: watch::Sender<Option<Epoch>>,
     hosts: watch::Sender<Arc<Hosts>>,
+    lag: watch::Sender<lag::Lag>,
     /// Asks the writer to raise `nb_cfg` now.
     heartbeat: Notify,
+}
+
+/// How OVN is being kept, as one server knows it.
+pub struct Standing {
+    /// This server is the worker.
+    pub holds_lock: bool,
+    /// Some server is writing to OVN.
+    pub is_writing: bool,
+    pub commits_behind: i64,
+    /// How long the first of those has waited.
+    pub lag: Duration,
 }
 
 /// Dropping it stops the loops and gives up the lock.
@@ -136,10 +154,12 @@ impl Worker {
             progress,
             epoch,
             hosts,
+            lag: watch::Sender::default(),
             heartbeat: Notify::new(),
         });
         let mut loops = JoinSet::new();
         loops.spawn(leader::run(context.clone()));
+        loops.spawn(lag::run(context.clone()));
         if let Some(southbound) = &context.southbound {
             loops.spawn(agents::run(context.clone(), southbound.clone()));
         }
@@ -162,6 +182,20 @@ impl Worker {
 
     pub fn hosts(&self) -> Arc<Hosts> {
         self.context.hosts.borrow().clone()
+    }
+
+    pub fn standing(&self) -> Standing {
+        let Context { store, progress, epoch, lag, .. } = &*self.context;
+        let (lag, applied) = (*lag.borrow(), progress.borrow().applied());
+        let through = applied.unwrap_or(0).max(lag.applied);
+        let commits_behind = (store.snapshot().head.stamp.sequence - through).max(0);
+        let awaited = lag.awaited.filter(|&(sequence, _)| sequence > through);
+        Standing {
+            holds_lock: epoch.borrow().is_some(),
+            is_writing: applied.is_some(),
+            commits_behind,
+            lag: awaited.map_or(Duration::ZERO, |(_, since)| since.elapsed()),
+        }
     }
 
     /// Waits briefly for a write to be in OVN, and says whether it is.

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use super::retry::Retry;
 use super::{Context, Error};
+use crate::model::Event;
 use crate::nova::{self, Nova};
 use crate::store::{self, Epoch, Store};
 
@@ -37,7 +38,8 @@ async fn drain(store: &Store, epoch: Epoch, nova: &Nova) -> Result<(), Error> {
         }
         let mut parts = vec![batch.as_slice()];
         while let Some(part @ [.., (last, event)]) = parts.pop() {
-            match nova.send(part.iter().map(|(_, event)| event)).await {
+            let events = Vec::from_iter(part.iter().map(|(_, event)| event));
+            match nova.send(&events).await {
                 // One bad event fails its whole batch, and must not take the others with it.
                 Err(nova::Error::Refused(_)) if part.len() > 1 => {
                     let (first, second) = part.split_at(part.len() / 2);
@@ -51,9 +53,15 @@ async fn drain(store: &Store, epoch: Epoch, nova: &Nova) -> Result<(), Error> {
                         event.port
                     );
                 }
-                outcome => outcome?,
+                Err(error) => return Err(error.into()),
+                Ok(()) => events.into_iter().for_each(log),
             }
             store.clear_outbox(epoch, *last).await?;
         }
     }
+}
+
+fn log(Event { name, server, port, request, .. }: &Event) {
+    let id = request.map(tracing::field::display);
+    tracing::info!(id, %port, %server, "told Nova of {}", name.word());
 }

@@ -14,6 +14,7 @@ use crate::resources::segment::inventory::{self, Inventories};
 
 /// Changes are gathered for this long, so a burst of ports costs one count and one report.
 const PAUSE: Duration = Duration::from_millis(500);
+const LONGEST_PAUSE: Duration = Duration::from_secs(30);
 /// How often everything is compared anew: Nova may have come to know a host that it refused.
 const REVIEW: Duration = Duration::from_secs(300);
 
@@ -32,7 +33,8 @@ pub async fn run(context: Arc<Context>) -> Result<Infallible, Error> {
                 report(scheduler, &wanted, reported.take().unwrap_or_default()).await
             {
                 retry.failed(error).await;
-                sleep(PAUSE).await;
+                // Each attempt may cost Keystone a login.
+                sleep((retry.failing_for() / 4).clamp(PAUSE, LONGEST_PAUSE)).await;
                 continue;
             }
             retry.succeeded();

@@ -7,20 +7,24 @@
 use std::convert::Infallible;
 use std::time::Duration;
 
+use itertools::Itertools;
 use tokio::task::yield_now;
 use tokio::time::{Instant, sleep_until};
 
 use super::refusals::{Refusals, Verdict};
 use super::{Context, Error, Progress};
-use crate::model::Kind;
+use crate::model::{Kind, Model};
 use crate::ovn::guard::Fence;
 use crate::ovn::southbound::HEARTBEATS_PER_DOWN_TIME;
 use crate::ovn::{Dirty, Northbound, Plan, Rows, Unit, dependents, foreign, render, render_names};
 use crate::ovsdb::{Operation, Refusal, Session};
 use crate::store::{self, Advance, Epoch, Follower, Snapshot};
+use crate::types::RequestId;
 
 /// Units in one transaction. More is no faster, and holds the server's one thread longer.
 const BATCH: usize = 100;
+/// The most that one transaction names.
+const NAMED_REQUESTS: usize = 512;
 const RETRY_REFUSED: Duration = Duration::from_secs(5);
 
 pub struct Writer<'a> {
@@ -31,6 +35,8 @@ pub struct Writer<'a> {
     epoch: Epoch,
     follower: Follower,
     dirty: Dirty,
+    /// The requests that this round serves.
+    requests: Vec<RequestId>,
     refusals: Refusals,
     /// Other systems' addresses may not be those that the Model knows.
     doubts_addresses: bool,
@@ -60,6 +66,7 @@ impl<'a> Writer<'a> {
             fence,
             follower,
             dirty,
+            requests: Vec::new(),
             refusals,
             epoch,
             doubts_addresses: true,
@@ -102,18 +109,20 @@ impl<'a> Writer<'a> {
         if let Some(reason) = &snapshot.head.halted {
             return Err(Error::Halted(reason.clone()));
         }
-        if let Some(Advance { before, keys }) = advance {
+        if let Some(Advance { before, keys, requests }) = advance {
             if !snapshot.descends_from(&before) {
                 return Err(Error::Reloaded);
             }
+            self.requests = requests;
             self.doubts_addresses |= keys.iter().any(|key| key.kind == Kind::Subnet);
             let models = [&before.model, &snapshot.model];
             dependents(keys, models, &self.context.config, &mut self.dirty);
         }
-        self.write_names(&snapshot).await?;
+        self.write_names(&snapshot.model).await?;
         for batch in Vec::from_iter(std::mem::take(&mut self.dirty.units)).chunks(BATCH) {
             self.write(batch).await?;
         }
+        self.requests.clear();
         self.refusals.record().await?;
         self.reserve_foreign_addresses().await?;
         if !self.refusals.has_suspects() {
@@ -146,18 +155,16 @@ impl<'a> Writer<'a> {
     }
 
     /// Corrects single DNS records. Where that cannot be done, their whole row becomes dirty.
-    async fn write_names(&mut self, snapshot: &Snapshot) -> Result<(), Error> {
+    async fn write_names(&mut self, model: &Model) -> Result<(), Error> {
         let (dirty, mut plan) = (std::mem::take(&mut self.dirty.names), Plan::new(self.northbound));
         for (&network, names) in &dirty {
-            let wanted = render_names(network, names, &snapshot.model, &self.context.config);
+            let wanted = render_names(network, names, model, &self.context.config);
             if !plan.add_names(network, names, &wanted) {
                 self.dirty.units.insert(Unit::names(network));
             }
         }
         let operations = plan.into_operations();
-        if !operations.is_empty()
-            && self.transact(self.fence.write(operations, snapshot.head.stamp)).await?.is_err()
-        {
+        if !operations.is_empty() && self.change(operations).await?.is_err() {
             self.dirty.units.extend(dirty.into_keys().map(Unit::names));
         }
         Ok(())
@@ -207,7 +214,24 @@ impl<'a> Writer<'a> {
             yield_now().await;
             return Ok(Ok(()));
         }
-        self.transact(self.fence.write(operations, snapshot.head.stamp)).await
+        self.change(operations).await
+    }
+
+    /// Sends a transaction that changes rows, with the requests that it is for in its comment.
+    async fn change(
+        &mut self,
+        mut operations: Vec<Operation>,
+    ) -> Result<Result<(), Refusal>, Error> {
+        let (stamp, count) = (self.follower.current().head.stamp, operations.len());
+        let requests = self.requests.iter().take(NAMED_REQUESTS).join(" ");
+        let comment = format!("nucleon commit {} {requests}", stamp.sequence);
+        operations.push(Operation::Comment { comment });
+        let outcome = self.transact(self.fence.write(operations, stamp)).await?;
+        if outcome.is_ok() {
+            let id = Some(requests).filter(|ids| !ids.is_empty());
+            tracing::info!(id, commit = stamp.sequence, "wrote {count} operations to OVN");
+        }
+        Ok(outcome)
     }
 
     async fn transact(&mut self, operations: Vec<Operation>) -> Result<Result<(), Refusal>, Error> {

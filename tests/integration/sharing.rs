@@ -122,3 +122,31 @@ fn a_project_cannot_shed_a_policy_or_draw_a_guests_traffic() {
     red.try_create("trunk", json!({"port_id": id(&own), "sub_ports": [subport(&guests, 5)]}))
         .refused(403, "PolicyNotAuthorized");
 }
+
+#[test]
+fn a_guest_of_a_shared_network_draws_none_of_its_owners_traffic() {
+    let (cloud, _keystone, [admin, red, blue, _]) = start();
+    let (outside, (network, _)) = (admin.external_network(), red.network("10.0.0.0/24"));
+    let slaac = json!({"ipv6_ra_mode": "slaac", "ipv6_address_mode": "slaac"});
+    red.subnet(&network, "fd00::/64", slaac);
+    share(&red, "network", &network, "access_as_shared", BLUE).expect(201);
+    let router = blue.router(Some(&outside), &[]);
+    let [interface, guest] = [(); 2].map(|()| blue.port(&network, json!({})));
+    blue.interface("add", &router, json!({"port_id": id(&interface)})).expect(200);
+    let floating = blue.create("floatingip", json!({"floating_network_id": id(&outside)}));
+    let ports = json!({"protocol": "udp", "external_port": 53, "internal_port": 53});
+    blue.try_forward(&floating, &guest, ports).expect(201);
+
+    let mut northbound = cloud.northbound();
+    let row = northbound.row("Logical_Router_Port", &format!("lrp-{}", id(&interface)));
+    assert_eq!(row["ipv6_ra_configs"], json!({}));
+    assert_eq!(northbound.row("Logical_Switch", id(&network))["load_balancer"], json!([]));
+    let own =
+        json!({"floating_network_id": id(&outside), "port_id": id(&red.port(&network, json!({})))});
+    red.try_create("floatingip", own).refused(404, "ExternalGatewayForFloatingIPNotFound");
+
+    // The network's owner sees the guest's port, and may not have its groups logged.
+    let log = json!({"log": {"resource_type": "security_group", "target_id": id(&guest)}});
+    red.post("log/logs", log).expect(201);
+    assert!(northbound.rows("ACL").iter().all(|acl| acl["log"] == false));
+}

@@ -67,3 +67,12 @@ fn each_family_has_one_default_pool() {
         .try_subnet(&network, "fd02::/64", json!({}))
         .refused(400, "NetworkSubnetPoolAffinityError");
 }
+
+#[test]
+fn holes_cannot_make_a_pool_of_countless_prefixes() {
+    let cloud = Cloud::start();
+    let pool = cloud.create("subnetpool", json!({"name": "all", "prefixes": ["2000::/3"]}));
+    let holes = Vec::from_iter((1..20).map(|number| format!("2{number:03x}::1/128")));
+    let reply = cloud.act("subnetpool", &pool, "remove_prefixes", json!({"prefixes": holes}));
+    assert!(reply.refused(400, "InvalidInput").contains("1000 prefixes"));
+}

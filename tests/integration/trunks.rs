@@ -73,3 +73,12 @@ fn subports_are_added_all_or_not_at_all() {
     cloud.update("trunk", &trunk, json!({"admin_state_up": false}));
     change("add_subports", json!([subport(&good, 6)])).refused(409, "TrunkDisabled");
 }
+
+#[test]
+fn a_trunks_parent_keeps_its_network_whatever_its_owner() {
+    let cloud = Cloud::start();
+    let (network, _) = cloud.network("10.0.0.0/24");
+    let parent = cloud.port(&network, json!({"device_owner": "network:dhcp"}));
+    cloud.create("trunk", json!({"port_id": id(&parent)}));
+    cloud.try_delete("network", &network).refused(409, "NetworkInUse");
+}

@@ -60,7 +60,7 @@ async fn serve(app: Arc<App>, find: Find, request: Request) -> Answer {
         caller: &caller,
         origin: request::origin(&app.config, &parts.headers),
         id: request::path(&mut parts).await?.pop().unwrap_or_default(),
-        name: request::query(&parts)?
+        name: request::query(parts.uri.query())?
             .into_iter()
             .find(|(key, _)| key == "name")
             .map(|(_, name)| name),

@@ -1,8 +1,10 @@
 //! Logging in, and looking at a token.
 
+use std::net::SocketAddr;
 use std::sync::Arc;
 
 use axum::extract::Request;
+use axum::http::request::Parts;
 use axum::response::Response;
 use serde_json::{Value, json};
 use uuid::Uuid;
@@ -28,7 +30,7 @@ pub async fn issue(app: Arc<App>, request: Request) -> Answer {
 
     let now = Time::now();
     let (user, expires_at) =
-        identify(&auth["identity"], &snapshot).await?.ok_or_else(unauthorized)?;
+        identify(&app, &parts, &auth["identity"], &snapshot).await?.ok_or_else(unauthorized)?;
     let grant = Grant {
         id: Uuid::new_v4(),
         user,
@@ -60,6 +62,8 @@ pub async fn check(app: Arc<App>, request: Request) -> Answer {
 
 /// The user, if the proof is good. A token that comes of another expires with it.
 async fn identify<'a>(
+    app: &App,
+    parts: &Parts,
     identity: &Value,
     snapshot: &'a Snapshot,
 ) -> Result<Option<(&'a User, Option<Time>)>, Failure> {
@@ -72,7 +76,11 @@ async fn identify<'a>(
         (Some("password"), Some(password), _) => {
             let user = find::<User>(named, &snapshot.model);
             let hash = user.map(|user| user.password_hash.clone());
-            let is_right = password::matches(password.to_owned().into(), hash).await;
+            let name = named["id"].as_str().or(named["name"].as_str()).unwrap_or_default();
+            let name = user.map_or(name, |user| &user.name);
+            let client = parts.extensions.get::<SocketAddr>().map(|peer| peer.ip().to_canonical());
+            let check = password::matches(password.to_owned().into(), hash);
+            let is_right = app.logins.attempt(name, client, check).await?;
             Ok(user.filter(|_| is_right).map(|user| (user, None)))
         }
         (Some("token"), _, Some(token)) => {

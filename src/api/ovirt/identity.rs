@@ -153,8 +153,9 @@ fn describe_v3(status: u16, site: &Site, (token, user): (Secret, String)) -> Ans
 async fn projects(State(app): State<Arc<App>>, request: Request) -> Answer {
     let (parts, tenant) = (request.into_parts().0, tenant(site(&app)?.0));
     request::caller(&app, &parts, &app.store.snapshot()).await?;
-    let is_listed =
-        request::query(&parts)?.iter().all(|(key, name)| key != "name" || tenant["name"] == *name);
+    let is_listed = request::query(parts.uri.query())?
+        .iter()
+        .all(|(key, name)| key != "name" || tenant["name"] == *name);
     Ok(respond(
         200,
         json!({"projects": Vec::from_iter(is_listed.then_some(tenant)), "links": {}}).to_string(),

@@ -24,7 +24,7 @@ const CACHED_TOKENS: usize = 20_000;
 const MAX_TOKEN_BYTES: usize = 8192;
 
 #[derive(Debug, thiserror::Error)]
-enum Error {
+pub enum Error {
     #[error("the token is not valid")]
     Invalid,
     #[error(transparent)]
@@ -66,6 +66,13 @@ impl Keystone {
             return Err(Denial::Unauthorized);
         }
         Ok(token.caller(via_service))
+    }
+
+    /// Logs in, and has our own token judged as a client's would be. Says whether our account has
+    /// a role that lets it ask about other tokens.
+    pub async fn probe(&self) -> Result<bool, Error> {
+        let roles = ["admin", "service"].map(String::from);
+        Ok(self.ask(self.account.token().await?.expose(), false).await?.has_any_role(&roles))
     }
 
     async fn is_service(&self, text: &str) -> Result<bool, Denial> {

@@ -89,9 +89,12 @@ fn forward(
             .id("neutron:device_owner", "port_forwarding_plugin")
             .id("neutron:fip_id", floating.id.to_string())
             .id("neutron:router_name", row_name(router.id));
-        // On its switches too, so that guests behind the same router can use it.
+        // On its switches too, so that guests behind the same router can use it. On another
+        // project's it would take that project's packets for this address, however they were routed.
         let interfaces = model.router_ports(router.id).filter(|port| port.is_interface());
-        for network in BTreeSet::from_iter(interfaces.map(|port| port.network_id)) {
+        let networks = interfaces.filter_map(|port| model.get(port.network_id));
+        let own = networks.filter(|network| network.standard.project == router.standard.project);
+        for network in BTreeSet::from_iter(own.map(|network| network.id)) {
             row.under(Table::Switch, network.uuid(), "load_balancer");
         }
     }

@@ -95,7 +95,9 @@ pub fn render_floating(
         floating.router().and_then(|id| model.get(id)).is_some_and(|it| model.is_pinned(it));
     let host = match floating.association {
         _ if is_pinned => None,
-        Some(to) if config.routers.distributed_floating_ips => Some(to.port.to_string()),
+        Some(to) if config.routers.distributed_floating_ips && !to.is_indirect => {
+            Some(to.port.to_string())
+        }
         _ => Some(format!("cr-{}", port_name(gateway))),
     };
     let owner = ("neutron:fip_id", floating.id.uuid());

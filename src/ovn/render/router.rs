@@ -103,8 +103,13 @@ impl Scene<'_> {
     }
 
     /// IPv6 router advertisements. A port has one mode: that of its first subnet which has any.
+    /// A guest on a shared subnet must not become its owner's default router.
     fn advertise(&self, row: &mut Rendered, port: &Port, network: &Network) {
-        let mode = match self.model.addresses_of(port).find_map(|(_, subnet)| subnet.ipv6_ra_mode) {
+        let mut served = self.model.addresses_of(port).filter(|(address, subnet)| {
+            subnet.gateway_ip == Some(*address)
+                || subnet.standard.project == self.router.standard.project
+        });
+        let mode = match served.find_map(|(_, subnet)| subnet.ipv6_ra_mode) {
             None => return,
             Some(Ipv6Mode::Slaac) => "slaac",
             Some(Ipv6Mode::Stateful) => "dhcpv6_stateful",

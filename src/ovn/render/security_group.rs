@@ -33,7 +33,7 @@ fn drop_group_name(model: &Model) -> &str {
 
 pub fn render_drop_group(rows: &mut Rows, model: &Model) {
     let (group, name) = (drop_group(model), drop_group_name(model));
-    let log = model.logs.iter().find(|log| log.is_cloud_wide && log.records(LogEvent::Drop));
+    let log = model.logs.iter().find(|log| log.is_cloud_wide() && log.records(LogEvent::Drop));
     rows.add(Table::PortGroup, group.uuid()).set("name", name);
     for direction in [Direction::Ingress, Direction::Egress] {
         let acl = add_acl(rows, DROP_GROUP_ID.derive(direction.word()), group, direction)
@@ -50,7 +50,7 @@ pub fn render(rows: &mut Rows, group: &SecurityGroup, model: &Model, config: &Co
         .set("name", name.as_str())
         .id("neutron:security_group_id", group.id.to_string());
     // To log what it drops, it drops that itself, just ahead of the drop group.
-    let log = model.logs_of(group).find(|log| !log.is_cloud_wide && log.records(LogEvent::Drop));
+    let log = model.logs_of(group).find(|log| !log.is_cloud_wide() && log.records(LogEvent::Drop));
     for direction in [Direction::Ingress, Direction::Egress].into_iter().filter(|_| log.is_some()) {
         let side = port_field(direction);
         // In oVirt a group may have ports that are not filtered.

@@ -16,6 +16,8 @@ use crate::types::{Id, PortRange};
 
 /// For one floating IP. OVN has no ranges: each port costs flows on every host of the router.
 const MAX_PORTS: usize = 16_384;
+/// Of one floating IP, and to one port. Each new one is compared with the others.
+const MAX_FORWARDINGS: usize = 1000;
 const PORT: Shape = Shape::Int { min: 1, max: 65_535 };
 
 type F = Field<PortForwarding>;
@@ -133,19 +135,28 @@ fn ports(input: &Input, name: &str, current: PortRange) -> Result<PortRange> {
     }
 }
 
-fn check_ports(new: &PortForwarding, model: &Model) -> Result<()> {
+fn check_ports<'a>(new: &PortForwarding, model: &'a Model) -> Result<()> {
     let count = |range: PortRange| range.ports().len();
     if ![1, count(new.external)].contains(&count(new.internal)) {
         return Err(bad("There must be one internal port, or as many as external ones"));
     }
-    let siblings = || model.forwardings_of(new.floating_ip).filter(|other| other.id != new.id);
-    if siblings().chain([new]).map(|it| count(it.external)).sum::<usize>() > MAX_PORTS {
+    let others = |all: &mut dyn Iterator<Item = &'a PortForwarding>| {
+        Vec::from_iter(all.filter(|other| other.id != new.id))
+    };
+    let siblings = others(&mut model.forwardings_of(new.floating_ip));
+    let neighbours = others(&mut model.port_forwardings.with(Facet::Port, new.port));
+    if siblings.len().max(neighbours.len()) >= MAX_FORWARDINGS {
+        return Err(bad(&format!(
+            "A floating IP or a port can have {MAX_FORWARDINGS} forwardings at most"
+        )));
+    }
+    if siblings.iter().chain([&new]).map(|it| count(it.external)).sum::<usize>() > MAX_PORTS {
         return Err(bad(&format!("A floating IP can forward {MAX_PORTS} ports at most")));
     }
-    let outside = siblings().filter(|other| other.external.overlaps(new.external));
-    let inside = model.port_forwardings.with(Facet::Port, new.port).filter(|other| {
-        other.id != new.id && other.address == new.address && other.internal.overlaps(new.internal)
-    });
+    let outside = siblings.iter().filter(|other| other.external.overlaps(new.external));
+    let inside = neighbours
+        .iter()
+        .filter(|other| other.address == new.address && other.internal.overlaps(new.internal));
     match outside.chain(inside).find(|other| other.protocol == new.protocol) {
         Some(other) => Err(bad(&format!("Its ports collide with those of {}", other.id))),
         None => Ok(()),

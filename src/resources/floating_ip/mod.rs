@@ -11,6 +11,7 @@ use super::port::service;
 use super::{dns, notify, qos};
 use crate::model::{
     Association, Duty, EventName, Facet, FixedIp, FloatingIp, Fork, Model, Port, Role, Router,
+    Standard,
 };
 use crate::types::Id;
 use crate::types::ip::Family;
@@ -58,7 +59,7 @@ impl Resource for FloatingIp {
     fn delete(&self, fork: &mut Fork, call: &Call) -> Result<()> {
         forwarding::check_none(self)?;
         tell_nova(fork, call, [self.association]);
-        fork.remove(self.holder);
+        super::port::remove(fork, self.holder);
         fork.remove(self.id);
         Ok(())
     }
@@ -178,7 +179,15 @@ fn router(model: &Model, floating: &FloatingIp, fixed: FixedIp) -> Result<Id<Rou
         port.router().is_some_and(|router| model.gateway_on(router, network).is_some())
     };
     let default_route = model.get(subnet).and_then(|subnet| subnet.gateway_ip);
-    let interfaces = model.ports.with(Facet::Routed, subnet).filter(leads_out);
+    // Any guest of a shared subnet may put a router there, and must not get others' traffic.
+    let owners = [Some(&floating.standard), model.get(subnet).map(|subnet| &subnet.standard)];
+    let is_trusted = |port: &&Port| {
+        let router = port.router().and_then(|router| model.get(router));
+        let is_own =
+            |owner: &&Standard| router.is_some_and(|it| it.standard.project == owner.project);
+        port.ip_on(subnet) == default_route || owners.iter().flatten().any(is_own)
+    };
+    let interfaces = model.ports.with(Facet::Routed, subnet).filter(leads_out).filter(is_trusted);
     interfaces.min_by_key(|port| port.ip_on(subnet) != default_route).and_then(Port::router).ok_or_else(|| {
         let message = format!("External network {network} is not reachable from subnet {subnet}: no router joins them.");
         Error::missing("ExternalGatewayForFloatingIPNotFound", message)

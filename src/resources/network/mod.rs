@@ -66,7 +66,8 @@ impl Resource for Network {
     fn delete(&self, fork: &mut Fork, _: &Call) -> Result<()> {
         // Floating IPs that are in use have a gateway here, which keeps the network.
         let goes = |port: &Port| {
-            port::goes_with_network(port) || matches!(port.duty, Some(Duty::Floating(_)))
+            port::goes_with_network(port) && port.trunking.is_none()
+                || matches!(port.duty, Some(Duty::Floating(_)))
         };
         if let Some(port) = fork.ports_of(self.id).find(|port| !goes(port)) {
             return Err(Error::conflict(

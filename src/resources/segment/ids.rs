@@ -24,9 +24,7 @@ fn check_physical_network(segment: &Segment, config: &Config) -> Result<()> {
     let allows_vlan =
         |name| is_ovirt || vlan_ranges.iter().any(|range| range.physical_network == name);
     let problem = match (segment.network_type, segment.physical_network.as_deref()) {
-        (NetworkType::Geneve, Some(_)) => {
-            "physical_network specified for geneve network".into()
-        }
+        (NetworkType::Geneve, Some(_)) => "physical_network specified for geneve network".into(),
         (_, Some(name)) if !is_ovirt && name.chars().count() > 64 => {
             "physical_network is longer than 64 characters".into()
         }

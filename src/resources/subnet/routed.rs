@@ -17,7 +17,8 @@ pub fn check(subnet: &Subnet, old: Option<&Subnet>, model: &Model) -> Result<()>
     let counts = |it: &&Subnet| !it.service_types.iter().any(|owner| owner == ANNOUNCED);
     let mut others = model.subnets_of(network).filter(|it| it.id != subnet.id).filter(counts);
     // Only a network's one subnet can be given a segment later.
-    let differs = |other: &Subnet| old.is_some() || other.segment.is_some() != subnet.segment.is_some();
+    let differs =
+        |other: &Subnet| old.is_some() || other.segment.is_some() != subnet.segment.is_some();
     let (kind, problem) = match subnet.segment.and_then(|id| model.get(id)) {
         _ if counts(&subnet) && others.any(differs) => (
             "SubnetsNotAllAssociatedWithSegments",

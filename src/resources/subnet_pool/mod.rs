@@ -117,7 +117,15 @@ pub fn default_of(model: &Model, family: Family) -> Option<&SubnetPool> {
     model.subnetpools.iter().find(|pool| pool.is_default && pool.family == family)
 }
 
+/// Prefixes are compared with each other, and a few holes make many of one.
+fn check_size(pool: &SubnetPool) -> Result<()> {
+    let too_many =
+        || Error::invalid(format!("a pool can have {} prefixes at most", Shape::MAX_ITEMS));
+    (pool.prefixes.len() <= Shape::MAX_ITEMS).then_some(()).ok_or_else(too_many)
+}
+
 fn check(pool: &SubnetPool, model: &Model) -> Result<()> {
+    check_size(pool)?;
     let family = pool.family;
     let lengths @ [min, default, max] =
         [pool.min_prefixlen, pool.default_prefixlen, pool.max_prefixlen];

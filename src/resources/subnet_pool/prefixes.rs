@@ -63,6 +63,7 @@ fn remove(fork: &mut Fork, call: &Call) -> Result<Reply> {
             return Err(Error::unfit("IllegalSubnetPoolPrefixUpdate", message));
         }
         pool.prefixes = pool.prefixes.iter().flat_map(|&own| ip::subtract(own, hole)).collect();
+        super::check_size(&pool)?;
     }
     let left = reply(json!({"prefixes": pool.prefixes}));
     fork.put(pool);

@@ -126,7 +126,7 @@ async fn check(groups: Vec<Vec<Step>>, written: &RefCell<BTreeSet<&'static str>>
         let run = move |fork: &mut _| {
             Ok::<_, ()>(Vec::from_iter(group.iter().map(|step| step.run(fork, &shared))))
         };
-        let (requests, _) = store.write(run).await.unwrap().unwrap();
+        let (requests, _) = store.write(None, run).await.unwrap().unwrap();
         await_applied(&worker, &store).await;
         // The reply to an empty transaction follows every earlier update.
         session.transact(&[]).await.unwrap().unwrap();
@@ -149,7 +149,7 @@ async fn check(groups: Vec<Vec<Step>>, written: &RefCell<BTreeSet<&'static str>>
     // A worker that takes over would make again any metadata port that the steps have deleted.
     let shared = config.clone();
     store
-        .write(move |fork| {
+        .write(None, move |fork| {
             metadata::provide_all(fork, &shared);
             Ok::<_, ()>(())
         })

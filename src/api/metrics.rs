@@ -1,0 +1,104 @@
+//! `/metrics`, for Prometheus. It needs no token, and names no project or resource.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
+use std::time::Duration;
+
+use axum::extract::State;
+use axum::http::{Method, header};
+use axum::response::IntoResponse;
+use prometheus_client::encoding::text::encode;
+use prometheus_client::metrics::family::Family;
+use prometheus_client::metrics::gauge::{ConstGauge, Gauge};
+use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
+use prometheus_client::registry::Registry;
+use tokio::time::timeout;
+
+use super::{App, Failure};
+use crate::model::Kind;
+
+const TYPE: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
+/// A scrape matters most when the store is away.
+const STORE_PATIENCE: Duration = Duration::from_secs(2);
+
+/// What a reply was about, such as `port`.
+#[derive(Clone, Copy)]
+pub struct Subject(pub &'static str);
+
+/// Every label has few values, and none comes from a request.
+type Labels<const N: usize> = [(&'static str, &'static str); N];
+
+pub struct Metrics {
+    durations: Family<Labels<3>, Histogram>,
+}
+
+impl Metrics {
+    pub fn new() -> Self {
+        let histogram = || Histogram::new(exponential_buckets(0.000_25, 2.0, 16));
+        Self { durations: Family::new_with_constructor(histogram) }
+    }
+
+    pub fn count(&self, method: &Method, subject: Option<&Subject>, status: u16, took: Duration) {
+        let method = ["GET", "POST", "PUT", "DELETE"].into_iter().find(|known| method == known);
+        let class = ["1xx", "2xx", "3xx", "4xx", "5xx"][usize::from(status / 100).clamp(1, 5) - 1];
+        let labels = [
+            ("method", method.unwrap_or("other")),
+            ("resource", subject.map_or("other", |subject| subject.0)),
+            ("status", class),
+        ];
+        self.durations.get_or_create(&labels).observe(took.as_secs_f64());
+    }
+}
+
+pub async fn page(State(app): State<Arc<App>>) -> Result<impl IntoResponse, Failure> {
+    let backlog = timeout(STORE_PATIENCE, app.store.backlog()).await.ok().and_then(Result::ok);
+    let (standing, snapshot) = (app.worker.standing(), app.store.snapshot());
+    let (model, flag) = (&snapshot.model, |is| f64::from(u8::from(is)));
+    let certificates = app.config.certificates().into_iter();
+    let expiry = certificates.filter_map(|file| crate::net::expiry(&file).ok()).min();
+
+    #[rustfmt::skip]
+    let gauges = [
+        ("requests_in_flight", "Requests under way", Some(app.load.requests() as f64)),
+        ("write_queue_depth", "Writes waiting to commit", Some(app.store.queue_depth() as f64)),
+        ("store_up", "Whether the database answers", Some(flag(backlog.is_some()))),
+        ("halted", "Whether the restore guard or a newer format stops the service", Some(flag(snapshot.head.halted.is_some()))),
+        ("lock_holder", "Whether this server is the worker", Some(flag(standing.holds_lock))),
+        ("ovn_up", "Whether some server is writing to OVN", Some(flag(standing.is_writing))),
+        ("ovn_lag_commits", "Commits that are not yet in OVN", Some(standing.commits_behind as f64)),
+        ("ovn_lag_seconds", "How long the first of those has waited", Some(standing.lag.as_secs_f64())),
+        ("ovn_refused_resources", "Resources that are set aside", Some(model.set_aside().count() as f64)),
+        ("outbox_events", "Events that Nova has yet to accept", backlog.map(|it| it.events as f64)),
+        ("outbox_age_seconds", "How long the first of those has waited", backlog.map(|it| it.age.as_secs_f64())),
+        ("certificate_expiry_timestamp_seconds", "When the first of our certificates expires", expiry.map(|it| it.seconds() as f64)),
+    ];
+    let mut registry = Registry::with_prefix("nucleon");
+    for (name, help, value) in gauges {
+        value.into_iter().for_each(|value| registry.register(name, help, ConstGauge::new(value)));
+    }
+    let hosts = app.worker.hosts();
+    let listed = model.agents.iter().filter(|agent| !agent.evicted);
+    let is_alive = listed.map(|agent| hosts.get(agent.id).is_some_and(|seen| seen.pulse.alive));
+    let (alive, dead): (Vec<_>, Vec<_>) = is_alive.partition(|&is_alive| is_alive);
+    let agents = counts("state", [("alive", alive.len()), ("dead", dead.len())]);
+    registry.register("agents", "Agents, alive and dead", agents);
+    let records = counts("kind", Kind::ALL.iter().map(|&kind| (kind.name(), model.total(kind))));
+    registry.register("resources", "Records in the store", records);
+    let durations = app.metrics.durations.clone();
+    registry.register("request_duration_seconds", "Time until a reply begins", durations);
+
+    let mut text = String::new();
+    encode(&mut text, &registry).map_err(|_| Failure::internal())?;
+    Ok(([(header::CONTENT_TYPE, TYPE)], text))
+}
+
+fn counts(
+    label: &'static str,
+    counts: impl IntoIterator<Item = (&'static str, usize)>,
+) -> Family<Labels<1>, Gauge<u64, AtomicU64>> {
+    let family = Family::<_, Gauge<_, _>>::default();
+    for (value, count) in counts {
+        family.get_or_create(&[(label, value)]).set(count as u64);
+    }
+    family
+}

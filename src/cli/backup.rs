@@ -1,0 +1,90 @@
+//! `nucleon backup` and `nucleon restore`. They speak on standard error, as the backup itself may
+//! be on standard output.
+
+use std::fs::{self, File};
+use std::io::{self, BufReader, BufWriter, IsTerminal, Write, stderr, stdin, stdout};
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+use super::{Result, Site};
+use crate::config::Config;
+use crate::model::Kind;
+use crate::store::{Backup, Reading};
+
+#[derive(Args)]
+pub struct Restore {
+    /// What `nucleon backup` wrote, or - for standard input
+    file: PathBuf,
+    /// Discard the store that the database holds
+    #[arg(long)]
+    replace: bool,
+    /// Only verify the backup
+    #[arg(long)]
+    dry_run: bool,
+}
+
+pub async fn take(config: &Config, file: &Path) -> Result {
+    let store = Reading::open(&config.database).await?;
+    let store = store.ok_or("the database holds no store; see [database] connection")?;
+    if file == "-" {
+        if stdout().is_terminal() {
+            return Err("a backup holds secrets, and is not written to a terminal".into());
+        }
+        return Ok(store.back_up(BufWriter::new(stdout().lock()), progress("Saving")).await?);
+    }
+    let cannot_write = |error: io::Error| format!("cannot write {}: {error}", file.display());
+    // A slip of the hand must not replace the store itself, or anything else.
+    if fs::metadata(file).is_ok_and(|it| !it.is_file() || it.len() > 0 && !Backup::is_in(file)) {
+        return Err(format!("{} exists, and is not a backup", file.display()).into());
+    }
+    // Only its owner can read it, and it gets its name once it is known to be whole.
+    let folder = std::path::absolute(file)?.with_file_name("");
+    let draft =
+        tempfile::Builder::new().prefix(".nucleon-").tempfile_in(&folder).map_err(cannot_write)?;
+    store.back_up(BufWriter::new(draft.as_file()), progress("Saving")).await?;
+    draft.as_file().sync_all().map_err(cannot_write)?;
+    let backup = Backup::read(BufReader::new(draft.reopen()?), progress("Verifying")).await?;
+    draft.persist(file).map_err(|error| cannot_write(error.error))?;
+    File::open(folder)?.sync_all()?;
+    Ok(writeln!(stderr(), "Saved and verified {}.", describe(&backup))?)
+}
+
+pub async fn restore(site: Site, Restore { file, replace, dry_run }: Restore) -> Result {
+    let config = if dry_run { None } else { Some(site.load()?) };
+    let backup = if file == Path::new("-") {
+        Backup::read(stdin().lock(), progress("Verifying")).await?
+    } else {
+        let input = File::open(&file)
+            .map_err(|error| format!("cannot read {}: {error}", file.display()))?;
+        Backup::read(BufReader::new(input), progress("Verifying")).await?
+    };
+    let Some(config) = config else {
+        return Ok(writeln!(stderr(), "Verified {}.", describe(&backup))?);
+    };
+    writeln!(stderr(), "Writing to the database, in one transaction.")?;
+    backup.restore(&config.database, replace).await?;
+    let next = "`nucleon sync check` shows how OVN differs from it";
+    Ok(writeln!(stderr(), "Restored {}.\n{next}.", describe(&backup))?)
+}
+
+fn describe(backup: &Backup) -> String {
+    let records: usize = Kind::ALL.iter().map(|&kind| backup.model.total(kind)).sum();
+    let (commit, time) = (backup.stamp().sequence, backup.taken_at());
+    format!("{records} records, as of commit {commit} at {time}")
+}
+
+/// A bar, which shows only on a terminal.
+fn progress(step: &'static str) -> impl Fn(u64, u64) {
+    let style =
+        ProgressStyle::with_template("{msg:10} {wide_bar} {human_pos} of {human_len} records");
+    let bar = ProgressBar::no_length()
+        .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
+        .with_message(step)
+        .with_finish(ProgressFinish::AndClear);
+    move |done, total| {
+        bar.set_length(total);
+        bar.set_position(done);
+    }
+}

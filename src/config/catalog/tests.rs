@@ -1,0 +1,146 @@
+//! Holds the catalog to the code, and writes what comes of it. After a change to the catalog,
+//! run these with `UPDATE_DOCS=1`.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+use std::{env, fs};
+
+use itertools::Itertools;
+
+use super::{GROUPS, Group, Program};
+use crate::config::agent::Agent;
+use crate::config::{AuthStrategy, Config, files};
+
+fn groups(program: Program) -> impl Iterator<Item = &'static Group> {
+    GROUPS.iter().filter(move |group| group.programs.contains(&program))
+}
+
+/// Each section of a program with its options.
+fn sections(program: Program) -> Vec<(&'static str, Vec<[&'static str; 3]>)> {
+    let options = |section| {
+        let groups = groups(program).filter(|group| group.sections.contains(section));
+        (*section, groups.flat_map(|group| group.options).copied().collect())
+    };
+    groups(program).flat_map(|group| group.sections).unique().map(options).collect()
+}
+
+/// Files under which every option has its turn.
+fn settings(program: Program) -> Vec<String> {
+    let accounts = |lines: &str| {
+        let account = |section| format!("[{section}]\nauth_url = http://k\n{lines}");
+        let all = ["keystone_authtoken", "nova", "placement"].map(account).concat();
+        format!("[DEFAULT]\nauth_strategy = keystone\n[ovn]\novn_metadata_enabled = true\n{all}")
+    };
+    match program {
+        Program::Server => vec![
+            accounts("auth_type = password\nusername = u\npassword = p\nproject_name = s\n"),
+            accounts(
+                "auth_type = v3applicationcredential\napplication_credential_id = i\n\
+                 application_credential_secret = s\n",
+            ),
+            "[DEFAULT]\nuse_ssl = true\n[ssl]\ncert_file = c\n".into(),
+            String::new(),
+        ],
+        Program::Provider => vec!["[SSL]\nhttps-enabled = true\n".into(), String::new()],
+        Program::Agent => vec![String::new()],
+    }
+}
+
+/// All that a program makes of a file, and the options that it asked for.
+fn read(program: Program, text: &str) -> (String, BTreeSet<(String, String)>) {
+    let reader = files::with_database(text.as_bytes()).unwrap();
+    let server = |forced| format!("{:?}", Config::read(&reader, forced).unwrap());
+    let whole = match program {
+        Program::Server => server(None),
+        Program::Provider => server(Some(AuthStrategy::Ovirt)),
+        Program::Agent => format!("{:?}", Agent::read(&reader, &["metadata"]).unwrap()),
+    };
+    (whole.split("unknown:").next().unwrap().into(), reader.asked.take())
+}
+
+#[test]
+fn it_lists_the_options_that_are_read_with_their_defaults() {
+    let mut of_server = BTreeSet::new();
+    for program in [Program::Server, Program::Provider, Program::Agent] {
+        let (mut listed, mut asked) = (BTreeSet::new(), BTreeSet::new());
+        for text in settings(program) {
+            let (usual, names) = read(program, &text);
+            asked.extend(names);
+            for (section, options) in sections(program) {
+                for [name, default, _] in options {
+                    listed.insert((section.to_lowercase(), name.to_owned()));
+                    let with_default = format!("[{section}]\n{name} = {default}\n\n{text}");
+                    let is_same = default.is_empty() || read(program, &with_default).0 == usual;
+                    assert!(is_same, "[{section}] {name} is not {default}");
+                }
+            }
+        }
+        if program == Program::Provider {
+            // Its sections inherit from DEFAULT, and it has the server's options besides.
+            asked.retain(|name| !name.1.contains('-') || name.0 != "default");
+            asked.retain(|name| listed.contains(name) || !of_server.contains(name));
+        }
+        assert_eq!(Vec::from_iter(asked.symmetric_difference(&listed)), [&Default::default(); 0]);
+        of_server.extend(listed);
+    }
+}
+
+fn reference() -> String {
+    let titles = [
+        (Program::Server, "The server"),
+        (Program::Agent, "The host agent"),
+        (Program::Provider, "The server in an oVirt site"),
+    ];
+    let mut text = String::new();
+    for (program, title) in titles {
+        text += &format!("\n## {title}\n");
+        for (sections, alike) in &groups(program).chunk_by(|group| group.sections) {
+            let sections = sections.iter().map(|section| format!("`[{section}]`")).join(", ");
+            text += &format!("\n| {sections} | Default | Meaning |\n|---|---|---|\n");
+            for [name, default, meaning] in alike.flat_map(|group| group.options) {
+                let default =
+                    if default.is_empty() { String::new() } else { format!("`{default}`") };
+                text += &format!("| `{name}` | {default} | {meaning} |\n");
+            }
+        }
+    }
+    text
+}
+
+fn sample(program: Program, command: &str) -> String {
+    let mut text = format!("# For `nucleon {command}`. Each option is shown with its default.\n");
+    for (section, options) in sections(program) {
+        text += &format!("\n[{section}]\n");
+        for [name, default, meaning] in options {
+            let line = match name {
+                "connection" => "connection = sqlite:////var/lib/nucleon/nucleon.db".into(),
+                _ => format!("#{name} = {default}"),
+            };
+            text += &format!("\n# {}.\n{}\n", meaning.replace('`', ""), line.trim_end());
+        }
+    }
+    text
+}
+
+#[test]
+fn the_manual_and_the_samples_follow_it() {
+    const MARK: &str = "<!-- The rest is generated from src/config/catalog. -->\n";
+    let path = |name| Path::new(env!("CARGO_MANIFEST_DIR")).join(name);
+    let manual = fs::read_to_string(path("docs/configuration.md")).unwrap();
+    for (name, text) in [
+        (
+            "docs/configuration.md",
+            [manual.split_once(MARK).unwrap().0, MARK, &reference()].concat(),
+        ),
+        ("deploy/nucleon.conf", sample(Program::Server, "serve")),
+        ("deploy/agent.conf", sample(Program::Agent, "agent")),
+    ] {
+        if env::var_os("UPDATE_DOCS").is_some() {
+            fs::write(path(name), &text).unwrap();
+        }
+        let is_current = fs::read_to_string(path(name)).unwrap() == text;
+        assert!(is_current, "{name} is out of date: run this with UPDATE_DOCS=1");
+    }
+    let config = Config::load(&[path("deploy/nucleon.conf")], &[]).unwrap();
+    assert!(config.unknown.options.is_empty());
+}

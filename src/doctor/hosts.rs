@@ -1,0 +1,66 @@
+//! The hosts: whether they answer, and whether they have what the cloud asks of them.
+
+use std::collections::BTreeSet;
+use std::time::Instant;
+
+use super::{Check, some_of};
+use crate::config::Config;
+use crate::model::{AgentType, Hosts, Model, Sighting, VifType};
+use crate::ovn::southbound::Liveness;
+use crate::ovsdb::Replica;
+use crate::types::Time;
+
+pub fn examine(config: &Config, model: &Model, southbound: &Replica, mut check: Check<'_>) {
+    let present = model.agents.iter().filter(|agent| agent.is_present());
+    let known: Hosts = present.map(|agent| agent.seen.clone()).collect();
+    let now = Instant::now();
+    let hosts =
+        Liveness::new(config.agent_down_time, &known, now).survey(southbound, now, Time::now());
+    let all = || hosts.iter().map(|(_, seen)| seen);
+    let controllers = || all().filter(|seen| seen.agent_type.is_controller());
+    if hosts.is_empty() {
+        let advice = "Start ovn-controller on each host, with external_ids:ovn-remote set.";
+        return check.warn("no host has registered with OVN", advice);
+    }
+    let hosts_of = |is_it: &dyn Fn(&&Sighting) -> bool| {
+        BTreeSet::from_iter(all().filter(is_it).map(|seen| seen.chassis.hostname.as_str()))
+    };
+    if let Some(dead) = some_of(hosts_of(&|seen| !seen.pulse.alive)) {
+        let advice = "See that they run, or `openstack network agent delete` those that are gone.";
+        check.warn(format!("agents do not answer on {dead}"), advice);
+    }
+
+    let names = hosts_of(&|seen| seen.agent_type.is_controller());
+    let failed =
+        model.ports.iter().map(|port| &port.binding).filter(|it| it.vif_type == VifType::Failed);
+    let strangers =
+        failed.map(|binding| binding.host.as_str()).filter(|host| !names.contains(host));
+    if let Some(strangers) = some_of(BTreeSet::from_iter(strangers)) {
+        let advice = "Set external_ids:hostname in each host's Open vSwitch to Nova's name for it.";
+        check.warn(
+            format!("ports failed to bind, as no chassis has the host name {strangers}"),
+            advice,
+        );
+    }
+    let physical = model.segments.iter().filter_map(|segment| segment.physical_network.as_deref());
+    let mut unmapped = BTreeSet::from_iter(physical);
+    unmapped.retain(|name| !controllers().any(|seen| seen.chassis.reaches(name)));
+    if let Some(unmapped) = some_of(unmapped) {
+        let advice =
+            "Add it to external_ids:ovn-bridge-mappings on the hosts that are wired to it.";
+        check.warn(format!("no host has a bridge for the physical network {unmapped}"), advice);
+    }
+    let stranded =
+        model.routers.iter().filter(|it| it.gateway.is_some() && it.chassis().is_empty());
+    // An oVirt site's plain gateways need none.
+    if let Some(routers) = some_of(stranded.map(|it| it.id)).filter(|_| config.ovirt.is_none()) {
+        let advice = "Set external_ids:ovn-cms-options=enable-chassis-as-gw on a host that reaches its network.";
+        check.warn(format!("no chassis carries the gateway of router {routers}"), advice);
+    }
+    let served = hosts_of(&|seen| !seen.agent_type.is_controller());
+    let unserved = &hosts_of(&|seen| seen.agent_type == AgentType::Controller) - &served;
+    if let Some(unserved) = some_of(unserved).filter(|_| config.metadata.is_some()) {
+        check.warn(format!("guests get no metadata on {unserved}"), "Run `nucleon agent` there.");
+    }
+    check.pass(format!("{} are alive, on {} hosts", hosts.len(), controllers().count()));
+}

@@ -1,0 +1,120 @@
+//! `nucleon doctor`: looks at all that a server depends on, and says what to do about each fault.
+//!
+//! It works with or without a server, and writes neither to the store nor to OVN. A check whose
+//! ground has failed is left out, so the findings name causes and not their effects.
+
+mod hosts;
+mod ovn;
+mod services;
+mod setup;
+mod store;
+
+use std::error::Error;
+use std::fmt;
+
+use serde::Serialize;
+
+use crate::config::{self, Config};
+use crate::telemetry::Chain;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Level {
+    Ok,
+    Warning,
+    Failure,
+}
+
+#[derive(Serialize)]
+pub struct Finding {
+    check: &'static str,
+    level: Level,
+    message: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    advice: String,
+}
+
+#[derive(Default)]
+pub struct Report {
+    pub findings: Vec<Finding>,
+}
+
+/// Adds the findings of one check.
+struct Check<'a>(&'static str, &'a mut Report);
+
+pub async fn examine(config: Result<Config, config::Error>) -> Report {
+    let mut report = Report::default();
+    let config = match config {
+        Ok(config) => config,
+        Err(error) => {
+            let advice = "Correct the file, or name another with --config-file.";
+            report.check("configuration").error(&error, advice);
+            return report;
+        }
+    };
+    setup::options(&config, report.check("configuration"));
+    let has_certificates = setup::certificates(&config, report.check("certificates"));
+    let stored = store::examine(&config, report.check("store")).await;
+    if has_certificates {
+        ovn::examine(&config, stored.as_ref(), &mut report).await;
+        services::examine(&config, stored.as_ref(), &mut report).await;
+    }
+    report
+}
+
+impl Report {
+    pub fn level(&self) -> Level {
+        self.findings.iter().map(|finding| finding.level).max().unwrap_or(Level::Ok)
+    }
+
+    fn check(&mut self, name: &'static str) -> Check<'_> {
+        Check(name, self)
+    }
+}
+
+impl Check<'_> {
+    fn warn(&mut self, message: impl ToString, advice: impl ToString) {
+        self.add(Level::Warning, message.to_string(), advice.to_string());
+    }
+
+    fn fail(&mut self, message: impl ToString, advice: impl ToString) {
+        self.add(Level::Failure, message.to_string(), advice.to_string());
+    }
+
+    fn error(&mut self, error: &dyn Error, advice: impl ToString) {
+        self.fail(Chain(error), advice);
+    }
+
+    /// Says what is so, unless something has been found wrong.
+    fn pass(&mut self, message: impl ToString) {
+        if self.1.findings.iter().all(|finding| finding.check != self.0) {
+            self.add(Level::Ok, message.to_string(), String::new());
+        }
+    }
+
+    fn add(&mut self, level: Level, message: String, advice: String) {
+        self.1.findings.push(Finding { check: self.0, level, message, advice });
+    }
+}
+
+/// A few of some names, and how many more there are.
+fn some_of(names: impl IntoIterator<Item: fmt::Debug>) -> Option<String> {
+    const SHOWN: usize = 5;
+    let mut names = names.into_iter();
+    let shown = Vec::from_iter(names.by_ref().take(SHOWN).map(|name| format!("{name:?}")));
+    match names.count() {
+        0 => (!shown.is_empty()).then(|| shown.join(", ")),
+        more => Some(format!("{} and {more} more", shown.join(", "))),
+    }
+}
+
+impl fmt::Display for Finding {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let level = ["ok", "WARNING", "FAILURE"][self.level as usize];
+        write!(f, "{level:8} {:14} {}", self.check, self.message)?;
+        if !self.advice.is_empty() {
+            write!(f, "\n{:23} {}", "", self.advice)?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,182 @@
+//! OVN's two databases, northd, the lock, and whether the rows are this store's.
+
+use std::time::Duration;
+
+use tokio::time::{sleep, timeout};
+
+use super::store::Stored;
+use super::{Check, Report, hosts, some_of};
+use crate::config::{Config, Servers};
+use crate::ovn::guard::{LOCK, badge};
+use crate::ovn::{NORTHBOUND, Northbound, SOUTHBOUND, port_state, southbound};
+use crate::ovsdb::{Bookmark, Cluster, Error, Replica, Session, Watch};
+use crate::sync::inspection::Inspection;
+use crate::telemetry::Chain;
+
+/// The lock that the active northd holds, in the Southbound database.
+const NORTHD_LOCK: &str = "ovn_northd";
+const NORTHD_PATIENCE: Duration = Duration::from_secs(5);
+const NB_GLOBAL: &str = "NB_Global";
+
+struct Database {
+    session: Session,
+    rows: Replica,
+}
+
+pub async fn examine(config: &Config, stored: Option<&Stored>, report: &mut Report) {
+    let needs = Northbound::watches().into_iter().chain(port_state::northbound_watches());
+    let counters = vec![Watch::new(NB_GLOBAL, ["nb_cfg", "sb_cfg"])];
+    let servers = (&config.ovn.northbound, NORTHBOUND, "nb");
+    let mut north = open(servers, needs.collect(), counters, report.check("northbound")).await;
+    let mut south = None;
+    if let Some(servers) = &config.ovn.southbound {
+        let (needs, hosts) = (port_state::southbound_watches(), southbound::watches());
+        south = open((servers, SOUTHBOUND, "sb"), needs, hosts, report.check("southbound")).await;
+    }
+    if let Some(north) = &mut north {
+        let mut check = report.check("northd");
+        let outcome = northd(north, south.as_mut(), &mut check).await;
+        outcome.unwrap_or_else(|error| check.error(&error, "Try again."));
+        let is_halted = match stored {
+            Some(_) => rows(config, report.check("rows")).await,
+            None => false,
+        };
+        if !is_halted {
+            let mut check = report.check("lock");
+            let outcome = lock(&mut north.session, stored, &mut check).await;
+            outcome.unwrap_or_else(|error| check.error(&error, "Try again."));
+        }
+    }
+    if let Some(south) = south {
+        let model = stored.map(|stored| stored.snapshot.model.clone()).unwrap_or_default();
+        hosts::examine(config, &model, &south.rows, report.check("agents"));
+    }
+}
+
+async fn open(
+    (servers, name, short): (&Servers, &'static str, &str),
+    needs: Vec<Watch>,
+    watches: Vec<Watch>,
+    mut check: Check<'_>,
+) -> Option<Database> {
+    let cluster = Cluster::new(servers, name).ok()?;
+    let open = async {
+        let mut session = cluster.connect().await?;
+        let schema = session.schema().await?;
+        Watch::check(&schema, needs)?;
+        session.monitor(watches, &Bookmark::default()).await?;
+        let mut rows = Replica::default();
+        rows.extend(session.take_updates());
+        Ok((schema["version"].clone(), Database { session, rows }))
+    };
+    let option = format!("[ovn] ovn_{short}_connection");
+    match open.await {
+        Ok((version, database)) => {
+            check.pass(format!("it answers, with schema {}", version.as_str().unwrap_or("?")));
+            return Some(database);
+        }
+        Err(error @ Error::Missing(_)) => check.error(&error, "Upgrade OVN to 23.03 or later."),
+        Err(error) if error.to_string().contains(&Error::NoDatabase(name).to_string()) => {
+            check.error(&error, format!("{option} names another database; are the two swapped?"));
+        }
+        Err(error) => check.error(
+            &error,
+            format!("See that it runs and listens, and that {option} names each of its servers."),
+        ),
+    }
+    None
+}
+
+/// Asks for a lock, and lets go at once.
+async fn is_held(session: &mut Session, lock: &str) -> Result<bool, Error> {
+    session.request_lock(lock).await?;
+    let is_free = session.holds(lock);
+    session.unlock(lock).await.map(|()| !is_free)
+}
+
+async fn northd(
+    north: &mut Database,
+    mut south: Option<&mut Database>,
+    check: &mut Check<'_>,
+) -> Result<(), Error> {
+    if let Some(south) = &mut south
+        && !is_held(&mut south.session, NORTHD_LOCK).await?
+    {
+        let advice = "Start ovn-northd. If it runs, give it and [ovn] the same two databases.";
+        check.fail("no ovn-northd is working on the Southbound database", advice);
+        return Ok(());
+    }
+    let counter = |rows: &Replica, name| {
+        rows.rows(NB_GLOBAL).next().map_or(0, |(_, row)| row.get(name).int())
+    };
+    let asked = counter(&north.rows, "nb_cfg");
+    let catch_up = async {
+        while counter(&north.rows, "sb_cfg") < asked {
+            north.session.changed().await?;
+            north.rows.extend(north.session.take_updates());
+        }
+        Ok::<_, Error>(())
+    };
+    match timeout(NORTHD_PATIENCE, catch_up).await {
+        Ok(outcome) => outcome.map(|()| check.pass("it has followed the last heartbeat")),
+        Err(_) => {
+            let message =
+                format!("ovn-northd has not followed nb_cfg to {asked} in {NORTHD_PATIENCE:?}");
+            check.fail(
+                message,
+                "It is stopped, overloaded, or reads another database: see its log.",
+            );
+            Ok(())
+        }
+    }
+}
+
+/// Says whether the restore guard stops the service.
+async fn rows(config: &Config, mut check: Check<'_>) -> bool {
+    let inspection = match Inspection::take(config).await {
+        Ok(inspection) => inspection,
+        Err(error) => {
+            check.fail(Chain(&error), "Try again.");
+            return false;
+        }
+    };
+    if let Some(objection) = &inspection.objection {
+        let advice = "Until then the restore guard writes nothing, and the API answers 503.";
+        check.fail(&objection.reason, advice);
+    }
+    if let Some(keys) = some_of(inspection.snapshot.model.set_aside().map(|key| key.to_string())) {
+        check.fail(format!("OVN refuses {keys}"), "`nucleon sync check` gives its reasons.");
+    }
+    check.pass("OVN may follow this store, and refuses nothing");
+    inspection.objection.is_some()
+}
+
+async fn lock(
+    session: &mut Session,
+    stored: Option<&Stored>,
+    check: &mut Check<'_>,
+) -> Result<(), Error> {
+    let badge = stored.map(|stored| badge(stored.snapshot.head.stamp.store));
+    let mut is_taken = false;
+    // It may be changing hands.
+    for _ in 0..3 {
+        if let Some(badge) = &badge
+            && is_held(session, badge).await?
+        {
+            check.pass("a server of this store is writing to OVN");
+            return Ok(());
+        }
+        is_taken = is_held(session, LOCK).await?;
+        sleep(Duration::from_millis(200)).await;
+    }
+    match is_taken {
+        true => check.fail(
+            format!("another program holds {LOCK}"),
+            "Stop neutron-server, or the nucleon of another store, on this OVN.",
+        ),
+        false => {
+            check.warn("no server is writing to OVN", "Start `nucleon serve`, or read its log.")
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,87 @@
+//! Keystone, Nova and Placement, or oVirt's engine, each asked as a server would ask it.
+
+use std::time::Duration;
+
+use reqwest::{Method, StatusCode};
+
+use super::store::Stored;
+use super::{Check, Report};
+use crate::auth::Keystone;
+use crate::config::ovirt::{Plugin, Sso};
+use crate::config::{self, Config};
+use crate::net::Http;
+use crate::nova::{self, Nova, Scheduler};
+
+/// Nova gives a boot 300 s for its event.
+const LATE: Duration = Duration::from_secs(30);
+
+pub async fn examine(config: &Config, stored: Option<&Stored>, report: &mut Report) {
+    if let Some(account) = &config.keystone {
+        keystone(account, report.check("keystone")).await;
+    }
+    if let Some(Plugin::Sso(sso, _)) = config.ovirt.as_ref().map(|site| &site.plugin) {
+        engine(sso, report.check("engine")).await;
+    }
+    let Some(account) = &config.nova else { return };
+    if let Ok(nova) = Nova::new(account) {
+        let mut check = report.check("nova");
+        if let Err(error) = nova.probe().await {
+            check.error(&error, advice(&error, "nova"));
+        }
+        if let Some(backlog) = stored.map(|stored| stored.backlog).filter(|it| it.age > LATE) {
+            let message =
+                format!("{} events wait, the first for {:?}", backlog.events, backlog.age);
+            check.warn(message, "They are sent once a server is the worker and Nova accepts them.");
+        }
+        check.pass("it accepts our events");
+    }
+    if let Some(Ok(scheduler)) = config.placement.as_ref().map(|it| Scheduler::new(account, it)) {
+        let mut check = report.check("placement");
+        match scheduler.probe().await {
+            Ok(()) => check.pass("it answers our account"),
+            Err(error) => check.error(&error, advice(&error, "placement")),
+        }
+    }
+}
+
+async fn keystone(account: &config::Keystone, mut check: Check<'_>) {
+    let Ok(keystone) = Keystone::new(account) else { return };
+    match keystone.probe().await {
+        Ok(true) => check.pass("we can log in, and validate tokens"),
+        Ok(false) => check.fail(
+            "our account has neither the admin nor the service role, so it cannot validate tokens",
+            "Grant it with `openstack role add --user USER --project PROJECT service`.",
+        ),
+        Err(error) => check.error(
+            &error,
+            "See that Keystone runs, and [keystone_authtoken] auth_url, username and password.",
+        ),
+    }
+}
+
+/// It tries no login, as a wrong one could lock an account.
+async fn engine(sso: &Sso, mut check: Check<'_>) {
+    let Ok(http) = Http::new(&sso.peer) else { return };
+    let advice = "See that the engine runs, and [OVIRT] ovirt-host and ovirt-ca-file.";
+    match http.request(Method::GET, &sso.base).timeout(Duration::from_secs(10)).send().await {
+        Ok(reply) if reply.status().is_server_error() => {
+            check.fail(format!("{} answers {}", sso.base, reply.status()), advice);
+        }
+        Ok(_) => check.pass(format!("{} answers", sso.base)),
+        Err(error) => check.error(&error, advice),
+    }
+}
+
+fn advice(error: &nova::Error, section: &str) -> String {
+    match error {
+        nova::Error::Unavailable(_, StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN) => {
+            format!("Give the account in [{section}] the admin and service roles.")
+        }
+        nova::Error::Unavailable(_, StatusCode::NOT_FOUND) => {
+            format!(
+                "Its URL lacks a part, such as /v2.1: see the catalog, or [{section}] endpoint."
+            )
+        }
+        _ => format!("See that it runs, and the account, endpoint and region in [{section}]."),
+    }
+}

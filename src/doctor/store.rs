@@ -1,0 +1,61 @@
+//! The database.
+
+use super::Check;
+use crate::config::{AuthStrategy, Config, Database};
+use crate::model::Kind;
+use crate::store::{Backlog, Error, Reading, Snapshot};
+
+pub struct Stored {
+    pub snapshot: Snapshot,
+    pub backlog: Backlog,
+}
+
+pub async fn examine(config: &Config, mut check: Check<'_>) -> Option<Stored> {
+    let read = async {
+        let Some(mut store) = Reading::open(&config.database).await? else { return Ok(None) };
+        Ok(Some(Stored { snapshot: store.snapshot().await?, backlog: store.backlog().await? }))
+    };
+    match read.await {
+        Ok(Some(stored)) => {
+            describe(config, &stored.snapshot, check);
+            return Some(stored);
+        }
+        Ok(None) => check.warn(
+            "the database has no store yet",
+            "`nucleon serve` makes one. If there should be one, see [database] connection.",
+        ),
+        Err(error @ Error::Older(_)) => check.warn(error, "Take a backup first."),
+        Err(error) => check.error(&error, advice(&error, &config.database)),
+    }
+    None
+}
+
+fn describe(config: &Config, Snapshot { model, head, .. }: &Snapshot, mut check: Check<'_>) {
+    if config.auth_strategy == AuthStrategy::Builtin && model.total(Kind::User) == 0 {
+        let advice = "Run `nucleon user add admin --role admin`, or set [DEFAULT] auth_strategy.";
+        check.warn("nobody can log in: the built-in identity service has no user", advice);
+    }
+    if config.ovirt.is_none() && model.estate().is_some() {
+        check.fail("the store is an oVirt site's", "Give --ovirt, here and to `nucleon serve`.");
+    }
+    let [networks, ports] = [Kind::Network, Kind::Port].map(|kind| model.total(kind));
+    check.pass(format!("{networks} networks and {ports} ports, at commit {}", head.stamp.sequence));
+}
+
+fn advice(error: &Error, database: &Database) -> &'static str {
+    let cause = match error {
+        Error::Open(_, cause) => cause.downcast_ref().unwrap_or(error),
+        _ => error,
+    };
+    match (cause, database) {
+        (Error::Foreign(_), _) => "nucleon leaves that database untouched. Create an empty one.",
+        (Error::Newer(_), _) => "Upgrade nucleon, or restore a backup from before the upgrade.",
+        (Error::Damaged(..), _) => "Restore a backup with `nucleon restore --replace`.",
+        (_, Database::Sqlite(_)) => {
+            "See [database] connection. Its folder must exist, and this user must be able to write there."
+        }
+        (_, Database::Postgresql(_)) => {
+            "See that PostgreSQL runs, and that [database] connection has its host, database, user and password."
+        }
+    }
+}

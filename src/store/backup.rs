@@ -1,0 +1,71 @@
+//! Writes a backup, while servers go on writing: it is the store as of one commit.
+
+use std::io::Write;
+
+use serde_json::value::RawValue;
+use sqlx::{AssertSqlSafe, query_as, query_scalar};
+
+use super::archive::{Entry, Header, Row, Writer};
+use super::line::{Connection, run};
+use super::transaction::PAGE;
+use super::{Error, Head, Reading, damaged, schema};
+use crate::ovn::guard::Stamp;
+use crate::types::Time;
+
+impl Reading {
+    /// `progress` hears how many records are written, and of how many.
+    pub async fn back_up(
+        mut self,
+        out: impl Write,
+        progress: impl Fn(u64, u64),
+    ) -> Result<(), Error> {
+        let mut tables = Vec::from_iter(schema::of_records(&self.tables).cloned());
+        tables.sort();
+        let (mut records, mut written) = (0, 0);
+        for table in &tables {
+            let sql = AssertSqlSafe(format!("SELECT count(*) FROM {table}"));
+            let count: i64 =
+                run!(self.transaction.lease, |c| query_scalar(sql).fetch_one(c).await)?;
+            records += count.unsigned_abs();
+        }
+        let Head { stamp: Stamp { store, sequence, commit }, token_key, format, .. } =
+            self.head().clone();
+        let header =
+            Header { format, taken_at: Time::now(), records, store, sequence, commit, token_key };
+        let mut writer = Writer::new(out);
+        writer.write(&Entry::NucleonBackup(header))?;
+        for table in tables {
+            let mut page = self.page(&table, String::new()).await?;
+            while let Some(last) = page.last().map(|row| row.id.to_string()) {
+                written += page.len() as u64;
+                page.into_iter().try_for_each(|row| writer.write(&Entry::Record(row)))?;
+                progress(written, records);
+                page = self.page(&table, last).await?;
+            }
+        }
+        for event in self.events().await? {
+            writer
+                .write(&Entry::Event(RawValue::from_string(event).map_err(damaged("outbox"))?))?;
+        }
+        writer.finish()
+    }
+
+    async fn page(&mut self, table: &str, after: String) -> Result<Vec<Row>, Error> {
+        let sql = AssertSqlSafe(format!(
+            "SELECT id, project, document FROM {table} WHERE id > $1 ORDER BY id LIMIT {PAGE}"
+        ));
+        let rows: Vec<(String, String, String)> =
+            run!(self.transaction.lease, |c| query_as(sql).bind(after).fetch_all(c).await)?;
+        let row = |(id, project, document): (String, _, _)| {
+            let document =
+                RawValue::from_string(document).map_err(damaged(format!("{table} {id}")))?;
+            Ok(Row {
+                table: table.into(),
+                id: id.parse().map_err(damaged(table))?,
+                project,
+                document,
+            })
+        };
+        rows.into_iter().map(row).collect()
+    }
+}

@@ -1,0 +1,87 @@
+//! Writes many records of one table in few statements.
+
+use sqlx::{AssertSqlSafe, PgConnection, SqliteConnection, query};
+
+use super::line::{Connection, Lease, run};
+use super::{Error, damaged};
+use crate::model::{Key, Model};
+
+#[derive(Default)]
+pub struct Batch<'a> {
+    gone: Vec<String>,
+    ids: Vec<String>,
+    projects: Vec<&'a str>,
+    documents: Vec<String>,
+}
+
+const ON_CONFLICT: &str =
+    "ON CONFLICT (id) DO UPDATE SET project = excluded.project, document = excluded.document";
+
+impl<'a> Batch<'a> {
+    pub fn of(keys: &[&Key], model: &'a Model) -> Result<Self, Error> {
+        let mut batch = Self::default();
+        for &&key in keys {
+            let Some((project, document)) = model.document(key).map_err(damaged(key))? else {
+                batch.gone.push(key.uuid.to_string());
+                continue;
+            };
+            batch.put(key.uuid.to_string(), project, document);
+        }
+        Ok(batch)
+    }
+
+    pub fn put(&mut self, id: String, project: &'a str, document: String) {
+        self.ids.push(id);
+        self.projects.push(project);
+        self.documents.push(document);
+    }
+
+    pub async fn write(&self, table: &str, lease: &mut Lease) -> Result<(), Error> {
+        run!(lease, |c| self.write_to_sqlite(table, c).await, |c| {
+            self.write_to_postgres(table, c).await
+        })
+    }
+
+    async fn write_to_sqlite(
+        &self,
+        table: &str,
+        connection: &mut SqliteConnection,
+    ) -> sqlx::Result<()> {
+        if !self.gone.is_empty() {
+            let sql = AssertSqlSafe(format!(
+                "DELETE FROM {table} WHERE id IN (SELECT value FROM json_each($1))"
+            ));
+            query(sql)
+                .bind(serde_json::json!(self.gone).to_string())
+                .execute(&mut *connection)
+                .await?;
+        }
+        // Each statement is a trip to SQLite's thread, and each length is prepared once.
+        let mut first = 0;
+        while first < self.ids.len() {
+            let rows = first..first + if self.ids.len() - first >= 32 { 32 } else { 1 };
+            let values = vec!["(?, ?, ?)"; rows.len()].join(", ");
+            let insert =
+                query(AssertSqlSafe(format!("INSERT INTO {table} VALUES {values} {ON_CONFLICT}")));
+            first = rows.end;
+            let insert = rows.fold(insert, |insert, at| {
+                insert.bind(&self.ids[at]).bind(self.projects[at]).bind(&self.documents[at])
+            });
+            insert.execute(&mut *connection).await?;
+        }
+        Ok(())
+    }
+
+    async fn write_to_postgres(
+        &self,
+        table: &str,
+        connection: &mut PgConnection,
+    ) -> sqlx::Result<()> {
+        let sql = format!(
+            "WITH gone AS (DELETE FROM {table} WHERE id = ANY($1)) \
+             INSERT INTO {table} SELECT * FROM unnest($2::text[], $3::text[], $4::text[]) {ON_CONFLICT}"
+        );
+        let statement = query(AssertSqlSafe(sql)).bind(&self.gone).bind(&self.ids);
+        statement.bind(&self.projects).bind(&self.documents).execute(connection).await.map(drop)
+    }
+}

@@ -1,0 +1,134 @@
+//! Reads a backup, and puts it in a database.
+//!
+//! It is first made into a store in memory, at its own format, which is then migrated and loaded
+//! as a server would. So the database is touched only once the backup is known to be whole, and
+//! then in one transaction.
+
+use std::fs::File;
+use std::io::{BufRead, BufReader};
+use std::path::Path;
+
+use sqlx::{AssertSqlSafe, query, raw_sql};
+
+use super::archive::{Entry, Header, Reader, Row, unusable};
+use super::batch::Batch;
+use super::line::{Connection, Lease, Line, Target, run};
+use super::reading::tables;
+use super::sqlite::MIGRATOR;
+use super::transaction::{Logged, Mode, PAGE, Transaction};
+use super::{Error, FORMAT, LOCAL, Reading, damaged, prepare, schema};
+use crate::config::Database;
+use crate::model::{Event, Kind, Model};
+use crate::ovn::guard::Stamp;
+use crate::types::Time;
+
+/// One that has been verified.
+pub struct Backup {
+    header: Header,
+    pub model: Model,
+    events: Vec<Event>,
+}
+
+impl Backup {
+    /// `progress` hears how many records are read, and of how many.
+    pub async fn read(input: impl BufRead, progress: impl Fn(u64, u64)) -> Result<Self, Error> {
+        let (reader, header) = Reader::open(input)?;
+        if !(1..=FORMAT).contains(&header.format) {
+            let format = header.format;
+            return Err(unusable(format!("it has format {format}, which a later nucleon wrote")));
+        }
+        let line = Line::new(&Target::Sqlite(":memory:".into()), LOCAL);
+        stage(&mut line.lease().await?, reader, &header, progress).await?;
+        let mut staged = Reading::on(&line).await?.ok_or(Error::Abandoned)?;
+        let model = staged.snapshot().await.map_err(unusable)?.model;
+        let events = staged.events().await?;
+        let events =
+            events.iter().map(|event| serde_json::from_str(event).map_err(damaged("outbox")));
+        Ok(Self { header, model, events: events.collect::<Result<_, _>>()? })
+    }
+
+    /// Whether a file begins as one does.
+    pub fn is_in(file: &Path) -> bool {
+        File::open(file).is_ok_and(|file| Reader::open(BufReader::new(file)).is_ok())
+    }
+
+    pub fn taken_at(&self) -> Time {
+        self.header.taken_at
+    }
+
+    pub fn stamp(&self) -> Stamp {
+        let Header { store, sequence, commit, .. } = self.header;
+        Stamp { store, sequence, commit }
+    }
+
+    /// A server that is using the database loads it anew, and its worker's term ends.
+    pub async fn restore(&self, database: &Database, may_replace: bool) -> Result<(), Error> {
+        let line = Line::new(&prepare(database).await?, LOCAL);
+        let mut transaction = Transaction::begin(&line, Mode::Write).await?;
+        if transaction.head.stamp.sequence > 0 && !may_replace {
+            return Err(Error::Occupied);
+        }
+        let tables = Kind::ALL.iter().map(|kind| kind.plural()).chain(["changes", "outbox"]);
+        empty(&mut transaction.lease, tables).await?;
+        transaction.write(&self.model, &self.model.keys().collect(), &self.events).await?;
+        transaction.advance(self.stamp(), &Logged::default()).await?;
+        let sql = "UPDATE head SET store = $1, token_key = $2, epoch = epoch + 1, halted = NULL";
+        let (store, key) = (self.header.store.to_string(), self.header.token_key.expose());
+        run!(transaction.lease, |c| query(sql).bind(store).bind(key).execute(c).await.map(drop))?;
+        transaction.commit().await
+    }
+}
+
+/// Migration N makes format N.
+async fn stage(
+    lease: &mut Lease,
+    mut reader: Reader<impl BufRead>,
+    header: &Header,
+    progress: impl Fn(u64, u64),
+) -> Result<(), Error> {
+    migrate(lease, header.format).await?;
+    let tables = tables(lease).await?;
+    empty(lease, schema::of_records(&tables).map(String::as_str)).await?;
+    let (mut rows, mut read) = (Vec::<Row>::new(), 0);
+    loop {
+        let entry = reader.read()?;
+        let continues = matches!((&entry, rows.first()), (Some(Entry::Record(row)), Some(first))
+            if row.table == first.table && rows.len() < PAGE);
+        if !continues {
+            read += rows.len() as u64;
+            insert(lease, &std::mem::take(&mut rows)).await?;
+            progress(read, header.records);
+        }
+        match entry {
+            Some(Entry::Record(row)) if schema::of_records(&tables).any(|it| *it == row.table) => {
+                rows.push(row);
+            }
+            Some(Entry::Event(event)) => {
+                let sql = "INSERT INTO outbox (event) VALUES ($1)";
+                run!(lease, |c| query(sql).bind(event.get()).execute(c).await.map(drop))?;
+            }
+            Some(_) => return Err(unusable("it holds something that its format does not have")),
+            None => break,
+        }
+    }
+    run!(lease, |c| schema::first_head().execute(c).await.map(drop))?;
+    migrate(lease, FORMAT).await
+}
+
+async fn migrate(lease: &mut Lease, format: i64) -> Result<(), Error> {
+    run!(lease, |c| Ok(MIGRATOR.run_to(format, c).await?), |_never| Ok(()))
+}
+
+async fn empty(lease: &mut Lease, tables: impl Iterator<Item = &str>) -> Result<(), Error> {
+    let sql = AssertSqlSafe(String::from_iter(tables.map(|table| format!("DELETE FROM {table};"))));
+    run!(lease, |c| raw_sql(sql).execute(c).await.map(drop))
+}
+
+/// They are all of one table.
+async fn insert(lease: &mut Lease, rows: &[Row]) -> Result<(), Error> {
+    let Some(Row { table, .. }) = rows.first() else { return Ok(()) };
+    let mut batch = Batch::default();
+    rows.iter()
+        .for_each(|row| batch.put(row.id.to_string(), &row.project, row.document.get().into()));
+    batch.write(table, lease).await
+}
