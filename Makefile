@@ -1,37 +1,57 @@
 # Each target installs the system packages that it needs. Rust comes from rustup.
 
-.PHONY: run test test-newer soak lint bench bench-agent conformance
+.PHONY: run deb rpm test test-newer test-install soak fuzz lint bench bench-agent conformance
 
 INSTALL := deploy/install-packages.sh
 LINTERS := target/linters
-SCRIPTS = .ci/run $(shell find deploy tests benches -name '*.sh')
+SCRIPTS = .ci/run $(wildcard deploy/package/debian/*) $(shell find deploy tests benches -name '*.sh')
 NEWER := $(CURDIR)/target/newer-ovn
 ON_NEWER := OVN_LAB_ROOT=$(NEWER) PATH="$(NEWER)/wrappers:$$PATH" \
 	OVN_PKGDATADIR=$(NEWER)/usr/share/ovn OVS_PKGDATADIR=$(NEWER)/usr/share/openvswitch
 INTEGRATION := cargo test --locked --test integration --
 # These modules choose their database themselves, or do not depend on it.
-ONE_DATABASE := agent dev failover faults hooks outages packets policy raft store tls
+ONE_DATABASE := agent dev failover faults hooks limits outages packets page policy raft \
+	reachability store tls
 # A test spends much of its time waiting for OVN.
 export RUST_TEST_THREADS ?= $(shell echo $$(($$(nproc) * 2)))
 
 run: ## A small cloud on loopback
-	@$(INSTALL) run
+	@$(INSTALL) build run
 	cargo run --locked -- dev
 
+deb: ## target/debian/nucleon_*.deb
+	@$(INSTALL) build deb
+	cargo build --locked --release
+	deploy/package/deb.sh target/release/nucleon target/debian
+
+rpm: ## target/rpm/*.rpm, with those that replace ovirt-provider-ovn and its driver
+	@$(INSTALL) build rpm
+	cargo build --locked --release
+	deploy/package/rpm.sh target/release/nucleon target/rpm
+
 test: ## Every test; those that pass packets need root
-	@$(INSTALL) run test
+	@$(INSTALL) build run test
 	cargo test --locked
 	NUCLEON_TEST_DATABASE=postgresql $(INTEGRATION) $(ONE_DATABASE:%=--skip %::)
 
 test-newer: $(NEWER) ## The same on the OVN of Debian 13, unpacked under target/
 	$(ON_NEWER) $(MAKE) test
 
+test-install: deb ## Installs the package here, and the last commit with Cargo, and tries both; needs root
+	@$(INSTALL) build run test install
+	tests/install/run.sh target/debian/nucleon_*.deb
+	tests/install/run.sh git
+
+fuzz: ## Our own parsers, for ten minutes each
+	@$(INSTALL) build fuzz
+	tests/fuzz/run.sh
+
 soak: ## The fault harness at length; NUCLEON_FAULTS and NUCLEON_SEED steer it
-	@$(INSTALL) run test
+	@$(INSTALL) build run test
 	NUCLEON_FAULTS=$${NUCLEON_FAULTS:-1000} $(INTEGRATION) --nocapture faults::nothing_is_lost
 
 lint: $(LINTERS)/ready
-	@$(INSTALL) run
+	@$(INSTALL) build run
 	cargo fmt --check
 	cargo check --locked
 	cargo clippy --locked --all-targets -- -D warnings
@@ -40,17 +60,17 @@ lint: $(LINTERS)/ready
 	$(LINTERS)/bin/mypy --cache-dir $(LINTERS)/cache --disallow-untyped-defs --ignore-missing-imports benches deploy tests
 
 bench: $(NEWER) ## The figures of docs/performance.md, beside a real Neutron; needs root
-	@$(INSTALL) run test bench
+	@$(INSTALL) build run test bench
 	cargo build --locked --release
 	$(ON_NEWER) benches/run.sh target/release/nucleon target/bench
 
 bench-agent: ## Those of the host agent; needs root
-	@$(INSTALL) run test
+	@$(INSTALL) build run test
 	cargo build --locked --release
 	python3 benches/agent-bench.py target/release/nucleon
 
 conformance: ## OpenStack's suites, real Nova, Ansible, and a comparison with Neutron; needs root
-	@$(INSTALL) run test conformance
+	@$(INSTALL) build run test conformance
 	cargo build --locked
 	tests/conformance/run.sh target/debug/nucleon
 

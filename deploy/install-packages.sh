@@ -1,17 +1,25 @@
 #!/usr/bin/env bash
 # Installs the system packages that a job needs and the machine lacks.
-#   install-packages.sh run|test|lint|bench|conformance...
+#   install-packages.sh build|run|deb|rpm|test|install|fuzz|lint|bench|conformance...
 set -euo pipefail
 PATH=$PATH:/usr/sbin:/sbin
 
 # The job; a command that succeeds if the need is met; Debian's packages; Fedora's.
 NEEDS='
-run          | command -v cc                  | gcc libc6-dev          | gcc
-run          | pkg-config --exists openssl    | pkg-config libssl-dev  | pkgconf-pkg-config openssl-devel
+build        | command -v cc                  | gcc libc6-dev          | gcc
+build        | pkg-config --exists openssl    | pkg-config libssl-dev  | pkgconf-pkg-config openssl-devel
 run          | command -v ovs-vswitchd        | openvswitch-switch     | openvswitch
 run          | command -v ovn-northd          | ovn-central            | ovn-central
 run          | command -v ovn-controller      | ovn-host               | ovn-host
 run          | command -v openstack           | python3-openstackclient | python3-openstackclient
+deb          | command -v dpkg-shlibdeps      | dpkg-dev               | dpkg-dev
+rpm          | command -v rpmbuild            | rpm                    | rpm-build
+rpm          | test -x /usr/bin/python3       | python3                | python3
+install      | command -v systemd-analyze     | systemd                | systemd
+fuzz         | command -v c++                 | g++                    | gcc-c++
+test         | command -v chromedriver        | chromium chromium-driver fonts-dejavu-core | chromium chromedriver
+test         | command -v jq                  | jq                     | jq
+test         | command -v curl                | curl                   | curl
 test         | command -v ip                  | iproute2               | iproute
 test         | command -v ethtool             | ethtool                | ethtool
 test         | command -v dhclient            | isc-dhcp-client        | dhcp-client
@@ -21,14 +29,10 @@ test         | command -v python3             | python3                | python3
 test         | command -v sqlite3             | sqlite3                | sqlite
 test         | command -v openssl             | openssl                | openssl
 test         | has_postgresql                 | postgresql             | postgresql-server
-conformance  | command -v jq                  | jq                     | jq
-conformance  | command -v curl                | curl                   | curl
 conformance  | command -v rabbitmqctl         | rabbitmq-server        | rabbitmq-server
 conformance  | command -v mariadbd            | mariadb-server-core mariadb-client-core | mariadb-server
 conformance  | command -v python3-config      | python3-dev python3-venv | python3-devel
 bench        | command -v wrk                 | wrk                    | wrk
-bench        | command -v jq                  | jq                     | jq
-bench        | command -v curl                | curl                   | curl
 bench        | command -v pgrep               | procps                 | procps-ng
 bench        | command -v python3-config      | python3-dev python3-venv | python3-devel
 lint         | command -v shellcheck          | shellcheck             | ShellCheck

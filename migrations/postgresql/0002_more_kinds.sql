@@ -5,6 +5,13 @@ UPDATE head SET format = 2;
 
 -- The ids of the requests that a commit served, with spaces between.
 ALTER TABLE changes ADD COLUMN requests TEXT NOT NULL DEFAULT '';
+-- A line for each record that it changed or deleted: KIND/ID, and the document as it was.
+-- Null once that has been trimmed.
+ALTER TABLE changes ADD COLUMN earlier TEXT;
+
+-- What requests with idempotency keys did.
+CREATE TABLE memos (id TEXT COLLATE "C" PRIMARY KEY, project TEXT NOT NULL, document TEXT NOT NULL);
+CREATE INDEX memos_by_expiry ON memos (((document::json ->> 'expires')::bigint));
 
 CREATE TABLE address_groups               (id TEXT COLLATE "C" PRIMARY KEY, project TEXT NOT NULL, document TEXT NOT NULL);
 CREATE TABLE segments                     (id TEXT COLLATE "C" PRIMARY KEY, project TEXT NOT NULL, document TEXT NOT NULL);

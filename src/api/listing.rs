@@ -7,14 +7,18 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use axum::body::Body;
+use axum::http::HeaderValue;
+use axum::response::Response;
 use futures_util::{StreamExt, stream};
 use tokio::task::yield_now;
 
 use super::load::Share;
-use super::{App, Failure};
+use super::{Answer, App, Failure, respond};
 use crate::resources::{Call, Effort, Lister, Listing};
-use crate::store::Snapshot;
+use crate::store::{Position, Snapshot};
 
+/// Where a watch takes up from a reply.
+pub const POSITION: &str = "x-nucleon-position";
 /// What a long list holds besides its ids: the parts that are on their way.
 const BUFFER_BYTES: usize = 512 << 10;
 /// A client that reads for longer is cut off, as it keeps an old Model in memory.
@@ -28,8 +32,25 @@ struct Rest {
     _share: Share,
 }
 
-pub async fn body(app: &App, list: Lister, call: Arc<Call>) -> Result<Body, Failure> {
+pub async fn serve(app: &App, list: Lister, call: Arc<Call>) -> Answer {
     let snapshot = app.store.snapshot();
+    let position = Position::of(snapshot.head.stamp);
+    Ok(at(position, respond(200, body(app, list, call, snapshot).await?)))
+}
+
+pub fn at(position: Position, mut response: Response) -> Response {
+    if let Ok(position) = HeaderValue::try_from(position.to_string()) {
+        response.headers_mut().insert(POSITION, position);
+    }
+    response
+}
+
+async fn body(
+    app: &App,
+    list: Lister,
+    call: Arc<Call>,
+    snapshot: Arc<Snapshot>,
+) -> Result<Body, Failure> {
     let mut listing = match list(call.view(&snapshot.model), Effort::Brief)? {
         Some(listing) => listing,
         None => {

@@ -1,9 +1,10 @@
 //! Bounds on what requests may hold at once. Past any of them the answer is a quick 503, so
 //! overload costs neither memory nor the worker's time.
 
+use std::collections::HashMap;
 use std::num::NonZero;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use bytes::Bytes;
@@ -12,6 +13,7 @@ use tokio::task::spawn_blocking;
 use tokio::time::timeout;
 
 use super::Failure;
+use crate::policy::Caller;
 
 const MAX_REQUESTS: usize = 2048;
 /// Of memory, for the bodies that are held as they arrive and once they are parsed.
@@ -19,6 +21,11 @@ const MAX_BODY_BYTES: usize = 128 << 20;
 const SMALL_BODY_BYTES: usize = 16 << 10;
 /// Of long replies that their clients have yet to read.
 const MAX_REPLY_BYTES: usize = 256 << 20;
+/// Writes that are waiting for hosts.
+const MAX_WAITS: usize = 512;
+const MAX_WATCHES: usize = 1024;
+/// Administrators and services may have more.
+const MAX_WATCHES_OF_PROJECT: usize = 64;
 /// How long a search may wait for a core.
 const CORE_PATIENCE: Duration = Duration::from_secs(5);
 
@@ -26,6 +33,9 @@ pub struct Load {
     requests: Gauge,
     bodies: Gauge,
     replies: Gauge,
+    waits: Gauge,
+    watches: Gauge,
+    watches_by_project: Mutex<HashMap<String, Gauge>>,
     cores: Arc<Semaphore>,
 }
 
@@ -48,6 +58,9 @@ impl Load {
             requests: Gauge::default(),
             bodies: Gauge::default(),
             replies: Gauge::default(),
+            waits: Gauge::default(),
+            watches: Gauge::default(),
+            watches_by_project: Mutex::default(),
             cores,
         }
     }
@@ -57,7 +70,30 @@ impl Load {
     }
 
     pub fn requests(&self) -> usize {
-        self.requests.add(0).1
+        self.requests.level()
+    }
+
+    pub fn wait(&self) -> Result<Share, Failure> {
+        self.waits.add_within(1, MAX_WAITS)
+    }
+
+    pub fn watch(&self, caller: &Caller) -> Result<[Share; 2], Failure> {
+        let mut projects = self.watches_by_project.lock().unwrap_or_else(PoisonError::into_inner);
+        projects.retain(|_, gauge| gauge.level() > 0);
+        let limit = if caller.acts_for_others() { MAX_WATCHES } else { MAX_WATCHES_OF_PROJECT };
+        let own = projects.entry(caller.project.clone()).or_default().add_within(1, limit);
+        let too_many = |_| {
+            Failure::new(
+                429,
+                "TooManyWatches",
+                format!("A project can have {limit} watches on a server."),
+            )
+        };
+        Ok([self.watches.add_within(1, MAX_WATCHES)?, own.map_err(too_many)?])
+    }
+
+    pub fn watches(&self) -> usize {
+        self.watches.level()
     }
 
     pub fn no_body(&self) -> Share {
@@ -96,6 +132,10 @@ impl Load {
 }
 
 impl Gauge {
+    fn level(&self) -> usize {
+        self.0.load(Ordering::Relaxed)
+    }
+
     /// The share, and the new level.
     fn add(&self, amount: usize) -> (Share, usize) {
         (Share(self.0.clone(), amount), self.0.fetch_add(amount, Ordering::Relaxed) + amount)

@@ -12,8 +12,11 @@ mod metrics;
 mod networking;
 mod openapi;
 mod ovirt;
+mod page;
 mod request;
 mod server;
+mod watch;
+mod writing;
 
 use std::sync::Arc;
 
@@ -45,9 +48,15 @@ struct App {
     metrics: metrics::Metrics,
     logins: Logins,
     site: Option<ovirt::Site>,
+    is_closing: tokio::sync::watch::Sender<bool>,
 }
 
 impl App {
+    /// Resolves once the server is stopping.
+    async fn closed(&self) {
+        _ = self.is_closing.subscribe().wait_for(|is_closing| *is_closing).await;
+    }
+
     /// The oVirt engine takes any list for the whole truth, so it must get none too early.
     async fn check_adopted(&self) -> Result<(), Failure> {
         let is_due = |snapshot: &Snapshot| self.site.is_some() && !snapshot.model.is_adopted();
@@ -68,6 +77,7 @@ fn router(app: Arc<App>) -> Router {
         .route("/healthcheck", get(health))
         .route("/readiness", get(readiness))
         .merge(networking::routes())
+        .merge(page::routes())
         .merge(docs::routes());
     if app.config.has_metrics {
         router = router.route("/metrics", get(metrics::page));

@@ -6,7 +6,7 @@ use serde_json::Value;
 use utoipa::openapi::path::{OperationBuilder, Parameter, ParameterBuilder, ParameterIn};
 use utoipa::openapi::request_body::RequestBodyBuilder;
 use utoipa::openapi::schema::{
-    AnyOfBuilder, ArrayBuilder, ObjectBuilder, Schema, SchemaFormat, Type,
+    AnyOfBuilder, ArrayBuilder, ObjectBuilder, Schema, SchemaFormat, SchemaType, Type,
 };
 use utoipa::openapi::security::{ApiKey, ApiKeyValue, SecurityRequirement, SecurityScheme};
 use utoipa::openapi::{
@@ -14,8 +14,10 @@ use utoipa::openapi::{
     RefOr, Required, ResponseBuilder,
 };
 
-use super::networking::PENDING;
-use crate::resources::{self, Member, Method, Operation, Shape};
+use super::listing::POSITION;
+use super::watch;
+use super::writing::{PENDING, PENDING_HOSTS, REPLAYED};
+use crate::resources::{self, Handler, Member, Method, Operation, Shape, changes, terms};
 
 const JSON: &str = "application/json";
 
@@ -58,21 +60,22 @@ impl Schemas {
             segments.iter().filter_map(|segment| segment.strip_prefix('{')?.strip_suffix('}'));
         let mut parameters: Vec<Parameter> =
             in_path.map(|name| self.parameter(name, ParameterIn::Path, &Shape::TEXT, "")).collect();
-        for Member { name, shape, doc, .. } in &operation.query {
+        let is_write = matches!(operation.handler, Handler::Write(_));
+        let terms = terms::parameters();
+        for Member { name, shape, doc, .. } in
+            operation.query.iter().chain(terms.iter().filter(|_| is_write))
+        {
             parameters.push(self.parameter(name, ParameterIn::Query, shape, doc));
         }
-        if operation.method != Method::Get && operation.path.contains("{id}") {
-            let doc = "`revision_number=N`: answer 412 unless the resource is at this revision.";
-            parameters.push(self.parameter("If-Match", ParameterIn::Header, &Shape::TEXT, doc));
-        }
-
-        let mut success = ResponseBuilder::new().description("Success.");
-        if let Some(shape) = &operation.reply {
-            success = success.content(JSON, self.content(shape));
-        }
-        if operation.method != Method::Get {
-            let doc = "Present if the change is stored and not yet in OVN.";
-            success = success.header(PENDING, HeaderBuilder::new().description(Some(doc)).build());
+        #[rustfmt::skip]
+        let headers = [
+            (operation.method != Method::Get && operation.path.contains("{id}"), "If-Match",
+                "`revision_number=N`: answer 412 unless the resource is at this revision."),
+            (is_write && operation.method == Method::Post, "Idempotency-Key",
+                "For a day, a repeat of this request with this key returns the first result."),
+        ];
+        for (_, name, doc) in headers.into_iter().filter(|header| header.0) {
+            parameters.push(self.parameter(name, ParameterIn::Header, &Shape::TEXT, doc));
         }
         let error = ["type", "message", "detail"]
             .map(|name| Member::required(name, Shape::Text { max: 65_535 }));
@@ -83,16 +86,50 @@ impl Schemas {
                 .required(Some(Required::True))
                 .build()
         });
-        OperationBuilder::new()
+        let mut described = OperationBuilder::new();
+        if is_write && operation.rehearsal_status() != operation.status {
+            let content = self.content(&changes::summary_shape().under("dry_run"));
+            let response = ResponseBuilder::new().description("A dry run.").content(JSON, content);
+            described = described.response(operation.rehearsal_status().to_string(), response);
+        }
+        described
             .tag(*segments.first().unwrap_or(&"extensions"))
             .summary(Some(&operation.summary))
             .parameters(Some(parameters).filter(|parameters| !parameters.is_empty()))
             .request_body(request)
-            .response(operation.status.to_string(), success)
+            .response(operation.status.to_string(), self.success(operation))
             .response(
                 "default",
                 ResponseBuilder::new().description("A refusal.").content(JSON, error),
             )
+    }
+
+    fn success(&mut self, operation: &Operation) -> ResponseBuilder {
+        let mut success = ResponseBuilder::new().description("Success.");
+        if let Some(shape) = &operation.reply {
+            success = success.content(JSON, self.content(shape));
+        }
+        let headers: &[_] = match operation.handler {
+            Handler::Read(_) => &[],
+            Handler::List(_) => &[(POSITION, "Where a watch takes up from this list.")],
+            Handler::Write(_) => &[
+                (
+                    PENDING,
+                    "Present if it is stored, and not yet in OVN or on the hosts waited for.",
+                ),
+                (PENDING_HOSTS, "Some of those hosts, for an administrator."),
+                (
+                    REPLAYED,
+                    "Present if this is the result of an earlier request with the same key.",
+                ),
+            ],
+            Handler::Watch => {
+                return success.content(watch::CONTENT_TYPE, self.content(&Shape::Any));
+            }
+        };
+        headers.iter().fold(success, |success, (name, doc)| {
+            success.header(*name, HeaderBuilder::new().description(Some(*doc)).build())
+        })
     }
 
     fn parameter(&mut self, name: &str, place: ParameterIn, shape: &Shape, doc: &str) -> Parameter {
@@ -128,6 +165,7 @@ impl Schemas {
             Shape::Prefix => text("cidr"),
             Shape::Time => text("date-time"),
             Shape::Object => of_type(Type::Object),
+            Shape::Any => ObjectBuilder::new().schema_type(SchemaType::AnyValue),
             Shape::Record(members) => {
                 members.iter().fold(of_type(Type::Object), |object, member| {
                     let object = object.property(&*member.name, self.member(member));

@@ -81,8 +81,17 @@ impl Server {
         let (url, config) = (format!("{}://{address}", config.scheme()), Arc::new(config));
         let worker = Worker::start(store.clone(), config.clone()).await?;
         let (load, metrics, logins) = (Load::new(), Metrics::new(), Logins::default());
-        let app =
-            Arc::new(App { config, store, worker, authenticator, load, metrics, logins, site });
+        let app = Arc::new(App {
+            config,
+            store,
+            worker,
+            authenticator,
+            load,
+            metrics,
+            logins,
+            site,
+            is_closing: watch::Sender::new(false),
+        });
         let identity =
             identity.map(|socket| (socket, with_fallbacks(ovirt::identity::routes(), app.clone())));
         let sockets = identity.into_iter().chain([(socket, router(app.clone()))]);
@@ -99,7 +108,7 @@ impl Server {
     /// Serves until `stop` resolves, and lets the requests under way finish. The worker goes on
     /// until then, and the lock passes to another server as this returns.
     pub async fn run<T>(self, stop: impl Future<Output = T>) -> T {
-        let (drain, mut serving) = (watch::Sender::new(()), JoinSet::new());
+        let mut serving = JoinSet::new();
         for (listener, routes) in self.listeners {
             let routes =
                 routes.layer(CatchPanicLayer::custom(|_| Failure::internal().into_response()));
@@ -107,12 +116,12 @@ impl Server {
             let whole = Router::new()
                 .fallback_service(routes)
                 .layer(from_fn_with_state(self.app.clone(), edge::handle));
-            let mut draining = drain.subscribe();
-            serving.spawn(listener.serve(whole, async move { draining.changed().await }));
+            let app = self.app.clone();
+            serving.spawn(listener.serve(whole, async move { app.closed().await }));
         }
         tracing::info!("listening on {}", self.url);
         let reason = stop.await;
-        drop(drain);
+        self.app.is_closing.send_replace(true);
         serving.join_all().await;
         reason
     }

@@ -20,7 +20,9 @@ const MARGIN: Duration = Duration::from_secs(120);
 pub enum Error {
     #[error("there is no answer")]
     Transport(#[source] Arc<reqwest::Error>),
-    #[error("Keystone answers our own login with {0}; check the account in the configuration")]
+    #[error(
+        "Keystone answers our own login with {0}; check the account's name, password and project"
+    )]
     Login(StatusCode),
     #[error("the catalog has no {0} endpoint for {1}")]
     NoEndpoint(String, &'static str),
@@ -45,6 +47,12 @@ pub struct Account {
 pub struct Session {
     token: HeaderValue,
     body: Token,
+}
+
+impl Session {
+    fn secret(&self) -> Secret {
+        String::from_utf8_lossy(self.token.as_bytes()).into_owned().into()
+    }
 }
 
 #[derive(Deserialize)]
@@ -109,7 +117,12 @@ impl Account {
     }
 
     pub async fn token(&self) -> Result<Secret, Error> {
-        Ok(String::from_utf8_lossy(self.session().await?.token.as_bytes()).into_owned().into())
+        Ok(self.session().await?.secret())
+    }
+
+    /// Somebody else's token, from the same Keystone.
+    pub async fn token_for(&self, login: &Login) -> Result<Secret, Error> {
+        Ok(self.log_in(login).await?.secret())
     }
 
     /// The catalog's URL for a type of service.
@@ -134,7 +147,7 @@ impl Account {
             }
             Some((ended, outcome)) if *ended > arrived => outcome.clone(),
             _ => {
-                let outcome = self.log_in().await;
+                let outcome = self.log_in(&self.login).await;
                 *last = Some((Instant::now(), outcome.clone()));
                 outcome
             }
@@ -148,11 +161,11 @@ impl Account {
             .take_if(|(_, last)| last.as_ref().is_ok_and(|last| Arc::ptr_eq(last, session)));
     }
 
-    async fn log_in(&self) -> Result<Arc<Session>, Error> {
-        let request = self.http.request(Method::POST, &format!("{}/auth/tokens", self.login.url));
+    async fn log_in(&self, login: &Login) -> Result<Arc<Session>, Error> {
+        let request = self.http.request(Method::POST, &format!("{}/auth/tokens", login.url));
         let request = request
             .header(CONTENT_TYPE, "application/json")
-            .body(self.login.request.expose().to_owned());
+            .body(login.request.expose().to_owned());
         let response = request.send().await?;
         let token =
             response.headers().get("x-subject-token").filter(|_| response.status().is_success());

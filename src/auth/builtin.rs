@@ -48,7 +48,7 @@ impl Grant<'_> {
 
     pub fn caller(&self) -> Caller {
         let project = self.project.map(Project::public_id).unwrap_or_default();
-        Caller { user: self.user.public_id(), project, roles: self.roles(), via_service: false }
+        Caller { user: self.user.public_id(), project, roles: self.roles(), ..Caller::default() }
     }
 
     pub fn sign(&self, snapshot: &Snapshot) -> jsonwebtoken::errors::Result<Secret> {

@@ -3,6 +3,7 @@
 mod agent;
 mod backup;
 mod doctor;
+mod explain;
 mod import;
 mod manual;
 mod supervision;
@@ -25,6 +26,7 @@ type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 type Loaded = std::result::Result<Config, config::Error>;
 
 const DEFAULT_CONFIG_FILE: &str = "/etc/nucleon/nucleon.conf";
+const DEFAULT_CONFIG_DIR: &str = "/etc/nucleon/conf.d";
 
 #[derive(Parser)]
 #[command(version, about)]
@@ -67,6 +69,11 @@ enum Command {
         #[arg(long)]
         json: bool,
     },
+    /// Say whether a port can reach another port or an address, and what blocks it
+    ///
+    /// It logs in with the OS_ variables of an openrc file, or uses OS_ENDPOINT and OS_TOKEN. The
+    /// exit status is 0 if it is reachable, and 3 if not.
+    Explain(explain::Arguments),
     /// Compare OVN with the API, or get past the restore guard
     Sync {
         #[command(flatten)]
@@ -116,7 +123,7 @@ struct Site {
 
 #[derive(Args)]
 struct ConfigFiles {
-    /// An INI file; repeat it for several, of which later ones win [default: /etc/nucleon/nucleon.conf]
+    /// An INI file; repeat it for several, of which later ones win [default: /etc/nucleon/nucleon.conf, then /etc/nucleon/conf.d]
     #[arg(long, value_name = "FILE", global = true)]
     config_file: Vec<PathBuf>,
     /// A folder whose *.conf files are read last, in name order
@@ -194,6 +201,7 @@ async fn run(command: Command) -> Result<ExitCode> {
             Server::start(config).await?.run(supervision::until(stop)).await;
         }
         Command::Doctor { site, json } => return doctor::run(site.load(), json).await,
+        Command::Explain(arguments) => return explain::run(arguments).await,
         Command::Sync { site, command } => return sync::run(&site.load()?, command).await,
         Command::Backup { site, file } => backup::take(&site.load()?, &file).await?,
         Command::Restore { site, arguments } => backup::restore(site, arguments).await?,
@@ -224,6 +232,8 @@ impl ConfigFiles {
     fn load(mut self) -> Loaded {
         if self.config_file.is_empty() && self.config_dir.is_empty() {
             self.config_file.push(DEFAULT_CONFIG_FILE.into());
+            self.config_dir
+                .extend(Some(PathBuf::from(DEFAULT_CONFIG_DIR)).filter(|it| it.exists()));
         }
         Config::load(&self.config_file, &self.config_dir)
     }

@@ -3,6 +3,7 @@
 
 pub mod agent;
 mod catalog;
+pub mod environment;
 mod files;
 mod ini;
 pub mod ovirt;

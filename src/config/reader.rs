@@ -189,7 +189,7 @@ impl Section<'_> {
         parse: impl FnOnce(&str) -> Result<T, E>,
     ) -> Result<Option<T>, Error> {
         let inherited =
-            || self.reader.entry("default", option).filter(|_| self.syntax == Syntax::Python);
+            || (self.syntax == Syntax::Python).then(|| self.reader.entry("default", option))?;
         let Some(entry) = self.reader.entry(self.name, option).or_else(inherited) else {
             return Ok(None);
         };

@@ -172,19 +172,41 @@ impl Login {
     fn read(section: &Section<'_>, method: Method) -> Result<Self, Error> {
         let url = section.required("auth_url", section.with("auth_url", http_url)?)?;
         let secret = |option| section.required(option, section.secret(option));
-        let auth = if let Method::ApplicationCredential = method {
+        if let Method::ApplicationCredential = method {
             let id = "application_credential_id";
             let id: String = section.required(id, section.get(id)?)?;
-            let credential = json!({"id": id, "secret": secret("application_credential_secret")?});
-            json!({"identity": {"methods": ["application_credential"], "application_credential": credential}})
-        } else {
-            let mut user = reference(section, "user", &["username", "user_name"])?;
-            user["password"] = json!(secret("password")?);
-            let project = reference(section, "project", &["project_name", "tenant_name"])?;
-            json!({"identity": {"methods": ["password"], "password": {"user": user}}, "scope": {"project": project}})
-        };
-        let url = format!("{}/v3", url.strip_suffix("/v3").unwrap_or(&url));
-        Ok(Self { url, request: json!({"auth": auth}).to_string().into() })
+            return Ok(Self::by_credential(&url, &id, &secret("application_credential_secret")?));
+        }
+        let (user, password) =
+            (reference(section, "user", &["username", "user_name"])?, secret("password")?);
+        let project = reference(section, "project", &["project_name", "tenant_name"])?;
+        Ok(Self::by_password(&url, user, &password, project))
+    }
+
+    pub(super) fn by_credential(url: &str, id: &str, secret: &Secret) -> Self {
+        let credential = json!({"id": id, "secret": secret});
+        Self::new(
+            url,
+            json!({"identity": {"methods": ["application_credential"], "application_credential": credential}}),
+        )
+    }
+
+    pub(super) fn by_password(
+        url: &str,
+        mut user: Value,
+        password: &Secret,
+        project: Value,
+    ) -> Self {
+        user["password"] = json!(password);
+        Self::new(
+            url,
+            json!({"identity": {"methods": ["password"], "password": {"user": user}}, "scope": {"project": project}}),
+        )
+    }
+
+    fn new(url: &str, auth: Value) -> Self {
+        let url = format!("{}/v3", url.trim_end_matches('/').trim_end_matches("/v3"));
+        Self { url, request: json!({"auth": auth}).to_string().into() }
     }
 }
 

@@ -126,6 +126,7 @@ fn greet(url: &str, dir: &Path) -> io::Result<()> {
     writeln!(
         io::stdout(),
         "nucleon is ready at {url}, and its API reference at {url}/docs/
+The topology page is at {url}/ui/ (user {ADMIN}; the password is in {openrc})
 Ctrl-C stops it. In another terminal, try:
 
   source {openrc}

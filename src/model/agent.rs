@@ -155,6 +155,11 @@ impl Hosts {
             .max_by_key(|seen| (seen.pulse.answered, seen.pulse.heard_at))
             .map(|seen| &seen.chassis)
     }
+
+    /// The last `nb_cfg` that a host has applied, if it is alive.
+    pub fn applied_on(&self, hostname: &str) -> Option<i64> {
+        Some(self.get(Agent::id_of(&self.serving(hostname)?.name))?.pulse.answered)
+    }
 }
 
 impl FromIterator<Sighting> for Hosts {

@@ -8,7 +8,7 @@ use rand::rngs::SmallRng;
 use rand::{RngExt, SeedableRng};
 use uuid::{Builder, Uuid};
 
-use super::{Event, Key, Model, Record, Standard};
+use super::{Event, Key, Memo, Model, Record, Standard};
 use crate::types::{Id, RequestId, Time};
 
 /// What a write did, besides making a new Model.
@@ -26,13 +26,22 @@ pub struct Fork {
     random: SmallRng,
     /// The request that it serves.
     pub request: Option<RequestId>,
+    /// What is remembered under that request's idempotency key. One that is put here is stored.
+    pub memo: Option<Memo>,
 }
 
 impl Fork {
     /// The clock and the randomness come in here, which keeps every request a plain function.
     pub fn new(model: &Model, now: Time, seed: [u8; 32]) -> Self {
         let random = SmallRng::from_seed(seed);
-        Self { model: model.clone(), changes: Changes::default(), now, random, request: None }
+        Self {
+            model: model.clone(),
+            changes: Changes::default(),
+            now,
+            random,
+            request: None,
+            memo: None,
+        }
     }
 
     /// Makes the ids that follow the same in every run.
@@ -43,6 +52,11 @@ impl Fork {
 
     pub fn finish(self) -> (Model, Changes) {
         (self.model, self.changes)
+    }
+
+    /// The records that it has changed so far.
+    pub fn changed(&self) -> &BTreeSet<Key> {
+        &self.changes.keys
     }
 
     pub fn now(&self) -> Time {

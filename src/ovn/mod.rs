@@ -5,6 +5,7 @@
 //! a change says which resources to look at ([`dependents`]), never what to do.
 
 pub mod adoption;
+mod audience;
 mod dependents;
 pub mod dhcp_option;
 mod diff;
@@ -20,6 +21,7 @@ pub mod southbound;
 mod tables;
 mod unit;
 
+pub use audience::audience;
 pub use dependents::dependents;
 pub use diff::Plan;
 pub use dirty::Dirty;

@@ -18,6 +18,8 @@ pub struct Caller {
     pub roles: BTreeSet<Role>,
     /// A service, such as Nova, sent its own token with the user's.
     pub via_service: bool,
+    /// Its token is good for some paths only.
+    pub has_access_rules: bool,
 }
 
 /// Whose a resource is.
@@ -110,7 +112,7 @@ impl Caller {
             user: "noauth".into(),
             project: "0".repeat(32),
             roles: Role::ALL.into(),
-            via_service: false,
+            ..Self::default()
         }
     }
 

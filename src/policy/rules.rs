@@ -104,5 +104,10 @@ pub const RULES: &[(&str, &str, [Who; 4])] = table! {
     "service_provider"            ""                           [A ANY_R]         [NO]           [NO]     [NO]
     "rule_type"                   ""                           [A ANY_R]         [NO]           [NO]     [NO]
     "loggable_resource"           ""                           [A G]             [NO]           [NO]     [NO]
+    "reachability"                ""                           [A S ANY_R]       [NO]           [NO]     [NO]
+    "topology"                    ""                           [A R]             [NO]           [NO]     [NO]
+    // What these show or do is governed by its own rows.
+    "watch"                       ""                           [ALL]             [NO]           [NO]     [NO]
+    "batch"                       ""                           [NO]              [ALL]          [NO]     [NO]
     "extension"                   ""                           [ALL]             [NO]           [NO]     [NO]
 };

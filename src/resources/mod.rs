@@ -8,6 +8,8 @@ pub mod accounts;
 mod address_group;
 mod address_scope;
 pub mod agent;
+mod batch;
+pub mod changes;
 mod common;
 mod discovery;
 mod dns;
@@ -23,19 +25,22 @@ pub mod port;
 mod qos;
 mod quota;
 mod rbac;
+mod reachability;
 pub mod router;
 mod security_group;
 pub mod segment;
 mod sharing;
 pub mod subnet;
 mod subnet_pool;
+pub mod terms;
 #[cfg(test)]
 mod tests;
+mod topology;
 mod trunk;
 
 pub use common::{
-    Call, Effort, Error, Groundwork, Handler, Lister, Listing, Member, Method, Operation, Result,
-    Shape,
+    AnyWriter, Call, Effort, Error, Groundwork, Handler, Lister, Listing, Member, Method,
+    Operation, Result, Shape,
 };
 
 use crate::model::{AddressScope, LogResource, Port, RbacPolicy, Segment, Subnet};
@@ -64,6 +69,10 @@ pub fn operations() -> Vec<Operation> {
         quota::operations(),
         offers::operations(),
         agent::operations(),
+        reachability::operations(),
+        batch::operations(),
+        changes::watch::operations(),
+        topology::operations(),
     ];
     groups.into_iter().flatten().collect()
 }

@@ -2,6 +2,7 @@
 //! if the client has hung up.
 
 use itertools::Itertools;
+use uuid::Uuid;
 
 use crate::model::{Key, Model};
 use crate::types::RequestId;
@@ -18,6 +19,8 @@ pub struct Origin {
     pub call: String,
     /// The names of the attributes that it gives. Their values stay out of the log.
     pub attributes: String,
+    /// Names the memo of its idempotency key, if it has one.
+    pub memo: Option<Uuid>,
 }
 
 pub(super) struct Audit {
@@ -42,7 +45,7 @@ impl Audit {
     }
 
     pub fn log(&self, commit: i64) {
-        let Origin { request, user, project, call, attributes } = &self.origin;
+        let Origin { request, user, project, call, attributes, .. } = &self.origin;
         let attributes = Some(attributes).filter(|names| !names.is_empty());
         for line in self.changes.chunks(KEYS_PER_LINE) {
             let mut clauses = line.chunk_by(|a, b| a.0 == b.0).map(|alike| {

@@ -50,7 +50,7 @@ impl Reading {
         writer.finish()
     }
 
-    async fn page(&mut self, table: &str, after: String) -> Result<Vec<Row>, Error> {
+    pub(super) async fn page(&mut self, table: &str, after: String) -> Result<Vec<Row>, Error> {
         let sql = AssertSqlSafe(format!(
             "SELECT id, project, document FROM {table} WHERE id > $1 ORDER BY id LIMIT {PAGE}"
         ));

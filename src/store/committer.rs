@@ -13,9 +13,10 @@ use uuid::Uuid;
 use super::audit::{Audit, Origin};
 use super::follower::Commit;
 use super::line::Line;
+use super::memos::Memos;
 use super::transaction::{Logged, Mode, Transaction};
-use super::{Epoch, Error, FORMAT, Head, Receipt, Snapshot};
-use crate::model::{Changes, Event, Fork, Key, Model};
+use super::{Epoch, Error, FORMAT, Head, Receipt, Snapshot, history};
+use crate::model::{Changes, Fork, Key, Model};
 use crate::ovn::guard::Stamp;
 use crate::telemetry::Trouble;
 use crate::types::Time;
@@ -42,6 +43,16 @@ struct Job {
     /// With none, it only asks to catch up.
     write: Option<(Author, Change)>,
     done: Done,
+}
+
+impl Job {
+    fn memo(&self) -> Option<Uuid> {
+        if let Some((Author::Client(origin), _)) = &self.write {
+            origin.as_ref()?.memo
+        } else {
+            None
+        }
+    }
 }
 
 /// The way to the committer. Our own few jobs must not starve behind clients' many.
@@ -97,6 +108,7 @@ struct Group {
     changes: Changes,
     waiting: Vec<(Done, Vec<Key>)>,
     audits: Vec<Audit>,
+    memos: Memos,
 }
 
 impl Committer {
@@ -129,8 +141,14 @@ impl Committer {
             let room = MAX_GROUP.saturating_sub(jobs.len());
             jobs.extend(std::iter::from_fn(|| clients.try_recv().ok()).take(room));
             let writes = jobs.iter().any(|job| job.write.is_some());
-            match self.begin(if writes { Mode::Write } else { Mode::Read }).await {
-                Ok(transaction) => match self.serve(transaction, &mut jobs).await {
+            let ids = jobs.iter().filter_map(Job::memo).map(|id| id.to_string()).collect();
+            let begin = async {
+                let mut transaction =
+                    self.begin(if writes { Mode::Write } else { Mode::Read }).await?;
+                Memos::read(&mut transaction, ids).await.map(|memos| (transaction, memos))
+            };
+            match begin.await {
+                Ok((transaction, memos)) => match self.serve(transaction, memos, &mut jobs).await {
                     Ok(()) if writes => trouble.over("the store works again"),
                     Ok(()) => {}
                     Err(error) => trouble.report("cannot commit", &error),
@@ -186,15 +204,20 @@ impl Committer {
         Ok(transaction)
     }
 
-    async fn serve(&self, transaction: Transaction, jobs: &mut VecDeque<Job>) -> Result<(), Error> {
+    async fn serve(
+        &self,
+        transaction: Transaction,
+        memos: Memos,
+        jobs: &mut VecDeque<Job>,
+    ) -> Result<(), Error> {
         let (base, start) = (self.known(), Instant::now());
-        let mut group = Group { model: base.model.clone(), ..Group::default() };
+        let mut group = Group { model: base.model.clone(), memos, ..Group::default() };
         while let Some(job) = jobs.pop_front_if(|_| start.elapsed() < MAX_DECIDING) {
             group.add(job, &base.head);
         }
         let requests = group.audits.iter().map(|audit| audit.origin.request).collect();
-        let logged = Logged { keys: group.changes.keys, requests };
-        let outcome = self.commit(transaction, group.model, logged, &group.changes.events).await;
+        let logged = Logged { keys: std::mem::take(&mut group.changes.keys), requests };
+        let outcome = self.commit(transaction, &mut group, logged).await;
         match outcome {
             Ok(sequence) => group.audits.iter().for_each(|audit| audit.log(sequence)),
             Err(Error::Unknown) => group.audits.iter().for_each(Audit::log_doubt),
@@ -206,30 +229,30 @@ impl Committer {
         outcome.map(drop)
     }
 
-    /// Returns the sequence number of the commit that holds `model`.
+    /// Returns the sequence number of the commit that holds the group's writes.
     async fn commit(
         &self,
         mut transaction: Transaction,
-        model: Model,
+        Group { model, changes: Changes { events, .. }, memos, .. }: &mut Group,
         logged: Logged,
-        events: &[Event],
     ) -> Result<i64, Error> {
         let head = transaction.head.clone();
-        if logged.keys.is_empty() && events.is_empty() {
+        if logged.keys.is_empty() && events.is_empty() && !memos.has_fresh() {
             // Nothing rests on this commit, so its failure spoils no answer.
             _ = transaction.commit().await;
             return Ok(head.stamp.sequence);
         }
         let stamp =
             Stamp { sequence: head.stamp.sequence + 1, commit: Uuid::new_v4(), ..head.stamp };
-        transaction.write(&model, &logged.keys, events).await?;
-        transaction.advance(stamp, &logged).await?;
-        if let Err(error) = transaction.commit().await
+        let earlier = history::earlier(&logged.keys, &self.known().model)?;
+        transaction.write(model, &logged.keys, events).await?;
+        memos.write(&mut transaction.lease).await?;
+        if let Err(error) = transaction.commit_as(stamp, &logged, earlier).await
             && !self.has_committed(stamp).await.map_err(|_| Error::Unknown)?
         {
             return Err(error);
         }
-        self.publish(model, Head { stamp, ..head }, self.known().loads, logged);
+        self.publish(std::mem::take(model), Head { stamp, ..head }, self.known().loads, logged);
         self.raised.send_if_modified(|()| !events.is_empty());
         Ok(stamp.sequence)
     }
@@ -244,7 +267,7 @@ impl Committer {
     fn publish(&self, model: Model, head: Head, loads: u64, logged: Logged) {
         let snapshot = Arc::new(Snapshot { model, head, serial: self.known().serial + 1, loads });
         self.publisher.send_replace(snapshot.clone());
-        _ = self.commits.send(Commit { snapshot, logged: logged.into() });
+        _ = self.commits.send(Commit { snapshot, logged: logged.into(), steps: Arc::default() });
     }
 }
 
@@ -265,11 +288,17 @@ impl Group {
         };
         let mut fork = Fork::new(&self.model, Time::now(), rand::random());
         fork.request = origin.as_ref().map(|origin| origin.request);
+        fork.memo = origin.as_ref().and_then(|origin| self.memos.get(origin.memo?));
         // After a panic the fork is dropped, so nothing half-done is ever seen.
         match catch_unwind(AssertUnwindSafe(|| change(&mut fork))) {
             Err(_) => drop(done.send(Err(Error::Abandoned))),
             Ok(false) => self.waiting.push((done, Vec::new())),
             Ok(true) => {
+                if let Some((Origin { memo: Some(id), project, .. }, memo)) =
+                    origin.as_ref().zip(fork.memo.take())
+                {
+                    self.memos.keep(*id, project, memo);
+                }
                 let (model, Changes { keys, events }) = fork.finish();
                 let keys = Vec::from_iter(keys);
                 let origin = origin.filter(|_| !keys.is_empty());

@@ -1,15 +1,15 @@
 //! Lets a task follow the Model at its own pace. However many commits it missed, it gets one
 //! step from the last Model that it saw to the newest.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, VecDeque};
 use std::future::pending;
 use std::sync::Arc;
 
 use tokio::sync::broadcast::error::{RecvError, TryRecvError};
-use tokio::sync::{broadcast, watch};
+use tokio::sync::{OnceCell, broadcast, watch};
 
-use super::Snapshot;
 use super::transaction::Logged;
+use super::{Snapshot, Step};
 use crate::model::Key;
 use crate::types::RequestId;
 
@@ -17,6 +17,8 @@ use crate::types::RequestId;
 pub(super) struct Commit {
     pub snapshot: Arc<Snapshot>,
     pub logged: Arc<Logged>,
+    /// Each of the commits that it spans, once a feed has needed them.
+    pub steps: Arc<OnceCell<Option<VecDeque<Step>>>>,
 }
 
 /// The step from one Model to the follower's current one.

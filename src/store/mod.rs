@@ -10,8 +10,11 @@ mod barrier;
 mod batch;
 mod committer;
 mod error;
+mod feed;
 mod follower;
+mod history;
 mod line;
+mod memos;
 mod office;
 mod postgres;
 mod reading;
@@ -33,7 +36,9 @@ pub use audit::Origin;
 use committer::{Author, Committer, Queues};
 pub use error::Error;
 use error::damaged;
+pub use feed::Feed;
 pub use follower::{Advance, Follower};
+pub use history::{Position, Step};
 use line::{Line, Target};
 pub use office::Beat;
 pub use reading::{Backlog, Reading};
@@ -105,6 +110,8 @@ pub struct Store {
     /// The worker's statements, and apart from those its beats, which must wait for nothing.
     chores: Line,
     pulse: Line,
+    /// For feeds, whose long reads must hold up nothing else.
+    history: Line,
 }
 
 impl Store {
@@ -131,14 +138,24 @@ impl Store {
         let (commits, (raised, outbox)) = (broadcast::Sender::new(BACKLOG), watch::channel(()));
         let ((hear, heard), (announce, announcements)) = (watch::channel(0), watch::channel(None));
         let queues = Committer { line, publisher, commits: commits.clone(), raised }.start(heard);
-        let mut barrier = None;
+        let (mut barrier, history) = (None, Line::new(&target, PATIENT));
         if let Target::Postgres(url) = &target {
             let (sender, waiters) = mpsc::channel(READERS);
             tokio::spawn(barrier::run(Line::new(&target, PROMPT), queues.clone(), waiters));
             tokio::spawn(postgres::listen(url.clone(), hear, announce));
             barrier = Some(sender);
         }
-        Ok(Self { queues, snapshots, commits, outbox, announcements, barrier, chores, pulse })
+        Ok(Self {
+            queues,
+            snapshots,
+            commits,
+            outbox,
+            announcements,
+            barrier,
+            chores,
+            pulse,
+            history,
+        })
     }
 
     /// Whether other servers may be using it.

@@ -7,11 +7,13 @@ use uuid::Uuid;
 use super::line::{Connection, Lease, run};
 use super::postgres::CHANNEL;
 use super::transaction::{Mode, Transaction};
-use super::{Backlog, Epoch, Error, Store, damaged};
+use super::{Backlog, Epoch, Error, Store, damaged, memos};
 use crate::model::Event;
 
 /// Commits kept in the log. A process that is further behind reloads.
 const LOG_LENGTH: i64 = 10_000;
+/// What is kept of the records as they were before those commits.
+const LOG_BYTES: i64 = 64 << 20;
 
 /// The worker's last sign of life.
 #[derive(Clone, Copy, PartialEq)]
@@ -54,13 +56,18 @@ impl Store {
         transaction.commit().await.map(|()| id)
     }
 
-    pub async fn trim_log(&self) -> Result<(), Error> {
-        let (sql, through) = (
-            "DELETE FROM changes WHERE sequence <= $1",
-            self.snapshot().head.stamp.sequence - LOG_LENGTH,
-        );
+    /// Forgets old commits, and expired idempotency keys.
+    pub async fn trim(&self) -> Result<(), Error> {
+        let delete = "DELETE FROM changes WHERE sequence <= $1";
+        let shorten = "UPDATE changes SET earlier = NULL WHERE sequence IN (SELECT sequence FROM \
+            (SELECT sequence, sum(octet_length(earlier)) OVER (ORDER BY sequence DESC) AS bytes \
+            FROM changes WHERE octet_length(earlier) > 0) AS sizes WHERE bytes > $1)";
+        let through = self.snapshot().head.stamp.sequence - LOG_LENGTH;
         let mut lease = self.chores.lease().await?;
-        run!(lease, |c| query(sql).bind(through).execute(c).await.map(drop))
+        for (sql, bound) in [(delete, through), (shorten, LOG_BYTES)] {
+            run!(lease, |c| query(sql).bind(bound).execute(c).await.map(drop))?;
+        }
+        memos::trim(&mut lease).await
     }
 
     /// The oldest events that Nova has yet to accept, each with its position.

@@ -16,7 +16,7 @@ use super::line::{Connection, Lease, Line, Target, run};
 use super::reading::tables;
 use super::sqlite::MIGRATOR;
 use super::transaction::{Logged, Mode, PAGE, Transaction};
-use super::{Error, FORMAT, LOCAL, Reading, damaged, prepare, schema};
+use super::{Error, FORMAT, LOCAL, Reading, damaged, memos, prepare, schema};
 use crate::config::Database;
 use crate::model::{Event, Kind, Model};
 use crate::ovn::guard::Stamp;
@@ -27,6 +27,7 @@ pub struct Backup {
     header: Header,
     pub model: Model,
     events: Vec<Event>,
+    memos: Vec<Row>,
 }
 
 impl Backup {
@@ -41,10 +42,18 @@ impl Backup {
         stage(&mut line.lease().await?, reader, &header, progress).await?;
         let mut staged = Reading::on(&line).await?.ok_or(Error::Abandoned)?;
         let model = staged.snapshot().await.map_err(unusable)?.model;
+        let mut memos = Vec::<Row>::new();
+        loop {
+            let after = memos.last().map(|row| row.id.to_string()).unwrap_or_default();
+            match staged.page(memos::TABLE, after).await? {
+                page if page.is_empty() => break,
+                page => memos.extend(page),
+            }
+        }
         let events = staged.events().await?;
         let events =
             events.iter().map(|event| serde_json::from_str(event).map_err(damaged("outbox")));
-        Ok(Self { header, model, events: events.collect::<Result<_, _>>()? })
+        Ok(Self { header, model, memos, events: events.collect::<Result<_, _>>()? })
     }
 
     /// Whether a file begins as one does.
@@ -68,14 +77,17 @@ impl Backup {
         if transaction.head.stamp.sequence > 0 && !may_replace {
             return Err(Error::Occupied);
         }
-        let tables = Kind::ALL.iter().map(|kind| kind.plural()).chain(["changes", "outbox"]);
+        let tables =
+            Kind::ALL.iter().map(|kind| kind.plural()).chain(["changes", "outbox", memos::TABLE]);
         empty(&mut transaction.lease, tables).await?;
         transaction.write(&self.model, &self.model.keys().collect(), &self.events).await?;
-        transaction.advance(self.stamp(), &Logged::default()).await?;
+        for page in self.memos.chunks(PAGE) {
+            insert(&mut transaction.lease, page).await?;
+        }
         let sql = "UPDATE head SET store = $1, token_key = $2, epoch = epoch + 1, halted = NULL";
         let (store, key) = (self.header.store.to_string(), self.header.token_key.expose());
         run!(transaction.lease, |c| query(sql).bind(store).bind(key).execute(c).await.map(drop))?;
-        transaction.commit().await
+        transaction.commit_as(self.stamp(), &Logged::default(), String::new()).await
     }
 }
 

@@ -4,7 +4,7 @@ use sqlx::query::Query;
 use sqlx::{Database, Encode, Type};
 use uuid::Uuid;
 
-use super::{Error, FORMAT};
+use super::{Error, FORMAT, memos};
 use crate::model::Kind;
 use crate::types::Secret;
 
@@ -19,9 +19,10 @@ pub fn exists(tables: &[String]) -> Result<bool, Error> {
     }
 }
 
-/// Those of a store's tables that hold records.
+/// Those of a store's tables that hold documents.
 pub fn of_records(tables: &[String]) -> impl Iterator<Item = &String> {
-    tables.iter().filter(|table| Kind::ALL.iter().any(|kind| kind.plural() == *table))
+    let known = || Kind::ALL.iter().map(|kind| kind.plural()).chain([memos::TABLE]);
+    tables.iter().filter(move |table| known().any(|name| name == *table))
 }
 
 pub fn check_format(format: i64) -> Result<(), Error> {

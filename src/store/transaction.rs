@@ -75,10 +75,13 @@ impl Transaction {
             }
         };
         lease.in_transaction = true;
-        let row = run!(lease, |c| {
-            let rows = raw_sql(AssertSqlSafe(sql)).fetch_all(c).await?;
-            sqlx::FromRow::from_row(rows.first().ok_or(sqlx::Error::RowNotFound)?)
-        })?;
+        // SQLite can prepare several statements as one, and PostgreSQL cannot.
+        let rows: Vec<HeadRow> =
+            run!(lease, |c| query_as(AssertSqlSafe(sql)).fetch_all(c).await, |c| {
+                let rows = raw_sql(AssertSqlSafe(sql)).fetch_all(c).await?;
+                rows.iter().map(sqlx::FromRow::from_row).collect()
+            })?;
+        let row = rows.into_iter().next().ok_or(sqlx::Error::RowNotFound)?;
         Ok(Self { lease, head: read_head(row)? })
     }
 
@@ -142,17 +145,7 @@ impl Transaction {
         for page in keys.chunk_by(|a, b| a.kind == b.kind).flat_map(|keys| keys.chunks(PAGE)) {
             let (kind, ids) =
                 (page[0].kind, Vec::from_iter(page.iter().map(|key| key.uuid.to_string())));
-            let sql = |test| {
-                AssertSqlSafe(format!("SELECT id, document FROM {} WHERE id {test}", kind.plural()))
-            };
-            let rows: Vec<(String, String)> = run!(
-                self.lease,
-                |c| query_as(sql("IN (SELECT value FROM json_each($1))"))
-                    .bind(serde_json::json!(ids).to_string())
-                    .fetch_all(c)
-                    .await,
-                |c| query_as(sql("= ANY($1)")).bind(&ids).fetch_all(c).await
-            )?;
+            let rows = self.documents(kind.plural(), &ids).await?;
             let present: BTreeSet<&String> = rows.iter().map(|(id, _)| id).collect();
             for (&&key, _) in page.iter().zip(&ids).filter(|(_, id)| !present.contains(id)) {
                 model.restore(key, None).map_err(damaged(key))?;
@@ -160,6 +153,23 @@ impl Transaction {
             restore(model, kind, rows)?;
         }
         Ok(())
+    }
+
+    /// The id and the document of each of these that a table has.
+    pub async fn documents(
+        &mut self,
+        table: &str,
+        ids: &[String],
+    ) -> Result<Vec<(String, String)>, Error> {
+        let sql = |test| AssertSqlSafe(format!("SELECT id, document FROM {table} WHERE id {test}"));
+        run!(
+            self.lease,
+            |c| query_as(sql("IN (SELECT value FROM json_each($1))"))
+                .bind(serde_json::json!(ids).to_string())
+                .fetch_all(c)
+                .await,
+            |c| query_as(sql("= ANY($1)")).bind(ids).fetch_all(c).await
+        )
     }
 
     /// Writes these records as `model` has them, and adds to the outbox.
@@ -196,17 +206,23 @@ impl Transaction {
         Ok(())
     }
 
-    /// Makes what has been written the commit `stamp`. None of it counts until [`Self::commit`].
-    pub async fn advance(&mut self, stamp: Stamp, logged: &Logged) -> Result<(), Error> {
+    /// Commits what has been written as `stamp`. `earlier` has the records as they were.
+    pub async fn commit_as(
+        mut self,
+        stamp: Stamp,
+        logged: &Logged,
+        earlier: String,
+    ) -> Result<(), Error> {
         let (log, advance) = (
-            "INSERT INTO changes VALUES ($1, $2, $3, $4)",
+            "INSERT INTO changes VALUES ($1, $2, $3, $4, $5)",
             "UPDATE head SET sequence = $1, commit_id = $2",
         );
         let sql = match self.lease.is_postgres {
             true => format!(
                 "WITH log AS ({log}), advance AS ({advance}) SELECT pg_notify('{CHANNEL}', 'commit ' || $1)"
             ),
-            false => format!("{log}; {advance}"),
+            // Each call is a trip to SQLite's thread.
+            false => format!("{log}; {advance}; COMMIT"),
         };
         let (keys, requests) = (logged.keys.iter().join(" "), logged.requests.iter().join(" "));
         run!(self.lease, |c| query(AssertSqlSafe(sql))
@@ -214,9 +230,12 @@ impl Transaction {
             .bind(stamp.commit.to_string())
             .bind(keys)
             .bind(requests)
+            .bind(earlier)
             .execute(c)
             .await
-            .map(drop))
+            .map(drop))?;
+        self.lease.in_transaction = self.lease.is_postgres;
+        if self.lease.in_transaction { self.commit().await } else { Ok(()) }
     }
 }
 

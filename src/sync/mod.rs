@@ -6,6 +6,7 @@
 
 mod adoption;
 mod agents;
+mod confirmation;
 mod election;
 pub mod inspection;
 mod lag;
@@ -105,6 +106,7 @@ struct Context {
     epoch: watch::Sender<Option<Epoch>>,
     hosts: watch::Sender<Arc<Hosts>>,
     lag: watch::Sender<lag::Lag>,
+    roll_call: watch::Sender<confirmation::RollCall>,
     /// Asks the writer to raise `nb_cfg` now.
     heartbeat: Notify,
 }
@@ -155,11 +157,13 @@ impl Worker {
             epoch,
             hosts,
             lag: watch::Sender::default(),
+            roll_call: watch::Sender::default(),
             heartbeat: Notify::new(),
         });
         let mut loops = JoinSet::new();
         loops.spawn(leader::run(context.clone()));
         loops.spawn(lag::run(context.clone()));
+        loops.spawn(confirmation::run(context.clone()));
         if let Some(southbound) = &context.southbound {
             loops.spawn(agents::run(context.clone(), southbound.clone()));
         }

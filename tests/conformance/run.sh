@@ -1,13 +1,13 @@
 #!/usr/bin/env bash
 # Runs OpenStack's own checks against a nucleon binary, with a real Keystone, OVN and Nova,
 # and compares it with a real Neutron.
-#   run.sh BINARY [tempest] [sdk] [ansible] [differential] [nova]     all by default; needs root
+#   run.sh BINARY [tempest] [sdk] [ansible] [differential] [nova] [schema]     all by default; needs root
 # Everything listens on loopback, on ports from BASE_PORT (25000) to BASE_PORT + 16.
 # After a failure the logs are kept, and the last line says where.
 set -euo pipefail
 here=$(dirname "$(realpath "$0")")
 lab=$here/../lab/ovn-lab.sh
-binary=${1:?usage: run.sh BINARY [tempest] [sdk] [ansible] [differential] [nova]}
+binary=${1:?usage: run.sh BINARY [tempest] [sdk] [ansible] [differential] [nova] [schema]}
 suites=${*:2}
 base=${BASE_PORT:-25000}
 url=http://127.0.0.1:$((base + 1))
@@ -91,7 +91,7 @@ done
 "$here/keystone.sh" endpoint "$dir/keystone" network "$url"
 
 status=0
-for suite in ${suites:-tempest sdk ansible differential nova}; do
+for suite in ${suites:-tempest sdk ansible differential nova schema}; do
     case $suite in
     tempest)
         RESULTS=$dir/tempest "$here/tempest.sh" run --compare "$dir/keystone" "$url" || status=1
@@ -112,6 +112,9 @@ for suite in ${suites:-tempest sdk ansible differential nova}; do
         "$here/nova.sh" start "$dir/nova" $((base + 10)) "$dir/keystone" hv1 hv2
         "$here/nova-boot.sh" "$dir/nova" "$dir/lab" || status=1
         "$here/metadata.sh" "$(realpath "$binary")" "$dir/nova" "$dir/lab" || status=1
+        ;;
+    schema)
+        "$here/schemathesis.sh" "$binary" || status=1
         ;;
     *)
         echo "run.sh: there is no suite $suite" >&2

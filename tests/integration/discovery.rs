@@ -65,7 +65,9 @@ fn the_openapi_document_in_the_tree_is_the_one_served() {
 fn every_collection_answers_when_empty() {
     let cloud = Cloud::start();
     let document = cloud.get("/openapi.json").expect(200);
-    let paths = document["paths"].as_object().unwrap().keys().filter(|path| !path.contains('{'));
-    let statuses = Vec::from_iter(paths.map(|path| cloud.get(path).status));
+    let paths = document["paths"].as_object().unwrap().iter();
+    let paths = paths.filter(|(path, methods)| !path.contains('{') && methods["get"].is_object());
+    let statuses =
+        Vec::from_iter(paths.map(|(path, _)| cloud.begin("GET", path, "").unwrap().status()));
     assert!(statuses.len() > 12 && statuses.iter().all(|status| *status == 200), "{statuses:?}");
 }

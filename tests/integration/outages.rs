@@ -103,7 +103,7 @@ fn writes_past_the_queue_are_refused_while_the_others_wait() {
 fn large_bodies_share_a_bounded_room_and_crowd_out_no_small_one() {
     let mut cloud = Cloud::start();
     let (length, spaces) = (4 << 20, vec![b' '; 3 << 20]);
-    let unfinished = [(); 6].map(|()| begin_create(&cloud, length, &spaces));
+    let unfinished = [(); 44].map(|()| begin_create(&cloud, length, &spaces));
     cloud.server().await_log("POST /v2.0/networks 503");
     cloud.create("network", json!({}));
     drop(unfinished);

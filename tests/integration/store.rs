@@ -103,7 +103,7 @@ fn an_empty_or_old_store_never_wipes_ovn() {
         assert!(reply.refused(503, "ServiceUnavailable").contains(reason));
         assert_eq!(cloud.northbound().rows("Logical_Switch").len(), 2);
     }
-    cloud.nbctl(r#"remove NB_Global . external_ids "nucleon:stamp""#);
+    assert_eq!(cloud.operate("sync force --yes").0, 0);
     eventually("OVN follows the old store", || {
         cloud.northbound().rows("Logical_Switch").len() == 1
     });

@@ -1,7 +1,7 @@
 //! The built-in identity service: as much of Keystone's v3 API as networking clients use.
 
 mod directory;
-mod tokens;
+pub mod tokens;
 
 use std::sync::Arc;
 

@@ -16,6 +16,7 @@ use crate::config;
 use crate::net::{self, Http};
 use crate::policy::Caller;
 use crate::telemetry::Trouble;
+use crate::types::Secret;
 use token::Token;
 
 /// Past this many, the tokens least in use are forgotten.
@@ -73,6 +74,18 @@ impl Keystone {
     pub async fn probe(&self) -> Result<bool, Error> {
         let roles = ["admin", "service"].map(String::from);
         Ok(self.ask(self.account.token().await?.expose(), false).await?.has_any_role(&roles))
+    }
+
+    /// A token for a user of the topology page, which cannot reach Keystone itself. `request` is
+    /// the body of a login.
+    pub async fn log_in(&self, request: Secret) -> Result<Secret, Denial> {
+        let login = config::Login { url: self.config.login.url.clone(), request };
+        match self.account.token_for(&login).await {
+            Err(account::Error::Login(status)) if status.is_client_error() => {
+                Err(Denial::Unauthorized)
+            }
+            outcome => outcome.map_err(|_| Denial::Unavailable),
+        }
     }
 
     async fn is_service(&self, text: &str) -> Result<bool, Denial> {

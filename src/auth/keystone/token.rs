@@ -40,12 +40,13 @@ impl Token {
         self.roles.iter().any(|role| names.iter().any(|name| name.eq_ignore_ascii_case(&role.name)))
     }
 
+    fn access_rules(&self) -> Option<&[AccessRule]> {
+        self.application_credential.as_ref()?.access_rules.as_deref()
+    }
+
     /// Whether its access rules, if it has any, allow a request.
     pub fn permits(&self, service: &str, method: &str, path: &str) -> bool {
-        let rules = self
-            .application_credential
-            .as_ref()
-            .and_then(|credential| credential.access_rules.as_ref());
+        let rules = self.access_rules();
         rules.is_none_or(|rules| rules.iter().any(|rule| rule.permits(service, method, path)))
     }
 
@@ -58,6 +59,7 @@ impl Token {
             project: self.project.as_ref().map(|project| project.id.clone()).unwrap_or_default(),
             roles: roles.filter_map(|role| role.name.to_lowercase().parse().ok()).collect(),
             via_service,
+            has_access_rules: self.access_rules().is_some(),
         }
     }
 }

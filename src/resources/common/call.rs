@@ -4,12 +4,13 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::{Error, Resource, Result};
+use super::{Error, Resource, Result, Shape};
 use crate::config::Config;
 use crate::model::{Hosts, Model, Role, Standard};
 use crate::policy::{Action, Caller, Ownership, Rule, Who};
 use crate::types::Id;
 
+#[derive(Clone)]
 pub struct Call {
     pub caller: Arc<Caller>,
     pub config: Arc<Config>,
@@ -55,6 +56,16 @@ impl Call {
     pub fn values(&self, name: &str) -> Vec<&str> {
         let named = self.query.iter().filter(|(key, _)| key == name);
         named.map(|(_, value)| value.as_str()).collect()
+    }
+
+    /// A parameter that is true or false. Doubt is an error, as a guess could do harm.
+    pub fn flag(&self, name: &str) -> Result<bool> {
+        let texts = [self.values(name), self.values(&name.replace('_', "-"))].concat();
+        let values = Shape::Bool.parse_all(name, &texts)?;
+        if values.len() > 1 {
+            return Err(Error::invalid(format!("{name} is both true and false")));
+        }
+        Ok(values.contains(&true.into()))
     }
 
     fn check_revision(&self, standard: &Standard) -> Result<()> {
@@ -114,6 +125,15 @@ impl<'a> View<'a> {
 
     pub fn authorize<R: Resource>(self, action: Action, resource: &R) -> Result<()> {
         self.require(action, R::KIND.name(), resource.ownership(self))
+    }
+
+    /// For a resource that a cascade has come upon. One that the caller may not see is not named.
+    pub fn authorize_dependent<R: Resource>(self, action: Action, resource: &R) -> Result<()> {
+        if !self.can_see(resource) {
+            let message = format!("A {} of another project depends on it.", R::KIND.name());
+            return Err(Error::conflict("InUseByAnotherProject", message));
+        }
+        self.authorize(action, resource)
     }
 
     /// Applies the policy's row for `subject`.

@@ -7,15 +7,15 @@ use serde_json::Value;
 use super::field::unwrap;
 use super::present::{Presenter, fields_parameter};
 use super::{
-    Call, Collection, Error, Input, Method, Operation, Reply, Resource, Result, Shape, Verb, View,
-    quota, tags,
+    Call, Collection, Error, Input, Member, Method, Operation, Reply, Resource, Result, Shape,
+    Verb, View, quota, tags,
 };
 use crate::model::Fork;
 use crate::policy::Action;
 use crate::resources::ovirt;
 use crate::types::Id;
 
-const MAX_BULK: usize = 5000;
+pub const MAX_BULK: usize = 5000;
 
 pub fn operations<R: Resource>(collection: &Arc<Collection<R>>) -> Vec<Operation> {
     let Collection { fields, one, many, path, noun, verbs, .. } = &**collection;
@@ -48,6 +48,9 @@ pub fn operations<R: Resource>(collection: &Arc<Collection<R>>) -> Vec<Operation
                 Operation::write(Method::Delete, &item, summary, move |f, call| {
                     this.delete(f, call)
                 })
+                .query(Vec::from_iter(R::CASCADE.map(|_| {
+                    Member::optional("cascade", Shape::Bool).doc("Remove what depends on it, too.")
+                })))
             }
         })
     };
@@ -102,7 +105,12 @@ impl<R: Resource> Collection<R> {
 
     fn delete(&self, fork: &mut Fork, call: &Call) -> Result<Reply> {
         let resource = self.target(call.view(fork), Action::Delete)?.clone();
-        resource.delete(fork, call)?;
+        if let Some(cascade) = R::CASCADE
+            && call.flag("cascade")?
+        {
+            cascade(&resource, fork, call)?;
+        }
+        written(fork, resource.id())?.clone().delete(fork, call)?;
         Ok(Reply::new())
     }
 

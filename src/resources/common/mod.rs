@@ -19,14 +19,16 @@ mod tags;
 
 pub use call::{Call, View};
 pub use collection::{Collection, Verb};
-pub use crud::{make, present};
+pub use crud::{MAX_BULK, make, present};
 pub use error::{Error, Result};
 pub use field::{Cell, Field, Fields, Input};
 pub use filter::{Criterion, Filter};
 pub use listing::Listing;
-pub use operation::{Groundwork, Handler, Lister, Method, Operation, Reply, Writer, reply};
+pub use operation::{
+    AnyWriter, Groundwork, Handler, Lister, Method, Operation, Reply, Writer, reply,
+};
 pub use present::Presenter;
-pub use resource::Resource;
+pub use resource::{Cascade, Resource};
 pub use search::{Effort, Place, under_own};
 pub use shape::{Member, Shape};
 

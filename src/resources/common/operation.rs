@@ -1,5 +1,6 @@
 //! One route of the API: its handler and its documentation, side by side.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use serde::Serialize;
@@ -29,13 +30,15 @@ type Reader = Arc<dyn Fn(View<'_>) -> Result<Reply> + Send + Sync>;
 /// It gives `None` if the effort did not suffice.
 pub type Lister = Arc<dyn Fn(View<'_>, Effort) -> Result<Option<Box<dyn Listing>>> + Send + Sync>;
 pub type Writer = fn(&mut Fork, &Call) -> Result<Reply>;
-type AnyWriter = dyn Fn(&mut Fork, &Call) -> Result<Reply> + Send + Sync;
+pub type AnyWriter = Arc<dyn Fn(&mut Fork, &Call) -> Result<Reply> + Send + Sync>;
 
 #[derive(Clone)]
 pub enum Handler {
     Read(Reader),
     List(Lister),
-    Write(Arc<AnyWriter>),
+    Write(AnyWriter),
+    /// A stream of [`Change`](crate::resources::changes::Change)s.
+    Watch,
 }
 
 /// A write that must precede a read, now and then.
@@ -78,7 +81,7 @@ impl Operation {
         Self::new(method, path, summary.into(), Handler::Write(Arc::new(handler)))
     }
 
-    pub(super) fn new(method: Method, path: &str, summary: String, handler: Handler) -> Self {
+    pub fn new(method: Method, path: &str, summary: String, handler: Handler) -> Self {
         let path = format!("/v2.0{path}");
         Self {
             method,
@@ -103,6 +106,17 @@ impl Operation {
         Rule::exists(self.subject)
             .then(|| self.handler.clone())
             .ok_or_else(|| Error::forbidden("default"))
+    }
+
+    /// The status of a dry run, which always has a body.
+    pub fn rehearsal_status(&self) -> u16 {
+        if self.status == 204 { 200 } else { self.status }
+    }
+
+    /// The paths at which it is served. Neutron takes a hyphen and an underscore alike, and clients
+    /// differ.
+    pub fn spellings(&self) -> BTreeSet<String> {
+        [self.path.replace('_', "-"), self.path.replace('-', "_"), self.path.clone()].into()
     }
 
     pub fn query(self, query: Vec<Member>) -> Self {

@@ -3,6 +3,8 @@ use crate::model::{Fork, Record};
 use crate::policy::Ownership;
 use crate::types::Id;
 
+pub type Cascade<R> = fn(&R, &mut Fork, &Call) -> Result<()>;
+
 /// A kind of record that the API serves.
 ///
 /// By the time a rule below runs, the body has been checked against the field table, the
@@ -14,6 +16,8 @@ pub trait Resource: Record {
     /// False for a kind that is part of another, or of the whole cloud.
     const NEEDS_PROJECT: bool = true;
     const BEFORE_LIST: Option<Groundwork> = None;
+    /// Undoes all that would keep one from being deleted, for `?cascade=true`.
+    const CASCADE: Option<Cascade<Self>> = None;
 
     fn fields() -> &'static Fields<Self>;
 

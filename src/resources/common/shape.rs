@@ -34,6 +34,8 @@ pub enum Shape {
     Time,
     /// Any object, up to [`Self::MAX_OBJECT_BYTES`] as JSON.
     Object,
+    /// Any value, which is for other code to check.
+    Any,
     /// Up to [`Self::MAX_ITEMS`] items.
     List {
         item: Box<Shape>,
@@ -133,7 +135,9 @@ impl Shape {
 
     pub fn is_scalar(&self) -> bool {
         match self {
-            Self::Object | Self::List { .. } | Self::Record(_) | Self::Either(_) => false,
+            Self::Object | Self::Any | Self::List { .. } | Self::Record(_) | Self::Either(_) => {
+                false
+            }
             Self::Nullable(inner) | Self::Named(_, inner) => inner.is_scalar(),
             _ => true,
         }
@@ -154,7 +158,7 @@ impl Shape {
             {
                 Err(Mismatch::new(format!("it is larger than {} bytes", Self::MAX_OBJECT_BYTES)))
             }
-            (Self::Object, Value::Object(_)) => Ok(value.clone()),
+            (Self::Object, Value::Object(_)) | (Self::Any, _) => Ok(value.clone()),
             (Self::Record(members), Value::Object(object)) => check_record(members, object),
             (Self::List { item, distinct }, Value::Array(items)) => {
                 check_list(item, *distinct, items)
@@ -204,7 +208,7 @@ impl Shape {
                 let mac = parsed::<Mac>(text).filter(|mac| mac.is_assignable());
                 (mac.map(Scalar::Mac), "a valid MAC address")
             }
-            Self::Object | Self::Record(_) | Self::Either(_) => (None, "a dictionary"),
+            Self::Object | Self::Any | Self::Record(_) | Self::Either(_) => (None, "a dictionary"),
             Self::List { .. } => (None, "a list"),
         };
         scalar.ok_or_else(|| Mismatch::is_not(value, wanted))

@@ -163,7 +163,7 @@ fn check_ports<'a>(new: &PortForwarding, model: &'a Model) -> Result<()> {
     }
 }
 
-fn remove(fork: &mut Fork, forwarding: &PortForwarding) {
+pub fn remove(fork: &mut Fork, forwarding: &PortForwarding) {
     fork.remove(forwarding.id);
     fork.touch(forwarding.floating_ip);
     if fork.forwardings_of(forwarding.floating_ip).next().is_none() {

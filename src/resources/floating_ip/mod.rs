@@ -13,6 +13,7 @@ use crate::model::{
     Association, Duty, EventName, Facet, FixedIp, FloatingIp, Fork, Model, Port, Role, Router,
     Standard,
 };
+use crate::policy::Action;
 use crate::types::Id;
 use crate::types::ip::Family;
 
@@ -77,6 +78,17 @@ pub fn release(fork: &mut Fork, port: Id<Port>) {
             floating.association = floating.association.filter(is_held)
         });
     }
+}
+
+/// Has it lead nowhere, for a cascade.
+pub fn free(floating: &FloatingIp, fork: &mut Fork, call: &Call) -> Result<()> {
+    if floating.router().is_some() {
+        call.view(fork).authorize_dependent(Action::Update, floating)?;
+        tell_nova(fork, call, [floating.association]);
+        Model::clone(fork).forwardings_of(floating.id).for_each(|it| forwarding::remove(fork, it));
+        fork.edit(floating.id, |floating| floating.association = None);
+    }
+    Ok(())
 }
 
 /// The port that takes a new floating IP's address.

@@ -2,12 +2,15 @@
 
 pub mod automatic;
 mod availability;
+mod cascade;
 pub mod external;
 mod fields;
 pub mod metadata;
 pub mod provider;
 
-use super::common::{Call, Collection, Error, Fields, Input, Operation, Resource, Result, View};
+use super::common::{
+    Call, Cascade, Collection, Error, Fields, Input, Operation, Resource, Result, View,
+};
 use super::router::schedule;
 use super::{dns, port, qos, security_group, sharing};
 use crate::model::{Access, Duty, Facet, Fork, Model, Network, Port, Shareable};
@@ -20,6 +23,8 @@ pub fn operations() -> Vec<Operation> {
 }
 
 impl Resource for Network {
+    const CASCADE: Option<Cascade<Self>> = Some(cascade::clear);
+
     fn fields() -> &'static Fields<Self> {
         &fields::FIELDS
     }

@@ -1,5 +1,6 @@
 //! Routers.
 
+pub mod cascade;
 mod fields;
 pub mod gateway;
 pub mod interface;
@@ -9,7 +10,9 @@ pub mod schedule;
 
 use std::collections::BTreeSet;
 
-use super::common::{self, Call, Collection, Error, Fields, Input, Operation, Resource, Result};
+use super::common::{
+    self, Call, Cascade, Collection, Error, Fields, Input, Operation, Resource, Result,
+};
 use crate::model::{Facet, FixedIp, Fork, Kind, Model, Router, Subnet};
 use crate::policy::Action;
 use crate::types::{Id, ip};
@@ -25,6 +28,8 @@ pub fn operations() -> Vec<Operation> {
 }
 
 impl Resource for Router {
+    const CASCADE: Option<Cascade<Self>> = Some(cascade::clear);
+
     fn fields() -> &'static Fields<Self> {
         &fields::FIELDS
     }

@@ -12,6 +12,7 @@ use super::common::{
 };
 use crate::model::{Facet, Fork, Key, Kind, Model, Port, Trunk, Trunking, VifType};
 use crate::policy::Action;
+use crate::types::Id;
 
 type F = Field<Trunk>;
 
@@ -101,6 +102,25 @@ pub fn follow_binding(fork: &mut Fork, parent: &Port, old: &Port) {
     for (subport, _) in Model::clone(fork).subports(trunk) {
         fork.edit(subport.id, |subport| subport.binding.host.clone_from(&parent.binding.host));
     }
+}
+
+/// Takes a port out of its trunk, for a cascade. A trunk goes with its parent.
+pub fn release(id: Id<Port>, fork: &mut Fork, call: &Call) -> Result<()> {
+    let before = Model::clone(fork);
+    let (trunk, action) = match before.get(id).and_then(|port| port.trunking) {
+        None => return Ok(()),
+        Some(Trunking::Parent(trunk)) => (before.get(trunk), Action::Delete),
+        Some(Trunking::Subport { trunk, .. }) => (before.get(trunk), Action::Update),
+    };
+    let Some(trunk) = trunk else { return Ok(()) };
+    call.view(fork).authorize_dependent(action, trunk)?;
+    if action == Action::Delete {
+        return trunk.delete(fork, call);
+    }
+    check_enabled(trunk)?;
+    subports::detach(fork, id);
+    fork.touch(trunk.id);
+    Ok(())
 }
 
 /// A port cannot be deleted from under its trunk.

@@ -3,6 +3,7 @@
 
 mod extensions;
 mod script;
+mod watch;
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};

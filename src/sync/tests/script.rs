@@ -47,14 +47,16 @@ impl Step {
         let operation =
             OPERATIONS.iter().find(|known| known.method == method && known.path[5..] == *path);
         let Handler::Write(write) = &operation.unwrap().handler else { unreachable!() };
-        let description = format!("{method:?} {path} {id} {body}");
+        let cascade =
+            (method == Delete && dice.below(8) == 0).then(|| ("cascade".into(), "true".into()));
+        let description = format!("{method:?} {path} {id} {body} {cascade:?}");
         let call = Call {
             caller: Caller::unrestricted().into(),
             config: config.clone(),
             hosts: Hosts::from_iter(fork.agents.iter().map(|agent| agent.seen.clone())).into(),
             origin: String::new(),
             path: id.split('/').map(Into::into).collect(),
-            query: Vec::new(),
+            query: Vec::from_iter(cascade),
             body,
             revision: None,
         };

@@ -7,10 +7,11 @@ use rustix::process::Signal;
 use serde_json::{Value, json};
 
 use super::history::{self, Action, Call, Outcome};
+use super::watcher::Watcher;
 use super::witness::Witness;
 use crate::support::*;
 
-pub fn all(fleet: &Fleet, mut history: Vec<Call>, witness: &Witness) {
+pub fn all(fleet: &Fleet, mut history: Vec<Call>, witness: &Witness, watcher: Watcher) {
     assert!(witness.stamps > 0, "the witness saw no write");
     assert_eq!(witness.regressions, [], "a deposed worker wrote to OVN");
     let client = fleet.servers[0].client();
@@ -20,6 +21,8 @@ pub fn all(fleet: &Fleet, mut history: Vec<Call>, witness: &Witness) {
     eventually("every status is right", || wrong_statuses(&client, &history).is_empty());
     await_quiet(fleet);
 
+    watcher.check(fleet);
+    check_no_duplicates(&client, &history);
     read_everything(fleet, &mut history);
     history::by_resource(&history).values().for_each(|calls| history::check_reads(calls).unwrap());
     history::check_addresses(&history).unwrap();
@@ -28,6 +31,18 @@ pub fn all(fleet: &Fleet, mut history: Vec<Call>, witness: &Witness) {
     assert_eq!(wrong_statuses(&client, &history), [] as [Value; 0]);
     history::by_resource(&history).values().for_each(|calls| check_events(fleet, calls));
     check_against_fresh_render(fleet);
+}
+
+/// Each create was repeated with its key until it was answered. So whatever a client has described
+/// is the very resource that it was told of.
+fn check_no_duplicates(client: &Client, history: &[Call]) {
+    let known = BTreeSet::from_iter(history.iter().map(|call| call.id.as_str()));
+    for kind in BTreeSet::from_iter(history.iter().map(|call| call.kind)) {
+        for resource in items(&client.list(kind, "")) {
+            let is_a_clients = text(&resource["description"]).starts_with("client");
+            assert!(!is_a_clients || known.contains(id(resource)), "nobody was told of {resource}");
+        }
+    }
 }
 
 /// Adds a last read of each resource, through each server, to the history.

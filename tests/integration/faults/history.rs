@@ -21,7 +21,7 @@ pub struct Call {
 
 #[derive(Clone, Debug)]
 pub enum Action {
-    /// An acknowledged create, with its reply. Nobody learns the id of any other.
+    /// A create, with its reply.
     Created(Value),
     Write(State, Outcome),
     Read(State),

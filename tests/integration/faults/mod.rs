@@ -7,6 +7,7 @@
 mod checks;
 mod history;
 mod nemesis;
+mod watcher;
 mod witness;
 mod workload;
 
@@ -14,6 +15,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 
 use crate::support::*;
+use watcher::Watcher;
 use witness::Witness;
 use workload::{Estate, Worker};
 
@@ -52,9 +54,11 @@ impl Drop for Finish<'_> {
 fn round(seed: u64, faults: u64) {
     let fleet = Fleet::start(OPTIONS);
     let (estate, over) = (Estate::create(&fleet.servers[0].client()), AtomicBool::new(false));
-    let (history, witness) = thread::scope(|scope| {
+    let watcher = Watcher::new(&fleet.servers[0].client());
+    let (history, witness, watcher) = thread::scope(|scope| {
         let (fleet, estate, over) = (&fleet, &estate, &over);
         let witness = scope.spawn(|| Witness::watch(fleet, over));
+        let watcher = scope.spawn(|| watcher.run(fleet, over));
         let client =
             |number| scope.spawn(move || Worker::new(fleet, estate, seed, number).run(over));
         let (clients, finish) = (Vec::from_iter((0..CLIENTS).map(client)), Finish(over));
@@ -63,8 +67,9 @@ fn round(seed: u64, faults: u64) {
         (
             Vec::from_iter(clients.into_iter().flat_map(|client| client.join().unwrap())),
             witness.join().unwrap(),
+            watcher.join().unwrap(),
         )
     });
     println!("{}", history::summary(&history));
-    checks::all(&fleet, history, &witness);
+    checks::all(&fleet, history, &witness, watcher);
 }

@@ -142,7 +142,7 @@ impl<'a> Worker<'a> {
         };
         let (start, body) =
             (Instant::now(), json!({kind: merge(body, json!({"description": label}))}));
-        if let Some((201, mut reply)) = self.send("POST", &collection(kind), body) {
+        if let (201, mut reply) = self.insist(&collection(kind), body, &label) {
             let resource = reply[kind].take();
             let cable =
                 if resource["binding:vif_type"] == "ovs" { Cable::Out } else { Cable::None };
@@ -242,9 +242,34 @@ impl<'a> Worker<'a> {
         self.record(index, start, if is_out { Action::Plug } else { Action::Unplug });
     }
 
-    /// The status and body, or `None` for a 503 or no answer at all.
+    /// Repeats a POST with one key until it is answered. Now and then it drops an answer, as if that
+    /// had been lost on its way.
+    fn insist(&mut self, path: &str, body: Value, key: &str) -> (u16, Value) {
+        let mut answer = None;
+        eventually("a create is answered", || {
+            let client = self.any_server().with("idempotency-key", key);
+            answer = Self::send_through(&client, "POST", path, &body)
+                .filter(|_| self.random.random_bool(0.8));
+            answer.is_some()
+        });
+        answer.unwrap()
+    }
+
+    fn any_server(&mut self) -> Client {
+        self.fleet.servers[self.random.random_range(0..3)].client().within(IMPATIENCE)
+    }
+
     fn send(&mut self, method: &str, path: &str, body: Value) -> Option<(u16, Value)> {
-        let client = self.fleet.servers[self.random.random_range(0..3)].client().within(IMPATIENCE);
+        Self::send_through(&self.any_server(), method, path, &body)
+    }
+
+    /// The status and body, or `None` for a 503 or no answer at all.
+    fn send_through(
+        client: &Client,
+        method: &str,
+        path: &str,
+        body: &Value,
+    ) -> Option<(u16, Value)> {
         let reply = client
             .try_send(method, path, if body.is_null() { String::new() } else { body.to_string() })
             .ok()?;

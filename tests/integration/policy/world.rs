@@ -208,6 +208,17 @@ impl World {
             }
             let body = if method == "POST" { json!({"router_id": id(&router)}) } else { json!({}) };
             Attempt { path: path.replace("{router}", id(&router)), body }
+        } else if route.ends_with("/topology") {
+            Attempt { path: path + "?project_id=red", body: Value::Null }
+        } else if route.ends_with("/reachability") {
+            let port = self.owner.port(&self.owner.network("10.0.0.0/24").0, json!({}));
+            Attempt {
+                path,
+                body: json!({"reachability": {"source_port_id": id(&port), "destination_ip": "10.0.0.9"}}),
+            }
+        } else if route.ends_with("/batch") {
+            let request = json!({"method": "DELETE", "path": format!("networks/{}", id(&self.make("network")))});
+            Attempt { path, body: json!({"batch": {"requests": [request]}}) }
         } else if route.contains("/dhcp-networks") {
             Attempt { path, body: json!({"network_id": id(&self.outside)}) }
         } else {
@@ -219,7 +230,11 @@ impl World {
     /// an agent's, which are refused instead.
     pub fn is_served(&self, who: &str, method: &str, Attempt { path, body }: &Attempt) -> bool {
         let body = if body.is_null() { String::new() } else { body.to_string() };
-        let reply = self.keystone.client(&self.cloud, who).send(method, path, body);
+        let client = self.keystone.client(&self.cloud, who);
+        if path.ends_with("/watch") {
+            return Watch::try_open(&client, "").is_ok();
+        }
+        let reply = client.send(method, path, body);
         if ["-agents", "-networks", "-routers"].iter().any(|it| path.contains(it)) {
             return reply.status != 403;
         }

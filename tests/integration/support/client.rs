@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use reqwest::Method;
+use reqwest::blocking::Response;
 use reqwest::header::HeaderMap;
 use serde_json::{Value, json};
 
@@ -67,12 +68,13 @@ impl Client {
         client
     }
 
-    pub fn try_send(
+    /// The response as soon as its headers have come.
+    pub fn begin(
         &self,
         method: &str,
         path: &str,
         body: impl Into<Vec<u8>>,
-    ) -> reqwest::Result<Reply> {
+    ) -> reqwest::Result<Response> {
         let root = if path.starts_with('/') { "" } else { "/v2.0/" };
         let request = self.http.request(
             Method::from_bytes(method.as_bytes()).unwrap(),
@@ -82,11 +84,20 @@ impl Client {
             .headers
             .iter()
             .fold(request, |request, (name, value)| request.header(*name, value));
-        let response = request
+        request
             .header("content-type", "application/json")
             .timeout(self.patience)
             .body(body.into())
-            .send()?;
+            .send()
+    }
+
+    pub fn try_send(
+        &self,
+        method: &str,
+        path: &str,
+        body: impl Into<Vec<u8>>,
+    ) -> reqwest::Result<Reply> {
+        let response = self.begin(method, path, body)?;
         let (status, headers, text) =
             (response.status().as_u16(), response.headers().clone(), response.text()?);
         Ok(Reply { status, headers, body: serde_json::from_str(&text).unwrap_or(text.into()) })
@@ -106,6 +117,11 @@ impl Client {
 
     pub fn put(&self, path: &str, body: Value) -> Reply {
         self.send("PUT", path, body.to_string())
+    }
+
+    /// `query` starts with `?`.
+    pub fn remove(&self, kind: &str, resource: &Value, query: &str) -> Reply {
+        self.send("DELETE", &(item(kind, resource) + query), "")
     }
 
     pub fn try_create(&self, kind: &str, body: Value) -> Reply {
@@ -298,6 +314,14 @@ impl Client {
         let network = self.create("network", json!({}));
         self.delete("segment", &self.list("segment", &format!("network_id={}", id(&network)))[0]);
         network
+    }
+
+    /// The answer to a question of reachability.
+    #[track_caller]
+    pub fn reach(&self, source: &Value, question: Value) -> Value {
+        let question = merge(json!({"source_port_id": id(source)}), question);
+        self.post("reachability", json!({"reachability": question})).expect(200)["reachability"]
+            .take()
     }
 
     #[track_caller]

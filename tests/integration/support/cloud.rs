@@ -110,9 +110,20 @@ impl Cloud {
         command
     }
 
+    /// Runs `nucleon VERB …` to its end: the exit status, and all that it printed.
+    pub fn operate(&self, line: &str) -> (i32, String) {
+        let mut words = line.split_whitespace();
+        let done = self.command(words.next().unwrap()).args(words).output().unwrap();
+        (
+            done.status.code().unwrap(),
+            String::from_utf8_lossy(&[done.stdout, done.stderr].concat()).into(),
+        )
+    }
+
     pub fn start_server(&mut self) {
         let mut server = Process::start(&mut self.command("serve"), &self.path("server.log"));
-        self.client.url = server.await_log("listening on ");
+        // The log may be JSON.
+        self.client.url = server.await_log("listening on ").split('"').next().unwrap().into();
         self.server = Some(server);
     }
 
@@ -196,6 +207,25 @@ impl Cloud {
         self.vsctl(&format!(
             "add-port br-int tap{tap} -- set Interface tap{tap} external_ids:iface-id={id}"
         ));
+    }
+
+    /// A port that is up on [`HOST`].
+    pub fn live_port(&self, network: &Value, extra: Value) -> Value {
+        let port = self.port(network, extra);
+        self.bring_up(self, &port);
+        self.show("port", &port)
+    }
+
+    /// Binds a port to [`HOST`] and plugs it in.
+    pub fn bring_up(&self, admin: &Client, port: &Value) {
+        admin.update("port", port, json!({"binding:host_id": HOST}));
+        self.plug(port);
+        admin.await_status(port, "ACTIVE");
+    }
+
+    /// The number of the last commit.
+    pub fn commits(&self) -> String {
+        self.sql("SELECT sequence FROM head")
     }
 
     pub fn unplug(&self, port: &Value) {

@@ -1,5 +1,6 @@
 //! What the tests share: a real server over a real OVN, a client, and stand-ins for Nova.
 
+mod browser;
 mod client;
 mod cloud;
 mod fleet;
@@ -13,10 +14,12 @@ mod postgres;
 mod process;
 mod scheduler;
 mod sso;
+mod watch;
 
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
+pub use browser::Browser;
 pub use client::{Client, Reply, collection, plural};
 pub use cloud::{Cloud, HOST};
 pub use fleet::{Fleet, Server};
@@ -30,6 +33,7 @@ pub use process::{Process, nucleon, output};
 pub use scheduler::Scheduler;
 use serde_json::Value;
 pub use sso::Sso;
+pub use watch::{Event, Mirror, Watch};
 
 /// Long enough for the slowest machine. A test that passes never waits it out.
 const PATIENCE: Duration = Duration::from_secs(60);

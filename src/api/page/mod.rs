@@ -1,0 +1,83 @@
+//! The topology page. Its files are in the binary, and it reads through the API like any client.
+
+use std::net::SocketAddr;
+use std::sync::Arc;
+
+use axum::Router;
+use axum::extract::{Request, State};
+use axum::http::header;
+use axum::response::{IntoResponse, Redirect};
+use axum::routing::{get, post};
+use serde_json::json;
+
+use super::identity::tokens;
+use super::{Answer, App, Failure, request, respond};
+use crate::auth::{Authenticator, Denial};
+use crate::model::Role;
+
+/// The page runs its own scripts and no others, and talks to this server alone.
+const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src data:; \
+                      connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
+const SCRIPT: &str = "text/javascript; charset=utf-8";
+const FILES: [(&str, &str, &str); 7] = [
+    ("/ui/", "text/html; charset=utf-8", include_str!("index.html")),
+    ("/ui/page.css", "text/css; charset=utf-8", include_str!("page.css")),
+    ("/ui/page.js", SCRIPT, include_str!("page.js")),
+    ("/ui/api.js", SCRIPT, include_str!("api.js")),
+    ("/ui/element.js", SCRIPT, include_str!("element.js")),
+    ("/ui/panels.js", SCRIPT, include_str!("panels.js")),
+    ("/ui/picture.js", SCRIPT, include_str!("picture.js")),
+];
+
+pub fn routes() -> Router<Arc<App>> {
+    let log_in =
+        async |State(app), request| log_in(app, request).await.map_err(Failure::for_identity);
+    let router = Router::new()
+        .route("/ui", get(async || Redirect::permanent("ui/")))
+        .route("/ui/session", get(session))
+        .route("/ui/login", post(log_in));
+    FILES.into_iter().fold(router, |router, (path, content_type, text)| {
+        let headers = [
+            (header::CONTENT_TYPE, content_type),
+            (header::CONTENT_SECURITY_POLICY, POLICY),
+            (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
+            (header::CACHE_CONTROL, "no-cache"),
+        ];
+        router.route(path, get(async move || (headers, text)))
+    })
+}
+
+/// Who the caller is, and for an administrator how OVN is being kept.
+async fn session(State(app): State<Arc<App>>, request: Request) -> Answer {
+    let (parts, snapshot) = (request.into_parts().0, app.store.current().await?);
+    let (caller, standing) =
+        (request::caller(&app, &parts, &snapshot).await?, app.worker.standing());
+    let ovn = caller.has(Role::Admin).then(|| {
+        json!({"is_up": standing.is_writing, "commits_behind": standing.commits_behind, "lag_seconds": standing.lag.as_secs()})
+    });
+    Ok(respond(200, json!({"project_id": caller.project, "ovn": ovn}).to_string()))
+}
+
+/// Takes Keystone's request for a token by password, and gives `X-Subject-Token`.
+async fn log_in(app: Arc<App>, request: Request) -> Answer {
+    let keystone = match &app.authenticator {
+        Authenticator::Builtin => return tokens::issue(app.clone(), request).await,
+        Authenticator::Keystone(keystone) => keystone,
+        _ => return Err(Failure::malformed("This server takes no passwords: give a token.")),
+    };
+    let (parts, body) = request.into_parts();
+    let (body, _share) = request::body(&app, body).await?;
+    let (user, scope) = (&body["auth"]["identity"]["password"]["user"], &body["auth"]["scope"]);
+    let name = user["name"].as_str().unwrap_or_default();
+    let user = json!({"name": name, "password": user["password"], "domain": user["domain"]});
+    let login = json!({"auth": {"identity": {"methods": ["password"], "password": {"user": user}}, "scope": scope}});
+    let client = parts.extensions.get::<SocketAddr>().map(|peer| peer.ip().to_canonical());
+    let mut outcome = Err(Denial::Unauthorized);
+    let check = async {
+        outcome = keystone.log_in(login.to_string().into()).await;
+        !matches!(outcome, Err(Denial::Unauthorized))
+    };
+    app.logins.attempt(&name.to_lowercase(), client, check).await?;
+    let token = outcome.map_err(|denial| request::denied(&app, &parts.headers, denial))?;
+    Ok(([("x-subject-token", token.expose())], respond(201, "{}")).into_response())
+}

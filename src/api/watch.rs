@@ -1,0 +1,150 @@
+//! Streams changes as server-sent events.
+//!
+//! Each watcher has a task and a feed of its own, so it holds up nobody. Whatever goes wrong, the
+//! stream just ends: its client comes back with the last id that it saw, and loses nothing.
+
+use std::convert::Infallible;
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::body::Body;
+use axum::http::request::Parts;
+use axum::http::{HeaderValue, header};
+use futures_util::stream;
+use tokio::sync::mpsc;
+use tokio::task::coop::consume_budget;
+use tokio::time::{Instant, MissedTickBehavior, interval_at};
+
+use super::load::Share;
+use super::{Answer, App, Failure, listing, request, respond};
+use crate::policy::Caller;
+use crate::resources::Call;
+use crate::resources::changes::watch::Interest;
+use crate::resources::changes::with_neighbours;
+use crate::store::{Feed, Position, Step};
+
+pub const CONTENT_TYPE: &str = "text/event-stream";
+/// How often its token is checked again, and a quiet stream gets a bookmark.
+const REVIEW: Duration = Duration::from_secs(15);
+/// A reader that takes nothing for this long is dropped.
+const PATIENCE: Duration = Duration::from_secs(10);
+const CHUNK_BYTES: usize = 64 << 10;
+
+struct Watcher {
+    app: Arc<App>,
+    parts: Parts,
+    caller: Arc<Caller>,
+    interest: Interest,
+    feed: Feed,
+    start: Position,
+    /// The last id that it was sent.
+    told: Position,
+    out: mpsc::Sender<String>,
+    /// The memory of the past that it has yet to be sent.
+    past: Option<Share>,
+}
+
+pub async fn serve(app: Arc<App>, parts: Parts, call: &Call) -> Answer {
+    let interest = Interest::read(call)?;
+    let given = request::header(&parts.headers, "last-event-id").or(call.values("position").pop());
+    let given = given.map(str::parse).transpose().map_err(|()| {
+        Failure::malformed("The position must be a list's X-Nucleon-Position, or an event's id")
+    })?;
+    let places = app.load.watch(&call.caller)?;
+    let feed = app.store.feed(given).await?.ok_or_else(|| {
+        Failure::new(
+            410,
+            "PositionGone",
+            "The changes since that position are no longer known: list again.",
+        )
+    })?;
+    let (start, past) = (given.unwrap_or(feed.horizon()), Some(app.load.reply(feed.bytes())?));
+    let (out, mut chunks) = mpsc::channel(2);
+    // Something must come at once, or a proxy may hold back the headers.
+    _ = out.try_send(if given.is_some() { ":\n\n".into() } else { bookmark(start) });
+    let caller = call.caller.clone();
+    let mut watcher = Watcher {
+        app: app.clone(),
+        parts,
+        caller,
+        interest,
+        feed,
+        start,
+        told: start,
+        out: out.clone(),
+        past,
+    };
+    tokio::spawn(async move {
+        tokio::select! {
+            _ = watcher.run() => {}
+            () = out.closed() => {}
+            () = app.closed() => {}
+        }
+        drop(places);
+    });
+
+    let chunks = stream::poll_fn(move |context| {
+        chunks.poll_recv(context).map(|it| it.map(Ok::<_, Infallible>))
+    });
+    let mut response = respond(200, Body::from_stream(chunks));
+    let headers = [
+        (header::CONTENT_TYPE.as_str(), CONTENT_TYPE),
+        (header::CACHE_CONTROL.as_str(), "no-store"),
+        ("x-accel-buffering", "no"),
+    ];
+    for (name, value) in headers {
+        response.headers_mut().insert(name, HeaderValue::from_static(value));
+    }
+    Ok(listing::at(start, response))
+}
+
+impl Watcher {
+    async fn run(&mut self) -> Option<Infallible> {
+        let mut reviews = interval_at(Instant::now() + REVIEW, REVIEW);
+        reviews.set_missed_tick_behavior(MissedTickBehavior::Delay);
+        loop {
+            tokio::select! {
+                step = self.feed.next() => self.tell(step?).await?,
+                _ = reviews.tick() => self.review().await?,
+            }
+        }
+    }
+
+    async fn tell(&mut self, Step { position, keys, before, after }: Step) -> Option<()> {
+        let (models, mut chunk) = ([&before, &after], String::new());
+        for key in with_neighbours(&keys, models) {
+            consume_budget().await;
+            let event =
+                self.start.precedes(position, key).then(|| self.interest.event(key, models));
+            let Some((verb, data)) = event.flatten() else { continue };
+            self.told = position.at(key);
+            chunk += &format!("id: {}\nevent: {}\ndata: {data}\n\n", self.told, verb.word());
+            if chunk.len() >= CHUNK_BYTES {
+                self.send(std::mem::take(&mut chunk)).await?;
+            }
+        }
+        if chunk.is_empty() { Some(()) } else { self.send(chunk).await }
+    }
+
+    /// Ends the watch if the store is away, or the caller's rights have changed.
+    async fn review(&mut self) -> Option<()> {
+        let snapshot = self.app.store.current().await.ok()?;
+        let caller = request::caller(&self.app, &self.parts, &snapshot).await.ok()?;
+        (caller.roles == self.caller.roles).then_some(())?;
+        let Some(position) = self.feed.position() else { return Some(()) };
+        self.past = None;
+        let is_news = std::mem::replace(&mut self.told, position) != position;
+        self.send(if is_news { bookmark(position) } else { ":\n\n".into() }).await
+    }
+
+    async fn send(&mut self, chunk: String) -> Option<()> {
+        self.out.send_timeout(chunk, PATIENCE).await.ok()
+    }
+}
+
+/// Keeps the position of a watcher that sees few changes from growing old.
+fn bookmark(position: Position) -> String {
+    format!(
+        "id: {position}\nevent: bookmark\ndata: {{\"event\":\"bookmark\",\"position\":\"{position}\"}}\n\n"
+    )
+}

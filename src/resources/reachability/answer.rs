@@ -1,0 +1,191 @@
+//! Judges a walk, and tells it without a word of other projects.
+//!
+//! Between two of the caller's ports the verdict is exact, as their own traffic would show it, and
+//! whatever lies between is one `hidden` hop. Any other walk is cut where it leaves the caller's
+//! sight, so the answer is the same whoever has the address, and whatever they allow.
+
+use serde_json::{Value, json};
+
+use super::SUBJECT;
+use super::question::{Question, is_open};
+use super::routing::no_route;
+use super::walk::{End, Hop, Obstacle, Outcome, Place, Reason, Walk};
+use crate::model::{Agent, Direction, Key, Kind, Network, Port};
+use crate::resources::changes;
+use crate::resources::common::{Member, Reply, Result, Shape, View, reply};
+
+const HIDDEN: &str = "hidden";
+
+pub fn shape() -> Shape {
+    let sentence = |name, doc| Member::required(name, Shape::Text { max: 1024 }).doc(doc);
+    let place = || {
+        [
+            Member::required("type", Shape::TEXT)
+                .doc("Such as `port`; `hidden` for another project's."),
+            Member::required("id", Shape::TEXT.or_null()),
+            Member::required("name", Shape::TEXT.or_null()),
+        ]
+    };
+    let hop = place().into_iter().chain([sentence("note", "What it does with the packet.")]);
+    let obstacle = place().into_iter().chain([
+        Member::required("reason", Shape::Choice(Reason::WORDS)),
+        Member::required("direction", Shape::Choice(&["request", "reply"])),
+        sentence("message", "What is wrong."),
+        sentence("remedy", "What would open the way."),
+    ]);
+    let members = vec![
+        Member::required("reachable", Shape::Bool)
+            .doc("The first packet arrives, and its reply comes back."),
+        Member::required("conclusive", Shape::Bool).doc(
+            "False if the way leaves the cloud or the caller's sight, or leads through a guest.",
+        ),
+        Member::required("source_ip", Shape::Ip),
+        Member::required("destination_ip", Shape::Ip),
+        Member::required("path", Shape::Record(hop.collect()).list()).doc("Of the first packet."),
+        Member::required("blocked_by", Shape::Record(obstacle.collect()).or_null()),
+    ];
+    Shape::Record(members).named("Reachability")
+}
+
+pub fn to(question: &Question<'_>, view: View<'_>) -> Result<Reply> {
+    let mut walk = Walk::new(view, question.packet);
+    let outcome = walk.send(question.source);
+    let (is_conclusive, obstacle) = match censor(question, &mut walk, outcome) {
+        Ok(end) => {
+            let obstacle = send_reply(question.source, &walk, &end).err().map(|it| (it, "reply"));
+            (!matches!(end, End::Outside), obstacle)
+        }
+        Err(obstacle) => (true, Some((obstacle, "request"))),
+    };
+    let is_unknown = obstacle.as_ref().is_some_and(|(it, _)| it.reason == Reason::Unknown);
+    let mut path = Vec::from_iter(walk.hops.iter().map(|hop| show_hop(hop, view)));
+    path.dedup();
+    reply(json!({SUBJECT: {
+        "reachable": obstacle.is_none(),
+        "conclusive": if obstacle.is_some() { !is_unknown } else { is_conclusive },
+        "source_ip": question.packet.source.ip(),
+        "destination_ip": question.packet.destination.ip(),
+        "path": path,
+        "blocked_by": obstacle.map(|(obstacle, direction)| show_obstacle(&obstacle, direction, view)),
+    }}))
+}
+
+/// What the caller may know of a walk's outcome. The hops are cut to match.
+fn censor<'a>(
+    question: &Question<'_>,
+    walk: &mut Walk<'a>,
+    outcome: Outcome<End<'a>>,
+) -> Outcome<End<'a>> {
+    let (view, to, wanted) = (walk.view, question.packet.destination.ip(), question.destination);
+    let has_arrived = match (wanted, walk.arrival, &outcome) {
+        (Some(wanted), Some(port), _) => port.id == wanted.id,
+        (Some(wanted), None, Ok(End::Router)) => {
+            walk.hops.last().map(|it| it.place.key) == wanted.router().map(Key::of)
+        }
+        (None, Some(port), _) => is_open(view, port),
+        _ => false,
+    };
+    if has_arrived {
+        return outcome;
+    }
+    // A port of the cloud is not to be found by the way out, unless that is where its address is.
+    let is_inside = wanted.is_some_and(|port| port.ips().any(|own| own == to));
+    if let Some((router, hops)) = walk.exit.filter(|_| is_inside)
+        && walk.hops[..hops].iter().all(|hop| is_in_sight(&hop.place, view))
+    {
+        walk.hops.truncate(hops);
+        walk.hops[hops - 1].note = "would send it out by its gateway".into();
+        return no_route(router, to);
+    }
+    let hidden = walk.hops.iter().position(|hop| !is_in_sight(&hop.place, view));
+    walk.hops.truncate(hidden.unwrap_or(usize::MAX).max(1));
+    let last = walk.hops.last().map_or(Place::of(question.source, ""), |hop| hop.place.clone());
+    let network =
+        view.model.get::<Network>(last.key.id()).filter(|_| last.key.kind == Kind::Network);
+    let caller = &view.call.caller;
+    // On another's network, even that nobody has an address is not the caller's to know.
+    let is_foreign = network
+        .is_some_and(|it| it.standard.project != caller.project && !caller.acts_for_others());
+    match (outcome, wanted) {
+        (_, None) if (hidden.is_some() || is_foreign) && network.is_some_and(|it| view.model.is_physical(it.id)) => Ok(End::Outside),
+        _ if hidden.is_some() || is_foreign => last.blocks(
+            Reason::Unknown,
+            format!("Nothing of this project's blocks it, and the rest of the way to {to} is not this project's to see."),
+            "Ask the owner of that address or network, or an administrator.",
+        ),
+        (Ok(End::Outside), Some(_)) => last.blocks(
+            Reason::Unknown,
+            "It leaves the cloud on this network, and whether physical routers bring it back is not known.",
+            "Join the two subnets with a router.",
+        ),
+        (_, Some(wanted)) if walk.arrival.is_some() => last.blocks(
+            Reason::NoRoute,
+            format!("From here {to} leads to another port than {}, as their subnets overlap.", wanted.id),
+            "Give the destination a floating IP, and ask about that.",
+        ),
+        (outcome, _) => outcome,
+    }
+}
+
+fn send_reply(source: &Port, walk: &Walk<'_>, end: &End<'_>) -> Outcome {
+    let mut back = walk.back();
+    let End::Port(port) = end else {
+        // We cannot follow it back, but it must get in.
+        back.packet = walk.translations.first().map_or(walk.packet, |first| first.1).reply();
+        return back.filter(source, Direction::Ingress);
+    };
+    let outcome = back.send(port);
+    let to = walk.packet.source.ip();
+    match (back.arrival, outcome, back.exit) {
+        (Some(port), outcome, _) if port.id == source.id => outcome.map(drop),
+        (.., Some((router, _))) => no_route(router, to),
+        (None, Err(obstacle), _) => Err(obstacle),
+        (arrival, ..) => {
+            let reason = if arrival.is_some() { Reason::NoRoute } else { Reason::Unknown };
+            let message = format!("What the port sends to {to} goes elsewhere.");
+            Place::of(*port, &port.name).blocks(
+                reason,
+                message,
+                "Give its subnet a host route back.",
+            )
+        }
+    }
+}
+
+fn is_in_sight(Place { key, .. }: &Place, view: View<'_>) -> bool {
+    match key.kind {
+        Kind::Port => view.model.get::<Port>(key.id()).is_some_and(|port| is_open(view, port)),
+        _ => changes::can_see(view, *key),
+    }
+}
+
+fn show_place(place: &Place, view: View<'_>) -> Option<Value> {
+    let agent = view.model.get::<Agent>(place.key.id());
+    let id = agent.map_or_else(|| place.key.uuid.to_string(), |agent| agent.seen.name.clone());
+    is_in_sight(place, view)
+        .then(|| json!({"type": place.key.kind.name(), "id": id, "name": place.name}))
+}
+
+fn show_hop(hop: &Hop, view: View<'_>) -> Value {
+    let hidden = || json!({"type": HIDDEN, "id": null, "name": null, "note": "is not this project's to see"});
+    show_place(&hop.place, view).map_or_else(hidden, |mut shown| {
+        shown["note"] = hop.note.as_str().into();
+        shown
+    })
+}
+
+fn show_obstacle(obstacle: &Obstacle, direction: &str, view: View<'_>) -> Value {
+    let Some(mut shown) = show_place(&obstacle.place, view) else {
+        return json!({
+            "type": HIDDEN, "id": null, "name": null, "reason": Reason::Unknown, "direction": direction,
+            "message": "Something of another project's stops it.", "remedy": "Ask an administrator.",
+        });
+    };
+    let preface =
+        if direction == "reply" { "The request arrives, and its reply does not. " } else { "" };
+    shown["reason"] = json!(obstacle.reason);
+    shown["direction"] = direction.into();
+    shown["message"] = format!("{preface}{}", obstacle.message).into();
+    shown["remedy"] = obstacle.remedy.as_str().into();
+    shown
+}

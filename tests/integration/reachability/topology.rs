@@ -1,0 +1,217 @@
+//! A seeded random cloud, and questions to ask of it.
+
+use std::net::IpAddr;
+
+use ipnet::IpNet;
+use rand::rngs::SmallRng;
+use rand::seq::IndexedRandom;
+use rand::{RngExt, SeedableRng};
+use serde_json::{Value, json};
+
+use crate::support::*;
+
+const NETWORKS: usize = 4;
+const PORTS: [u16; 3] = [22, 80, 443];
+
+/// What the clouds of different seeds have in turn.
+#[derive(Clone, Copy, PartialEq)]
+enum Theme {
+    /// Two routers, with static routes between them that may be missing.
+    Routes,
+    /// The same, with groups that keep no state.
+    Stateless,
+    /// Two routers on an external network, with SNAT, floating IPs and forwarded ports.
+    Translation,
+}
+
+pub struct Topology {
+    random: SmallRng,
+    pub guests: Vec<Value>,
+    /// Each floating IP that leads to a guest, with that guest.
+    floating: Vec<(Value, Value)>,
+    pub is_stateful: bool,
+}
+
+pub struct Case {
+    pub source: Value,
+    pub destination: Value,
+    pub from: IpAddr,
+    pub to: IpAddr,
+    pub protocol: &'static str,
+    pub port: u16,
+}
+
+impl Topology {
+    /// The guests are bound to `host`, and not yet plugged.
+    pub fn build(client: &Client, seed: u64, host: &str, guests: usize) -> Self {
+        let theme = [Theme::Routes, Theme::Stateless, Theme::Translation][seed as usize % 3];
+        let (random, is_stateful) = (SmallRng::seed_from_u64(seed), theme != Theme::Stateless);
+        let mut it = Self { random, guests: Vec::new(), floating: Vec::new(), is_stateful };
+        let outside = (theme == Theme::Translation).then(|| client.external_network());
+        let routers = [(); 2].map(|()| client.router(outside.as_ref(), &[]));
+        let networks = Vec::from_iter((0..NETWORKS).map(|number| {
+            let network = client.create("network", json!({}));
+            for cidr in [format!("10.{number}.0.0/24"), format!("fd00:{number}::/64")] {
+                let subnet = client.subnet(&network, &cidr, json!({}));
+                if number < 3 || it.chance(0.6) {
+                    client
+                        .interface("add", &routers[number / 2], json!({"subnet_id": id(&subnet)}))
+                        .expect(200);
+                }
+            }
+            network
+        }));
+        if outside.is_none() {
+            it.join(client, &routers, &networks[0]);
+        }
+        let groups = it.groups(client);
+        for _ in 0..guests {
+            let body = match it.random.random_range(0..12) {
+                0 | 1 => json!({"port_security_enabled": false}),
+                2 => json!({"security_groups": []}),
+                _ => {
+                    json!({"security_groups": Vec::from_iter(groups.sample(&mut it.random, 2).map(id))})
+                }
+            };
+            let body =
+                merge(body, json!({"binding:host_id": host, "admin_state_up": it.chance(0.95)}));
+            let network = it.pick(&networks);
+            it.guests.push(client.port(&network, body));
+        }
+        outside.iter().for_each(|outside| it.translate(client, outside));
+        if it.chance(0.15) {
+            client.update("router", &routers[1], json!({"admin_state_up": false}));
+        }
+        it
+    }
+
+    fn chance(&mut self, of: f64) -> bool {
+        self.random.random_bool(of)
+    }
+
+    fn pick<T: Clone>(&mut self, choices: &[T]) -> T {
+        choices.choose(&mut self.random).unwrap().clone()
+    }
+
+    /// Puts the second router on the first network, and gives each most of the routes that it needs.
+    fn join(&mut self, client: &Client, routers: &[Value; 2], network: &Value) {
+        let addresses = ["10.0.0.200", "fd00::200"].map(|it| json!({"ip_address": it}));
+        let link = client.port(network, json!({"fixed_ips": addresses}));
+        client.interface("add", &routers[1], json!({"port_id": id(&link)})).expect(200);
+        let wanted = [
+            &[
+                ("10.2.0.0/15", "10.0.0.200"),
+                ("fd00:2::/64", "fd00::200"),
+                ("fd00:3::/64", "fd00::200"),
+            ][..],
+            &[("0.0.0.0/0", "10.0.0.1"), ("fd00:1::/64", "fd00::1")],
+        ];
+        for (router, routes) in routers.iter().zip(wanted) {
+            let routes = routes.iter().filter(|_| self.chance(0.8));
+            let routes =
+                Vec::from_iter(routes.map(|(to, via)| json!({"destination": to, "nexthop": via})));
+            client.update("router", router, json!({"routes": routes}));
+        }
+    }
+
+    fn groups(&mut self, client: &Client) -> Vec<Value> {
+        let listed = client.create(
+            "address_group",
+            json!({"addresses": ["10.0.0.0/24", "10.2.0.0/30", "fd00:1::/64"]}),
+        );
+        let groups = Vec::from_iter(
+            (0..4).map(|_| client.create("security_group", json!({"stateful": self.is_stateful}))),
+        );
+        for group in &groups {
+            for rule in items(&group["security_group_rules"]).iter().filter(|_| self.chance(0.25)) {
+                client.delete("security_group_rule", rule);
+            }
+            for _ in 0..8 {
+                let (is_v6, number, port) =
+                    (self.chance(0.3), self.random.random_range(0..NETWORKS), self.pick(&PORTS));
+                let prefix = if is_v6 {
+                    format!("fd00:{number}::/31")
+                } else {
+                    format!("10.{number}.0.0/15")
+                };
+                let protocol = self.pick(&["tcp", "udp", "sctp"]);
+                let traffic = self.pick(&[
+                    json!({}),
+                    json!({}),
+                    json!({"protocol": protocol}),
+                    json!({"protocol": protocol, "port_range_min": port, "port_range_max": port}),
+                    json!({"protocol": "6", "port_range_min": 23, "port_range_max": 60_000}),
+                    json!({"protocol": "icmp"}),
+                    json!({"protocol": "icmp", "port_range_min": if is_v6 { 128 } else { 8 }}),
+                    json!({"protocol": "gre"}),
+                ]);
+                let peer = self.pick(&groups);
+                let remote = self.pick(&[
+                    json!({}),
+                    json!({"remote_ip_prefix": prefix}),
+                    json!({"remote_group_id": id(&peer)}),
+                    json!({"remote_address_group_id": id(&listed)}),
+                ]);
+                let rule = json!({"direction": if self.chance(0.85) { "ingress" } else { "egress" }, "ethertype": if is_v6 { "IPv6" } else { "IPv4" }});
+                let reply = client.try_rule(group, merge(merge(rule, traffic), remote));
+                assert!(matches!(reply.status, 201 | 409), "{}", reply.body);
+            }
+        }
+        groups
+    }
+
+    fn translate(&mut self, client: &Client, outside: &Value) {
+        for guest in self.guests.clone() {
+            let (floating, port) = (client.floating_ip(outside, &Value::Null), self.pick(&PORTS));
+            // Either is refused for a guest that has no router.
+            let reply = match self.random.random_range(0..4) {
+                0 => continue,
+                1 => client.try_forward(
+                    &floating,
+                    &guest,
+                    json!({"external_port": 80, "internal_port": port}),
+                ),
+                _ => client.try_update("floatingip", &floating, json!({"port_id": id(&guest)})),
+            };
+            self.floating.extend((reply.status < 300).then_some((floating, guest)));
+        }
+    }
+
+    pub fn case(&mut self) -> Case {
+        let pair = Vec::from_iter(self.guests.sample(&mut self.random, 2).cloned());
+        let [source, destination] = pair.try_into().unwrap();
+        let family = usize::from(self.chance(0.25));
+        let [from, to] =
+            [&source, &destination].map(|port| text(&addresses(port)[family]).parse().unwrap());
+        let (protocol, port) =
+            (self.pick(&["tcp", "tcp", "udp", "sctp", "icmp", "icmp", "gre"]), self.pick(&PORTS));
+        let mut case = Case { source, destination, from, to, protocol, port };
+        if self.chance(0.8)
+            && case.to.is_ipv4()
+            && let Some((floating, _)) =
+                self.floating.iter().find(|(_, guest)| *guest == case.destination)
+        {
+            case.to = text(&floating["floating_ip_address"]).parse().unwrap();
+            if self.chance(0.5) {
+                (case.protocol, case.port) = ("tcp", 80);
+            }
+        }
+        case
+    }
+}
+
+impl Case {
+    pub fn ask(&self, client: &Client) -> Value {
+        let question = json!({
+            "destination_port_id": id(&self.destination), "destination_ip": self.to,
+            "protocol": self.protocol, "port": self.port,
+        });
+        client.reach(&self.source, question)
+    }
+}
+
+/// The address that a guest asks for when it sends from one address to another.
+pub fn next_hop(from: IpAddr, to: IpAddr) -> IpAddr {
+    let subnet = IpNet::new(from, if from.is_ipv4() { 24 } else { 64 }).unwrap().trunc();
+    if subnet.contains(&to) { to } else { subnet.hosts().find(|it| *it != subnet.addr()).unwrap() }
+}

@@ -1,0 +1,158 @@
+//! `ovn-trace` gives a second opinion, from the flows that northd has made.
+
+use std::net::IpAddr;
+use std::process::Command;
+use std::time::{SystemTime, UNIX_EPOCH};
+
+use serde_json::Value;
+
+use super::topology::{Case, Topology, next_hop};
+use crate::support::*;
+
+const SEEDS: u64 = 10;
+const CASES_PER_SEED: usize = 100;
+
+/// A running `ovn-trace`, which has read the Southbound database once.
+struct Tracer<'a> {
+    cloud: &'a Cloud,
+    ports: Value,
+}
+
+impl<'a> Tracer<'a> {
+    fn start(cloud: &'a Cloud) -> Self {
+        let ports = cloud.list("port", "");
+        cloud.nbctl("--wait=sb sync");
+        teach_neighbours(cloud, &ports);
+        let mut command = Command::new("ovn-trace");
+        command.arg(format!("--db=unix:{}", cloud.socket("sb.sock").display()));
+        command.arg(format!("--unixctl={}", cloud.path("trace.ctl").display()));
+        output(command.args(["--detach", "--no-friendly-names", "-vconsole:off"]));
+        Self { cloud, ports }
+    }
+
+    fn control(&self) -> Command {
+        let mut command = Command::new("ovs-appctl");
+        command.arg("-t").arg(self.cloud.path("trace.ctl"));
+        command
+    }
+
+    /// The trace of a guest's packet, if it comes out at the port `to`.
+    fn delivers(&self, case: &Case, is_reply: bool, state: &str) -> Result<(), String> {
+        let mut ends = [(&case.source, case.from, 49_152), (&case.destination, case.to, case.port)];
+        ends.rotate_left(is_reply.into());
+        let [(sender, from, from_port), (receiver, to, to_port)] = ends;
+        let via = Value::from(next_hop(from, to).to_string());
+        let mut neighbours =
+            items(&self.ports).iter().filter(|it| it["network_id"] == sender["network_id"]);
+        let neighbour = neighbours.find(|it| items(&addresses(it)).contains(&via));
+        let mac = neighbour.map_or("02:00:00:00:00:99", |it| text(&it["mac_address"]));
+        let family = if from.is_ipv4() { 4 } else { 6 };
+        let protocol = match (case.protocol, family) {
+            ("gre", _) => "ip.proto == 47".into(),
+            ("icmp", 4) => format!("icmp4.type == {}", if is_reply { 0 } else { 8 }),
+            ("icmp", _) => format!("icmp6.type == {}", 128 + u8::from(is_reply)),
+            (name, _) => format!("{name}.src == {from_port} && {name}.dst == {to_port}"),
+        };
+        let packet = format!(
+            "inport == \"{}\" && eth.src == {} && eth.dst == {mac} && ip{family}.src == {from} \
+             && ip{family}.dst == {to} && ip.ttl == 16 && {protocol}",
+            id(sender),
+            text(&sender["mac_address"]),
+        );
+        let mut command = self.control();
+        command.args(["trace", "--minimal"]).args(["--ct", state].repeat(12));
+        let trace =
+            output(command.arg(format!("neutron-{}", text(&sender["network_id"]))).arg(packet));
+        // What a router makes of it, such as an ARP request, is not the packet.
+        let is_made_anew = ["arp {", "nd_ns {", "icmp4 {", "icmp6 {", "tcp_reset {"]
+            .iter()
+            .any(|it| trace.contains(it));
+        (trace.contains(&format!("output(\"{}\")", id(receiver))) && !is_made_anew)
+            .then_some(())
+            .ok_or(trace)
+    }
+}
+
+impl Drop for Tracer<'_> {
+    fn drop(&mut self) {
+        _ = self.control().arg("exit").output();
+    }
+}
+
+/// Routers find each other, and floating IPs, by ARP. A trace cannot, so they are told.
+fn teach_neighbours(cloud: &Cloud, ports: &Value) {
+    let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap().as_millis();
+    let routers = Vec::from_iter(
+        items(ports).iter().filter(|it| text(&it["device_owner"]).starts_with("network:router")),
+    );
+    let (floating, bindings) =
+        (cloud.list("floatingip", ""), cloud.southbound().rows("Port_Binding"));
+    let mut commands = Vec::new();
+    for (own, other) in
+        itertools::iproduct!(&routers, &routers).filter(|(a, b)| a["network_id"] == b["network_id"])
+    {
+        let name = format!("lrp-{}", id(own));
+        let datapath =
+            text(&bindings.iter().find(|it| it["logical_port"] == name).unwrap()["datapath"]);
+        let served = items(&floating).iter().filter(|it| {
+            it["router_id"] == other["device_id"]
+                && it["floating_network_id"] == other["network_id"]
+        });
+        let held = addresses(other);
+        for address in items(&held).iter().chain(served.map(|it| &it["floating_ip_address"])) {
+            let mac = &other["mac_address"];
+            commands.push(format!("create MAC_Binding logical_port={name} ip={address} mac={mac} datapath={datapath} timestamp={now}"));
+        }
+    }
+    // The host may have learnt some already.
+    cloud.sbctl(&format!("--all destroy MAC_Binding -- {}", commands.join(" -- ")));
+}
+
+#[test]
+fn it_agrees_with_ovn_trace_in_a_thousand_random_cases() {
+    let first: u64 = std::env::var("NUCLEON_SEED").map_or(0, |seed| seed.parse().unwrap());
+    let (mut allowed, mut disagreements) = (0, Vec::new());
+    for seed in first..first + SEEDS {
+        let cloud = Cloud::start();
+        let mut topology = Topology::build(&cloud, seed, HOST, 16);
+        topology.guests.iter().for_each(|guest| cloud.plug(guest));
+        topology
+            .guests
+            .iter()
+            .filter(|it| it["admin_state_up"] == true)
+            .for_each(|it| cloud.await_status(it, "ACTIVE"));
+        let tracer = Tracer::start(&cloud);
+        for _ in 0..CASES_PER_SEED {
+            let case = topology.case();
+            // A trace tracks no connection, so it cannot undo a translation on the reply.
+            let is_translated = !items(&addresses(&case.destination))
+                .iter()
+                .any(|it| text(it).parse::<IpAddr>() == Ok(case.to));
+            let traced = tracer.delivers(&case, false, "new").and_then(|()| match is_translated {
+                true => Ok(()),
+                false => tracer.delivers(
+                    &case,
+                    true,
+                    if topology.is_stateful { "est,rpl" } else { "new" },
+                ),
+            });
+            let answer = case.ask(&cloud);
+            allowed += usize::from(traced.is_ok());
+            if answer["reachable"] != traced.is_ok() {
+                disagreements.push(format!(
+                    "seed {seed}: {answer}\n{}",
+                    traced.err().unwrap_or("delivered".into())
+                ));
+            }
+        }
+    }
+    let total = SEEDS as usize * CASES_PER_SEED;
+    println!("{allowed} of {total} are allowed");
+    assert!(
+        disagreements.is_empty(),
+        "{} differ:\n{}",
+        disagreements.len(),
+        disagreements[..disagreements.len().min(6)].join("\n\n")
+    );
+    assert!(allowed * 3 >= total && (total - allowed) * 3 >= total);
+}
