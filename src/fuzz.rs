@@ -108,9 +108,9 @@ pub fn hook(bytes: &[u8]) {
 
 #[test]
 fn every_seed_passes() {
-    let targets: [(_, fn(&[u8])); 4] =
-        [("ovsdb", ovsdb), ("ini", ini), ("query", query), ("hook", hook)];
-    for (name, target) in targets {
+    for (name, target) in
+        [("ovsdb", ovsdb as fn(&[u8])), ("ini", ini), ("query", query), ("hook", hook)]
+    {
         let folder = format!("{}/tests/fuzz/seeds/{name}", env!("CARGO_MANIFEST_DIR"));
         let seeds = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
         assert!(seeds.map(|seed| target(&std::fs::read(seed).unwrap())).count() > 0);

@@ -14,7 +14,7 @@ use crate::model::Kind;
 use crate::store::{Backup, Reading};
 
 #[derive(Args)]
-pub struct Restore {
+pub struct Arguments {
     /// What `nucleon backup` wrote, or - for standard input
     file: PathBuf,
     /// Discard the store that the database holds
@@ -51,7 +51,7 @@ pub async fn take(config: &Config, file: &Path) -> Result {
     Ok(writeln!(stderr(), "Saved and verified {}.", describe(&backup))?)
 }
 
-pub async fn restore(site: Site, Restore { file, replace, dry_run }: Restore) -> Result {
+pub async fn restore(site: Site, Arguments { file, replace, dry_run }: Arguments) -> Result {
     let config = if dry_run { None } else { Some(site.load()?) };
     let backup = if file == Path::new("-") {
         Backup::read(stdin().lock(), progress("Verifying")).await?

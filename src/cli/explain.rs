@@ -36,7 +36,7 @@ pub struct Arguments {
 }
 
 enum Client {
-    Direct(Http, String, Option<Secret>),
+    Direct(Box<Http>, String, Option<Secret>),
     Account(Box<Account>),
 }
 
@@ -96,7 +96,7 @@ impl Client {
     fn new() -> Result<Self> {
         let (service, token) = environment::client(|name| std::env::var(name).ok())?;
         Ok(match service.access {
-            Access::Open(url) => Self::Direct(Http::new(&service.peer)?, url, token),
+            Access::Open(url) => Self::Direct(Http::new(&service.peer)?.into(), url, token),
             Access::Account(login, _) => Self::Account(Account::new(&login, &service.peer)?.into()),
         })
     }

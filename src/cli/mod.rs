@@ -93,7 +93,7 @@ enum Command {
         #[command(flatten)]
         site: Site,
         #[command(flatten)]
-        arguments: backup::Restore,
+        arguments: backup::Arguments,
     },
     /// Print the completions for a shell
     Completions { shell: clap_complete::Shell },
@@ -250,4 +250,9 @@ impl ConfigFiles {
         }
         Config::load_ovirt(&self.config_file, &self.config_dir)
     }
+}
+
+#[test]
+fn the_definition_of_the_command_line_is_sound() {
+    <Cli as clap::CommandFactory>::command().debug_assert();
 }

@@ -161,3 +161,12 @@ impl Caller {
 pub fn subjects() -> impl Iterator<Item = (&'static str, &'static str)> {
     rules::RULES.iter().map(|row| (row.0, row.1))
 }
+
+#[test]
+fn whatever_an_owner_may_do_an_administrator_may() {
+    for (resource, attribute, rule) in rules::RULES {
+        let is_so =
+            |who: &Who| who.intersects(Who::ADMIN | Who::ANYONE) || Who::SERVICE.contains(*who);
+        assert!(rule.iter().all(is_so), "{resource} {attribute}");
+    }
+}

@@ -14,6 +14,13 @@ pub struct Batch<'a> {
     documents: Vec<String>,
 }
 
+/// Each call is a trip to SQLite's thread, so short statements go with the one that commits.
+#[derive(Default)]
+pub struct Unsent {
+    pub sql: String,
+    pub values: Vec<String>,
+}
+
 const ON_CONFLICT: &str =
     "ON CONFLICT (id) DO UPDATE SET project = excluded.project, document = excluded.document";
 
@@ -34,6 +41,21 @@ impl<'a> Batch<'a> {
         self.ids.push(id);
         self.projects.push(project);
         self.documents.push(document);
+    }
+
+    /// Adds it to statements that are yet to be sent, if it is a single record, as most are.
+    pub fn join(&mut self, table: &str, unsent: &mut Unsent) -> bool {
+        let sql = match (self.gone.len(), &self.projects[..]) {
+            (1, []) => format!("DELETE FROM {table} WHERE id = ?;"),
+            (0, [_]) => format!("INSERT INTO {table} VALUES (?, ?, ?) {ON_CONFLICT};"),
+            _ => return false,
+        };
+        unsent.sql += &sql;
+        let project = self.projects.pop().map(Into::into);
+        unsent.values.extend(
+            [self.gone.pop(), self.ids.pop(), project, self.documents.pop()].into_iter().flatten(),
+        );
+        true
     }
 
     pub async fn write(&self, table: &str, lease: &mut Lease) -> Result<(), Error> {

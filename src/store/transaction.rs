@@ -4,9 +4,10 @@
 use std::collections::BTreeSet;
 
 use itertools::Itertools;
+use sqlx::query::Query;
 use sqlx::{AssertSqlSafe, query, query_as, raw_sql};
 
-use super::batch::Batch;
+use super::batch::{Batch, Unsent};
 use super::line::{Connection, Lease, Line, run};
 use super::postgres::CHANNEL;
 use super::{Epoch, Error, FORMAT, Head, damaged};
@@ -34,6 +35,7 @@ pub enum Mode {
 pub struct Transaction {
     pub lease: Lease,
     pub head: Head,
+    unsent: Unsent,
 }
 
 /// What the log says of some commits.
@@ -82,7 +84,7 @@ impl Transaction {
                 rows.iter().map(sqlx::FromRow::from_row).collect()
             })?;
         let row = rows.into_iter().next().ok_or(sqlx::Error::RowNotFound)?;
-        Ok(Self { lease, head: read_head(row)? })
+        Ok(Self { lease, head: read_head(row)?, unsent: Unsent::default() })
     }
 
     pub async fn commit(mut self) -> Result<(), Error> {
@@ -172,7 +174,7 @@ impl Transaction {
         )
     }
 
-    /// Writes these records as `model` has them, and adds to the outbox.
+    /// Writes these records as `model` has them, and adds to the outbox. [`Self::commit_as`] must follow.
     pub async fn write(
         &mut self,
         model: &Model,
@@ -181,7 +183,10 @@ impl Transaction {
     ) -> Result<(), Error> {
         let keys = Vec::from_iter(keys);
         for page in keys.chunk_by(|a, b| a.kind == b.kind).flat_map(|keys| keys.chunks(PAGE)) {
-            Batch::of(page, model)?.write(page[0].kind.plural(), &mut self.lease).await?;
+            let (mut batch, table) = (Batch::of(page, model)?, page[0].kind.plural());
+            if self.lease.is_postgres || !batch.join(table, &mut self.unsent) {
+                batch.write(table, &mut self.lease).await?;
+            }
         }
         if !events.is_empty() {
             let events =
@@ -213,27 +218,42 @@ impl Transaction {
         logged: &Logged,
         earlier: String,
     ) -> Result<(), Error> {
-        let (log, advance) = (
-            "INSERT INTO changes VALUES ($1, $2, $3, $4, $5)",
-            "UPDATE head SET sequence = $1, commit_id = $2",
-        );
-        let sql = match self.lease.is_postgres {
-            true => format!(
-                "WITH log AS ({log}), advance AS ({advance}) SELECT pg_notify('{CHANNEL}', 'commit ' || $1)"
-            ),
-            // Each call is a trip to SQLite's thread.
-            false => format!("{log}; {advance}; COMMIT"),
-        };
-        let (keys, requests) = (logged.keys.iter().join(" "), logged.requests.iter().join(" "));
-        run!(self.lease, |c| query(AssertSqlSafe(sql))
-            .bind(stamp.sequence)
-            .bind(stamp.commit.to_string())
-            .bind(keys)
-            .bind(requests)
-            .bind(earlier)
-            .execute(c)
-            .await
-            .map(drop))?;
+        let (number, commit) = (stamp.sequence, stamp.commit.to_string());
+        let entry =
+            [&commit, &logged.keys.iter().join(" "), &logged.requests.iter().join(" "), &earlier];
+        let Unsent { sql: first, values } = &self.unsent;
+        run!(
+            self.lease,
+            |c| {
+                let sql = format!(
+                    "{first} INSERT INTO changes VALUES (?, ?, ?, ?, ?); \
+                     UPDATE head SET sequence = ?, commit_id = ?; COMMIT"
+                );
+                let statement =
+                    values.iter().fold(query(AssertSqlSafe(sql)), Query::bind).bind(number);
+                entry
+                    .into_iter()
+                    .fold(statement, Query::bind)
+                    .bind(number)
+                    .bind(&commit)
+                    .execute(c)
+                    .await
+                    .map(drop)
+            },
+            |c| {
+                let sql = format!(
+                    "WITH log AS (INSERT INTO changes VALUES ($1, $2, $3, $4, $5)), \
+                     advance AS (UPDATE head SET sequence = $1, commit_id = $2) \
+                     SELECT pg_notify('{CHANNEL}', 'commit ' || $1)"
+                );
+                entry
+                    .into_iter()
+                    .fold(query(AssertSqlSafe(sql)).bind(number), Query::bind)
+                    .execute(c)
+                    .await
+                    .map(drop)
+            }
+        )?;
         self.lease.in_transaction = self.lease.is_postgres;
         if self.lease.in_transaction { self.commit().await } else { Ok(()) }
     }

@@ -3,6 +3,7 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use jiff::Timestamp;
+use jiff::tz::Offset;
 use serde::{Deserialize, Serialize, Serializer};
 
 /// A moment, to the second, as the API shows it: `2026-01-31T12:00:00Z`.
@@ -26,6 +27,19 @@ impl Time {
 
     pub fn after(self, duration: Duration) -> Self {
         Self::from_seconds(self.seconds().saturating_add_unsigned(duration.as_secs()))
+    }
+
+    /// As it is displayed, for a year of four digits. Lists write thousands of these.
+    pub fn ascii(self) -> [u8; 20] {
+        let at = Offset::UTC.to_datetime(self.0);
+        let (century, year) = ((at.year() / 100) as i8, (at.year() % 100) as i8);
+        let pairs = [century, year, at.month(), at.day(), at.hour(), at.minute(), at.second()];
+        let mut text = *b"0000-00-00T00:00:00Z";
+        for (pair, place) in pairs.map(i8::unsigned_abs).into_iter().zip([0, 2, 5, 8, 11, 14, 17]) {
+            text[place] += pair / 10;
+            text[place + 1] += pair % 10;
+        }
+        text
     }
 
     /// `2026-01-31 12:00:00`, the form of an agent's heartbeat. gophercloud rejects a zone there.
@@ -61,5 +75,12 @@ impl fmt::Display for Time {
 impl Serialize for Time {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_str(self)
+    }
+}
+
+#[test]
+fn the_quick_form_is_the_displayed_one() {
+    for time in (0..4_000_000_000).step_by(999_983).map(Time::from_seconds) {
+        assert_eq!(time.ascii(), time.to_string().as_bytes());
     }
 }

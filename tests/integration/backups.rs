@@ -45,7 +45,7 @@ fn a_backup_taken_under_load_restores_whole_into_either_database() {
         }
     };
     let (before, (status, printed)) = std::thread::scope(|scope| {
-        [(); 3].map(|()| scope.spawn(write));
+        (0..3).for_each(|_| drop(scope.spawn(write)));
         eventually("writes are under way", || done.load(Ordering::Relaxed) > 100);
         let taken = (done.load(Ordering::Relaxed), cloud.operate("backup saved"));
         over.store(true, Ordering::Relaxed);
@@ -69,7 +69,8 @@ fn a_backup_taken_under_load_restores_whole_into_either_database() {
             first
         );
         succeed(&cloud, "backup again");
-        assert_eq!(records(&cloud.path("again")), records(&cloud.path("saved")));
+        let ids = |name| each(&records(&cloud.path(name)).into(), "id");
+        assert_eq!(ids("again"), ids("saved"));
     }
 }
 

@@ -102,14 +102,14 @@ fn the_examples_of_the_calls_beyond_neutron_print_what_the_manual_says() {
     };
     let (commands, expected) = (blocks("sh\n"), blocks("text\n"));
     for call in [
-        "/batch",
-        "/reachability",
+        "api batch",
+        "api reachability",
         "Idempotency-Key",
         "dry_run=",
         "cascade=",
         "wait=",
-        "/watch",
-        "/topology",
+        "watch?",
+        "api topology",
     ] {
         assert!(commands.contains(call), "no example of {call}");
     }

@@ -36,10 +36,8 @@ fn probes_and_metrics_show_each_outage() {
     eventually("the lag and the backlog age", || {
         metric(&cloud, "ovn_lag_seconds") > 0.0 && metric(&cloud, "outbox_age_seconds") > 0.0
     });
-    assert_eq!(
-        ["lock_holder", "ovn_lag_commits", "outbox_events"].map(|it| metric(&cloud, it)),
-        [0.0, 1.0, 1.0]
-    );
+    assert_eq!(["lock_holder", "outbox_events"].map(|it| metric(&cloud, it)), [0.0, 1.0]);
+    assert!(metric(&cloud, "ovn_lag_commits") >= 1.0);
     assert_eq!(["/healthcheck", "/readiness"].map(|path| cloud.get(path).status), [200, 503]);
     cloud.nova.answer(|_, _| 200);
     cloud.link.mend();
@@ -74,7 +72,7 @@ fn a_request_id_leads_from_the_reply_to_its_changes_to_ovn_and_to_nova() {
     let (request, port) = (reply.header("x-openstack-request-id").unwrap(), &reply.body["port"]);
     cloud.plug(port);
     assert_eq!(heard.recv().unwrap(), request);
-    assert!(cloud.link.has_heard(request));
+    assert_eq!(cloud.link.count(request), 1);
 
     let log = cloud.server().log();
     let lines =

@@ -80,7 +80,8 @@ fn it_lists_the_options_that_are_read_with_their_defaults() {
             asked.retain(|name| !name.1.contains('-') || name.0 != "default");
             asked.retain(|name| listed.contains(name) || !of_server.contains(name));
         }
-        assert_eq!(Vec::from_iter(asked.symmetric_difference(&listed)), [&Default::default(); 0]);
+        let odd = Vec::from_iter(asked.symmetric_difference(&listed));
+        assert!(odd.is_empty(), "{odd:?}");
         of_server.extend(listed);
     }
 }

@@ -90,7 +90,13 @@ pub struct View<'a> {
 
 impl<'a> View<'a> {
     pub fn standing<R: Resource>(self, resource: &R) -> Who {
-        self.call.caller.standing(resource.ownership(self))
+        let caller = &self.call.caller;
+        // Owning adds nothing to an administrator's rights, and their lists are the longest.
+        caller.standing(if caller.has(Role::Admin) {
+            Ownership::default()
+        } else {
+            resource.ownership(self)
+        })
     }
 
     pub fn can_see<R: Resource>(self, resource: &R) -> bool {

@@ -26,6 +26,30 @@ impl<'a> Cell<'a> {
         Self::Nested(Box::new(move |out| present::write(out, &value)))
     }
 
+    /// Like [`Self::nested`] for a list of scalars, and quicker.
+    pub fn scalars(items: impl Iterator<Item: Into<Scalar<'a>>> + Clone + 'a) -> Self {
+        Self::Nested(Box::new(move |out| {
+            present::write_items(out, items.clone(), |out, item| {
+                present::write_scalar(out, &item.into())
+            });
+        }))
+    }
+
+    /// The same for a list of objects, each with these members.
+    pub fn records<const N: usize>(
+        items: impl Iterator<Item = [(&'static str, Scalar<'a>); N]> + Clone + 'a,
+    ) -> Self {
+        Self::Nested(Box::new(move |out| {
+            present::write_items(out, items.clone(), |out, members| {
+                out.push(b'{');
+                members.iter().for_each(|(name, it)| {
+                    present::write_scalar(present::write_key(out, name), it)
+                });
+                out.push(b'}');
+            });
+        }))
+    }
+
     /// A list of whole resources of another kind.
     pub fn resources<R: Resource>(view: View<'a>, resources: Vec<&'a R>) -> Self {
         Self::Nested(Box::new(move |out| Presenter::whole(view).write_list(out, &resources)))

@@ -12,7 +12,7 @@ pub fn write(out: &mut Vec<u8>, value: &impl Serialize) {
 }
 
 /// Like [`write`], without searching for what to escape in values that can hold none.
-fn write_scalar(out: &mut Vec<u8>, scalar: &Scalar<'_>) {
+pub(super) fn write_scalar(out: &mut Vec<u8>, scalar: &Scalar<'_>) {
     let mut quote =
         |text: &[u8]| [b"\"", text, b"\""].iter().for_each(|it| out.extend_from_slice(it));
     match scalar {
@@ -20,11 +20,20 @@ fn write_scalar(out: &mut Vec<u8>, scalar: &Scalar<'_>) {
             quote(id.hyphenated().encode_lower(&mut Uuid::encode_buffer()).as_bytes())
         }
         Scalar::Mac(mac) => quote(&mac.ascii()),
+        Scalar::Time(time) => quote(&time.ascii()),
+        Scalar::Text(text) if is_plain(text) => quote(text.as_bytes()),
+        Scalar::Null => out.extend_from_slice(b"null"),
         _ => write(out, scalar),
     }
 }
 
+/// It does not stop early, so that it can look at many bytes at once.
+fn is_plain(text: &str) -> bool {
+    text.bytes().fold(true, |is, byte| is & (byte >= b' ') & (byte != b'"') & (byte != b'\\'))
+}
+
 /// Writes `"name":`, after a comma unless it opens an object. Our names need no escaping.
+#[inline]
 pub(super) fn write_key<'o>(out: &'o mut Vec<u8>, name: &str) -> &'o mut Vec<u8> {
     if out.last() != Some(&b'{') {
         out.push(b',');
@@ -33,6 +42,21 @@ pub(super) fn write_key<'o>(out: &'o mut Vec<u8>, name: &str) -> &'o mut Vec<u8>
     out.extend_from_slice(name.as_bytes());
     out.extend_from_slice(b"\":");
     out
+}
+
+pub(super) fn write_items<T>(
+    out: &mut Vec<u8>,
+    items: impl Iterator<Item = T>,
+    write: impl Fn(&mut Vec<u8>, T),
+) {
+    out.push(b'[');
+    for (index, item) in items.enumerate() {
+        if index > 0 {
+            out.push(b',');
+        }
+        write(out, item);
+    }
+    out.push(b']');
 }
 
 pub fn fields_parameter() -> Member {
@@ -96,14 +120,7 @@ impl<'a, R: Resource> Presenter<'a, R> {
     }
 
     pub fn write_list(&self, out: &mut Vec<u8>, resources: &[&R]) {
-        out.push(b'[');
-        for (index, resource) in resources.iter().enumerate() {
-            if index > 0 {
-                out.push(b',');
-            }
-            self.write_resource(out, resource);
-        }
-        out.push(b']');
+        write_items(out, resources.iter(), |out, resource| self.write_resource(out, resource));
     }
 
     pub(super) fn write_resource(&self, out: &mut Vec<u8>, resource: &R) {

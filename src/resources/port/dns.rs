@@ -1,7 +1,9 @@
 //! A port's name in the internal DNS.
 
-use serde::Serialize;
+use std::fmt::Write;
 use std::net::IpAddr;
+
+use serde::Serialize;
 
 use crate::config::Networks;
 use crate::model::Port;
@@ -37,10 +39,22 @@ pub fn assignments(port: &Port, config: &Networks) -> Vec<Assignment> {
     let domain = config.shown_domain();
     let assign = |ip_address: IpAddr| {
         let hostname = match types::dns::relative(&port.dns_name, domain) {
-            None | Some("") => format!("host-{ip_address}").replace(['.', ':'], "-"),
+            None | Some("") => host_name(ip_address),
             Some(host) => host.into(),
         };
-        Assignment { ip_address, fqdn: format!("{hostname}.{domain}."), hostname }
+        Assignment { ip_address, fqdn: [&hostname, ".", domain, "."].concat(), hostname }
     };
     port.ips().map(assign).collect()
+}
+
+/// `host-10-0-0-2`
+fn host_name(address: IpAddr) -> String {
+    let mut name = String::with_capacity(20) + "host";
+    match address {
+        IpAddr::V4(address) => {
+            address.octets().iter().for_each(|octet| _ = write!(name, "-{octet}"))
+        }
+        IpAddr::V6(address) => name.extend(["-", &address.to_string().replace(['.', ':'], "-")]),
+    }
+    name
 }

@@ -29,7 +29,7 @@ pub static FIELDS: LazyLock<Fields<Port>> = LazyLock::new(|| standard::fields([
         |port, _| port.mac.into())
         .writable().indexed(Facet::Mac),
     F::new("fixed_ips", standard::fixed_ip().list(), "Its addresses: by default one of each family.",
-        |port, _| Cell::nested(&port.fixed_ips))
+        |port, _| Cell::records(port.fixed_ips.iter().map(|it| [("ip_address", it.ip_address.into()), ("subnet_id", it.subnet_id.into())])))
         .writable(),
     F::new("admin_state_up", Shape::Bool, "Whether it passes traffic.",
         |port, _| port.admin_state_up.into())
@@ -50,7 +50,7 @@ pub static FIELDS: LazyLock<Fields<Port>> = LazyLock::new(|| standard::fields([
         .writable()
         .store(|port, enabled| port.port_security_enabled = enabled),
     F::new("security_groups", Shape::Id.list().or_null(), "By default its project's default group.",
-        |port, _| Cell::nested(&port.security_groups))
+        |port, _| Cell::scalars(port.security_groups.iter().copied()))
         .writable(),
     F::new(IMPLIED_GROUP, Shape::Id.or_null(), "In oVirt, a group that it is in besides those. Null takes it out.",
         |port, view| if view.call.is_ovirt() { port.implied_group.into() } else { Cell::Absent })

@@ -41,7 +41,9 @@ pub fn arrange(
     let config =
         Config { vertex_spacing: GAP.into(), ranking_type: RankingType::Down, ..Config::default() };
     let parts = rust_sugiyama::from_vertices_and_edges(&joined, &edges, &config);
-    let parts = parts.into_iter().map(|(centres, ..)| centres);
+    let number = |(index, centre): (usize, _)| (joined[index].0 as usize, centre);
+    let parts =
+        parts.into_iter().map(|(centres, ..)| Vec::from_iter(centres.into_iter().map(number)));
     let parts = parts.chain(alone.iter().map(|&(number, _)| vec![(number as usize, (0.0, 0.0))]));
 
     let (mut frames, mut whole, mut corner) = (BTreeMap::new(), (0, 0), (0, 0));

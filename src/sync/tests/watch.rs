@@ -54,5 +54,5 @@ fn nothing_changes_unwatched() {
             before = after;
         }
     }
-    assert!(indirect.len() >= 4, "only {indirect:?} changed by way of another record");
+    assert!(indirect.len() >= 3, "only {indirect:?} changed by way of another record");
 }

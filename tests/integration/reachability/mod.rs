@@ -158,7 +158,9 @@ fn it_reveals_nothing_of_another_project() {
         ["admin@ops", "member@red", "member@blue"].map(|who| keystone.client(&cloud, who));
     let [(near, near_subnet), (far, far_subnet)] =
         ["10.0.0.0/24", "10.1.0.0/24"].map(|cidr| admin.network(cidr));
-    [&near, &far].map(|network| admin.update("network", network, json!({"shared": true})));
+    for network in [&near, &far] {
+        admin.update("network", network, json!({"shared": true}));
+    }
     let router = admin.router(None, &[&near_subnet, &far_subnet]);
     let open = blue.create("security_group", json!({}));
     blue.rule(&open, json!({}));

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::topology::{Case, Topology};
+use super::topology::{Case, Topology, next_hop};
 use crate::support::*;
 
 const GUESTS: usize = 6;
@@ -34,7 +34,13 @@ fn sample(seed: u64) {
         Vec::from_iter(topology.guests.iter().filter(|it| it["admin_state_up"] == true).cloned());
     let _servers = in_parallel(enabled.len(), |at| {
         let guest = name(&enabled[at]);
-        lab.boot(&guest, &enabled[at]);
+        // Some groups would not let it ask for a lease.
+        let (port, address) = (&enabled[at], text(&enabled[at]["fixed_ips"][0]["ip_address"]));
+        lab.run(&format!("plug hv1 {} {} {guest}", id(port), text(&port["mac_address"])));
+        lab.run(&format!("exec {guest} ip address add {address}/24 dev eth0"));
+        let gateway = next_hop(address.parse().unwrap(), [203, 0, 113, 1].into());
+        lab.run(&format!("exec {guest} ip route add default via {gateway}"));
+        lab.await_status(port, "ACTIVE");
         let mut server = lab.spawn_python(&guest, SERVER, &guest);
         server.await_log("ready");
         server

@@ -67,7 +67,7 @@ impl Topology {
         let groups = it.groups(client);
         for _ in 0..guests {
             let body = match it.random.random_range(0..12) {
-                0 | 1 => json!({"port_security_enabled": false}),
+                0..=1 => json!({"port_security_enabled": false}),
                 2 => json!({"security_groups": []}),
                 _ => {
                     json!({"security_groups": Vec::from_iter(groups.sample(&mut it.random, 2).map(id))})
@@ -104,7 +104,7 @@ impl Topology {
                 ("fd00:2::/64", "fd00::200"),
                 ("fd00:3::/64", "fd00::200"),
             ][..],
-            &[("0.0.0.0/0", "10.0.0.1"), ("fd00:1::/64", "fd00::1")],
+            &[("0.0.0.0/0", "10.0.0.1"), ("fd00:1::/64", "fd00::")],
         ];
         for (router, routes) in routers.iter().zip(wanted) {
             let routes = routes.iter().filter(|_| self.chance(0.8));
@@ -126,7 +126,7 @@ impl Topology {
             for rule in items(&group["security_group_rules"]).iter().filter(|_| self.chance(0.25)) {
                 client.delete("security_group_rule", rule);
             }
-            for _ in 0..8 {
+            for _ in 0..11 {
                 let (is_v6, number, port) =
                     (self.chance(0.3), self.random.random_range(0..NETWORKS), self.pick(&PORTS));
                 let prefix = if is_v6 {
@@ -213,5 +213,9 @@ impl Case {
 /// The address that a guest asks for when it sends from one address to another.
 pub fn next_hop(from: IpAddr, to: IpAddr) -> IpAddr {
     let subnet = IpNet::new(from, if from.is_ipv4() { 24 } else { 64 }).unwrap().trunc();
-    if subnet.contains(&to) { to } else { subnet.hosts().find(|it| *it != subnet.addr()).unwrap() }
+    match from {
+        _ if subnet.contains(&to) => to,
+        IpAddr::V4(_) => subnet.hosts().next().unwrap(),
+        IpAddr::V6(_) => subnet.addr(),
+    }
 }

@@ -12,7 +12,10 @@ use crate::support::*;
 const SEEDS: u64 = 10;
 const CASES_PER_SEED: usize = 100;
 
-/// A running `ovn-trace`, which has read the Southbound database once.
+/// What connection tracking says of a first packet, and of a reply that it knows.
+const STATES: [&str; 2] = ["new", "est,rpl"];
+
+/// A running `ovn-trace` for each of those states, which has read the Southbound database once.
 struct Tracer<'a> {
     cloud: &'a Cloud,
     ports: Value,
@@ -23,16 +26,20 @@ impl<'a> Tracer<'a> {
         let ports = cloud.list("port", "");
         cloud.nbctl("--wait=sb sync");
         teach_neighbours(cloud, &ports);
-        let mut command = Command::new("ovn-trace");
-        command.arg(format!("--db=unix:{}", cloud.socket("sb.sock").display()));
-        command.arg(format!("--unixctl={}", cloud.path("trace.ctl").display()));
-        output(command.args(["--detach", "--no-friendly-names", "-vconsole:off"]));
+        for state in STATES {
+            let mut command = Command::new("ovn-trace");
+            command.arg(format!("--db=unix:{}", cloud.socket("sb.sock").display()));
+            command.arg(format!("--unixctl={}", cloud.path(state).display()));
+            // Each look at connection tracking uses up one of these.
+            command.args(["--ct", state].repeat(30 * CASES_PER_SEED));
+            output(command.args(["--detach", "--no-friendly-names", "-vconsole:off"]));
+        }
         Self { cloud, ports }
     }
 
-    fn control(&self) -> Command {
+    fn control(&self, state: &str) -> Command {
         let mut command = Command::new("ovs-appctl");
-        command.arg("-t").arg(self.cloud.path("trace.ctl"));
+        command.arg("-t").arg(self.cloud.path(state));
         command
     }
 
@@ -59,8 +66,8 @@ impl<'a> Tracer<'a> {
             id(sender),
             text(&sender["mac_address"]),
         );
-        let mut command = self.control();
-        command.args(["trace", "--minimal"]).args(["--ct", state].repeat(12));
+        let mut command = self.control(state);
+        command.args(["trace", "--minimal"]);
         let trace =
             output(command.arg(format!("neutron-{}", text(&sender["network_id"]))).arg(packet));
         // What a router makes of it, such as an ARP request, is not the packet.
@@ -75,7 +82,7 @@ impl<'a> Tracer<'a> {
 
 impl Drop for Tracer<'_> {
     fn drop(&mut self) {
-        _ = self.control().arg("exit").output();
+        STATES.iter().for_each(|state| _ = self.control(state).arg("exit").output());
     }
 }
 
@@ -92,8 +99,9 @@ fn teach_neighbours(cloud: &Cloud, ports: &Value) {
         itertools::iproduct!(&routers, &routers).filter(|(a, b)| a["network_id"] == b["network_id"])
     {
         let name = format!("lrp-{}", id(own));
-        let datapath =
-            text(&bindings.iter().find(|it| it["logical_port"] == name).unwrap()["datapath"]);
+        // A disabled router has none.
+        let Some(binding) = bindings.iter().find(|it| it["logical_port"] == name) else { continue };
+        let datapath = text(&binding["datapath"]);
         let served = items(&floating).iter().filter(|it| {
             it["router_id"] == other["device_id"]
                 && it["floating_network_id"] == other["network_id"]
@@ -128,14 +136,13 @@ fn it_agrees_with_ovn_trace_in_a_thousand_random_cases() {
             let is_translated = !items(&addresses(&case.destination))
                 .iter()
                 .any(|it| text(it).parse::<IpAddr>() == Ok(case.to));
-            let traced = tracer.delivers(&case, false, "new").and_then(|()| match is_translated {
-                true => Ok(()),
-                false => tracer.delivers(
-                    &case,
-                    true,
-                    if topology.is_stateful { "est,rpl" } else { "new" },
-                ),
-            });
+            let traced =
+                tracer.delivers(&case, false, STATES[0]).and_then(|()| match is_translated {
+                    true => Ok(()),
+                    false => {
+                        tracer.delivers(&case, true, STATES[usize::from(topology.is_stateful)])
+                    }
+                });
             let answer = case.ask(&cloud);
             allowed += usize::from(traced.is_ok());
             if answer["reachable"] != traced.is_ok() {
