@@ -64,7 +64,9 @@ fi
 
 # The old package disables its unit as it goes, and ours has the same name.
 %pre ovirt-provider
-if systemctl is-enabled ovirt-provider-ovn.service >/dev/null 2>&1; then touch %{was_enabled}; fi
+if [ "$1" = 1 ] && systemctl is-enabled ovirt-provider-ovn.service >/dev/null 2>&1; then
+    touch %{was_enabled}
+fi
 
 %preun ovirt-provider
 [ "$1" != 0 ] || systemctl disable --now ovirt-provider-ovn.service >/dev/null 2>&1 || :
@@ -73,6 +75,9 @@ if systemctl is-enabled ovirt-provider-ovn.service >/dev/null 2>&1; then touch %
 if rm %{was_enabled} 2>/dev/null; then
     systemctl daemon-reload
     systemctl enable ovirt-provider-ovn.service && systemctl restart ovirt-provider-ovn.service || :
+elif [ -d /run/systemd/system ]; then
+    systemctl daemon-reload
+    systemctl try-restart ovirt-provider-ovn.service || :
 fi
 
 %files

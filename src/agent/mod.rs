@@ -18,6 +18,7 @@ mod view;
 use std::fs::{self, File};
 use std::sync::{Arc, Once};
 
+use rustix::fs::{Mode, OFlags};
 use tokio::sync::{mpsc, watch};
 use tokio::task::JoinSet;
 
@@ -144,7 +145,11 @@ impl Default for Agent {
 /// Two agents on one host would take each other's flows for stale ones.
 fn claim_host(config: &config::agent::Agent, chassis: &str) -> Result<File> {
     let path = config.state_path.join(format!("agent-{}.lock", chassis.replace('/', "_")));
-    let file = fs::create_dir_all(&config.state_path).and_then(|()| File::create(&path));
+    // The folder may be the server's, whose user must not choose what root opens.
+    let flags =
+        OFlags::RDONLY | OFlags::CREATE | OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::CLOEXEC;
+    let open = |()| Ok(File::from(rustix::fs::open(&path, flags, Mode::RUSR | Mode::WUSR)?));
+    let file = fs::create_dir_all(&config.state_path).and_then(open);
     let file = file.map_err(|error| {
         format!("cannot use {}: {error}; see [DEFAULT] state_path", path.display())
     })?;

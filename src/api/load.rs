@@ -123,11 +123,12 @@ impl Load {
 
     /// Counts what a reply holds until its client has read it.
     pub fn reply(&self, bytes: usize) -> Result<Share, Failure> {
-        self.replies.add_within(bytes, MAX_REPLY_BYTES)
+        let limit = if bytes <= SMALL_BODY_BYTES { usize::MAX } else { MAX_REPLY_BYTES };
+        self.replies.add_within(bytes, limit)
     }
 
     pub fn hold(&self, bytes: Vec<u8>) -> Result<Bytes, Failure> {
-        Ok(Bytes::from_owner(Reply { _share: self.reply(bytes.len())?, bytes }))
+        Ok(self.reply(bytes.len())?.with(bytes))
     }
 }
 
@@ -144,6 +145,13 @@ impl Gauge {
     fn add_within(&self, amount: usize, limit: usize) -> Result<Share, Failure> {
         let (share, level) = self.add(amount);
         if level <= limit { Ok(share) } else { Err(overloaded()) }
+    }
+}
+
+impl Share {
+    /// A reply that keeps this share until it has been sent.
+    pub fn with(self, bytes: Vec<u8>) -> Bytes {
+        Bytes::from_owner(Reply { _share: self, bytes })
     }
 }
 

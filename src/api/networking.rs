@@ -75,7 +75,8 @@ async fn serve(app: Arc<App>, operation: Arc<Operation>, request: Request) -> An
             Ok(listing::at(position, respond(operation.status, app.load.hold(reply)?)))
         }
         Handler::Read(read) => {
-            Ok(respond(operation.status, read(call.view(&app.store.snapshot().model))?))
+            let reply = read(call.view(&app.store.snapshot().model))?;
+            Ok(respond(operation.status, app.load.hold(reply)?))
         }
         Handler::List(list) => listing::serve(&app, list, call).await,
         Handler::Write(write) => writing::serve(&app, &operation, write, &parts, call).await,

@@ -15,7 +15,6 @@ use tokio::sync::mpsc;
 use tokio::task::coop::consume_budget;
 use tokio::time::{Instant, MissedTickBehavior, interval_at};
 
-use super::load::Share;
 use super::{Answer, App, Failure, listing, request, respond};
 use crate::policy::Caller;
 use crate::resources::Call;
@@ -40,8 +39,8 @@ struct Watcher {
     /// The last id that it was sent.
     told: Position,
     out: mpsc::Sender<String>,
-    /// The memory of the past that it has yet to be sent.
-    past: Option<Share>,
+    /// When its token was last checked.
+    checked: Instant,
 }
 
 pub async fn serve(app: Arc<App>, parts: Parts, call: &Call) -> Answer {
@@ -58,7 +57,7 @@ pub async fn serve(app: Arc<App>, parts: Parts, call: &Call) -> Answer {
             "The changes since that position are no longer known: list again.",
         )
     })?;
-    let (start, past) = (given.unwrap_or(feed.horizon()), Some(app.load.reply(feed.bytes())?));
+    let start = given.unwrap_or(feed.horizon());
     let (out, mut chunks) = mpsc::channel(2);
     // Something must come at once, or a proxy may hold back the headers.
     _ = out.try_send(if given.is_some() { ":\n\n".into() } else { bookmark(start) });
@@ -72,7 +71,7 @@ pub async fn serve(app: Arc<App>, parts: Parts, call: &Call) -> Answer {
         start,
         told: start,
         out: out.clone(),
-        past,
+        checked: Instant::now(),
     };
     tokio::spawn(async move {
         tokio::select! {
@@ -105,7 +104,7 @@ impl Watcher {
         loop {
             tokio::select! {
                 step = self.feed.next() => self.tell(step?).await?,
-                _ = reviews.tick() => self.review().await?,
+                _ = reviews.tick() => self.mark().await?,
             }
         }
     }
@@ -126,19 +125,29 @@ impl Watcher {
         if chunk.is_empty() { Some(()) } else { self.send(chunk).await }
     }
 
-    /// Ends the watch if the store is away, or the caller's rights have changed.
-    async fn review(&mut self) -> Option<()> {
-        let snapshot = self.app.store.current().await.ok()?;
-        let caller = request::caller(&self.app, &self.parts, &snapshot).await.ok()?;
-        (caller.roles == self.caller.roles).then_some(())?;
+    async fn mark(&mut self) -> Option<()> {
+        self.review().await?;
         let Some(position) = self.feed.position() else { return Some(()) };
-        self.past = None;
         let is_news = std::mem::replace(&mut self.told, position) != position;
         self.send(if is_news { bookmark(position) } else { ":\n\n".into() }).await
     }
 
+    /// Ends the watch if the store is away, or the caller's rights have changed.
+    async fn review(&mut self) -> Option<()> {
+        self.checked = Instant::now();
+        let snapshot = self.app.store.current().await.ok()?;
+        let caller = request::caller(&self.app, &self.parts, &snapshot).await.ok()?;
+        (caller.roles == self.caller.roles).then_some(())
+    }
+
     async fn send(&mut self, chunk: String) -> Option<()> {
-        self.out.send_timeout(chunk, PATIENCE).await.ok()
+        if self.checked.elapsed() > REVIEW {
+            self.review().await?;
+        }
+        tokio::select! {
+            () = self.feed.overrun() => None,
+            sent = self.out.send_timeout(chunk, PATIENCE) => sent.ok(),
+        }
     }
 }
 

@@ -13,10 +13,10 @@ use tokio::time::timeout;
 use uuid::Uuid;
 
 use super::{Answer, App, Failure, respond};
-use crate::model::{Fork, Model};
+use crate::model::{Fork, Key, Kind, Model};
 use crate::ovn::audience;
 use crate::resources::terms::{Deed, Terms};
-use crate::resources::{self, AnyWriter, Call, Operation, changes};
+use crate::resources::{AnyWriter, Call, Operation, changes};
 use crate::store::{Origin, Receipt};
 
 pub const KEY: &str = "idempotency-key";
@@ -32,12 +32,12 @@ type Models = Box<[Model; 2]>;
 
 /// Why a fork is dropped.
 enum Dropped {
-    Refused(resources::Error),
+    Refused(Failure),
     Rehearsed(Deed, Models),
 }
 
 pub async fn serve(
-    app: &App,
+    app: &Arc<App>,
     operation: &Operation,
     write: AnyWriter,
     parts: &Parts,
@@ -46,34 +46,42 @@ pub async fn serve(
     let terms = Terms::read(operation, &call, parts.headers.get(KEY).map(HeaderValue::as_bytes))?;
     let (wait, origin) = (terms.wait, origin(parts, &call, terms.memo()));
     let _place = wait.map(|_| app.load.wait()).transpose()?;
-    let own_call = call.clone();
+    let (own_app, own_call) = (app.clone(), call.clone());
     let change = move |fork: &mut Fork| {
         // Holding a Model makes the fork copy what it changes, so this is only done at need.
         let before = (terms.is_dry_run || wait.is_some()).then(|| Model::clone(fork));
-        let deed = terms.perform(&write, fork, &own_call).map_err(Dropped::Refused)?;
+        let deed =
+            terms.perform(&write, fork, &own_call).map_err(|it| Dropped::Refused(it.into()))?;
+        // With no room for its reply, a write is not made.
+        let room = own_app.load.reply(deed.reply.len()).map_err(Dropped::Refused)?;
         match before.map(|before| Box::new([before, Model::clone(fork)])) {
             Some(models) if terms.is_dry_run => Err(Dropped::Rehearsed(deed, models)),
-            models => Ok((deed, models)),
+            models => Ok((deed, models, room)),
         }
     };
-    let ((Deed { reply, keys, is_repeat }, models), receipt) =
+    let ((Deed { reply, keys, is_repeat }, models, room), receipt) =
         match app.store.write(origin, change).await? {
             Ok(done) => done,
-            Err(Dropped::Refused(error)) => return Err(error.into()),
+            Err(Dropped::Refused(failure)) => return Err(failure),
             Err(Dropped::Rehearsed(deed, models)) => {
                 let reply = app.load.aside(move || rehearsal(deed, &models, &call)).await?;
                 return Ok(respond(operation.rehearsal_status(), app.load.hold(reply)?));
             }
         };
-    let (mut response, receipt) = (respond(operation.status, reply), Receipt { keys, ..receipt });
+    let (mut response, mut receipt) =
+        (respond(operation.status, room.with(reply)), Receipt { keys, ..receipt });
     if is_repeat {
         flag(&mut response, REPLAYED);
     }
     let outcome = match models.zip(wait) {
         Some((mut models, limit)) => {
-            if is_repeat {
-                // What it changed is no longer known, so all that it touched counts.
+            // An earlier try may have made the change, so all that it concerns counts.
+            if is_repeat || receipt.keys.is_empty() {
                 models[0] = Model::default();
+                let ids = call.path.iter().filter_map(|it| it.parse().ok());
+                let named =
+                    ids.flat_map(|uuid| Kind::ALL.iter().map(move |&kind| Key { kind, uuid }));
+                receipt.keys.extend(named.filter(|&key| models[1].standard(key).is_some()));
             }
             await_hosts(app, &receipt, models, limit).await
         }

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+use super::details::Details;
 use crate::types::words;
 
 /// The host that a port is meant for, and how it is to be plugged there.
@@ -12,7 +13,7 @@ pub struct Binding {
     pub vnic_type: VnicType,
     pub profile: Map<String, Value>,
     pub vif_type: VifType,
-    pub vif_details: Map<String, Value>,
+    pub vif_details: Details,
 }
 
 words! {

@@ -10,6 +10,7 @@ mod adoption;
 mod agent;
 mod binding;
 mod claims;
+mod details;
 mod event;
 mod flavor;
 mod floating_ip;
@@ -192,6 +193,17 @@ macro_rules! kinds {
             }
         }
 
+        impl Loading {
+            pub fn add(&mut self, kind: Kind, document: &str) -> serde_json::Result<()> {
+                match kind { $(Kind::$record => serde_json::from_str::<$record>(document).map(|it| self.put(it)),)* }
+            }
+
+            pub fn finish(mut self) -> Model {
+                $(self.0.$table.build_index();)*
+                self.0
+            }
+        }
+
         impl Fork {
             pub fn edit_standard(&mut self, key: Key, change: impl FnOnce(&mut Standard)) {
                 match key.kind {
@@ -351,6 +363,17 @@ impl Model {
             claimed.into_iter().for_each(|(pool, number)| self.claims.claim(pool, number));
         }
         R::table_mut(self).set(id, record);
+    }
+}
+
+/// A Model that is being read from the store. It has no indexes until it is whole.
+#[derive(Default)]
+pub struct Loading(Model);
+
+impl Loading {
+    fn put<R: Record>(&mut self, record: R) {
+        record.claims().into_iter().for_each(|(pool, number)| self.0.claims.claim(pool, number));
+        R::table_mut(&mut self.0).add_unindexed(record);
     }
 }
 

@@ -3,7 +3,7 @@
 use std::iter::Rev;
 use std::ops::Bound::{self, Excluded, Included};
 
-use itertools::Either;
+use itertools::{Either, Itertools};
 use rpds::{RedBlackTreeMapSync, RedBlackTreeSetSync};
 use uuid::Uuid;
 
@@ -140,6 +140,22 @@ impl<R: Record> Table<R> {
     pub(super) fn document(&self, id: Id<R>) -> serde_json::Result<Option<(&str, String)>> {
         let Some(record) = self.get(id) else { return Ok(None) };
         Ok(Some((&record.standard().project, serde_json::to_string(record)?)))
+    }
+
+    /// Adds a record, and leaves it to [`Self::build_index`].
+    pub(super) fn add_unindexed(&mut self, record: R) {
+        self.records.insert_mut(record.id(), record);
+    }
+
+    /// In order, as each entry then takes the path of the last, which is several times quicker.
+    pub(super) fn build_index(&mut self) {
+        let entries = self.records.iter().flat_map(|(id, record)| {
+            facets(Some(record)).into_iter().map(|(facet, value)| (facet, value, *id))
+        });
+        for (facet, value, id) in entries.sorted_unstable() {
+            recount(&mut self.counts, facet, &value, 1);
+            self.index.insert_mut((facet, value.into_owned(), id));
+        }
     }
 
     pub(super) fn set(&mut self, id: Id<R>, record: Option<R>) {

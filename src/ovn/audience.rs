@@ -17,11 +17,17 @@ pub fn audience(keys: &[Key], models: [&Model; 2], config: &Config) -> BTreeSet<
     let mut hosts = BTreeSet::new();
     for (model, other) in [(before, after), (after, before)] {
         let mut audience = Audience { model, hosts: &mut hosts, crowds: BTreeSet::new() };
-        dirty
-            .units
-            .iter()
-            .filter_map(|unit| Unit::key(*unit))
-            .for_each(|key| _ = audience.add(key, other));
+        for &unit in &dirty.units {
+            match unit {
+                Unit::Record(key) => _ = audience.add(key, other),
+                Unit::DropGroup => model
+                    .ports
+                    .iter()
+                    .filter(|it| it.is_filtered())
+                    .for_each(|it| audience.add_port(it)),
+                Unit::LogMeter | Unit::Names(_) => {}
+            }
+        }
     }
     hosts
 }

@@ -17,6 +17,12 @@ pub enum Effect {
     Disable,
 }
 
+/// Whether an option changes the routes that a guest is given.
+pub fn steers(option: &DhcpOption) -> bool {
+    let is_route = |name| matches!(name, "router" | "classless_static_route");
+    matches!(effect(option), Ok(Some(Effect::Set(name, _) | Effect::Unset(name))) if is_route(name))
+}
+
 #[derive(Clone, Copy)]
 enum Type {
     Address,

@@ -78,6 +78,7 @@ impl Datum {
         let mut members: Vec<Atom> = members.into_iter().map(Into::into).collect();
         members.sort_unstable();
         members.dedup();
+        members.shrink_to_fit();
         Self::Set(members)
     }
 
@@ -86,6 +87,7 @@ impl Datum {
             pairs.into_iter().map(|(key, value)| (key.into(), value.into())).collect();
         pairs.sort_unstable();
         pairs.dedup_by(|a, b| a.0 == b.0);
+        pairs.shrink_to_fit();
         Self::Map(pairs)
     }
 

@@ -35,7 +35,12 @@ impl Framer {
             }
             if self.depth == 0 {
                 let end = std::mem::take(&mut self.scanned) + offset + 1;
-                return Ok(Some(self.buffer.split_to(end).freeze()));
+                let message = self.buffer.split_to(end).freeze();
+                // What is left would keep all the memory of a first, large reply.
+                if end > 1 << 20 {
+                    self.buffer = self.buffer[..].into();
+                }
+                return Ok(Some(message));
             }
         }
         self.scanned = self.buffer.len();

@@ -1,6 +1,7 @@
 //! Several writes on one fork, so that all commit or none does.
 
 use std::sync::LazyLock;
+use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -15,6 +16,8 @@ use crate::model::Fork;
 const SUBJECT: &str = "batch";
 /// For the replies and for what references stand for, which a short request could make huge.
 const MAX_BYTES: usize = 16 << 20;
+/// Every other write waits meanwhile, and small requests can name large resources.
+const MAX_TIME: Duration = Duration::from_secs(2);
 
 #[derive(Deserialize)]
 struct Request {
@@ -71,10 +74,21 @@ fn run(fork: &mut Fork, call: &Call) -> Result<Reply> {
         let message = "A token with access rules cannot make a batch, whose paths they do not see.";
         return Err(Error::new(403, "PolicyNotAuthorized", message));
     }
+    if call.revision.is_some() {
+        return Err(Error::malformed(
+            "A batch takes no If-Match: give a request a revision_number",
+        ));
+    }
+    let start = Instant::now();
     let requests: Vec<Request> =
         Input::read(&request(), Some(SUBJECT), &call.body)?.get("requests")?.unwrap_or_default();
     let (mut batch, call) = (Batch::default(), Call { body: Value::Null, ..call.clone() });
     for (index, request) in requests.into_iter().enumerate() {
+        if start.elapsed() > MAX_TIME {
+            return Err(Error::malformed(format!(
+                "A batch can take {MAX_TIME:?} at most: split it"
+            )));
+        }
         let name = request.name.as_ref().map(|name| format!(" ({name})")).unwrap_or_default();
         batch.add(request, fork, &call).map_err(|error| Error {
             message: format!("requests[{index}]{name}: {}", error.message),
@@ -103,8 +117,8 @@ impl Batch {
             return Err(Error::attribute("body", "it must be an object, and a DELETE has none"));
         }
         self.resolve(&mut body)?;
-        let envelope = body.as_object().and_then(|body| body.values().next());
-        self.resources += envelope.and_then(Value::as_array).map_or(1, Vec::len);
+        let members = body.as_object().into_iter().flat_map(|body| body.values());
+        self.resources += members.filter_map(Value::as_array).map(Vec::len).sum::<usize>().max(1);
         if self.resources > MAX_BULK {
             return Err(Error::malformed(format!(
                 "A batch can write {MAX_BULK} resources at most"

@@ -1,7 +1,8 @@
 //! The form of a backup: lines of JSON, the same for either database.
 //!
-//! A header comes first, then each record, then each event of the outbox, and last the SHA-256 of
-//! those lines. Documents are as the store had them, so an old backup needs only the migrations.
+//! A header comes first, then each record, each event of the outbox and the log's commits, and last
+//! the SHA-256 of those lines. Documents are as the store had them, so an old backup needs only
+//! the migrations.
 
 use std::io::{BufRead, Read, Write};
 
@@ -22,6 +23,8 @@ pub enum Entry {
     NucleonBackup(Header),
     Record(Row),
     Event(Box<RawValue>),
+    /// The numbers and ids of the commits in the log, by which the restore guard knows its past.
+    Commits(Vec<(i64, Uuid)>),
     Sha256(String),
 }
 

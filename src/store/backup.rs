@@ -8,7 +8,7 @@ use sqlx::{AssertSqlSafe, query_as, query_scalar};
 use super::archive::{Entry, Header, Row, Writer};
 use super::line::{Connection, run};
 use super::transaction::PAGE;
-use super::{Error, Head, Reading, damaged, schema};
+use super::{Error, Head, Reading, damaged, memos, schema};
 use crate::ovn::guard::Stamp;
 use crate::types::Time;
 
@@ -47,12 +47,21 @@ impl Reading {
             writer
                 .write(&Entry::Event(RawValue::from_string(event).map_err(damaged("outbox"))?))?;
         }
+        let sql = "SELECT sequence, commit_id FROM changes ORDER BY sequence";
+        let commits: Vec<(i64, String)> =
+            run!(self.transaction.lease, |c| query_as(sql).fetch_all(c).await)?;
+        let commits = commits.into_iter().map(|(number, id)| id.parse().map(|id| (number, id)));
+        writer.write(&Entry::Commits(
+            commits.collect::<Result<_, _>>().map_err(damaged("change log"))?,
+        ))?;
         writer.finish()
     }
 
     pub(super) async fn page(&mut self, table: &str, after: String) -> Result<Vec<Row>, Error> {
+        // A memo may have megabytes.
+        let size = if table == memos::TABLE { 50 } else { PAGE };
         let sql = AssertSqlSafe(format!(
-            "SELECT id, project, document FROM {table} WHERE id > $1 ORDER BY id LIMIT {PAGE}"
+            "SELECT id, project, document FROM {table} WHERE id > $1 ORDER BY id LIMIT {size}"
         ));
         let rows: Vec<(String, String, String)> =
             run!(self.transaction.lease, |c| query_as(sql).bind(after).fetch_all(c).await)?;

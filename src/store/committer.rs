@@ -216,7 +216,7 @@ impl Committer {
             group.add(job, &base.head);
         }
         let requests = group.audits.iter().map(|audit| audit.origin.request).collect();
-        let logged = Logged { keys: std::mem::take(&mut group.changes.keys), requests };
+        let logged = Logged { keys: std::mem::take(&mut group.changes.keys), requests, bytes: 0 };
         let outcome = self.commit(transaction, &mut group, logged).await;
         match outcome {
             Ok(sequence) => group.audits.iter().for_each(|audit| audit.log(sequence)),
@@ -234,7 +234,7 @@ impl Committer {
         &self,
         mut transaction: Transaction,
         Group { model, changes: Changes { events, .. }, memos, .. }: &mut Group,
-        logged: Logged,
+        mut logged: Logged,
     ) -> Result<i64, Error> {
         let head = transaction.head.clone();
         if logged.keys.is_empty() && events.is_empty() && !memos.has_fresh() {
@@ -245,9 +245,10 @@ impl Committer {
         let stamp =
             Stamp { sequence: head.stamp.sequence + 1, commit: Uuid::new_v4(), ..head.stamp };
         let earlier = history::earlier(&logged.keys, &self.known().model)?;
+        logged.bytes = earlier.len() as i64;
         transaction.write(model, &logged.keys, events).await?;
         memos.write(&mut transaction.lease).await?;
-        if let Err(error) = transaction.commit_as(stamp, &logged, earlier).await
+        if let Err(error) = transaction.commit_as(stamp, &logged, Some(earlier)).await
             && !self.has_committed(stamp).await.map_err(|_| Error::Unknown)?
         {
             return Err(error);
@@ -265,7 +266,8 @@ impl Committer {
     }
 
     fn publish(&self, model: Model, head: Head, loads: u64, logged: Logged) {
-        let snapshot = Arc::new(Snapshot { model, head, serial: self.known().serial + 1, loads });
+        let (serial, turnover) = (self.known().serial + 1, self.known().turnover + logged.bytes);
+        let snapshot = Arc::new(Snapshot { model, head, serial, loads, turnover });
         self.publisher.send_replace(snapshot.clone());
         _ = self.commits.send(Commit { snapshot, logged: logged.into(), steps: Arc::default() });
     }
@@ -288,7 +290,14 @@ impl Group {
         };
         let mut fork = Fork::new(&self.model, Time::now(), rand::random());
         fork.request = origin.as_ref().map(|origin| origin.request);
-        fork.memo = origin.as_ref().and_then(|origin| self.memos.get(origin.memo?));
+        match origin
+            .as_ref()
+            .and_then(|origin| origin.memo)
+            .map_or(Ok(None), |id| self.memos.get(id))
+        {
+            Ok(memo) => fork.memo = memo,
+            Err(error) => return drop(done.send(Err(error))),
+        }
         // After a panic the fork is dropped, so nothing half-done is ever seen.
         match catch_unwind(AssertUnwindSafe(|| change(&mut fork))) {
             Err(_) => drop(done.send(Err(Error::Abandoned))),

@@ -38,6 +38,8 @@ pub enum Error {
     Halted(String),
     #[error("too many writes are waiting")]
     Busy,
+    #[error("too many watches are catching up")]
+    Crowded,
     #[error("another worker has taken over")]
     Deposed,
     #[error("the write was abandoned")]

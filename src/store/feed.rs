@@ -4,16 +4,17 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use tokio::sync::broadcast;
+use tokio::sync::{broadcast, watch};
 
 use super::follower::Commit;
-use super::history::{Position, Replay, Step};
+use super::history::{MAX_BYTES, Position, Replay, Step};
 use super::line::Line;
 use super::{Error, Snapshot, Store};
 
 pub struct Feed {
     line: Line,
     commits: broadcast::Receiver<Commit>,
+    newest: watch::Receiver<Arc<Snapshot>>,
     /// Where it stands once the steps below have been taken.
     current: Arc<Snapshot>,
     past: Option<Replay>,
@@ -27,11 +28,21 @@ impl Store {
     pub async fn feed(&self, from: Option<Position>) -> Result<Option<Feed>, Error> {
         let (commits, current) = (self.commits.subscribe(), self.snapshot());
         let from = from.unwrap_or(Position::of(current.head.stamp));
-        let Some(past) = Replay::read(&self.history, from, &current).await? else {
+        let Some(past) = Replay::read(&self.history, from, &current, Some(&self.replays)).await?
+        else {
             return Ok(None);
         };
-        let (line, past) = (self.history.clone(), Some(past));
-        Ok(Some(Feed { line, commits, current, past, recent: VecDeque::new(), arrived: None }))
+        let (line, past) = (self.chores.clone(), Some(past));
+        let newest = self.snapshots.clone();
+        Ok(Some(Feed {
+            line,
+            commits,
+            newest,
+            current,
+            past,
+            recent: VecDeque::new(),
+            arrived: None,
+        }))
     }
 }
 
@@ -46,9 +57,10 @@ impl Feed {
         Position::of(self.current.head.stamp)
     }
 
-    /// About how much of the past it holds.
-    pub fn bytes(&self) -> usize {
-        self.past.as_ref().map_or(0, |past| past.bytes)
+    /// Resolves once the commits that wait for it hold too much memory.
+    pub async fn overrun(&mut self) {
+        let limit = self.current.turnover + MAX_BYTES;
+        _ = self.newest.wait_for(|snapshot| snapshot.turnover > limit).await;
     }
 
     /// `None` once it cannot go on without a gap. Cancelling it loses nothing.
@@ -85,7 +97,8 @@ impl Feed {
             // This server caught up with several at once. One feed parts them for all.
             _ => {
                 let part = async || {
-                    let mut replay = Replay::read(&self.line, self.horizon(), to).await.ok()??;
+                    let mut replay =
+                        Replay::read(&self.line, self.horizon(), to, None).await.ok()??;
                     std::iter::from_fn(|| replay.step().transpose()).map(Result::ok).collect()
                 };
                 commit.steps.get_or_init(part).await.clone()

@@ -6,9 +6,11 @@
 use std::collections::{BTreeSet, HashMap};
 use std::fmt;
 use std::str::FromStr;
+use std::sync::Arc;
 
 use itertools::Itertools;
 use sqlx::{query_as, query_scalar};
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::task::spawn_blocking;
 
 use super::line::{Connection, Line, run};
@@ -18,7 +20,10 @@ use crate::model::{Key, Kind, Model};
 use crate::ovn::guard::Stamp;
 
 /// The most of the log that is read for one reader. One that is further behind must list again.
-const MAX_BYTES: i64 = 32 << 20;
+pub const MAX_BYTES: i64 = 32 << 20;
+/// For all readers together. Small replays are bounded by the number of readers, and not counted.
+pub const ALL_BYTES: usize = 128 << 20;
+const SMALL_BYTES: i64 = 128 << 10;
 
 /// How far someone has read: `SEQUENCE.COMMIT`, and within that commit `.KIND.ID`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -52,8 +57,7 @@ pub struct Replay {
     newest: Model,
     /// The next is the last.
     commits: Vec<(Position, Vec<(Key, Outcome)>)>,
-    /// About how much memory it holds.
-    pub bytes: usize,
+    _room: Option<OwnedSemaphorePermit>,
 }
 
 type Entry = (i64, String, String, Option<String>);
@@ -92,39 +96,58 @@ pub fn earlier(keys: &BTreeSet<Key>, before: &Model) -> Result<String, Error> {
 
 impl Replay {
     /// The commits from a position to a snapshot, or `None` if the log does not lead there.
-    pub async fn read(line: &Line, from: Position, to: &Snapshot) -> Result<Option<Self>, Error> {
+    pub async fn read(
+        line: &Line,
+        from: Position,
+        to: &Snapshot,
+        room: Option<&Arc<Semaphore>>,
+    ) -> Result<Option<Self>, Error> {
         let (newest, last) = (to.model.clone(), Position::of(to.head.stamp));
         if from == last {
-            return Self::rewind(newest, &[], 0).map(Some);
+            return Self::rewind(newest, &[], None).map(Some);
         }
         let first = from.sequence.saturating_add(from.within.is_none().into());
         let mut transaction = Transaction::begin(line, Mode::Read).await?;
-        let sql = "SELECT coalesce(sum(octet_length(keys) + octet_length(earlier)), 0) \
-                   FROM changes WHERE sequence BETWEEN $1 AND $2";
-        let bytes: i64 = run!(transaction.lease, |c| {
-            query_scalar(sql).bind(first).bind(last.sequence).fetch_one(c).await
-        })?;
-        let mut entries = Vec::<Entry>::new();
-        if bytes <= MAX_BYTES {
-            let sql = "SELECT sequence, commit_id, keys, earlier FROM changes \
-                       WHERE sequence BETWEEN $1 AND $2 ORDER BY sequence";
-            entries = run!(transaction.lease, |c| {
-                query_as(sql).bind(from.sequence).bind(last.sequence).fetch_all(c).await
-            })?;
+        let start = transaction.commit_at(from.sequence).await?;
+        let mut bytes = i64::MAX;
+        if start.is_some_and(|commit| commit.as_fields().0 == from.commit) {
+            let sql = "SELECT coalesce(sum(octet_length(keys) + octet_length(earlier)), 0) \
+                       FROM changes WHERE sequence BETWEEN $1 AND $2";
+            bytes = run!(transaction.lease, |c| query_scalar(sql)
+                .bind(first)
+                .bind(last.sequence)
+                .fetch_one(c)
+                .await)?;
         }
+        if bytes > MAX_BYTES {
+            return transaction.commit().await.map(|()| None);
+        }
+        let room = room.filter(|_| bytes > SMALL_BYTES).cloned();
+        let room = room
+            .map(|it| it.try_acquire_many_owned(bytes as u32))
+            .transpose()
+            .map_err(|_| Error::Crowded)?;
+        let sql = "SELECT sequence, commit_id, keys, earlier FROM changes \
+                   WHERE sequence BETWEEN $1 AND $2 ORDER BY sequence";
+        let entries: Vec<Entry> = run!(transaction.lease, |c| query_as(sql)
+            .bind(first)
+            .bind(last.sequence)
+            .fetch_all(c)
+            .await)?;
         transaction.commit().await?;
-        let ends = [entries.first(), entries.last()].map(|it| Position::of_entry(it?).ok());
-        entries.retain(|entry| entry.0 >= first);
-        let is_whole = ends == [Some(Position { within: None, ..from }), Some(last)]
-            && entries.iter().all(|entry| entry.3.is_some());
-        if !is_whole {
+        let end = entries.last().map(Position::of_entry).transpose()?;
+        if end != Some(last) || entries.iter().any(|entry| entry.3.is_none()) {
             return Ok(None);
         }
-        let rewind = move || Self::rewind(newest, &entries, bytes as usize).map(Some);
+        let rewind = move || Self::rewind(newest, &entries, room).map(Some);
         spawn_blocking(rewind).await.map_err(|_| Error::Abandoned)?
     }
 
-    fn rewind(newest: Model, entries: &[Entry], bytes: usize) -> Result<Self, Error> {
+    fn rewind(
+        newest: Model,
+        entries: &[Entry],
+        _room: Option<OwnedSemaphorePermit>,
+    ) -> Result<Self, Error> {
         let (mut oldest, mut commits) = (HashMap::new(), Vec::new());
         for entry @ (_, _, keys, earlier) in entries.iter().rev() {
             let lines = earlier.iter().flat_map(|lines| lines.lines());
@@ -143,7 +166,7 @@ impl Replay {
         for (key, document) in oldest {
             model.restore(key, document.as_deref()).map_err(damaged(key))?;
         }
-        Ok(Self { model, newest, commits, bytes })
+        Ok(Self { model, newest, commits, _room })
     }
 
     pub fn step(&mut self) -> Result<Option<Step>, Error> {

@@ -3,7 +3,7 @@
 
 use std::collections::HashMap;
 
-use sqlx::query;
+use sqlx::{AssertSqlSafe, query, query_as};
 use uuid::Uuid;
 
 use super::batch::Batch;
@@ -14,11 +14,14 @@ use crate::model::Memo;
 use crate::types::Time;
 
 pub const TABLE: &str = "memos";
+/// What is read for one group, the smallest first. The requests of the rest must come again.
+const MAX_BYTES: usize = 16 << 20;
 
 /// Those that one group of writes has asked for or made.
 #[derive(Default)]
 pub struct Memos {
     known: HashMap<Uuid, Memo>,
+    unread: Vec<Uuid>,
     /// The new ones, each with its project.
     fresh: Vec<(Uuid, String)>,
 }
@@ -29,17 +32,38 @@ impl Memos {
         if ids.is_empty() {
             return Ok(memos);
         }
-        for (id, document) in transaction.documents(TABLE, &ids).await? {
-            let memo: Memo = serde_json::from_str(&document).map_err(damaged(TABLE))?;
-            if memo.expires > Time::now().seconds() {
-                memos.known.insert(id.parse().map_err(damaged(TABLE))?, memo);
+        let sql = |test| {
+            AssertSqlSafe(format!(
+                "SELECT id, CASE WHEN sum(octet_length(document)) OVER \
+                 (ORDER BY octet_length(document), id) - octet_length(document) < {MAX_BYTES} \
+                 THEN document END FROM memos WHERE id {test}"
+            ))
+        };
+        let rows: Vec<(String, Option<String>)> = run!(
+            transaction.lease,
+            |c| query_as(sql("IN (SELECT value FROM json_each($1))"))
+                .bind(serde_json::json!(ids).to_string())
+                .fetch_all(c)
+                .await,
+            |c| query_as(sql("= ANY($1)")).bind(&ids).fetch_all(c).await
+        )?;
+        for (id, document) in rows {
+            let id = id.parse().map_err(damaged(TABLE))?;
+            match document
+                .map(|it| serde_json::from_str::<Memo>(&it))
+                .transpose()
+                .map_err(damaged(TABLE))?
+            {
+                Some(memo) if memo.expires <= Time::now().seconds() => {}
+                Some(memo) => drop(memos.known.insert(id, memo)),
+                None => memos.unread.push(id),
             }
         }
         Ok(memos)
     }
 
-    pub fn get(&self, id: Uuid) -> Option<Memo> {
-        self.known.get(&id).cloned()
+    pub fn get(&self, id: Uuid) -> Result<Option<Memo>, Error> {
+        if self.unread.contains(&id) { Err(Error::Busy) } else { Ok(self.known.get(&id).cloned()) }
     }
 
     /// The first under an id stands.

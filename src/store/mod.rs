@@ -26,7 +26,7 @@ mod transaction;
 use std::sync::Arc;
 use std::time::Duration;
 
-use tokio::sync::{broadcast, mpsc, oneshot, watch};
+use tokio::sync::{Semaphore, broadcast, mpsc, oneshot, watch};
 
 use crate::config::Database;
 use crate::model::{Fork, Key, Model};
@@ -82,6 +82,8 @@ pub struct Snapshot {
     serial: u64,
     /// Counts the times that the log did not lead here from the last snapshot, as after a restore.
     loads: u64,
+    /// Counts the bytes of the records that have been replaced, which older snapshots still hold.
+    turnover: i64,
 }
 
 impl Snapshot {
@@ -112,6 +114,8 @@ pub struct Store {
     pulse: Line,
     /// For feeds, whose long reads must hold up nothing else.
     history: Line,
+    /// Bytes of memory for the past that feeds have yet to give.
+    replays: Arc<Semaphore>,
 }
 
 impl Store {
@@ -131,6 +135,7 @@ impl Store {
             head: transaction.head.clone(),
             serial: 0,
             loads: 0,
+            turnover: 0,
         };
         transaction.commit().await?;
 
@@ -155,6 +160,7 @@ impl Store {
             chores,
             pulse,
             history,
+            replays: Semaphore::new(history::ALL_BYTES).into(),
         })
     }
 

@@ -56,17 +56,20 @@ impl Store {
         transaction.commit().await.map(|()| id)
     }
 
-    /// Forgets old commits, and expired idempotency keys.
-    pub async fn trim(&self) -> Result<(), Error> {
-        let delete = "DELETE FROM changes WHERE sequence <= $1";
-        let shorten = "UPDATE changes SET earlier = NULL WHERE sequence IN (SELECT sequence FROM \
+    /// Only a worker that has passed the restore guard may forget commits.
+    pub async fn trim_log(&self) -> Result<(), Error> {
+        let sql = "DELETE FROM changes WHERE sequence <= (SELECT sequence FROM head) - $1";
+        let mut lease = self.chores.lease().await?;
+        run!(lease, |c| query(sql).bind(LOG_LENGTH).execute(c).await.map(drop))
+    }
+
+    /// Forgets the oldest earlier states of records, and expired idempotency keys.
+    pub async fn tidy(&self) -> Result<(), Error> {
+        let sql = "UPDATE changes SET earlier = NULL WHERE sequence IN (SELECT sequence FROM \
             (SELECT sequence, sum(octet_length(earlier)) OVER (ORDER BY sequence DESC) AS bytes \
             FROM changes WHERE octet_length(earlier) > 0) AS sizes WHERE bytes > $1)";
-        let through = self.snapshot().head.stamp.sequence - LOG_LENGTH;
         let mut lease = self.chores.lease().await?;
-        for (sql, bound) in [(delete, through), (shorten, LOG_BYTES)] {
-            run!(lease, |c| query(sql).bind(bound).execute(c).await.map(drop))?;
-        }
+        run!(lease, |c| query(sql).bind(LOG_BYTES).execute(c).await.map(drop))?;
         memos::trim(&mut lease).await
     }
 

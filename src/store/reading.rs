@@ -68,7 +68,13 @@ impl Reading {
         if head.format < FORMAT {
             return Err(Error::Older(head.format));
         }
-        Ok(Snapshot { model: self.transaction.load().await?, head, serial: 0, loads: 0 })
+        Ok(Snapshot {
+            model: self.transaction.load().await?,
+            head,
+            serial: 0,
+            loads: 0,
+            turnover: 0,
+        })
     }
 
     /// The id of a commit, while it is in the log.

@@ -9,6 +9,7 @@ use std::io::{BufRead, BufReader};
 use std::path::Path;
 
 use sqlx::{AssertSqlSafe, query, raw_sql};
+use uuid::Uuid;
 
 use super::archive::{Entry, Header, Reader, Row, unusable};
 use super::batch::Batch;
@@ -16,7 +17,7 @@ use super::line::{Connection, Lease, Line, Target, run};
 use super::reading::tables;
 use super::sqlite::MIGRATOR;
 use super::transaction::{Logged, Mode, PAGE, Transaction};
-use super::{Error, FORMAT, LOCAL, Reading, damaged, memos, prepare, schema};
+use super::{Error, FORMAT, Head, LOCAL, Reading, damaged, memos, prepare, schema};
 use crate::config::Database;
 use crate::model::{Event, Kind, Model};
 use crate::ovn::guard::Stamp;
@@ -28,6 +29,7 @@ pub struct Backup {
     pub model: Model,
     events: Vec<Event>,
     memos: Vec<Row>,
+    commits: Vec<(i64, Uuid)>,
 }
 
 impl Backup {
@@ -39,7 +41,7 @@ impl Backup {
             return Err(unusable(format!("it has format {format}, which a later nucleon wrote")));
         }
         let line = Line::new(&Target::Sqlite(":memory:".into()), LOCAL);
-        stage(&mut line.lease().await?, reader, &header, progress).await?;
+        let commits = stage(&mut line.lease().await?, reader, &header, progress).await?;
         let mut staged = Reading::on(&line).await?.ok_or(Error::Abandoned)?;
         let model = staged.snapshot().await.map_err(unusable)?.model;
         let mut memos = Vec::<Row>::new();
@@ -53,7 +55,7 @@ impl Backup {
         let events = staged.events().await?;
         let events =
             events.iter().map(|event| serde_json::from_str(event).map_err(damaged("outbox")));
-        Ok(Self { header, model, memos, events: events.collect::<Result<_, _>>()? })
+        Ok(Self { header, model, memos, commits, events: events.collect::<Result<_, _>>()? })
     }
 
     /// Whether a file begins as one does.
@@ -72,11 +74,14 @@ impl Backup {
 
     /// A server that is using the database loads it anew, and its worker's term ends.
     pub async fn restore(&self, database: &Database, may_replace: bool) -> Result<(), Error> {
+        let check = |head: &Head| {
+            (may_replace || head.stamp.sequence == 0).then_some(()).ok_or(Error::Occupied)
+        };
+        // First without migrating it, which would stop the servers of an older version.
+        Reading::open(database).await?.map_or(Ok(()), |store| check(store.head()))?;
         let line = Line::new(&prepare(database).await?, LOCAL);
         let mut transaction = Transaction::begin(&line, Mode::Write).await?;
-        if transaction.head.stamp.sequence > 0 && !may_replace {
-            return Err(Error::Occupied);
-        }
+        check(&transaction.head)?;
         let tables =
             Kind::ALL.iter().map(|kind| kind.plural()).chain(["changes", "outbox", memos::TABLE]);
         empty(&mut transaction.lease, tables).await?;
@@ -84,24 +89,34 @@ impl Backup {
         for page in self.memos.chunks(PAGE) {
             insert(&mut transaction.lease, page).await?;
         }
+        for (number, id) in self.commits.iter().filter(|(number, _)| *number < self.header.sequence)
+        {
+            let sql = "INSERT INTO changes VALUES ($1, $2, '', '', NULL)";
+            run!(transaction.lease, |c| query(sql)
+                .bind(number)
+                .bind(id.to_string())
+                .execute(c)
+                .await
+                .map(drop))?;
+        }
         let sql = "UPDATE head SET store = $1, token_key = $2, epoch = epoch + 1, halted = NULL";
         let (store, key) = (self.header.store.to_string(), self.header.token_key.expose());
         run!(transaction.lease, |c| query(sql).bind(store).bind(key).execute(c).await.map(drop))?;
-        transaction.commit_as(self.stamp(), &Logged::default(), String::new()).await
+        transaction.commit_as(self.stamp(), &Logged::default(), None).await
     }
 }
 
-/// Migration N makes format N.
+/// Returns the commits. Migration N makes format N.
 async fn stage(
     lease: &mut Lease,
     mut reader: Reader<impl BufRead>,
     header: &Header,
     progress: impl Fn(u64, u64),
-) -> Result<(), Error> {
+) -> Result<Vec<(i64, Uuid)>, Error> {
     migrate(lease, header.format).await?;
     let tables = tables(lease).await?;
     empty(lease, schema::of_records(&tables).map(String::as_str)).await?;
-    let (mut rows, mut read) = (Vec::<Row>::new(), 0);
+    let (mut rows, mut commits, mut read) = (Vec::<Row>::new(), Vec::new(), 0);
     loop {
         let entry = reader.read()?;
         let continues = matches!((&entry, rows.first()), (Some(Entry::Record(row)), Some(first))
@@ -119,12 +134,13 @@ async fn stage(
                 let sql = "INSERT INTO outbox (event) VALUES ($1)";
                 run!(lease, |c| query(sql).bind(event.get()).execute(c).await.map(drop))?;
             }
+            Some(Entry::Commits(all)) => commits = all,
             Some(_) => return Err(unusable("it holds something that its format does not have")),
             None => break,
         }
     }
     run!(lease, |c| schema::first_head().execute(c).await.map(drop))?;
-    migrate(lease, FORMAT).await
+    migrate(lease, FORMAT).await.map(|()| commits)
 }
 
 async fn migrate(lease: &mut Lease, format: i64) -> Result<(), Error> {

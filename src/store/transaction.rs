@@ -11,7 +11,7 @@ use super::batch::{Batch, Unsent};
 use super::line::{Connection, Lease, Line, run};
 use super::postgres::CHANNEL;
 use super::{Epoch, Error, FORMAT, Head, damaged};
-use crate::model::{Event, Key, Kind, Model};
+use crate::model::{Event, Key, Kind, Loading, Model};
 use crate::ovn::guard::Stamp;
 use crate::types::RequestId;
 
@@ -43,6 +43,8 @@ pub struct Transaction {
 pub struct Logged {
     pub keys: BTreeSet<Key>,
     pub requests: Vec<RequestId>,
+    /// The size of the records that they replaced.
+    pub bytes: i64,
 }
 
 /// The last commit, outside any transaction.
@@ -97,7 +99,7 @@ impl Transaction {
         if self.head.format > FORMAT {
             return Err(Error::Newer(self.head.format));
         }
-        let mut model = Model::default();
+        let mut model = Loading::default();
         for &kind in Kind::ALL {
             let sql = format!(
                 "SELECT id, document FROM {} WHERE id > $1 ORDER BY id LIMIT {PAGE}",
@@ -111,26 +113,32 @@ impl Transaction {
                         .fetch_all(c)
                         .await)?;
                 after = rows.last().filter(|_| rows.len() == PAGE).map(|(id, _)| id.clone());
-                restore(&mut model, kind, rows)?;
+                for (id, document) in rows {
+                    model
+                        .add(kind, &document)
+                        .map_err(damaged(format_args!("{}/{id}", kind.name())))?;
+                }
             }
         }
-        Ok(model)
+        Ok(model.finish())
     }
 
     /// What the commits after `stamp` changed, or `None` if the log does not hold that commit.
     pub async fn changed_since(&mut self, stamp: Stamp) -> Result<Option<Logged>, Error> {
-        let sql =
-            "SELECT commit_id, keys, requests FROM changes WHERE sequence >= $1 ORDER BY sequence";
-        let rows: Vec<(String, String, String)> =
+        let sql = "SELECT commit_id, keys, requests, CAST(octet_length(earlier) AS BIGINT) \
+                   FROM changes WHERE sequence >= $1 ORDER BY sequence";
+        let rows: Vec<(String, String, String, Option<i64>)> =
             run!(self.lease, |c| query_as(sql).bind(stamp.sequence).fetch_all(c).await)?;
         let Some(((commit, ..), later)) = rows.split_first() else { return Ok(None) };
         if *commit != stamp.commit.to_string() || stamp.store != self.head.stamp.store {
             return Ok(None);
         }
-        let keys = later.iter().flat_map(|(_, keys, _)| keys.split_whitespace());
-        let requests = later.iter().flat_map(|(.., requests)| requests.split_whitespace());
+        // Of a commit that came back with a restore, only the id is known.
+        let Some(bytes) = later.iter().map(|row| row.3).sum() else { return Ok(None) };
+        let keys = later.iter().flat_map(|row| row.1.split_whitespace());
+        let requests = later.iter().flat_map(|row| row.2.split_whitespace());
         let requests = requests.filter_map(|request| request.parse().ok()).collect();
-        Ok(keys.map(str::parse).try_collect().ok().map(|keys| Logged { keys, requests }))
+        Ok(keys.map(str::parse).try_collect().ok().map(|keys| Logged { keys, requests, bytes }))
     }
 
     /// The id of a commit, while it is in the log.
@@ -158,7 +166,7 @@ impl Transaction {
     }
 
     /// The id and the document of each of these that a table has.
-    pub async fn documents(
+    async fn documents(
         &mut self,
         table: &str,
         ids: &[String],
@@ -216,11 +224,11 @@ impl Transaction {
         mut self,
         stamp: Stamp,
         logged: &Logged,
-        earlier: String,
+        earlier: Option<String>,
     ) -> Result<(), Error> {
         let (number, commit) = (stamp.sequence, stamp.commit.to_string());
-        let entry =
-            [&commit, &logged.keys.iter().join(" "), &logged.requests.iter().join(" "), &earlier];
+        let (keys, requests) = (logged.keys.iter().join(" "), logged.requests.iter().join(" "));
+        let entry = [Some(&commit), Some(&keys), Some(&requests), earlier.as_ref()];
         let Unsent { sql: first, values } = &self.unsent;
         run!(
             self.lease,

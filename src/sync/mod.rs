@@ -29,7 +29,7 @@ use std::time::{Duration, Instant};
 
 use tokio::sync::{Notify, watch};
 use tokio::task::JoinSet;
-use tokio::time::{sleep_until, timeout};
+use tokio::time::{sleep, sleep_until, timeout};
 
 use crate::config::Config;
 use crate::model::{Agent, Hosts, Kind};
@@ -46,6 +46,8 @@ pub use retry::Retry;
 const APPLY_PATIENCE: Duration = Duration::from_secs(2);
 /// How long a start waits for the restore guard and for the first look at the hosts.
 const START_PATIENCE: Duration = Duration::from_secs(5);
+/// OVN takes longer than that to describe a cloud of more ports, so such a start waits less.
+const LARGE_CLOUD: (usize, Duration) = (50_000, Duration::from_secs(1));
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -163,6 +165,7 @@ impl Worker {
         let mut loops = JoinSet::new();
         loops.spawn(leader::run(context.clone()));
         loops.spawn(lag::run(context.clone()));
+        loops.spawn(tidy(context.clone()));
         loops.spawn(confirmation::run(context.clone()));
         if let Some(southbound) = &context.southbound {
             loops.spawn(agents::run(context.clone(), southbound.clone()));
@@ -180,7 +183,8 @@ impl Worker {
                     .await;
             }
         };
-        _ = timeout(START_PATIENCE, ready).await;
+        let is_large = context.store.snapshot().model.total(Kind::Port) > LARGE_CLOUD.0;
+        _ = timeout(if is_large { LARGE_CLOUD.1 } else { START_PATIENCE }, ready).await;
         Ok(Self { context, _loops: loops })
     }
 
@@ -228,6 +232,14 @@ impl Worker {
             receipt.keys.iter().all(|&key| snapshot.model.refusal(key).is_none())
         };
         receipt.keys.is_empty() || timeout(APPLY_PATIENCE, applied).await.unwrap_or(false)
+    }
+}
+
+/// It goes on through an outage of OVN, as writes do. What fails now is done next time.
+async fn tidy(context: Arc<Context>) {
+    loop {
+        sleep(context.config.agent_down_time.min(Duration::from_secs(30))).await;
+        _ = context.store.tidy().await;
     }
 }
 

@@ -84,7 +84,7 @@ impl<'a> Writer<'a> {
                 self.transact(self.fence.heartbeat()).await??;
                 // A log that cannot be trimmed now will be next time.
                 let store = self.context.store.clone();
-                tokio::spawn(async move { store.trim().await });
+                tokio::spawn(async move { store.trim_log().await });
             }
             if retry_due <= now {
                 retry_due = now + RETRY_REFUSED;

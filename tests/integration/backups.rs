@@ -104,6 +104,8 @@ fn after_an_old_backup_the_operator_sees_what_ovn_would_lose_and_decides() {
     let old = cloud.create("network", json!({}));
     succeed(&cloud, "backup saved");
     let new = cloud.create("network", json!({}));
+    (0..3).for_each(|_| _ = cloud.create("address_scope", json!({"ip_version": 4})));
+    succeed(&cloud, "backup later");
     succeed(&cloud, "restore saved --replace");
     eventually("the guard stops the service", || cloud.get("networks").status == 503);
     assert!(cloud.operate("doctor").1.contains("nucleon sync force"));
@@ -116,6 +118,11 @@ fn after_an_old_backup_the_operator_sees_what_ovn_would_lose_and_decides() {
     succeed(&cloud, "sync force --yes");
     eventually("OVN follows the store", || cloud.northbound().rows("Logical_Switch").len() == 1);
     assert_eq!(cloud.list("network", ""), json!([old]));
+
+    // The later backup has more commits, and not the one that OVN is now written from.
+    cloud.create("network", json!({}));
+    succeed(&cloud, "restore later --replace");
+    eventually("the guard stops it again", || cloud.get("networks").status == 503);
 }
 
 /// Later versions must open this file as it is, and answer as the one beside it says.

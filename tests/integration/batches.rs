@@ -59,7 +59,7 @@ fn one_refusal_undoes_all_and_says_which_it_was() {
             "as a whole",
         ),
         (
-            json!({"method": "POST", "path": "networks", "body": {"networks": vec![json!({}); 5000]}}),
+            json!({"method": "POST", "path": "networks", "body": {"a": [], "networks": vec![json!({}); 5000]}}),
             400,
             "5000",
         ),
@@ -68,6 +68,7 @@ fn one_refusal_undoes_all_and_says_which_it_was() {
         let message = text(&refusal["NeutronError"]["message"]);
         assert!(message.starts_with("requests[5]") && message.contains(cause), "{message}");
     }
+    cloud.with("if-match", "revision_number=1").post("batch", batch(&topology())).expect(400);
     assert_eq!((cloud.commits(), cloud.list("network", "")), (commits, json!([])));
 }
 

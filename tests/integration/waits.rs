@@ -33,11 +33,12 @@ fn the_flows_are_on_the_host_when_it_answers_and_a_silent_host_holds_up_only_its
         assert!(flows.contains(&format!("tp_dst={port}")));
     }
     assert_eq!(pending(&add_rule(&cloud, &far, 22, "1")), (Some("true"), Some("silent")));
-    let disable = cloud.put(
-        &format!("ports/{}?wait=1", id(&stranded)),
-        json!({"port": {"admin_state_up": false}}),
-    );
-    assert_eq!(pending(&disable), (Some("true"), Some("silent")));
+    // The second changes nothing, and must not pass for confirmed.
+    for _ in 0..2 {
+        let disable = json!({"port": {"admin_state_up": false}});
+        let reply = cloud.put(&format!("ports/{}?wait=1", id(&stranded)), disable);
+        assert_eq!(pending(&reply), (Some("true"), Some("silent")));
+    }
     assert_eq!(pending(&cloud.post("networks?wait=true", json!({"network": {}}))), (None, None));
     for wait in ["121", "-1", "soon"] {
         assert!(add_rule(&cloud, &near, 23, wait).refused(400, "HTTPBadRequest").contains("wait"));

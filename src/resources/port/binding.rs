@@ -37,11 +37,7 @@ pub fn bound(binding: Binding, port: &Port, model: &Model, call: &Call) -> Resul
         None if call.is_ovirt() && call.hosts.is_empty() => (VifType::Ovs, Value::Null),
         None => (VifType::Failed, Value::Null),
     };
-    Ok(Binding {
-        vif_type,
-        vif_details: details.as_object().cloned().unwrap_or_default(),
-        ..binding
-    })
+    Ok(Binding { vif_type, vif_details: details.into(), ..binding })
 }
 
 /// OVN reads a comma in a host name as a list of hosts.

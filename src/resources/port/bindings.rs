@@ -186,7 +186,7 @@ fn activate(fork: &mut Fork, call: &Call) -> Result<Reply> {
     port.inactive_bindings.retain(|other| other.host != port.binding.host);
     if !old.binding.host.is_empty() {
         let mut left = Binding { vif_type: VifType::Unbound, ..old.binding.clone() };
-        left.vif_details.clear();
+        left.vif_details = Default::default();
         left.profile.remove("migrating_to");
         port.inactive_bindings.push(left);
     }

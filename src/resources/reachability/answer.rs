@@ -4,13 +4,15 @@
 //! whatever lies between is one `hidden` hop. Any other walk is cut where it leaves the caller's
 //! sight, so the answer is the same whoever has the address, and whatever they allow.
 
+use std::net::IpAddr;
+
 use serde_json::{Value, json};
 
 use super::SUBJECT;
 use super::question::{Question, is_open};
 use super::routing::no_route;
 use super::walk::{End, Hop, Obstacle, Outcome, Place, Reason, Walk};
-use crate::model::{Agent, Direction, Key, Kind, Network, Port};
+use crate::model::{Agent, Direction, Facet, Kind, Network, Port, Router};
 use crate::resources::changes;
 use crate::resources::common::{Member, Reply, Result, Shape, View, reply};
 
@@ -78,21 +80,15 @@ fn censor<'a>(
 ) -> Outcome<End<'a>> {
     let (view, to, wanted) = (walk.view, question.packet.destination.ip(), question.destination);
     let has_arrived = match (wanted, walk.arrival, &outcome) {
-        (Some(wanted), Some(port), _) => port.id == wanted.id,
-        (Some(wanted), None, Ok(End::Router)) => {
-            walk.hops.last().map(|it| it.place.key) == wanted.router().map(Key::of)
-        }
+        (Some(wanted), _, Ok(End::Router(router, _))) => wanted.router() == Some(router.id),
+        (Some(wanted), ..) => walk.has_reached(wanted),
         (None, Some(port), _) => is_open(view, port),
         _ => false,
     };
     if has_arrived {
         return outcome;
     }
-    // A port of the cloud is not to be found by the way out, unless that is where its address is.
-    let is_inside = wanted.is_some_and(|port| port.ips().any(|own| own == to));
-    if let Some((router, hops)) = walk.exit.filter(|_| is_inside)
-        && walk.hops[..hops].iter().all(|hop| is_in_sight(&hop.place, view))
-    {
+    if let Some((router, hops)) = wanted.and_then(|port| wrong_turn(walk, port, to)) {
         walk.hops.truncate(hops);
         walk.hops[hops - 1].note = "would send it out by its gateway".into();
         return no_route(router, to);
@@ -127,26 +123,45 @@ fn censor<'a>(
     }
 }
 
-fn send_reply(source: &Port, walk: &Walk<'_>, end: &End<'_>) -> Outcome {
+/// The router that sent it out of the cloud for want of a route, if nothing out there could lead back
+/// to `port` at this address, and how many hops led to that router.
+fn wrong_turn<'a>(walk: &Walk<'a>, port: &Port, to: IpAddr) -> Option<(&'a Router, usize)> {
+    let (model, (router, hops)) = (walk.model(), walk.exit?);
+    let subnet = port.fixed_ips.iter().find(|it| it.ip_address == to)?.subnet_id;
+    let routers = model.ports.with(Facet::Routed, subnet).filter_map(|it| model.get(it.router()?));
+    let mut gateways =
+        routers.filter(|it| walk.view.can_see(*it)).filter_map(|it| it.gateway.as_ref());
+    let is_known_outside =
+        model.is_physical(port.network_id) || gateways.any(|it| to.is_ipv6() || !it.enable_snat);
+    let is_seen = |hop: &Hop| is_in_sight(&hop.place, walk.view);
+    let mut further = walk.hops[hops..].iter().take_while(|hop| is_seen(hop));
+    let goes_on = further.any(|hop| hop.place.key.kind == Kind::Router);
+    (!is_known_outside && !goes_on && walk.hops[..hops].iter().all(is_seen))
+        .then_some((router, hops))
+}
+
+fn send_reply<'a>(source: &Port, walk: &Walk<'a>, end: &End<'a>) -> Outcome {
     let mut back = walk.back();
-    let End::Port(port) = end else {
-        // We cannot follow it back, but it must get in.
-        back.packet = walk.translations.first().map_or(walk.packet, |first| first.1).reply();
-        return back.filter(source, Direction::Ingress);
+    let (outcome, place) = match *end {
+        End::Port(port) => (back.send(port), Place::of(port, &port.name)),
+        End::Router(router, port) => (back.answer(router, port), Place::of(router, &router.name)),
+        End::Outside => {
+            // We cannot follow it back, but it must get in.
+            back.packet = walk.translations.first().map_or(walk.packet, |first| first.1).reply();
+            return back.filter(source, Direction::Ingress);
+        }
     };
-    let outcome = back.send(port);
     let to = walk.packet.source.ip();
-    match (back.arrival, outcome, back.exit) {
-        (Some(port), outcome, _) if port.id == source.id => outcome.map(drop),
+    match (back.arrival, outcome, wrong_turn(&back, source, to)) {
+        (_, outcome, _) if back.has_reached(source) => outcome.map(drop),
         (.., Some((router, _))) => no_route(router, to),
         (None, Err(obstacle), _) => Err(obstacle),
         (arrival, ..) => {
             let reason = if arrival.is_some() { Reason::NoRoute } else { Reason::Unknown };
-            let message = format!("What the port sends to {to} goes elsewhere.");
-            Place::of(*port, &port.name).blocks(
+            place.blocks(
                 reason,
-                message,
-                "Give its subnet a host route back.",
+                format!("What it sends to {to} goes elsewhere."),
+                "Give it a route back.",
             )
         }
     }

@@ -3,6 +3,7 @@
 use std::net::IpAddr;
 
 use super::packet::Packet;
+use super::question::is_open;
 use super::walk::{Outcome, Place, Reason, Walk};
 use crate::model::{Direction, Facet, Model, Port, SecurityGroup, Traffic};
 use crate::types::ip::Family;
@@ -42,6 +43,10 @@ impl Walk<'_> {
         let rule =
             |group: &SecurityGroup| model.rules_of(group.id).find(|rule| allows(&rule.traffic));
         if let Some((group, rule)) = groups.iter().find_map(|group| Some((*group, rule(group)?))) {
+            // Even a group that the caller may see would give away a stranger's port.
+            if !is_open(self.view, port) {
+                return Ok(());
+            }
             let by = if self.view.can_see(rule) {
                 format!(", by rule {}", rule.id)
             } else {

@@ -7,6 +7,7 @@ use ipnet::IpNet;
 use super::packet::Packet;
 use super::walk::{Outcome, Place, Reason, Walk};
 use crate::model::{Facet, Model, Network, Port, Router};
+use crate::ovn::dhcp_option;
 use crate::types::Id;
 use crate::types::ip::Family;
 
@@ -36,7 +37,8 @@ impl<'a> Walk<'a> {
         let routes = subnets.iter().flat_map(|(_, subnet)| {
             let default = subnet.gateway_ip.map(|via| (subnet.family().everywhere(), via));
             // A next hop of zero says that the prefix is on the link.
-            let hosts = subnet.host_routes.iter().map(|it| {
+            let served = subnet.host_routes.iter().filter(|_| to.is_ipv4() && subnet.enable_dhcp);
+            let hosts = served.map(|it| {
                 (it.destination, if it.nexthop.is_unspecified() { to } else { it.nexthop })
             });
             default.into_iter().chain(hosts).chain([(subnet.cidr, to)])
@@ -44,7 +46,16 @@ impl<'a> Walk<'a> {
         let best = routes
             .filter(|(prefix, _)| prefix.contains(&to))
             .max_by_key(|(prefix, _)| prefix.prefix_len());
+        let mut options = port.dhcp_options.iter().filter(|it| it.ip_version == Family::of(to));
+        let has_own_routes = options.any(dhcp_option::steers);
         match (best, subnets.last()) {
+            _ if has_own_routes && subnets.iter().all(|(_, it)| !it.cidr.contains(&to)) => {
+                Place::of(port, &port.name).blocks(
+                    Reason::Unknown,
+                    "The port's own DHCP options give its routes, and those are not followed.",
+                    "Ask about the address of its next hop.",
+                )
+            }
             (Some((_, via)), _) => Ok(via),
             (None, None) => Ok(to),
             (None, Some((_, subnet))) => Place::of(*subnet, &subnet.name).blocks(

@@ -3,6 +3,7 @@
 use std::net::IpAddr;
 
 use super::packet::Packet;
+use super::question::is_open;
 use crate::model::{
     Agent, Direction, Duty, Facet, Key, Model, Network, Port, Record, Role, Router, Status, VifType,
 };
@@ -50,8 +51,8 @@ pub struct Obstacle {
 
 pub enum End<'a> {
     Port(&'a Port),
-    /// A router answers it.
-    Router,
+    /// A router answers it, which it entered by this port.
+    Router(&'a Router, &'a Port),
     /// It leaves the cloud, on a physical network.
     Outside,
 }
@@ -113,25 +114,53 @@ impl<'a> Walk<'a> {
             format!("sends {} from {} to {}", self.packet, from.ip(), to.ip()),
         );
         self.check_guest(source)?;
-        let (mut network, mut via) = (source.network_id, self.first_hop(source)?);
+        let via = self.first_hop(source)?;
         self.filter(source, Direction::Egress)?;
-        for _ in 0..MAX_ROUTERS {
+        self.forward(source.network_id, via)
+    }
+
+    /// Sends a router's own packet.
+    pub fn answer(&mut self, router: &'a Router, port: &'a Port) -> Outcome<End<'a>> {
+        let next = self.route(router, port)?;
+        next.map_or(Ok(End::Router(router, port)), |(network, via)| self.forward(network, via))
+    }
+
+    fn forward(&mut self, mut network: Id<Network>, mut via: IpAddr) -> Outcome<End<'a>> {
+        let mut passed = Vec::new();
+        loop {
             let Some(port) = self.cross(network, via)? else { return Ok(End::Outside) };
             let Some(router) = port.router().and_then(|id| self.model().get(id)) else {
                 return self.receive(port, via).map(|()| End::Port(port));
             };
-            let Some(next) = self.route(router, port)? else { return Ok(End::Router) };
+            let (visit, to) = ((port.id, self.packet), self.packet.destination.ip());
+            if passed.contains(&visit) || passed.len() == MAX_ROUTERS {
+                let (place, message) = (
+                    Place::of(router, &router.name),
+                    format!("The routes to {to} lead in a circle."),
+                );
+                self.pass(place.clone(), "takes it again");
+                return place.blocks(
+                    Reason::NoRoute,
+                    message,
+                    "Correct this router's route, or the next one's.",
+                );
+            }
+            passed.push(visit);
+            let Some(next) = self.route(router, port)? else {
+                return Ok(End::Router(router, port));
+            };
             (network, via) = next;
         }
-        let mut places = self.hops.iter().rev().map(|hop| hop.place.clone());
-        let last = places
-            .find(|place| place.key.kind == Router::KIND)
-            .unwrap_or(Place::of(source, &source.name));
-        // One turn of the loop shows it.
-        let first = self.hops.iter().position(|hop| hop.place.key == last.key);
-        self.hops.truncate(first.map_or(0, |first| first + 1));
-        let message = format!("The routes to {} lead in a circle.", to.ip());
-        last.blocks(Reason::NoRoute, message, "Correct this router's route.")
+    }
+
+    /// Whether it has come to a port, or to one that borrows that port's address.
+    pub fn has_reached(&self, wanted: &Port) -> bool {
+        let borrows =
+            |port: &Port| port.borrowed_ips().any(|it| it == self.packet.destination.ip());
+        self.arrival.is_some_and(|port| {
+            port.id == wanted.id
+                || port.network_id == wanted.network_id && borrows(port) && is_open(self.view, port)
+        })
     }
 
     /// The port that has an address on a network. `None` is for the physical network to find.

@@ -118,7 +118,7 @@ fn it_knows_of_dead_hosts_loops_and_overlapping_subnets() {
     assert_blocked(
         &cloud.reach(&source, json!({"destination_ip": "10.9.0.1"})),
         "no_route",
-        &second,
+        &first,
     );
 
     cloud.add_chassis("dying", "dying", "");
@@ -127,6 +127,45 @@ fn it_knows_of_dead_hosts_loops_and_overlapping_subnets() {
         cloud.reach(&source, ssh(&stranded))["blocked_by"]["reason"] == "dead_host"
     });
     assert_blocked(&cloud.reach(&source, ssh(&stranded)), "dead_host", &json!({"id": "dying"}));
+}
+
+#[test]
+fn it_follows_a_borrowed_address_and_a_routers_reply_and_admits_what_it_cannot_know() {
+    let cloud = Cloud::start();
+    let [(near, near_subnet), (far, far_subnet)] =
+        ["10.0.0.0/24", "10.1.0.0/24"].map(|cidr| cloud.network(cidr));
+    let (source, shared) = (cloud.live_port(&near, json!({})), cloud.port(&near, json!({})));
+    cloud.live_port(
+        &near,
+        json!({"allowed_address_pairs": [{"ip_address": addresses(&shared)[0]}]}),
+    );
+    assert_eq!(cloud.reach(&source, ssh(&shared))["reachable"], true);
+
+    let outside = cloud.external_network();
+    let [first, second] =
+        [cloud.router(Some(&outside), &[&near_subnet, &far_subnet]), cloud.router(None, &[])];
+    let link = cloud.port(&far, json!({}));
+    cloud.interface("add", &second, json!({"port_id": id(&link)})).expect(200);
+    let ping = cloud.reach(&source, json!({"destination_port_id": id(&link)}));
+    assert_has(
+        &ping["blocked_by"],
+        json!({"id": id(&second), "reason": "no_route", "direction": "reply"}),
+    );
+
+    let provider = cloud.create(
+        "network",
+        json!({"provider:network_type": "vlan", "provider:physical_network": "physnet1"}),
+    );
+    cloud.subnet(&provider, "10.2.0.0/24", json!({}));
+    let beyond = cloud.reach(&source, ssh(&cloud.port(&provider, json!({}))));
+    assert_blocked(&beyond, "unknown", &outside);
+    assert!(beyond["conclusive"] == false && beyond["path"][3]["id"] == first["id"]);
+    cloud.update(
+        "port",
+        &source,
+        json!({"extra_dhcp_opts": [{"opt_name": "router", "opt_value": "10.0.0.9"}]}),
+    );
+    assert_blocked(&cloud.reach(&source, ssh(&link)), "unknown", &source);
 }
 
 #[test]
@@ -164,6 +203,8 @@ fn it_reveals_nothing_of_another_project() {
     let router = admin.router(None, &[&near_subnet, &far_subnet]);
     let open = blue.create("security_group", json!({}));
     blue.rule(&open, json!({}));
+    let grant = json!({"object_type": "security_group", "object_id": id(&open), "action": "access_as_shared", "target_tenant": "*"});
+    admin.create("rbac_policy", grant);
     let [source, own] = [&near, &far].map(|network| red.port(network, json!({})));
     let strangers =
         [json!({}), json!({"security_groups": [id(&open)]})].map(|it| blue.port(&near, it));
