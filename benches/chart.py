@@ -20,9 +20,9 @@ def draw(ours: dict[str, float], theirs: dict[str, float], goals: dict[str, floa
     goals = {name: goal for name, goal in goals.items() if goal > 1}
     bottom = TOP + ROW * len(goals)
     parts = [f'<text x="{LEFT}" y="24" font-weight="bold">Times better than Neutron; the mark is the goal</text>']
-    for ratio in [1, 10, 100, 1000]:
-        parts.append(f'<path d="M{across(ratio)} {TOP - 6}V{bottom}" stroke="#ddd"/>')
-        parts.append(f'<text x="{across(ratio)}" y="{bottom + 18}" text-anchor="middle">{ratio:,}</text>')
+    for tick in [1, 10, 100, 1000]:
+        parts.append(f'<path d="M{across(tick)} {TOP - 6}V{bottom}" stroke="#ddd"/>')
+        parts.append(f'<text x="{across(tick)}" y="{bottom + 18}" text-anchor="middle">{tick:,}</text>')
     for row, (name, goal) in enumerate(goals.items()):
         ratio = ours[name] / theirs[name] if name.endswith("/s)") else theirs[name] / ours[name]
         top, label = TOP + ROW * row, escape(name.rpartition(" (")[0])

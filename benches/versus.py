@@ -116,7 +116,7 @@ def keystone(binary: Path) -> Figures:
         return nucleon(binary, f"[DEFAULT]\nauth_strategy = keystone\n[keystone_authtoken]\n{account}")
 
 
-SIDES: dict[str, Callable[[Path], Figures]] = {it.__name__: it for it in [neutron, nucleon, keystone]}
+SIDES: dict[str, Callable[[Path], Figures]] = {"neutron": neutron, "nucleon": nucleon, "keystone": keystone}
 
 if __name__ == "__main__":
     for side in sys.argv[3:] or SIDES:

@@ -1,5 +1,6 @@
 # rpm.sh gives the macros binary, deploy, nucleon_version and python_folder.
 %global debug_package %{nil}
+%global __brp_compress %{nil}
 %global __brp_python_bytecompile %{nil}
 %global units /usr/lib/systemd/system
 %global was_enabled /run/nucleon-provider-was-enabled

@@ -20,6 +20,7 @@ use super::writing::{PENDING, PENDING_HOSTS, REPLAYED};
 use crate::resources::{self, Handler, Member, Method, Operation, Shape, changes, terms};
 
 const JSON: &str = "application/json";
+const TOO_LONG: &str = "TooLong";
 
 pub fn document() -> String {
     let (mut schemas, mut paths) = (Schemas::default(), Paths::new());
@@ -36,6 +37,11 @@ pub fn document() -> String {
         ApiKeyValue::with_description("X-Auth-Token", "As `openstack token issue` prints it.");
     let components = ComponentsBuilder::new()
         .schemas_from_iter(schemas.0)
+        .response(
+            TOO_LONG,
+            ResponseBuilder::new()
+                .description("The URL or the headers are too long. It may have no body."),
+        )
         .security_scheme("token", SecurityScheme::ApiKey(ApiKey::Header(token)));
     let info = InfoBuilder::new()
         .title("nucleon")
@@ -86,7 +92,10 @@ impl Schemas {
                 .required(Some(Required::True))
                 .build()
         });
-        let mut described = OperationBuilder::new();
+        let mut described =
+            ["414", "431"].into_iter().fold(OperationBuilder::new(), |it, status| {
+                it.response(status, Ref::from_response_name(TOO_LONG))
+            });
         if is_write && operation.rehearsal_status() != operation.status {
             let content = self.content(&changes::summary_shape().under("dry_run"));
             let response = ResponseBuilder::new().description("A dry run.").content(JSON, content);
@@ -159,7 +168,8 @@ impl Schemas {
                 return any_of([Type::String, Type::Integer].map(|kind| of_type(kind).into()));
             }
             Shape::Choice(words) => of_type(Type::String).enum_values(Some(words.iter().copied())),
-            Shape::Id | Shape::LooseId => text("uuid"),
+            Shape::Id => text("uuid"),
+            Shape::LooseId => return self.of(&Shape::TEXT),
             Shape::Mac => text("mac"),
             Shape::Ip => text("ip"),
             Shape::Prefix => text("cidr"),

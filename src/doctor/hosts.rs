@@ -62,5 +62,9 @@ pub fn examine(config: &Config, model: &Model, southbound: &Replica, mut check: 
     if let Some(unserved) = some_of(unserved).filter(|_| config.metadata.is_some()) {
         check.warn(format!("guests get no metadata on {unserved}"), "Run `nucleon agent` there.");
     }
-    check.pass(format!("{} are alive, on {} hosts", hosts.len(), controllers().count()));
+    check.pass(format!(
+        "all are alive (agents: {}, hosts: {})",
+        hosts.len(),
+        controllers().count()
+    ));
 }

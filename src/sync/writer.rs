@@ -229,7 +229,12 @@ impl<'a> Writer<'a> {
         let outcome = self.transact(self.fence.write(operations, stamp)).await?;
         if outcome.is_ok() {
             let id = Some(requests).filter(|ids| !ids.is_empty());
-            tracing::info!(id, commit = stamp.sequence, "wrote {count} operations to OVN");
+            tracing::info!(
+                id,
+                commit = stamp.sequence,
+                operations = count,
+                "wrote a transaction to OVN"
+            );
         }
         Ok(outcome)
     }

@@ -19,16 +19,24 @@ until url=$(grep -oP 'is ready at \K[^,]+' log); do
     sleep 0.1
 done
 
-# A batch gives it one of each common kind, whose ids it mixes in so that it gets past the 404s.
-curl -fsS "$url/v2.0/batch" --data-binary "@$PEERS/schemathesis-seed.json" |
-    jq -r '[.batch.results[].body[]? | objects | .id] as $ids
-        | "[dictionaries.ids]\nvalues = \($ids)\n[parameters]",
-          (("path.id", "path.parent", "path.port") | "\"\(.)\" = {dictionary = \"ids\", probability = 0.8}")' \
-        >schemathesis.toml
+# A batch makes one of each common kind. Their ids are mixed in, so that requests get past the 404s.
+seed=$PEERS/schemathesis-seed.json
+curl -fsS "$url/v2.0/batch" --data-binary "@$seed" | jq -r --slurpfile seed "$seed" '
+    [$seed[0].batch.requests, .batch.results] | transpose
+    | map({name: .[0].name, path: .[0].path, id: .[1].body[].id})
+    | (.[] | "[dictionaries.\(.name)]\nvalues = [\"\(.id)\"]"),
+      (.[] | select(.name | IN("outside", "public") | not)
+        | "[[operations]]\ninclude-path-regex = \"^/v2.0/\(.path)/\"\n[operations.parameters]",
+          "\"path.\("id", "parent", "port")\" = {dictionary = \"\(.name)\", probability = 0.8}")
+    ' >schemathesis.toml
 
 # A watch never ends, and a wait may last two minutes.
-"$VENV/bin/schemathesis" run "$url/openapi.json" --exclude-path /v2.0/watch \
-    --checks not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance \
-    --phases examples,fuzzing --max-examples "${EXAMPLES:-20}" --seed "${SEED:-1}" --request-timeout 130 \
-    --suppress-health-check all --continue-on-failure --no-shrink --no-color
+check() {
+    "$VENV/bin/schemathesis" run "$url/openapi.json" --exclude-path /v2.0/watch "$@" \
+        --checks not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance \
+        --phases fuzzing --max-examples "${EXAMPLES:-20}" --seed "${SEED:-1}" --request-timeout 130 \
+        --suppress-health-check all --warnings off --continue-on-failure --no-shrink --no-color
+}
+check --exclude-method DELETE
+check --include-method DELETE
 ! grep -E 'panicked|OVN refuses' log

@@ -66,6 +66,7 @@ pub fn operations() -> Vec<Operation> {
 fn show(view: View<'_>) -> Result<Reply> {
     let (model, call) = (view.model, view.call);
     let project = call.values("project_id").pop().unwrap_or(&call.caller.project);
+    Shape::TEXT.check(&project.into()).map_err(|mismatch| mismatch.of("project_id"))?;
     view.require(Action::Read, SUBJECT, Ownership { project, ..Ownership::default() })?;
     let mut routers = Vec::from_iter(model.routers.with(Facet::Project, project));
     routers.sort_by_key(|router| &router.name);

@@ -13,7 +13,8 @@ const SERVER: &str = "import select, socket
 servers = [socket.create_server(('', port)) for port in (22, 80, 443)]
 print('ready', flush=True)
 while ready := select.select(servers, [], [], 300)[0]:
-    ready[0].accept()[0].send(b'hello')";
+    try: ready[0].accept()[0].send(b'hello')
+    except OSError: pass";
 
 fn gets_through(lab: &Lab, guest: &str, case: &Case) -> bool {
     if case.protocol == "icmp" {
