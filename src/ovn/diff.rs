@@ -41,13 +41,20 @@ impl<'a> Plan<'a> {
             self.relink(row.id.uuid, &row.links);
             match self.northbound.row(row.id) {
                 Some(actual) => self.correct(row, actual),
-                None => {
-                    self.inserted.insert(row.id);
-                    let (table, uuid) = (row.id.table.name(), row.id.uuid);
-                    self.operations.push(Operation::Insert { table, uuid, row: row.columns });
-                }
+                None => self.insert(row),
             }
         }
+    }
+
+    fn insert(&mut self, Rendered { id, mut columns, .. }: Rendered) {
+        // `up` is northd's. If it starts empty, northd writes `false` and then works through its
+        // own change, which costs over half as much as the port did.
+        if id.table == Table::SwitchPort {
+            columns.insert("up", false.into());
+        }
+        self.inserted.insert(id);
+        let (table, uuid) = (id.table.name(), id.uuid);
+        self.operations.push(Operation::Insert { table, uuid, row: columns });
     }
 
     /// Corrects some of a network's DNS records, and says whether it could. A row that may have

@@ -1,5 +1,5 @@
 //! What is ours in the Northbound database. A column or key that is not listed here is never
-//! written, so northd and other systems can keep theirs on our rows.
+//! changed, so northd and other systems can keep theirs on our rows.
 
 use crate::ovsdb::Watch;
 

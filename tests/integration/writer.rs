@@ -28,6 +28,15 @@ fn a_write_is_in_ovn_when_it_is_answered() {
 }
 
 #[test]
+fn a_new_port_starts_down_so_that_northd_need_not_write_it() {
+    let mut lab = Lab::stopped(None, &[], "");
+    lab.run("stop northd");
+    lab.start_server();
+    let port = lab.server_port(&lab.network("10.0.0.0/24").0, "");
+    assert_eq!(lab.switch_port(&port)["up"], false);
+}
+
+#[test]
 fn the_worker_does_nothing_while_another_client_holds_the_lock() {
     let mut cloud = Cloud::start();
     let port = cloud.server_port(&cloud.network("10.0.0.0/24").0, HOST);

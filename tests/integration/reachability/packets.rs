@@ -28,7 +28,9 @@ fn gets_through(lab: &Lab, guest: &str, case: &Case) -> bool {
 }
 
 fn sample(seed: u64) {
-    let Some(lab) = Lab::start(&["hv1 --gateway"], "") else { return };
+    // With the default, OVN 23.03 drops a floating IP's replies to its own router's SNAT.
+    let options = "[ovn]\novn_router_indirect_snat = false";
+    let Some(lab) = Lab::start(&["hv1 --gateway"], options) else { return };
     let mut topology = Topology::build(&lab, seed, "hv1", GUESTS);
     let name = |port: &Value| format!("g{:.8}", id(port));
     let enabled =
