@@ -1,6 +1,6 @@
 # Each target installs the system packages that it needs. Rust comes from rustup.
 
-.PHONY: run deb rpm test test-newer test-install soak fuzz lint bench bench-agent conformance
+.PHONY: run deb rpm test test-postgresql test-newer test-install soak fuzz lint bench bench-agent conformance
 
 INSTALL := deploy/install-packages.sh
 LINTERS := target/linters
@@ -9,9 +9,10 @@ NEWER := $(CURDIR)/target/newer-ovn
 ON_NEWER := OVN_LAB_ROOT=$(NEWER) PATH="$(NEWER)/wrappers:$$PATH" \
 	OVN_PKGDATADIR=$(NEWER)/usr/share/ovn OVS_PKGDATADIR=$(NEWER)/usr/share/openvswitch
 INTEGRATION := cargo test --locked --test integration --
-# These modules choose their database themselves, or do not depend on it.
-ONE_DATABASE := agent dev failover faults hooks limits outages packets page policy raft \
-	reachability store tls
+ON_POSTGRESQL := NUCLEON_TEST_DATABASE=postgresql $(INTEGRATION)
+# These modules lean on the store, and do not choose their database themselves.
+BOTH_DATABASES := addressing bad_input batches contention dry_runs idempotency identity status \
+	upgrade waits watches writer
 # A test spends much of its time waiting for OVN.
 export RUST_TEST_THREADS ?= $(shell echo $$(($$(nproc) * 2)))
 
@@ -32,9 +33,13 @@ rpm: ## target/rpm/*.rpm, with those that replace ovirt-provider-ovn and its dri
 test: ## Every test; those that pass packets need root
 	@$(INSTALL) build run test
 	cargo test --locked
-	NUCLEON_TEST_DATABASE=postgresql $(INTEGRATION) $(ONE_DATABASE:%=--skip %::)
+	$(ON_POSTGRESQL) $(BOTH_DATABASES:%=%::)
 
-test-newer: $(NEWER) ## The same on the OVN of Debian 13, unpacked under target/
+test-postgresql: ## Every integration test, with PostgreSQL in place of SQLite
+	@$(INSTALL) build run test
+	$(ON_POSTGRESQL)
+
+test-newer: $(NEWER) ## `make test` on the OVN of Debian 13, unpacked under target/
 	$(ON_NEWER) $(MAKE) test
 
 test-install: deb ## Installs the package here, and the last commit with Cargo, and tries both; needs root
