@@ -61,9 +61,12 @@ impl<'a> Plan<'a> {
     /// to be made or removed is for [`Self::add`].
     pub fn add_names(&mut self, network: Id<Network>, names: &Names, wanted: &Datum) -> bool {
         let uuid = dns::row_id(network);
-        let actual = self.northbound.find(Table::Dns, uuid).map(|row| row.get("records"));
-        let Some(actual) = actual.filter(|it| it.pairs().len() > names.len()) else { return false };
-        let mutations = correct_keys("records", names.iter().map(String::as_str), wanted, actual);
+        let actual = self.northbound.map(uuid, "records");
+        if actual.len() <= names.len() {
+            return false;
+        }
+        let keys = names.iter().map(String::as_str);
+        let mutations = correct_keys("records", keys, wanted, |key| Some(actual.get(key)?));
         if !mutations.is_empty() {
             self.operations.push(Operation::mutate(Table::Dns.name(), uuid, mutations));
         }
@@ -168,6 +171,7 @@ impl<'a> Plan<'a> {
     }
 
     fn correct(&mut self, mut wanted: Rendered, actual: &Row) {
+        let (table, uuid) = (wanted.id.table.name(), wanted.id.uuid);
         let (mut values, mut mutations) = (BTreeMap::new(), Vec::new());
         for &(name, column) in wanted.id.table.layout().columns {
             let (wanted, actual) =
@@ -180,15 +184,15 @@ impl<'a> Plan<'a> {
                     drop(values.insert(name, wanted))
                 }
                 Column::Keys(keys) => {
-                    mutations.extend(correct_keys(name, keys.iter().copied(), &wanted, actual))
+                    let keys = keys.iter().copied();
+                    mutations.extend(correct_keys(name, keys, &wanted, |key| actual.get(key)))
                 }
                 Column::Map => {
-                    let keys = wanted
-                        .pairs()
-                        .iter()
-                        .chain(actual.pairs())
-                        .filter_map(|(key, _)| key.text());
-                    mutations.extend(correct_keys(name, keys, &wanted, actual));
+                    let actual = self.northbound.map(uuid, name);
+                    let keys = wanted.pairs().iter().filter_map(|(key, _)| key.text());
+                    let keys = keys.chain(actual.keys().map(AsRef::as_ref));
+                    mutations
+                        .extend(correct_keys(name, keys, &wanted, |key| Some(actual.get(key)?)));
                 }
                 Column::Value
                 | Column::Reference
@@ -197,7 +201,6 @@ impl<'a> Plan<'a> {
                 | Column::Theirs => {}
             }
         }
-        let (table, uuid) = (wanted.id.table.name(), wanted.id.uuid);
         if !values.is_empty() {
             let r#where = vec![Condition::row(uuid)];
             self.operations.push(Operation::Update { table, r#where, row: values });
@@ -208,13 +211,13 @@ impl<'a> Plan<'a> {
     }
 }
 
-fn correct_keys<'a>(
+fn correct_keys<'a, 'b>(
     column: &'static str,
     keys: impl Iterator<Item = &'a str>,
     wanted: &Datum,
-    actual: &Datum,
+    actual: impl Fn(&str) -> Option<&'b str>,
 ) -> Vec<Mutation> {
-    let wrong: Vec<&str> = keys.filter(|key| wanted.get(key) != actual.get(key)).collect();
+    let wrong: Vec<&str> = keys.filter(|key| wanted.get(key) != actual(key)).collect();
     if wrong.is_empty() {
         return Vec::new();
     }

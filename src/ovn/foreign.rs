@@ -35,10 +35,9 @@ pub fn news(northbound: &Northbound, model: &Model, is_ours: impl Fn(&Row) -> bo
     let translated = northbound
         .foreign(Table::Nat)
         .flat_map(|(_, nat)| addresses_in(nat.get("external_ip").text()));
-    let balancers =
-        northbound.foreign(Table::LoadBalancer).flat_map(|(_, row)| row.get("vips").pairs());
-    let balanced = balancers.filter_map(|(vip, _)| {
-        let vip = vip.text()?;
+    let balancers = northbound.foreign(Table::LoadBalancer);
+    let vips = balancers.flat_map(|(uuid, _)| northbound.map(uuid, "vips").keys());
+    let balanced = vips.filter_map(|vip| {
         vip.parse().or_else(|_| vip.parse().map(|socket: SocketAddr| socket.ip())).ok()
     });
     let roaming: BTreeSet<IpAddr> = translated.chain(balanced).collect();

@@ -1,17 +1,19 @@
 //! The writer's copy of the Northbound database, indexed by owner and by child.
 //!
-//! References to children are kept beside the rows, not in them: a group may have 100,000, and
-//! one more must not cost in proportion.
+//! References to children, and large maps, are kept beside the rows, not in them: a group may have
+//! 100,000 ports and a network as many names, and one more must not cost in proportion.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::hash::Hash;
 
 use uuid::Uuid;
 
 use super::rows::{Link, RowId};
-use super::tables::{self, GLOBAL, OWNER, Table};
+use super::tables::{self, Column, GLOBAL, OWNER, Table};
 use super::{Dirty, Unit};
 use crate::ovsdb::{Delta, Edit, Replica, Row, Update, Watch};
+
+type Map = BTreeMap<Box<str>, Box<str>>;
 
 #[derive(Default)]
 pub struct Northbound {
@@ -20,6 +22,7 @@ pub struct Northbound {
     owned: HashMap<Unit, Vec<RowId>>,
     links: HashMap<Uuid, Vec<Link>>,
     children: HashMap<Link, BTreeSet<Uuid>>,
+    maps: HashMap<(Uuid, &'static str), Map>,
     foreign_change: bool,
 }
 
@@ -39,8 +42,9 @@ impl Northbound {
         {
             let names = difference.pairs().iter().filter_map(|(name, _)| name.text());
             dirty.add_names(network.id(), names.map(Into::into));
-            return self.replica.apply(update);
+            return self.take_maps(table, &mut update);
         }
+        self.take_maps(table, &mut update);
         for link in table.link_columns().map(|column| Link { parent: id, column }) {
             let toggled = match update.edit {
                 Edit::Delete => Vec::from_iter(self.linked(link)),
@@ -70,6 +74,23 @@ impl Northbound {
     /// Applies updates for an owner that will then look at everything.
     pub fn load(&mut self, updates: Vec<Update>) {
         updates.into_iter().for_each(|update| self.apply(update, &mut Dirty::default()));
+    }
+
+    fn take_maps(&mut self, table: Table, Update { uuid, edit, .. }: &mut Update) {
+        let columns = table.layout().columns.iter();
+        for &(column, _) in columns.filter(|(_, kind)| matches!(kind, Column::Map)) {
+            if !matches!(edit, Edit::Modify(_)) {
+                self.maps.remove(&(*uuid, column));
+            }
+            let difference = edit.take(column);
+            let pairs = difference.pairs().iter();
+            for (key, value) in pairs.filter_map(|(key, value)| key.text().zip(value.text())) {
+                let map = self.maps.entry((*uuid, column)).or_default();
+                if map.remove(key).as_deref() != Some(value) {
+                    map.insert(key.into(), value.into());
+                }
+            }
+        }
     }
 
     fn toggle_link(&mut self, link: Link, child: Uuid) {
@@ -128,6 +149,12 @@ impl Northbound {
 
     pub(super) fn row(&self, id: RowId) -> Option<&Row> {
         self.replica.row(id.table.name(), id.uuid)
+    }
+
+    /// What a [`Column::Map`] holds.
+    pub(super) fn map(&self, row: Uuid, column: &'static str) -> &Map {
+        static NONE: Map = Map::new();
+        self.maps.get(&(row, column)).unwrap_or(&NONE)
     }
 
     pub(super) fn owner(&self, row: Uuid) -> Option<Unit> {
