@@ -99,7 +99,7 @@ fn the_tunnel_mtu_leaves_room_for_the_headers() {
 #[test]
 fn the_ovirt_providers_sections_are_read_by_pythons_rules() {
     let ovirt = |text: &str| {
-        Config::from_text(&format!("[DEFAULT]\nauth_strategy = ovirt\n{text}")).unwrap()
+        Config::from_text(format!("[DEFAULT]\nauth_strategy = ovirt\n{text}")).unwrap()
     };
     let config = ovirt(
         "[OVN REMOTE]\novn-remote=ssl:127.0.0.1:6641\n[OVIRT]\nx=y\nOvirt-SSO-Client-Secret: '$a;%%%(x)s'",

@@ -24,7 +24,7 @@ const DOT: Size = (18, 18);
 pub fn operations() -> Vec<Operation> {
     let field = Member::required;
     let numbers = |names: &[&'static str]| {
-        Vec::from_iter(names.iter().map(|name| field(*name, Shape::COUNT)))
+        Vec::from_iter(names.iter().map(|&name| field(name, Shape::COUNT)))
     };
     let named = |more: Vec<Member>| {
         Shape::Record(

@@ -52,7 +52,7 @@ impl Ovn {
             .arg(file)
             .arg(format!("--remote=punix:{}", socket.display()))
             .stderr(Stdio::null());
-        let config = Config::from_text(&format!(
+        let config = Config::from_text(format!(
             "[database]\nconnection = sqlite:///{0}/store\n\
              [ovn]\novn_nb_connection = unix:{1}\novn_sb_connection = unix:{0}/none\n{2}",
             dir.display(),
