@@ -30,7 +30,7 @@ def draw(ours: dict[str, float], theirs: dict[str, float], goals: dict[str, floa
             f'<text x="{LEFT - 10}" y="{top + 14}" text-anchor="end">{label}</text>',
             f'<rect x="{LEFT}" y="{top}" width="{across(ratio) - LEFT}" height="18" fill="#5b9bd5"/>',
             f'<path d="M{across(goal)} {top - 2}v22" stroke="#222" stroke-width="2"/>',
-            f'<text x="{across(max(ratio, goal)) + 8}" y="{top + 14}">{ratio:,.0f}</text>',
+            f'<text x="{across(max(ratio, goal)) + 8}" y="{top + 14}">{int(ratio):,}</text>',
         ]
     size = f'width="{across(5000)}" height="{bottom + 30}"'
     head = f'<svg xmlns="http://www.w3.org/2000/svg" {size} font-family="sans-serif" font-size="13">'
