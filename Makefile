@@ -42,9 +42,10 @@ test-postgresql: ## Every integration test, with PostgreSQL in place of SQLite
 test-newer: $(NEWER) ## `make test` on the OVN of Debian 13, unpacked under target/
 	$(ON_NEWER) $(MAKE) test
 
-test-install: deb ## Installs the package here, and the last commit with Cargo, and tries both; needs root
+test-install: deb ## Tries the package, here and in a new system, and `cargo install` of the last commit; needs root
 	@$(INSTALL) build run test install
 	tests/install/run.sh target/debian/nucleon_*.deb
+	tests/install/guest.sh target/debian/nucleon_*.deb
 	tests/install/run.sh git
 
 fuzz: ## Our own parsers, for ten minutes each

@@ -16,6 +16,9 @@ deb          | command -v dpkg-shlibdeps      | dpkg-dev               | dpkg-de
 rpm          | command -v rpmbuild            | rpm                    | rpm-build
 rpm          | test -x /usr/bin/python3       | python3                | python3
 install      | command -v systemd-analyze     | systemd                | systemd
+install      | command -v mmdebstrap          | mmdebstrap             | mmdebstrap
+install      | command -v mke2fs              | e2fsprogs              | e2fsprogs
+install      | command -v qemu-system-x86_64  | qemu-system-x86        | qemu-system-x86-core
 fuzz         | command -v c++                 | g++                    | gcc-c++
 test         | command -v chromedriver        | chromium chromium-driver fonts-dejavu-core | chromium chromedriver
 test         | command -v jq                  | jq                     | jq
