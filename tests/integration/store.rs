@@ -4,6 +4,7 @@ use std::fs;
 use std::os::unix::fs::PermissionsExt;
 use std::sync::Mutex;
 
+use rustix::process::Signal;
 use serde_json::json;
 
 use crate::support::*;
@@ -11,9 +12,10 @@ use crate::support::*;
 /// What a server that cannot start says.
 #[track_caller]
 fn refusal(cloud: &Cloud) -> String {
-    let output = cloud.command("serve").output().unwrap();
-    assert_eq!(output.status.code(), Some(1));
-    String::from_utf8(output.stderr).unwrap()
+    let mut server = Process::start(&mut cloud.command("serve"), &cloud.path("refused.log"));
+    eventually("the server gives up", || server.has_ended());
+    assert_eq!(server.end(Signal::TERM).code(), Some(1));
+    server.log()
 }
 
 #[test]
@@ -50,14 +52,15 @@ fn no_acknowledged_write_is_lost_to_a_kill() {
 
 #[test]
 fn a_second_server_on_one_file_refuses_to_start() {
-    let cloud = Cloud::start();
+    let mut cloud = Cloud::stopped_on_sqlite();
+    cloud.start_server();
     assert!(refusal(&cloud).contains("another nucleon is serving"));
     assert_eq!(fs::metadata(cloud.path("nucleon.db")).unwrap().permissions().mode() & 0o777, 0o600);
 }
 
 #[test]
 fn a_database_that_is_not_ours_is_refused_untouched() {
-    let cloud = Cloud::stopped("");
+    let cloud = Cloud::stopped_on_sqlite();
     let file = cloud.path("nucleon.db");
     cloud.sql("CREATE TABLE alembic_version (version_num TEXT); CREATE TABLE ports (id TEXT)");
     for (bytes, reason) in
@@ -90,7 +93,8 @@ fn a_newer_format_stops_the_service() {
 
 #[test]
 fn an_empty_or_old_store_never_wipes_ovn() {
-    let mut cloud = Cloud::start();
+    let mut cloud = Cloud::stopped_on_sqlite();
+    cloud.start_server();
     cloud.create("network", json!({}));
     cloud.sql(&format!("VACUUM INTO '{}'", cloud.path("old.db").display()));
     cloud.create("network", json!({}));
@@ -146,7 +150,8 @@ fn a_postgresql_that_cannot_be_ours_is_refused_untouched() {
 
 #[test]
 fn both_databases_have_the_same_tables() {
-    let (mut cloud, postgres) = (Cloud::start(), Postgres::start());
+    let (mut cloud, postgres) = (Cloud::stopped_on_sqlite(), Postgres::start());
+    cloud.start_server();
     cloud.configure(&format!("[database]\nconnection = {}", Postgres::url(&postgres.path(""))));
     cloud.restart_server();
     let in_sqlite = cloud.sql(

@@ -93,6 +93,13 @@ impl Cloud {
         cloud
     }
 
+    /// Like [`Self::stopped`], for a test about SQLite itself, whichever database the others have.
+    pub fn stopped_on_sqlite() -> Self {
+        let mut cloud = Self::stopped("[database]\nconnection = sqlite:///nucleon.db");
+        cloud.postgres = None;
+        cloud
+    }
+
     pub fn path(&self, name: &str) -> PathBuf {
         self.dir.path().join(name)
     }
