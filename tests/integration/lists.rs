@@ -43,3 +43,17 @@ fn a_long_list_is_streamed_from_one_moment_and_its_pages_add_up() {
         assert_eq!((whole.len(), whole.is_sorted(), &paged), (1000, order == "asc", &whole));
     }
 }
+
+#[test]
+fn a_list_of_large_and_small_resources_has_each_whole_and_once() {
+    let cloud = Cloud::start();
+    let group = |at: usize| {
+        let count = [1, 3000, 0, 0, 10_000, 2, 700][at % 7];
+        let addresses = (0..count).map(|it| format!("10.0.{}.{}/32", it / 256, it % 256));
+        cloud.create("address_group", json!({"addresses": Vec::from_iter(addresses)}))
+    };
+    let mut groups = Vec::from_iter((0..40).map(group));
+    groups.sort_by_key(|group| id(group).to_owned());
+    assert!(items(&cloud.list("address_group", "")) == groups);
+    assert_eq!(cloud.list("address_group", "fields=absent"), json!(vec![json!({}); 40]));
+}

@@ -4,6 +4,8 @@
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
+use smallbox::space::S16;
+use smallbox::{SmallBox, smallbox};
 
 use super::present::Presenter;
 use super::{Error, Filter, Member, Resource, Result, Shape, View, present};
@@ -11,7 +13,8 @@ use crate::model::Facet;
 use crate::policy::{Action, Rule};
 use crate::types::Scalar;
 
-type Writer<'a> = Box<dyn Fn(&mut Vec<u8>) + 'a>;
+/// A long list makes millions of these, so they stay off the heap.
+type Writer<'a> = SmallBox<dyn Fn(&mut Vec<u8>) + 'a, S16>;
 
 /// A field's value in a reply, borrowed from the Model where it can be.
 pub enum Cell<'a> {
@@ -23,23 +26,23 @@ pub enum Cell<'a> {
 
 impl<'a> Cell<'a> {
     pub fn nested(value: impl Serialize + 'a) -> Self {
-        Self::Nested(Box::new(move |out| present::write(out, &value)))
+        Self::written_by(move |out| present::write(out, &value))
     }
 
     /// Like [`Self::nested`] for a list of scalars, and quicker.
     pub fn scalars(items: impl Iterator<Item: Into<Scalar<'a>>> + Clone + 'a) -> Self {
-        Self::Nested(Box::new(move |out| {
+        Self::written_by(move |out| {
             present::write_items(out, items.clone(), |out, item| {
                 present::write_scalar(out, &item.into())
             });
-        }))
+        })
     }
 
     /// The same for a list of objects, each with these members.
     pub fn records<const N: usize>(
         items: impl Iterator<Item = [(&'static str, Scalar<'a>); N]> + Clone + 'a,
     ) -> Self {
-        Self::Nested(Box::new(move |out| {
+        Self::written_by(move |out| {
             present::write_items(out, items.clone(), |out, members| {
                 out.push(b'{');
                 members.iter().for_each(|(name, it)| {
@@ -47,12 +50,16 @@ impl<'a> Cell<'a> {
                 });
                 out.push(b'}');
             });
-        }))
+        })
     }
 
     /// A list of whole resources of another kind.
     pub fn resources<R: Resource>(view: View<'a>, resources: Vec<&'a R>) -> Self {
-        Self::Nested(Box::new(move |out| Presenter::whole(view).write_list(out, &resources)))
+        Self::written_by(move |out| Presenter::whole(view).write_list(out, &resources))
+    }
+
+    fn written_by(write: impl Fn(&mut Vec<u8>) + 'a) -> Self {
+        Self::Nested(smallbox!(write))
     }
 }
 
@@ -69,6 +76,8 @@ type Refers = fn(View<'_>, &str) -> Result<()>;
 /// A field is read-only until said otherwise. Any scalar one can filter and sort a list.
 pub struct Field<R> {
     name: &'static str,
+    /// `,"name":`, which a reply takes in one copy.
+    pub(super) label: String,
     pub member: Member,
     pub show: Show<R>,
     pub rule: Rule,
@@ -84,6 +93,7 @@ impl<R: Resource> Field<R> {
     pub fn new(name: &'static str, shape: Shape, doc: &'static str, show: Show<R>) -> Self {
         Self {
             name,
+            label: format!(",\"{name}\":"),
             member: Member::optional(name, shape).doc(doc),
             show,
             rule: Rule::attribute(R::KIND.name(), name),

@@ -5,7 +5,7 @@ use std::vec::IntoIter;
 
 use serde_json::Value;
 
-use super::present::{Presenter, write, write_key};
+use super::present::{ABREAST, Presenter, TYPICAL_BYTES, write, write_key};
 use super::{Collection, Reply, Resource, View};
 use crate::types::Id;
 
@@ -37,7 +37,6 @@ impl<R: Resource> Found<R> {
 
 impl<R: Resource> Listing for Found<R> {
     fn part(&mut self, view: View<'_>) -> Reply {
-        const TYPICAL_BYTES: usize = 2048;
         let Collection { fields, many, .. } = &*self.collection;
         let mut out =
             Vec::with_capacity(PART_BYTES.min(self.left() * TYPICAL_BYTES) + TYPICAL_BYTES);
@@ -46,13 +45,16 @@ impl<R: Resource> Listing for Found<R> {
             write_key(&mut out, many).push(b'[');
         }
         let presenter = Presenter::new(fields, view);
-        for resource in self.ids.by_ref().filter_map(|id| view.model.get(id)) {
-            if out.last() != Some(&b'[') {
-                out.push(b',');
-            }
-            presenter.write_resource(&mut out, resource);
-            if out.len() >= PART_BYTES {
-                break;
+        while self.left() > 0 && out.len() < PART_BYTES {
+            let ids = self.ids.as_slice().iter().take(ABREAST);
+            let next = Vec::from_iter(ids.map_while(|&id| view.model.get(id)));
+            let objects = presenter.abreast(&next, PART_BYTES - out.len());
+            self.ids.nth(objects.len().saturating_sub(1));
+            for object in objects {
+                if out.last() != Some(&b'[') {
+                    out.push(b',');
+                }
+                out.extend(object);
             }
         }
         if self.left() == 0 {

@@ -7,24 +7,36 @@ use super::{Cell, Field, Fields, Member, Reply, Resource, Shape, View};
 use crate::policy::Action;
 use crate::types::Scalar;
 
+/// How many resources are written side by side.
+pub(super) const ABREAST: usize = 32;
+/// Enough for most resources.
+pub(super) const TYPICAL_BYTES: usize = 2000;
+
 pub fn write(out: &mut Vec<u8>, value: &impl Serialize) {
     serde_json::to_writer(out, value).expect("a reply has text keys only, and memory takes it all");
 }
 
 /// Like [`write`], without searching for what to escape in values that can hold none.
 pub(super) fn write_scalar(out: &mut Vec<u8>, scalar: &Scalar<'_>) {
-    let mut quote =
-        |text: &[u8]| [b"\"", text, b"\""].iter().for_each(|it| out.extend_from_slice(it));
     match scalar {
         Scalar::Id(id) => {
-            quote(id.hyphenated().encode_lower(&mut Uuid::encode_buffer()).as_bytes())
+            quote(out, id.hyphenated().encode_lower(&mut Uuid::encode_buffer()).as_bytes())
         }
-        Scalar::Mac(mac) => quote(&mac.ascii()),
-        Scalar::Time(time) => quote(&time.ascii()),
-        Scalar::Text(text) if is_plain(text) => quote(text.as_bytes()),
+        Scalar::Mac(mac) => quote(out, &mac.ascii()),
+        Scalar::Time(time) => quote(out, &time.ascii()),
+        Scalar::Text(text) if text.is_empty() => quote(out, b""),
+        Scalar::Text(text) if is_plain(text) => quote(out, text.as_bytes()),
         Scalar::Null => out.extend_from_slice(b"null"),
         _ => write(out, scalar),
     }
+}
+
+/// Inlined, a text of known length is copied without a call.
+#[inline(always)]
+fn quote(out: &mut Vec<u8>, text: &[u8]) {
+    out.push(b'"');
+    out.extend_from_slice(text);
+    out.push(b'"');
 }
 
 /// It does not stop early, so that it can look at many bytes at once.
@@ -96,12 +108,7 @@ impl<'a, R: Resource> Presenter<'a, R> {
 
     /// `{"port": {…}}`
     pub fn one(&self, name: &str, resource: &R) -> Reply {
-        let mut out = Vec::with_capacity(1024);
-        out.push(b'{');
-        write_key(&mut out, name);
-        self.write_resource(&mut out, resource);
-        out.push(b'}');
-        out
+        [b"{\"", name.as_bytes(), b"\":", &self.bare(resource), b"}"].concat()
     }
 
     /// `{"ports": [{…}]}`
@@ -114,25 +121,57 @@ impl<'a, R: Resource> Presenter<'a, R> {
 
     /// `{…}`
     pub fn bare(&self, resource: &R) -> Reply {
-        let mut out = Vec::new();
-        self.write_resource(&mut out, resource);
-        out
+        self.abreast(&[resource], usize::MAX).concat()
     }
 
     pub fn write_list(&self, out: &mut Vec<u8>, resources: &[&R]) {
-        write_items(out, resources.iter(), |out, resource| self.write_resource(out, resource));
+        let objects = resources.chunks(ABREAST).flat_map(|some| self.abreast(some, usize::MAX));
+        write_items(out, objects, |out, object| out.extend(object));
     }
 
-    pub(super) fn write_resource(&self, out: &mut Vec<u8>, resource: &R) {
-        let standing = self.view.standing(resource);
-        out.push(b'{');
-        for field in self.fields.iter().filter(|field| field.rule.allows(Action::Read, standing)) {
-            match (field.show)(resource, self.view) {
-                Cell::Absent => {}
-                Cell::Scalar(scalar) => write_scalar(write_key(out, field.name()), &scalar),
-                Cell::Nested(write_nested) => write_nested(write_key(out, field.name())),
-            }
+    /// The object of each resource, up to the one that fills `room`.
+    ///
+    /// A list spends most of its time waiting for memory. So one field is written for all of them
+    /// before the next, which lets the processor wait for several at once.
+    pub(super) fn abreast(&self, resources: &[&R], room: usize) -> Vec<Reply> {
+        let draft = |&it| (it, self.view.standing::<R>(it), Vec::with_capacity(TYPICAL_BYTES));
+        let mut drafts = Vec::from_iter(resources.iter().map(draft));
+        for field in &self.fields {
+            let mut bytes = 0;
+            drafts.retain_mut(|(resource, standing, out)| {
+                let has_room = bytes < room;
+                if has_room && field.rule.allows(Action::Read, *standing) {
+                    write_member(out, &field.label, &(field.show)(resource, self.view));
+                }
+                bytes += out.len();
+                has_room
+            });
         }
-        out.push(b'}');
+        drafts.into_iter().map(|(.., members)| enclose(members)).collect()
     }
+}
+
+#[inline]
+fn write_member(out: &mut Vec<u8>, label: &str, cell: &Cell<'_>) {
+    match cell {
+        Cell::Absent => {}
+        Cell::Scalar(scalar) => {
+            out.extend_from_slice(label.as_bytes());
+            write_scalar(out, scalar);
+        }
+        Cell::Nested(write_nested) => {
+            out.extend_from_slice(label.as_bytes());
+            write_nested(out);
+        }
+    }
+}
+
+/// Makes an object of members that each start with a comma.
+fn enclose(mut members: Vec<u8>) -> Vec<u8> {
+    match members.first_mut() {
+        Some(comma) => *comma = b'{',
+        None => members.push(b'{'),
+    }
+    members.push(b'}');
+    members
 }

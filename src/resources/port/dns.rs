@@ -1,21 +1,11 @@
 //! A port's name in the internal DNS.
 
-use std::fmt::Write;
 use std::net::IpAddr;
 
-use serde::Serialize;
-
 use crate::config::Networks;
-use crate::model::Port;
-use crate::resources::common::{Error, Input, Result};
+use crate::model::{FixedIp, Port};
+use crate::resources::common::{Cell, Error, Input, Result};
 use crate::{resources, types};
-
-#[derive(Serialize)]
-pub struct Assignment {
-    ip_address: IpAddr,
-    hostname: String,
-    fqdn: String,
-}
 
 pub fn update(port: &mut Port, config: &Networks, input: &Input) -> Result<()> {
     if let Some(domain) = resources::dns::domain(input)? {
@@ -35,16 +25,16 @@ pub fn update(port: &mut Port, config: &Networks, input: &Input) -> Result<()> {
 }
 
 /// A port with no name is shown with one made from each address, as Neutron's agents gave it.
-pub fn assignments(port: &Port, config: &Networks) -> Vec<Assignment> {
+pub fn assignments<'a>(port: &'a Port, config: &'a Networks) -> Cell<'a> {
     let domain = config.shown_domain();
-    let assign = |ip_address: IpAddr| {
+    Cell::records(port.fixed_ips.iter().map(move |&FixedIp { ip_address, .. }| {
         let hostname = match types::dns::relative(&port.dns_name, domain) {
             None | Some("") => host_name(ip_address),
             Some(host) => host.into(),
         };
-        Assignment { ip_address, fqdn: [&hostname, ".", domain, "."].concat(), hostname }
-    };
-    port.ips().map(assign).collect()
+        let fqdn = [&hostname, ".", domain, "."].concat();
+        [("ip_address", ip_address.into()), ("hostname", hostname.into()), ("fqdn", fqdn.into())]
+    }))
 }
 
 /// `host-10-0-0-2`
@@ -52,7 +42,9 @@ fn host_name(address: IpAddr) -> String {
     let mut name = String::with_capacity(20) + "host";
     match address {
         IpAddr::V4(address) => {
-            address.octets().iter().for_each(|octet| _ = write!(name, "-{octet}"))
+            for octet in address.octets() {
+                name.extend(["-", itoa::Buffer::new().format(octet)]);
+            }
         }
         IpAddr::V6(address) => name.extend(["-", &address.to_string().replace(['.', ':'], "-")]),
     }

@@ -84,7 +84,7 @@ pub static FIELDS: LazyLock<Fields<Port>> = LazyLock::new(|| standard::fields([
         |port, _| (&port.dns_name).into())
         .writable(),
     F::new("dns_assignment", dns_assignment().list(), "The names of each address.",
-        |port, view| Cell::nested(dns::assignments(port, &view.call.config.networks))),
+        |port, view| dns::assignments(port, &view.call.config.networks)),
     F::new("extra_dhcp_opts", dhcp_option().list().or_null(),
         "Options for this port alone. An update merges them, and a null value removes one.",
         |port, _| Cell::nested(&port.dhcp_options))
