@@ -9,6 +9,8 @@ import sys
 from html import escape
 from pathlib import Path
 
+from report import times_better
+
 LEFT, DECADE, ROW, TOP = 250, 130, 28, 48
 
 
@@ -24,7 +26,7 @@ def draw(ours: dict[str, float], theirs: dict[str, float], goals: dict[str, floa
         parts.append(f'<path d="M{across(tick)} {TOP - 6}V{bottom}" stroke="#ddd"/>')
         parts.append(f'<text x="{across(tick)}" y="{bottom + 18}" text-anchor="middle">{tick:,}</text>')
     for row, (name, goal) in enumerate(goals.items()):
-        ratio = ours[name] / theirs[name] if name.endswith("/s)") else theirs[name] / ours[name]
+        ratio = times_better(ours, theirs)[name]
         top, label = TOP + ROW * row, escape(name.rpartition(" (")[0])
         parts += [
             f'<text x="{LEFT - 10}" y="{top + 14}" text-anchor="end">{label}</text>',

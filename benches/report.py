@@ -35,5 +35,11 @@ def cpu_each(pids: list[int], action: Callable[[Any], Any], items: Sequence[Any]
     return statistics.median(rounds)
 
 
+def times_better(ours: dict[str, float], theirs: dict[str, float]) -> dict[str, float]:
+    """A rate is better when it is higher, and any other figure when it is lower."""
+    shared = (name for name in ours if name in theirs)
+    return {name: ours[name] / theirs[name] if name.endswith("/s)") else theirs[name] / ours[name] for name in shared}
+
+
 def percentile_99(samples: Sequence[float]) -> float:
     return statistics.quantiles(samples, n=100, method="inclusive")[-1]

@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 
-from clients import Json, cpu_seconds, expect
+from clients import Json, cpu_seconds, expect, milliseconds
 from cloud import Cloud
 from estate import Estate, batches
 from report import cpu_each, finish, percentile_99, record
@@ -42,6 +42,8 @@ def network(estate: Estate) -> None:
     small = costs()
     estate.add_ports(huge, 64_300, True)
     compare("65,300 ports on a /16", small, costs())
+    wait = milliseconds(lambda _: estate.add_ports(huge, 1, True), range(50))
+    record("65,300 ports on a /16: the wait for a create (ms)", wait)
 
 
 def rules(estate: Estate) -> None:

@@ -40,13 +40,18 @@ def northd_cost(cloud: Cloud, api: Api, body: dict) -> Figures:
     """One port at a time, so that northd cannot share the work of several."""
     northd, sb, count = [int(cloud.lab("pid", "northd"))], cloud.sb, 100
     cloud.await_northd()
-    before = cpu_seconds(northd)
+    before, waits = cpu_seconds(northd), []
     for _ in range(count):
+        start = time.perf_counter()
         where = ["logical_port", "==", api.call("POST", "ports", body)["port"]["id"]]
+        waits.append((time.perf_counter() - start) * 1000)
         until("the binding", lambda: sb.select("Port_Binding", "logical_port", where))
         time.sleep(0.03)
     cloud.await_northd()
-    return {"northd's CPU for a port (ms)": (cpu_seconds(northd) - before) * 1000 / count}
+    return {
+        "northd's CPU for a port (ms)": (cpu_seconds(northd) - before) * 1000 / count,
+        "create a port, with OVN idle (ms)": statistics.median(waits),
+    }
 
 
 def under_load(url: str, port: str, body: dict) -> Figures:
