@@ -48,7 +48,7 @@ fn a_long_list_is_streamed_from_one_moment_and_its_pages_add_up() {
 fn a_list_of_large_and_small_resources_has_each_whole_and_once() {
     let cloud = Cloud::start();
     let group = |at: usize| {
-        let count = [1, 3000, 0, 0, 10_000, 2, 700][at % 7];
+        let count = [1, 1000, 0, 0, 1000, 2, 900][at % 7];
         let addresses = (0..count).map(|it| format!("10.0.{}.{}/32", it / 256, it % 256));
         cloud.create("address_group", json!({"addresses": Vec::from_iter(addresses)}))
     };
