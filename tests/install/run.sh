@@ -30,7 +30,7 @@ fi
 cd "$dir"
 nucleon dev --port 0 >log 2>&1 &
 server=$!
-until grep -q 'is ready' log; do
+until grep -qs 'is ready' log; do
     kill -0 "$server" || { cat log >&2; exit 1; }
     sleep 0.1
 done
