@@ -9,9 +9,18 @@ here=$(dirname "$(realpath "$0")")
 lab=$here/../lab/ovn-lab.sh
 binary=${1:?usage: run.sh BINARY [tempest] [sdk] [ansible] [differential] [nova] [schema]}
 suites=${*:2}
+suites=${suites:-tempest sdk ansible differential nova schema}
 base=${BASE_PORT:-25000}
 url=http://127.0.0.1:$((base + 1))
 neutron_port=$((base + 2))
+
+# The comparison needs a cloud as empty as Neutron's, and other suites leave resources behind.
+if [[ $suites == *differential* && $suites == *' '* ]]; then
+    status=0
+    "$0" "$binary" differential || status=1
+    "$0" "$binary" "${suites/differential/}" || status=1
+    exit $status
+fi
 
 start_lab() {
     "$lab" central "$1"
@@ -91,7 +100,7 @@ done
 "$here/keystone.sh" endpoint "$dir/keystone" network "$url"
 
 status=0
-for suite in ${suites:-tempest sdk ansible differential nova schema}; do
+for suite in $suites; do
     case $suite in
     tempest)
         RESULTS=$dir/tempest "$here/tempest.sh" run --compare "$dir/keystone" "$url" || status=1
