@@ -123,6 +123,7 @@ impl Server {
         let reason = stop.await;
         self.app.is_closing.send_replace(true);
         serving.join_all().await;
+        self.app.store.close().await;
         reason
     }
 }

@@ -27,6 +27,7 @@ pub async fn run(config: Config, is_dry_run: bool) -> Result {
     let adopted = timeout(PATIENCE, store.wait_until(Model::is_adopted)).await;
     adopted.map_err(|_| "the adoption has not finished; it is safe to try again")?;
     store.current().await?;
+    store.close().await;
     let report =
         store.snapshot().model.estate().map(|estate| estate.report.clone()).unwrap_or_default();
     let folder = site.copy_folder.display();

@@ -66,6 +66,7 @@ pub async fn run(config: &Config, command: Command) -> Result {
         Command::Remove { name } => Box::new(move |fork| accounts::remove_user(fork, &name)),
     };
     store.write(None, change).await??;
+    store.close().await;
     Ok(())
 }
 

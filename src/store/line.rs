@@ -4,6 +4,7 @@
 //! is closed and the database rolls back. So no code has to wonder what state one is in, and a
 //! database that comes back needs no help.
 
+use std::mem::ManuallyDrop;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
@@ -91,6 +92,20 @@ impl Line {
         match work(lease).await {
             Err(Error::Sql(_)) if is_doubtful => work(self.lease().await?).await,
             outcome => outcome,
+        }
+    }
+
+    /// For a process that is about to end: whoever wants an SQLite line after this waits for ever.
+    ///
+    /// SQLite moves its log into the file as the last connection closes. One that is only dropped
+    /// closes on a thread of its own, which the end of the process would cut short.
+    pub async fn close(&self) {
+        if let Target::Sqlite(_) = self.target {
+            let mut slot = ManuallyDrop::new(self.slot.clone().lock_owned().await);
+            if let Some(Connection::Sqlite(connection)) = slot.take() {
+                // What stays in the log is safe there, and the next start finds it.
+                _ = connection.close().await;
+            }
         }
     }
 

@@ -164,6 +164,12 @@ impl Store {
         })
     }
 
+    /// The last call. It leaves an SQLite store whole in one file, unless another process has it open.
+    pub async fn close(&self) {
+        self.history.close().await;
+        self.chores.close().await;
+    }
+
     /// Whether other servers may be using it.
     pub fn is_shared(&self) -> bool {
         self.barrier.is_some()

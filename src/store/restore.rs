@@ -102,7 +102,9 @@ impl Backup {
         let sql = "UPDATE head SET store = $1, token_key = $2, epoch = epoch + 1, halted = NULL";
         let (store, key) = (self.header.store.to_string(), self.header.token_key.expose());
         run!(transaction.lease, |c| query(sql).bind(store).bind(key).execute(c).await.map(drop))?;
-        transaction.commit_as(self.stamp(), &Logged::default(), None).await
+        transaction.commit_as(self.stamp(), &Logged::default(), None).await?;
+        line.close().await;
+        Ok(())
     }
 }
 

@@ -51,6 +51,26 @@ fn no_acknowledged_write_is_lost_to_a_kill() {
 }
 
 #[test]
+fn whatever_has_written_and_ended_leaves_the_store_in_one_file() {
+    let mut cloud = Cloud::stopped_on_sqlite();
+    let rows_in_file = |cloud: &Cloud, table: &str| {
+        assert!(!cloud.path("nucleon.db-wal").exists());
+        cloud.sql(&format!("SELECT count(*) FROM {table}")).trim().parse::<usize>().unwrap()
+    };
+    for round in 1..=3 {
+        cloud.start_server();
+        cloud.create("network", json!({}));
+        cloud.stop_server();
+        assert_eq!(rows_in_file(&cloud, "networks"), round);
+        assert!(cloud.user(&format!("add user-{round}"), "a long password").status.success());
+        assert_eq!(rows_in_file(&cloud, "users"), round);
+        assert_eq!(cloud.operate(&format!("backup {round}.backup")).0, 0);
+        assert_eq!(cloud.operate(&format!("restore {round}.backup --replace")).0, 0);
+        assert_eq!(rows_in_file(&cloud, "networks"), round);
+    }
+}
+
+#[test]
 fn a_second_server_on_one_file_refuses_to_start() {
     let mut cloud = Cloud::stopped_on_sqlite();
     cloud.start_server();
