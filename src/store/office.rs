@@ -73,12 +73,18 @@ impl Store {
         memos::trim(&mut lease).await
     }
 
-    /// The oldest events that Nova has yet to accept, each with its position.
-    pub async fn outbox(&self, epoch: Epoch, most: i64) -> Result<Vec<(i64, Event)>, Error> {
-        let sql = "SELECT position, event FROM outbox WHERE (SELECT epoch FROM head) = $1 ORDER BY position LIMIT $2";
+    /// The oldest events past the position `after`, each with its own. Positions start at 1.
+    pub async fn outbox(
+        &self,
+        epoch: Epoch,
+        after: i64,
+        most: i64,
+    ) -> Result<Vec<(i64, Event)>, Error> {
+        let sql = "SELECT position, event FROM outbox \
+                   WHERE (SELECT epoch FROM head) = $1 AND position > $2 ORDER BY position LIMIT $3";
         let mut lease = self.chores.lease().await?;
         let rows: Vec<(i64, String)> =
-            run!(lease, |c| query_as(sql).bind(epoch.0).bind(most).fetch_all(c).await)?;
+            run!(lease, |c| query_as(sql).bind(epoch.0).bind(after).bind(most).fetch_all(c).await)?;
         let parse = |(position, event): (i64, String)| {
             Ok((position, serde_json::from_str(&event).map_err(damaged("outbox"))?))
         };

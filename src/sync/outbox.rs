@@ -11,7 +11,11 @@ use crate::model::Event;
 use crate::nova::{self, Nova};
 use crate::store::{self, Epoch, Store};
 
+/// Events in one request.
 const BATCH: i64 = 200;
+/// Requests between two clearings of the outbox, which bounds what a crash repeats. A clearing is a
+/// write, and queues behind the status changes that fill the outbox: it must not pace the sending.
+const BATCHES_PER_ROUND: usize = 10;
 
 pub async fn run(context: Arc<Context>, epoch: Epoch) -> Result<Infallible, Error> {
     let Some(nova) = &context.nova else { return pending().await };
@@ -32,9 +36,27 @@ pub async fn run(context: Arc<Context>, epoch: Epoch) -> Result<Infallible, Erro
 
 async fn drain(store: &Store, epoch: Epoch, nova: &Nova) -> Result<(), Error> {
     loop {
-        let batch = store.outbox(epoch, BATCH).await?;
+        let mut answered = 0;
+        let outcome = send_round(store, epoch, nova, &mut answered).await;
+        if answered == 0 {
+            return outcome;
+        }
+        store.clear_outbox(epoch, answered).await?;
+        outcome?;
+    }
+}
+
+/// Moves `answered` to the position of the last event that Nova has answered, even on failure.
+async fn send_round(
+    store: &Store,
+    epoch: Epoch,
+    nova: &Nova,
+    answered: &mut i64,
+) -> Result<(), Error> {
+    for _ in 0..BATCHES_PER_ROUND {
+        let batch = store.outbox(epoch, *answered, BATCH).await?;
         if batch.is_empty() {
-            return Ok(());
+            break;
         }
         let mut parts = vec![batch.as_slice()];
         while let Some(part @ [.., (last, event)]) = parts.pop() {
@@ -56,9 +78,10 @@ async fn drain(store: &Store, epoch: Epoch, nova: &Nova) -> Result<(), Error> {
                 Err(error) => return Err(error.into()),
                 Ok(()) => events.into_iter().for_each(log),
             }
-            store.clear_outbox(epoch, *last).await?;
+            *answered = *last;
         }
     }
+    Ok(())
 }
 
 fn log(Event { name, server, port, request, .. }: &Event) {

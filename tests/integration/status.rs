@@ -1,5 +1,7 @@
 //! Port status, and what Nova is told.
 
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
 use serde_json::{Value, json};
 
 use crate::support::*;
@@ -124,4 +126,18 @@ fn an_event_that_nova_refuses_holds_back_no_other() {
     cloud.nova.expect(&ports[2], &["vif-deleted"]);
     cloud.nova.expect(&ports[0], &["vif-deleted"]);
     cloud.await_empty_outbox();
+}
+
+#[test]
+fn a_backlog_that_nova_takes_in_part_is_neither_lost_nor_repeated() {
+    let cloud = Cloud::start();
+    cloud.nova.answer(|_, _| 503);
+    let (network, _) = cloud.network("10.0.0.0/22");
+    let ports = Vec::from_iter((0..450).map(|_| cloud.server_port(&network, HOST)));
+    ports.iter().for_each(|port| cloud.delete("port", port));
+    let (requests, before) = (AtomicUsize::new(0), cloud.nova.refusals());
+    cloud.nova.answer(move |_, _| [200, 503, 200, 200][requests.fetch_add(1, Relaxed).min(3)]);
+    cloud.await_empty_outbox();
+    assert!(cloud.nova.refusals() > before);
+    ports.iter().for_each(|port| cloud.nova.expect(port, &["vif-deleted"]));
 }
