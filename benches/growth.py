@@ -12,12 +12,13 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
+from contextlib import ExitStack
 from pathlib import Path
 
 from clients import Api, Json, cpu_seconds, expect, until
 from cloud import Cloud, with_store
 from estate import Estate
-from report import cpu_each, finish, percentile_99, record
+from report import Trial, Trials, compare, finish, percentile_99, record
 
 SIZES = [1000, 10_000, 100_000]
 PORTS_PER_NETWORK = 500
@@ -25,7 +26,7 @@ TABLES = ["Logical_Switch", "Logical_Switch_Port", "Port_Group", "ACL", "DHCP_Op
 
 
 class Growth:
-    def __init__(self, cloud: Cloud, binary: Path, store: str) -> None:
+    def __init__(self, cloud: Cloud, binary: Path, store: str, size: int) -> None:
         cloud.lab("stop", "northd")
         cloud.use_nova()
         self.cloud, self.binary = cloud, binary
@@ -35,6 +36,7 @@ class Growth:
         self.ports: list[Json] = []
         self.plugs = 0
         self.random = random.Random(1)
+        self.grow(size)
 
     @property
     def api(self) -> Api:
@@ -54,26 +56,27 @@ class Growth:
     def listed(self, query: str, count: int) -> None:
         expect(self.api.raw("GET", f"ports?{query}").count(b'"device_owner"') == count, query)
 
-    def costs(self) -> dict[str, float]:
+    def trials(self) -> Trials:
         made: list[Json] = []
+        pids = self.cloud.pids
 
         def create(near: Json) -> None:
             made.append(self.api.call("POST", "ports", {"port": self.estate.port_body(near["network_id"])})["port"])
 
-        def each(action: Callable[[Json], object], ports: list[Json], count: int) -> float:
-            return cpu_each(self.cloud.pids, action, self.random.choices(ports, k=count))
+        def each(action: Callable[[Json], object], ports: list[Json], count: int) -> Trial:
+            return Trial(pids, action, self.random.choices(ports, k=count))
 
         # A page that starts after one of these is full.
         early = [port for port in self.ports if port["id"] < "a"]
         page = "limit=100&marker={id}"
-        costs = {
-            "show": each(lambda port: self.api.raw("GET", f"ports/{port['id']}"), self.ports, 5000),
-            "filter by device": each(lambda port: self.listed(f"device_id={port['device_id']}", 1), self.ports, 5000),
-            "page of 100": each(lambda port: self.listed(page.format(**port), 100), early, 1000),
-            "create": each(create, self.ports, 250),
-            "status change": cpu_each(self.cloud.pids, lambda port: self.plug([port]), made),
+        return {
+            "a show": each(lambda port: self.api.raw("GET", f"ports/{port['id']}"), self.ports, 5000),
+            "a filter by device": each(lambda port: self.listed(f"device_id={port['device_id']}", 1), self.ports, 5000),
+            "a page of 100": each(lambda port: self.listed(page.format(**port), 100), early, 1000),
+            "a create": each(create, self.ports, 250),
+            "a status change": Trial(pids, lambda port: self.plug([port]), made),
+            "a delete": Trial(pids, lambda port: self.api.raw("DELETE", f"ports/{port['id']}"), made),
         }
-        return costs | {"delete": cpu_each(self.cloud.pids, lambda it: self.api.raw("DELETE", f"ports/{it['id']}"), made)}
 
     def mebibytes(self, field: str) -> float:
         """Of the largest server."""
@@ -121,21 +124,24 @@ class Growth:
         record("restart: events sent again", self.cloud.events["network-vif-plugged"] - self.plugs, 0)
         record("restart: peak memory (MiB)", self.mebibytes("VmHWM"), 1024)
 
-    def run(self) -> None:
-        smallest: dict[str, float] = {}
-        for size in SIZES:
-            self.grow(size)
-            for name, cost in self.costs().items():
-                record(f"{size:,} ports: CPU for a {name} (ms)", cost, 2 * smallest.setdefault(name, cost))
-            record(f"{size:,} ports: peak memory (MiB)", self.mebibytes("VmHWM"), 1024)
+    def idle(self) -> None:
         before = cpu_seconds(self.cloud.pids)
         time.sleep(10)
         record("idle: share of a core (%)", (cpu_seconds(self.cloud.pids) - before) * 10)
-        self.full_listing()
-        self.restart()
+
+
+def measure(stack: ExitStack, binary: Path, store: str) -> None:
+    clouds = {f"{size:,} ports": Growth(stack.enter_context(Cloud()), binary, store, size) for size in SIZES}
+    compare({name: cloud.trials() for name, cloud in clouds.items()})
+    for name, cloud in clouds.items():
+        record(f"{name}: peak memory (MiB)", cloud.mebibytes("VmHWM"), 1024)
+    *_, largest = clouds.values()
+    largest.idle()
+    largest.full_listing()
+    largest.restart()
 
 
 if __name__ == "__main__":
-    with Cloud() as cloud:
-        Growth(cloud, Path(sys.argv[1]), sys.argv[2]).run()
+    with ExitStack() as stack:
+        measure(stack, Path(sys.argv[1]), sys.argv[2])
     finish()

@@ -3,11 +3,11 @@
 import statistics
 import sys
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from clients import cpu_seconds
 
-ROUNDS = 5
+TURNS = 10
 missed: list[str] = []
 
 
@@ -24,15 +24,35 @@ def finish() -> None:
     sys.exit(f"Missed: {'; '.join(missed)}" if missed else 0)
 
 
-def cpu_each(pids: list[int], action: Callable[[Any], Any], items: Sequence[Any]) -> float:
-    """The milliseconds of CPU that one item costs those processes: the median of several rounds."""
-    rounds = []
-    for share in (items[first::ROUNDS] for first in range(ROUNDS)):
-        before = cpu_seconds(pids)
+class Trial(NamedTuple):
+    """Something to do with each item, and the processes that pay for it."""
+
+    pids: list[int]
+    action: Callable[[Any], Any]
+    items: Sequence[Any]
+
+    def cpu_each(self, turn: int) -> float:
+        """Does one turn's share, and gives the milliseconds for an item."""
+        share, before = self.items[turn::TURNS], cpu_seconds(self.pids)
         for item in share:
-            action(item)
-        rounds.append((cpu_seconds(pids) - before) * 1000 / len(share))
-    return statistics.median(rounds)
+            self.action(item)
+        return (cpu_seconds(self.pids) - before) * 1000 / len(share)
+
+
+Trials = dict[str, Trial]
+
+
+def compare(clouds: dict[str, Trials]) -> None:
+    """No trial may cost more than twice what it does in the first cloud.
+
+    The clouds take turns, so that a change in the machine's speed falls on all alike.
+    """
+    for name in next(iter(clouds.values())):
+        turns = [[trials[name].cpu_each(turn) for trials in clouds.values()] for turn in range(TURNS)]
+        limit = None
+        for cloud, samples in zip(clouds, zip(*turns, strict=True), strict=True):
+            cost = record(f"{cloud}: CPU for {name} (ms)", statistics.median(samples), limit)
+            limit = 2 * cost if limit is None else limit
 
 
 def times_better(ours: dict[str, float], theirs: dict[str, float]) -> dict[str, float]:

@@ -7,79 +7,74 @@ import sys
 import time
 from collections import Counter
 from collections.abc import Callable
+from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 
 from clients import Json, cpu_seconds, expect, milliseconds
 from cloud import Cloud
 from estate import Estate, batches
-from report import cpu_each, finish, percentile_99, record
+from report import Trial, Trials, compare, finish, percentile_99, record
 
-Costs = dict[str, float]
-
-
-def compare(shape: str, small: Costs, large: Costs) -> None:
-    for name, cost in small.items():
-        record(f"small: CPU for {name} (ms)", cost)
-        record(f"{shape}: CPU for {name} (ms)", large[name], 2 * cost)
+NewEstate = Callable[[], Estate]
 
 
-def network(estate: Estate) -> None:
+def network(new_estate: NewEstate) -> None:
     """One network and one group that hold every port, each with a DNS name, on a /16."""
-    api, pids = estate.api, estate.cloud.pids
-    estate.add_hosts(10)
-    huge = estate.add_network("10.0.0.0/16")
 
-    def costs() -> Costs:
+    def trials(size: int) -> Trials:
+        estate = new_estate()
+        api, pids = estate.api, estate.cloud.pids
+        estate.add_hosts(10)
+        network = estate.add_network("10.0.0.0/16")
+        estate.add_ports(network, size, True)
         made: list[Json] = []
-        page = f"ports?network_id={huge}&limit=100"
+        page = f"ports?network_id={network}&limit=100"
         return {
-            "a page of the network": cpu_each(pids, lambda _: api.raw("GET", page), range(500)),
-            "a create": cpu_each(pids, lambda _: made.extend(estate.add_ports(huge, 1, True)), range(200)),
-            "a delete": cpu_each(pids, lambda port: api.raw("DELETE", f"ports/{port['id']}"), made),
+            "a page of the network": Trial(pids, lambda _: api.raw("GET", page), range(500)),
+            "a create": Trial(pids, lambda _: made.extend(estate.add_ports(network, 1, True)), range(200)),
+            "a delete": Trial(pids, lambda port: api.raw("DELETE", f"ports/{port['id']}"), made),
         }
 
-    estate.add_ports(huge, 1000, True)
-    small = costs()
-    estate.add_ports(huge, 64_300, True)
-    compare("65,300 ports on a /16", small, costs())
-    wait = milliseconds(lambda _: estate.add_ports(huge, 1, True), range(50))
-    record("65,300 ports on a /16: the wait for a create (ms)", wait)
+    small, large = trials(1000), trials(65_300)
+    compare({"1,000 ports on a /16": small, "65,300 ports on a /16": large})
+    record("65,300 ports on a /16: the wait for a create (ms)", milliseconds(large["a create"].action, range(50)))
 
 
-def rules(estate: Estate) -> None:
-    api, pids = estate.api, estate.cloud.pids
-    group = api.call("POST", "security-groups", {"security_group": {"name": "large"}})["security_group"]["id"]
-    rule = {"security_group_id": group, "direction": "ingress", "protocol": "tcp"}
-    bodies = (rule | {"port_range_min": port, "port_range_max": port} for port in range(1, 65_536))
+def rules(new_estate: NewEstate) -> None:
+    def trials(size: int) -> Trials:
+        estate = new_estate()
+        api, pids = estate.api, estate.cloud.pids
+        group = api.call("POST", "security-groups", {"security_group": {"name": "large"}})["security_group"]["id"]
+        rule = {"security_group_id": group, "direction": "ingress", "protocol": "tcp"}
+        bodies = (rule | {"port_range_min": port, "port_range_max": port} for port in range(1, 65_536))
 
-    def add(count: int) -> None:
-        api.raw("POST", "security-group-rules", {"security_group_rules": [next(bodies) for _ in range(count)]})
+        def add(count: int) -> None:
+            api.raw("POST", "security-group-rules", {"security_group_rules": [next(bodies) for _ in range(count)]})
 
-    def costs() -> Costs:
+        record(f"{size:,} rules: in one request (ms)", milliseconds(add, [size]))
         names = "security-groups?fields=id&fields=name"
         return {
-            "a list of groups' names": cpu_each(pids, lambda _: api.raw("GET", names), range(2000)),
-            "a new rule": cpu_each(pids, add, [1] * 200),
+            "a list of groups' names": Trial(pids, lambda _: api.raw("GET", names), range(2000)),
+            "a new rule": Trial(pids, add, [1] * 200),
         }
 
-    small, start = costs(), time.perf_counter()
-    add(5000)
-    record("5,000 rules: in one request (s)", time.perf_counter() - start)
-    compare("5,000 rules", small, costs())
+    compare({"10 rules": trials(10), "5,000 rules": trials(5000)})
 
 
-def routers(estate: Estate) -> None:
-    api, pids = estate.api, estate.cloud.pids
-    estate.add_hosts(10, gateways=True)
+def routers(new_estate: NewEstate) -> None:
     provider = {"provider:network_type": "flat", "provider:physical_network": "physnet1", "router:external": True}
-    body = {"router": {"external_gateway_info": {"network_id": estate.add_network("100.64.0.0/16", **provider)}}}
 
-    def add(count: int) -> Costs:
-        return {"a router with a gateway": cpu_each(pids, lambda _: api.raw("POST", "routers", body), range(count))}
+    def trials(estate: Estate, size: int) -> Trials:
+        api, timed = estate.api, 200
+        estate.add_hosts(10, gateways=True)
+        body = {"router": {"external_gateway_info": {"network_id": estate.add_network("100.64.0.0/16", **provider)}}}
+        for _ in range(size - timed):
+            api.raw("POST", "routers", body)
+        return {"one with a gateway": Trial(estate.cloud.pids, lambda _: api.raw("POST", "routers", body), range(timed))}
 
-    small = add(200)
-    add(1600)
-    compare("2,000 routers", small, add(200))
+    estate = new_estate()
+    compare({"200 routers": trials(new_estate(), 200), "2,000 routers": trials(estate, 2000)})
     top = max(estate.cloud.nb.select("HA_Chassis", "priority"))
     select = {"op": "select", "table": "HA_Chassis", "where": [["priority", "==", top]]}
     firsts = Counter(row["chassis_name"] for row in estate.cloud.nb.transact(select)[0]["rows"])
@@ -87,8 +82,9 @@ def routers(estate: Estate) -> None:
     record("2,000 routers: most on one chassis, less fewest", max(firsts.values()) - min(firsts.values()), 1)
 
 
-def chassis(estate: Estate) -> None:
+def chassis(new_estate: NewEstate) -> None:
     """Each answers a heartbeat in a transaction of its own, once in 25 seconds, as by default."""
+    estate = new_estate()
     api, pids, sb, period = estate.api, estate.cloud.pids, estate.cloud.sb, 25
     start = time.perf_counter()
     estate.add_hosts(5000)
@@ -108,11 +104,17 @@ def chassis(estate: Estate) -> None:
     expect(not api.call("GET", "agents?alive=false")["agents"], "every agent alive")
 
 
-SHAPES: dict[str, Callable[[Estate], None]] = {it.__name__: it for it in [network, rules, routers, chassis]}
+SHAPES = {shape.__name__: shape for shape in [network, rules, routers, chassis]}
+
+
+def start_estate(stack: ExitStack, binary: Path) -> Estate:
+    cloud = stack.enter_context(Cloud())
+    cloud.lab("stop", "northd")
+    return Estate(cloud, cloud.start_servers(binary)[0])
+
 
 if __name__ == "__main__":
-    for shape in sys.argv[2:] or SHAPES:
-        with Cloud() as cloud:
-            cloud.lab("stop", "northd")
-            SHAPES[shape](Estate(cloud, cloud.start_servers(Path(sys.argv[1]))[0]))
+    for name in sys.argv[2:] or SHAPES:
+        with ExitStack() as stack:
+            SHAPES[name](partial(start_estate, stack, Path(sys.argv[1])))
     finish()

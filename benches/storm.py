@@ -29,6 +29,7 @@ def storm(cloud: Cloud, binary: Path, store: str) -> None:
     sb.transact(*(update("Port_Binding", bindings[port["id"]], **estate.claim(port)) for port in ports))
     claimed, last = time.perf_counter(), ["_uuid", "==", ["uuid", ports[-1]["id"]]]
     until("northd", lambda: cloud.nb.select("Logical_Switch_Port", "up", last) == [True], 0.01)
+    record("10,000 ports: from their claims until northd has them up (s)", time.perf_counter() - claimed)
     estate.await_plugged(len(ports))
     record("10,000 ports: from their claims until Nova has every event (s)", time.perf_counter() - claimed, 5)
     active = apis[-1].call("GET", "ports?status=ACTIVE&fields=id")["ports"]
