@@ -8,7 +8,7 @@ use super::{Dirty, Unit};
 use crate::config::Config;
 use crate::model::{
     Duty, Facet, FloatingIp, Key, Kind, LogResource, Model, Network, Port, PortForwarding, QosRule,
-    Record, Router, SecurityGroup, Segment, Subnet,
+    Record, Router, SecurityGroup, Segment, Standard, Subnet,
 };
 use crate::types::Id;
 
@@ -25,6 +25,11 @@ pub fn dependents(
             Kind::Network => change.network(key.id()),
             Kind::Subnet => change.subnet(key.id()),
             Kind::SecurityGroup => change.security_group(key.id()),
+            // Ports come up by the thousand, and only a floating IP shows it.
+            Kind::Port if change.is_only_status(key.id()) => {
+                change.add(after.floatingips.with(Facet::Port, key.id::<Port>()));
+                continue;
+            }
             Kind::Port => change.port(key.id()),
             Kind::FloatingIp => change.floating_ip(key.id()),
             Kind::Router => change.router(key.id()),
@@ -159,6 +164,17 @@ impl<'a> Change<'a> {
         }
     }
 
+    fn is_only_status(&self, id: Id<Port>) -> bool {
+        let (Some(old), Some(new)) = (self.before.get(id), self.after.get(id)) else {
+            return false;
+        };
+        old.status != new.status && {
+            let Standard { revision, updated_at, .. } = new.standard;
+            let standard = Standard { revision, updated_at, ..old.standard.clone() };
+            *new == Port { status: new.status, standard, ..old.clone() }
+        }
+    }
+
     fn port(&mut self, id: Id<Port>) {
         let after = self.after;
         if self.alters(id, |port| (port.is_named(), &port.dns_name, &port.fixed_ips)) {
@@ -201,5 +217,32 @@ impl<'a> Change<'a> {
             self.dirty.units.extend(floating.association.map(|to| Unit::of(to.port)));
             self.dirty.units.extend(floating.router().map(Unit::of));
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::{Fork, Status};
+    use crate::types::Time;
+
+    #[test]
+    fn a_port_is_not_rendered_again_for_its_status_alone() {
+        let config = Config::from_text("").unwrap();
+        let mut fork = Fork::new(&Model::default(), Time::now(), [1; 32]);
+        let port = Port { status: Status::Down, ..fork.draft("project") };
+        fork.put(port.clone());
+        let (before, _) = fork.finish();
+        let is_rendered = |port: Port| {
+            let (mut fork, mut dirty) =
+                (Fork::new(&before, Time::now(), [2; 32]), Dirty::default());
+            fork.put(port);
+            let (after, changes) = fork.finish();
+            dependents(changes.keys, [&before, &after], &config, &mut dirty);
+            !dirty.is_empty()
+        };
+        let active = Port { status: Status::Active, ..port };
+        assert!(!is_rendered(active.clone()));
+        assert!(is_rendered(Port { name: "renamed".into(), ..active }));
     }
 }
