@@ -112,9 +112,7 @@ impl Line {
     async fn connect(&self) -> Result<Connection, Error> {
         Ok(match &self.target {
             Target::Sqlite(path) => Connection::Sqlite(sqlite::connect(path).await?),
-            Target::Postgres(url) => {
-                Connection::Postgres(PgConnection::connect_with(&postgres::options(url)?).await?)
-            }
+            Target::Postgres(url) => Connection::Postgres(postgres::connect(url).await?),
         })
     }
 }

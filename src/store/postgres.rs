@@ -37,6 +37,16 @@ pub fn options(url: &Secret) -> Result<PgConnectOptions, Error> {
     Ok(options.application_name("nucleon"))
 }
 
+/// A large commit's entry in the log is compressed while `head` is locked, so it asks for lz4 where
+/// the server has it. The default, pglz, would be a third of PostgreSQL's work for that commit.
+pub async fn connect(url: &Secret) -> Result<PgConnection, Error> {
+    let mut connection = PgConnection::connect_with(&options(url)?).await?;
+    let sql = "SELECT set_config(name, 'lz4', false) FROM pg_settings \
+               WHERE name = 'default_toast_compression' AND 'lz4' = ANY(enumvals)";
+    query(sql).execute(&mut connection).await?;
+    Ok(connection)
+}
+
 async fn prepare(options: &PgConnectOptions) -> Result<(), Error> {
     let mut connection = timeout(CONNECT_DEADLINE, PgConnection::connect_with(options))
         .await

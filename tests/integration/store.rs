@@ -169,6 +169,18 @@ fn a_postgresql_that_cannot_be_ours_is_refused_untouched() {
 }
 
 #[test]
+fn postgresql_compresses_the_log_with_lz4() {
+    let (mut cloud, postgres) = (Cloud::stopped(""), Postgres::start());
+    cloud.configure(&format!("[database]\nconnection = {}", Postgres::url(&postgres.path(""))));
+    cloud.start_server();
+    let network = cloud.create("network", json!({}));
+    let port = cloud.port(&network, json!({"binding:profile": {"note": "long ".repeat(600)}}));
+    cloud.delete("port", &port);
+    let sql = "SELECT pg_column_compression(earlier) FROM changes WHERE earlier LIKE '%long long%'";
+    assert_eq!(postgres.sql(sql), "lz4");
+}
+
+#[test]
 fn both_databases_have_the_same_tables() {
     let (mut cloud, postgres) = (Cloud::stopped_on_sqlite(), Postgres::start());
     cloud.start_server();
