@@ -12,10 +12,10 @@ use crate::nova::{self, Nova};
 use crate::store::{self, Epoch, Store};
 
 /// Events in one request.
-const BATCH: i64 = 200;
-/// Requests between two clearings of the outbox, which bounds what a crash repeats. A clearing is a
+const BATCH: usize = 200;
+/// Events between two clearings of the outbox, which bounds what a crash repeats. A clearing is a
 /// write, and queues behind the status changes that fill the outbox: it must not pace the sending.
-const BATCHES_PER_ROUND: usize = 10;
+const ROUND: usize = 2000;
 
 pub async fn run(context: Arc<Context>, epoch: Epoch) -> Result<Infallible, Error> {
     let Some(nova) = &context.nova else { return pending().await };
@@ -53,12 +53,15 @@ async fn send_round(
     nova: &Nova,
     answered: &mut i64,
 ) -> Result<(), Error> {
-    for _ in 0..BATCHES_PER_ROUND {
-        let batch = store.outbox(epoch, *answered, BATCH).await?;
-        if batch.is_empty() {
+    // A read before each request stops a worker that another has replaced. SQLite has no other, and
+    // there a read queues behind writes too.
+    let most = if store.is_shared() { BATCH } else { ROUND };
+    for _ in 0..ROUND / most {
+        let read = store.outbox(epoch, *answered, most as i64).await?;
+        if read.is_empty() {
             break;
         }
-        let mut parts = vec![batch.as_slice()];
+        let mut parts = Vec::from_iter(read.chunks(BATCH).rev());
         while let Some(part @ [.., (last, event)]) = parts.pop() {
             let events = Vec::from_iter(part.iter().map(|(_, event)| event));
             match nova.send(&events).await {
