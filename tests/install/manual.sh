@@ -126,6 +126,7 @@ ovirt_and_back() {
     follow ovirt.md 'import ovirt'
     follow ovirt.md 'cp deploy'
     eventually answers healthcheck
+    journalctl -u ovirt-provider-ovn | grep 'adoption: ' >/dev/null
     [[ $(call GET ports | jq "$ids") == "$(jq "$ids" tests/ovirt/estate/ports.json)" ]]
     [[ $(ovn-nbctl list Logical_Switch_Port | sort) != "$before" ]]
     nucleon backup --ovirt /var/lib/openvswitch/nucleon.backup
