@@ -14,9 +14,7 @@ fn prepared() -> (Fleet, Value) {
     let fleet = Fleet::start("");
     let client = fleet.servers[0].client();
     let (network, _) = client.network("10.0.0.0/16");
-    client
-        .post("ports", json!({"ports": vec![json!({"network_id": id(&network)}); 1000]}))
-        .expect(201);
+    client.create_many("port", vec![json!({"network_id": id(&network)}); 1000]);
     let port = client.server_port(&network, HOST);
     eventually("all are in OVN", || {
         fleet.northbound().find("Logical_Switch_Port", id(&port)).is_some()

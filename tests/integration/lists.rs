@@ -20,8 +20,7 @@ fn a_long_list_is_streamed_from_one_moment_and_its_pages_add_up() {
     admin.update("network", &network, json!({"shared": true}));
     let bodies = (0..1500)
         .map(|at| json!({"network_id": id(&network), "device_id": format!("d{}", at % 3)}));
-    let mut all =
-        ids(&red.post("ports", json!({"ports": Vec::from_iter(bodies)})).expect(201)["ports"]);
+    let mut all = ids(&red.create_many("port", bodies).into());
     let own = blue.port(&network, json!({}));
     all.push(id(&own).into());
     all.sort();

@@ -108,7 +108,7 @@ fn two_thousand_ports_can_be_searched_and_chosen_by_keyboard() {
     for (number, (network, _)) in networks.iter().enumerate() {
         let ports = (0..1000)
             .map(|at| json!({"network_id": id(network), "name": format!("p{number}-{at:03}")}));
-        cloud.post("ports", json!({"ports": Vec::from_iter(ports)})).expect(201);
+        cloud.create_many("port", ports);
     }
     let browser = Browser::open(&format!("{}/ui/", cloud.url));
     browser.until("all('.port').length === 2000");

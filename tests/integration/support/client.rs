@@ -7,7 +7,7 @@ use reqwest::blocking::Response;
 use reqwest::header::HeaderMap;
 use serde_json::{Value, json};
 
-use super::{PATIENCE, addresses, eventually, id, merge};
+use super::{PATIENCE, addresses, eventually, id, items, merge};
 
 #[derive(Clone)]
 pub struct Client {
@@ -143,6 +143,17 @@ impl Client {
     #[track_caller]
     pub fn create(&self, kind: &str, body: Value) -> Value {
         self.try_create(kind, body).expect(201)[kind].take()
+    }
+
+    /// In bulks that a debug build on a busy machine decides well within PostgreSQL's time limit.
+    #[track_caller]
+    pub fn create_many(&self, kind: &str, bodies: impl IntoIterator<Item = Value>) -> Vec<Value> {
+        let (many, mut made) = (format!("{kind}s"), Vec::new());
+        for bulk in Vec::from_iter(bodies).chunks(250) {
+            let reply = self.post(&collection(kind), json!({&many: bulk})).expect(201);
+            made.extend_from_slice(items(&reply[&many]));
+        }
+        made
     }
 
     #[track_caller]
