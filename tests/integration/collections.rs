@@ -7,7 +7,7 @@ use crate::support::*;
 fn with_networks(names: &[&str]) -> Cloud {
     let cloud = Cloud::start();
     let networks: Vec<_> = names.iter().map(|name| json!({"name": name})).collect();
-    cloud.post("networks", json!({"networks": networks})).expect(201);
+    cloud.create_many("network", networks);
     cloud
 }
 

@@ -54,7 +54,7 @@ fn routers_spread_evenly_before_and_after_a_chassis_goes() {
     let cloud = with_gateways(&[("a", ""), ("b", ""), ("c", "")]);
     add_gateway(&cloud, "x", "", "physnet2");
     let gateway = json!({"external_gateway_info": {"network_id": id(&cloud.external_network())}});
-    cloud.post("routers", json!({"routers": vec![gateway; 60]})).expect(201);
+    cloud.create_many("router", vec![gateway; 60]);
     await_successions(
         &cloud,
         json!({"abc": 10, "acb": 10, "bac": 10, "bca": 10, "cab": 10, "cba": 10}),

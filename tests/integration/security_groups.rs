@@ -161,9 +161,7 @@ fn filters_need_port_security() {
 fn a_port_reaches_ovn_in_one_transaction_with_its_filters() {
     let cloud = Cloud::start();
     let (network, _) = cloud.network("10.0.0.0/23");
-    cloud
-        .post("ports", json!({"ports": vec![json!({"network_id": id(&network)}); 250]}))
-        .expect(201);
+    cloud.create_many("port", vec![json!({"network_id": id(&network)}); 250]);
     eventually("all are in OVN", || cloud.northbound().rows("Logical_Switch_Port").len() == 250);
     for transaction in cloud.link.writes() {
         let memberships =

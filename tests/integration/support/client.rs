@@ -148,7 +148,7 @@ impl Client {
     /// In bulks that a debug build on a busy machine decides well within PostgreSQL's time limit.
     #[track_caller]
     pub fn create_many(&self, kind: &str, bodies: impl IntoIterator<Item = Value>) -> Vec<Value> {
-        let (many, mut made) = (format!("{kind}s"), Vec::new());
+        let (many, mut made) = (plural(kind), Vec::new());
         for bulk in Vec::from_iter(bodies).chunks(250) {
             let reply = self.post(&collection(kind), json!({&many: bulk})).expect(201);
             made.extend_from_slice(items(&reply[&many]));
