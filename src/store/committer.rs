@@ -1,5 +1,5 @@
 //! The one task that changes the Model. It takes every waiting write, runs each on a fork of
-//! its own, and pays for one `fsync`. It publishes the new Model before it answers anyone.
+//! its own, and pays for one flush. It publishes the new Model before it answers anyone.
 
 use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -217,7 +217,9 @@ impl Committer {
         }
         let requests = group.audits.iter().map(|audit| audit.origin.request).collect();
         let logged = Logged { keys: std::mem::take(&mut group.changes.keys), requests, bytes: 0 };
+        let deciding = transaction.began.elapsed();
         let outcome = self.commit(transaction, &mut group, logged).await;
+        let outcome = outcome.map_err(|error| error.after_deciding(deciding));
         match outcome {
             Ok(sequence) => group.audits.iter().for_each(|audit| audit.log(sequence)),
             Err(Error::Unknown) => group.audits.iter().for_each(Audit::log_doubt),

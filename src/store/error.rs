@@ -1,8 +1,12 @@
 use std::fmt::Display;
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Duration;
 
-use super::FORMAT;
+use super::{FORMAT, IDLE_LIMIT};
+
+/// PostgreSQL's code for a session that it has ended for idling in a transaction.
+const IDLED: &str = "25P03";
 
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum Error {
@@ -30,6 +34,11 @@ pub enum Error {
     Io(Arc<std::io::Error>),
     #[error("the database failed")]
     Sql(#[source] Arc<sqlx::Error>),
+    #[error(
+        "a commit took over {IDLE_LIMIT:?} to decide, so PostgreSQL ended it and nothing was \
+         written; if yours is a large bulk, send smaller ones"
+    )]
+    Overdue,
     #[error("the database does not answer")]
     Silent,
     #[error("the database was lost during the commit, so the change may or may not have been made")]
@@ -64,6 +73,18 @@ impl Error {
             Self::Sql(cause) => Self::Open(what, cause),
             error => Self::Open(what, Arc::new(error)),
         }
+    }
+
+    /// The error of a transaction that was this long in deciding. PostgreSQL says why it hangs up,
+    /// but the next statement may meet the closed socket before that is read.
+    pub(super) fn after_deciding(self, time: Duration) -> Self {
+        let Self::Sql(cause) = &self else { return self };
+        let is_overdue = match &**cause {
+            sqlx::Error::Database(error) => error.code().as_deref() == Some(IDLED),
+            sqlx::Error::Io(_) => time >= IDLE_LIMIT,
+            _ => false,
+        };
+        if is_overdue { Self::Overdue } else { self }
     }
 }
 

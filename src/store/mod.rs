@@ -52,6 +52,8 @@ const FORMAT: i64 = 2;
 const BACKLOG: usize = 4096;
 /// Reads that may wait for one look at `head`. Others wait for the next.
 const READERS: usize = 4096;
+/// How long PostgreSQL lets a transaction idle. A frozen server must not keep `head` from the others.
+const IDLE_LIMIT: Duration = Duration::from_secs(4);
 /// For a statement that may wait for `head`. It outlasts a frozen server's hold on that.
 const PATIENT: Duration = Duration::from_secs(10);
 /// For a statement that waits for no lock.

@@ -2,6 +2,7 @@
 //! parameter.
 
 use std::collections::BTreeSet;
+use std::time::Instant;
 
 use itertools::Itertools;
 use sqlx::query::Query;
@@ -10,7 +11,7 @@ use sqlx::{AssertSqlSafe, query, query_as, raw_sql};
 use super::batch::{Batch, Unsent};
 use super::line::{Connection, Lease, Line, run};
 use super::postgres::CHANNEL;
-use super::{Epoch, Error, FORMAT, Head, damaged};
+use super::{Epoch, Error, FORMAT, Head, IDLE_LIMIT, damaged};
 use crate::model::{Event, Key, Kind, Loading, Model};
 use crate::ovn::guard::Stamp;
 use crate::types::RequestId;
@@ -18,8 +19,6 @@ use crate::types::RequestId;
 /// Rows read at once, which bounds the memory that a start takes.
 pub const PAGE: usize = 2000;
 const HEAD: &str = "SELECT store, format, sequence, commit_id, epoch, token_key, halted FROM head";
-/// A server that freezes in a transaction must not keep `head` from the others.
-const IDLE_LIMIT: &str = "SET LOCAL idle_in_transaction_session_timeout = '4s'";
 
 type HeadRow = (String, i64, i64, String, i64, String, Option<String>);
 
@@ -35,6 +34,7 @@ pub enum Mode {
 pub struct Transaction {
     pub lease: Lease,
     pub head: Head,
+    pub began: Instant,
     unsent: Unsent,
 }
 
@@ -67,15 +67,17 @@ impl Transaction {
     }
 
     async fn open(mut lease: Lease, mode: Mode) -> Result<Self, Error> {
+        let (began, seconds) = (Instant::now(), IDLE_LIMIT.as_secs());
+        let limit = format!("SET LOCAL idle_in_transaction_session_timeout = '{seconds}s'");
         // One text, so that it takes one round trip.
         let sql = match (lease.is_postgres, mode) {
             (false, Mode::Read) => format!("BEGIN; {HEAD}"),
             (false, Mode::Write) => format!("BEGIN IMMEDIATE; {HEAD}"),
             (true, Mode::Read) => {
-                format!("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; {IDLE_LIMIT}; {HEAD}")
+                format!("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; {limit}; {HEAD}")
             }
             (true, Mode::Write) => {
-                format!("BEGIN ISOLATION LEVEL READ COMMITTED; {IDLE_LIMIT}; {HEAD} FOR UPDATE")
+                format!("BEGIN ISOLATION LEVEL READ COMMITTED; {limit}; {HEAD} FOR UPDATE")
             }
         };
         lease.in_transaction = true;
@@ -86,7 +88,7 @@ impl Transaction {
                 rows.iter().map(sqlx::FromRow::from_row).collect()
             })?;
         let row = rows.into_iter().next().ok_or(sqlx::Error::RowNotFound)?;
-        Ok(Self { lease, head: read_head(row)?, unsent: Unsent::default() })
+        Ok(Self { lease, head: read_head(row)?, began, unsent: Unsent::default() })
     }
 
     pub async fn commit(mut self) -> Result<(), Error> {

@@ -2,7 +2,7 @@
 
 use std::io::{Read, Write};
 use std::net::TcpStream;
-use std::process::Command;
+use std::process::{Command, Stdio};
 
 use rustix::process::Signal;
 use serde_json::json;
@@ -56,6 +56,33 @@ fn without_postgresql_the_answer_is_503_until_it_returns() {
     postgres.revive();
     cloud.delete("network", &network);
     eventually("OVN follows", || cloud.northbound().rows("Logical_Switch").is_empty());
+}
+
+#[test]
+fn a_write_that_keeps_postgresql_waiting_is_told_of_the_limit() {
+    let (cloud, link, postgres) = on_postgres();
+    // With OVN away, the worker has nothing to commit.
+    cloud.link.cut();
+    let first = cloud.create("network", json!({}));
+    let has_session = |condition: &str| {
+        let sessions = "SELECT pid FROM pg_stat_activity WHERE query LIKE '%FOR UPDATE%'";
+        !postgres.sql(&format!("{sessions} AND {condition}")).is_empty()
+    };
+    let mut holder = postgres.psql().stdin(Stdio::piped()).stdout(Stdio::null()).spawn().unwrap();
+    writeln!(holder.stdin.as_ref().unwrap(), "BEGIN; SELECT FROM head FOR UPDATE;").unwrap();
+    eventually("head is held", || has_session("state = 'idle in transaction'"));
+    let body = br#"{"network": {}}"#;
+    let stream = begin_create(&cloud, body.len(), body);
+    eventually("the write waits for head", || has_session("wait_event_type = 'Lock'"));
+
+    // To PostgreSQL, a server that hears nothing is one that is slow to decide.
+    link.stall();
+    holder.wait().unwrap();
+    eventually("PostgreSQL gives up", || !has_session("application_name = 'nucleon'"));
+    link.mend();
+    let text = answer(stream);
+    assert!(text.starts_with("HTTP/1.1 503") && text.contains("over 4s to decide"), "{text}");
+    assert_eq!(cloud.list("network", ""), json!([first]));
 }
 
 #[test]
