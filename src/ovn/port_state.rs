@@ -30,6 +30,7 @@ pub fn southbound_watches() -> Vec<Watch> {
     vec![
         Watch::new(BINDING, ["logical_port", "up"]).only(claimed(MAIN)).only(claimed(ADDITIONAL)),
         Watch::new(CHASSIS, ["hostname"]),
+        // Only targets' echoes are read, but a monitor that misses many commits cannot resume.
         Watch::new(PRIVATE, ["chassis", "nb_cfg"]),
         Watch::new(GLOBAL, ["nb_cfg"]),
     ]
