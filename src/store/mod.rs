@@ -15,6 +15,7 @@ mod follower;
 mod history;
 mod line;
 mod memos;
+mod migrations;
 mod office;
 mod postgres;
 mod reading;

@@ -8,7 +8,7 @@ use tokio::sync::watch;
 use tokio::time::{Instant, sleep, timeout, timeout_at};
 
 use super::line::Target;
-use super::{Error, schema};
+use super::{Error, migrations, schema};
 use crate::types::Secret;
 
 pub const CHANNEL: &str = "nucleon";
@@ -66,7 +66,7 @@ async fn prepare(options: &PgConnectOptions) -> Result<(), Error> {
             query_scalar("SELECT format FROM head").fetch_one(&mut *transaction).await?,
         )?;
     }
-    let mut migrator = sqlx::migrate!("migrations/postgresql");
+    let mut migrator = migrations::postgresql();
     migrator.set_locking(false).run(&mut *transaction).await.map_err(sqlx::Error::from)?;
     schema::first_head().execute(&mut *transaction).await?;
     Ok(transaction.commit().await?)

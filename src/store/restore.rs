@@ -15,9 +15,8 @@ use super::archive::{Entry, Header, Reader, Row, unusable};
 use super::batch::Batch;
 use super::line::{Connection, Lease, Line, Target, run};
 use super::reading::tables;
-use super::sqlite::MIGRATOR;
 use super::transaction::{Logged, Mode, PAGE, Transaction};
-use super::{Error, FORMAT, Head, LOCAL, Reading, damaged, memos, prepare, schema};
+use super::{Error, FORMAT, Head, LOCAL, Reading, damaged, memos, migrations, prepare, schema};
 use crate::config::Database;
 use crate::model::{Event, Kind, Model};
 use crate::ovn::guard::Stamp;
@@ -146,7 +145,7 @@ async fn stage(
 }
 
 async fn migrate(lease: &mut Lease, format: i64) -> Result<(), Error> {
-    run!(lease, |c| Ok(MIGRATOR.run_to(format, c).await?), |_never| Ok(()))
+    run!(lease, |c| Ok(migrations::sqlite().run_to(format, c).await?), |_never| Ok(()))
 }
 
 async fn empty(lease: &mut Lease, tables: impl Iterator<Item = &str>) -> Result<(), Error> {

@@ -7,16 +7,14 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use sqlx::migrate::Migrator;
 use sqlx::sqlite::{SqliteConnectOptions, SqliteSynchronous};
 use sqlx::{Connection, SqliteConnection, query, query_scalar};
 
 use super::line::Target;
-use super::{Error, schema};
+use super::{Error, migrations, schema};
 use crate::config::Database;
 
 pub const TABLES: &str = "SELECT name FROM sqlite_schema WHERE type = 'table'";
-pub static MIGRATOR: Migrator = sqlx::migrate!("migrations/sqlite");
 /// How long to wait while another process, such as `nucleon user`, is writing.
 const PATIENCE: Duration = Duration::from_secs(5);
 
@@ -66,7 +64,7 @@ async fn prepare(path: &Path) -> Result<(), Error> {
     query("PRAGMA journal_mode = WAL").execute(&mut connection).await?;
     // One transaction, so that of two processes that start together only one migrates.
     let mut transaction = connection.begin_with("BEGIN IMMEDIATE").await?;
-    MIGRATOR.run(&mut *transaction).await.map_err(sqlx::Error::from)?;
+    migrations::sqlite().run(&mut *transaction).await.map_err(sqlx::Error::from)?;
     schema::first_head().execute(&mut *transaction).await?;
     transaction.commit().await?;
     Ok(connection.close().await?)

@@ -1,7 +1,9 @@
 //! An HTTP client of the API.
 
+use std::sync::LazyLock;
 use std::time::Duration;
 
+use native_tls::TlsConnector;
 use reqwest::Method;
 use reqwest::blocking::Response;
 use reqwest::header::HeaderMap;
@@ -47,8 +49,10 @@ impl Reply {
 /// Paths are taken from `/v2.0/` unless they start with a slash. A `kind` is a singular name.
 impl Client {
     pub fn new(url: &str) -> Self {
-        // Loading the system's certificates is most of the cost of making a client.
-        let http = reqwest::blocking::Client::builder().no_proxy().tls_certs_only([]);
+        // Each connector loads the system's authorities, which takes longer than many a test.
+        static TLS: LazyLock<TlsConnector> = LazyLock::new(|| TlsConnector::new().unwrap());
+        let http =
+            reqwest::blocking::Client::builder().no_proxy().tls_backend_preconfigured(TLS.clone());
         Self {
             http: http.build().unwrap(),
             url: url.into(),

@@ -11,6 +11,8 @@ use super::eventually;
 pub fn nucleon() -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_nucleon"));
     command.env_remove("NUCLEON_LOG").env("NO_PROXY", "127.0.0.1");
+    // No test needs the system's authorities, and loading them is most of the cost of a start.
+    command.env("SSL_CERT_FILE", "/dev/null");
     command
 }
 
