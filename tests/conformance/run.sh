@@ -1,26 +1,32 @@
 #!/usr/bin/env bash
 # Runs OpenStack's own checks against a nucleon binary, with a real Keystone, OVN and Nova,
 # and compares it with a real Neutron.
-#   run.sh BINARY [tempest] [sdk] [ansible] [differential] [nova] [schema]     all by default; needs root
+#   run.sh BINARY [tempest] [sdk] [ansible] [differential] [rows] [nova] [schema]
+# It runs them all by default, and needs root.
 # Everything listens on loopback, on ports from BASE_PORT (25000) to BASE_PORT + 16.
 # After a failure the logs are kept, and the last line says where.
 set -euo pipefail
 here=$(dirname "$(realpath "$0")")
 lab=$here/../lab/ovn-lab.sh
-binary=${1:?usage: run.sh BINARY [tempest] [sdk] [ansible] [differential] [nova] [schema]}
+binary=${1:?usage: run.sh BINARY [tempest] [sdk] [ansible] [differential] [rows] [nova] [schema]}
 suites=${*:2}
-suites=${suites:-tempest sdk ansible differential nova schema}
+suites=${suites:-tempest sdk ansible differential rows nova schema}
 base=${BASE_PORT:-25000}
 url=http://127.0.0.1:$((base + 1))
 neutron_port=$((base + 2))
 
-# The comparison needs a cloud as empty as Neutron's, and other suites leave resources behind.
-if [[ $suites == *differential* && $suites == *' '* ]]; then
-    status=0
-    "$0" "$binary" differential || status=1
-    "$0" "$binary" "${suites/differential/}" || status=1
-    exit $status
-fi
+# Each comparison needs a cloud as empty as Neutron's, and other suites leave resources behind.
+read -ra wanted <<<"$suites"
+for suite in differential rows; do
+    if [[ " $suites " == *" $suite "* ]] && ((${#wanted[@]} > 1)); then
+        status=0
+        "$0" "$binary" "$suite" || status=1
+        "$0" "$binary" "${suites/$suite/}" || status=1
+        exit $status
+    fi
+done
+# This suite starts its own servers, and needs no Keystone.
+[[ ${wanted[*]} != rows ]] || exec "$here/rows.sh" "$binary"
 
 start_lab() {
     "$lab" central "$1"
