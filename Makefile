@@ -11,8 +11,8 @@ ON_NEWER := OVN_LAB_ROOT=$(NEWER) PATH="$(NEWER)/wrappers:$$PATH" \
 INTEGRATION := cargo test --locked --test integration --
 ON_POSTGRESQL := NUCLEON_TEST_DATABASE=postgresql $(INTEGRATION)
 # These modules lean on the store, and do not choose their database themselves.
-BOTH_DATABASES := addressing bad_input batches contention dry_runs idempotency identity status \
-	upgrade waits watches writer
+BOTH_DATABASES := addressing bad_input batches contention dry_runs idempotency identity outbox \
+	restore_guard status upgrade waits watches writer
 # A test spends much of its time waiting for OVN.
 export RUST_TEST_THREADS ?= $(shell echo $$(($$(nproc) * 2)))
 

@@ -1,6 +1,5 @@
 //! What happens to every request, before it is routed and after it is answered.
 
-use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -23,8 +22,7 @@ pub async fn handle(State(app): State<Arc<App>>, mut request: Request, next: Nex
     // The id of the request that caused this one, such as a boot in Nova.
     let cause = request::header(request.headers(), RequestId::HEADER);
     let cause = cause.and_then(|id| id.parse::<RequestId>().ok()).map(display);
-    let client =
-        request.extensions().get::<SocketAddr>().map(|peer| display(peer.ip().to_canonical()));
+    let client = request::client(&app.config, request.headers(), request.extensions()).map(display);
     if app.site.is_some() {
         ovirt::accept(&mut request);
     }
@@ -58,17 +56,20 @@ pub async fn handle(State(app): State<Arc<App>>, mut request: Request, next: Nex
     response
 }
 
-/// The URI without a closing slash or the `.json` of older clients, if it has either.
+/// The URI without doubled slashes, a closing slash or the `.json` of older clients, if it has any.
+/// A catalog whose URL ends in a slash leads clients to send `//v2.0/networks`.
 fn canonical(uri: &Uri) -> Option<Uri> {
     let path = uri.path();
-    if !path.starts_with("/v") {
+    if !path.starts_with("/v") && !path.starts_with("//") {
         return None;
     }
-    let mut short = path.strip_suffix('/').unwrap_or(path);
-    // A tag is the user's text, and may end as it likes.
-    if short.rsplit('/').nth(1) != Some("tags") {
-        short = short.strip_suffix(".json").unwrap_or(short);
+    let mut parts = Vec::from_iter(path.split('/').filter(|part| !part.is_empty()));
+    match &mut parts[..] {
+        // A tag is the user's text, and may end as it likes.
+        [] | [.., "tags", _] => {}
+        [.., last] => *last = last.strip_suffix(".json").unwrap_or(last),
     }
+    let short = format!("/{}", parts.join("/"));
     match uri.query() {
         _ if short == path => None,
         Some(query) => format!("{short}?{query}").parse().ok(),

@@ -68,7 +68,10 @@ impl From<store::Error> for Failure {
     fn from(error: store::Error) -> Self {
         match error {
             store::Error::Abandoned => Self::internal(),
-            error @ (store::Error::Halted(_) | store::Error::Unknown | store::Error::Overdue) => {
+            error @ (store::Error::Halted(_)
+            | store::Error::Damaged(_)
+            | store::Error::Unknown
+            | store::Error::Overdue) => {
                 Self::unavailable(format!("The request cannot be served: {error}."))
             }
             // The committer has logged the cause.

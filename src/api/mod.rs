@@ -13,6 +13,7 @@ mod networking;
 mod openapi;
 mod ovirt;
 mod page;
+mod proxy;
 mod request;
 mod server;
 mod watch;
@@ -55,6 +56,27 @@ impl App {
     /// Resolves once the server is stopping.
     async fn closed(&self) {
         _ = self.is_closing.subscribe().wait_for(|is_closing| *is_closing).await;
+    }
+
+    /// A Model with every acknowledged write, once the restore guard has let it be served.
+    async fn current(&self) -> Result<Arc<Snapshot>, Failure> {
+        loop {
+            self.await_restore_guard().await?;
+            // Catching up with other servers may be what finds that the store has been restored.
+            let snapshot = self.store.current().await?;
+            if self.worker.has_judged(&snapshot) {
+                return Ok(snapshot);
+            }
+        }
+    }
+
+    async fn await_restore_guard(&self) -> Result<(), Failure> {
+        let too_early = "Try again later: the restore guard is comparing the store with OVN.";
+        self.worker
+            .await_verdict()
+            .await
+            .then_some(())
+            .ok_or_else(|| Failure::unavailable(too_early))
     }
 
     /// The oVirt engine takes any list for the whole truth, so it must get none too early.
@@ -104,7 +126,7 @@ async fn versions(State(app): State<Arc<App>>, request: Request) -> Response {
 
 /// The server can answer. It does so through an outage of OVN.
 async fn health(State(app): State<Arc<App>>) -> Result<&'static str, Failure> {
-    app.store.current().await?;
+    app.current().await?;
     app.check_adopted().await?;
     Ok("OK")
 }

@@ -35,7 +35,10 @@ async fn serve(app: Arc<App>, operation: Arc<Operation>, request: Request) -> An
     // A write catches up by itself, so it waits for no barrier unless its token is in the store.
     let needs_store = !matches!(operation.handler, Handler::Write(_))
         || app.config.auth_strategy == AuthStrategy::Builtin;
-    let snapshot = if needs_store { app.store.current().await? } else { app.store.snapshot() };
+    let snapshot = match needs_store {
+        true => app.current().await?,
+        false => app.await_restore_guard().await.map(|()| app.store.snapshot())?,
+    };
     let caller = request::caller(&app, &parts, &snapshot).await?;
     drop(snapshot);
     app.check_adopted().await?;

@@ -176,16 +176,18 @@ impl Schemas {
             Shape::Time => text("date-time"),
             Shape::Object => of_type(Type::Object),
             Shape::Any => ObjectBuilder::new().schema_type(SchemaType::AnyValue),
-            Shape::Record(members) => {
+            Shape::Record(members) | Shape::OpenRecord(members) => {
                 members.iter().fold(of_type(Type::Object), |object, member| {
                     let object = object.property(&*member.name, self.member(member));
                     if member.required { object.required(&*member.name) } else { object }
                 })
             }
-            Shape::List { item, distinct } => {
+            Shape::List { item, distinct, .. } => {
                 return ArrayBuilder::new().items(self.of(item)).unique_items(*distinct).into();
             }
-            Shape::Nullable(inner) => return any_of([self.of(inner), of_type(Type::Null).into()]),
+            Shape::Nullable(inner) | Shape::Optional(inner) => {
+                return any_of([self.of(inner), of_type(Type::Null).into()]);
+            }
             Shape::Either(shapes) => return any_of(shapes.iter().map(|shape| self.of(shape))),
             Shape::Named(name, inner) => {
                 let schema = self.of(inner);

@@ -1,6 +1,7 @@
 //! Reads the parts of a request, and refuses what no call could use.
 
 use std::future::poll_fn;
+use std::net::{IpAddr, SocketAddr};
 use std::pin::Pin;
 use std::sync::Arc;
 use std::time::Duration;
@@ -9,11 +10,12 @@ use axum::body::{Body, HttpBody};
 use axum::extract::{FromRequestParts, RawPathParams};
 use axum::http::request::Parts;
 use axum::http::uri::Authority;
-use axum::http::{HeaderMap, header};
+use axum::http::{Extensions, HeaderMap, header};
 use serde_json::Value;
 use tokio::time::timeout;
 
 use super::load::Share;
+use super::proxy::Forwarded;
 use super::{App, Failure};
 use crate::auth::{Credentials, Denial};
 use crate::config::Config;
@@ -33,10 +35,20 @@ pub fn header<'a>(headers: &'a HeaderMap, name: &str) -> Option<&'a str> {
 /// Where the client reaches us.
 pub fn origin(config: &Config, headers: &HeaderMap) -> String {
     config.public_endpoint.clone().unwrap_or_else(|| {
-        let host =
-            header(headers, header::HOST.as_str()).filter(|host| host.parse::<Authority>().is_ok());
-        format!("{}://{}", config.scheme(), host.unwrap_or("localhost"))
+        let proxy = config.trusts_proxy_headers.then_some(Forwarded(headers));
+        let [scheme, host, prefix] =
+            proxy.map_or([None; 3], |it| [it.scheme(), it.host(), it.prefix()]);
+        let mut hosts = host.into_iter().chain(header(headers, header::HOST.as_str()));
+        let host = hosts.find(|host| host.parse::<Authority>().is_ok()).unwrap_or("localhost");
+        format!("{}://{host}{}", scheme.unwrap_or(config.scheme()), prefix.unwrap_or_default())
     })
+}
+
+/// The address that the request comes from.
+pub fn client(config: &Config, headers: &HeaderMap, extensions: &Extensions) -> Option<IpAddr> {
+    let forwarded = config.trusts_proxy_headers.then(|| Forwarded(headers).client()).flatten();
+    let peer = extensions.get().map(SocketAddr::ip);
+    forwarded.or(peer).map(|address| address.to_canonical())
 }
 
 pub async fn caller(app: &App, parts: &Parts, snapshot: &Snapshot) -> Result<Arc<Caller>, Failure> {

@@ -64,7 +64,9 @@ pub async fn restore(site: Site, Arguments { file, replace, dry_run }: Arguments
         return Ok(writeln!(stderr(), "Verified {}.", describe(&backup))?);
     };
     writeln!(stderr(), "Writing to the database, in one transaction.")?;
-    backup.restore(&config.database, replace).await?;
+    if let Some(renamed) = backup.restore(&config.database, replace).await? {
+        writeln!(stderr(), "The old store was damaged, and is kept as {}.", renamed.display())?;
+    }
     let next = "`nucleon sync check` shows how OVN differs from it";
     Ok(writeln!(stderr(), "Restored {}.\n{next}.", describe(&backup))?)
 }

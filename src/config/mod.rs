@@ -72,6 +72,8 @@ pub struct Config {
     /// With a CA, clients must show a certificate from it.
     pub listener_tls: Option<Tls>,
     pub public_endpoint: Option<String>,
+    /// Whether to believe a proxy's `Forwarded` and `X-Forwarded-…` headers.
+    pub trusts_proxy_headers: bool,
     pub auth_strategy: AuthStrategy,
     pub token_expiration: Duration,
     pub agent_down_time: Duration,
@@ -117,6 +119,10 @@ pub struct Ovn {
     pub southbound: Option<Servers>,
     pub dns_servers: Vec<IpAddr>,
     pub lease_time: u32,
+    /// Whether OVN answers ARP and neighbour solicitations for a port that is down.
+    pub answers_for_down_ports: bool,
+    /// The seconds for which a provider network's switch remembers a learnt MAC. 0 is for ever.
+    pub fdb_age: u32,
     pub create_tap: bool,
     pub activate_by_rarp: bool,
     pub vhost_socket_dir: String,
@@ -203,8 +209,12 @@ impl Config {
     fn read(reader: &Reader, forced: Option<AuthStrategy>) -> Result<Self, Error> {
         let (default, store) = (reader.section("DEFAULT"), reader.section("database"));
         let token_expiration = reader.section("token").number("expiration", 1..=31_536_000, 3600);
-        let auth_strategy =
-            forced.or(default.get("auth_strategy")?).unwrap_or(AuthStrategy::Builtin);
+        let auth_strategy = match forced.or(default.get("auth_strategy")?) {
+            Some(strategy) => strategy,
+            // Keystone is Neutron's default, so installers leave the option out.
+            None if Keystone::is_named(reader)? => AuthStrategy::Keystone,
+            None => AuthStrategy::Builtin,
+        };
         let is_ovirt = auth_strategy == AuthStrategy::Ovirt;
         let provider = is_ovirt.then(|| Defaults::read(reader)).transpose()?;
         let database = store.get("connection")?.or_else(|| is_ovirt.then(ovirt::default_database));
@@ -218,6 +228,9 @@ impl Config {
             )?,
             listener_tls: listener_tls(reader)?.or_else(|| provider.as_ref()?.listener_tls.clone()),
             public_endpoint: default.with("public_endpoint", values::http_url)?,
+            trusts_proxy_headers: reader
+                .section("oslo_middleware")
+                .flag("enable_proxy_headers_parsing", false)?,
             auth_strategy,
             token_expiration: Duration::from_secs(token_expiration?),
             agent_down_time: Duration::from_secs(default.number(
@@ -312,7 +325,11 @@ impl Ovn {
                 Some(named) => named.iter().any(|name| name.eq_ignore_ascii_case("rarp")),
                 None => true,
             },
-            create_tap: ovn.flag("ovs_create_tap", true)?,
+            answers_for_down_ports: reader
+                .section("ovn_nb_global")
+                .flag("ignore_lsp_down", false)?,
+            fdb_age: ovn.number("fdb_age_threshold", 0..=u32::MAX, 300)?,
+            create_tap: ovn.flag("ovs_create_tap", false)?,
             vhost_socket_dir: vhost_socket_dir.unwrap_or_else(|| "/var/run/openvswitch".into()),
         })
     }

@@ -76,6 +76,12 @@ pub enum Access {
 }
 
 impl Keystone {
+    /// Whether `[keystone_authtoken]` says where a Keystone is.
+    pub(super) fn is_named(reader: &Reader) -> Result<bool, Error> {
+        let options = ["auth_url", "www_authenticate_uri", "auth_uri"];
+        Ok(reader.section("keystone_authtoken").any::<String>(&options)?.is_some())
+    }
+
     pub(super) fn read(reader: &Reader) -> Result<Self, Error> {
         let section = reader.section("keystone_authtoken");
         let login = Login::read(&section, method(&section)?.unwrap_or(Method::Password))?;

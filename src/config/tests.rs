@@ -151,3 +151,15 @@ fn a_slip_gets_a_suggestion_and_neutrons_other_options_get_none() {
     let alone = Config::load(&files[..2], &[]).unwrap_err().to_string();
     assert!(alone.contains("does not use MySQL") && alone.contains("postgresql://"), "{alone}");
 }
+
+#[test]
+fn keystone_is_the_default_where_one_is_named() {
+    let account = "[keystone_authtoken]\nauth_url = http://127.0.0.1:5000\nusername = u\npassword = p\nproject_name = s\n";
+    let strategy = |text: &str| Config::from_text(text).unwrap().auth_strategy;
+    assert_eq!(strategy(account), AuthStrategy::Keystone);
+    assert_eq!(strategy("[keystone_authtoken]\nauth_url =\n"), AuthStrategy::Builtin);
+    assert_eq!(
+        strategy(&format!("{account}[DEFAULT]\nauth_strategy = builtin")),
+        AuthStrategy::Builtin
+    );
+}

@@ -60,6 +60,7 @@ async fn open(
     mut check: Check<'_>,
 ) -> Option<Database> {
     let cluster = Cluster::new(servers, name).ok()?;
+    let cluster = if name == SOUTHBOUND { cluster.or_relay() } else { cluster };
     let open = async {
         let mut session = cluster.connect().await?;
         let schema = session.schema().await?;
@@ -99,7 +100,9 @@ async fn northd(
     mut south: Option<&mut Database>,
     check: &mut Check<'_>,
 ) -> Result<(), Error> {
+    // A relay does not know who holds the locks of the database behind it.
     if let Some(south) = &mut south
+        && !south.session.is_relay()
         && !is_held(&mut south.session, NORTHD_LOCK).await?
     {
         let advice = "Start ovn-northd. If it runs, give it and [ovn] the same two databases.";

@@ -73,15 +73,18 @@ async fn engine(sso: &Sso, mut check: Check<'_>) {
 }
 
 fn advice(error: &nova::Error, section: &str) -> String {
-    match error {
-        nova::Error::Unavailable(_, StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN) => {
+    let (nova::Error::Unavailable(_, status) | nova::Error::Intercepted(_, status)) = error else {
+        return format!("See that it runs, and the account, endpoint and region in [{section}].");
+    };
+    match *status {
+        StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN => {
             format!("Give the account in [{section}] the admin and service roles.")
         }
-        nova::Error::Unavailable(_, StatusCode::NOT_FOUND) => {
+        StatusCode::NOT_FOUND => {
             format!(
                 "Its URL lacks a part, such as /v2.1: see the catalog, or [{section}] endpoint."
             )
         }
-        _ => format!("See that it runs, and the account, endpoint and region in [{section}]."),
+        _ => format!("See its log and that of any proxy before it, and [{section}] endpoint."),
     }
 }

@@ -13,6 +13,7 @@ pub struct Stored {
 pub async fn examine(config: &Config, mut check: Check<'_>) -> Option<Stored> {
     let read = async {
         let Some(mut store) = Reading::open(&config.database).await? else { return Ok(None) };
+        store.check_file().await?;
         Ok(Some(Stored { snapshot: store.snapshot().await?, backlog: store.backlog().await? }))
     };
     match read.await {
@@ -50,7 +51,7 @@ fn advice(error: &Error, database: &Database) -> &'static str {
     match (cause, database) {
         (Error::Foreign(_), _) => "nucleon leaves that database untouched. Create an empty one.",
         (Error::Newer(_), _) => "Upgrade nucleon, or restore a backup from before the upgrade.",
-        (Error::Damaged(..), _) => "Restore a backup with `nucleon restore --replace`.",
+        (Error::Damaged(_), _) => "No server will open it. Restore the latest backup.",
         (_, Database::Sqlite(_)) => {
             "See [database] connection. Its folder must exist, and this user must be able to write there."
         }

@@ -3,8 +3,9 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+use super::Port;
 use super::details::Details;
-use crate::types::words;
+use crate::types::{Id, words};
 
 /// The host that a port is meant for, and how it is to be plugged there.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -42,7 +43,41 @@ words! {
     }
 }
 
+/// A way into OVN other than an interface of the port's own, which `binding:profile` can ask for.
+#[derive(Debug, PartialEq)]
+pub enum Attachment<'a> {
+    /// Its frames come through another port with this VLAN tag, as a container's do in a VM.
+    /// With the tag 0, OVN chooses one.
+    Child { parent: Id<Port>, tag: u16 },
+    /// It leads to a logical switch of a hardware VTEP.
+    Vtep { physical_switch: &'a str, logical_switch: &'a str },
+}
+
 impl Binding {
+    /// The attachment that the profile asks for, or what is wrong with its keys for one.
+    pub fn attachment(&self) -> Result<Option<Attachment<'_>>, &'static str> {
+        let keys = |names: [&str; 2]| names.map(|name| self.profile.get(name));
+        let (child, vtep) =
+            (keys(["parent_name", "tag"]), keys(["vtep-physical-switch", "vtep-logical-switch"]));
+        Ok(Some(match (child, vtep) {
+            ([None, None], [None, None]) => return Ok(None),
+            ([Some(parent), Some(tag)], _) => Attachment::Child {
+                parent: Id::deserialize(parent).map_err(|_| "parent_name must be a port's id")?,
+                tag: (u16::deserialize(tag).ok().filter(|tag| *tag <= 4095))
+                    .ok_or("tag must be an integer between 0 and 4095")?,
+            },
+            ([None, None], [Some(Value::String(physical)), Some(Value::String(logical))]) => {
+                Attachment::Vtep { physical_switch: physical, logical_switch: logical }
+            }
+            ([None, None], _) => {
+                return Err(
+                    "vtep-physical-switch and vtep-logical-switch are both required, as text",
+                );
+            }
+            _ => return Err("parent_name and tag are both required"),
+        }))
+    }
+
     pub fn is_bound(&self) -> bool {
         !matches!(self.vif_type, VifType::Unbound | VifType::Failed)
     }

@@ -30,7 +30,7 @@ mod subnet;
 mod table;
 mod trunk;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::net::IpAddr;
 use std::str::FromStr;
@@ -44,7 +44,7 @@ pub use account::{Project, Role, User};
 pub use address_group::AddressGroup;
 pub use adoption::{AdoptedRow, Adoption, Estate, Kept};
 pub use agent::{Agent, AgentType, Chassis, Hosts, Pulse, Sighting, bridge_mappings};
-pub use binding::{Binding, Claim, Facts, VifType, VnicType};
+pub use binding::{Attachment, Binding, Claim, Facts, VifType, VnicType};
 pub use claims::{Claims, Pool};
 pub use event::{Event, EventName};
 pub use flavor::{Flavor, ServiceProfile};
@@ -88,7 +88,13 @@ pub struct Standard {
     /// Set if it was imported from rows in OVN.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub adoption: Option<Box<Adoption>>,
+    /// By the name of a field in the API, the addresses there that a client spelt in its own way.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub spellings: BTreeMap<String, Spellings>,
 }
+
+/// From the usual text of an address to the text that a client wrote.
+pub type Spellings = BTreeMap<String, String>;
 
 /// A field that few records use is left out of the documents of the others.
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
@@ -156,6 +162,11 @@ macro_rules! kinds {
             /// The key of every record, in order.
             pub fn keys(&self) -> impl Iterator<Item = Key> {
                 std::iter::empty()$(.chain(self.$table.iter().map(|record| Key::of(record.id))))*
+            }
+
+            /// The key of each record that is not the same in `other`.
+            pub fn differing_keys(&self, other: &Self) -> BTreeSet<Key> {
+                std::iter::empty()$(.chain(self.$table.differing_ids(&other.$table).map(Key::of)))*.collect()
             }
 
             pub fn standard(&self, key: Key) -> Option<&Standard> {

@@ -18,7 +18,7 @@ pub struct Port {
     pub name: String,
     pub network_id: Id<Network>,
     pub mac: Mac,
-    /// Sorted by address, so that clients which compare lists see no change.
+    /// In the order of [`FixedIp::sort`], so that clients which compare lists see no change.
     pub fixed_ips: Vec<FixedIp>,
     pub admin_state_up: bool,
     pub status: Status,
@@ -69,6 +69,12 @@ pub struct FixedIp {
 impl FixedIp {
     /// The subnet of an address that has outlived its own, as one may in oVirt.
     pub const NO_SUBNET: Id<Subnet> = Id::new(Uuid::nil());
+
+    /// IPv4 first, and within a family by the text of the address, as Neutron has them. The order
+    /// matters, as DHCP offers the first.
+    pub fn sort(all: &mut [Self]) {
+        all.sort_by_cached_key(|it| (it.ip_address.is_ipv6(), it.ip_address.to_string()));
+    }
 
     pub fn is_stray(self) -> bool {
         self.subnet_id == Self::NO_SUBNET
@@ -130,6 +136,11 @@ impl Port {
         self.device_owner.starts_with("network:")
     }
 
+    /// Whether DHCP and QoS are for it. They are not for the devices of the networking service.
+    pub fn is_guest(&self) -> bool {
+        !self.is_infrastructure() && !self.device_owner.starts_with("neutron:")
+    }
+
     /// Whether OVN checks its addresses and applies its security groups.
     pub fn is_filtered(&self) -> bool {
         self.port_security_enabled && !self.is_infrastructure()
@@ -189,6 +200,18 @@ impl Port {
 }
 
 impl Model {
+    /// An unbound port is virtual if other ports borrow its address. OVN then sends that address's
+    /// traffic to whichever of them last announced it. Gives the address, and those ports.
+    pub fn virtual_parents(&self, port: &Port) -> Option<(IpAddr, Vec<Id<Port>>)> {
+        port.ips().filter(|_| port.binding.host.is_empty()).find_map(|address| {
+            let borrowers = self.ports.with(Facet::Pair, address);
+            let parents = borrowers
+                .filter(|other| other.network_id == port.network_id && other.id != port.id);
+            let parents = Vec::from_iter(parents.map(|parent| parent.id));
+            (!parents.is_empty()).then_some((address, parents))
+        })
+    }
+
     /// A network's named ports whose names have the first label of `name`.
     pub fn ports_called(&self, network: Id<Network>, name: &str) -> impl Iterator<Item = &Port> {
         self.ports.with(Facet::Label, label(network, name))

@@ -27,6 +27,8 @@ words! {
         Geneve = "geneve",
         Flat = "flat",
         Vlan = "vlan",
+        /// It has no id and no physical network. OVN tunnels it between hosts all the same.
+        Local = "local",
     }
 }
 
@@ -70,6 +72,8 @@ impl Indexed for Segment {
     }
 
     fn claims(&self) -> Vec<(Pool, u128)> {
-        vec![(self.pool(), self.number())]
+        Vec::from_iter(
+            (self.network_type != NetworkType::Local).then(|| (self.pool(), self.number())),
+        )
     }
 }

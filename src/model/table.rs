@@ -3,7 +3,7 @@
 use std::iter::Rev;
 use std::ops::Bound::{self, Excluded, Included};
 
-use itertools::{Either, Itertools};
+use itertools::{Either, EitherOrBoth, Itertools};
 use rpds::{RedBlackTreeMapSync, RedBlackTreeSetSync};
 use uuid::Uuid;
 
@@ -135,6 +135,16 @@ impl<R: Record> Table<R> {
     pub fn count(&self, facet: Facet, value: &str) -> usize {
         debug_assert!(facet.is_counted());
         self.counts.get(&(facet, value.to_owned().into())).copied().unwrap_or(0)
+    }
+
+    /// The ids whose records are not the same in `other`. It is quick between a table and its
+    /// descendant, which share each record that has not been replaced.
+    pub(super) fn differing_ids<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = Id<R>> {
+        let pairs = self.iter().merge_join_by(other.iter(), |a, b| a.id().cmp(&b.id()));
+        let differing = pairs.filter(
+            |pair| !matches!(*pair, EitherOrBoth::Both(a, b) if std::ptr::eq(a, b) || a == b),
+        );
+        differing.map(|pair| pair.into_left().id())
     }
 
     pub(super) fn document(&self, id: Id<R>) -> serde_json::Result<Option<(&str, String)>> {

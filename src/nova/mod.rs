@@ -25,9 +25,25 @@ pub enum Error {
     /// The same request may pass later.
     #[error("{0} answered {1}")]
     Unavailable(&'static str, StatusCode),
-    /// At least one of the events never will.
+    /// Something on the way has answered, such as a proxy that has no route to the service.
+    #[error("a reply with {1} is not {0}'s own")]
+    Intercepted(&'static str, StatusCode),
+    /// At least one of the events never will pass.
     #[error("Nova refused it with {0}")]
     Refused(StatusCode),
+}
+
+impl Error {
+    /// Whether one server could be the cause, as when the database of its cell is broken or hangs.
+    pub fn may_concern_one_server(&self) -> bool {
+        match self {
+            Self::Unavailable(_, status) | Self::Intercepted(_, status) => status.is_server_error(),
+            Self::Transport(_, account::Error::Transport(cause)) => {
+                cause.is_timeout() && !cause.is_connect()
+            }
+            Self::Transport(..) | Self::Refused(_) => false,
+        }
+    }
 }
 
 pub struct Nova(Service);
@@ -61,10 +77,10 @@ impl Nova {
         let body = json!({"events": events.iter().copied().map(describe).collect::<Vec<_>>()});
         // Nova's log has room for one.
         let cause = events.iter().map(|event| event.request).all_equal_value().ok().flatten();
-        let response = self.0.send(Method::POST, EVENTS, Some(&body), cause).await?;
-        match response.status().as_u16() {
+        let reply = self.0.send(Method::POST, EVENTS, Some(&body), cause).await?;
+        match reply.status.as_u16() {
             207 => {
-                let verdicts = response.json::<Verdicts>().await.map(|body| body.events);
+                let verdicts = Verdicts::deserialize(reply.body).map(|body| body.events);
                 for verdict in verdicts.iter().flatten().filter(|verdict| verdict.code != 200) {
                     let Verdict { name, server_uuid, code } = verdict;
                     tracing::info!(
@@ -77,8 +93,8 @@ impl Nova {
                 Ok(())
             }
             200..300 => Ok(()),
-            400 | 404 | 422 => Err(Error::Refused(response.status())),
-            _ => Err(Error::Unavailable("Nova", response.status())),
+            400 | 404 | 422 => Err(Error::Refused(reply.status)),
+            _ => Err(Error::Unavailable("Nova", reply.status)),
         }
     }
 }

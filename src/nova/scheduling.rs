@@ -3,6 +3,9 @@
 //!
 //! The aggregate is made first and deleted last, so Nova's list of them names every segment of
 //! which anything may be left. Each step can be repeated.
+//!
+//! Neutron, or the nucleon of another store, gives its aggregates the same names. So ours carry
+//! the store's id in their metadata, and no other is ever deleted.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -21,6 +24,8 @@ use crate::{config, net};
 /// With a segment's id, this is Neutron's name for both.
 const NAME: &str = "Neutron segment id ";
 const ADDRESSES: &str = "IPV4_ADDRESS";
+/// The key in an aggregate's metadata that holds the id of the store which has its segment.
+const OWNER: &str = "nucleon:store";
 
 pub struct Scheduler {
     nova: Service,
@@ -34,6 +39,18 @@ pub struct Aggregate {
     name: String,
     #[serde(default)]
     hosts: BTreeSet<String>,
+    #[serde(default)]
+    metadata: BTreeMap<String, Value>,
+}
+
+impl Aggregate {
+    pub fn belongs_to(&self, store: Uuid) -> bool {
+        self.metadata.get(OWNER) == Some(&json!(store))
+    }
+
+    fn action_path(&self) -> String {
+        format!("/os-aggregates/{}/action", self.id)
+    }
 }
 
 impl Scheduler {
@@ -43,14 +60,15 @@ impl Scheduler {
         Ok(Self { nova, placement: Service::placement(placement)? })
     }
 
+    /// The aggregates that are named after a segment, whoever made them.
     pub async fn aggregates(&self) -> Result<BTreeMap<Id<Segment>, Aggregate>, Error> {
         #[derive(Deserialize)]
         struct Listing {
             aggregates: Vec<Aggregate>,
         }
         let listing: Listing = self.nova.call(Method::GET, "/os-aggregates", None).await?;
-        let ours = |it: Aggregate| Some((it.name.strip_prefix(NAME)?.parse().ok()?, it));
-        Ok(listing.aggregates.into_iter().filter_map(ours).collect())
+        let of_segment = |it: Aggregate| Some((it.name.strip_prefix(NAME)?.parse().ok()?, it));
+        Ok(listing.aggregates.into_iter().filter_map(of_segment).collect())
     }
 
     /// Asks Placement for nothing, as only an account that may report to it can.
@@ -61,6 +79,7 @@ impl Scheduler {
 
     pub async fn publish(
         &self,
+        store: Uuid,
         segment: Id<Segment>,
         inventory: &Inventory,
         aggregate: Option<Aggregate>,
@@ -80,6 +99,10 @@ impl Scheduler {
                     .aggregate
             }
         };
+        if !aggregate.belongs_to(store) {
+            let mark = json!({"set_metadata": {"metadata": {OWNER: store}}});
+            self.nova.ask(Method::POST, &aggregate.action_path(), Some(&mark), &[]).await?;
+        }
         let provider = json!({"uuid": segment, "name": name});
         let exists = [StatusCode::CONFLICT];
         self.placement.ask(Method::POST, "/resource_providers", Some(&provider), &exists).await?;
@@ -119,7 +142,7 @@ impl Scheduler {
         aggregate: &Aggregate,
         hosts: &BTreeSet<String>,
     ) -> Result<(), Error> {
-        let path = format!("/os-aggregates/{}/action", aggregate.id);
+        let path = aggregate.action_path();
         let additions = hosts.difference(&aggregate.hosts).map(|host| ("add_host", host));
         let removals = aggregate.hosts.difference(hosts).map(|host| ("remove_host", host));
         for (action, host) in Vec::from_iter(additions.chain(removals)) {

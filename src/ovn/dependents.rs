@@ -147,6 +147,12 @@ impl<'a> Change<'a> {
     fn subnet(&mut self, id: Id<Subnet>) {
         self.dirty.units.insert(Unit::of(id));
         self.add_ports(self.after.ports.with(Facet::Subnet, id));
+        // Port forwardings hang from the switches on which their router is the gateway.
+        if self.alters(id, |subnet| subnet.gateway_ip) {
+            for router in self.after.ports.with(Facet::Routed, id).filter_map(Port::router) {
+                self.add(self.after.floatingips.with(Facet::Router, router));
+            }
+        }
     }
 
     fn security_group(&mut self, id: Id<SecurityGroup>) {
@@ -183,7 +189,7 @@ impl<'a> Change<'a> {
         let borrows_anew = self.alters(id, |port| &port.address_pairs);
         let is_logged_anew = after.logs.with(Facet::Port, id).next().is_some()
             && self.alters(id, |port| Vec::from_iter(port.groups()));
-        let routes_anew = self.alters(id, |port| (port.duty, port.fixed_ips.is_empty()));
+        let routes_anew = self.alters(id, |port| (port.duty, &port.fixed_ips));
         for port in self.versions(id) {
             port.groups().filter(|_| is_logged_anew).for_each(|group| self.add_group(group));
             // Port forwardings hang from the switches of their router.
@@ -191,14 +197,13 @@ impl<'a> Change<'a> {
                 self.add(after.floatingips.with(Facet::Router, router));
             }
             self.dirty.units.extend(port.router().map(Unit::of));
-            // The ports whose addresses it borrows name it as a parent.
+            // The ports whose addresses it borrows are virtual, which their floating IPs show too.
             for address in port.borrowed_ips().filter(|_| borrows_anew) {
-                self.add(
-                    after
-                        .ports
-                        .with(Facet::Address, address)
-                        .filter(|other| other.network_id == port.network_id),
-                );
+                let holders = after.ports.with(Facet::Address, address);
+                for lender in holders.filter(|other| other.network_id == port.network_id) {
+                    self.add([lender]);
+                    self.add(after.floatingips.with(Facet::Port, lender.id));
+                }
             }
             match port.duty {
                 // DHCP gives guests a route through it.

@@ -13,14 +13,19 @@ use crate::types::ip::{self, Family};
 pub enum Effect {
     Set(&'static str, String),
     Unset(&'static str),
+    /// Classless static routes, which come on top of the subnet's.
+    AddRoutes(Vec<Route>),
     /// The port gets no DHCP of this family.
     Disable,
 }
 
 /// Whether an option changes the routes that a guest is given.
 pub fn steers(option: &DhcpOption) -> bool {
-    let is_route = |name| matches!(name, "router" | "classless_static_route");
-    matches!(effect(option), Ok(Some(Effect::Set(name, _) | Effect::Unset(name))) if is_route(name))
+    match effect(option) {
+        Ok(Some(Effect::Set(name, _) | Effect::Unset(name))) => name == "router",
+        Ok(Some(Effect::AddRoutes(_))) => true,
+        Ok(Some(Effect::Disable) | None) | Err(_) => false,
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -39,6 +44,7 @@ enum Type {
 use Type::{Address, Addresses, Flag, Host, Number, Routes, Text};
 
 const SECONDS: Type = Number(u32::MAX);
+const ROUTES: &str = "IPv4 routes: PREFIX,GATEWAY,PREFIX,GATEWAY";
 
 /// The name and the code by which users ask for an option, OVN's name for it, and its type.
 #[rustfmt::skip]
@@ -99,8 +105,10 @@ pub fn effect(option: &DhcpOption) -> Result<Option<Effect>, &'static str> {
     }
     let known = if option.ip_version == Family::V4 { V4 } else { V6 };
     match (known.iter().find(|known| known.0 == name || known.1 == name), value) {
-        (Some(&(_, _, name @ ("router" | "classless_static_route"), _)), "") => {
-            Ok(Some(Effect::Unset(name)))
+        (Some(&(_, _, "router", _)), "") => Ok(Some(Effect::Unset("router"))),
+        (Some(&(_, _, "classless_static_route", _)), "") => Ok(None),
+        (Some(&(_, _, "classless_static_route", _)), _) => {
+            Ok(Some(Effect::AddRoutes(parse_routes(&items(value)).ok_or(ROUTES)?)))
         }
         (_, "") => Err("a value"),
         (Some(&(_, _, name, kind)), _) => {
@@ -110,9 +118,12 @@ pub fn effect(option: &DhcpOption) -> Result<Option<Effect>, &'static str> {
     }
 }
 
+fn items(value: &str) -> Vec<&str> {
+    value.trim_matches(['{', '}']).split([',', ';']).map(str::trim).collect()
+}
+
 fn translate(value: &str, kind: Type, family: Family) -> Result<Option<String>, &'static str> {
-    let items: Vec<&str> =
-        value.trim_matches(['{', '}']).split([',', ';']).map(str::trim).collect();
+    let items = items(value);
     let addresses: Option<Vec<IpAddr>> = items.iter().map(|item| item.parse().ok()).collect();
     let translated = match (kind, addresses.as_deref()) {
         // Tempest's IPv6 tests give IPv6 addresses with no ip_version, and expect them kept.
@@ -126,9 +137,7 @@ fn translate(value: &str, kind: Type, family: Family) -> Result<Option<String>, 
         (Text | Host, _) => {
             quote(value.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(value))
         }
-        (Routes, _) => {
-            routes(&parse_routes(&items).ok_or("IPv4 routes: PREFIX,GATEWAY,PREFIX,GATEWAY")?)
-        }
+        (Routes, _) => routes(&parse_routes(&items).ok_or(ROUTES)?),
         (Number(most), _) => value
             .parse::<u32>()
             .ok()
@@ -187,7 +196,12 @@ mod tests {
         for (name, value, ovn_name, ovn_value) in [
             ("6", "192.0.2.1,192.0.2.2", "dns_server", "{192.0.2.1, 192.0.2.2}"),
             ("bootfile-name", "\"pxelinux.0\"", "bootfile_name", "\"pxelinux.0\""),
-            ("121", "{10.1.0.0/16, 10.0.0.9}", "classless_static_route", "{10.1.0.0/16,10.0.0.9}"),
+            (
+                "249",
+                "{10.1.0.0/16, 10.0.0.9}",
+                "ms_classless_static_route",
+                "{10.1.0.0/16,10.0.0.9}",
+            ),
             ("wpad", r#"a"); drop; /*\"#, "wpad", r#""a\"); drop; /*\\""#),
         ] {
             assert_eq!(v4(name, value), Ok(Some(Effect::Set(ovn_name, ovn_value.into()))));

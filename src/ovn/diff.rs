@@ -6,10 +6,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use uuid::Uuid;
 
 use super::dirty::Names;
-use super::render::dns;
+use super::render::{self, dns};
 use super::rows::{Link, Rendered, RowId, Rows};
-use super::tables::{Column, Table};
+use super::tables::{Column, GLOBAL, Table};
 use super::{Northbound, Unit};
+use crate::config::Config;
 use crate::model::Network;
 use crate::ovsdb::{Atom, Condition, Datum, Mutation, Operation, Row};
 use crate::types::Id;
@@ -22,6 +23,8 @@ pub struct Plan<'a> {
     inserted: BTreeSet<RowId>,
     /// The children to add to, and to remove from, each column.
     links: BTreeMap<Link, (Vec<Uuid>, Vec<Uuid>)>,
+    /// References from our rows to rows that do not exist.
+    dead_members: Vec<(Link, RowId)>,
 }
 
 impl<'a> Plan<'a> {
@@ -31,6 +34,7 @@ impl<'a> Plan<'a> {
             operations: Vec::new(),
             inserted: BTreeSet::new(),
             links: BTreeMap::new(),
+            dead_members: Vec::new(),
         }
     }
 
@@ -73,6 +77,17 @@ impl<'a> Plan<'a> {
         true
     }
 
+    /// Corrects the options of NB_Global that are ours.
+    pub fn add_global_options(&mut self, config: &Config) {
+        let Some((uuid, row)) = self.northbound.global() else { return };
+        let (wanted, actual) = (render::global_options(config), row.get("options"));
+        let keys = wanted.pairs().iter().filter_map(|(key, _)| key.text());
+        let mutations = correct_keys("options", keys, &wanted, |key| actual.get(key));
+        if !mutations.is_empty() {
+            self.operations.push(Operation::mutate(GLOBAL, uuid, mutations));
+        }
+    }
+
     /// For a unit that OVN refuses: only what takes access away. Its stale rows go, and a port
     /// that should be filtered is disabled, as its old filters may allow too much.
     pub fn fail_closed(&mut self, owner: Unit, rows: Rows) {
@@ -102,7 +117,11 @@ impl<'a> Plan<'a> {
             .for_each(|id| self.remove(*id));
     }
 
-    pub fn into_operations(self) -> Vec<Operation> {
+    pub fn into_operations(mut self) -> Vec<Operation> {
+        // A member that this transaction makes again keeps its place, and so its filters.
+        for (link, member) in self.dead_members.iter().filter(|it| !self.inserted.contains(&it.1)) {
+            self.links.entry(*link).or_default().1.push(member.uuid);
+        }
         let (mut guards, mut mutations) = (Vec::new(), Vec::new());
         for (Link { parent, column }, (added, removed)) in self.links {
             let table = parent.table.name();
@@ -171,7 +190,7 @@ impl<'a> Plan<'a> {
     }
 
     fn correct(&mut self, mut wanted: Rendered, actual: &Row) {
-        let (table, uuid) = (wanted.id.table.name(), wanted.id.uuid);
+        let (parent, table, uuid) = (wanted.id, wanted.id.table.name(), wanted.id.uuid);
         let (mut values, mut mutations) = (BTreeMap::new(), Vec::new());
         for &(name, column) in wanted.id.table.layout().columns {
             let (wanted, actual) =
@@ -194,11 +213,12 @@ impl<'a> Plan<'a> {
                     mutations
                         .extend(correct_keys(name, keys, &wanted, |key| Some(actual.get(key)?)));
                 }
-                Column::Value
-                | Column::Reference
-                | Column::Children
-                | Column::Members
-                | Column::Theirs => {}
+                Column::Members(table) => {
+                    let link = Link { parent, column: name };
+                    let dead = self.northbound.dead_members(link);
+                    self.dead_members.extend(dead.map(|uuid| (link, RowId { table, uuid })));
+                }
+                Column::Value | Column::Reference | Column::Children | Column::Theirs => {}
             }
         }
         if !values.is_empty() {

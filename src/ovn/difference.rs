@@ -6,7 +6,9 @@ use std::fmt;
 use itertools::Itertools;
 use serde::Serialize;
 
+use super::tables::GLOBAL;
 use super::{Northbound, Plan, Rows, Unit};
+use crate::config::Config;
 use crate::ovsdb::{Datum, Operation};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -65,6 +67,17 @@ pub fn of(unit: Unit, rows: Rows, northbound: &Northbound) -> Vec<Difference> {
     }));
     all.extend(changes);
     all
+}
+
+pub fn of_global_options(northbound: &Northbound, config: &Config) -> Option<Difference> {
+    let mut plan = Plan::new(northbound);
+    plan.add_global_options(config);
+    (!plan.into_operations().is_empty()).then(|| Difference {
+        remedy: Remedy::Change,
+        owner: "site".into(),
+        table: GLOBAL,
+        detail: "options".into(),
+    })
 }
 
 impl fmt::Display for Difference {

@@ -1,6 +1,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::Unit;
+use super::mac_bindings::StaleBindings;
 use crate::model::Network;
 use crate::types::Id;
 
@@ -12,9 +13,12 @@ pub struct Dirty {
     pub units: BTreeSet<Unit>,
     /// Single DNS records. A network's row is too large to render whole for the sake of one port.
     pub names: BTreeMap<Id<Network>, Names>,
+    /// What routers may have learnt of addresses that have since moved.
+    pub mac_bindings: StaleBindings,
 }
 
 impl Dirty {
+    /// Whether the Northbound database needs no look.
     pub fn is_empty(&self) -> bool {
         self.units.is_empty() && self.names.is_empty()
     }

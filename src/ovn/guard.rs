@@ -13,7 +13,7 @@ use uuid::Uuid;
 use super::render::DROP_GROUP;
 use super::tables::{GLOBAL, Table};
 use super::{Northbound, Unit};
-use crate::ovsdb::{Condition, Datum, Mutation, Operation};
+use crate::ovsdb::{Condition, Datum, Mutation, Operation, Replica, Watch};
 
 /// Neutron's name, so that the two never work at once.
 pub const LOCK: &str = "neutron_ovn_event_lock";
@@ -75,6 +75,15 @@ pub fn author(northbound: &Northbound) -> Author {
         () if has_switch("ovirt_network_name") => Author::Ovirt,
         () => Author::Nobody,
     }
+}
+
+/// What [`stamp_in`] needs to have been monitored.
+pub fn watches() -> Vec<Watch> {
+    vec![Watch::new(GLOBAL, [IDS])]
+}
+
+pub fn stamp_in(northbound: &Replica) -> Option<Stamp> {
+    Stamp::parse(northbound.rows(GLOBAL).next()?.1.get(IDS).get(STAMP)?)
 }
 
 /// Whether any row carries our mark. The drop group alone is nothing to lose.

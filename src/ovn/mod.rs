@@ -13,6 +13,7 @@ pub mod difference;
 mod dirty;
 pub mod foreign;
 pub mod guard;
+pub mod mac_bindings;
 mod northbound;
 pub mod port_state;
 mod render;
@@ -27,6 +28,8 @@ pub use diff::Plan;
 pub use dirty::Dirty;
 pub use northbound::Northbound;
 pub use render::{ROW_PREFIX, render, render_names, row_name};
+#[cfg(test)]
+pub use rows::Rendered;
 pub use rows::Rows;
 pub use tables::Table;
 pub use unit::Unit;

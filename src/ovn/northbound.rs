@@ -8,6 +8,7 @@ use std::hash::Hash;
 
 use uuid::Uuid;
 
+use super::mac_bindings::Announcement;
 use super::rows::{Link, RowId};
 use super::tables::{self, Column, GLOBAL, OWNER, Table};
 use super::{Dirty, Unit};
@@ -22,6 +23,9 @@ pub struct Northbound {
     owned: HashMap<Unit, Vec<RowId>>,
     links: HashMap<Uuid, Vec<Link>>,
     children: HashMap<Link, BTreeSet<Uuid>>,
+    /// Weak references to rows that do not exist. The server should remove those itself, but some
+    /// versions miss one whose target goes with its parent while its group is being changed.
+    dead_members: HashMap<Link, BTreeSet<Uuid>>,
     maps: HashMap<(Uuid, &'static str), Map>,
     foreign_change: bool,
 }
@@ -44,6 +48,7 @@ impl Northbound {
             dirty.add_names(network.id(), names.map(Into::into));
             return self.take_maps(table, &mut update);
         }
+        let (existed, announced) = (self.row(id).is_some(), Announcement::of(id, self));
         self.take_maps(table, &mut update);
         for link in table.link_columns().map(|column| Link { parent: id, column }) {
             let toggled = match update.edit {
@@ -56,6 +61,12 @@ impl Northbound {
             }
         }
         self.replica.apply(update);
+        if existed != self.row(id).is_some() {
+            for link in self.links_to(id.uuid).to_vec() {
+                self.review_member(link, id.uuid);
+                dirty.units.extend(self.owner(link.parent.uuid).filter(|_| link.is_weak()));
+            }
+        }
 
         let new = self.row(id).and_then(|row| row.get("external_ids").get(OWNER)?.parse().ok());
         let old = match new {
@@ -63,6 +74,9 @@ impl Northbound {
             None => self.owners.remove(&id.uuid),
         };
         self.foreign_change |= old.or(new).is_none();
+        if old.or(new).is_some() {
+            dirty.mac_bindings.add_change(announced, Announcement::of(id, self));
+        }
         for owner in old.into_iter().chain(new) {
             dirty.units.insert(owner);
             if old != new {
@@ -95,10 +109,20 @@ impl Northbound {
 
     fn toggle_link(&mut self, link: Link, child: Uuid) {
         toggle(&mut self.links, child, link);
-        let children = self.children.entry(link).or_default();
-        if !children.insert(child) && children.remove(&child) && children.is_empty() {
-            self.children.remove(&link);
-        }
+        let is_linked = self.links_to(child).contains(&link);
+        include(&mut self.children, link, child, is_linked);
+        self.review_member(link, child);
+    }
+
+    /// Notes whether `link` holds a reference to `member` that leads nowhere.
+    fn review_member(&mut self, link: Link, member: Uuid) {
+        let Some(table) = link.member_table() else { return };
+        let is_dead = self.links_to(member).contains(&link) && self.find(table, member).is_none();
+        include(&mut self.dead_members, link, member, is_dead);
+    }
+
+    pub(super) fn dead_members(&self, link: Link) -> impl Iterator<Item = Uuid> {
+        self.dead_members.get(&link).into_iter().flatten().copied()
     }
 
     /// The one row of NB_Global, which a new database lacks.
@@ -176,6 +200,15 @@ impl Northbound {
 
     pub(super) fn links_to(&self, child: Uuid) -> &[Link] {
         self.links.get(&child).map_or(&[], Vec::as_slice)
+    }
+}
+
+/// Puts a row in a link's set, or takes it out. An empty set is not kept.
+fn include(sets: &mut HashMap<Link, BTreeSet<Uuid>>, link: Link, row: Uuid, is_included: bool) {
+    if is_included {
+        sets.entry(link).or_default().insert(row);
+    } else if sets.get_mut(&link).is_some_and(|set| set.remove(&row) && set.is_empty()) {
+        sets.remove(&link);
     }
 }
 

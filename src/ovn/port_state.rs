@@ -20,6 +20,11 @@ const PRIVATE: &str = "Chassis_Private";
 const GLOBAL: &str = "SB_Global";
 const MAIN: &str = "chassis";
 const ADDITIONAL: &str = "additional_chassis";
+/// With a gateway port's id, this names the binding that says which chassis carries that port.
+const REDIRECT: &str = "cr-lrp-";
+
+/// What a row speaks of: its table, or [`REDIRECT`], and the id of a port or a chassis.
+type Subject = (&'static str, Uuid);
 
 pub fn northbound_watches() -> Vec<Watch> {
     vec![Watch::new(SWITCH_PORT, ["name", "enabled"]).only(Condition("up", "==", true.into()))]
@@ -28,7 +33,9 @@ pub fn northbound_watches() -> Vec<Watch> {
 pub fn southbound_watches() -> Vec<Watch> {
     let claimed = |column| Condition(column, "!=", Datum::NONE);
     vec![
-        Watch::new(BINDING, ["logical_port", "up"]).only(claimed(MAIN)).only(claimed(ADDITIONAL)),
+        Watch::new(BINDING, ["logical_port", "type", "up"])
+            .only(claimed(MAIN))
+            .only(claimed(ADDITIONAL)),
         Watch::new(CHASSIS, ["hostname"]),
         // Only targets' echoes are read, but a monitor that misses many commits cannot resume.
         Watch::new(PRIVATE, ["chassis", "nb_cfg"]),
@@ -40,7 +47,7 @@ pub fn southbound_watches() -> Vec<Watch> {
 pub struct PortStates {
     replica: Replica,
     /// The row of each port in each table, and of each chassis in Chassis_Private.
-    rows: HashMap<(&'static str, Uuid), Uuid>,
+    rows: HashMap<Subject, Uuid>,
     /// The `nb_cfg` that each migration's target must echo, by port and chassis.
     awaited: BTreeMap<(Id<Port>, Uuid), i64>,
 }
@@ -76,7 +83,7 @@ impl PortStates {
     }
 
     pub fn forget_southbound(&mut self) {
-        self.forget(&[BINDING, CHASSIS, PRIVATE, GLOBAL]);
+        self.forget(&[BINDING, REDIRECT, CHASSIS, PRIVATE, GLOBAL]);
         self.awaited.clear();
     }
 
@@ -92,18 +99,18 @@ impl PortStates {
         self.replica.apply(update);
         let new = self.subject(table, uuid);
         // A row may be replaced by another of its name, whose update came first.
-        if let Some(old) = old.filter(|&old| self.rows.get(&(table, old)) == Some(&uuid)) {
-            self.rows.remove(&(table, old));
+        if let Some(old) = old.filter(|old| self.rows.get(old) == Some(&uuid)) {
+            self.rows.remove(&old);
         }
-        self.rows.extend(new.map(|new| ((table, new), uuid)));
+        self.rows.extend(new.map(|new| (new, uuid)));
         if table != PRIVATE {
-            dirty.extend(old.into_iter().chain(new).map(Id::new));
+            dirty.extend(old.into_iter().chain(new).map(|(_, port)| Id::new(port)));
         }
         if table == CHASSIS && was_known {
             let is_there = |row: &Row| row.get(MAIN).uuids().any(|chassis| chassis == uuid);
             let bindings = self.replica.rows(BINDING).filter(|(_, row)| is_there(row));
             let ports = bindings.filter_map(|(binding, _)| self.subject(BINDING, binding));
-            dirty.extend(ports.map(Id::new));
+            dirty.extend(ports.map(|(_, port)| Id::new(port)));
         }
     }
 
@@ -111,7 +118,9 @@ impl PortStates {
         let up = self
             .row(SWITCH_PORT, port.uuid())
             .is_some_and(|row| row.get("enabled").bool() != Some(false));
-        let Some(binding) = self.row(BINDING, port.uuid()) else {
+        // A patch port is on no chassis, though it may still name the one that its router has left.
+        let own = self.row(BINDING, port.uuid()).filter(|row| row.get("type").text() != "patch");
+        let Some(binding) = self.row(REDIRECT, port.uuid()).or(own) else {
             return Facts { up, claims: Vec::new() };
         };
         let is_up = up && binding.get("up").bool() == Some(true);
@@ -134,17 +143,18 @@ impl PortStates {
         echo.zip(self.awaited.get(&(port, chassis))).is_some_and(|(echo, awaited)| echo >= *awaited)
     }
 
-    fn row(&self, table: &'static str, subject: Uuid) -> Option<&Row> {
-        self.replica.row(table, *self.rows.get(&(table, subject))?)
+    fn row(&self, aspect: &'static str, id: Uuid) -> Option<&Row> {
+        let table = if aspect == REDIRECT { BINDING } else { aspect };
+        self.replica.row(table, *self.rows.get(&(aspect, id))?)
     }
 
-    /// The port or the chassis that a row speaks of.
-    fn subject(&self, table: &str, uuid: Uuid) -> Option<Uuid> {
+    fn subject(&self, table: &'static str, uuid: Uuid) -> Option<Subject> {
         let row = self.replica.row(table, uuid)?;
-        match table {
-            PRIVATE => row.get("chassis").uuids().next(),
-            BINDING => row.get("logical_port").text().parse().ok(),
-            _ => row.get("name").text().parse().ok(),
+        let name = row.get(if table == BINDING { "logical_port" } else { "name" }).text();
+        match (table, name.strip_prefix(REDIRECT)) {
+            (PRIVATE, _) => Some((table, row.get("chassis").uuids().next()?)),
+            (BINDING, Some(port)) => Some((REDIRECT, port.parse().ok()?)),
+            _ => Some((table, name.parse().ok()?)),
         }
     }
 }

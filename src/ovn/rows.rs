@@ -102,6 +102,14 @@ impl Rendered {
 impl Link {
     /// Whether the reference leaves its target's life alone.
     pub fn is_weak(self) -> bool {
-        matches!(self.parent.table.column(self.column), Some(Column::Members))
+        self.member_table().is_some()
+    }
+
+    /// The table of its targets, if it is weak.
+    pub fn member_table(self) -> Option<Table> {
+        match self.parent.table.column(self.column)? {
+            Column::Members(table) => Some(table),
+            _ => None,
+        }
     }
 }

@@ -19,8 +19,8 @@ pub enum Column {
     Map,
     /// References that keep their rows alive. Each is ours if its target is.
     Children,
-    /// References that do not. Each is ours if both of its ends are.
-    Members,
+    /// References to rows of this table that do not. Each is ours if both of its ends are.
+    Members(Table),
     /// Not ours. It is only read.
     Theirs,
 }
@@ -68,9 +68,9 @@ tables! {
         "acls": Children,
         "qos_rules": Children,
         "forwarding_groups": Children,
-        "dns_records": Members,
-        "load_balancer": Members,
-        "other_config": Keys(&["mcast_snoop", "mcast_flood_unregistered", "vlan-passthru"]),
+        "dns_records": Members(Table::Dns),
+        "load_balancer": Members(Table::LoadBalancer),
+        "other_config": Keys(&["mcast_snoop", "mcast_flood_unregistered", "vlan-passthru", "fdb_age_threshold"]),
     } [
         "neutron:network_name", "neutron:mtu", "neutron:provnet-network-type",
         "neutron:provnet-physical-network", "neutron:availability_zone_hints"
@@ -93,6 +93,7 @@ tables! {
             "router-port", "nat-addresses", "exclude-lb-vips-from-garp",
             "network_name", "mcast_flood", "mcast_flood_reports", "localnet_learn_fdb", "ethtype",
             "qos_min_rate", "qos_max_rate", "qos_burst",
+            "vtep-physical-switch", "vtep-logical-switch",
         ]),
     } [
         "neutron:port_name", "neutron:device_id", "neutron:device_owner", "neutron:project_id",
@@ -119,7 +120,7 @@ tables! {
 
     PortGroup "Port_Group" ROOT {
         "name": Value,
-        "ports": Members,
+        "ports": Members(Table::SwitchPort),
         "acls": Children,
     } ["neutron:security_group_id"]
 
@@ -162,7 +163,7 @@ tables! {
         "static_routes": Children,
         "nat": Children,
         "policies": Children,
-        "load_balancer": Members,
+        "load_balancer": Members(Table::LoadBalancer),
         "options": Keys(&[
             "always_learn_from_arp_request", "dynamic_neigh_routers", "mac_binding_age_threshold",
             "chassis",
@@ -240,7 +241,7 @@ impl Table {
     /// The columns that hold references to other rows.
     pub fn link_columns(self) -> impl Iterator<Item = &'static str> {
         let columns = self.layout().columns.iter();
-        columns.filter(|(_, column)| matches!(column, Children | Members)).map(|(name, _)| *name)
+        columns.filter(|(_, column)| matches!(column, Children | Members(_))).map(|(name, _)| *name)
     }
 }
 
@@ -248,5 +249,5 @@ impl Table {
 pub fn watches() -> Vec<Watch> {
     let watch =
         |table: &Table| Watch::new(table.name(), table.layout().columns.iter().map(|c| c.0));
-    Table::ALL.iter().map(watch).chain([Watch::new(GLOBAL, ["external_ids"])]).collect()
+    Table::ALL.iter().map(watch).chain([Watch::new(GLOBAL, ["external_ids", "options"])]).collect()
 }

@@ -27,6 +27,7 @@ pub struct Cluster(Arc<Shared>, Role);
 #[derive(Clone, Copy, PartialEq)]
 enum Role {
     Leader,
+    LeaderOrRelay,
     Any,
 }
 
@@ -63,8 +64,17 @@ impl Cluster {
         Self(self.0, Role::Any)
     }
 
-    pub(super) fn needs_leader(&self) -> bool {
-        self.1 == Role::Leader
+    /// Lets a relay serve too. It passes writes on to its cluster, but has locks of its own.
+    pub fn or_relay(self) -> Self {
+        Self(self.0, Role::LeaderOrRelay)
+    }
+
+    pub(super) fn accepts(&self, is_leader: bool, is_relay: bool) -> bool {
+        match self.1 {
+            Role::Leader => is_leader,
+            Role::LeaderOrRelay => is_leader || is_relay,
+            Role::Any => true,
+        }
     }
 
     /// Connects to the leader. Every server is tried at once, so a silent one delays nothing.

@@ -39,6 +39,8 @@ pub enum Error {
     Silent,
     #[error("the server is not its cluster's leader")]
     NotLeader,
+    #[error("the server is a relay, which cannot hold this database's locks")]
+    Relay,
     #[error("the server is behind its cluster")]
     Behind,
     #[error("the server is read-only")]

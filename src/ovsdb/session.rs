@@ -88,7 +88,8 @@ impl Session {
             bookmark: Bookmark::default(),
             locks: BTreeSet::new(),
         };
-        let watch = Watch::new("Database", ["leader", "connected", "cid", "index"]).only(ours);
+        let columns = ["model", "leader", "connected", "cid", "index"];
+        let watch = Watch::new("Database", columns).only(ours);
         session.monitor_database(SERVER, vec![watch], Uuid::nil()).await?;
         Ok(session)
     }
@@ -193,6 +194,10 @@ impl Session {
         Ok(())
     }
 
+    pub fn is_relay(&self) -> bool {
+        self.server.rows("Database").any(|(_, row)| row.get("model").text() == "relay")
+    }
+
     pub fn holds(&self, lock: &str) -> bool {
         self.locks.contains(lock)
     }
@@ -283,8 +288,12 @@ impl Session {
             .next()
             .ok_or(Error::NoDatabase(self.cluster.database()))?;
         let is = |flag| row.get(flag).bool() == Some(true);
-        if !is("connected") || self.cluster.needs_leader() && !is("leader") {
-            return Err(Error::NotLeader);
+        if !is("connected") || !self.cluster.accepts(is("leader"), self.is_relay()) {
+            return Err(if is("connected") && self.is_relay() {
+                Error::Relay
+            } else {
+                Error::NotLeader
+            });
         }
         // Once we follow a leader, another session may well hear of its next entry first.
         let is_behind =

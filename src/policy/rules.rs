@@ -47,8 +47,8 @@ pub const RULES: &[(&str, &str, [Who; 4])] = table! {
     "auto_allocated_topology"     ""                           [A R]             [NO]           [NO]     [A M]
 
     "subnet"                      ""                           [A S R PR PUBLIC] [A PM]         [A M PM] [A M PM]
-    "subnet"                      "segment_id"                 [A]               [A]            [A]      [NO]
-    "subnet"                      "service_types"              [ALL]             [A]            [A]      [NO]
+    // Anyone may send null. Only an administrator can see a segment, and so name one.
+    "subnet"                      "segment_id"                 [A]               [A]            [ALL]    [NO]
 
     "subnetpool"                  ""                           [A R PUBLIC]      [A M]          [A M]    [A M]
     "subnetpool"                  "shared"                     [ALL]             [A]            [NO]     [NO]

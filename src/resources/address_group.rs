@@ -25,14 +25,14 @@ static FIELDS: LazyLock<Fields<AddressGroup>> = LazyLock::new(|| standard::with(
         |group, _| (&group.name).into())
         .writable().indexed(Facet::Name)
         .store(|group, name| group.name = name),
-    F::new("addresses", Shape::Prefix.set().or_null(), "Its prefixes, of either family, without host bits.",
+    F::new("addresses", Shape::Prefix.set().up_to(MAX_ADDRESSES).or_null(), "Its prefixes, of either family, without host bits.",
         |group, _| Cell::nested(&group.addresses))
         .creatable()
         .store(|group, given: Option<_>| group.addresses = normalised(given.unwrap_or_default())),
 ]));
 
 fn request() -> Shape {
-    Shape::Prefix.list().under("addresses")
+    Shape::Prefix.list().up_to(MAX_ADDRESSES).openly_under("addresses")
 }
 
 pub fn operations() -> Vec<Operation> {

@@ -16,9 +16,11 @@ use crate::policy::Action;
 /// Neutron's name for it, which operators' scripts use.
 const OVN_DRIVER: &str = "neutron.services.ovn_l3.service_providers.ovn.OvnDriver";
 const ROUTING: &str = "L3_ROUTER_NAT";
+const DESCRIPTION: Shape = Shape::Text { max: 1024 };
 
 #[rustfmt::skip]
-static FLAVOR_FIELDS: LazyLock<Fields<Flavor>> = LazyLock::new(|| standard::with(Has::DESCRIPTION, [
+static FLAVOR_FIELDS: LazyLock<Fields<Flavor>> = LazyLock::new(|| standard::with(Has::empty(), [
+    standard::description(DESCRIPTION.or_null()),
     Field::<Flavor>::new("name", Shape::TEXT, "Any text. It need not be unique.",
         |flavor, _| (&flavor.name).into())
         .writable()
@@ -27,29 +29,30 @@ static FLAVOR_FIELDS: LazyLock<Fields<Flavor>> = LazyLock::new(|| standard::with
         |flavor, _| (&flavor.service_type).into())
         .required()
         .store(|flavor, service_type| flavor.service_type = service_type),
-    Field::<Flavor>::new("enabled", Shape::Bool, "Whether new routers may have it.",
+    Field::<Flavor>::new("enabled", Shape::Bool.or_null(), "Whether new routers may have it.",
         |flavor, _| flavor.enabled.into())
         .writable().default(true)
-        .store(|flavor, enabled| flavor.enabled = enabled),
+        .store(|flavor, enabled: Option<_>| flavor.enabled = enabled.unwrap_or(true)),
     Field::<Flavor>::new("service_profiles", Shape::Id.list(), "Its profiles. They are added through their own path.",
         |flavor, _| Cell::nested(&flavor.profiles))
         .writable(),
 ]));
 
 #[rustfmt::skip]
-static PROFILE_FIELDS: LazyLock<Fields<ServiceProfile>> = LazyLock::new(|| standard::with(Has::DESCRIPTION, [
+static PROFILE_FIELDS: LazyLock<Fields<ServiceProfile>> = LazyLock::new(|| standard::with(Has::empty(), [
+    standard::description(DESCRIPTION.or_null()),
     Field::<ServiceProfile>::new("driver", Shape::TEXT, "Empty, or the name of Neutron's OVN driver.",
         |profile, _| (&profile.driver).into())
         .writable()
         .store(|profile, driver| profile.driver = driver),
-    Field::<ServiceProfile>::new("metainfo", Shape::Text { max: 4096 }, "Any text.",
+    Field::<ServiceProfile>::new("metainfo", Shape::Text { max: 4096 }.or_null(), "Any text.",
         |profile, _| (&profile.metainfo).into())
         .writable()
-        .store(|profile, metainfo| profile.metainfo = metainfo),
-    Field::<ServiceProfile>::new("enabled", Shape::Bool, "Whether new routers may have its flavors.",
+        .store(|profile, metainfo: Option<_>| profile.metainfo = metainfo.unwrap_or_default()),
+    Field::<ServiceProfile>::new("enabled", Shape::Bool.or_null(), "Whether new routers may have its flavors.",
         |profile, _| profile.enabled.into())
         .writable().default(true)
-        .store(|profile, enabled| profile.enabled = enabled),
+        .store(|profile, enabled: Option<_>| profile.enabled = enabled.unwrap_or(true)),
 ]));
 
 fn link() -> Shape {

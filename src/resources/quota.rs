@@ -36,8 +36,8 @@ pub fn operations() -> Vec<Operation> {
     let operations = vec![
         Operation::read("/quotas", "List the projects that have limits of their own", list)
             .gives(200, listed.list().under("quotas")),
-        Operation::read("/quotas/tenant", "Show the caller's project", own_project)
-            .gives(200, Shape::TEXT.under("tenant_id").under("tenant")),
+        own_project("project", "project_id"),
+        own_project("tenant", "tenant_id"),
         Operation::read(one, "Show a project's limits; -1 is none", show).gives(200, limits()),
         Operation::read(&format!("{one}/default"), "Show the configured limits", defaults)
             .gives(200, limits()),
@@ -84,8 +84,10 @@ fn list(view: View<'_>) -> Result<Reply> {
     reply(json!({"quotas": view.model.quotas.iter().map(describe).collect::<Vec<_>>()}))
 }
 
-fn own_project(view: View<'_>) -> Result<Reply> {
-    reply(json!({"tenant": {"tenant_id": view.call.caller.project}}))
+fn own_project(word: &'static str, field: &'static str) -> Operation {
+    let show = move |view: View<'_>| reply(json!({word: {field: view.call.caller.project}}));
+    Operation::read(&format!("/quotas/{word}"), format!("Show the caller's {word}"), show)
+        .gives(200, Shape::TEXT.under(field).under(word))
 }
 
 fn show(view: View<'_>) -> Result<Reply> {

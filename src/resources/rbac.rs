@@ -27,7 +27,7 @@ static FIELDS: LazyLock<Fields<RbacPolicy>> = LazyLock::new(|| standard::with(Ha
         .store(|policy, object| policy.object = object),
     F::new("action", Shape::TEXT, "`access_as_shared`, or for a network also `access_as_external`.",
         |policy, _| policy.access.into())
-        .required(),
+        .required().one_of(Access::WORDS),
     F::new("target_tenant", Shape::TEXT, "The project that it shares with, or `*` for all.",
         |policy, _| (&policy.target).into())
         .required().writable()
@@ -52,6 +52,7 @@ impl Resource for RbacPolicy {
         if self.access == Access::External {
             fork.edit(Id::new(self.object), |network: &mut Network| network.external = true);
         }
+        revise_network(&self, fork);
         fork.put(self);
         Ok(())
     }
@@ -62,6 +63,7 @@ impl Resource for RbacPolicy {
         }
         check(&self, Action::Update, call.view(fork))?;
         let before = Model::clone(fork);
+        revise_network(&self, fork);
         fork.put(self);
         check_withdrawal(old, &before, fork)
     }
@@ -70,12 +72,20 @@ impl Resource for RbacPolicy {
     fn delete(&self, fork: &mut Fork, _: &Call) -> Result<()> {
         let before = Model::clone(fork);
         fork.remove(self.id);
+        revise_network(self, fork);
         check_withdrawal(self, &before, fork)?;
         let is_external = |policy: &Self| policy.access == Access::External;
         if is_external(self) && !fork.grants_of(self.object).any(is_external) {
             super::network::external::end(fork, Id::new(self.object))?;
         }
         Ok(())
+    }
+}
+
+/// As in Neutron, sharing a network raises its revision, and sharing any other kind does not.
+fn revise_network(policy: &RbacPolicy, fork: &mut Fork) {
+    if (policy.object_type, policy.access) == (Shareable::Network, Access::Shared) {
+        fork.touch::<Network>(Id::new(policy.object));
     }
 }
 

@@ -2,10 +2,12 @@
 
 use std::io::Write;
 
+use itertools::Itertools;
 use serde_json::value::RawValue;
 use sqlx::{AssertSqlSafe, query_as, query_scalar};
 
 use super::archive::{Entry, Header, Row, Writer};
+use super::digest::{Digest, checksum};
 use super::line::{Connection, run};
 use super::transaction::PAGE;
 use super::{Error, Head, Reading, damaged, memos, schema};
@@ -19,10 +21,8 @@ impl Reading {
         out: impl Write,
         progress: impl Fn(u64, u64),
     ) -> Result<(), Error> {
-        let mut tables = Vec::from_iter(schema::of_records(&self.tables).cloned());
-        tables.sort();
         let (mut records, mut written) = (0, 0);
-        for table in &tables {
+        for table in schema::of_records(&self.tables) {
             let sql = AssertSqlSafe(format!("SELECT count(*) FROM {table}"));
             let count: i64 =
                 run!(self.transaction.lease, |c| query_scalar(sql).fetch_one(c).await)?;
@@ -34,15 +34,13 @@ impl Reading {
             Header { format, taken_at: Time::now(), records, store, sequence, commit, token_key };
         let mut writer = Writer::new(out);
         writer.write(&Entry::NucleonBackup(header))?;
-        for table in tables {
-            let mut page = self.page(&table, String::new()).await?;
-            while let Some(last) = page.last().map(|row| row.id.to_string()) {
-                written += page.len() as u64;
-                page.into_iter().try_for_each(|row| writer.write(&Entry::Record(row)))?;
-                progress(written, records);
-                page = self.page(&table, last).await?;
-            }
-        }
+        self.read_whole(|page| {
+            written += page.len() as u64;
+            page.into_iter().try_for_each(|row| writer.write(&Entry::Record(row)))?;
+            progress(written, records);
+            Ok(())
+        })
+        .await?;
         for event in self.events().await? {
             writer
                 .write(&Entry::Event(RawValue::from_string(event).map_err(damaged("outbox"))?))?;
@@ -55,6 +53,30 @@ impl Reading {
             commits.collect::<Result<_, _>>().map_err(damaged("change log"))?,
         ))?;
         writer.finish()
+    }
+
+    /// Gives `take` each page of each table of documents, and fails if the records were not all
+    /// as they were written. It needs no Model, so it serves for a store of any format.
+    pub(super) async fn read_whole(
+        &mut self,
+        mut take: impl FnMut(Vec<Row>) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let mut digest = Digest::default();
+        for table in schema::of_records(&self.tables).cloned().sorted() {
+            let mut after = String::new();
+            loop {
+                let page = self.page(&table, after.clone()).await?;
+                match page.last().map(|row| row.id.to_string()) {
+                    Some(last) if last > after => after = last,
+                    _ => break,
+                }
+                for Row { id, document, .. } in page.iter().filter(|_| table != memos::TABLE) {
+                    digest = digest.plus(checksum(&table, &id.to_string(), document.get()));
+                }
+                take(page)?;
+            }
+        }
+        digest.verify(self.transaction.written_digest().await?)
     }
 
     pub(super) async fn page(&mut self, table: &str, after: String) -> Result<Vec<Row>, Error> {

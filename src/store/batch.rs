@@ -2,6 +2,7 @@
 
 use sqlx::{AssertSqlSafe, PgConnection, SqliteConnection, query};
 
+use super::digest::Checksums;
 use super::line::{Connection, Lease, run};
 use super::{Error, damaged};
 use crate::model::{Key, Model};
@@ -25,14 +26,16 @@ const ON_CONFLICT: &str =
     "ON CONFLICT (id) DO UPDATE SET project = excluded.project, document = excluded.document";
 
 impl<'a> Batch<'a> {
-    pub fn of(keys: &[&Key], model: &'a Model) -> Result<Self, Error> {
+    /// The rows of these records, which `checksums` comes to know.
+    pub fn of(keys: &[&Key], model: &'a Model, checksums: &mut Checksums) -> Result<Self, Error> {
         let mut batch = Self::default();
         for &&key in keys {
-            let Some((project, document)) = model.document(key).map_err(damaged(key))? else {
-                batch.gone.push(key.uuid.to_string());
-                continue;
-            };
-            batch.put(key.uuid.to_string(), project, document);
+            let (id, row) = (key.uuid.to_string(), model.document(key).map_err(damaged(key))?);
+            checksums.set(key, &id, row.as_ref().map(|(_, document)| document.as_str()));
+            match row {
+                Some((project, document)) => batch.put(id, project, document),
+                None => batch.gone.push(id),
+            }
         }
         Ok(batch)
     }

@@ -14,8 +14,9 @@ use super::audit::{Audit, Origin};
 use super::follower::Commit;
 use super::line::Line;
 use super::memos::Memos;
+use super::records::{self, Records};
 use super::transaction::{Logged, Mode, Transaction};
-use super::{Epoch, Error, FORMAT, Head, Receipt, Snapshot, history};
+use super::{Epoch, Error, Head, Receipt, Snapshot, history, schema};
 use crate::model::{Changes, Fork, Key, Model};
 use crate::ovn::guard::Stamp;
 use crate::telemetry::Trouble;
@@ -171,37 +172,56 @@ impl Committer {
 
     /// Starts a transaction, and catches up with what other processes have committed.
     async fn begin(&self, mode: Mode) -> Result<Transaction, Error> {
-        let mut transaction = Transaction::begin(&self.line, mode).await?;
+        let begin = async {
+            loop {
+                let mut transaction = Transaction::begin(&self.line, mode).await?;
+                if self.catch_up(&mut transaction).await? {
+                    return Ok(transaction);
+                }
+                // A load takes long, and must not keep `head` from the other servers.
+                drop(transaction);
+                self.reload().await?;
+            }
+        };
+        begin.await.inspect_err(|error| {
+            // Neither reads nor OVN may be served from a Model that can no longer follow the store.
+            if let Error::Newer(_) | Error::Damaged(_) = error {
+                let known = self.known();
+                let head = Head { halted: Some(error.to_string()), ..known.head.clone() };
+                self.publish(known.records(), head, known.loads, Logged::default());
+            }
+        })
+    }
+
+    /// Follows the change log to the transaction's head, and says whether the log leads there.
+    async fn catch_up(&self, transaction: &mut Transaction) -> Result<bool, Error> {
         let (head, known) = (transaction.head.clone(), self.known());
         if head == known.head {
-            return Ok(transaction);
+            return Ok(true);
         }
-        let (mut model, mut loads) = (known.model.clone(), known.loads);
-        if head.format > FORMAT {
-            // Reading on could drop fields that we do not know, and so could writing.
-            let error = Error::Newer(head.format);
-            self.publish(
-                model,
-                Head { halted: Some(error.to_string()), ..known.head.clone() },
-                loads,
-                Logged::default(),
-            );
-            return Err(error);
-        }
+        // Reading a newer format could drop fields that we do not know, and so could writing.
+        schema::check_format(head.format)?;
         let changed = match head.stamp == known.head.stamp {
             true => Some(Logged::default()),
             false => transaction.changed_since(known.head.stamp).await?,
         };
-        let logged = if let Some(logged) = changed {
-            transaction.fetch(&logged.keys, &mut model).await?;
-            logged
-        } else {
-            (model, loads) = (transaction.load().await?, loads + 1);
-            Logged { keys: known.model.keys().chain(model.keys()).collect(), ..Logged::default() }
-        };
-        self.publish(model, head, loads, logged);
+        let (Some(logged), mut records) = (changed, known.records()) else { return Ok(false) };
+        match transaction.read_changed(&logged.keys, &mut records).await {
+            // Only the log may be at fault, which a whole load will tell.
+            Err(Error::Damaged(_)) => return Ok(false),
+            outcome => outcome?,
+        }
+        self.publish(records, head, known.loads, logged);
         self.raised.send_replace(());
-        Ok(transaction)
+        Ok(true)
+    }
+
+    async fn reload(&self) -> Result<(), Error> {
+        let ((head, records), known) = (records::load(&self.line).await?, self.known());
+        let keys = known.model.differing_keys(&records.model);
+        self.publish(records, head, known.loads + 1, Logged { keys, ..Logged::default() });
+        self.raised.send_replace(());
+        Ok(())
     }
 
     async fn serve(
@@ -246,16 +266,20 @@ impl Committer {
         }
         let stamp =
             Stamp { sequence: head.stamp.sequence + 1, commit: Uuid::new_v4(), ..head.stamp };
-        let earlier = history::earlier(&logged.keys, &self.known().model)?;
+        let known = self.known();
+        let earlier = history::earlier(&logged.keys, &known.model)?;
         logged.bytes = earlier.len() as i64;
-        transaction.write(model, &logged.keys, events).await?;
+        let mut checksums = known.checksums.clone();
+        transaction.write(model, &logged.keys, events, &mut checksums).await?;
         memos.write(&mut transaction.lease).await?;
-        if let Err(error) = transaction.commit_as(stamp, &logged, Some(earlier)).await
+        let commit = transaction.commit_as(stamp, &logged, Some(earlier), checksums.digest());
+        if let Err(error) = commit.await
             && !self.has_committed(stamp).await.map_err(|_| Error::Unknown)?
         {
             return Err(error);
         }
-        self.publish(std::mem::take(model), Head { stamp, ..head }, self.known().loads, logged);
+        let records = Records { model: std::mem::take(model), checksums };
+        self.publish(records, Head { stamp, ..head }, known.loads, logged);
         self.raised.send_if_modified(|()| !events.is_empty());
         Ok(stamp.sequence)
     }
@@ -267,9 +291,10 @@ impl Committer {
         Ok(transaction.commit_at(stamp.sequence).await? == Some(stamp.commit))
     }
 
-    fn publish(&self, model: Model, head: Head, loads: u64, logged: Logged) {
+    fn publish(&self, records: Records, head: Head, loads: u64, logged: Logged) {
+        let Records { model, checksums } = records;
         let (serial, turnover) = (self.known().serial + 1, self.known().turnover + logged.bytes);
-        let snapshot = Arc::new(Snapshot { model, head, serial, loads, turnover });
+        let snapshot = Arc::new(Snapshot { model, head, checksums, serial, loads, turnover });
         self.publisher.send_replace(snapshot.clone());
         _ = self.commits.send(Commit { snapshot, logged: logged.into(), steps: Arc::default() });
     }

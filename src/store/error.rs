@@ -3,10 +3,17 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
+use sqlx::error::DatabaseError;
+use sqlx::sqlite::SqliteError;
+
 use super::{FORMAT, IDLE_LIMIT};
 
 /// PostgreSQL's code for a session that it has ended for idling in a transaction.
 const IDLED: &str = "25P03";
+/// `data_corrupted` and `index_corrupted`.
+const POSTGRESQL_CORRUPTION: [&str; 2] = ["XX001", "XX002"];
+/// `SQLITE_CORRUPT` and `SQLITE_NOTADB`.
+const SQLITE_CORRUPTION: [u32; 2] = [11, 26];
 
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum Error {
@@ -22,8 +29,10 @@ pub enum Error {
     Encoding(String),
     #[error("the store has format {0}, and this version of nucleon knows up to {FORMAT}")]
     Newer(i64),
-    #[error("the store's {0} cannot be read: {1}")]
-    Damaged(String, String),
+    #[error("the store is damaged, and needs `nucleon restore --replace`: {0}")]
+    Damaged(String),
+    #[error("the PostgreSQL server is a standby; [database] connection must lead to the primary")]
+    Standby,
     #[error("the store has format {0}; `nucleon serve` brings it to {FORMAT} as it starts")]
     Older(i64),
     #[error("the backup cannot be used: {0}")]
@@ -57,7 +66,19 @@ pub enum Error {
 
 impl From<sqlx::Error> for Error {
     fn from(error: sqlx::Error) -> Self {
-        Self::Sql(error.into())
+        match error.as_database_error() {
+            Some(cause) if is_corruption(cause) => Self::Damaged(cause.message().into()),
+            _ => Self::Sql(error.into()),
+        }
+    }
+}
+
+fn is_corruption(error: &dyn DatabaseError) -> bool {
+    let code = error.code().unwrap_or_default();
+    match error.try_downcast_ref::<SqliteError>() {
+        // The low byte of an extended code is its primary code.
+        Some(_) => code.parse().is_ok_and(|code: u32| SQLITE_CORRUPTION.contains(&(code & 0xff))),
+        None => POSTGRESQL_CORRUPTION.contains(&&*code),
     }
 }
 
@@ -71,6 +92,7 @@ impl Error {
     pub(super) fn opening(self, what: String) -> Self {
         match self {
             Self::Sql(cause) => Self::Open(what, cause),
+            Self::Damaged(problem) => Self::Damaged(format!("{what}: {problem}")),
             error => Self::Open(what, Arc::new(error)),
         }
     }
@@ -89,5 +111,5 @@ impl Error {
 }
 
 pub fn damaged<E: Display>(what: impl Display) -> impl FnOnce(E) -> Error {
-    move |cause| Error::Damaged(what.to_string(), cause.to_string())
+    move |cause| Error::Damaged(format!("{what} cannot be read: {cause}"))
 }

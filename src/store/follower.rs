@@ -72,12 +72,13 @@ impl Follower {
         }
     }
 
-    /// Some commits were dropped, so any record may have changed.
+    /// Some commits were dropped, so the Models are compared. To call every record changed would
+    /// cost the follower a full pass, during which it could fall as far behind again.
     fn leap(&mut self) {
         self.commits = self.commits.resubscribe();
-        let (old, new) = (self.current.clone(), self.newest.borrow().clone());
-        let keys = old.model.keys().chain(new.model.keys()).collect();
-        self.step(new, &Logged { keys, ..Logged::default() });
+        let newest = self.newest.borrow().clone();
+        let keys = self.current.model.differing_keys(&newest.model);
+        self.step(newest, &Logged { keys, ..Logged::default() });
     }
 
     fn step(&mut self, to: Arc<Snapshot>, logged: &Logged) {
@@ -90,5 +91,36 @@ impl Follower {
         let advance = self.advance.get_or_insert(none);
         advance.keys.extend(&logged.keys);
         advance.requests.extend(&logged.requests);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::config::Database;
+    use crate::model::{Fork, Network};
+    use crate::store::{BACKLOG, Store};
+
+    #[tokio::test]
+    async fn a_follower_that_falls_behind_learns_only_what_has_changed() {
+        let folder = tempfile::TempDir::new().unwrap();
+        let store = Store::open(&Database::Sqlite(folder.path().join("store"))).await.unwrap();
+        let create = |fork: &mut Fork| {
+            let networks: [Network; 3] = std::array::from_fn(|_| fork.draft("project"));
+            networks.iter().for_each(|network| fork.put(network.clone()));
+            Ok::<_, ()>(networks.map(|network| network.id))
+        };
+        let ([_untouched, renamed, removed], _) = store.write(None, create).await.unwrap().unwrap();
+
+        let mut follower = store.follow();
+        for count in 0..=BACKLOG {
+            let change = move |fork: &mut Fork| {
+                fork.edit(renamed, |network| network.name = count.to_string());
+                fork.remove(removed);
+                Ok::<_, ()>(())
+            };
+            store.write(None, change).await.unwrap().unwrap();
+        }
+        assert_eq!(follower.take().unwrap().keys, [renamed, removed].map(Key::of).into());
     }
 }

@@ -136,7 +136,8 @@ impl Replay {
             .await)?;
         transaction.commit().await?;
         let end = entries.last().map(Position::of_entry).transpose()?;
-        if end != Some(last) || entries.iter().any(|entry| entry.3.is_none()) {
+        let is_whole = end == Some(last) && entries.len() as i64 == last.sequence - first + 1;
+        if !is_whole || entries.iter().any(|entry| entry.3.is_none()) {
             return Ok(None);
         }
         let rewind = move || Self::rewind(newest, &entries, room).map(Some);

@@ -32,6 +32,8 @@ pub struct Line {
     target: Target,
     /// For connecting, and for each statement.
     deadline: Duration,
+    /// Whether a PostgreSQL standby, which may be behind its primary, will do.
+    accepts_standby: bool,
     slot: Arc<Mutex<Option<Connection>>>,
 }
 
@@ -68,7 +70,12 @@ pub(super) use run;
 
 impl Line {
     pub fn new(target: &Target, deadline: Duration) -> Self {
-        Self { target: target.clone(), deadline, slot: Arc::default() }
+        Self { target: target.clone(), deadline, accepts_standby: false, slot: Arc::default() }
+    }
+
+    /// For a reader that needs one whole state of the store, and not the latest.
+    pub fn accepting_standby(self) -> Self {
+        Self { accepts_standby: true, ..self }
     }
 
     pub async fn lease(&self) -> Result<Lease, Error> {
@@ -112,7 +119,13 @@ impl Line {
     async fn connect(&self) -> Result<Connection, Error> {
         Ok(match &self.target {
             Target::Sqlite(path) => Connection::Sqlite(sqlite::connect(path).await?),
-            Target::Postgres(url) => Connection::Postgres(postgres::connect(url).await?),
+            Target::Postgres(url) => {
+                let mut connection = postgres::connect(url).await?;
+                if !self.accepts_standby {
+                    postgres::require_primary(&mut connection).await?;
+                }
+                Connection::Postgres(connection)
+            }
         })
     }
 }

@@ -25,6 +25,11 @@ const STEPS: [Step; FORMAT as usize] = [
         sqlite: include_str!("../../migrations/sqlite/0002_more_kinds.sql"),
         postgresql: include_str!("../../migrations/postgresql/0002_more_kinds.sql"),
     },
+    Step {
+        description: "digest",
+        sqlite: include_str!("../../migrations/sqlite/0003_digest.sql"),
+        postgresql: include_str!("../../migrations/postgresql/0003_digest.sql"),
+    },
 ];
 
 pub fn sqlite() -> Migrator {

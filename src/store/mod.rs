@@ -9,6 +9,7 @@ mod backup;
 mod barrier;
 mod batch;
 mod committer;
+mod digest;
 mod error;
 mod feed;
 mod follower;
@@ -17,9 +18,12 @@ mod line;
 mod memos;
 mod migrations;
 mod office;
+mod outbox;
 mod postgres;
 mod reading;
+mod records;
 mod restore;
+mod retention;
 mod schema;
 mod sqlite;
 mod transaction;
@@ -35,6 +39,7 @@ use crate::ovn::guard::Stamp;
 use crate::types::Secret;
 pub use audit::Origin;
 use committer::{Author, Committer, Queues};
+use digest::Checksums;
 pub use error::Error;
 use error::damaged;
 pub use feed::Feed;
@@ -42,14 +47,15 @@ pub use follower::{Advance, Follower};
 pub use history::{Position, Step};
 use line::{Line, Target};
 pub use office::Beat;
+pub use outbox::QueuedEvent;
 pub use reading::{Backlog, Reading};
+use records::Records;
 pub use restore::Backup;
 pub use sqlite::ServerLock;
-use transaction::{Mode, Transaction};
 
 /// The version of the documents and of their rendering that this build reads and writes.
-const FORMAT: i64 = 2;
-/// Commits that a follower may fall behind. Past that it looks at every record again.
+const FORMAT: i64 = 3;
+/// Commits that a follower may fall behind. Past that it compares the Models.
 const BACKLOG: usize = 4096;
 /// Reads that may wait for one look at `head`. Others wait for the next.
 const READERS: usize = 4096;
@@ -81,6 +87,7 @@ pub struct Head {
 pub struct Snapshot {
     pub model: Model,
     pub head: Head,
+    checksums: Checksums,
     /// Counts this process's snapshots. Unlike a sequence number, no restore can lower it.
     serial: u64,
     /// Counts the times that the log did not lead here from the last snapshot, as after a restore.
@@ -90,6 +97,20 @@ pub struct Snapshot {
 }
 
 impl Snapshot {
+    /// The first that a process has.
+    fn loaded(head: Head, Records { model, checksums }: Records) -> Self {
+        Self { model, head, checksums, serial: 0, loads: 0, turnover: 0 }
+    }
+
+    fn records(&self) -> Records {
+        Records { model: self.model.clone(), checksums: self.checksums.clone() }
+    }
+
+    /// How often this process has had to load the store anew, as it must after a restore.
+    pub fn loads(&self) -> u64 {
+        self.loads
+    }
+
     /// Whether the log leads to it from `earlier`.
     pub fn descends_from(&self, earlier: &Self) -> bool {
         self.loads == earlier.loads
@@ -132,15 +153,9 @@ impl Store {
                 [PATIENT, PATIENT, PROMPT].map(|deadline| Line::new(&target, deadline))
             }
         };
-        let mut transaction = Transaction::begin(&line, Mode::Read).await?;
-        let first = Snapshot {
-            model: transaction.load().await?,
-            head: transaction.head.clone(),
-            serial: 0,
-            loads: 0,
-            turnover: 0,
-        };
-        transaction.commit().await?;
+        let (head, records) = records::load(&line).await?;
+        digest::seal(&line, &head, records.checksums.digest()).await?;
+        let first = Snapshot::loaded(head, records);
 
         let (publisher, snapshots) = watch::channel(Arc::new(first));
         let (commits, (raised, outbox)) = (broadcast::Sender::new(BACKLOG), watch::channel(()));
@@ -206,6 +221,11 @@ impl Store {
 
     pub async fn wait_until(&self, holds: impl Fn(&Model) -> bool) {
         _ = self.snapshots.clone().wait_for(|snapshot| holds(&snapshot.model)).await;
+    }
+
+    /// Resolves once the store has been loaded anew since `earlier`.
+    pub async fn reloaded(&self, earlier: u64) {
+        _ = self.snapshots.clone().wait_for(|snapshot| snapshot.loads > earlier).await;
     }
 
     pub fn follow(&self) -> Follower {

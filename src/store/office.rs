@@ -1,19 +1,13 @@
-//! What only the worker does with the store: its term, the outbox, and its sign of life.
+//! What only the worker does with the store: its term, and its sign of life.
 
 use sqlx::{AssertSqlSafe, query, query_as};
 use tokio::sync::watch;
-use uuid::Uuid;
 
 use super::line::{Connection, Lease, run};
 use super::postgres::CHANNEL;
 use super::transaction::{Mode, Transaction};
-use super::{Backlog, Epoch, Error, Store, damaged, memos};
-use crate::model::Event;
-
-/// Commits kept in the log. A process that is further behind reloads.
-const LOG_LENGTH: i64 = 10_000;
-/// What is kept of the records as they were before those commits.
-const LOG_BYTES: i64 = 64 << 20;
+use super::{Epoch, Error, Store};
+use crate::ovn::guard::Stamp;
 
 /// The worker's last sign of life.
 #[derive(Clone, Copy, PartialEq)]
@@ -49,70 +43,11 @@ impl Store {
         self.refresh().await.map(drop)
     }
 
-    /// The id of a commit, while it is in the log.
-    pub async fn commit_at(&self, sequence: i64) -> Result<Option<Uuid>, Error> {
+    /// Whether OVN can have been written from this store's past, if it has this stamp.
+    pub async fn has_made(&self, stamp: Stamp) -> Result<bool, Error> {
         let mut transaction = Transaction::begin(&self.chores, Mode::Read).await?;
-        let id = transaction.commit_at(sequence).await?;
-        transaction.commit().await.map(|()| id)
-    }
-
-    /// Only a worker that has passed the restore guard may forget commits.
-    pub async fn trim_log(&self) -> Result<(), Error> {
-        let sql = "DELETE FROM changes WHERE sequence <= (SELECT sequence FROM head) - $1";
-        let mut lease = self.chores.lease().await?;
-        run!(lease, |c| query(sql).bind(LOG_LENGTH).execute(c).await.map(drop))
-    }
-
-    /// Forgets the oldest earlier states of records, and expired idempotency keys.
-    pub async fn tidy(&self) -> Result<(), Error> {
-        let sql = "UPDATE changes SET earlier = NULL WHERE sequence IN (SELECT sequence FROM \
-            (SELECT sequence, sum(octet_length(earlier)) OVER (ORDER BY sequence DESC) AS bytes \
-            FROM changes WHERE octet_length(earlier) > 0) AS sizes WHERE bytes > $1)";
-        let mut lease = self.chores.lease().await?;
-        run!(lease, |c| query(sql).bind(LOG_BYTES).execute(c).await.map(drop))?;
-        memos::trim(&mut lease).await
-    }
-
-    /// The oldest events past the position `after`, each with its own. Positions start at 1.
-    pub async fn outbox(
-        &self,
-        epoch: Epoch,
-        after: i64,
-        most: i64,
-    ) -> Result<Vec<(i64, Event)>, Error> {
-        let sql = "SELECT position, event FROM outbox \
-                   WHERE (SELECT epoch FROM head) = $1 AND position > $2 ORDER BY position LIMIT $3";
-        let mut lease = self.chores.lease().await?;
-        let rows: Vec<(i64, String)> =
-            run!(lease, |c| query_as(sql).bind(epoch.0).bind(after).bind(most).fetch_all(c).await)?;
-        let parse = |(position, event): (i64, String)| {
-            Ok((position, serde_json::from_str(&event).map_err(damaged("outbox"))?))
-        };
-        rows.into_iter().map(parse).collect()
-    }
-
-    pub async fn clear_outbox(&self, epoch: Epoch, through: i64) -> Result<(), Error> {
-        let sql = "DELETE FROM outbox WHERE position <= $1 AND (SELECT epoch FROM head) = $2";
-        let mut lease = self.chores.lease().await?;
-        match run!(lease, |c| query(sql)
-            .bind(through)
-            .bind(epoch.0)
-            .execute(c)
-            .await
-            .map(|done| done.rows_affected()))?
-        {
-            0 => Err(Error::Deposed),
-            _ => Ok(()),
-        }
-    }
-
-    pub async fn backlog(&self) -> Result<Backlog, Error> {
-        Backlog::read(&mut self.chores.lease().await?).await
-    }
-
-    /// Changes whenever the outbox may have grown.
-    pub fn watch_outbox(&self) -> watch::Receiver<()> {
-        self.outbox.clone()
+        let has_made = transaction.has_made(stamp).await?;
+        transaction.commit().await.map(|()| has_made)
     }
 
     /// Gives a sign of life. With `after`, only if that is still the last; says whether it did.

@@ -47,10 +47,18 @@ pub async fn connect(url: &Secret) -> Result<PgConnection, Error> {
     Ok(connection)
 }
 
+/// A standby answers reads as of an older commit, and no error would ever end that connection.
+/// A primary becomes a standby only by a restart, so one check for each connection is enough.
+pub async fn require_primary(connection: &mut PgConnection) -> Result<(), Error> {
+    let is_standby = query_scalar("SELECT pg_is_in_recovery()").fetch_one(connection).await?;
+    if is_standby { Err(Error::Standby) } else { Ok(()) }
+}
+
 async fn prepare(options: &PgConnectOptions) -> Result<(), Error> {
     let mut connection = timeout(CONNECT_DEADLINE, PgConnection::connect_with(options))
         .await
         .map_err(|_| Error::Silent)??;
+    require_primary(&mut connection).await?;
     let encoding: String = query_scalar("SHOW server_encoding").fetch_one(&mut connection).await?;
     if !["UTF8", "SQL_ASCII"].contains(&encoding.as_str()) {
         return Err(Error::Encoding(encoding));

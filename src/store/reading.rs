@@ -4,14 +4,14 @@
 use std::fs;
 use std::time::Duration;
 
-use sqlx::{query, query_as, query_scalar};
-use uuid::Uuid;
+use sqlx::{Connection as _, query, query_as, query_scalar};
 
 use super::line::{Connection, Lease, Line, Target, run};
 use super::transaction::{Mode, Transaction};
 use super::{Error, FORMAT, Head, PATIENT, Snapshot, damaged, postgres, schema, sqlite};
 use crate::config::Database;
 use crate::model::Event;
+use crate::ovn::guard::Stamp;
 use crate::types::Time;
 
 pub struct Reading {
@@ -42,7 +42,8 @@ impl Reading {
                 (Target::Postgres(url.clone()), postgres::describe(&postgres::options(url)?))
             }
         };
-        Self::on(&Line::new(&target, PATIENT)).await.map_err(|error| error.opening(name))
+        let line = Line::new(&target, PATIENT).accepting_standby();
+        Self::on(&line).await.map_err(|error| error.opening(name))
     }
 
     pub(super) async fn on(line: &Line) -> Result<Option<Self>, Error> {
@@ -59,6 +60,13 @@ impl Reading {
         Ok(Some(Self { tables: tables(&mut transaction.lease).await?, transaction }))
     }
 
+    /// Returns once SQLite has let go of its files.
+    pub(super) async fn close(mut self) {
+        if let Ok(Connection::Sqlite(connection)) = self.transaction.lease.take() {
+            _ = connection.close().await;
+        }
+    }
+
     pub fn head(&self) -> &Head {
         &self.transaction.head
     }
@@ -68,18 +76,23 @@ impl Reading {
         if head.format < FORMAT {
             return Err(Error::Older(head.format));
         }
-        Ok(Snapshot {
-            model: self.transaction.load().await?,
-            head,
-            serial: 0,
-            loads: 0,
-            turnover: 0,
-        })
+        Ok(Snapshot::loaded(head, self.transaction.read_all().await?.index().await?))
     }
 
-    /// The id of a commit, while it is in the log.
-    pub async fn commit_at(&mut self, sequence: i64) -> Result<Option<Uuid>, Error> {
-        self.transaction.commit_at(sequence).await
+    /// Has SQLite look for damage that no load would meet, such as in the change log.
+    pub async fn check_file(&mut self) -> Result<(), Error> {
+        let sql = "PRAGMA integrity_check(1)";
+        let verdict: String = run!(
+            self.transaction.lease,
+            |c| query_scalar(sql).fetch_one(c).await,
+            |_postgres| Ok("ok".into())
+        )?;
+        if verdict == "ok" { Ok(()) } else { Err(Error::Damaged(verdict.replace('\n', " "))) }
+    }
+
+    /// Whether OVN can have been written from this store's past, if it has this stamp.
+    pub async fn has_made(&mut self, stamp: Stamp) -> Result<bool, Error> {
+        self.transaction.has_made(stamp).await
     }
 
     pub async fn backlog(&mut self) -> Result<Backlog, Error> {

@@ -6,17 +6,21 @@
 
 use std::fs::File;
 use std::io::{BufRead, BufReader};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
 use sqlx::{AssertSqlSafe, query, raw_sql};
 use uuid::Uuid;
 
 use super::archive::{Entry, Header, Reader, Row, unusable};
 use super::batch::Batch;
+use super::digest::Checksums;
 use super::line::{Connection, Lease, Line, Target, run};
 use super::reading::tables;
 use super::transaction::{Logged, Mode, PAGE, Transaction};
-use super::{Error, FORMAT, Head, LOCAL, Reading, damaged, memos, migrations, prepare, schema};
+use super::{
+    Error, FORMAT, Head, LOCAL, Reading, damaged, memos, migrations, prepare, schema, sqlite,
+};
 use crate::config::Database;
 use crate::model::{Event, Kind, Model};
 use crate::ovn::guard::Stamp;
@@ -42,7 +46,10 @@ impl Backup {
         let line = Line::new(&Target::Sqlite(":memory:".into()), LOCAL);
         let commits = stage(&mut line.lease().await?, reader, &header, progress).await?;
         let mut staged = Reading::on(&line).await?.ok_or(Error::Abandoned)?;
-        let model = staged.snapshot().await.map_err(unusable)?.model;
+        let model = match staged.snapshot().await {
+            Err(Error::Damaged(problem)) => return Err(unusable(problem)),
+            outcome => outcome?.model,
+        };
         let mut memos = Vec::<Row>::new();
         loop {
             let after = memos.last().map(|row| row.id.to_string()).unwrap_or_default();
@@ -72,19 +79,44 @@ impl Backup {
     }
 
     /// A server that is using the database loads it anew, and its worker's term ends.
-    pub async fn restore(&self, database: &Database, may_replace: bool) -> Result<(), Error> {
-        let check = |head: &Head| {
-            (may_replace || head.stamp.sequence == 0).then_some(()).ok_or(Error::Occupied)
+    ///
+    /// SQLite cannot be trusted to write into a damaged file, so such a file is renamed first.
+    /// Returns its new name.
+    pub async fn restore(
+        &self,
+        database: &Database,
+        may_replace: bool,
+    ) -> Result<Option<PathBuf>, Error> {
+        // First without migrating the store, which would stop the servers of an older version.
+        let is_damaged = match examine(database, may_replace).await {
+            Err(Error::Damaged(_)) if may_replace => true,
+            outcome => outcome.map(|()| false)?,
         };
-        // First without migrating it, which would stop the servers of an older version.
-        Reading::open(database).await?.map_or(Ok(()), |store| check(store.head()))?;
+        let renamed = match database {
+            Database::Sqlite(path) if is_damaged => Some(sqlite::rename_damaged(path)?),
+            _ => None,
+        };
         let line = Line::new(&prepare(database).await?, LOCAL);
         let mut transaction = Transaction::begin(&line, Mode::Write).await?;
-        check(&transaction.head)?;
+        check_vacant(&transaction.head, may_replace)?;
         let tables =
             Kind::ALL.iter().map(|kind| kind.plural()).chain(["changes", "outbox", memos::TABLE]);
-        empty(&mut transaction.lease, tables).await?;
-        transaction.write(&self.model, &self.model.keys().collect(), &self.events).await?;
+        if is_damaged && transaction.lease.is_postgres {
+            // Unlike DELETE, this gives each table and index a new file.
+            let sql = AssertSqlSafe(format!("TRUNCATE {}", tables.format(", ")));
+            run!(transaction.lease, |c| raw_sql(sql).execute(c).await.map(drop))?;
+        } else {
+            empty(&mut transaction.lease, tables).await?;
+        }
+        self.write(transaction).await?;
+        line.close().await;
+        Ok(renamed)
+    }
+
+    /// Fills the empty tables, and commits.
+    async fn write(&self, mut transaction: Transaction) -> Result<(), Error> {
+        let (keys, mut checksums) = (self.model.keys().collect(), Checksums::default());
+        transaction.write(&self.model, &keys, &self.events, &mut checksums).await?;
         for page in self.memos.chunks(PAGE) {
             insert(&mut transaction.lease, page).await?;
         }
@@ -101,10 +133,25 @@ impl Backup {
         let sql = "UPDATE head SET store = $1, token_key = $2, epoch = epoch + 1, halted = NULL";
         let (store, key) = (self.header.store.to_string(), self.header.token_key.expose());
         run!(transaction.lease, |c| query(sql).bind(store).bind(key).execute(c).await.map(drop))?;
-        transaction.commit_as(self.stamp(), &Logged::default(), None).await?;
-        line.close().await;
-        Ok(())
+        transaction.commit_as(self.stamp(), &Logged::default(), None, checksums.digest()).await
     }
+}
+
+/// Fails if the database holds a store that may not be replaced, or a damaged one.
+async fn examine(database: &Database, may_replace: bool) -> Result<(), Error> {
+    let Some(mut store) = Reading::open(database).await? else { return Ok(()) };
+    let examine = async {
+        check_vacant(store.head(), may_replace)?;
+        store.check_file().await?;
+        store.read_whole(|_| Ok(())).await
+    };
+    let outcome = examine.await;
+    store.close().await;
+    outcome
+}
+
+fn check_vacant(head: &Head, may_replace: bool) -> Result<(), Error> {
+    if may_replace || head.stamp.sequence == 0 { Ok(()) } else { Err(Error::Occupied) }
 }
 
 /// Returns the commits. Migration N makes format N.
@@ -139,6 +186,10 @@ async fn stage(
             Some(_) => return Err(unusable("it holds something that its format does not have")),
             None => break,
         }
+    }
+    // A backup of format 2 could be taken from a store whose index hid some records.
+    if read < header.records {
+        return Err(unusable(format!("it has {read} of its store's {} records", header.records)));
     }
     run!(lease, |c| schema::first_head().execute(c).await.map(drop))?;
     migrate(lease, FORMAT).await.map(|()| commits)

@@ -35,7 +35,9 @@ where
     for<'q> String: Encode<'q, DB> + Type<DB>,
     for<'q> i64: Encode<'q, DB> + Type<DB>,
 {
-    sqlx::query("INSERT INTO head VALUES (1, $1, $2, 0, $3, 0, $4, NULL) ON CONFLICT DO NOTHING")
+    let sql = "INSERT INTO head (only_row, store, format, sequence, commit_id, epoch, token_key) \
+               VALUES (1, $1, $2, 0, $3, 0, $4) ON CONFLICT DO NOTHING";
+    sqlx::query(sql)
         .bind(Uuid::new_v4().to_string())
         .bind(FORMAT)
         .bind(Uuid::nil().to_string())

@@ -1,9 +1,9 @@
 //! Opens an SQLite file as a store, and leaves any other database as it found it.
 
-use std::fs::{File, OpenOptions, TryLockError};
+use std::fs::{self, File, OpenOptions, TryLockError};
 use std::io;
 use std::os::unix::fs::OpenOptionsExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -13,6 +13,7 @@ use sqlx::{Connection, SqliteConnection, query, query_scalar};
 use super::line::Target;
 use super::{Error, migrations, schema};
 use crate::config::Database;
+use crate::types::Time;
 
 pub const TABLES: &str = "SELECT name FROM sqlite_schema WHERE type = 'table'";
 /// How long to wait while another process, such as `nucleon user`, is writing.
@@ -68,6 +69,27 @@ async fn prepare(path: &Path) -> Result<(), Error> {
     schema::first_head().execute(&mut *transaction).await?;
     transaction.commit().await?;
     Ok(connection.close().await?)
+}
+
+/// Moves a damaged store and its log out of the way, and returns the store's new name.
+pub fn rename_damaged(path: &Path) -> Result<PathBuf, Error> {
+    // A server would go on writing to the renamed file.
+    let _lock = ServerLock::acquire(&Database::Sqlite(path.into()))?;
+    let path = path.canonicalize().map_err(cannot_open(path))?;
+    let renamed = path.with_added_extension(format!("damaged-{}", Time::now().seconds()));
+    // The store goes last: a new one must never meet the old one's log.
+    for suffix in ["-wal", "-shm", ""] {
+        let [from, to] = [&path, &renamed].map(|file| {
+            let mut name = file.clone();
+            name.as_mut_os_string().push(suffix);
+            name
+        });
+        match fs::rename(&from, to) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => {}
+            outcome => outcome.map_err(cannot_open(&from))?,
+        }
+    }
+    Ok(renamed)
 }
 
 fn private_file(path: &Path) -> Result<File, Error> {

@@ -1,18 +1,19 @@
-//! The queries that read and write records. Table names come from [`Kind`]; all else is a bound
-//! parameter.
+//! A transaction on the store: its `head`, the change log, and the writing of records. Table names
+//! come from [`Kind`](crate::model::Kind); all else is a bound parameter.
 
 use std::collections::BTreeSet;
 use std::time::Instant;
 
 use itertools::Itertools;
 use sqlx::query::Query;
-use sqlx::{AssertSqlSafe, query, query_as, raw_sql};
+use sqlx::{AssertSqlSafe, query, query_as, query_scalar, raw_sql};
 
 use super::batch::{Batch, Unsent};
+use super::digest::{Checksums, Digest};
 use super::line::{Connection, Lease, Line, run};
 use super::postgres::CHANNEL;
-use super::{Epoch, Error, FORMAT, Head, IDLE_LIMIT, damaged};
-use crate::model::{Event, Key, Kind, Loading, Model};
+use super::{Epoch, Error, Head, IDLE_LIMIT, damaged};
+use crate::model::{Event, Key, Model};
 use crate::ovn::guard::Stamp;
 use crate::types::RequestId;
 
@@ -97,34 +98,6 @@ impl Transaction {
         Ok(())
     }
 
-    pub async fn load(&mut self) -> Result<Model, Error> {
-        if self.head.format > FORMAT {
-            return Err(Error::Newer(self.head.format));
-        }
-        let mut model = Loading::default();
-        for &kind in Kind::ALL {
-            let sql = format!(
-                "SELECT id, document FROM {} WHERE id > $1 ORDER BY id LIMIT {PAGE}",
-                kind.plural()
-            );
-            let mut after = Some(String::new());
-            while let Some(last) = after {
-                let rows: Vec<(String, String)> =
-                    run!(self.lease, |c| query_as(AssertSqlSafe(&*sql))
-                        .bind(last)
-                        .fetch_all(c)
-                        .await)?;
-                after = rows.last().filter(|_| rows.len() == PAGE).map(|(id, _)| id.clone());
-                for (id, document) in rows {
-                    model
-                        .add(kind, &document)
-                        .map_err(damaged(format_args!("{}/{id}", kind.name())))?;
-                }
-            }
-        }
-        Ok(model.finish())
-    }
-
     /// What the commits after `stamp` changed, or `None` if the log does not hold that commit.
     pub async fn changed_since(&mut self, stamp: Stamp) -> Result<Option<Logged>, Error> {
         let sql = "SELECT commit_id, keys, requests, CAST(octet_length(earlier) AS BIGINT) \
@@ -135,7 +108,10 @@ impl Transaction {
         if *commit != stamp.commit.to_string() || stamp.store != self.head.stamp.store {
             return Ok(None);
         }
-        // Of a commit that came back with a restore, only the id is known.
+        if later.len() as i64 != self.head.stamp.sequence - stamp.sequence {
+            return Ok(None);
+        }
+        // Of a commit that came back with a restore, or that is old, only the id is known.
         let Some(bytes) = later.iter().map(|row| row.3).sum() else { return Ok(None) };
         let keys = later.iter().flat_map(|row| row.1.split_whitespace());
         let requests = later.iter().flat_map(|row| row.2.split_whitespace());
@@ -151,37 +127,15 @@ impl Transaction {
         id.map(|(id,)| id.parse().map_err(damaged("change log"))).transpose()
     }
 
-    /// Brings these records of `model` up to date.
-    pub async fn fetch(&mut self, keys: &BTreeSet<Key>, model: &mut Model) -> Result<(), Error> {
-        let keys = Vec::from_iter(keys);
-        for page in keys.chunk_by(|a, b| a.kind == b.kind).flat_map(|keys| keys.chunks(PAGE)) {
-            let (kind, ids) =
-                (page[0].kind, Vec::from_iter(page.iter().map(|key| key.uuid.to_string())));
-            let rows = self.documents(kind.plural(), &ids).await?;
-            let present: BTreeSet<&String> = rows.iter().map(|(id, _)| id).collect();
-            for (&&key, _) in page.iter().zip(&ids).filter(|(_, id)| !present.contains(id)) {
-                model.restore(key, None).map_err(damaged(key))?;
-            }
-            restore(model, kind, rows)?;
+    /// Whether OVN can have been written from this store's past, if it has this stamp.
+    pub async fn has_made(&mut self, stamp: Stamp) -> Result<bool, Error> {
+        if let Some(commit) = self.commit_at(stamp.sequence).await? {
+            return Ok(commit == stamp.commit);
         }
-        Ok(())
-    }
-
-    /// The id and the document of each of these that a table has.
-    async fn documents(
-        &mut self,
-        table: &str,
-        ids: &[String],
-    ) -> Result<Vec<(String, String)>, Error> {
-        let sql = |test| AssertSqlSafe(format!("SELECT id, document FROM {table} WHERE id {test}"));
-        run!(
-            self.lease,
-            |c| query_as(sql("IN (SELECT value FROM json_each($1))"))
-                .bind(serde_json::json!(ids).to_string())
-                .fetch_all(c)
-                .await,
-            |c| query_as(sql("= ANY($1)")).bind(ids).fetch_all(c).await
-        )
+        // Only a worker that has passed the restore guard trims the oldest commits from the log.
+        let sql = "SELECT min(sequence) FROM changes";
+        let oldest: Option<i64> = run!(self.lease, |c| query_scalar(sql).fetch_one(c).await)?;
+        Ok(oldest.is_some_and(|oldest| stamp.sequence < oldest))
     }
 
     /// Writes these records as `model` has them, and adds to the outbox. [`Self::commit_as`] must follow.
@@ -190,10 +144,11 @@ impl Transaction {
         model: &Model,
         keys: &BTreeSet<Key>,
         events: &[Event],
+        checksums: &mut Checksums,
     ) -> Result<(), Error> {
         let keys = Vec::from_iter(keys);
         for page in keys.chunk_by(|a, b| a.kind == b.kind).flat_map(|keys| keys.chunks(PAGE)) {
-            let (mut batch, table) = (Batch::of(page, model)?, page[0].kind.plural());
+            let (mut batch, table) = (Batch::of(page, model, checksums)?, page[0].kind.plural());
             if self.lease.is_postgres || !batch.join(table, &mut self.unsent) {
                 batch.write(table, &mut self.lease).await?;
             }
@@ -227,6 +182,7 @@ impl Transaction {
         stamp: Stamp,
         logged: &Logged,
         earlier: Option<String>,
+        digest: Digest,
     ) -> Result<(), Error> {
         let (number, commit) = (stamp.sequence, stamp.commit.to_string());
         let (keys, requests) = (logged.keys.iter().join(" "), logged.requests.iter().join(" "));
@@ -237,7 +193,7 @@ impl Transaction {
             |c| {
                 let sql = format!(
                     "{first} INSERT INTO changes VALUES (?, ?, ?, ?, ?); \
-                     UPDATE head SET sequence = ?, commit_id = ?; COMMIT"
+                     UPDATE head SET sequence = ?, commit_id = ?, records = ?, digest = ?; COMMIT"
                 );
                 let statement =
                     values.iter().fold(query(AssertSqlSafe(sql)), Query::bind).bind(number);
@@ -246,6 +202,8 @@ impl Transaction {
                     .fold(statement, Query::bind)
                     .bind(number)
                     .bind(&commit)
+                    .bind(digest.records)
+                    .bind(digest.sum)
                     .execute(c)
                     .await
                     .map(drop)
@@ -253,12 +211,15 @@ impl Transaction {
             |c| {
                 let sql = format!(
                     "WITH log AS (INSERT INTO changes VALUES ($1, $2, $3, $4, $5)), \
-                     advance AS (UPDATE head SET sequence = $1, commit_id = $2) \
+                     advance AS (UPDATE head \
+                         SET sequence = $1, commit_id = $2, records = $6, digest = $7) \
                      SELECT pg_notify('{CHANNEL}', 'commit ' || $1)"
                 );
                 entry
                     .into_iter()
                     .fold(query(AssertSqlSafe(sql)).bind(number), Query::bind)
+                    .bind(digest.records)
+                    .bind(digest.sum)
                     .execute(c)
                     .await
                     .map(drop)
@@ -267,12 +228,4 @@ impl Transaction {
         self.lease.in_transaction = self.lease.is_postgres;
         if self.lease.in_transaction { self.commit().await } else { Ok(()) }
     }
-}
-
-fn restore(model: &mut Model, kind: Kind, rows: Vec<(String, String)>) -> Result<(), Error> {
-    for (id, document) in rows {
-        let key = Key { kind, uuid: id.parse().map_err(damaged(kind.plural()))? };
-        model.restore(key, Some(&document)).map_err(damaged(key))?;
-    }
-    Ok(())
 }

@@ -15,7 +15,7 @@ use crate::import;
 use crate::model::{Estate, Fork, Key, Kind, Model};
 use crate::ovn::guard::{self, Author, Fence};
 use crate::ovn::{NORTHBOUND, Northbound, Plan, Unit, render};
-use crate::ovsdb::{Bookmark, Cluster, Session};
+use crate::ovsdb::{Cluster, Session};
 use crate::store::Epoch;
 use crate::types::Time;
 
@@ -39,9 +39,7 @@ fn obstacle(northbound: &Northbound) -> Option<String> {
 /// The report of an import that keeps nothing.
 pub async fn rehearse(config: &Config, site: &Ovirt) -> Result<String, Error> {
     let mut session = Cluster::new(&config.ovn.northbound, NORTHBOUND)?.connect().await?;
-    let mut northbound = Northbound::default();
-    session.monitor(Northbound::watches(), &Bookmark::default()).await?;
-    northbound.load(session.take_updates());
+    let northbound = super::read_northbound(&mut session).await?;
     if let Some(reason) = obstacle(&northbound) {
         return Err(Error::Halted(reason));
     }

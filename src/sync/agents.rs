@@ -12,23 +12,53 @@ use crate::ovn::southbound::{self, Liveness};
 use crate::ovsdb::{Bookmark, Cluster, Replica, Session};
 use crate::resources::agent;
 use crate::store::{Epoch, Follower};
+use crate::telemetry::Trouble;
 use crate::types::Time;
 
 /// A survey looks at every agent, however few have answered. So the answers are gathered for this
 /// long for each agent, and heartbeats take the same share of a core in a cloud of any size.
 const REST_PER_AGENT: Duration = Duration::from_micros(200);
 const LONGEST_REST: Duration = Duration::from_secs(2);
+const RETRY_EVICTION: Duration = Duration::from_secs(30);
 
 /// The agents as they were last stored, which stands in until OVN can be asked.
 pub fn stored(model: &Model) -> Hosts {
     model.agents.iter().filter(|agent| !agent.evicted).map(|agent| agent.seen.clone()).collect()
 }
 
+/// What outlasts a connection.
+struct Memory {
+    replica: Replica,
+    bookmark: Bookmark,
+    liveness: Liveness,
+    /// When to try again to remove deleted agents, if the Southbound database has refused to.
+    eviction_due: Option<Instant>,
+    eviction_trouble: Trouble,
+}
+
 pub async fn run(context: Arc<Context>, southbound: Cluster) {
-    let (mut retry, mut replica, bookmark) =
-        (Retry::new("follow agents"), Replica::default(), Bookmark::default());
+    let fresh_liveness =
+        || Liveness::new(context.config.agent_down_time, &context.hosts.borrow(), Instant::now());
+    let mut retry = Retry::new("follow agents");
+    let mut memory = Memory {
+        replica: Replica::default(),
+        bookmark: Bookmark::default(),
+        liveness: fresh_liveness(),
+        eviction_due: None,
+        eviction_trouble: Trouble::default(),
+    };
     loop {
-        let Err(error) = follow(&context, &southbound, &mut replica, &bookmark, &mut retry).await;
+        let error = match southbound.connect().await {
+            Ok(session) => {
+                let Err(error) = follow(&context, session, &mut memory, &mut retry).await;
+                error
+            }
+            // Hosts cannot answer while the database is away, so their time starts anew.
+            Err(error) => {
+                memory.liveness = fresh_liveness();
+                error.into()
+            }
+        };
         // The last view stands: not seeing a host is no reason to think it dead.
         context.hosts.send_modify(|_| {});
         retry.failed(error).await;
@@ -37,27 +67,24 @@ pub async fn run(context: Arc<Context>, southbound: Cluster) {
 
 async fn follow(
     context: &Context,
-    southbound: &Cluster,
-    replica: &mut Replica,
-    bookmark: &Bookmark,
+    mut session: Session,
+    memory: &mut Memory,
     retry: &mut Retry,
 ) -> Result<Infallible, Error> {
-    let mut session = southbound.connect().await?;
-    if !session.monitor(southbound::watches(), bookmark).await? {
-        *replica = Replica::default();
+    if !session.monitor(southbound::watches(), &memory.bookmark).await? {
+        memory.replica = Replica::default();
     }
-    let known = context.hosts.borrow().clone();
-    let mut liveness = Liveness::new(context.config.agent_down_time, &known, Instant::now());
     let mut follower = context.store.follow();
     let mut epochs = context.epoch.subscribe();
     loop {
-        replica.extend(session.take_updates());
-        let hosts = Arc::new(liveness.survey(replica, Instant::now(), Time::now()));
+        memory.replica.extend(session.take_updates());
+        let hosts = Arc::new(memory.liveness.survey(&memory.replica, Instant::now(), Time::now()));
         context.hosts.send_replace(hosts.clone());
+        memory.eviction_due.take_if(|due| *due <= Instant::now());
         let epoch = *epochs.borrow_and_update();
         if let Some(epoch) = epoch {
             record_news(context, epoch, &hosts).await?;
-            if evict(context, epoch, &mut session, replica, &hosts).await? {
+            if evict(context, epoch, &mut session, memory, &hosts).await? {
                 continue;
             }
         }
@@ -67,7 +94,8 @@ async fn follow(
             changed = session.changed() => changed?,
             _ = epochs.changed() => {}
             () = agent_changed(&mut follower) => {}
-            () = until(liveness.deadline) => {}
+            () = until(memory.liveness.deadline) => {}
+            () = until(memory.eviction_due) => {}
         }
     }
 }
@@ -91,23 +119,41 @@ async fn record_news(context: &Context, epoch: Epoch, hosts: &Hosts) -> Result<(
     Ok(context.store.observe(epoch, record).await?)
 }
 
-/// Finishes the deletion of one agent, and says whether there was one.
+/// Finishes the deletion of each deleted agent, and says whether OVN has changed.
+///
+/// The database may refuse, as it does under RBAC. A live agent is then listed again, as it would
+/// have registered anew anyway. A dead one stays hidden, and is tried again later.
 async fn evict(
     context: &Context,
     epoch: Epoch,
     session: &mut Session,
-    replica: &Replica,
+    memory: &mut Memory,
     hosts: &Hosts,
 ) -> Result<bool, Error> {
-    let snapshot = context.store.snapshot();
-    let Some(&Agent { id, ref seen, .. }) =
-        snapshot.model.agents.iter().find(|agent| agent.evicted)
-    else {
-        return Ok(false);
-    };
-    session.transact(&southbound::evict(seen, hosts, replica)).await??;
-    context.store.observe(epoch, move |fork| fork.remove(id)).await?;
-    Ok(true)
+    let (snapshot, is_resting) = (context.store.snapshot(), memory.eviction_due.is_some());
+    for &Agent { id, ref seen, .. } in snapshot.model.agents.iter().filter(|agent| agent.evicted) {
+        let operations = southbound::evict(seen, hosts, &memory.replica);
+        let is_alive = hosts.get(id).is_some_and(|seen| seen.pulse.alive);
+        if is_resting && !is_alive && !operations.is_empty() {
+            continue;
+        }
+        let Err(refusal) = session.transact(&operations).await? else {
+            context.store.observe(epoch, move |fork| fork.remove(id)).await?;
+            return Ok(true);
+        };
+        memory.eviction_due = Some(Instant::now() + RETRY_EVICTION);
+        let what = "cannot remove a deleted agent's chassis; use `ovn-sbctl chassis-del`";
+        memory.eviction_trouble.report(what, &refusal);
+        if refusal.is_read_only() && !is_resting {
+            // The next connection prefers another server, which may be the active one of a pair.
+            return Err(refusal.into());
+        }
+        if is_alive {
+            let config = context.config.clone();
+            context.store.observe(epoch, move |fork| agent::reinstate(fork, &config, id)).await?;
+        }
+    }
+    Ok(false)
 }
 
 async fn agent_changed(follower: &mut Follower) {

@@ -7,7 +7,7 @@ use super::restore_guard::{self, Objection};
 use crate::config::Config;
 use crate::ovn::difference::{self, Difference};
 use crate::ovn::{NORTHBOUND, Northbound, Unit, guard, render};
-use crate::ovsdb::{Bookmark, Cluster};
+use crate::ovsdb::Cluster;
 use crate::store::{Reading, Snapshot};
 
 pub struct Inspection {
@@ -21,18 +21,16 @@ impl Inspection {
     /// OVN is read first, so that it cannot hold a commit which the store had yet to make.
     pub async fn take(config: &Config) -> Result<Self, Error> {
         let mut session = Cluster::new(&config.ovn.northbound, NORTHBOUND)?.connect().await?;
-        let mut northbound = Northbound::default();
-        session.monitor(Northbound::watches(), &Bookmark::default()).await?;
-        northbound.load(session.take_updates());
+        let northbound = super::read_northbound(&mut session).await?;
         drop(session);
 
         let mut store = Reading::open(&config.database).await?.ok_or(Error::NoStore)?;
         let snapshot = store.snapshot().await?;
-        let logged = match restore_guard::stamp(&northbound) {
-            Some(stamp) => store.commit_at(stamp.sequence).await?,
-            None => None,
+        let is_from_our_past = match restore_guard::stamp(&northbound) {
+            Some(stamp) => store.has_made(stamp).await?,
+            None => false,
         };
-        let objection = restore_guard::objection(config, &snapshot, &northbound, logged);
+        let objection = restore_guard::objection(config, &snapshot, &northbound, is_from_our_past);
         Ok(Self { northbound, snapshot, objection })
     }
 
@@ -41,7 +39,11 @@ impl Inspection {
         let (model, northbound) = (&self.snapshot.model, &self.northbound);
         let units = BTreeSet::from_iter(northbound.units().chain(Unit::all(model)));
         let of = |unit| difference::of(unit, render(unit, model, config), northbound);
-        units.into_iter().flat_map(of).collect()
+        units
+            .into_iter()
+            .flat_map(of)
+            .chain(difference::of_global_options(northbound, config))
+            .collect()
     }
 
     /// The differences that a second look finds too. A write that was on its way is not one.

@@ -39,6 +39,8 @@ async fn term(
     memory: &mut Memory,
     retry: &mut Retry,
 ) -> Result<Infallible, Error> {
+    // OVSDB has one thread, and describing a large cloud to us would hold up the guard's question.
+    context.judged().await;
     let mut session = context.northbound.connect().await?;
     let mut pulse = JoinSet::new();
     let mut has_stolen = false;

@@ -11,6 +11,7 @@ mod election;
 pub mod inspection;
 mod lag;
 mod leader;
+mod mac_bindings;
 mod outbox;
 mod refusals;
 mod restore_guard;
@@ -34,17 +35,20 @@ use tokio::time::{sleep, sleep_until, timeout};
 use crate::config::Config;
 use crate::model::{Agent, Hosts, Kind};
 use crate::nova::{Nova, Scheduler};
-use crate::ovn::{NORTHBOUND, SOUTHBOUND};
-use crate::ovsdb::Cluster;
+use crate::ovn::mac_bindings::StaleBindings;
+use crate::ovn::{NORTHBOUND, Northbound, SOUTHBOUND};
+use crate::ovsdb::{Bookmark, Cluster, Session};
 use crate::resources::agent;
-use crate::store::{self, Epoch, Receipt, Store};
+use crate::store::{self, Epoch, Receipt, Snapshot, Store};
 use crate::{net, nova, ovsdb};
 pub use adoption::rehearse as rehearse_adoption;
 pub use retry::Retry;
 
 /// How long a write waits to be in OVN before it is answered anyway.
 const APPLY_PATIENCE: Duration = Duration::from_secs(2);
-/// How long a start waits for the restore guard and for the first look at the hosts.
+/// How long a request waits for the restore guard's verdict before it is refused.
+const VERDICT_PATIENCE: Duration = Duration::from_secs(2);
+/// How long a start waits for the worker to begin, and for the first look at the hosts.
 const START_PATIENCE: Duration = Duration::from_secs(5);
 /// OVN takes longer than that to describe a cloud of more ports, so such a start waits less.
 const LARGE_CLOUD: (usize, Duration) = (50_000, Duration::from_secs(1));
@@ -104,13 +108,25 @@ struct Context {
     nova: Option<Nova>,
     scheduler: Option<Scheduler>,
     progress: watch::Sender<Progress>,
+    /// The store's [`loads`](Snapshot::loads) when the restore guard last judged it.
+    judged_loads: watch::Sender<Option<u64>>,
     /// Set while we hold the lock.
     epoch: watch::Sender<Option<Epoch>>,
     hosts: watch::Sender<Arc<Hosts>>,
     lag: watch::Sender<lag::Lag>,
     roll_call: watch::Sender<confirmation::RollCall>,
+    /// What the writer has made stale, until it is deleted.
+    stale_mac_bindings: watch::Sender<StaleBindings>,
     /// Asks the writer to raise `nb_cfg` now.
     heartbeat: Notify,
+}
+
+impl Context {
+    /// Resolves once the restore guard has judged the store as this server has now loaded it.
+    async fn judged(&self) {
+        let loads = Some(self.store.snapshot().loads());
+        _ = self.judged_loads.subscribe().wait_for(|judged| *judged >= loads).await;
+    }
 }
 
 /// How OVN is being kept, as one server knows it.
@@ -138,7 +154,7 @@ impl Worker {
             .ovn
             .southbound
             .as_ref()
-            .map(|servers| Cluster::new(servers, SOUTHBOUND))
+            .map(|servers| Cluster::new(servers, SOUTHBOUND).map(Cluster::or_relay))
             .transpose()?;
         let nova = config.nova.as_ref().map(Nova::new).transpose()?;
         let scheduler = config.nova.as_ref().zip(config.placement.as_ref());
@@ -147,7 +163,7 @@ impl Worker {
         let stored = southbound.as_ref().map(|_| agents::stored(&store.snapshot().model));
         let hosts = watch::Sender::new(Arc::new(stored.unwrap_or_default()));
         let (progress, epoch) = (watch::Sender::new(Progress::Starting), watch::Sender::new(None));
-        let (mut first_survey, mut first_verdict) = (hosts.subscribe(), progress.subscribe());
+        let (mut first_survey, mut first_progress) = (hosts.subscribe(), progress.subscribe());
         let context = Arc::new(Context {
             store,
             config,
@@ -156,22 +172,26 @@ impl Worker {
             nova,
             scheduler,
             progress,
+            judged_loads: watch::Sender::new(None),
             epoch,
             hosts,
             lag: watch::Sender::default(),
             roll_call: watch::Sender::default(),
+            stale_mac_bindings: watch::Sender::default(),
             heartbeat: Notify::new(),
         });
         let mut loops = JoinSet::new();
+        loops.spawn(restore_guard::run(context.clone()));
         loops.spawn(leader::run(context.clone()));
         loops.spawn(lag::run(context.clone()));
         loops.spawn(tidy(context.clone()));
         loops.spawn(confirmation::run(context.clone()));
         if let Some(southbound) = &context.southbound {
             loops.spawn(agents::run(context.clone(), southbound.clone()));
+            loops.spawn(mac_bindings::run(context.clone(), southbound.clone()));
         }
         let ready = async {
-            _ = first_verdict.changed().await;
+            _ = first_progress.changed().await;
             if context.southbound.is_none() {
                 return;
             }
@@ -186,6 +206,17 @@ impl Worker {
         let is_large = context.store.snapshot().model.total(Kind::Port) > LARGE_CLOUD.0;
         _ = timeout(if is_large { LARGE_CLOUD.1 } else { START_PATIENCE }, ready).await;
         Ok(Self { context, _loops: loops })
+    }
+
+    /// Whether the restore guard has judged the store that a snapshot is of. If the guard objects,
+    /// the store's later snapshots are halted.
+    pub fn has_judged(&self, snapshot: &Snapshot) -> bool {
+        *self.context.judged_loads.borrow() >= Some(snapshot.loads())
+    }
+
+    /// Waits briefly for the restore guard to judge the store, and says whether it has.
+    pub async fn await_verdict(&self) -> bool {
+        timeout(VERDICT_PATIENCE, self.context.judged()).await.is_ok()
     }
 
     pub fn hosts(&self) -> Arc<Hosts> {
@@ -235,12 +266,23 @@ impl Worker {
     }
 }
 
-/// It goes on through an outage of OVN, as writes do. What fails now is done next time.
+/// Keeps the change log short, through an outage of OVN too. What fails now is done next time.
 async fn tidy(context: Arc<Context>) {
     loop {
         sleep(context.config.agent_down_time.min(Duration::from_secs(30))).await;
+        if context.epoch.borrow().is_some() {
+            _ = context.store.trim_log().await;
+        }
         _ = context.store.tidy().await;
     }
+}
+
+/// The rows of the Northbound database, as they are now.
+async fn read_northbound(session: &mut Session) -> Result<Northbound, Error> {
+    session.monitor(Northbound::watches(), &Bookmark::default()).await?;
+    let mut northbound = Northbound::default();
+    northbound.load(session.take_updates());
+    Ok(northbound)
 }
 
 /// With no deadline it never resolves.

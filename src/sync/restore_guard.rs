@@ -1,13 +1,16 @@
-//! Keeps an empty, old or foreign store from wiping a live network.
+//! Keeps an empty, old or foreign store from wiping a live network, and from being served.
+//!
+//! The worker judges the store before it writes to OVN. But the lock may be long in coming, or be
+//! another program's, so each server also judges the store before it answers from it.
 
 use std::sync::Arc;
 
-use uuid::Uuid;
-
+use super::retry::Retry;
 use super::{Context, Error, adoption};
 use crate::config::Config;
 use crate::ovn::Northbound;
 use crate::ovn::guard::{self, Author, Stamp};
+use crate::ovsdb::{self, Bookmark, Replica, Session};
 use crate::store::Snapshot;
 
 /// Why a store may not write to OVN.
@@ -17,32 +20,83 @@ pub struct Objection {
     pub can_be_overruled: bool,
 }
 
-/// Passes, with the snapshot that it judged, if what is in OVN came from this store's past.
-/// Otherwise it halts the service.
-pub async fn check(
+/// Judges the store at the start, and again whenever it is loaded anew, as after a restore.
+pub async fn run(context: Arc<Context>) {
+    let mut retry = Retry::new("compare the store with OVN");
+    loop {
+        let loads = context.store.snapshot().loads();
+        loop {
+            match judge(&context).await {
+                // An OVN whose schema is too old is as good as away, and the worker reports it.
+                Ok(()) | Err(Error::Ovsdb(ovsdb::Error::Missing(_))) => break,
+                Err(error) => retry.failed(error).await,
+            }
+        }
+        retry.succeeded();
+        context.judged_loads.send_replace(Some(loads));
+        context.store.reloaded(loads).await;
+    }
+}
+
+/// Halts the service if the guard objects. It never lifts a halt: that is for the worker.
+async fn judge(context: &Context) -> Result<(), Error> {
+    // The API works through an outage of OVN, and the worker judges when OVN returns.
+    let Ok(mut session) = context.northbound.connect().await else { return Ok(()) };
+    // A large cloud's rows take seconds to read, and the stamp alone settles the usual case.
+    if let Some(stamp) = read_stamp(&mut session).await?
+        && stamp.store == context.store.snapshot().head.stamp.store
+        && context.store.has_made(stamp).await?
+    {
+        return Ok(());
+    }
+    drop(session);
+    let northbound = super::read_northbound(&mut context.northbound.connect().await?).await?;
+    if let (_, Some(objection)) = examine(context, &northbound).await? {
+        context.store.halt(Some(&objection.reason)).await?;
+    }
+    Ok(())
+}
+
+async fn read_stamp(session: &mut Session) -> Result<Option<Stamp>, Error> {
+    session.monitor(guard::watches(), &Bookmark::default()).await?;
+    let mut global = Replica::default();
+    global.extend(session.take_updates());
+    Ok(guard::stamp_in(&global))
+}
+
+/// For the worker. Passes, with the snapshot that it judged, if what is in OVN came from this
+/// store's past. Otherwise it halts the service.
+pub async fn check(context: &Context, northbound: &Northbound) -> Result<Arc<Snapshot>, Error> {
+    let (snapshot, objection) = examine(context, northbound).await?;
+    let reason = objection.map(|objection| objection.reason);
+    context.store.halt(reason.as_deref()).await?;
+    reason.map_or(Ok(snapshot), |reason| Err(Error::Halted(reason)))
+}
+
+/// OVN has been read first, so it cannot hold a commit that the store had yet to make.
+async fn examine(
     Context { store, config, .. }: &Context,
     northbound: &Northbound,
-) -> Result<Arc<Snapshot>, Error> {
+) -> Result<(Arc<Snapshot>, Option<Objection>), Error> {
     let snapshot = store.refresh().await?;
-    let logged = match stamp(northbound) {
-        Some(stamp) => store.commit_at(stamp.sequence).await?,
-        None => None,
+    let is_from_our_past = match stamp(northbound) {
+        Some(stamp) => store.has_made(stamp).await?,
+        None => false,
     };
-    let reason = objection(config, &snapshot, northbound, logged).map(|it| it.reason);
-    store.halt(reason.as_deref()).await?;
-    reason.map_or(Ok(snapshot), |reason| Err(Error::Halted(reason)))
+    let objection = objection(config, &snapshot, northbound, is_from_our_past);
+    Ok((snapshot, objection))
 }
 
 pub fn stamp(northbound: &Northbound) -> Option<Stamp> {
     if let Author::Nucleon(stamp) = guard::author(northbound) { Some(stamp) } else { None }
 }
 
-/// `logged` is the id that the store's log has for the commit of the [`stamp`].
+/// `is_from_our_past` says whether the store has made the commit of the [`stamp`].
 pub fn objection(
     config: &Config,
     snapshot: &Snapshot,
     northbound: &Northbound,
-    logged: Option<Uuid>,
+    is_from_our_past: bool,
 ) -> Option<Objection> {
     let ours = snapshot.head.stamp;
     let firm = |reason: &str| Some(Objection { reason: reason.into(), can_be_overruled: false });
@@ -66,12 +120,7 @@ pub fn objection(
         Author::Ovirt => firm("OVN holds rows that ovirt-provider-ovn wrote; --ovirt adopts them"),
         Author::Other(name) => firm(&format!("OVN holds rows that {name} wrote")),
         Author::Nucleon(stamp) if stamp.store != ours.store => Some(mismatch("another store")),
-        // Only a worker that has passed here trims the log, so a commit that is too old for
-        // it was ours.
-        Author::Nucleon(stamp) => {
-            let is_unknown =
-                stamp.sequence > ours.sequence || logged.is_some_and(|id| id != stamp.commit);
-            is_unknown.then(|| mismatch("a later state of this store"))
-        }
+        Author::Nucleon(_) if is_from_our_past => None,
+        Author::Nucleon(_) => Some(mismatch("a later state of this store")),
     }
 }

@@ -82,9 +82,6 @@ impl<'a> Writer<'a> {
             if heartbeat_due <= now {
                 heartbeat_due = now + period;
                 self.transact(self.fence.heartbeat()).await??;
-                // A log that cannot be trimmed now will be next time.
-                let store = self.context.store.clone();
-                tokio::spawn(async move { store.trim_log().await });
             }
             if retry_due <= now {
                 retry_due = now + RETRY_REFUSED;
@@ -118,6 +115,7 @@ impl<'a> Writer<'a> {
             let models = [&before.model, &snapshot.model];
             dependents(keys, models, &self.context.config, &mut self.dirty);
         }
+        self.write_global_options().await?;
         self.write_names(&snapshot.model).await?;
         for batch in Vec::from_iter(std::mem::take(&mut self.dirty.units)).chunks(BATCH) {
             self.write(batch).await?;
@@ -152,6 +150,15 @@ impl<'a> Writer<'a> {
         }
         self.doubts_addresses = false;
         Ok(())
+    }
+
+    async fn write_global_options(&mut self) -> Result<(), Error> {
+        let mut plan = Plan::new(self.northbound);
+        plan.add_global_options(&self.context.config);
+        match plan.into_operations() {
+            operations if operations.is_empty() => Ok(()),
+            operations => Ok(self.change(operations).await??),
+        }
     }
 
     /// Corrects single DNS records. Where that cannot be done, their whole row becomes dirty.
@@ -253,6 +260,10 @@ impl<'a> Writer<'a> {
     fn absorb(&mut self) -> Result<(), Error> {
         for update in self.session.take_updates() {
             self.northbound.apply(update, &mut self.dirty);
+        }
+        let stale = std::mem::take(&mut self.dirty.mac_bindings);
+        if !stale.is_empty() && self.context.southbound.is_some() {
+            self.context.stale_mac_bindings.send_modify(|pending| pending.extend(&stale));
         }
         if self.fence.stands(self.northbound) { Ok(()) } else { Err(Error::Deposed) }
     }

@@ -50,7 +50,15 @@ impl FromStr for Mac {
             let is_hex = part.len() <= 2 && part.bytes().all(|byte| byte.is_ascii_hexdigit());
             u8::from_str_radix(part, 16).ok().filter(|_| is_hex)
         };
-        let octets: Option<Vec<u8>> = text.split([':', '-']).map(octet).collect();
+        let parts = Vec::from_iter(text.split([':', '-', '.']));
+        let octets: Option<Vec<u8>> = match parts[..] {
+            // `fa163e000001`, and Cisco's `fa16.3e00.0001`.
+            [_] | [_, _, _] if parts.iter().all(|part| part.len() * parts.len() == 12) => {
+                let digits = parts.concat();
+                (0..6).map(|at| octet(digits.get(at * 2..at * 2 + 2)?)).collect()
+            }
+            _ => text.split([':', '-']).map(octet).collect(),
+        };
         octets.and_then(|octets| octets.try_into().ok()).map(Self).ok_or(NotAMac)
     }
 }

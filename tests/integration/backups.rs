@@ -83,7 +83,7 @@ fn a_damaged_backup_or_a_slip_of_the_hand_destroys_nothing() {
     for (content, cause) in [
         (whole.replace("blue", "glue"), "checksum"),
         (whole[..whole.trim_end().rfind('\n').unwrap()].into(), "end is missing"),
-        (whole.replacen(r#""format":2"#, r#""format":9"#, 1), "later nucleon"),
+        (whole.replacen(r#""format":"#, r#""format":9"#, 1), "later nucleon"),
         ("Dear diary".into(), "did not write it"),
     ] {
         fs::write(cloud.path("bad"), content).unwrap();
@@ -141,17 +141,8 @@ fn the_stored_sample_has_every_kind_and_opens_whole() {
         (27, "1")
     );
     // Its estate is an oVirt site's, which only `--ovirt` serves.
-    cloud.sql("DELETE FROM estates");
+    cloud.edit_store("DELETE FROM estates");
     cloud.link.cut();
     cloud.start_server();
-    let answers: Value =
-        serde_json::from_slice(&fs::read(source("tests/formats/backup-2.json")).unwrap()).unwrap();
-    for (kind, before) in answers.as_object().unwrap() {
-        let after = cloud.list(kind, "");
-        assert_eq!(each(&after, "id"), each(before, "id"), "{kind}");
-        items(&after)
-            .iter()
-            .zip(items(before))
-            .for_each(|(after, before)| assert_has(after, before.clone()));
-    }
+    cloud.assert_answers("tests/formats/backup-2.json");
 }

@@ -99,3 +99,34 @@ fn it_does_nothing_that_its_caller_could_not_do_by_hand() {
     red.show("port", &own);
     admin.remove("network", &network, "?cascade=true").expect(204);
 }
+
+/// `ovsdb-server` 3.1 leaves a group its references to ports that go with their switch.
+#[test]
+fn a_large_cascade_leaves_no_dead_member_in_a_port_group() {
+    let mut cloud = Cloud::start();
+    let members = |cloud: &Cloud| each(&cloud.northbound().rows("Port_Group").into(), "ports");
+    let fill = |cloud: &Cloud| {
+        let (network, _) = cloud.network("10.0.0.0/22");
+        let ports = cloud.create_many("port", vec![json!({"network_id": id(&network)}); 300]);
+        eventually("OVN has them", || cloud.northbound().rows("Logical_Switch_Port").len() == 300);
+        (network, ports)
+    };
+    cloud.remove("network", &fill(&cloud).0, "?cascade=true").expect(204);
+    eventually("the groups are empty", || members(&cloud) == json!([[], []]));
+
+    // What an earlier version has left is reported, and then removed.
+    let (network, ports) = fill(&cloud);
+    cloud.link.cut();
+    cloud.remove("network", &network, "?cascade=true").expect(204);
+    let row = |uuid: &Value| json!([["_uuid", "==", ["uuid", id(uuid)]]]);
+    cloud.northbound().call("transact", json!(["OVN_Northbound",
+        {"op": "delete", "table": "Logical_Switch", "where": row(&network)},
+        {"op": "mutate", "table": "Port_Group", "where": [], "mutations": [["ports", "delete", ["uuid", id(&ports[0])]]]},
+    ]));
+    let has_dead_members = members(&cloud) != json!([[], []]);
+    cloud.stop_server();
+    cloud.link.mend();
+    assert_eq!(cloud.operate("sync check").1.contains("Port_Group ports"), has_dead_members);
+    cloud.start_server();
+    eventually("the groups are empty again", || members(&cloud) == json!([[], []]));
+}

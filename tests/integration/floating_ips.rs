@@ -90,14 +90,27 @@ fn a_floating_ip_that_could_not_work_is_refused() {
 }
 
 #[test]
-fn a_distributed_floating_ip_is_central_while_its_port_is_down() {
-    let (cloud, outside, _, network) = routed("[ovn]\nenable_distributed_floating_ip = true");
-    let port = cloud.server_port(&network, HOST);
-    let floating = cloud.floating_ip(&outside, &port);
-    let has_mac = || cloud.northbound().row("NAT", id(&floating))["external_mac"].is_string();
-    assert!(!has_mac());
-    cloud.plug(&port);
-    eventually("it is distributed", has_mac);
-    cloud.unplug(&port);
-    eventually("it is central", || !has_mac());
+fn a_distributed_one_keeps_its_own_mac_while_its_port_has_a_host_to_be_on() {
+    let cloud = Cloud::configured("[ovn]\nenable_distributed_floating_ip = true");
+    let (outside, (network, subnet)) = (cloud.external_network(), cloud.network("10.0.0.0/24"));
+    cloud.router(Some(&outside), &[&subnet]);
+    let (stopped, vip, nested) = (
+        cloud.server_port(&network, HOST),
+        cloud.port(&network, json!({})),
+        cloud.port(&network, json!({})),
+    );
+    cloud.interface("add", &cloud.router(None, &[]), json!({"port_id": id(&nested)})).expect(200);
+    let floating = [&stopped, &vip, &nested].map(|port| cloud.floating_ip(&outside, port));
+    let distributed = || {
+        floating
+            .each_ref()
+            .map(|it| cloud.northbound().row("NAT", id(it))["external_mac"].is_string())
+    };
+    assert_eq!(distributed(), [true, false, false]);
+    cloud.update(
+        "port",
+        &stopped,
+        json!({"allowed_address_pairs": [{"ip_address": addresses(&vip)[0]}]}),
+    );
+    assert_eq!(distributed(), [true, true, false]);
 }

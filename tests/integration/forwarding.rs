@@ -57,3 +57,27 @@ fn forwardings_are_a_balancer_on_the_router_and_end_with_their_port() {
     );
     assert_eq!(cloud.northbound().rows("Load_Balancer"), [] as [Value; 0]);
 }
+
+#[test]
+fn the_balancer_is_on_another_projects_switch_only_where_its_router_is_the_gateway() {
+    let cloud = Cloud::start();
+    let (outside, router) = (cloud.external_network(), cloud.router(None, &[]));
+    cloud.update("router", &router, json!({"external_gateway_info": {"network_id": id(&outside)}}));
+    let [served, visited] = ["10.0.0.0/24", "10.1.0.0/24"].map(|cidr| {
+        let network = cloud.create("network", json!({"project_id": "other"}));
+        (cloud.subnet(&network, cidr, json!({"project_id": "other"})), network)
+    });
+    cloud.interface("add", &router, json!({"subnet_id": id(&served.0)})).expect(200);
+    cloud
+        .interface("add", &router, json!({"port_id": id(&cloud.port(&visited.1, json!({})))}))
+        .expect(200);
+    let (floating, port) =
+        (cloud.floating_ip(&outside, &json!(null)), cloud.port(&served.1, json!({})));
+    cloud
+        .try_forward(&floating, &port, json!({"external_port": 80, "internal_port": 80}))
+        .expect(201);
+    let has_it = |network| {
+        cloud.northbound().row("Logical_Switch", id(network))["load_balancer"].is_string()
+    };
+    assert_eq!([has_it(&served.1), has_it(&visited.1)], [true, false]);
+}

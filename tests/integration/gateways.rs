@@ -101,3 +101,27 @@ fn a_router_on_a_tunnelled_network_is_pinned_and_moves_when_its_chassis_goes() {
     cloud.delete("agent", &json!({"id": "b"}));
     assert!(is_on("a"));
 }
+
+#[test]
+fn each_address_of_a_gateway_has_its_default_route_and_its_snat() {
+    let cloud = Cloud::start();
+    let outside = cloud.external_network();
+    assert_eq!(
+        cloud.northbound().row("Logical_Switch", id(&outside))["other_config"]["fdb_age_threshold"],
+        "300"
+    );
+    cloud.subnet(&outside, "198.51.100.0/24", json!({}));
+    let both = json!([{"ip_address": "198.51.100.9"}, {"ip_address": "203.0.113.9"}]);
+    cloud.create(
+        "router",
+        json!({"external_gateway_info": {"network_id": id(&outside), "external_fixed_ips": both}}),
+    );
+    let sorted = |table, column| {
+        let rows = cloud.northbound().rows(table);
+        std::collections::BTreeSet::from_iter(rows.iter().map(|row| text(&row[column]).to_owned()))
+    };
+    assert!(
+        sorted("Logical_Router_Static_Route", "nexthop").iter().eq(["198.51.100.1", "203.0.113.1"])
+    );
+    assert!(sorted("NAT", "external_ip").iter().eq(["198.51.100.9", "203.0.113.9"]));
+}

@@ -133,3 +133,33 @@ fn noauth_warns_beyond_loopback() {
         Process::start(&mut sealed, &cloud.path("sealed.log")).await_log("auth_strategy is noauth");
     }
 }
+
+#[test]
+fn a_field_that_the_caller_may_not_read_affects_no_list() {
+    let cloud = Cloud::configured("[DEFAULT]\nauth_strategy = builtin");
+    let ((admin, _), (ann, red)) =
+        (cloud.account("root", "ops", "admin"), cloud.account("ann", "red", "member"));
+    let vlan = json!({"project_id": red, "provider:network_type": "vlan", "provider:physical_network": "physnet1"});
+    let networks = [admin.create("network", vlan), ann.create("network", json!({}))];
+    for host in ["rack4-hv7", HOST, "rack1-hv2"] {
+        admin.port(&networks[1], json!({"project_id": red, "binding:host_id": host}));
+    }
+    let ids = |client: &Client, kind, query: &str| each(&client.list(kind, query), "id");
+    for (kind, field, value) in [
+        ("port", "binding:host_id", "rack4-hv7"),
+        ("port", "binding:vif_type", "ovs"),
+        ("network", "provider:network_type", "vlan"),
+        ("network", "provider:physical_network", "physnet1"),
+        ("network", "provider:segmentation_id", "1000"),
+    ] {
+        let (all, filter) = (ids(&ann, kind, ""), format!("{field}={value}"));
+        assert_eq!(items(&ids(&admin, kind, &filter)).len(), 1, "{field}");
+        assert_eq!(ids(&ann, kind, &filter), all, "{field}");
+        for direction in ["asc", "desc"] {
+            let sort = format!("sort_key={field}&sort_dir={direction}");
+            assert_eq!(ids(&ann, kind, &sort), all, "{sort}");
+            let rest = ids(&ann, kind, &format!("{sort}&limit=9&marker={}", text(&all[0])));
+            assert_eq!(items(&rest), &items(&all)[1..], "{sort}");
+        }
+    }
+}

@@ -4,6 +4,8 @@ use serde_json::{Value, json};
 
 use crate::support::*;
 
+const TAP_AHEAD: &str = "[ovn]\novs_create_tap = true";
+
 /// An ACTIVE port on [`HOST`], with an inactive binding on a chassis that the test plays itself.
 fn prepared(options: &str) -> (Cloud, Value, String) {
     let cloud = Cloud::configured(&format!("[DEFAULT]\nagent_down_time = 3600\n{options}"));
@@ -54,7 +56,7 @@ fn bindings_have_neutrons_errors() {
 
 #[test]
 fn the_plug_waits_until_the_target_has_caught_up() {
-    let (cloud, port, _) = prepared("");
+    let (cloud, port, _) = prepared(TAP_AHEAD);
     assert_eq!(announce(&cloud, &port)["status"], "DOWN");
     let options =
         json!({"requested-chassis": format!("{HOST},target"), "activation-strategy": "rarp"});
@@ -76,9 +78,11 @@ fn the_plug_waits_until_the_target_has_caught_up() {
     cloud.nova.expect(&port, &["vif-plugged", "vif-unplugged", "changed", "vif-plugged"]);
 }
 
+/// A Nova older than 2026.1 makes no tap ahead, and would wait for the plug in vain.
 #[test]
-fn with_no_tap_made_ahead_the_plug_is_announced_at_once() {
-    let (cloud, port, bindings) = prepared("[ovn]\novs_create_tap = false");
+fn by_default_the_plug_is_announced_at_once() {
+    let (cloud, port, bindings) = prepared("");
+    assert_eq!(port["binding:vif_details"]["ovs_create_tap"], false);
     assert_eq!(announce(&cloud, &port)["status"], "ACTIVE");
     // Nova gives up.
     assert_eq!(cloud.update("port", &port, json!({"binding:profile": {}}))["status"], "ACTIVE");
@@ -98,7 +102,7 @@ fn a_guest_that_dies_during_a_migration_turns_down() {
 
 #[test]
 fn a_guest_moves_between_real_hosts_with_one_plug_event() {
-    let Some(lab) = Lab::start(&["hv1", "hv2"], "") else { return };
+    let Some(lab) = Lab::start(&["hv1", "hv2"], TAP_AHEAD) else { return };
     let (network, _) = lab.network("10.0.0.0/24");
     let [port, peer] = [(); 2].map(|()| lab.server_port(&network, "hv1"));
     lab.boot("old", &port);

@@ -35,7 +35,7 @@ fn an_interface_holds_the_gateway_address_until_it_is_removed() {
 }
 
 #[test]
-fn a_port_becomes_an_interface_and_loses_its_filters() {
+fn a_port_becomes_an_interface_that_ovn_does_not_filter() {
     let cloud = Cloud::start();
     let (network, _) = cloud.network("10.0.0.0/24");
     let (router, port) = (cloud.router(None, &[]), cloud.port(&network, json!({})));
@@ -44,7 +44,7 @@ fn a_port_becomes_an_interface_and_loses_its_filters() {
     cloud.interface("add", &router, json!({"port_id": id(&port)})).expect(200);
     assert_has(
         &cloud.show("port", &port),
-        json!({"device_owner": "network:router_interface", "security_groups": []}),
+        json!({"device_owner": "network:router_interface", "security_groups": port["security_groups"]}),
     );
     assert_has(
         &cloud.switch_port(&port),

@@ -123,3 +123,22 @@ fn nova_learns_each_segments_hosts_and_addresses_even_after_an_outage() {
         books.aggregates.len() == 1 && books.providers.keys().eq([id(&second)])
     });
 }
+
+#[test]
+fn the_aggregates_of_another_store_or_of_neutron_are_left_alone() {
+    let scheduler = Scheduler::start();
+    let mut live = Cloud::configured(&(scheduler.options() + PHYSNETS));
+    let (_, [(first, _), (second, _)]) = routed(&live);
+    let is_whole =
+        || [&first, &second].map(|it| scheduler.view(it)[0][0].clone()) == ["host1", "host2"];
+    eventually("Nova knows both segments", is_whole);
+    live.stop_server();
+    // Neutron's have no mark at all.
+    scheduler.books.lock().unwrap().aggregates.values_mut().next().unwrap()["metadata"] = json!({});
+
+    let mut trial = Cloud::configured(&scheduler.options());
+    for segment in [&first, &second] {
+        trial.server().await_log(&format!("{} that this store did not make", id(segment)));
+    }
+    assert!(is_whole());
+}

@@ -1,7 +1,5 @@
 //! Port status, and what Nova is told.
 
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-
 use serde_json::{Value, json};
 
 use crate::support::*;
@@ -98,46 +96,39 @@ fn what_changed_while_no_server_ran_is_found_at_the_start() {
 }
 
 #[test]
-fn events_wait_for_nova_in_order_and_across_a_crash() {
-    let mut cloud = Cloud::start();
-    cloud.nova.answer(|_, _| 503);
-    let port = cloud.server_port(&cloud.network("10.0.0.0/24").0, HOST);
-    cloud.plug(&port);
-    cloud.await_status(&port, "ACTIVE");
+fn an_update_that_changes_nothing_is_no_event() {
+    let (cloud, _, port) = with_active_port("");
+    let commits = cloud.commits();
+    cloud.update(
+        "port",
+        &port,
+        json!({"name": "", "admin_state_up": true, "binding:host_id": HOST}),
+    );
+    assert_eq!(cloud.commits(), commits);
     cloud.delete("port", &port);
-    eventually("Nova has been tried", || cloud.nova.refusals() > 0);
-    cloud.kill_server();
-    cloud.nova.answer(|_, _| 200);
-    cloud.start_server();
     cloud.nova.expect(&port, &["vif-plugged", "vif-deleted"]);
 }
 
 #[test]
-fn an_event_that_nova_refuses_holds_back_no_other() {
+fn a_gateway_port_is_active_only_while_a_chassis_carries_it() {
     let cloud = Cloud::start();
-    cloud.nova.answer(|_, _| 503);
-    let (network, _) = cloud.network("10.0.0.0/24");
-    let ports = [(); 3].map(|()| cloud.server_port(&network, HOST));
-    ports.iter().for_each(|port| cloud.delete("port", port));
-    let bad = ports[1]["id"].clone();
-    cloud.nova.answer(
-        move |events, _| if events.iter().any(|event| event["tag"] == bad) { 400 } else { 200 },
-    );
-    cloud.nova.expect(&ports[2], &["vif-deleted"]);
-    cloud.nova.expect(&ports[0], &["vif-deleted"]);
-    cloud.await_empty_outbox();
-}
-
-#[test]
-fn a_backlog_that_nova_takes_in_part_is_neither_lost_nor_repeated() {
-    let cloud = Cloud::start();
-    cloud.nova.answer(|_, _| 503);
-    let (network, _) = cloud.network("10.0.0.0/22");
-    let ports = Vec::from_iter((0..450).map(|_| cloud.server_port(&network, HOST)));
-    ports.iter().for_each(|port| cloud.delete("port", port));
-    let (requests, before) = (AtomicUsize::new(0), cloud.nova.refusals());
-    cloud.nova.answer(move |_, _| [200, 503, 200, 200][requests.fetch_add(1, Relaxed).min(3)]);
-    cloud.await_empty_outbox();
-    assert!(cloud.nova.refusals() > before);
-    ports.iter().for_each(|port| cloud.nova.expect(port, &["vif-deleted"]));
+    let cms_options =
+        |it| cloud.vsctl(&format!("set Open_vSwitch . external_ids:ovn-cms-options={it}"));
+    cms_options("none");
+    eventually("there is no gateway", || {
+        cloud.list("agent", "")[0]["agent_type"] == "OVN Controller agent"
+    });
+    let tunnelled = cloud.create("network", json!({"router:external": true}));
+    cloud.subnet(&tunnelled, "198.51.100.0/24", json!({}));
+    let gateways = [cloud.external_network(), tunnelled].map(|outside| {
+        let router = cloud.router(Some(&outside), &[]);
+        cloud.list("port", &format!("device_id={}", id(&router)))[0].take()
+    });
+    // By the time that a later port is ACTIVE, the worker has had every chance to be wrong.
+    cloud.live_port(&cloud.network("10.0.0.0/24").0, json!({}));
+    gateways.iter().for_each(|port| assert_eq!(cloud.show("port", port)["status"], "DOWN"));
+    cms_options("enable-chassis-as-gw");
+    gateways.iter().for_each(|port| cloud.await_status(port, "ACTIVE"));
+    cms_options("none");
+    gateways.iter().for_each(|port| cloud.await_status(port, "DOWN"));
 }

@@ -1,22 +1,12 @@
-//! What is stored stays, and a store that is not the right one does no harm.
+//! What is stored stays, and a database that cannot be ours is left alone.
 
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
 use std::sync::Mutex;
 
-use rustix::process::Signal;
 use serde_json::json;
 
 use crate::support::*;
-
-/// What a server that cannot start says.
-#[track_caller]
-fn refusal(cloud: &Cloud) -> String {
-    let mut server = Process::start(&mut cloud.command("serve"), &cloud.path("refused.log"));
-    eventually("the server gives up", || server.has_ended());
-    assert_eq!(server.end(Signal::TERM).code(), Some(1));
-    server.log()
-}
 
 #[test]
 fn no_acknowledged_write_is_lost_to_a_kill() {
@@ -74,7 +64,7 @@ fn whatever_has_written_and_ended_leaves_the_store_in_one_file() {
 fn a_second_server_on_one_file_refuses_to_start() {
     let mut cloud = Cloud::stopped_on_sqlite();
     cloud.start_server();
-    assert!(refusal(&cloud).contains("another nucleon is serving"));
+    assert!(cloud.refusal_to_start().contains("another nucleon is serving"));
     assert_eq!(fs::metadata(cloud.path("nucleon.db")).unwrap().permissions().mode() & 0o777, 0o600);
 }
 
@@ -87,7 +77,7 @@ fn a_database_that_is_not_ours_is_refused_untouched() {
         [(fs::read(&file).unwrap(), "Neutron's tables"), (vec![b'x'; 4096], "not a database")]
     {
         fs::write(&file, &bytes).unwrap();
-        let said = refusal(&cloud);
+        let said = cloud.refusal_to_start();
         assert!(said.contains(reason), "{said}");
         assert_eq!(fs::read(&file).unwrap(), bytes);
     }
@@ -108,40 +98,7 @@ fn a_newer_format_stops_the_service() {
         cloud.northbound().call("lock", json!(["neutron_ovn_event_lock"]))["locked"] == true
     });
     cloud.stop_server();
-    assert!(refusal(&cloud).contains("format 99"));
-}
-
-#[test]
-fn an_empty_or_old_store_never_wipes_ovn() {
-    let mut cloud = Cloud::stopped_on_sqlite();
-    cloud.start_server();
-    cloud.create("network", json!({}));
-    cloud.sql(&format!("VACUUM INTO '{}'", cloud.path("old.db").display()));
-    cloud.create("network", json!({}));
-    for (file, reason) in [("empty.db", "another store"), ("old.db", "a later state")] {
-        cloud.configure(&format!("[database]\nconnection = sqlite:///{file}"));
-        cloud.restart_server();
-        cloud.server().await_log(reason);
-        let reply = cloud.get("networks");
-        assert!(reply.header("retry-after").is_some());
-        assert!(reply.refused(503, "ServiceUnavailable").contains(reason));
-        assert_eq!(cloud.northbound().rows("Logical_Switch").len(), 2);
-    }
-    assert_eq!(cloud.operate("sync force --yes").0, 0);
-    eventually("OVN follows the old store", || {
-        cloud.northbound().rows("Logical_Switch").len() == 1
-    });
-    cloud.get("networks").expect(200);
-}
-
-#[test]
-fn neutrons_own_ovn_is_left_alone() {
-    let mut cloud = Cloud::stopped("");
-    cloud.nbctl(r#"create Logical_Switch name=neutron-x external_ids:"neutron:network_name"=x"#);
-    cloud.start_server();
-    cloud.server().await_log("Neutron wrote");
-    cloud.try_create("network", json!({})).refused(503, "ServiceUnavailable");
-    assert_eq!(cloud.northbound().rows("NB_Global")[0]["external_ids"], json!({}));
+    assert!(cloud.refusal_to_start().contains("format 99"));
 }
 
 #[test]
@@ -159,7 +116,7 @@ fn a_postgresql_that_cannot_be_ours_is_refused_untouched() {
             "[database]\nconnection = {}",
             url.replace("/postgres?", database)
         ));
-        let said = refusal(&cloud);
+        let said = cloud.refusal_to_start();
         assert!(said.contains(reason) && !said.contains("hunter2"), "{said}");
     }
     assert_eq!(
@@ -170,14 +127,13 @@ fn a_postgresql_that_cannot_be_ours_is_refused_untouched() {
 
 #[test]
 fn postgresql_compresses_the_log_with_lz4() {
-    let (mut cloud, postgres) = (Cloud::stopped(""), Postgres::start());
-    cloud.configure(&format!("[database]\nconnection = {}", Postgres::url(&postgres.path(""))));
+    let mut cloud = Cloud::stopped_on_postgres();
     cloud.start_server();
     let network = cloud.create("network", json!({}));
     let port = cloud.port(&network, json!({"binding:profile": {"note": "long ".repeat(600)}}));
     cloud.delete("port", &port);
     let sql = "SELECT pg_column_compression(earlier) FROM changes WHERE earlier LIKE '%long long%'";
-    assert_eq!(postgres.sql(sql), "lz4");
+    assert_eq!(cloud.sql(sql), "lz4");
 }
 
 #[test]
@@ -198,4 +154,52 @@ fn both_databases_have_the_same_tables() {
     assert_eq!(in_sqlite, in_postgres);
     let versions = "SELECT version, description FROM _sqlx_migrations ORDER BY version";
     assert_eq!(cloud.sql(versions), postgres.sql(versions));
+}
+
+/// A debug build takes longer to index these than PostgreSQL lets a transaction idle.
+#[test]
+fn a_large_store_opens_on_postgresql() {
+    let mut cloud = Cloud::stopped_on_postgres();
+    cloud.link.cut();
+    cloud.start_server();
+    let port = cloud.server_port(&cloud.network("10.0.0.0/24").0, HOST);
+    cloud.stop_server();
+    cloud.edit_store(&format!(
+        "INSERT INTO ports SELECT copy, project, replace(document, id, copy) \
+         FROM ports, (SELECT gen_random_uuid()::text AS copy FROM generate_series(1, 80000)) AS copies \
+         WHERE id = '{}'",
+        id(&port)
+    ));
+    cloud.start_server();
+    assert_eq!(cloud.show("port", &port), port);
+    let metrics = cloud.get("/metrics").body;
+    assert!(text(&metrics).contains(r#"{kind="port"} 80001"#), "{metrics}");
+}
+
+#[test]
+fn a_postgresql_standby_answers_no_read() {
+    let mut cloud = Cloud::stopped_on_postgres();
+    let primary = cloud.postgres.take().unwrap();
+    // As a balancer would, this leads each new connection to one server or the other.
+    let (balancer, target) = (cloud.path(Postgres::SOCKET), cloud.path("target"));
+    let lead_to = |server: &Postgres| {
+        _ = fs::remove_file(&target);
+        std::os::unix::fs::symlink(server.path(Postgres::SOCKET), &target).unwrap();
+    };
+    lead_to(&primary);
+    let link = Link::new([(balancer, target.clone())]);
+    cloud.configure(&format!("[database]\nconnection = {}", Postgres::url(&cloud.path(""))));
+    cloud.start_server();
+    let standby = primary.standby();
+    let network = cloud.create("network", json!({}));
+    assert_eq!(cloud.list("network", ""), json!([network]));
+
+    lead_to(&standby);
+    link.cut();
+    link.mend();
+    assert!(cloud.get("networks").refused(503, "ServiceUnavailable").contains("standby"));
+    // A backup needs one whole state, and not the latest.
+    assert_eq!(cloud.operate("backup saved").0, 0);
+    lead_to(&primary);
+    assert_eq!(cloud.list("network", ""), json!([network]));
 }

@@ -1,6 +1,5 @@
 //! Logging in, and looking at a token.
 
-use std::net::SocketAddr;
 use std::sync::Arc;
 
 use axum::extract::Request;
@@ -78,7 +77,7 @@ async fn identify<'a>(
             let hash = user.map(|user| user.password_hash.clone());
             let name = named["id"].as_str().or(named["name"].as_str()).unwrap_or_default();
             let name = user.map_or(name, |user| &user.name);
-            let client = parts.extensions.get::<SocketAddr>().map(|peer| peer.ip().to_canonical());
+            let client = request::client(&app.config, &parts.headers, &parts.extensions);
             let check = password::matches(password.to_owned().into(), hash);
             let is_right = app.logins.attempt(name, client, check).await?;
             Ok(user.filter(|_| is_right).map(|user| (user, None)))

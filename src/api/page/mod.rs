@@ -1,6 +1,5 @@
 //! The topology page. Its files are in the binary, and it reads through the API like any client.
 
-use std::net::SocketAddr;
 use std::sync::Arc;
 
 use axum::Router;
@@ -49,7 +48,7 @@ pub fn routes() -> Router<Arc<App>> {
 
 /// Who the caller is, and for an administrator how OVN is being kept.
 async fn session(State(app): State<Arc<App>>, request: Request) -> Answer {
-    let (parts, snapshot) = (request.into_parts().0, app.store.current().await?);
+    let (parts, snapshot) = (request.into_parts().0, app.current().await?);
     let (caller, standing) =
         (request::caller(&app, &parts, &snapshot).await?, app.worker.standing());
     let ovn = caller.has(Role::Admin).then(|| {
@@ -71,7 +70,7 @@ async fn log_in(app: Arc<App>, request: Request) -> Answer {
     let name = user["name"].as_str().unwrap_or_default();
     let user = json!({"name": name, "password": user["password"], "domain": user["domain"]});
     let login = json!({"auth": {"identity": {"methods": ["password"], "password": {"user": user}}, "scope": scope}});
-    let client = parts.extensions.get::<SocketAddr>().map(|peer| peer.ip().to_canonical());
+    let client = request::client(&app.config, &parts.headers, &parts.extensions);
     let mut outcome = Err(Denial::Unauthorized);
     let check = async {
         outcome = keystone.log_in(login.to_string().into()).await;

@@ -8,7 +8,7 @@ pub const GROUPS: &[Group] = &[
         ["bind_port", "9696", "The port to listen on"],
         ["public_endpoint", "", "The URL in links and in the catalog. Without it, the `Host` header gives it"],
         ["use_ssl", "false", "Serve HTTPS, with the files in `[ssl]`"],
-        ["auth_strategy", "builtin", "Or `keystone`, `ovirt`, or `noauth`, under which everyone is an administrator"],
+        ["auth_strategy", "builtin", "Or `keystone`, which is the default if `[keystone_authtoken]` names one; `ovirt`; or `noauth`, under which everyone is an administrator"],
         ["enable_metrics", "true", "Serve `/metrics`, which needs no token"],
         ["agent_down_time", "75", "Seconds of silence after which an agent is dead"],
         ["base_mac", "fa:16:3e:00:00:00", "The first three octets of new MACs, and the fourth unless it is 0"],
@@ -62,8 +62,15 @@ pub const GROUPS: &[Group] = &[
         ["ovn_router_indirect_snat", "true", "SNAT any source, not only the router's subnets"],
         ["mac_binding_age_threshold", "300", "Seconds for which a router remembers a neighbour"],
         ["live_migration_activation_strategy", "rarp", "Empty opens the port on a migration's target at once"],
-        ["ovs_create_tap", "true", "Have Nova make the tap before a migrating server arrives"],
+        ["fdb_age_threshold", "300", "Seconds for which a flat or VLAN network remembers a MAC that it has learnt. 0 is for ever"],
+        ["ovs_create_tap", "false", "Have Nova make the tap before a migrating server arrives. Every Nova must be 2026.1 or later, or live migrations time out"],
         ["vhost_sock_dir", "/var/run/openvswitch", "For vhost-user ports"],
+    ] },
+    Group { programs: &[Server], sections: &["ovn_nb_global"], options: &[
+        ["ignore_lsp_down", "false", "Have OVN answer ARP for a port that is down. With `--ovirt`, OVN's own setting is left as it is"],
+    ] },
+    Group { programs: &[Server], sections: &["oslo_middleware"], options: &[
+        ["enable_proxy_headers_parsing", "false", "Take the scheme, host, path prefix and client address from `Forwarded` or `X-Forwarded-…`. The proxy must set or remove each of them"],
     ] },
     Group { programs: &[Server], sections: &["ssl"], options: &[
         ["cert_file", "", "The API's certificate, and then its issuers'"],

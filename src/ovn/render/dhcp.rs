@@ -18,6 +18,8 @@ use crate::types::ip::Family;
 
 type Options = BTreeMap<&'static str, String>;
 
+const ROUTES: &str = "classless_static_route";
+
 pub fn render_subnet(rows: &mut Rows, subnet: &Subnet, model: &Model, config: &Config) {
     if is_served(subnet) {
         add_row(rows, subnet.id.uuid(), subnet, options(subnet, model, config));
@@ -35,8 +37,7 @@ pub fn render_port(
     let subnets = port.fixed_ips.iter().filter_map(|fixed| model.get(fixed.subnet_id));
     let served = subnets.filter(|subnet| subnet.family() == family && is_served(subnet));
     // A port has one row for each family, and a stateless one would give it no address.
-    let subnet =
-        served.min_by_key(|subnet| subnet.is_automatic()).filter(|_| !port.is_infrastructure())?;
+    let subnet = served.min_by_key(|subnet| is_stateless(subnet)).filter(|_| port.is_guest())?;
 
     let extras = port.dhcp_options.iter().filter(|option| option.ip_version == family);
     let effects: Vec<_> = extras.filter_map(|option| dhcp_option::effect(option).ok()?).collect();
@@ -48,6 +49,10 @@ pub fn render_port(
         match effect {
             Effect::Set(name, value) => options.insert(name, value),
             Effect::Unset(name) => options.remove(name),
+            Effect::AddRoutes(own) => {
+                let all = [routes(subnet, model, config), own].concat();
+                options.insert(ROUTES, dhcp_option::routes(&all))
+            }
             Effect::Disable => return None,
         };
     }
@@ -56,8 +61,13 @@ pub fn render_port(
     Some(uuid)
 }
 
+/// As in Neutron, only `ipv6_address_mode` decides what DHCPv6 does. `ipv6_ra_mode` is for routers.
 fn is_served(subnet: &Subnet) -> bool {
-    subnet.enable_dhcp && subnet.ipv6_address_mode.or(subnet.ipv6_ra_mode) != Some(Ipv6Mode::Slaac)
+    subnet.enable_dhcp && subnet.ipv6_address_mode != Some(Ipv6Mode::Slaac)
+}
+
+fn is_stateless(subnet: &Subnet) -> bool {
+    subnet.ipv6_address_mode == Some(Ipv6Mode::Stateless)
 }
 
 fn add_row<'a>(
@@ -81,11 +91,11 @@ fn options(subnet: &Subnet, model: &Model, config: &Config) -> Options {
     }
     if subnet.family() == Family::V6 {
         options.insert("server_id", server_mac(subnet, config).to_string());
-        options.extend(subnet.is_automatic().then(|| ("dhcpv6_stateless", "true".into())));
+        options.extend(is_stateless(subnet).then(|| ("dhcpv6_stateless", "true".into())));
         return options;
     }
     // OVN answers only with a server address. No port can hold the prefix's own.
-    let metadata = model.metadata_port(subnet.network_id).and_then(|port| port.ip_on(subnet.id));
+    let metadata = metadata_address(subnet, model);
     options.insert(
         "server_id",
         subnet.gateway_ip.or(metadata).unwrap_or(subnet.cidr.network()).to_string(),
@@ -99,12 +109,13 @@ fn options(subnet: &Subnet, model: &Model, config: &Config) -> Options {
     options.extend(subnet.gateway_ip.map(|gateway| ("router", gateway.to_string())));
     let domain = config.networks.dns_domain.as_deref();
     options.extend(domain.map(|domain| ("domain_name", dhcp_option::quote(domain))));
-    let to_metadata = config.metadata.zip(metadata).map(|(addresses, nexthop)| Route {
-        destination: IpAddr::V4(addresses.v4).into(),
-        nexthop,
-    });
-    options.extend(routes(subnet, to_metadata).map(|routes| ("classless_static_route", routes)));
+    let routes = routes(subnet, model, config);
+    options.extend((!routes.is_empty()).then(|| (ROUTES, dhcp_option::routes(&routes))));
     options
+}
+
+fn metadata_address(subnet: &Subnet, model: &Model) -> Option<IpAddr> {
+    model.metadata_port(subnet.network_id)?.ip_on(subnet.id)
 }
 
 /// The subnet's own servers, or else the site's. The zero address asks for none.
@@ -117,17 +128,19 @@ fn name_servers(subnet: &Subnet, config: &Config) -> Vec<IpAddr> {
 }
 
 /// A guest that is given routes ignores `router` (RFC 3442), so the default route goes too.
-fn routes(subnet: &Subnet, to_metadata: Option<Route>) -> Option<String> {
+fn routes(subnet: &Subnet, model: &Model, config: &Config) -> Vec<Route> {
+    let to_metadata = config.metadata.zip(metadata_address(subnet, model));
+    let to_metadata = to_metadata.map(|(addresses, nexthop)| Route {
+        destination: IpAddr::V4(addresses.v4).into(),
+        nexthop,
+    });
     let mut routes: Vec<_> = to_metadata.iter().chain(&subnet.host_routes).copied().collect();
-    if routes.is_empty() {
-        return None;
-    }
-    if routes.iter().all(|route| route.destination.prefix_len() > 0) {
+    if !routes.is_empty() && routes.iter().all(|route| route.destination.prefix_len() > 0) {
         routes.extend(
             subnet.gateway_ip.map(|nexthop| Route { destination: Default::default(), nexthop }),
         );
     }
-    Some(dhcp_option::routes(&routes))
+    routes
 }
 
 /// A locally administered address, made from the id so that nothing need be stored.

@@ -6,7 +6,7 @@ use std::net::{IpAddr, SocketAddr};
 
 use super::{gateway, qos, row_name};
 use crate::config::Config;
-use crate::model::{Association, FloatingIp, Model, Port, Router, Status, Transport};
+use crate::model::{Association, FloatingIp, Model, Network, Port, Router, Status, Transport};
 use crate::ovn::rows::{Rendered, Rows};
 use crate::ovn::tables::Table;
 use crate::ovsdb::Datum;
@@ -50,9 +50,12 @@ fn translate<'a>(
         .id("neutron:fip_network_id", floating.network_id.to_string())
         .id("neutron:fip_external_mac", holder.mac.to_string())
         .id("neutron:router_name", row_name(to.router));
-    // With a MAC of its own it is translated on the port's host, so the port must have one.
-    let is_on_a_host =
-        |port: &Port| port.status == Status::Active || port.binding.migrating_to().is_some();
+    // With a MAC of its own it is translated on the port's host, so the port must have one. It
+    // keeps that MAC while its guest is down, since neighbours remember it.
+    let is_on_a_host = |port: &Port| {
+        let has_host = port.binding.is_bound() || port.status == Status::Active;
+        port.duty.is_none() && (has_host || model.virtual_parents(port).is_some())
+    };
     if config.routers.distributed_floating_ips
         && !to.is_indirect
         && model.get(to.port).is_some_and(is_on_a_host)
@@ -89,12 +92,15 @@ fn forward(
             .id("neutron:device_owner", "port_forwarding_plugin")
             .id("neutron:fip_id", floating.id.to_string())
             .id("neutron:router_name", row_name(router.id));
-        // On its switches too, so that guests behind the same router can use it. On another
-        // project's it would take that project's packets for this address, however they were routed.
+        // On its switches too, so that guests behind the same router can use it. On a subnet where
+        // it is only a guest, it would take others' packets for this address, however they were routed.
+        let is_trusted = |port: &&Port| {
+            let is_own = |it: &Network| it.standard.project == router.standard.project;
+            model.get(port.network_id).is_some_and(is_own)
+                || model.addresses_of(port).any(|(own, subnet)| subnet.gateway_ip == Some(own))
+        };
         let interfaces = model.router_ports(router.id).filter(|port| port.is_interface());
-        let networks = interfaces.filter_map(|port| model.get(port.network_id));
-        let own = networks.filter(|network| network.standard.project == router.standard.project);
-        for network in BTreeSet::from_iter(own.map(|network| network.id)) {
+        for network in BTreeSet::from_iter(interfaces.filter(is_trusted).map(|it| it.network_id)) {
             row.under(Table::Switch, network.uuid(), "load_balancer");
         }
     }

@@ -1,6 +1,7 @@
 //! A router's gateway: its ports, the chassis that carry them, the default routes and SNAT.
 
 use ipnet::IpNet;
+use itertools::Itertools;
 use uuid::Uuid;
 
 use super::router::{self, Scene};
@@ -81,12 +82,9 @@ fn chassis_group(rows: &mut Rows, Scene { router, .. }: &Scene<'_>) -> Uuid {
 }
 
 fn default_routes(rows: &mut Rows, scene: &Scene<'_>, port: &Port, has_others: bool) {
-    for family in [Family::V4, Family::V6] {
-        let mut subnets = scene.model.addresses_of(port).map(|(_, subnet)| subnet);
-        let exit = subnets.find(|subnet| subnet.family() == family && subnet.gateway_ip.is_some());
-        let Some((subnet, via)) = exit.and_then(|subnet| Some((subnet, subnet.gateway_ip?))) else {
-            continue;
-        };
+    let subnets = scene.model.addresses_of(port).map(|(_, subnet)| subnet);
+    let exits = subnets.filter_map(|subnet| Some((subnet, subnet.gateway_ip?)));
+    for (subnet, via) in exits.unique_by(|(_, via)| *via) {
         let session = scene.router.default_route_bfd.then(|| port.id.derive(&format!("bfd {via}")));
         if let Some(session) = session {
             rows.add(Table::Bfd, session)
@@ -97,7 +95,7 @@ fn default_routes(rows: &mut Rows, scene: &Scene<'_>, port: &Port, has_others: b
             .add_route(
                 rows,
                 &format!("default{}", suffix(scene.router, port)),
-                family.everywhere(),
+                subnet.family().everywhere(),
                 via,
             )
             .set("bfd", Datum::set(session))
@@ -110,7 +108,6 @@ fn default_routes(rows: &mut Rows, scene: &Scene<'_>, port: &Port, has_others: b
 }
 
 fn snat(rows: &mut Rows, scene: &Scene<'_>, port: &Port) {
-    let Some(outside) = port.ips().find(|address| address.is_ipv4()) else { return };
     let subnets = scene.interfaces.iter().flat_map(|(port, _)| scene.model.addresses_of(port));
     let inside: Vec<IpNet> = match scene.config.routers.indirect_snat {
         true => vec![Family::V4.everywhere()],
@@ -119,8 +116,10 @@ fn snat(rows: &mut Rows, scene: &Scene<'_>, port: &Port) {
             .map(|(_, subnet)| subnet.cidr)
             .collect(),
     };
-    for prefix in inside {
-        let name = format!("snat {prefix}{}", suffix(scene.router, port));
+    let outside = port.ips().filter(|address| address.is_ipv4()).enumerate();
+    for ((place, outside), prefix) in outside.cartesian_product(inside) {
+        let further = if place == 0 { String::new() } else { format!(" {outside}") };
+        let name = format!("snat {prefix}{}{further}", suffix(scene.router, port));
         let nat = rows
             .add(Table::Nat, scene.router.id.derive(&name))
             .under(Table::Router, scene.router.id.uuid(), "nat")

@@ -17,6 +17,7 @@ use super::rows::Rows;
 use super::{Unit, adoption};
 use crate::config::Config;
 use crate::model::{Estate, Key, Kind, Model, Port};
+use crate::ovsdb::Datum;
 pub use dns::render_names;
 pub use security_group::DROP_GROUP;
 
@@ -38,7 +39,7 @@ pub fn render(unit: Unit, model: &Model, config: &Config) -> Rows {
 
 fn render_record(rows: &mut Rows, key: Key, model: &Model, config: &Config) -> Option<()> {
     match key.kind {
-        Kind::Network => network::render(rows, model.get(key.id())?, model),
+        Kind::Network => network::render(rows, model.get(key.id())?, model, config),
         Kind::Subnet => dhcp::render_subnet(rows, model.get(key.id())?, model, config),
         Kind::AddressGroup => security_group::render_addresses(rows, model.get(key.id())?),
         Kind::SecurityGroup => security_group::render(rows, model.get(key.id())?, model, config),
@@ -51,6 +52,13 @@ fn render_record(rows: &mut Rows, key: Key, model: &Model, config: &Config) -> O
         _ => debug_assert!(!key.kind.has_rows()),
     }
     Some(())
+}
+
+/// The options of NB_Global that we set. An oVirt site's stay as they are.
+pub(super) fn global_options(config: &Config) -> Datum {
+    // By default OVN answers ARP for a port that is down, which takes its address from whoever uses it.
+    let ignore_lsp_down = ("ignore_lsp_down", config.ovn.answers_for_down_ports.to_string());
+    Datum::map(config.ovirt.is_none().then_some(ignore_lsp_down))
 }
 
 /// Each of a port's addresses, with the length of its subnet's prefix.

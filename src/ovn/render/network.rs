@@ -2,12 +2,13 @@
 //! Each host patches only those for which it has a bridge.
 
 use super::row_name;
+use crate::config::Config;
 use crate::model::{Model, Network};
 use crate::ovn::rows::Rows;
 use crate::ovn::tables::Table;
 use crate::ovsdb::Datum;
 
-pub fn render(rows: &mut Rows, network: &Network, model: &Model) {
+pub fn render(rows: &mut Rows, network: &Network, model: &Model, config: &Config) {
     let segments = model.segments_of(network.id);
     let passes_tags = network.vlan_transparent || network.qinq;
     let switch = rows
@@ -18,6 +19,9 @@ pub fn render(rows: &mut Rows, network: &Network, model: &Model) {
         .key("other_config", "vlan-passthru", passes_tags.to_string())
         .id("neutron:network_name", network.name.as_str())
         .id("neutron:mtu", network.mtu.to_string());
+    if model.is_physical(network.id) && config.ovirt.is_none() {
+        switch.key("other_config", "fdb_age_threshold", config.ovn.fdb_age.to_string());
+    }
     if !network.zone_hints.is_empty() {
         switch.id("neutron:availability_zone_hints", network.zone_hints.join(","));
     }

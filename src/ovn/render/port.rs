@@ -1,15 +1,16 @@
 //! A port is a switch port, with DHCP rows of its own if it has extra options.
 
-use std::net::IpAddr;
-
 use super::security_group::drop_group;
 use super::{cidrs, dhcp, join, qos, router, row_name};
 use crate::config::Config;
-use crate::model::{AddressPair, Duty, Facet, Model, Port, VifType};
+use crate::model::{AddressPair, Attachment, Duty, Facet, Model, Port, VifType};
 use crate::ovn::rows::{Rendered, Rows};
 use crate::ovn::tables::Table;
 use crate::ovsdb::Datum;
 use crate::types::ip::Family;
+
+/// In `addresses`, it has a port hear the frames for MACs that no port has.
+const UNKNOWN: &str = "unknown";
 
 pub fn render(rows: &mut Rows, port: &Port, model: &Model, config: &Config) {
     if matches!(port.duty, Some(Duty::Floating(_)))
@@ -40,52 +41,64 @@ pub fn render(rows: &mut Rows, port: &Port, model: &Model, config: &Config) {
     let is_ovirt = config.ovirt.is_some();
     let is_filtered = port.is_filtered() || is_ovirt && port.port_security_enabled;
     let groups = port.groups().filter(|_| is_filtered || is_ovirt);
-    for group in groups.chain(is_filtered.then(|| drop_group(model))) {
+    // A VTEP speaks for any number of machines, whose addresses no rule knows.
+    let drops = is_filtered && !matches!(attachment(port, model), Some(Attachment::Vtep { .. }));
+    for group in groups.chain(drops.then(|| drop_group(model))) {
         row.under(Table::PortGroup, group.uuid(), "ports");
     }
     match port.duty {
-        None => for_guest(row, port, model, config),
+        None => for_guest(row, port, dhcpv4.or(dhcpv6).is_some(), model, config),
         Some(Duty::Metadata) => for_metadata(row, port, model),
         Some(_) => for_router(row, port),
     }
 }
 
-fn for_guest(row: &mut Rendered, port: &Port, model: &Model, config: &Config) {
-    let mut addresses = vec![own_addresses(port)];
-    if port.is_filtered() {
-        limit_sources(row, port, &mut addresses);
-    }
+fn for_guest(row: &mut Rendered, port: &Port, has_dhcp: bool, model: &Model, config: &Config) {
     qos::shape(row, port, model);
-    let trunk = port.subport().and_then(|(trunk, vlan)| Some((model.get(trunk)?, vlan)));
-    if let Some((trunk, vlan)) = trunk {
-        // Whichever host has the parent has this too.
-        row.set("type", "").set("parent_name", trunk.parent.to_string());
-        row.set("tag_request", u32::from(vlan));
-        addresses.extend(hears_unknown(port));
-    } else if let Some((address, parents)) = virtual_parents(port, model) {
-        row.set("type", "virtual").key("options", "virtual-ip", address.to_string()).key(
-            "options",
-            "virtual-parents",
-            parents,
-        );
-    } else if config.ovirt.is_some() {
-        // The engine names a VM's new host only after a migration, so any host may claim the port.
-        row.set("type", "");
-    } else {
-        request_chassis(row.set("type", ""), port, config);
-        addresses.extend(hears_unknown(port));
-    }
-    row.set("addresses", Datum::set(addresses));
     if let Some(address) =
         model.floatingips.with(Facet::Port, port.id).find_map(|floating| floating.address)
     {
         row.id("neutron:port_fip", address.to_string());
     }
+    let mut port_type = "";
+    match (attachment(port, model), model.virtual_parents(port)) {
+        (Some(Attachment::Vtep { physical_switch, logical_switch }), _) => {
+            row.set("type", "vtep")
+                .set("addresses", UNKNOWN)
+                .id("neutron:cidrs", "")
+                .key("options", "vtep-physical-switch", physical_switch)
+                .key("options", "vtep-logical-switch", logical_switch);
+            return request_chassis(row, port, config);
+        }
+        // Whichever host has the parent has the child too.
+        (Some(Attachment::Child { parent, tag }), _) => {
+            row.set("parent_name", parent.to_string()).set("tag_request", u32::from(tag));
+        }
+        (None, Some((address, parents))) => {
+            port_type = "virtual";
+            row.key("options", "virtual-ip", address.to_string());
+            row.key("options", "virtual-parents", join(parents, ","));
+        }
+        (None, None) => request_chassis(row, port, config),
+    }
+    let mut addresses = vec![own_addresses(port)];
+    if port.is_filtered() {
+        limit_sources(row, port, &mut addresses);
+    } else if port_type.is_empty() && (config.ovirt.is_none() || port.subport().is_some()) {
+        // Without port security a guest may put its addresses on any MAC, and its MAC on any port.
+        // So routers and switches must find them by asking, unless OVN's DHCP needs to know them.
+        addresses.retain(|_| has_dhcp || port.device_owner == "network:vpn_router_gateway");
+        addresses.push(UNKNOWN.into());
+    }
+    row.set("type", port_type).set("addresses", Datum::set(addresses));
 }
 
-/// A guest without port security may use other MACs, so it hears frames for unknown ones.
-fn hears_unknown(port: &Port) -> Option<String> {
-    (!port.port_security_enabled && !port.is_infrastructure()).then(|| "unknown".into())
+/// A subport is a child of its trunk's parent, whatever its profile says.
+fn attachment<'a>(port: &'a Port, model: &Model) -> Option<Attachment<'a>> {
+    match port.subport() {
+        Some((trunk, tag)) => Some(Attachment::Child { parent: model.get(trunk)?.parent, tag }),
+        None => port.binding.attachment().ok()?,
+    }
 }
 
 fn limit_sources(row: &mut Rendered, port: &Port, addresses: &mut Vec<String>) {
@@ -109,19 +122,11 @@ fn limit_sources(row: &mut Rendered, port: &Port, addresses: &mut Vec<String>) {
     row.set("port_security", Datum::set(allowed));
 }
 
-/// An unbound port is virtual if other ports borrow its address. OVN then sends that address's
-/// traffic to whichever of them last announced it.
-fn virtual_parents(port: &Port, model: &Model) -> Option<(IpAddr, String)> {
-    port.ips().filter(|_| port.binding.host.is_empty()).find_map(|address| {
-        let borrowers = model.ports.with(Facet::Pair, address);
-        let parents =
-            borrowers.filter(|other| other.network_id == port.network_id && other.id != port.id);
-        let parents = join(parents.map(|parent| parent.id), ",");
-        (!parents.is_empty()).then_some((address, parents))
-    })
-}
-
 fn request_chassis(row: &mut Rendered, port: &Port, config: &Config) {
+    // The oVirt engine names a VM's new host only after a migration, so any host may claim the port.
+    if config.ovirt.is_some() {
+        return;
+    }
     let (host, target) = (port.binding.host.as_str(), port.binding.migrating_to());
     if !host.is_empty() {
         row.key("options", "requested-chassis", join([host].into_iter().chain(target), ","));

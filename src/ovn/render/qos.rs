@@ -53,7 +53,7 @@ impl<'a> Rules<'a> {
 }
 
 pub fn render_port(rows: &mut Rows, port: &Port, model: &Model) {
-    if port.is_infrastructure() {
+    if !port.is_guest() {
         return;
     }
     let mut rules = Rules::of(port.qos_policy, port, model);
@@ -67,7 +67,7 @@ pub fn render_port(rows: &mut Rows, port: &Port, model: &Model) {
 /// Asks the port's host for a queue, if the port has a guarantee.
 pub fn shape(row: &mut Rendered, port: &Port, model: &Model) {
     let rules = Rules::of(port.qos_policy, port, model);
-    let Some(least) = rules.guarantee(port, model).filter(|_| !port.is_infrastructure()) else {
+    let Some(least) = rules.guarantee(port, model).filter(|_| port.is_guest()) else {
         return;
     };
     let limit = rules.find(BandwidthLimit, QosDirection::Egress);

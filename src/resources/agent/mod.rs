@@ -47,7 +47,7 @@ static FIELDS: LazyLock<Fields<Agent>> = LazyLock::new(|| Fields::new([
         |_, _| "n/a".into()),
     F::new("start_flag", Shape::Bool, "Always true.",
         |_, _| true.into()),
-    standard::description(),
+    standard::description(Shape::TEXT.or_null()),
 ]));
 
 pub fn operations() -> Vec<Operation> {
@@ -88,6 +88,12 @@ impl Resource for Agent {
         }
         Ok(())
     }
+}
+
+/// Lists a deleted agent again, whose rows could not be taken out of OVN.
+pub fn reinstate(fork: &mut Fork, config: &Config, id: Id<Agent>) {
+    fork.edit(id, |agent| agent.evicted = false);
+    schedule::revise_all(fork, config);
 }
 
 fn binary(agent_type: AgentType) -> &'static str {

@@ -22,11 +22,11 @@ fn priority() -> Member {
 }
 
 fn addition() -> Shape {
-    Shape::Record(vec![Member::required("router_id", Shape::LooseId), priority()])
+    Shape::OpenRecord(vec![Member::required("router_id", Shape::LooseId), priority()])
 }
 
 fn change() -> Shape {
-    Shape::Record(vec![priority()])
+    Shape::OpenRecord(vec![priority()])
 }
 
 fn network() -> Shape {

@@ -142,7 +142,11 @@ fn project<R: Resource>(call: &Call, input: &Input) -> Result<String> {
         }
         (project, tenant) => project.or(tenant),
     };
-    let project = named.unwrap_or_else(|| call.caller.project.clone());
+    // To some clients an empty project is an unset one.
+    let is_unset =
+        |name: &String| name.is_empty() && R::NEEDS_PROJECT && call.caller.acts_for_others();
+    let project =
+        named.filter(|name| !is_unset(name)).unwrap_or_else(|| call.caller.project.clone());
     if project != call.caller.project && !call.caller.acts_for_others() {
         return Err(Error::malformed(
             "Specifying 'project_id' or 'tenant_id' other than the authenticated project \

@@ -8,9 +8,9 @@ use smallbox::space::S16;
 use smallbox::{SmallBox, smallbox};
 
 use super::present::Presenter;
-use super::{Error, Filter, Member, Resource, Result, Shape, View, present};
-use crate::model::Facet;
-use crate::policy::{Action, Rule};
+use super::{Error, Filter, Member, Resource, Result, Shape, View, present, spelling};
+use crate::model::{Facet, Spellings};
+use crate::policy::{Action, Rule, Who};
 use crate::types::Scalar;
 
 /// A long list makes millions of these, so they stay off the heap.
@@ -83,6 +83,11 @@ pub struct Field<R> {
     pub rule: Rule,
     pub facet: Option<Facet>,
     pub is_shown: bool,
+    /// What a filter's values are read as, if not as the field's own shape.
+    pub(super) filter_shape: Option<Shape>,
+    keeps_spelling: bool,
+    /// A value that Neutron takes and we do not, and why.
+    unsupported: Option<(&'static str, &'static str)>,
     creatable: bool,
     updatable: bool,
     store: Option<Store<R>>,
@@ -99,6 +104,9 @@ impl<R: Resource> Field<R> {
             rule: Rule::attribute(R::KIND.name(), name),
             facet: None,
             is_shown: true,
+            filter_shape: None,
+            keeps_spelling: false,
+            unsupported: None,
             creatable: false,
             updatable: false,
             store: None,
@@ -155,6 +163,31 @@ impl<R: Resource> Field<R> {
         Self { facet: Some(facet), ..self }
     }
 
+    /// Its value is one of these words, which a filter may give in any letter case.
+    pub fn one_of(self, words: &'static [&'static str]) -> Self {
+        Self { filter_shape: Some(Shape::Choice(words)), ..self }
+    }
+
+    /// The addresses in its value read back as the client wrote them, as Neutron's do there.
+    pub fn keeping_spelling(self) -> Self {
+        Self { keeps_spelling: true, ..self }
+    }
+
+    /// Refuses one value by name.
+    pub fn refusing(self, value: &'static str, reason: &'static str) -> Self {
+        Self { unsupported: Some((value, reason)), ..self }
+    }
+
+    /// Its value in a reply.
+    #[inline]
+    pub(super) fn cell<'a>(&'a self, record: &'a R, view: View<'a>) -> Cell<'a> {
+        let cell = (self.show)(record, view);
+        match self.keeps_spelling.then(|| record.standard().spellings.get(self.name)).flatten() {
+            Some(spellings) => spelling::restore(cell, spellings),
+            None => cell,
+        }
+    }
+
     pub fn name(&self) -> &'static str {
         self.name
     }
@@ -164,6 +197,13 @@ impl<R: Resource> Field<R> {
             Cell::Scalar(scalar) => scalar,
             Cell::Nested(_) | Cell::Absent => Scalar::Null,
         }
+    }
+
+    /// Like [`Self::scalar`], but null for a caller who may not read the field.
+    pub fn sort_value<'a>(&self, record: &'a R, view: View<'a>) -> Scalar<'a> {
+        let allows = |standing| self.rule.allows(Action::Read, standing);
+        let is_readable = allows(Who::ANYONE) || allows(view.standing(record));
+        if is_readable { self.scalar(record, view) } else { Scalar::Null }
     }
 
     /// Whether a list can be filtered and sorted by it.
@@ -182,7 +222,11 @@ impl<R: Resource> Field<R> {
 
 /// The checked attributes of one resource in a request, with defaults if it is a create.
 #[derive(Default)]
-pub struct Input(Map<String, Value>);
+pub struct Input {
+    values: Map<String, Value>,
+    /// For each given field that keeps its spelling.
+    spellings: Vec<(&'static str, Spellings)>,
+}
 
 impl Input {
     /// A body that is not a resource's: the record `shape`, perhaps under one name.
@@ -192,19 +236,19 @@ impl Input {
             None => ("the body", body),
         };
         let checked = shape.check(body).map_err(|mismatch| mismatch.of(name))?;
-        Ok(Self(checked.as_object().cloned().unwrap_or_default()))
+        Ok(Self { values: checked.as_object().cloned().unwrap_or_default(), spellings: Vec::new() })
     }
 
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.values.is_empty()
     }
 
     pub fn has(&self, name: &str) -> bool {
-        self.0.contains_key(name)
+        self.values.contains_key(name)
     }
 
     pub fn get<V: DeserializeOwned>(&self, name: &str) -> Result<Option<V>> {
-        self.0
+        self.values
             .get(name)
             .map(V::deserialize)
             .transpose()
@@ -266,8 +310,15 @@ impl<R: Resource> Fields<R> {
                 Some(_) => Err(format!("Cannot update read-only attribute {name}")),
                 None => Err(format!("Unrecognized attribute(s) '{name}'")),
             };
-            let checked = field.map_err(Error::malformed)?.member.shape.check(value);
-            input.0.insert(name.clone(), checked.map_err(|mismatch| mismatch.of(name))?);
+            let field = field.map_err(Error::malformed)?;
+            if let Some((_, reason)) = field.unsupported.filter(|(word, _)| value == word) {
+                return Err(Error::attribute(name, reason));
+            }
+            let checked = field.member.shape.check(value).map_err(|mismatch| mismatch.of(name))?;
+            if field.keeps_spelling {
+                input.spellings.push((field.name, spelling::differences(value, &checked)));
+            }
+            input.values.insert(name.clone(), checked);
         }
         if action == Action::Create {
             self.complete(&mut input)?;
@@ -279,7 +330,7 @@ impl<R: Resource> Fields<R> {
         for Member { name, required, default, .. } in self.all.iter().map(|field| &field.member) {
             match default {
                 _ if input.has(name) => {}
-                Some(default) => drop(input.0.insert(name.to_string(), default.clone())),
+                Some(default) => drop(input.values.insert(name.to_string(), default.clone())),
                 None if *required => {
                     return Err(Error::malformed(format!(
                         "Failed to parse request. Required attribute '{name}' not specified"
@@ -300,7 +351,7 @@ impl<R: Resource> Fields<R> {
         record: &mut R,
     ) -> Result<()> {
         let given =
-            || self.all.iter().filter_map(|field| Some((field, input.0.get(field.name())?)));
+            || self.all.iter().filter_map(|field| Some((field, input.values.get(field.name())?)));
         for (field, value) in given() {
             if let Some((refers, id)) = field.refers.zip(value.as_str()) {
                 refers(view, id)?;
@@ -308,6 +359,13 @@ impl<R: Resource> Fields<R> {
             if let Some(store) = &field.store {
                 store(record, input)?;
             }
+        }
+        for (name, spellings) in &input.spellings {
+            let all = &mut record.standard_mut().spellings;
+            match spellings.is_empty() {
+                true => all.remove(*name),
+                false => all.insert((*name).into(), spellings.clone()),
+            };
         }
         view.authorize(action, record)?;
         for (field, value) in given() {

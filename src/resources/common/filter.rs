@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Error, Field, Fields, Member, Place, Resource, Result, Shape, View};
 use crate::model::Facet;
+use crate::policy::{Action, Ownership, Rule};
 use crate::types::Scalar;
 
 type Test<R> = Box<dyn Fn(&R, View<'_>) -> bool>;
@@ -37,9 +38,21 @@ impl<R: Resource> Criterion<R> {
         (self.test)(resource, view)
     }
 
+    /// Has it test only the resources of which the caller may read this attribute. It passes the
+    /// others: Nova lists a server's ports by host with its user's token, and needs them all.
+    fn where_readable(self, rule: Rule, view: View<'_>) -> Self {
+        if rule.allows(Action::Read, view.call.caller.standing(Ownership::default())) {
+            return self;
+        }
+        Self::new(move |resource, view| {
+            !rule.allows(Action::Read, view.standing(resource)) || self.passes(resource, view)
+        })
+    }
+
     /// The field equals any of the values.
     fn equals(field: &'static Field<R>, texts: &[&str]) -> Result<Self> {
-        let values = field.member.shape.parse_all(field.name(), texts)?;
+        let shape = field.filter_shape.as_ref().unwrap_or(&field.member.shape);
+        let values = shape.parse_all(field.name(), texts)?;
         let shortcut = match field.name() {
             "id" => Some(texts.iter().copied().filter_map(R::parse_id).map(Place::At).collect()),
             _ => field.facet.map(|it| values.iter().map(|v| Place::Under(it, v.clone())).collect()),
@@ -61,15 +74,15 @@ impl<R: Resource> Criteria<R> {
             grouped.entry(name).or_default().push(value);
         }
         let read = |(name, values): (&str, Vec<&str>)| {
-            if let Some(filter) = fields.filters.iter().find(|filter| filter.name == name) {
-                return (filter.read)(&values);
-            }
-            match fields.get(name).filter(|field| field.is_key()) {
-                Some(field) => Criterion::equals(field, &values),
-                None => {
+            let filter = fields.filters.iter().find(|filter| filter.name == name);
+            let criterion = match (filter, fields.get(name).filter(|field| field.is_key())) {
+                (Some(filter), _) => (filter.read)(&values),
+                (None, Some(field)) => Criterion::equals(field, &values),
+                (None, None) => {
                     Err(Error::malformed(format!("['{name}'] is invalid attribute for filtering")))
                 }
-            }
+            };
+            Ok(criterion?.where_readable(Rule::attribute(R::KIND.name(), name), view))
         };
         grouped.into_iter().map(read).collect::<Result<_>>().map(Self)
     }
@@ -95,7 +108,7 @@ pub fn parameters<R: Resource>(fields: &Fields<R>) -> impl Iterator<Item = Membe
     let keys = fields.all.iter().filter(move |field| field.is_key() && !is_replaced(field.name()));
     let equalities = keys.map(|Field { member, .. }| {
         let shape = match &member.shape {
-            Shape::Nullable(inner) => inner,
+            Shape::Nullable(inner) | Shape::Optional(inner) => inner,
             shape => shape,
         };
         Member::optional(member.name.clone(), shape.clone().list())

@@ -104,7 +104,7 @@ impl<'a, R: Resource> Order<'a, R> {
 
     fn compare(&self, a: &R, b: &R) -> Ordering {
         let mut orderings = self.keys.iter().map(|&(field, descends)| {
-            let ordering = field.scalar(a, self.view).cmp(&field.scalar(b, self.view));
+            let ordering = field.sort_value(a, self.view).cmp(&field.sort_value(b, self.view));
             if descends { ordering.reverse() } else { ordering }
         });
         orderings.find(|ordering| ordering.is_ne()).unwrap_or_else(|| a.id().cmp(&b.id()))

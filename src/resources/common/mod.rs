@@ -14,6 +14,7 @@ pub mod quota;
 mod resource;
 mod search;
 mod shape;
+mod spelling;
 pub mod standard;
 mod tags;
 

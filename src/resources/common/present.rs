@@ -141,7 +141,7 @@ impl<'a, R: Resource> Presenter<'a, R> {
             drafts.retain_mut(|(resource, standing, out)| {
                 let has_room = bytes < room;
                 if has_room && field.rule.allows(Action::Read, *standing) {
-                    write_member(out, &field.label, &(field.show)(resource, self.view));
+                    write_member(out, &field.label, &field.cell(resource, self.view));
                 }
                 bytes += out.len();
                 has_room

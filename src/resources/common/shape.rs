@@ -36,13 +36,18 @@ pub enum Shape {
     Object,
     /// Any value, which is for other code to check.
     Any,
-    /// Up to [`Self::MAX_ITEMS`] items.
     List {
         item: Box<Shape>,
         distinct: bool,
+        max: usize,
     },
     Record(Vec<Member>),
+    /// A record in which keys that it does not know are ignored, as Neutron ignores them there.
+    OpenRecord(Vec<Member>),
     Nullable(Box<Shape>),
+    /// Like `Nullable`, where `0`, `false`, `""`, `[]` and `{}` are null too. Clients such as
+    /// gophercloud send those for "unset".
+    Optional(Box<Shape>),
     Either(Vec<Shape>),
     /// A shape that the OpenAPI document describes once, under this name.
     Named(String, Box<Shape>),
@@ -108,20 +113,38 @@ impl Shape {
     pub const COUNT: Self = Self::Int { min: 0, max: i32::MAX as i64 };
     pub const INTEGER: Self = Self::Int { min: i32::MIN as i64, max: i32::MAX as i64 };
     pub const IP_VERSION: Self = Self::Int { min: 4, max: 6 };
+    /// For a list that states no limit of its own.
     pub const MAX_ITEMS: usize = 1000;
     pub const MAX_OBJECT_BYTES: usize = 4095;
 
     pub fn list(self) -> Self {
-        Self::List { item: self.into(), distinct: false }
+        Self::List { item: self.into(), distinct: false, max: Self::MAX_ITEMS }
     }
 
     /// A list in which nothing is repeated.
     pub fn set(self) -> Self {
-        Self::List { item: self.into(), distinct: true }
+        Self::List { item: self.into(), distinct: true, max: Self::MAX_ITEMS }
     }
 
     pub fn or_null(self) -> Self {
         Self::Nullable(self.into())
+    }
+
+    pub fn or_unset(self) -> Self {
+        Self::Optional(self.into())
+    }
+
+    /// This list, with another limit on its items.
+    pub fn up_to(self, max: usize) -> Self {
+        match self {
+            Self::List { item, distinct, .. } => Self::List { item, distinct, max },
+            other => other,
+        }
+    }
+
+    /// `{"name": self}`, beside any other keys.
+    pub fn openly_under(self, name: &'static str) -> Self {
+        Self::OpenRecord(vec![Member::required(name, self)])
     }
 
     pub fn named(self, name: impl Into<String>) -> Self {
@@ -135,10 +158,11 @@ impl Shape {
 
     pub fn is_scalar(&self) -> bool {
         match self {
-            Self::Object | Self::Any | Self::List { .. } | Self::Record(_) | Self::Either(_) => {
-                false
+            Self::Object | Self::Any | Self::List { .. } | Self::Either(_) => false,
+            Self::Record(_) | Self::OpenRecord(_) => false,
+            Self::Nullable(inner) | Self::Optional(inner) | Self::Named(_, inner) => {
+                inner.is_scalar()
             }
-            Self::Nullable(inner) | Self::Named(_, inner) => inner.is_scalar(),
             _ => true,
         }
     }
@@ -148,7 +172,10 @@ impl Shape {
     pub fn check(&self, value: &Value) -> Result<Value, Mismatch> {
         match (self, value) {
             (Self::Nullable(_), Value::Null) => Ok(Value::Null),
-            (Self::Nullable(inner) | Self::Named(_, inner), _) => inner.check(value),
+            (Self::Optional(_), _) if is_zero(value) => Ok(Value::Null),
+            (Self::Nullable(inner) | Self::Optional(inner) | Self::Named(_, inner), _) => {
+                inner.check(value)
+            }
             (Self::Either(shapes), _) => shapes
                 .iter()
                 .find_map(|shape| shape.check(value).ok())
@@ -160,7 +187,15 @@ impl Shape {
             }
             (Self::Object, Value::Object(_)) | (Self::Any, _) => Ok(value.clone()),
             (Self::Record(members), Value::Object(object)) => check_record(members, object),
-            (Self::List { item, distinct }, Value::Array(items)) => {
+            (Self::OpenRecord(members), Value::Object(object)) => {
+                let is_known = |name: &String| members.iter().any(|member| member.name == *name);
+                let known = object.iter().filter(|(name, _)| is_known(name));
+                check_record(members, &known.map(|(name, it)| (name.clone(), it.clone())).collect())
+            }
+            (Self::List { max, .. }, Value::Array(items)) if items.len() > *max => {
+                Err(Mismatch::new(format!("it has more than {max} items")))
+            }
+            (Self::List { item, distinct, .. }, Value::Array(items)) => {
                 check_list(item, *distinct, items)
             }
             _ => Ok(serde_json::json!(self.scalar(value)?)),
@@ -168,23 +203,36 @@ impl Shape {
     }
 
     /// Reads the values of a query parameter. One that nothing could equal is left out: in
-    /// Neutron only a failed conversion is an error there.
+    /// Neutron only a failed conversion is an error there. A choice may be in any letter case.
     pub fn parse_all(
         &self,
         name: &str,
         texts: &[&str],
     ) -> Result<BTreeSet<Scalar<'static>>, Error> {
-        let parse = |&text: &&str| match self.scalar(&text.into()) {
+        let parse = |&text: &&str| match self.scalar(&self.choice(text).into()) {
             Ok(scalar) => Some(Ok(scalar.into_owned())),
             Err(mismatch) => mismatch.is_conversion.then(|| Err(mismatch.of(name))),
         };
         texts.iter().filter_map(parse).collect()
     }
 
+    /// The choice that differs from `text` only in letter case, or else `text`.
+    fn choice<'a>(&self, text: &'a str) -> &'a str {
+        match self {
+            Self::Nullable(inner) | Self::Optional(inner) => inner.choice(text),
+            Self::Choice(words) => {
+                words.iter().copied().find(|word| word.eq_ignore_ascii_case(text)).unwrap_or(text)
+            }
+            _ => text,
+        }
+    }
+
     fn scalar<'a>(&self, value: &'a Value) -> Result<Scalar<'a>, Mismatch> {
         let text = value.as_str();
         let (scalar, wanted): (Option<Scalar>, _) = match self {
-            Self::Nullable(inner) | Self::Named(_, inner) => return inner.scalar(value),
+            Self::Nullable(inner) | Self::Optional(inner) | Self::Named(_, inner) => {
+                return inner.scalar(value);
+            }
             Self::Bool => return boolean(value).map(Scalar::Bool),
             Self::Int { min, max } => return integer(value, *min, *max).map(Scalar::Int),
             Self::Text { max } if text.is_some_and(|text| text.chars().count() > *max) => {
@@ -208,7 +256,9 @@ impl Shape {
                 let mac = parsed::<Mac>(text).filter(|mac| mac.is_assignable());
                 (mac.map(Scalar::Mac), "a valid MAC address")
             }
-            Self::Object | Self::Any | Self::Record(_) | Self::Either(_) => (None, "a dictionary"),
+            Self::Object | Self::Any | Self::Record(_) | Self::OpenRecord(_) | Self::Either(_) => {
+                (None, "a dictionary")
+            }
             Self::List { .. } => (None, "a list"),
         };
         scalar.ok_or_else(|| Mismatch::is_not(value, wanted))
@@ -217,6 +267,17 @@ impl Shape {
 
 fn parsed<T: std::str::FromStr>(text: Option<&str>) -> Option<T> {
     text?.parse().ok()
+}
+
+fn is_zero(value: &Value) -> bool {
+    match value {
+        Value::Null => true,
+        Value::Bool(is_true) => !is_true,
+        Value::Number(number) => number.as_f64() == Some(0.0),
+        Value::String(text) => text.is_empty(),
+        Value::Array(items) => items.is_empty(),
+        Value::Object(members) => members.is_empty(),
+    }
 }
 
 fn boolean(value: &Value) -> Result<bool, Mismatch> {
@@ -234,7 +295,8 @@ fn boolean(value: &Value) -> Result<bool, Mismatch> {
 
 fn integer(value: &Value, min: i64, max: i64) -> Result<i64, Mismatch> {
     let whole = value.as_f64().filter(|number| number.fract() == 0.0).map(|number| number as i64);
-    match value.as_i64().or(whole).or_else(|| parsed(value.as_str().map(str::trim))) {
+    let zero = (*value == Value::Bool(false)).then_some(0);
+    match value.as_i64().or(whole).or(zero).or_else(|| parsed(value.as_str().map(str::trim))) {
         Some(number) if (min..=max).contains(&number) => Ok(number),
         Some(_) => Err(Mismatch::is_not(value, &format!("between {min} and {max}"))),
         None => Err(Mismatch::conversion(value, "an integer")),
@@ -255,9 +317,6 @@ fn check_record(members: &[Member], object: &Map<String, Value>) -> Result<Value
 }
 
 fn check_list(item: &Shape, distinct: bool, items: &[Value]) -> Result<Value, Mismatch> {
-    if items.len() > Shape::MAX_ITEMS {
-        return Err(Mismatch::new(format!("it has more than {} items", Shape::MAX_ITEMS)));
-    }
     let items = items.iter().map(|value| item.check(value)).collect::<Result<Vec<_>, _>>()?;
     let mut seen = HashSet::new();
     match items.iter().find(|&value| distinct && !seen.insert(value)) {

@@ -26,7 +26,7 @@ pub fn fields<R: Resource>(own: impl IntoIterator<Item = Field<R>>) -> Fields<R>
 
 pub fn with<R: Resource>(has: Has, own: impl IntoIterator<Item = Field<R>>) -> Fields<R> {
     let mut fields = Fields::new([id()].into_iter().chain(own));
-    fields.all.extend(has.contains(Has::DESCRIPTION).then(description));
+    fields.all.extend(has.contains(Has::DESCRIPTION).then(|| description(Shape::TEXT)));
     fields.all.extend(owners(has.contains(Has::PROJECT)));
     if has.contains(Has::TAGS) {
         let show = Field::<R>::new("tags", Shape::TEXT.set(), "Labels, sorted.", |r, _| {
@@ -73,6 +73,9 @@ fn history<R: Resource>() -> [Field<R>; 4] {
     ]
 }
 
+/// The statuses of a resource that is always up.
+pub const STATUSES: &[&str] = &["ACTIVE", "ERROR"];
+
 /// The status of a resource that is `usual` unless OVN refuses it.
 pub fn status<'a>(resource: &impl Resource, usual: &'a str) -> Cell<'a> {
     if resource.standard().refusal.is_some() { "ERROR" } else { usual }.into()
@@ -80,22 +83,23 @@ pub fn status<'a>(resource: &impl Resource, usual: &'a str) -> Cell<'a> {
 
 /// `{"destination": …, "nexthop": …}`
 pub fn route() -> Shape {
-    let destination = Member::required("destination", Shape::Prefix);
-    Shape::Record(vec![destination, Member::required("nexthop", Shape::Ip)]).named("Route")
+    Shape::Record(route_members()).named("Route")
+}
+
+pub fn route_members() -> Vec<Member> {
+    vec![Member::required("destination", Shape::Prefix), Member::required("nexthop", Shape::Ip)]
 }
 
 /// An address, or a subnet to take one from.
 pub fn fixed_ip() -> Shape {
     let address = Member::optional("ip_address", Shape::Ip);
-    Shape::Record(vec![Member::optional("subnet_id", Shape::Id), address]).named("FixedIp")
+    Shape::OpenRecord(vec![Member::optional("subnet_id", Shape::Id), address]).named("FixedIp")
 }
 
-pub fn description<R: Resource>() -> Field<R> {
-    Field::<R>::new("description", Shape::TEXT, "Any text.", |r, _| {
-        (&r.standard().description).into()
-    })
-    .writable()
-    .store(|r, description| r.standard_mut().description = description)
+pub fn description<R: Resource>(shape: Shape) -> Field<R> {
+    Field::<R>::new("description", shape, "Any text.", |r, _| (&r.standard().description).into())
+        .writable()
+        .store(|r, text: Option<_>| r.standard_mut().description = text.unwrap_or_default())
 }
 
 fn changed_since<R: Resource>(values: &[&str]) -> Result<Criterion<R>> {

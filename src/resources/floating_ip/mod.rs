@@ -162,7 +162,8 @@ fn check_port(floating: &FloatingIp, port: &Port, view: View<'_>) -> Result<()> 
     if port.standard.project != floating.standard.project && !view.call.caller.has(Role::Admin) {
         return Err(bad(format!("Port {} is owned by a different project", port.id)));
     }
-    if port.duty.is_some() {
+    // A router that is behind another may have one on its interface.
+    if port.duty.is_some() && !port.is_interface() {
         return Err(bad(format!(
             "Port {} is part of the network, and cannot have a floating IP",
             port.id

@@ -19,7 +19,8 @@ pub static FIELDS: LazyLock<Fields<Network>> = LazyLock::new(|| standard::fields
         .writable().default(true)
         .store(|network, up| network.admin_state_up = up),
     F::new("status", Shape::TEXT, "`ACTIVE`, or `ERROR` while OVN refuses it.",
-        |network, _| standard::status(network, "ACTIVE")),
+        |network, _| standard::status(network, "ACTIVE"))
+        .one_of(standard::STATUSES),
     sharing::field("The caller's project may see it and make ports on it. True shares it with all.")
         .writable(),
     F::new("router:external", Shape::Bool, "It leads out of the cloud. Every project may see it.",
@@ -67,7 +68,7 @@ pub static FIELDS: LazyLock<Fields<Network>> = LazyLock::new(|| standard::fields
         |network, view| address_scope::of_network(view.model, network.id, Family::V6).into()),
     F::new("l2_adjacency", Shape::Bool, "False for a routed network, whose ports may not hear each other's broadcasts.",
         |network, view| view.model.subnets_of(network.id).all(|subnet| subnet.segment.is_none()).into()),
-    F::new(provider::TYPE, Shape::TEXT.or_null(), "`geneve` (the default), `flat` or `vlan`.",
+    F::new(provider::TYPE, Shape::TEXT.or_null(), "`geneve` (the default), `flat`, `vlan` or `local`.",
         |network, view| provider::show(network, view, |segment| segment.network_type.into()))
         .writable(),
     F::new(provider::PHYSICAL_NETWORK, Shape::TEXT.or_null(),
@@ -77,7 +78,7 @@ pub static FIELDS: LazyLock<Fields<Network>> = LazyLock::new(|| standard::fields
     F::new(provider::SEGMENTATION_ID, Shape::INTEGER.or_null(), "The VLAN or tunnel id.",
         |network, view| provider::show(network, view, |segment| segment.segmentation_id.into()))
         .writable(),
-    F::new("segments", provider::shape().list(), "With several segments, this stands in for the three above.",
+    F::new("segments", provider::shape().list().or_unset(), "With several segments, this stands in for the three above.",
         provider::show_all)
         .writable(),
 ]).filters(provider::filters()));

@@ -27,11 +27,23 @@ struct Wanted {
     segmentation_id: Option<i64>,
 }
 
+impl Wanted {
+    /// Whether the segment has each attribute that is given.
+    fn describes(&self, segment: &Segment) -> bool {
+        self.network_type.as_ref().is_none_or(|word| word == segment.network_type.word())
+            && (self.physical_network.is_none()
+                || self.physical_network == segment.physical_network)
+            && self
+                .segmentation_id
+                .is_none_or(|id| Some(id) == segment.segmentation_id.map(Into::into))
+    }
+}
+
 pub fn shape() -> Shape {
     Shape::Record(vec![
         Member::optional(TYPE, Shape::TEXT.or_null()),
-        Member::optional(PHYSICAL_NETWORK, Shape::TEXT.or_null()),
-        Member::optional(SEGMENTATION_ID, Shape::INTEGER.or_null()),
+        Member::optional(PHYSICAL_NETWORK, Shape::TEXT.or_unset()),
+        Member::optional(SEGMENTATION_ID, Shape::INTEGER.or_unset()),
     ])
 }
 
@@ -44,11 +56,12 @@ pub(super) fn create(
 ) -> Result<()> {
     for wanted in wanted(input)? {
         let word = wanted.network_type.ok_or_else(|| Error::invalid("network_type required"))?;
+        let network_type = segment::network_type(&word)?;
         let mut segment = Segment {
             network_id: network.id,
-            network_type: segment::network_type(&word)?,
+            network_type,
             physical_network: wanted.physical_network,
-            segmentation_id: wanted.segmentation_id.map(segment::segmentation_id),
+            segmentation_id: segment::segmentation_id(wanted.segmentation_id, network_type),
             ..fork.draft(&network.standard.project)
         };
         segment.standard.revision = 0;
@@ -58,10 +71,13 @@ pub(super) fn create(
 }
 
 fn wanted(input: &Input) -> Result<Vec<Wanted>> {
+    let network_type: Option<String> = input.given(TYPE)?;
     let one = Wanted {
-        network_type: input.given(TYPE)?,
+        segmentation_id: input
+            .given(SEGMENTATION_ID)?
+            .filter(|id| *id != 0 || network_type.is_some()),
+        network_type,
         physical_network: input.given::<String>(PHYSICAL_NETWORK)?.filter(|name| !name.is_empty()),
-        segmentation_id: input.given(SEGMENTATION_ID)?,
     };
     let many: Vec<Wanted> = input.given("segments")?.unwrap_or_default();
     let is_repeated = |(place, wanted): (usize, &Wanted)| {
@@ -107,7 +123,11 @@ pub(super) fn update(
     network: &Network,
     input: &Input,
 ) -> Result<()> {
-    if input.has("segments") {
+    let (given, segments): (Vec<Wanted>, _) =
+        (input.given("segments")?.unwrap_or_default(), fork.segments_of(network.id));
+    let is_unchanged = given.len() == segments.len()
+        && segments.iter().all(|segment| given.iter().any(|wanted| wanted.describes(segment)));
+    if !given.is_empty() && !is_unchanged {
         return Err(Error::invalid("segments are changed through /segments"));
     }
     if ![TYPE, PHYSICAL_NETWORK, SEGMENTATION_ID].iter().any(|name| input.has(name)) {
@@ -117,14 +137,16 @@ pub(super) fn update(
         return Err(Error::invalid("provider attributes can change only with a single segment"));
     };
     let differs = |name, current: Option<&str>| {
-        Ok(input.given::<String>(name)?.is_some_and(|given| Some(given.as_str()) != current))
+        let given = input.given::<String>(name)?.filter(|given| !given.is_empty());
+        Ok(given.is_some_and(|given| Some(given.as_str()) != current))
     };
     if differs(TYPE, Some(old.network_type.word()))?
         || differs(PHYSICAL_NETWORK, old.physical_network.as_deref())?
     {
         return Err(Error::invalid(format!("{TYPE} and {PHYSICAL_NETWORK} cannot be changed")));
     }
-    let segmentation_id = input.given(SEGMENTATION_ID)?.map(segment::segmentation_id);
+    let given = input.given(SEGMENTATION_ID)?.filter(|id| *id != 0);
+    let segmentation_id = segment::segmentation_id(given, old.network_type);
     if segmentation_id.is_some() && segmentation_id != old.segmentation_id {
         let new = segment::ids::reserve(fork, config, Segment { segmentation_id, ..old.clone() })?;
         fork.put(new);
@@ -136,7 +158,8 @@ pub(super) fn update(
 /// The MTU that `network` asks for, or with 0 the default: the largest that all its segments
 /// carry. In oVirt only the engine knows what that is.
 pub fn mtu(network: &Network, model: &Model, config: &Config) -> Result<u32> {
-    let is_tunnelled = model.segments_of(network.id).iter().any(|it| it.physical_network.is_none());
+    let is_tunnelled =
+        model.segments_of(network.id).iter().any(|it| it.network_type == NetworkType::Geneve);
     let (default, most) = match (&config.ovirt, is_tunnelled) {
         (Some(ovirt), _) => (ovirt.default_mtu, ovirt.max_mtu),
         (None, true) => (config.networks.tunnel_mtu, config.networks.tunnel_mtu),
@@ -162,7 +185,9 @@ pub(super) fn filters() -> [Filter<Network>; 3] {
         Filter {
             name: TYPE,
             doc,
-            read: |values| by(Shape::TEXT, values, |it| it.network_type.into()),
+            read: |values| {
+                by(Shape::Choice(NetworkType::WORDS), values, |it| it.network_type.into())
+            },
         },
         Filter {
             name: PHYSICAL_NETWORK,

@@ -139,7 +139,7 @@ pub fn add_automatic(fork: &mut Fork, subnet: &Subnet) {
         fork.edit(port.id, |port| {
             port.fixed_ips
                 .extend(address.map(|ip_address| FixedIp { ip_address, subnet_id: subnet.id }));
-            port.fixed_ips.sort();
+            FixedIp::sort(&mut port.fixed_ips);
         });
     }
 }

@@ -4,7 +4,7 @@
 use serde_json::{Value, json};
 
 use crate::config::Ovn;
-use crate::model::{Binding, Chassis, Model, Port, VifType, VnicType};
+use crate::model::{Attachment, Binding, Chassis, Kind, Model, Port, VifType, VnicType};
 use crate::resources::common::{Call, Error, Result};
 
 /// Binds again if what the binding rests on has changed, or if it had failed. Otherwise the
@@ -13,6 +13,9 @@ pub fn rebind(port: &mut Port, old: &Port, model: &Model, call: &Call) -> Result
     let basis =
         |binding: &Binding| (binding.host.clone(), binding.vnic_type, is_switchdev(binding));
     check_hosts(&port.binding)?;
+    if port.binding.profile != old.binding.profile {
+        check_attachment(&port.binding, port, model)?;
+    }
     if !old.binding.is_bound() || basis(&port.binding) != basis(&old.binding) {
         port.binding = bound(port.binding.clone(), port, model, call)?;
     }
@@ -38,6 +41,20 @@ pub fn bound(binding: Binding, port: &Port, model: &Model, call: &Call) -> Resul
         None => (VifType::Failed, Value::Null),
     };
     Ok(Binding { vif_type, vif_details: details.into(), ..binding })
+}
+
+/// Refuses a profile that asks for a parent port or a VTEP in a way that OVN could not follow.
+pub fn check_attachment(binding: &Binding, port: &Port, model: &Model) -> Result<()> {
+    let invalid = |problem| Error::invalid(format!("in binding:profile, {problem}"));
+    match binding.attachment().map_err(invalid)? {
+        Some(Attachment::Child { parent, .. }) if parent == port.id => {
+            Err(invalid("a port cannot be its own parent"))
+        }
+        Some(Attachment::Child { parent, .. }) if model.get(parent).is_none() => {
+            Err(Error::not_found(Kind::Port, parent))
+        }
+        _ => Ok(()),
+    }
 }
 
 /// OVN reads a comma in a host name as a list of hosts.

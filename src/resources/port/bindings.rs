@@ -105,14 +105,18 @@ fn list(view: View<'_>) -> Result<Reply> {
         Err(error) if error.status == 403 => return reply(json!({"bindings": []})),
         port => port?,
     };
+    let is_same =
+        |own: &Value, text| own.as_str().is_some_and(|own| own.eq_ignore_ascii_case(text));
     let is_wanted = |described: &Value| {
         ["host", "status", "vif_type", "vnic_type"].iter().all(|name| {
             let wanted = view.call.values(name);
-            wanted.is_empty() || wanted.iter().any(|value| described[name] == *value)
+            wanted.is_empty() || wanted.iter().any(|value| is_same(&described[name], value))
         })
     };
+    // An unbound port has an active binding too, which has no host.
+    let listed = [&port.binding].into_iter().chain(&port.inactive_bindings);
     let bindings: Vec<_> =
-        all(port).map(|binding| describe(port, binding)).filter(is_wanted).collect();
+        listed.map(|binding| describe(port, binding)).filter(is_wanted).collect();
     reply(json!({"bindings": bindings}))
 }
 
@@ -153,6 +157,7 @@ fn bind(
     binding.vnic_type = input.get("vnic_type")?.unwrap_or(binding.vnic_type);
     if let Some(profile) = input.get::<Option<_>>("profile")? {
         binding.profile = profile.unwrap_or_default();
+        binding::check_attachment(&binding, &old, fork)?;
     }
     let mut port = old.clone();
     if port.fixed_ips.is_empty() {

@@ -25,7 +25,8 @@ pub fn find<'a>(
         }
         subnets.retain(|subnet| is_reached(model, subnet, host));
         if subnets.is_empty() && !host.is_empty() {
-            let message = format!("Host {host} is on no segment of routed network {network}.");
+            // The caller may not be one who can see the host's name.
+            let message = format!("The port's host is on no segment of routed network {network}.");
             return Err(Error::conflict("HostNotConnectedToAnySegment", message));
         }
         // A port is on one segment, though its host may be on several.

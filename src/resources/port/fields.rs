@@ -57,7 +57,7 @@ pub static FIELDS: LazyLock<Fields<Port>> = LazyLock::new(|| standard::fields([
         .writable(),
     F::new("allowed_address_pairs", address_pair().list().or_null(), "Further addresses that it may send from.",
         |port, _| Cell::nested(&port.address_pairs))
-        .writable().default(json!([])),
+        .writable().default(json!([])).keeping_spelling(),
     F::new("ip_allocation", Shape::Choice(&["immediate", "deferred", "none"]),
         "`deferred` if it gets its addresses with its host, and `none` if it was asked to have none.",
         |port, _| allocation(port).into()),
@@ -89,7 +89,7 @@ pub static FIELDS: LazyLock<Fields<Port>> = LazyLock::new(|| standard::fields([
         "Options for this port alone. An update merges them, and a null value removes one.",
         |port, _| Cell::nested(&port.dhcp_options))
         .writable(),
-    F::new("binding:host_id", Shape::TEXT.or_null(), "The host name of the chassis that is to have it.",
+    F::new("binding:host_id", Shape::TEXT.or_unset(), "The host name of the chassis that is to have it.",
         host)
         .writable().indexed(Facet::Host)
         .store(|port, host: Option<_>| port.binding.host = host.unwrap_or_default()),

@@ -49,6 +49,7 @@ impl Resource for Port {
         security::create(&mut self, fork, call, input)?;
         dhcp_options::merge(&mut self, input)?;
         dns::update(&mut self, &call.config.networks, input)?;
+        binding::check_attachment(&self.binding, &self, fork)?;
         self.binding = binding::bound(self.binding.clone(), &self, fork, call)?;
         qos::attachment::check_port(&self, None, call.view(fork))?;
         fork.put(self);
@@ -89,7 +90,9 @@ impl Resource for Port {
         binding::rebind(&mut self, old, fork, call)?;
         qos::attachment::check_port(&self, Some(old), call.view(fork))?;
         status::settle(&mut self, old, fork, &call.config);
-        notify::nova(fork, &call.config, EventName::Changed, &self);
+        if self != *old {
+            notify::nova(fork, &call.config, EventName::Changed, &self);
+        }
         let is_readdressed = self.fixed_ips != old.fixed_ips;
         fork.put(self);
         if is_readdressed {

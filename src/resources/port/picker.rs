@@ -32,7 +32,12 @@ impl<'a> Picker<'a> {
     }
 
     pub fn finish(mut self) -> Vec<FixedIp> {
-        self.picked.sort();
+        // A port whose addresses stay keeps their order, and its guest its lease.
+        let held = &self.port.fixed_ips;
+        if held.len() == self.picked.len() && held.iter().all(|it| self.picked.contains(it)) {
+            return held.clone();
+        }
+        FixedIp::sort(&mut self.picked);
         self.picked
     }
 

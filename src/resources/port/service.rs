@@ -20,7 +20,8 @@ pub fn draft(
     Ok(port)
 }
 
-/// Gives a port a duty, and the owner and device by which clients know that duty.
+/// Gives a port a duty, and the owner and device by which clients know that duty. Its groups and
+/// port security stay as the client wrote them, and have no effect from then on.
 pub fn enlist(port: &mut Port, duty: Duty) {
     let (owner, device) = match duty {
         Duty::Interface(router) => ("network:router_interface", router.to_string()),
@@ -31,10 +32,6 @@ pub fn enlist(port: &mut Port, duty: Duty) {
     (port.duty, port.device_owner, port.device_id) = (Some(duty), owner.into(), device);
     port.status =
         if matches!(duty, Duty::Floating(_)) { Status::NotApplicable } else { Status::Down };
-    port.port_security_enabled = false;
-    port.security_groups.clear();
-    port.implied_group = None;
-    port.address_pairs.clear();
 }
 
 /// Refuses an update that would take a port from its duty.

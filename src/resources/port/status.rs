@@ -13,6 +13,8 @@ pub fn judge(port: &Port, facts: &Facts, config: &Config) -> Status {
         _ if port.standard.refusal.is_some() => return Status::Error,
         Some(Duty::Floating(_)) => return Status::NotApplicable,
         Some(Duty::Metadata) => false,
+        // An oVirt gateway may run on every host, and have no chassis.
+        Some(Duty::Gateway(_)) if config.ovirt.is_none() => facts.up && !facts.claims.is_empty(),
         Some(Duty::Interface(_) | Duty::Gateway(_)) => facts.up,
         // Any host may claim an oVirt port, whatever its binding says.
         None if config.ovirt.is_some() => facts.up,

@@ -3,7 +3,7 @@ use std::sync::LazyLock;
 
 use serde_json::{Value, json};
 
-use super::{gateway, schedule};
+use super::{gateway, routes, schedule};
 use crate::model::{Facet, Flavor, Port, Router};
 use crate::resources::common::{Cell, Field, Fields, Shape, View, standard};
 
@@ -20,8 +20,9 @@ pub static FIELDS: LazyLock<Fields<Router>> = LazyLock::new(|| standard::fields(
         .writable().default(true)
         .store(|router, up| router.admin_state_up = up),
     F::new("status", Shape::TEXT, "`ACTIVE`, or `ERROR` while OVN refuses it.",
-        |router, _| standard::status(router, "ACTIVE")),
-    F::new("external_gateway_info", gateway::shape().or_null(), "Its way out. Null or `{}` removes it.",
+        |router, _| standard::status(router, "ACTIVE"))
+        .one_of(standard::STATUSES),
+    F::new("external_gateway_info", gateway::shape().or_unset(), "Its way out. Null or `{}` removes it.",
         gateway_info)
         .writable(),
     F::new("external_gateways", gateway::shape().list(), "Each of its ways out, the one above first.",
@@ -41,7 +42,7 @@ pub static FIELDS: LazyLock<Fields<Router>> = LazyLock::new(|| standard::fields(
         |router, _| router.flavor.into())
         .creatable().refers_to::<Flavor>().indexed(Facet::Flavor)
         .store(|router, flavor| router.flavor = flavor),
-    F::new("routes", standard::route().set().or_null(), "Each next hop must be on one of its subnets.",
+    F::new("routes", standard::route().set().up_to(routes::MAX_ROUTES).or_null(), "Each next hop must be on one of its subnets.",
         |router, _| Cell::nested(&router.routes))
         .writable()
         .store(|router, routes: Option<_>| router.routes = routes.unwrap_or_default()),

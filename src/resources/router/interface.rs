@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::{check, routes};
-use crate::model::{Duty, Fork, Kind, Port, Role, Router, Subnet};
+use crate::model::{Access, Duty, Fork, Kind, Port, Role, Router, Subnet};
 use crate::policy::Action;
 use crate::resources::common::{
     Call, Error, Input, Member, Method, Operation, Reply, Result, Shape, View, Writer, reply,
@@ -22,7 +22,7 @@ struct Choice {
 
 fn request() -> Shape {
     let id = |name| Member::optional(name, Shape::Id.or_null());
-    Shape::Record(vec![id("subnet_id"), id("port_id")]).named("InterfaceChoice")
+    Shape::OpenRecord(vec![id("subnet_id"), id("port_id")]).named("InterfaceChoice")
 }
 
 pub fn operations() -> Vec<Operation> {
@@ -83,7 +83,9 @@ fn on_subnet(router: &Router, subnet: &Subnet, fork: &mut Fork, call: &Call) -> 
     let Some(gateway) = subnet.gateway_ip.filter(|gateway| subnet.cidr.contains(gateway)) else {
         return Err(bad("Subnet for router interface must have a gateway IP within its prefix"));
     };
-    if !is_owner(call, subnet) {
+    // A network that is shared with everyone does not let everyone be its gateway.
+    let grant = fork.grant_to(subnet.network_id.uuid(), Access::Shared, &call.caller.project);
+    if !is_owner(call, subnet) && grant.is_none() {
         return Err(bad(&format!(
             "Subnet {} is not owned by the project making the request",
             subnet.id
@@ -126,6 +128,12 @@ fn from_port(router: &Router, port: &Port, view: View<'_>) -> Result<Port> {
     }
     let mut port = port.clone();
     service::enlist(&mut port, Duty::Interface(router.id));
+    // In oVirt, groups and port security would take effect on any port.
+    if view.call.is_ovirt() {
+        (port.port_security_enabled, port.implied_group) = (false, None);
+        port.security_groups.clear();
+        port.address_pairs.clear();
+    }
     Ok(port)
 }
 

@@ -5,29 +5,42 @@ use crate::model::{Fork, Gateway, Model, Network, Port, Router};
 use crate::policy::Action;
 use crate::resources::common::{
     Call, Error, Input, Member, Method, Operation, Reply, Resource, Result, Shape, Writer, present,
+    standard,
 };
 use crate::types::Id;
 
 /// Each has routes, NAT rules and BFD sessions of its own.
 const MAX_GATEWAYS: usize = 32;
 
-fn request() -> Shape {
+fn request(gateway: Shape) -> Shape {
     // Clients send `{}` or null for none.
-    let gateways = Shape::Either(vec![gateway::shape().list(), Shape::Record(Vec::new())]);
-    Shape::Record(vec![Member::optional("external_gateways", gateways.or_null())])
+    Shape::OpenRecord(vec![Member::optional("external_gateways", gateway.list().or_unset())])
+}
+
+/// A gateway that is to go. A client may send all that it was shown of it.
+fn departing() -> Shape {
+    Shape::OpenRecord(vec![
+        Member::required("network_id", Shape::Id),
+        Member::optional("external_fixed_ips", standard::fixed_ip().list().or_null()),
+    ])
 }
 
 pub fn operations() -> Vec<Operation> {
-    let operation = |verb, summary, handler: Writer| {
+    let operation = |verb, summary, gateway, handler: Writer| {
         let path = format!("/routers/{{id}}/{verb}_external_gateways");
         Operation::write(Method::Put, &path, summary, handler)
-            .takes(request().under("router"))
+            .takes(request(gateway).under("router"))
             .gives(200, Router::fields().shape(Action::Read).under("router"))
     };
     vec![
-        operation("add", "Add gateway ports, and keep the others", add),
-        operation("update", "Replace the gateway ports, keeping those that match", update),
-        operation("remove", "Remove gateway ports, and keep the others", remove),
+        operation("add", "Add gateway ports, and keep the others", gateway::shape(), add),
+        operation(
+            "update",
+            "Replace the gateway ports, keeping those that match",
+            gateway::shape(),
+            update,
+        ),
+        operation("remove", "Remove gateway ports, and keep the others", departing(), remove),
     ]
 }
 
@@ -41,15 +54,13 @@ struct Request {
 
 fn read(fork: &Fork, call: &Call) -> Result<Request> {
     let router = call.view(fork).target::<Router>(Action::Update)?.clone();
-    let input = Input::read(&request(), Some("router"), &call.body)?;
+    let input = Input::read(&request(gateway::shape()), Some("router"), &call.body)?;
     let check = |info: Info| {
         let network = info.check(&router, Action::Update, call.view(fork))?;
         let missing = || Error::attribute("external_gateways", "'network_id' is missing");
         Ok((network.ok_or_else(missing)?, info))
     };
-    let is_list = call.body["router"]["external_gateways"].is_array();
-    let given: Vec<Info> =
-        if is_list { input.get("external_gateways")?.unwrap_or_default() } else { Vec::new() };
+    let given: Vec<Info> = input.given("external_gateways")?.unwrap_or_default();
     let given = given.into_iter().map(check).collect::<Result<_>>()?;
     let ports = router.gateway.iter().flat_map(Gateway::ports).collect();
     Ok(Request { router, ports, given: input.has("external_gateways").then_some(given) })
@@ -76,9 +87,13 @@ fn update(fork: &mut Fork, call: &Call) -> Result<Reply> {
     save(router, ports, given.first().map(|(_, info)| info), fork, call)
 }
 
+/// It only names gateways, so the policy for setting their attributes does not apply.
 fn remove(fork: &mut Fork, call: &Call) -> Result<Reply> {
-    let Request { router, mut ports, given } = read(fork, call)?;
-    for (network, info) in given.unwrap_or_default() {
+    let router = call.view(fork).target::<Router>(Action::Update)?.clone();
+    let mut ports = router.gateway.iter().flat_map(Gateway::ports).collect();
+    let input = Input::read(&request(departing()), Some("router"), &call.body)?;
+    for info in input.given::<Vec<Info>>("external_gateways")?.unwrap_or_default() {
+        let network = info.network_id.unwrap_or_default();
         take_match(&mut ports, network, &info, fork)?
             .ok_or_else(|| unmatched(&format!("it has no such port on network {network}")))?;
     }

@@ -10,8 +10,11 @@ use crate::resources::common::{
 };
 use crate::types::ip::Family;
 
+/// In one request. The quota bounds those of a router.
+pub const MAX_ROUTES: usize = 10_000;
+
 fn request() -> Shape {
-    standard::route().list().under("routes")
+    Shape::OpenRecord(standard::route_members()).list().up_to(MAX_ROUTES).openly_under("routes")
 }
 
 pub fn operations() -> Vec<Operation> {

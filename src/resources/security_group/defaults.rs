@@ -22,7 +22,7 @@ type Statefulness = SecurityGroupDefaultStatefulness;
 
 #[rustfmt::skip]
 static RULE_FIELDS: LazyLock<Fields<Rule>> = LazyLock::new(|| standard::with(Has::DESCRIPTION, [
-    Field::<Rule>::new("remote_group_id", Shape::LooseId.or_null(), "A group's id, or `PARENT` for the new group itself.",
+    Field::<Rule>::new("remote_group_id", Shape::LooseId.or_unset(), "A group's id, or `PARENT` for the new group itself.",
         |rule, _| if rule.names_parent { PARENT.into() } else { rule.traffic.remote_group.into() })
         .creatable(),
     Field::<Rule>::new("used_in_default_sg", Shape::Bool, "Each project's default group gets it.",

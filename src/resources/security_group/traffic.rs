@@ -27,7 +27,7 @@ pub fn fields<R: Resource + AsRef<Traffic>>() -> [Field<R>; 7] {
         Field::<R>::new("port_range_max", Shape::INTEGER.or_null(), "The last destination port, or the ICMP code.",
             |rule, _| rule.as_ref().port_max.into())
             .creatable(),
-        Field::<R>::new("remote_ip_prefix", Shape::TEXT.or_null(), "Only to or from this prefix.",
+        Field::<R>::new("remote_ip_prefix", Shape::TEXT.or_unset(), "Only to or from this prefix.",
             |rule, _| rule.as_ref().remote_prefix.map(|prefix| prefix.to_string()).into())
             .creatable(),
         Field::<R>::new("remote_address_group_id", Shape::LooseId.or_null(), "Only to or from this address group.",

@@ -10,7 +10,9 @@ use crate::resources::common::{Error, Result};
 pub fn assign(model: &Model, config: &Config, segment: Segment) -> Result<Segment> {
     check_physical_network(&segment, config)?;
     match (segment.network_type, segment.segmentation_id) {
-        (NetworkType::Flat, _) | (_, Some(_)) => reserve(model, config, segment),
+        (NetworkType::Flat | NetworkType::Local, _) | (_, Some(_)) => {
+            reserve(model, config, segment)
+        }
         _ => allocate(model, &config.networks, segment),
     }
 }
@@ -24,7 +26,9 @@ fn check_physical_network(segment: &Segment, config: &Config) -> Result<()> {
     let allows_vlan =
         |name| is_ovirt || vlan_ranges.iter().any(|range| range.physical_network == name);
     let problem = match (segment.network_type, segment.physical_network.as_deref()) {
-        (NetworkType::Geneve, Some(_)) => "physical_network specified for geneve network".into(),
+        (kind @ (NetworkType::Geneve | NetworkType::Local), Some(_)) => {
+            format!("physical_network specified for {} network", kind.word())
+        }
         (_, Some(name)) if !is_ovirt && name.chars().count() > 64 => {
             "physical_network is longer than 64 characters".into()
         }
@@ -55,9 +59,13 @@ pub fn reserve(model: &Model, config: &Config, segment: Segment) -> Result<Segme
         ))),
     };
     let (conflict, what) = match segment.network_type {
-        NetworkType::Flat if segment.segmentation_id.is_some() => {
-            return Err(Error::invalid("segmentation_id prohibited for flat provider network"));
+        kind @ (NetworkType::Flat | NetworkType::Local) if segment.segmentation_id.is_some() => {
+            let kind = kind.word();
+            return Err(Error::invalid(format!(
+                "segmentation_id prohibited for {kind} provider network"
+            )));
         }
+        NetworkType::Local => return Ok(segment),
         NetworkType::Flat => ("FlatNetworkInUse", format!("Physical network {physical_network}")),
         NetworkType::Vlan => (
             "VlanIdInUse",

@@ -23,9 +23,9 @@ static FIELDS: LazyLock<Fields<Segment>> = LazyLock::new(|| standard::with(Has::
         |segment, _| segment.network_id.into())
         .required().refers_to::<Network>().indexed(Facet::Network)
         .store(|segment, network| segment.network_id = network),
-    F::new("network_type", Shape::Text { max: 32 }, "`geneve`, `flat` or `vlan`.",
+    F::new("network_type", Shape::Text { max: 32 }, "`geneve`, `flat`, `vlan` or `local`.",
         |segment, _| segment.network_type.into())
-        .required(),
+        .required().one_of(NetworkType::WORDS),
     F::new("physical_network", Shape::Text { max: 64 }.or_null(), "A name in the hosts' `ovn-bridge-mappings`.",
         |segment, _| segment.physical_network.as_ref().into())
         .creatable()
@@ -47,7 +47,7 @@ impl Resource for Segment {
         self.standard.project.clone_from(&network.standard.project);
         self.network_type =
             network_type(&input.get::<String>("network_type")?.unwrap_or_default())?;
-        self.segmentation_id = input.given("segmentation_id")?.map(segmentation_id);
+        self.segmentation_id = segmentation_id(input.given("segmentation_id")?, self.network_type);
         add(fork, &call.config, self)?;
         provider::mtu(&network, fork, &call.config)?;
         fork.touch(network.id);
@@ -69,9 +69,11 @@ pub fn network_type(word: &str) -> Result<NetworkType> {
     word.parse().map_err(|problem| Error::invalid(format!("network_type {problem}")))
 }
 
-/// A negative one is out of every range, as 0 is.
-pub fn segmentation_id(number: i64) -> u32 {
-    number.try_into().unwrap_or(0)
+/// The id that a request asks for. As in Neutron, 0 asks for none unless the type is VLAN, where it
+/// is out of range, as a negative one always is.
+pub fn segmentation_id(given: Option<i64>, network_type: NetworkType) -> Option<u32> {
+    let given = given.filter(|id| *id != 0 || network_type == NetworkType::Vlan);
+    given.map(|id| id.try_into().unwrap_or(0))
 }
 
 /// Puts a segment after its network's others.

@@ -32,21 +32,21 @@ pub static FIELDS: LazyLock<Fields<Subnet>> = LazyLock::new(|| standard::fields(
         |subnet, _| subnet.gateway_ip.into())
         .writable()
         .store(|subnet, gateway| subnet.gateway_ip = gateway),
-    F::new("allocation_pools", pool().list(), "What ports are given: by default all but the gateway.",
+    F::new("allocation_pools", pool().list().or_unset(), "What ports are given: by default all but the gateway.",
         |subnet, _| Cell::nested(&subnet.allocation_pools))
         .writable()
-        .store(|subnet, pools| subnet.allocation_pools = pools),
+        .store(|subnet, pools: Option<_>| subnet.allocation_pools = pools.unwrap_or_default()),
     F::new("enable_dhcp", Shape::Bool, "Whether OVN answers DHCP.",
         |subnet, _| subnet.enable_dhcp.into())
         .writable().default(true)
         .store(|subnet, enabled| subnet.enable_dhcp = enabled),
-    F::new("dns_nameservers", Shape::Ip.set().or_null(), "Given to guests, in this order.",
+    F::new("dns_nameservers", Shape::Ip.set().or_unset(), "Given to guests, in this order.",
         |subnet, _| Cell::nested(&subnet.dns_nameservers))
-        .writable()
+        .writable().keeping_spelling()
         .store(|subnet, servers: Option<_>| subnet.dns_nameservers = servers.unwrap_or_default()),
     F::new("host_routes", standard::route().set().or_null(), "Given to IPv4 guests as classless static routes.",
         |subnet, view| Cell::nested(if view.call.is_ovirt() { &[] } else { subnet.host_routes.as_slice() }))
-        .writable()
+        .writable().keeping_spelling()
         .store(|subnet, routes: Option<_>| subnet.host_routes = routes.unwrap_or_default()),
     F::new("nucleon:host_routes", standard::route().list(), "In oVirt, `host_routes`: the engine cannot parse any there.",
         |subnet, view| if view.call.is_ovirt() { Cell::nested(&subnet.host_routes) } else { Cell::Absent }),
@@ -61,15 +61,16 @@ pub static FIELDS: LazyLock<Fields<Subnet>> = LazyLock::new(|| standard::fields(
     F::new("subnetpool_id", Shape::Id.or_null(), "The pool that its prefix comes from.",
         |subnet, _| subnet.pool.into())
         .creatable().refers_to::<SubnetPool>().indexed(Facet::SubnetPool)
+        .refusing("prefix_delegation", "IPv6 prefix delegation is not supported; give a cidr or a subnet pool")
         .store(|subnet, pool| subnet.pool = pool),
     F::new("segment_id", Shape::Id.or_null(), "On a routed network, the segment on which its addresses work.",
         |subnet, _| subnet.segment.into())
         .writable().default(Value::Null).refers_to::<Segment>().indexed(Facet::Segment)
         .store(|subnet, segment| subnet.segment = segment),
-    F::new("service_types", Shape::TEXT.set(), "It serves only ports with one of these owners. None means any.",
+    F::new("service_types", Shape::TEXT.set().or_unset(), "It serves only ports with one of these owners. None means any.",
         |subnet, _| Cell::nested(&subnet.service_types))
         .writable()
-        .store(|subnet, owners| subnet.service_types = owners),
+        .store(|subnet, owners: Option<_>| subnet.service_types = owners.unwrap_or_default()),
     F::new("dns_publish_fixed_ip", Shape::Bool, "Stored and shown. No external DNS is updated.",
         |subnet, _| subnet.dns_publish_fixed_ip.into())
         .writable()

@@ -11,11 +11,11 @@ use crate::resources::common::{
 use crate::types::ip;
 
 fn prefixes() -> Shape {
-    Shape::Prefix.list().under("prefixes")
+    Shape::Prefix.list().openly_under("prefixes")
 }
 
 fn network() -> Shape {
-    Shape::Record(vec![Member::optional("network_id", Shape::LooseId)])
+    Shape::OpenRecord(vec![Member::optional("network_id", Shape::LooseId)])
 }
 
 pub fn operations() -> Vec<Operation> {

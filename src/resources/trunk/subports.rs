@@ -31,13 +31,13 @@ pub fn shape() -> Shape {
             .doc("`vlan`, or `inherit` to take the tag of the port's VLAN network."),
         Member::optional("segmentation_id", Shape::INTEGER.or_null()).doc("The tag."),
     ];
-    Shape::Record(members).named("Subport").list()
+    Shape::OpenRecord(members).named("Subport").list().up_to(*VLAN_IDS.end() as usize)
 }
 
 pub fn operations() -> Vec<Operation> {
     let change = |verb, summary, handler: Writer| {
         Operation::write(Method::Put, &format!("/trunks/{{id}}/{verb}_subports"), summary, handler)
-            .takes(shape().under("sub_ports"))
+            .takes(shape().openly_under("sub_ports"))
             .gives(200, Trunk::fields().shape(Action::Read))
     };
     vec![
@@ -80,7 +80,7 @@ fn remove(fork: &mut Fork, call: &Call) -> Result<Reply> {
 
 fn read(view: View<'_>) -> Result<(Trunk, Vec<Wanted>)> {
     let trunk = view.target::<Trunk>(Action::Update)?;
-    let input = Input::read(&shape().under("sub_ports"), None, &view.call.body);
+    let input = Input::read(&shape().openly_under("sub_ports"), None, &view.call.body);
     let wanted = input.map_err(|error| Error::unfit("InvalidInput", error.message))?;
     check_enabled(trunk)?;
     Ok((trunk.clone(), wanted.get("sub_ports")?.unwrap_or_default()))

@@ -1,6 +1,7 @@
 //! The writer's promise, as a property: after every request OVN holds what a full render would
 //! give it. It runs the real store and worker against a real `ovsdb-server`.
 
+mod audience;
 mod extensions;
 mod script;
 mod watch;
@@ -13,6 +14,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use proptest::prelude::*;
+use proptest::strategy::ValueTree;
 use proptest::test_runner::{RngSeed, TestRunner};
 use tempfile::TempDir;
 use uuid::Uuid;
@@ -33,7 +35,7 @@ struct Ovn {
 }
 
 impl Ovn {
-    async fn start(dir: &Path, name: &str) -> Self {
+    async fn start(dir: &Path, name: &str, options: &str) -> Self {
         let (file, socket) = (dir.join(name), dir.join(name).with_extension("sock"));
         let create = Command::new("ovsdb-tool")
             .arg("create")
@@ -54,7 +56,7 @@ impl Ovn {
             .stderr(Stdio::null());
         let config = Config::from_text(format!(
             "[database]\nconnection = sqlite:///{0}/store\n\
-             [ovn]\novn_nb_connection = unix:{1}\novn_sb_connection = unix:{0}/none\n{2}",
+             [ovn]\novn_nb_connection = unix:{1}\novn_sb_connection = unix:{0}/none\n{2}{options}",
             dir.display(),
             socket.display(),
             script::OPTIONS,
@@ -113,9 +115,9 @@ async fn await_applied(worker: &Worker, store: &Store) {
 }
 
 /// Each group of steps is one commit, as when requests arrive together.
-async fn check(groups: Vec<Vec<Step>>, written: &RefCell<BTreeSet<&'static str>>) {
+async fn check(groups: Vec<Vec<Step>>, options: &str, written: &RefCell<BTreeSet<&'static str>>) {
     let dir = TempDir::new().unwrap();
-    let stepwise = Ovn::start(dir.path(), "stepwise").await;
+    let stepwise = Ovn::start(dir.path(), "stepwise", options).await;
     let config = &stepwise.config;
     let store = Store::open(&config.database).await.unwrap();
     let worker = Worker::start(store.clone(), config.clone()).await.unwrap();
@@ -159,7 +161,7 @@ async fn check(groups: Vec<Vec<Step>>, written: &RefCell<BTreeSet<&'static str>>
         .unwrap();
     await_applied(&worker, &store).await;
     drop(worker);
-    let at_once = Ovn::start(dir.path(), "at-once").await;
+    let at_once = Ovn::start(dir.path(), "at-once", options).await;
     await_applied(&Worker::start(store.clone(), at_once.config.clone()).await.unwrap(), &store)
         .await;
     let (stepwise, at_once) = (stepwise.rows().await, at_once.rows().await);
@@ -167,23 +169,46 @@ async fn check(groups: Vec<Vec<Step>>, written: &RefCell<BTreeSet<&'static str>>
     stepwise.values().zip(at_once.values()).for_each(|(ours, theirs)| assert_eq!(ours, theirs));
 }
 
-#[test]
-fn small_steps_end_where_one_full_render_does() {
-    let mut runner = TestRunner::new(ProptestConfig {
-        cases: std::env::var("NUCLEON_CASES").map_or(6, |cases| cases.parse().unwrap()),
+/// Runs `usual_cases` from seed 1, unless `NUCLEON_CASES` and `NUCLEON_SEED` say otherwise.
+fn runner(usual_cases: u32) -> TestRunner {
+    let setting = |name, usual| std::env::var(name).map_or(usual, |text| text.parse().unwrap());
+    TestRunner::new(ProptestConfig {
+        cases: setting("NUCLEON_CASES", usual_cases),
         max_shrink_iters: 0,
-        rng_seed: RngSeed::Fixed(1),
+        rng_seed: RngSeed::Fixed(setting("NUCLEON_SEED", 1).into()),
         failure_persistence: None,
         ..Default::default()
-    });
+    })
+}
+
+/// One long script for each of a runner's cases.
+fn scripts(usual_cases: u32) -> impl Iterator<Item = Vec<Step>> {
+    let (mut runner, steps) = (runner(usual_cases), prop::collection::vec(Step::any(), 700));
+    (0..runner.config().cases).map(move |_| steps.new_tree(&mut runner).unwrap().current())
+}
+
+/// Returns the tables that were written.
+fn check_scripts(usual_cases: u32, options: &str) -> BTreeSet<&'static str> {
     let scripts = prop::collection::vec(prop::collection::vec(Step::any(), 1..7), 200..300);
     let written = RefCell::default();
-    let outcome = runner.run(&scripts, |groups| {
-        tokio::runtime::Runtime::new().unwrap().block_on(check(groups, &written));
+    let outcome = runner(usual_cases).run(&scripts, |groups| {
+        tokio::runtime::Runtime::new().unwrap().block_on(check(groups, options, &written));
         Ok(())
     });
     outcome.map_err(drop).unwrap();
+    written.into_inner()
+}
+
+#[test]
+fn small_steps_end_where_one_full_render_does() {
+    let written = check_scripts(6, "");
     for table in Table::ALL.iter().map(|table| table.name()) {
-        assert!(written.borrow().contains(table), "no request has put a row in {table}");
+        assert!(written.contains(table), "no request has put a row in {table}");
     }
+}
+
+#[test]
+fn small_steps_end_where_one_full_render_does_in_ovirt() {
+    let written = check_scripts(3, "[DEFAULT]\nauth_strategy = ovirt\n");
+    assert!(written.contains(Table::RouterPort.name()), "only {written:?} were written");
 }

@@ -4,11 +4,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use proptest::prelude::*;
-use proptest::strategy::ValueTree;
-use proptest::test_runner::TestRunner;
-
-use super::script::{OPTIONS, Step};
+use super::script::OPTIONS;
 use crate::config::Config;
 use crate::model::{Fork, Model, Role};
 use crate::policy::Caller;
@@ -34,11 +30,10 @@ fn nothing_changes_unwatched() {
             revision: None,
         }
     });
-    let (mut runner, mut indirect) = (TestRunner::deterministic(), BTreeSet::new());
-    for _ in 0..std::env::var("NUCLEON_CASES").map_or(3, |cases| cases.parse().unwrap()) {
+    let mut indirect = BTreeSet::new();
+    for script in super::scripts(3) {
         let mut before = Model::default();
-        for step in prop::collection::vec(Step::any(), 700).new_tree(&mut runner).unwrap().current()
-        {
+        for step in script {
             let mut fork = Fork::new(&before, Time::default(), [0; 32]);
             let request = step.run(&mut fork, &config);
             let (after, changes) = fork.finish();

@@ -63,6 +63,17 @@ def run_area(area: str, options: argparse.Namespace, findings: Findings) -> None
                 run(step)
 
 
+def misnamed_extensions(options: argparse.Namespace) -> list[str]:
+    """The aliases under which the two servers list different names. Some clients go by the name."""
+    with new_callers(options.keystone) as callers:
+        twins = Twins(f"{options.neutron}/v2.0", f"{options.nucleon}/v2.0", callers)
+        neutron, nucleon = (
+            {each["alias"]: each["name"] for each in side.clients["admin"].must("GET", "extensions").content}
+            for side in twins.sides
+        )
+    return [alias for alias, name in nucleon.items() if neutron.get(alias, name) != name]
+
+
 def main() -> int:
     options = parse_options()
     findings = Findings()
@@ -74,7 +85,10 @@ def main() -> int:
     undocumented = deliberate.undocumented()
     for phrase in undocumented:
         print(f'The table of differences in docs/openstack.md does not say "{phrase}"')
-    return 1 if findings.unexplained or findings.astray or undocumented else 0
+    misnamed = misnamed_extensions(options)
+    for alias in misnamed:
+        print(f"The extension {alias} does not have Neutron's name")
+    return 1 if findings.unexplained or findings.astray or undocumented or misnamed else 0
 
 
 if __name__ == "__main__":

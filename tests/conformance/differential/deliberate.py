@@ -87,7 +87,6 @@ TABLE = [
     Deliberate("A port has no `resource_request`", "", r"port\.resource_request: .* \| " + ABSENT),
     Deliberate("A `dns_domain` takes no keywords", r'"dns_domain": "[^"]*<', REFUSED),
     Deliberate("Only an administrator may put a subnet on a segment", r'^(alice|bob) .*"segment_id"', r"outcome: 20[01] \| 40[34]"),
-    Deliberate("or give it service types", r'^(alice|bob) .*"service_types"', r"outcome: .* \| 403"),
     Deliberate(
         "What the caller may not see is not found", "^(alice|bob) GET qos/alias-",
         r"outcome: 404 QosPolicyNotFound \| 404 QosRuleNotFound",

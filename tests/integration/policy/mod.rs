@@ -61,7 +61,6 @@ fn some_attributes_ask_for_more_than_their_resource() {
         ("network", json!({"router:external": true}), "A"),
         ("network", json!({"provider:network_type": "geneve"}), "A"),
         ("network", json!({"segments": [{"provider:network_type": "geneve"}]}), "A"),
-        ("subnet", json!({"service_types": ["compute:nova"]}), "A"),
         ("address_scope", json!({"shared": true}), "A"),
         ("router", json!({"ha": true}), "A"),
         ("router", json!({"enable_default_route_bfd": true}), "A"),

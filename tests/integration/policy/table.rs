@@ -62,6 +62,7 @@ const OTHERS: &[(&str, &str)] = &[
     ("PUT /v2.0/agents/{id}", "A"),
     ("DELETE /v2.0/agents/{id}", "A"),
     ("GET /v2.0/quotas", "A"),
+    ("GET /v2.0/quotas/project", EVERYONE),
     ("GET /v2.0/quotas/tenant", EVERYONE),
     ("GET /v2.0/quotas/{project}", "AGMRN"),
     ("GET /v2.0/quotas/{project}/default", "AGMRN"),

@@ -9,7 +9,7 @@ use reqwest::blocking::Response;
 use reqwest::header::HeaderMap;
 use serde_json::{Value, json};
 
-use super::{PATIENCE, addresses, eventually, id, items, merge};
+use super::{PATIENCE, addresses, assert_has, each, eventually, id, items, merge, source};
 
 #[derive(Clone)]
 pub struct Client {
@@ -331,12 +331,34 @@ impl Client {
         network
     }
 
+    pub fn try_log_in(&self, name: &str, password: &str, project: &str) -> Reply {
+        let user = json!({"name": name, "password": password, "domain": {"name": "Default"}});
+        let identity = json!({"methods": ["password"], "password": {"user": user}});
+        self.post(
+            "/v3/auth/tokens",
+            json!({"auth": {"identity": identity, "scope": {"project": {"name": project}}}}),
+        )
+    }
+
     /// The answer to a question of reachability.
     #[track_caller]
     pub fn reach(&self, source: &Value, question: Value) -> Value {
         let question = merge(json!({"source_port_id": id(source)}), question);
         self.post("reachability", json!({"reachability": question})).expect(200)["reachability"]
             .take()
+    }
+
+    /// Asserts that each kind's list has what an older version listed, as a file of the project says.
+    #[track_caller]
+    pub fn assert_answers(&self, file: &str) {
+        let answers: Value = serde_json::from_slice(&std::fs::read(source(file)).unwrap()).unwrap();
+        for (kind, before) in answers.as_object().unwrap() {
+            let after = self.list(kind, "");
+            assert_eq!(each(&after, "id"), each(before, "id"), "{kind}");
+            for (after, before) in items(&after).iter().zip(items(before)) {
+                assert_has(after, before.clone());
+            }
+        }
     }
 
     #[track_caller]

@@ -93,6 +93,14 @@ impl Cloud {
         cloud
     }
 
+    /// Like [`Self::stopped`], for a test about PostgreSQL itself.
+    pub fn stopped_on_postgres() -> Self {
+        let (mut cloud, postgres) = (Self::stopped(""), Postgres::start());
+        cloud.configure(&format!("[database]\nconnection = {}", Postgres::url(&postgres.path(""))));
+        cloud.postgres = Some(postgres);
+        cloud
+    }
+
     /// Like [`Self::stopped`], for a test about SQLite itself, whichever database the others have.
     pub fn stopped_on_sqlite() -> Self {
         let mut cloud = Self::stopped("[database]\nconnection = sqlite:///nucleon.db");
@@ -132,6 +140,15 @@ impl Cloud {
         // The log may be JSON.
         self.client.url = server.await_log("listening on ").split('"').next().unwrap().into();
         self.server = Some(server);
+    }
+
+    /// What a server that cannot start says.
+    #[track_caller]
+    pub fn refusal_to_start(&self) -> String {
+        let mut server = Process::start(&mut self.command("serve"), &self.path("refused.log"));
+        super::eventually("the server gives up", || server.has_ended());
+        assert_eq!(server.end(Signal::TERM).code(), Some(1));
+        server.log()
     }
 
     pub fn server(&mut self) -> &mut Process {
@@ -204,6 +221,12 @@ impl Cloud {
         )
     }
 
+    /// Changes records behind the back of a stopped server, and has the next one accept them.
+    #[track_caller]
+    pub fn edit_store(&self, statement: &str) {
+        self.sql(&format!("{statement}; UPDATE head SET digest = NULL"));
+    }
+
     pub fn await_empty_outbox(&self) {
         super::eventually("the outbox is empty", || self.sql("SELECT count(*) FROM outbox") == "0");
     }
@@ -265,15 +288,6 @@ impl Cloud {
         let child = command.spawn().unwrap();
         _ = child.stdin.as_ref().unwrap().write_all(input.as_bytes());
         child.wait_with_output().unwrap()
-    }
-
-    pub fn try_log_in(&self, name: &str, password: &str, project: &str) -> super::client::Reply {
-        let user = json!({"name": name, "password": password, "domain": {"name": "Default"}});
-        let identity = json!({"methods": ["password"], "password": {"user": user}});
-        self.post(
-            "/v3/auth/tokens",
-            json!({"auth": {"identity": identity, "scope": {"project": {"name": project}}}}),
-        )
     }
 
     /// Adds a built-in user, and returns their client and their project's id.

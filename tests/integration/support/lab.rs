@@ -24,17 +24,7 @@ pub struct Hosts(pub TempDir);
 impl Lab {
     /// Whether we may make network namespaces. If not, it says that the test is skipped.
     pub fn is_possible() -> bool {
-        let is_root = rustix::process::geteuid().is_root();
-        if !is_root {
-            // Past the test harness, which hides what a passing test prints.
-            let test = std::thread::current();
-            _ = writeln!(
-                stderr(),
-                "SKIPPED {}: network namespaces need root",
-                test.name().unwrap()
-            );
-        }
-        is_root
+        may_run(rustix::process::geteuid().is_root(), std::env::var_os("NUCLEON_NO_SKIP").is_none())
     }
 
     /// Each host is `NAME` or `NAME --gateway`.
@@ -171,6 +161,22 @@ impl Lab {
     pub fn await_ping(&self, guest: &str, target: &str) {
         eventually(&format!("{guest} reaches {target}"), || self.pings(guest, target));
     }
+}
+
+fn may_run(is_root: bool, may_skip: bool) -> bool {
+    if !is_root {
+        assert!(may_skip, "network namespaces need root, and NUCLEON_NO_SKIP is set");
+        // Past the test harness, which hides what a passing test prints.
+        let test = std::thread::current();
+        _ = writeln!(stderr(), "SKIPPED {}: network namespaces need root", test.name().unwrap());
+    }
+    is_root
+}
+
+#[test]
+#[should_panic = "NUCLEON_NO_SKIP"]
+fn a_test_that_may_not_be_skipped_fails_without_root() {
+    may_run(false, false);
 }
 
 impl Hosts {

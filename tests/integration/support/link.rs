@@ -17,8 +17,8 @@ enum Mode {
     Cut,
     /// Everything waits, even a close, and arrives when the link is mended.
     Stalled,
-    /// Like `Stalled`, from the next write to OVN on.
-    Delaying,
+    /// Like `Stalled`, from the next message of the server's that has this text.
+    StallingAt(&'static str),
     /// Each transaction runs twice, and only the second is answered, as a raft election can have it.
     Repeating,
     Dropped,
@@ -86,8 +86,13 @@ impl Link {
         self.set(Mode::Stalled);
     }
 
+    /// Stalls at the next write to OVN.
     pub fn delay(&self) {
-        self.set(Mode::Delaying);
+        self.stall_at("nucleon:stamp");
+    }
+
+    pub fn stall_at(&self, text: &'static str) {
+        self.set(Mode::StallingAt(text));
     }
 
     pub fn repeat(&self) {
@@ -169,9 +174,9 @@ impl Shared {
                     Some(index) => state.sent[index].extend(&bytes),
                     None => state.heard.extend(&bytes),
                 }
-                if state.mode == Mode::Delaying
+                if let Mode::StallingAt(text) = state.mode
                     && index.is_some()
-                    && String::from_utf8_lossy(&bytes).contains("nucleon:stamp")
+                    && String::from_utf8_lossy(&bytes).contains(text)
                 {
                     state.mode = Mode::Stalled;
                 }

@@ -6,7 +6,7 @@ use axum::Router;
 use axum::extract::State;
 use axum::http::{HeaderMap, StatusCode};
 use axum::routing::post;
-use serde_json::Value;
+use serde_json::{Value, json};
 use tokio::runtime::Runtime;
 
 use super::{eventually, id, text};
@@ -15,6 +15,8 @@ type Judge = Box<dyn Fn(&[Value], &HeaderMap) -> u16 + Send>;
 
 struct Inbox {
     judge: Judge,
+    /// Set while a proxy answers in Nova's place.
+    page: Option<&'static str>,
     accepted: Vec<Value>,
     refusals: usize,
 }
@@ -39,6 +41,7 @@ impl Nova {
     pub fn start() -> Self {
         let inbox = Arc::new(Mutex::new(Inbox {
             judge: Box::new(|_, _| 200),
+            page: None,
             accepted: Vec::new(),
             refusals: 0,
         }));
@@ -49,7 +52,15 @@ impl Nova {
 
     /// From now on, `judge` gives the status for each batch.
     pub fn answer(&self, judge: impl Fn(&[Value], &HeaderMap) -> u16 + Send + 'static) {
-        self.inbox.lock().unwrap().judge = Box::new(judge);
+        let mut inbox = self.inbox.lock().unwrap();
+        (inbox.judge, inbox.page) = (Box::new(judge), None);
+    }
+
+    /// From now on, something in front of Nova answers every request with this status and page.
+    pub fn intercept(&self, status: u16, page: &'static str) {
+        let mut inbox = self.inbox.lock().unwrap();
+        inbox.judge = Box::new(move |_, _| status);
+        inbox.page = Some(page);
     }
 
     pub fn refusals(&self) -> usize {
@@ -84,14 +95,24 @@ async fn receive(
     State(inbox): State<Arc<Mutex<Inbox>>>,
     headers: HeaderMap,
     body: String,
-) -> StatusCode {
+) -> (StatusCode, String) {
     let body: Value = serde_json::from_str(&body).unwrap();
     let (events, mut inbox) = (body["events"].as_array().unwrap(), inbox.lock().unwrap());
     let status = StatusCode::from_u16((inbox.judge)(events, &headers)).unwrap();
-    if status.is_success() {
+    if status.is_success() && inbox.page.is_none() {
         inbox.accepted.extend(events.iter().cloned());
-    } else {
-        inbox.refusals += 1;
+        return (status, body.to_string());
     }
-    status
+    inbox.refusals += 1;
+    (status, inbox.page.map_or_else(|| fault(status.as_u16()).to_string(), Into::into))
+}
+
+/// The body of one of Nova's errors.
+pub fn fault(status: u16) -> Value {
+    let name = match status {
+        400 => "badRequest",
+        404 => "itemNotFound",
+        _ => "computeFault",
+    };
+    json!({name: {"code": status, "message": "It went wrong."}})
 }

@@ -19,9 +19,22 @@ impl Postgres {
     pub const SOCKET: &str = ".s.PGSQL.5432";
 
     pub fn start() -> Self {
+        Self::start_from(Self::initialise)
+    }
+
+    /// A standby that has this server's present state, and hears of no later commit.
+    pub fn standby(&self) -> Self {
+        Self::start_from(|standby| {
+            let options = "-D data -U nucleon --checkpoint=fast --no-sync -h";
+            output(standby.command("pg_basebackup").args(options.split(' ')).arg(self.dir.path()));
+            fs::write(standby.path("data/standby.signal"), "").unwrap();
+        })
+    }
+
+    fn start_from(make_data: impl FnOnce(&Self)) -> Self {
         let postgres = Self { process: Mutex::default(), dir: TempDir::new().unwrap() };
         postgres.own(postgres.dir.path());
-        postgres.initialise();
+        make_data(&postgres);
         // The machine is not what fails in these tests, so nothing need reach its disk.
         postgres.configure(&format!(
             "listen_addresses = ''\nfsync = off\nunix_socket_directories = '{}'",
@@ -70,7 +83,7 @@ impl Postgres {
     pub fn revive(&self) {
         let mut process =
             Process::start(self.command("postgres").args(["-D", "data"]), &self.path("log"));
-        process.await_log("ready to accept connections");
+        process.await_log("ready to accept");
         *self.process.lock().unwrap() = Some(process);
     }
 

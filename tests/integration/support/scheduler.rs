@@ -9,7 +9,7 @@ use axum::http::{Method, StatusCode, Uri};
 use serde_json::{Value, json};
 use tokio::runtime::Runtime;
 
-use super::nova::serve;
+use super::nova::{fault, serve};
 use super::{items, text};
 
 #[derive(Default)]
@@ -86,6 +86,11 @@ impl Books {
                 self.aggregates.insert(id.to_string(), aggregate.clone());
                 return (200, json!({"aggregate": aggregate}));
             }
+            ("POST", ["os-aggregates", id, "action"]) if body["set_metadata"].is_object() => {
+                self.aggregates.get_mut(*id).unwrap()["metadata"] =
+                    body["set_metadata"]["metadata"].clone();
+                200
+            }
             ("POST", ["os-aggregates", id, "action"]) => {
                 let hosts = self.aggregates.get_mut(*id).unwrap()["hosts"].as_array_mut().unwrap();
                 hosts.retain(|host| *host != body["remove_host"]["host"]);
@@ -126,6 +131,11 @@ impl Books {
             }
             _ => 404,
         };
-        (status, json!({}))
+        let reply = match (status, path) {
+            (..400, _) => json!({}),
+            (_, ["resource_providers", ..]) => json!({"errors": [{"status": status}]}),
+            _ => fault(status),
+        };
+        (status, reply)
     }
 }
