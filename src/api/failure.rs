@@ -70,8 +70,9 @@ impl From<store::Error> for Failure {
             store::Error::Abandoned => Self::internal(),
             error @ (store::Error::Halted(_)
             | store::Error::Damaged(_)
-            | store::Error::Unknown
-            | store::Error::Overdue) => {
+            | store::Error::UnknownKind(_)
+            | store::Error::CommitInDoubt
+            | store::Error::IdleTimeout) => {
                 Self::unavailable(format!("The request cannot be served: {error}."))
             }
             // The committer has logged the cause.

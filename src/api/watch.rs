@@ -20,7 +20,7 @@ use crate::policy::Caller;
 use crate::resources::Call;
 use crate::resources::changes::watch::Interest;
 use crate::resources::changes::with_neighbours;
-use crate::store::{Feed, Position, Step};
+use crate::store::{ChangeStream, Position, Step};
 
 pub const CONTENT_TYPE: &str = "text/event-stream";
 /// How often its token is checked again, and a quiet stream gets a bookmark.
@@ -34,7 +34,7 @@ struct Watcher {
     parts: Parts,
     caller: Arc<Caller>,
     interest: Interest,
-    feed: Feed,
+    feed: ChangeStream,
     start: Position,
     /// The last id that it was sent.
     told: Position,
@@ -50,14 +50,14 @@ pub async fn serve(app: Arc<App>, parts: Parts, call: &Call) -> Answer {
         Failure::malformed("The position must be a list's X-Nucleon-Position, or an event's id")
     })?;
     let places = app.load.watch(&call.caller)?;
-    let feed = app.store.feed(given).await?.ok_or_else(|| {
+    let feed = app.store.change_stream(given).await?.ok_or_else(|| {
         Failure::new(
             410,
             "PositionGone",
             "The changes since that position are no longer known: list again.",
         )
     })?;
-    let start = given.unwrap_or(feed.horizon());
+    let start = given.unwrap_or(feed.last_read());
     let (out, mut chunks) = mpsc::channel(2);
     // Something must come at once, or a proxy may hold back the headers.
     _ = out.try_send(if given.is_some() { ":\n\n".into() } else { bookmark(start) });
@@ -145,7 +145,7 @@ impl Watcher {
             self.review().await?;
         }
         tokio::select! {
-            () = self.feed.overrun() => None,
+            () = self.feed.lagged() => None,
             sent = self.out.send_timeout(chunk, PATIENCE) => sent.ok(),
         }
     }

@@ -129,6 +129,6 @@ pub fn origin(parts: &Parts, call: &Call, memo: Option<Uuid>) -> Option<Origin> 
         project: call.caller.project.clone(),
         call: format!("{} {:.512}", parts.method, parts.uri.path()),
         attributes: names.take(64).map(|name| format!("{name:.64}")).join(","),
-        memo,
+        reply_id: memo,
     })
 }

@@ -11,7 +11,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use super::{Result, Site};
 use crate::config::Config;
 use crate::model::Kind;
-use crate::store::{Backup, Reading};
+use crate::store::{Backup, ReadOnlyStore};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -26,7 +26,7 @@ pub struct Arguments {
 }
 
 pub async fn take(config: &Config, file: &Path) -> Result {
-    let store = Reading::open(&config.database).await?;
+    let store = ReadOnlyStore::open(&config.database).await?;
     let store = store.ok_or("the database holds no store; see [database] connection")?;
     if file == "-" {
         if stdout().is_terminal() {

@@ -3,7 +3,7 @@
 use super::Check;
 use crate::config::{AuthStrategy, Config, Database};
 use crate::model::Kind;
-use crate::store::{Backlog, Error, Reading, Snapshot};
+use crate::store::{Backlog, Error, ReadOnlyStore, Snapshot, connection_advice};
 
 pub struct Stored {
     pub snapshot: Snapshot,
@@ -12,8 +12,8 @@ pub struct Stored {
 
 pub async fn examine(config: &Config, mut check: Check<'_>) -> Option<Stored> {
     let read = async {
-        let Some(mut store) = Reading::open(&config.database).await? else { return Ok(None) };
-        store.check_file().await?;
+        let Some(mut store) = ReadOnlyStore::open(&config.database).await? else { return Ok(None) };
+        store.check_integrity().await?;
         Ok(Some(Stored { snapshot: store.snapshot().await?, backlog: store.backlog().await? }))
     };
     match read.await {
@@ -48,15 +48,12 @@ fn advice(error: &Error, database: &Database) -> &'static str {
         Error::Open(_, cause) => cause.downcast_ref().unwrap_or(error),
         _ => error,
     };
-    match (cause, database) {
-        (Error::Foreign(_), _) => "nucleon leaves that database untouched. Create an empty one.",
-        (Error::Newer(_), _) => "Upgrade nucleon, or restore a backup from before the upgrade.",
-        (Error::Damaged(_), _) => "No server will open it. Restore the latest backup.",
-        (_, Database::Sqlite(_)) => {
-            "See [database] connection. Its folder must exist, and this user must be able to write there."
+    match cause {
+        Error::Foreign(_) => "nucleon leaves that database untouched. Create an empty one.",
+        Error::Newer(_) | Error::UnknownKind(_) => {
+            "Upgrade nucleon, or restore a backup from before the upgrade."
         }
-        (_, Database::Postgresql(_)) => {
-            "See that PostgreSQL runs, and that [database] connection has its host, database, user and password."
-        }
+        Error::Damaged(_) => "No server will open it. Restore the latest backup.",
+        _ => connection_advice(database),
     }
 }

@@ -1,8 +1,8 @@
-//! The form of a backup: lines of JSON, the same for either database.
+//! The file format of a backup: lines of JSON, which are the same for every database.
 //!
-//! A header comes first, then each record, each event of the outbox and the log's commits, and last
-//! the SHA-256 of those lines. Documents are as the store had them, so an old backup needs only
-//! the migrations.
+//! A header comes first. Then come the records and idempotent replies, the events of the outbox and
+//! the commits of the change log, and last the SHA-256 of all those lines. Documents are kept as
+//! the store had them, so the store's migrations also upgrade an old backup.
 
 use std::io::{BufRead, Read, Write};
 
@@ -14,16 +14,16 @@ use uuid::Uuid;
 use super::Error;
 use crate::types::{Secret, Time};
 
-/// Far above the largest record.
+/// The limit on the length of a line is far above the size of the largest record.
 const MAX_LINE_BYTES: u64 = 256 << 20;
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Entry {
     NucleonBackup(Header),
-    Record(Row),
+    Record(Document),
     Event(Box<RawValue>),
-    /// The numbers and ids of the commits in the log, by which the restore guard knows its past.
+    /// The sequence number and id of each commit in the log. The restore guard needs them.
     Commits(Vec<(i64, Uuid)>),
     Sha256(String),
 }
@@ -39,9 +39,13 @@ pub struct Header {
     pub token_key: Secret,
 }
 
+/// One row of a table of documents.
 #[derive(Serialize, Deserialize)]
-pub struct Row {
+pub struct Document {
     pub table: String,
+    /// The name of the record's kind. Only the table `records` has that column.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub kind: Option<String>,
     pub id: Uuid,
     pub project: String,
     pub document: Box<RawValue>,
@@ -58,7 +62,7 @@ impl<W: Write> Writer<W> {
     }
 
     pub fn write(&mut self, entry: &Entry) -> Result<(), Error> {
-        // JSON has a line break only between its tokens.
+        // JSON can have a line break only between its tokens, where a space means the same.
         let line = serde_json::to_string(entry).map_err(unusable)?.replace(['\r', '\n'], " ");
         self.digest.update(line.as_bytes());
         Ok(writeln!(self.out, "{line}")?)
@@ -88,7 +92,7 @@ impl<R: BufRead> Reader<R> {
         }
     }
 
-    /// The next entry. There is none only after the last of a backup that is whole.
+    /// Reads the next entry. Returns `None` only at the end of a backup whose checksum is right.
     pub fn read(&mut self) -> Result<Option<Entry>, Error> {
         let line = self.line()?.ok_or_else(|| unusable("its end is missing"))?;
         let entry = serde_json::from_slice(&line)
@@ -106,7 +110,8 @@ impl<R: BufRead> Reader<R> {
         }
     }
 
-    /// The next that is not blank, without what an editor or a transfer may have added.
+    /// Reads the next line that is not blank. A byte order mark and surrounding white space, which
+    /// an editor or a transfer may have added, are left out.
     fn line(&mut self) -> Result<Option<Vec<u8>>, Error> {
         loop {
             let mut line = Vec::new();

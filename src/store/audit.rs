@@ -1,5 +1,5 @@
-//! The log's line for each write: who changed what. The committer writes it, so it is there even
-//! if the client has hung up.
+//! The audit line that the server logs for each write: who changed what. The committer logs the
+//! line, so it appears even if the client has hung up.
 
 use itertools::Itertools;
 use uuid::Uuid;
@@ -7,7 +7,7 @@ use uuid::Uuid;
 use crate::model::{Key, Model};
 use crate::types::RequestId;
 
-/// More would make a line longer than journald keeps whole.
+/// With more keys than this, a line would be longer than journald keeps whole.
 const KEYS_PER_LINE: usize = 500;
 
 /// The request behind a write.
@@ -15,12 +15,12 @@ pub struct Origin {
     pub request: RequestId,
     pub user: String,
     pub project: String,
-    /// Its method and path.
+    /// The request's method and path.
     pub call: String,
-    /// The names of the attributes that it gives. Their values stay out of the log.
+    /// The names of the attributes in the request. Their values stay out of the log.
     pub attributes: String,
-    /// Names the memo of its idempotency key, if it has one.
-    pub memo: Option<Uuid>,
+    /// The id under which the reply is stored, if the request has an idempotency key.
+    pub reply_id: Option<Uuid>,
 }
 
 pub(super) struct Audit {
@@ -39,7 +39,7 @@ impl Audit {
         Self { origin, changes: keys.iter().filter_map(change).sorted().collect() }
     }
 
-    pub fn log_doubt(&self) {
+    pub fn log_in_doubt(&self) {
         let Origin { request, user, project, call, .. } = &self.origin;
         tracing::warn!(id = %request, user, project, call, "may or may not have been committed");
     }

@@ -1,5 +1,6 @@
-//! The one task that changes the Model. It takes every waiting write, runs each on a fork of
-//! its own, and pays for one flush. It publishes the new Model before it answers anyone.
+//! The one task that changes the Model. The committer takes every waiting write, runs each on a
+//! fork of its own, and commits the group with one flush. It publishes the new Model before it
+//! answers any writer.
 
 use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -11,56 +12,58 @@ use tokio::time::{Instant, sleep};
 use uuid::Uuid;
 
 use super::audit::{Audit, Origin};
+use super::backend::{Connection, Mode};
 use super::follower::Commit;
-use super::line::Line;
-use super::memos::Memos;
+use super::idempotency::IdempotentReplies;
 use super::records::{self, Records};
-use super::transaction::{Logged, Mode, Transaction};
+use super::transaction::{ChangeSummary, Transaction};
 use super::{Epoch, Error, Head, Receipt, Snapshot, history, schema};
 use crate::model::{Changes, Fork, Key, Model};
 use crate::ovn::guard::Stamp;
 use crate::telemetry::Trouble;
 use crate::types::Time;
 
-/// Clients' writes that may wait. One more is refused.
-const QUEUE: usize = 1024;
-const MAX_GROUP: usize = 256;
-/// Once deciding a group has taken this long, the rest wait for the next: `head` is locked.
-const MAX_DECIDING: Duration = Duration::from_millis(200);
-/// How often an idle server looks for commits that it has not heard of.
-const POLL: Duration = Duration::from_secs(1);
+/// The number of clients' writes that may wait. Any further write is refused.
+const MAX_QUEUED: usize = 1024;
+const MAX_GROUP_SIZE: usize = 256;
+/// Once deciding a group has taken this long, the remaining writes wait for the next group,
+/// because `head` is locked meanwhile.
+const MAX_DECIDING_TIME: Duration = Duration::from_millis(200);
+/// The interval at which an idle server looks for commits whose announcement it has missed.
+const POLL_INTERVAL: Duration = Duration::from_secs(1);
 
 type Done = oneshot::Sender<Result<Receipt, Error>>;
-/// Says whether to keep the fork.
+/// A write, which returns whether its fork is to be kept.
 type Change = Box<dyn FnOnce(&mut Fork) -> bool + Send>;
 
 pub enum Author {
-    /// With no origin, it is a command of our own.
+    /// A write without an origin comes from one of nucleon's own commands.
     Client(Option<Origin>),
     Worker(Epoch),
 }
 
 struct Job {
-    /// With none, it only asks to catch up.
+    /// A job without a write only asks the committer to catch up.
     write: Option<(Author, Change)>,
     done: Done,
 }
 
 impl Job {
-    fn memo(&self) -> Option<Uuid> {
+    fn reply_id(&self) -> Option<Uuid> {
         if let Some((Author::Client(origin), _)) = &self.write {
-            origin.as_ref()?.memo
+            origin.as_ref()?.reply_id
         } else {
             None
         }
     }
 }
 
-/// The way to the committer. Our own few jobs must not starve behind clients' many.
+/// The committer's queues. The server's few internal jobs have their own, so that they do not
+/// starve behind clients' writes.
 #[derive(Clone)]
 pub struct Queues {
     clients: mpsc::Sender<Job>,
-    own: mpsc::Sender<Job>,
+    internal: mpsc::Sender<Job>,
     snapshots: watch::Receiver<Arc<Snapshot>>,
 }
 
@@ -73,9 +76,9 @@ impl Queues {
         self.send(None).await.map(drop)
     }
 
-    /// How many of clients' writes are waiting.
+    /// Returns the number of clients' writes that are waiting.
     pub fn depth(&self) -> usize {
-        QUEUE - self.clients.capacity()
+        MAX_QUEUED - self.clients.capacity()
     }
 
     pub fn snapshot(&self) -> Arc<Snapshot> {
@@ -88,18 +91,18 @@ impl Queues {
             Some((Author::Client(_), _)) => {
                 self.clients.try_send(Job { write, done }).map_err(|_| Error::Busy)?
             }
-            _ => self.own.send(Job { write, done }).await.map_err(|_| Error::Abandoned)?,
+            _ => self.internal.send(Job { write, done }).await.map_err(|_| Error::Abandoned)?,
         }
         receipt.await.unwrap_or(Err(Error::Abandoned))
     }
 }
 
 pub struct Committer {
-    pub line: Line,
+    pub connection: Connection,
     pub publisher: watch::Sender<Arc<Snapshot>>,
     pub commits: broadcast::Sender<Commit>,
-    /// Signals new events in the outbox.
-    pub raised: watch::Sender<()>,
+    /// This channel signals that the outbox may have new events.
+    pub outbox_signal: watch::Sender<()>,
 }
 
 /// The writes that share one transaction.
@@ -109,55 +112,58 @@ struct Group {
     changes: Changes,
     waiting: Vec<(Done, Vec<Key>)>,
     audits: Vec<Audit>,
-    memos: Memos,
+    replies: IdempotentReplies,
 }
 
 impl Committer {
-    /// `heard` gives the number of the last commit that any server has announced.
-    pub fn start(self, heard: watch::Receiver<i64>) -> Queues {
-        let ((clients, of_clients), (own, of_own)) =
-            (mpsc::channel(QUEUE), mpsc::channel(MAX_GROUP));
+    /// Starts the task. `announced` gives the last commit that any server has announced.
+    pub fn start(self, announced: watch::Receiver<i64>) -> Queues {
+        let (clients, client_jobs) = mpsc::channel(MAX_QUEUED);
+        let (internal, internal_jobs) = mpsc::channel(MAX_GROUP_SIZE);
         let snapshots = self.publisher.subscribe();
-        tokio::spawn(self.run(of_own, of_clients, heard));
-        Queues { clients, own, snapshots }
+        tokio::spawn(self.run(internal_jobs, client_jobs, announced));
+        Queues { clients, internal, snapshots }
     }
 
     async fn run(
         self,
-        mut own: mpsc::Receiver<Job>,
+        mut internal: mpsc::Receiver<Job>,
         mut clients: mpsc::Receiver<Job>,
-        mut heard: watch::Receiver<i64>,
+        mut announced: watch::Receiver<i64>,
     ) {
         let (mut jobs, mut trouble) = (VecDeque::new(), Trouble::default());
-        while !own.is_closed() {
+        while !internal.is_closed() {
             if jobs.is_empty() {
                 tokio::select! {
-                    job = own.recv() => jobs.extend(job),
+                    job = internal.recv() => jobs.extend(job),
                     job = clients.recv() => jobs.extend(job),
-                    Ok(()) = heard.changed() => if *heard.borrow() <= self.known().head.stamp.sequence { continue },
-                    () = sleep(POLL) => {}
+                    Ok(()) = announced.changed() => if *announced.borrow() <= self.latest().head.stamp.sequence { continue },
+                    () = sleep(POLL_INTERVAL) => {}
                 }
             }
-            std::iter::from_fn(|| own.try_recv().ok()).for_each(|job| jobs.push_front(job));
-            let room = MAX_GROUP.saturating_sub(jobs.len());
+            std::iter::from_fn(|| internal.try_recv().ok()).for_each(|job| jobs.push_front(job));
+            let room = MAX_GROUP_SIZE.saturating_sub(jobs.len());
             jobs.extend(std::iter::from_fn(|| clients.try_recv().ok()).take(room));
-            let writes = jobs.iter().any(|job| job.write.is_some());
-            let ids = jobs.iter().filter_map(Job::memo).map(|id| id.to_string()).collect();
+            let has_writes = jobs.iter().any(|job| job.write.is_some());
+            let ids = jobs.iter().filter_map(Job::reply_id).map(|id| id.to_string()).collect();
             let begin = async {
                 let mut transaction =
-                    self.begin(if writes { Mode::Write } else { Mode::Read }).await?;
-                Memos::read(&mut transaction, ids).await.map(|memos| (transaction, memos))
+                    self.begin(if has_writes { Mode::Write } else { Mode::Read }).await?;
+                let replies = IdempotentReplies::read(&mut transaction.session, ids).await?;
+                Ok::<_, Error>((transaction, replies))
             };
             match begin.await {
-                Ok((transaction, memos)) => match self.serve(transaction, memos, &mut jobs).await {
-                    Ok(()) if writes => trouble.over("the store works again"),
-                    Ok(()) => {}
-                    Err(error) => trouble.report("cannot commit", &error),
-                },
+                Ok((transaction, replies)) => {
+                    match self.serve(transaction, replies, &mut jobs).await {
+                        Ok(()) if has_writes => trouble.over("the store works again"),
+                        Ok(()) => {}
+                        Err(error) => trouble.report("cannot commit", &error),
+                    }
+                }
                 Err(error) => {
                     trouble.report("cannot use the store", &error);
-                    // Those that queued meanwhile would each wait as long to fail alike.
-                    let queued = std::iter::from_fn(|| clients.try_recv().ok()).take(QUEUE);
+                    // The writes that queued meanwhile would each wait as long, only to fail alike.
+                    let queued = std::iter::from_fn(|| clients.try_recv().ok()).take(MAX_QUEUED);
                     jobs.drain(..)
                         .chain(queued)
                         .for_each(|job| drop(job.done.send(Err(error.clone()))));
@@ -166,7 +172,7 @@ impl Committer {
         }
     }
 
-    fn known(&self) -> Arc<Snapshot> {
+    fn latest(&self) -> Arc<Snapshot> {
         self.publisher.borrow().clone()
     }
 
@@ -174,75 +180,81 @@ impl Committer {
     async fn begin(&self, mode: Mode) -> Result<Transaction, Error> {
         let begin = async {
             loop {
-                let mut transaction = Transaction::begin(&self.line, mode).await?;
+                let mut transaction = Transaction::begin(&self.connection, mode).await?;
                 if self.catch_up(&mut transaction).await? {
                     return Ok(transaction);
                 }
-                // A load takes long, and must not keep `head` from the other servers.
+                // A load takes long, and must not keep the lock on `head` from the other servers.
                 drop(transaction);
                 self.reload().await?;
             }
         };
         begin.await.inspect_err(|error| {
             // Neither reads nor OVN may be served from a Model that can no longer follow the store.
-            if let Error::Newer(_) | Error::Damaged(_) = error {
-                let known = self.known();
-                let head = Head { halted: Some(error.to_string()), ..known.head.clone() };
-                self.publish(known.records(), head, known.loads, Logged::default());
+            if let Error::Newer(_) | Error::UnknownKind(_) | Error::Damaged(_) = error {
+                let latest = self.latest();
+                let head = Head { halted: Some(error.to_string()), ..latest.head.clone() };
+                self.publish(latest.records(), head, latest.loads, ChangeSummary::default());
             }
         })
     }
 
     /// Follows the change log to the transaction's head, and says whether the log leads there.
     async fn catch_up(&self, transaction: &mut Transaction) -> Result<bool, Error> {
-        let (head, known) = (transaction.head.clone(), self.known());
-        if head == known.head {
+        let (head, latest) = (transaction.head.clone(), self.latest());
+        if head == latest.head {
             return Ok(true);
         }
-        // Reading a newer format could drop fields that we do not know, and so could writing.
+        // Reading or writing a newer format could drop fields that this version does not know.
         schema::check_format(head.format)?;
-        let changed = match head.stamp == known.head.stamp {
-            true => Some(Logged::default()),
-            false => transaction.changed_since(known.head.stamp).await?,
+        let changed = match head.stamp == latest.head.stamp {
+            true => Some(ChangeSummary::default()),
+            false => transaction.changed_since(latest.head.stamp).await?,
         };
-        let (Some(logged), mut records) = (changed, known.records()) else { return Ok(false) };
-        match transaction.read_changed(&logged.keys, &mut records).await {
-            // Only the log may be at fault, which a whole load will tell.
+        let (Some(summary), mut records) = (changed, latest.records()) else { return Ok(false) };
+        match transaction.read_changed(&summary.keys, &mut records).await {
+            // The damage may be only in the log, which a full load will show.
             Err(Error::Damaged(_)) => return Ok(false),
             outcome => outcome?,
         }
-        self.publish(records, head, known.loads, logged);
-        self.raised.send_replace(());
+        self.publish(records, head, latest.loads, summary);
+        self.outbox_signal.send_replace(());
         Ok(true)
     }
 
     async fn reload(&self) -> Result<(), Error> {
-        let ((head, records), known) = (records::load(&self.line).await?, self.known());
-        let keys = known.model.differing_keys(&records.model);
-        self.publish(records, head, known.loads + 1, Logged { keys, ..Logged::default() });
-        self.raised.send_replace(());
+        let ((head, records), latest) = (records::load(&self.connection).await?, self.latest());
+        let keys = latest.model.differing_keys(&records.model);
+        let summary = ChangeSummary { keys, ..ChangeSummary::default() };
+        self.publish(records, head, latest.loads + 1, summary);
+        self.outbox_signal.send_replace(());
         Ok(())
     }
 
     async fn serve(
         &self,
         transaction: Transaction,
-        memos: Memos,
+        replies: IdempotentReplies,
         jobs: &mut VecDeque<Job>,
     ) -> Result<(), Error> {
-        let (base, start) = (self.known(), Instant::now());
-        let mut group = Group { model: base.model.clone(), memos, ..Group::default() };
-        while let Some(job) = jobs.pop_front_if(|_| start.elapsed() < MAX_DECIDING) {
+        let (base, start) = (self.latest(), Instant::now());
+        let mut group = Group { model: base.model.clone(), replies, ..Group::default() };
+        while let Some(job) = jobs.pop_front_if(|_| start.elapsed() < MAX_DECIDING_TIME) {
             group.add(job, &base.head);
         }
         let requests = group.audits.iter().map(|audit| audit.origin.request).collect();
-        let logged = Logged { keys: std::mem::take(&mut group.changes.keys), requests, bytes: 0 };
-        let deciding = transaction.began.elapsed();
-        let outcome = self.commit(transaction, &mut group, logged).await;
-        let outcome = outcome.map_err(|error| error.after_deciding(deciding));
+        let keys = std::mem::take(&mut group.changes.keys);
+        let summary = ChangeSummary { keys, requests, replaced_bytes: 0 };
+        let age = transaction.began.elapsed();
+        let outcome = self.commit(transaction, &mut group, summary).await;
+        let backend = self.connection.backend();
+        let outcome = outcome.map_err(|error| match backend.is_idle_timeout(&error, age) {
+            true => Error::IdleTimeout,
+            false => error,
+        });
         match outcome {
             Ok(sequence) => group.audits.iter().for_each(|audit| audit.log(sequence)),
-            Err(Error::Unknown) => group.audits.iter().for_each(Audit::log_doubt),
+            Err(Error::CommitInDoubt) => group.audits.iter().for_each(Audit::log_in_doubt),
             Err(_) => {}
         }
         for (done, keys) in group.waiting {
@@ -255,48 +267,49 @@ impl Committer {
     async fn commit(
         &self,
         mut transaction: Transaction,
-        Group { model, changes: Changes { events, .. }, memos, .. }: &mut Group,
-        mut logged: Logged,
+        Group { model, changes: Changes { events, .. }, replies, .. }: &mut Group,
+        mut summary: ChangeSummary,
     ) -> Result<i64, Error> {
         let head = transaction.head.clone();
-        if logged.keys.is_empty() && events.is_empty() && !memos.has_fresh() {
+        if summary.keys.is_empty() && events.is_empty() && !replies.has_new() {
             // Nothing rests on this commit, so its failure spoils no answer.
             _ = transaction.commit().await;
             return Ok(head.stamp.sequence);
         }
         let stamp =
             Stamp { sequence: head.stamp.sequence + 1, commit: Uuid::new_v4(), ..head.stamp };
-        let known = self.known();
-        let earlier = history::earlier(&logged.keys, &known.model)?;
-        logged.bytes = earlier.len() as i64;
-        let mut checksums = known.checksums.clone();
-        transaction.write(model, &logged.keys, events, &mut checksums).await?;
-        memos.write(&mut transaction.lease).await?;
-        let commit = transaction.commit_as(stamp, &logged, Some(earlier), checksums.digest());
-        if let Err(error) = commit.await
-            && !self.has_committed(stamp).await.map_err(|_| Error::Unknown)?
+        let latest = self.latest();
+        let earlier = history::replaced_records(&summary.keys, &latest.model)?;
+        summary.replaced_bytes = earlier.len() as i64;
+        let mut checksums = latest.checksums.clone();
+        transaction.write(model, &summary.keys, events, &mut checksums).await?;
+        replies.write(&mut transaction.session).await?;
+        let commit = transaction.commit_as(stamp, &summary, Some(earlier), checksums.digest());
+        if let Err(error) = commit.await.map(drop)
+            && !self.has_committed(stamp).await.map_err(|_| Error::CommitInDoubt)?
         {
             return Err(error);
         }
         let records = Records { model: std::mem::take(model), checksums };
-        self.publish(records, Head { stamp, ..head }, known.loads, logged);
-        self.raised.send_if_modified(|()| !events.is_empty());
+        self.publish(records, Head { stamp, ..head }, latest.loads, summary);
+        self.outbox_signal.send_if_modified(|()| !events.is_empty());
         Ok(stamp.sequence)
     }
 
-    /// An error may come after its commit took. With `head` locked that commit has ended one
-    /// way or the other, and its random id tells which.
+    /// Finds out whether a commit that reported an error took effect anyway. Once `head` is locked
+    /// the commit has ended one way or the other, and its random id in the log tells which.
     async fn has_committed(&self, stamp: Stamp) -> Result<bool, Error> {
-        let mut transaction = Transaction::begin(&self.line, Mode::Write).await?;
-        Ok(transaction.commit_at(stamp.sequence).await? == Some(stamp.commit))
+        let mut transaction = Transaction::begin(&self.connection, Mode::Write).await?;
+        Ok(transaction.session.commit_id(stamp.sequence).await? == Some(stamp.commit))
     }
 
-    fn publish(&self, records: Records, head: Head, loads: u64, logged: Logged) {
+    fn publish(&self, records: Records, head: Head, loads: u64, summary: ChangeSummary) {
         let Records { model, checksums } = records;
-        let (serial, turnover) = (self.known().serial + 1, self.known().turnover + logged.bytes);
-        let snapshot = Arc::new(Snapshot { model, head, checksums, serial, loads, turnover });
+        let (serial, replaced_bytes) =
+            (self.latest().serial + 1, self.latest().replaced_bytes + summary.replaced_bytes);
+        let snapshot = Arc::new(Snapshot { model, head, checksums, serial, loads, replaced_bytes });
         self.publisher.send_replace(snapshot.clone());
-        _ = self.commits.send(Commit { snapshot, logged: logged.into(), steps: Arc::default() });
+        _ = self.commits.send(Commit { snapshot, summary: summary.into(), steps: Arc::default() });
     }
 }
 
@@ -310,19 +323,16 @@ impl Group {
             (Some((Author::Client(_), _)), Some(reason)) => {
                 return drop(done.send(Err(Error::Halted(reason.clone()))));
             }
-            // Its client has given up, and may already have tried elsewhere.
+            // The write's client has given up, and may already have tried elsewhere.
             (Some(_), _) if done.is_closed() => return,
             (Some((Author::Client(origin), change)), _) => (origin, change),
             (Some((Author::Worker(_), change)), _) => (None, change),
         };
         let mut fork = Fork::new(&self.model, Time::now(), rand::random());
         fork.request = origin.as_ref().map(|origin| origin.request);
-        match origin
-            .as_ref()
-            .and_then(|origin| origin.memo)
-            .map_or(Ok(None), |id| self.memos.get(id))
-        {
-            Ok(memo) => fork.memo = memo,
+        let reply_id = origin.as_ref().and_then(|origin| origin.reply_id);
+        match reply_id.map_or(Ok(None), |id| self.replies.get(id)) {
+            Ok(reply) => fork.memo = reply,
             Err(error) => return drop(done.send(Err(error))),
         }
         // After a panic the fork is dropped, so nothing half-done is ever seen.
@@ -330,10 +340,10 @@ impl Group {
             Err(_) => drop(done.send(Err(Error::Abandoned))),
             Ok(false) => self.waiting.push((done, Vec::new())),
             Ok(true) => {
-                if let Some((Origin { memo: Some(id), project, .. }, memo)) =
+                if let Some((Origin { reply_id: Some(id), project, .. }, reply)) =
                     origin.as_ref().zip(fork.memo.take())
                 {
-                    self.memos.keep(*id, project, memo);
+                    self.replies.insert(*id, project, reply);
                 }
                 let (model, Changes { keys, events }) = fork.finish();
                 let keys = Vec::from_iter(keys);

@@ -1,19 +1,11 @@
+//! The ways in which the store can fail. Each message is written for an operator or a client.
+
 use std::fmt::Display;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::Duration;
 
-use sqlx::error::DatabaseError;
-use sqlx::sqlite::SqliteError;
-
-use super::{FORMAT, IDLE_LIMIT};
-
-/// PostgreSQL's code for a session that it has ended for idling in a transaction.
-const IDLED: &str = "25P03";
-/// `data_corrupted` and `index_corrupted`.
-const POSTGRESQL_CORRUPTION: [&str; 2] = ["XX001", "XX002"];
-/// `SQLITE_CORRUPT` and `SQLITE_NOTADB`.
-const SQLITE_CORRUPTION: [u32; 2] = [11, 26];
+use super::FORMAT;
+use super::backend::IDLE_LIMIT;
 
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum Error {
@@ -29,6 +21,11 @@ pub enum Error {
     Encoding(String),
     #[error("the store has format {0}, and this version of nucleon knows up to {FORMAT}")]
     Newer(i64),
+    #[error(
+        "a later nucleon has stored records of the kind {0}, which this version does not know; \
+         upgrade this server"
+    )]
+    UnknownKind(String),
     #[error("the store is damaged, and needs `nucleon restore --replace`: {0}")]
     Damaged(String),
     #[error("the PostgreSQL server is a standby; [database] connection must lead to the primary")]
@@ -42,44 +39,26 @@ pub enum Error {
     #[error(transparent)]
     Io(Arc<std::io::Error>),
     #[error("the database failed")]
-    Sql(#[source] Arc<sqlx::Error>),
+    Database(#[source] Arc<dyn std::error::Error + Send + Sync>),
     #[error(
         "a commit took over {IDLE_LIMIT:?} to decide, so PostgreSQL ended it and nothing was \
          written; if yours is a large bulk, send smaller ones"
     )]
-    Overdue,
+    IdleTimeout,
     #[error("the database does not answer")]
-    Silent,
+    Timeout,
     #[error("the database was lost during the commit, so the change may or may not have been made")]
-    Unknown,
+    CommitInDoubt,
     #[error("the service is halted: {0}")]
     Halted(String),
     #[error("too many writes are waiting")]
     Busy,
     #[error("too many watches are catching up")]
-    Crowded,
+    TooManyReplays,
     #[error("another worker has taken over")]
     Deposed,
     #[error("the write was abandoned")]
     Abandoned,
-}
-
-impl From<sqlx::Error> for Error {
-    fn from(error: sqlx::Error) -> Self {
-        match error.as_database_error() {
-            Some(cause) if is_corruption(cause) => Self::Damaged(cause.message().into()),
-            _ => Self::Sql(error.into()),
-        }
-    }
-}
-
-fn is_corruption(error: &dyn DatabaseError) -> bool {
-    let code = error.code().unwrap_or_default();
-    match error.try_downcast_ref::<SqliteError>() {
-        // The low byte of an extended code is its primary code.
-        Some(_) => code.parse().is_ok_and(|code: u32| SQLITE_CORRUPTION.contains(&(code & 0xff))),
-        None => POSTGRESQL_CORRUPTION.contains(&&*code),
-    }
 }
 
 impl From<std::io::Error> for Error {
@@ -89,27 +68,17 @@ impl From<std::io::Error> for Error {
 }
 
 impl Error {
-    pub(super) fn opening(self, what: String) -> Self {
+    /// Adds the name of the database that was being opened.
+    pub(super) fn while_opening(self, what: String) -> Self {
         match self {
-            Self::Sql(cause) => Self::Open(what, cause),
+            Self::Database(cause) => Self::Open(what, cause),
             Self::Damaged(problem) => Self::Damaged(format!("{what}: {problem}")),
             error => Self::Open(what, Arc::new(error)),
         }
     }
-
-    /// The error of a transaction that was this long in deciding. PostgreSQL says why it hangs up,
-    /// but the next statement may meet the closed socket before that is read.
-    pub(super) fn after_deciding(self, time: Duration) -> Self {
-        let Self::Sql(cause) = &self else { return self };
-        let is_overdue = match &**cause {
-            sqlx::Error::Database(error) => error.code().as_deref() == Some(IDLED),
-            sqlx::Error::Io(_) => time >= IDLE_LIMIT,
-            _ => false,
-        };
-        if is_overdue { Self::Overdue } else { self }
-    }
 }
 
+/// Returns a function that reports why `what` cannot be parsed, as damage to the store.
 pub fn damaged<E: Display>(what: impl Display) -> impl FnOnce(E) -> Error {
     move |cause| Error::Damaged(format!("{what} cannot be read: {cause}"))
 }

@@ -1,5 +1,5 @@
-//! Lets a task follow the Model at its own pace. However many commits it missed, it gets one
-//! step from the last Model that it saw to the newest.
+//! Lets a task follow the Model at its own pace. However many commits the task has missed, it gets
+//! one delta from the last Model that it saw to the newest Model.
 
 use std::collections::{BTreeSet, VecDeque};
 use std::future::pending;
@@ -8,25 +8,26 @@ use std::sync::Arc;
 use tokio::sync::broadcast::error::{RecvError, TryRecvError};
 use tokio::sync::{OnceCell, broadcast, watch};
 
-use super::transaction::Logged;
+use super::transaction::ChangeSummary;
 use super::{Snapshot, Step};
 use crate::model::Key;
 use crate::types::RequestId;
 
+/// A new snapshot, as the committer broadcasts it. After a catch-up it spans several commits.
 #[derive(Clone)]
 pub(super) struct Commit {
     pub snapshot: Arc<Snapshot>,
-    pub logged: Arc<Logged>,
-    /// Each of the commits that it spans, once a feed has needed them.
+    pub summary: Arc<ChangeSummary>,
+    /// The separate commits that led to the snapshot, once a change stream has needed them.
     pub steps: Arc<OnceCell<Option<VecDeque<Step>>>>,
 }
 
-/// The step from one Model to the follower's current one.
-pub struct Advance {
+/// The difference between an earlier Model and the follower's current Model.
+pub struct Delta {
     pub before: Arc<Snapshot>,
-    /// Every record that differs, and perhaps others.
+    /// The keys include every record that differs, and perhaps others.
     pub keys: BTreeSet<Key>,
-    /// The requests that made it, as far as they are known.
+    /// The requests that made the changes, as far as they are known.
     pub requests: Vec<RequestId>,
 }
 
@@ -34,7 +35,7 @@ pub struct Follower {
     commits: broadcast::Receiver<Commit>,
     newest: watch::Receiver<Arc<Snapshot>>,
     current: Arc<Snapshot>,
-    advance: Option<Advance>,
+    delta: Option<Delta>,
 }
 
 impl Follower {
@@ -43,54 +44,54 @@ impl Follower {
         newest: watch::Receiver<Arc<Snapshot>>,
     ) -> Self {
         let current = newest.borrow().clone();
-        Self { commits, newest, current, advance: None }
+        Self { commits, newest, current, delta: None }
     }
 
     pub fn current(&self) -> &Arc<Snapshot> {
         &self.current
     }
 
-    /// Waits until there is an advance to take. Cancelling it loses nothing.
+    /// Waits until there is a delta to take. Cancelling the wait loses nothing.
     pub async fn changed(&mut self) {
-        while self.advance.is_none() {
+        while self.delta.is_none() {
             match self.commits.recv().await {
-                Ok(commit) => self.step(commit.snapshot, &commit.logged),
-                Err(RecvError::Lagged(_)) => self.leap(),
+                Ok(commit) => self.step(commit.snapshot, &commit.summary),
+                Err(RecvError::Lagged(_)) => self.resync(),
                 Err(RecvError::Closed) => pending().await,
             }
         }
     }
 
     /// Moves to the newest Model, and says what changed since the last call.
-    pub fn take(&mut self) -> Option<Advance> {
+    pub fn take(&mut self) -> Option<Delta> {
         loop {
             match self.commits.try_recv() {
-                Ok(commit) => self.step(commit.snapshot, &commit.logged),
-                Err(TryRecvError::Lagged(_)) => self.leap(),
-                Err(TryRecvError::Empty | TryRecvError::Closed) => return self.advance.take(),
+                Ok(commit) => self.step(commit.snapshot, &commit.summary),
+                Err(TryRecvError::Lagged(_)) => self.resync(),
+                Err(TryRecvError::Empty | TryRecvError::Closed) => return self.delta.take(),
             }
         }
     }
 
-    /// Some commits were dropped, so the Models are compared. To call every record changed would
-    /// cost the follower a full pass, during which it could fall as far behind again.
-    fn leap(&mut self) {
+    /// Compares the Models after the channel has dropped commits. To report every record as changed
+    /// would cost the follower a full pass, during which it could fall as far behind again.
+    fn resync(&mut self) {
         self.commits = self.commits.resubscribe();
         let newest = self.newest.borrow().clone();
         let keys = self.current.model.differing_keys(&newest.model);
-        self.step(newest, &Logged { keys, ..Logged::default() });
+        self.step(newest, &ChangeSummary { keys, ..ChangeSummary::default() });
     }
 
-    fn step(&mut self, to: Arc<Snapshot>, logged: &Logged) {
+    fn step(&mut self, to: Arc<Snapshot>, summary: &ChangeSummary) {
         // Just after subscribing, commits can come that `current` already holds.
         if to.serial <= self.current.serial {
             return;
         }
         let before = std::mem::replace(&mut self.current, to);
-        let none = Advance { before, keys: BTreeSet::new(), requests: Vec::new() };
-        let advance = self.advance.get_or_insert(none);
-        advance.keys.extend(&logged.keys);
-        advance.requests.extend(&logged.requests);
+        let empty = Delta { before, keys: BTreeSet::new(), requests: Vec::new() };
+        let delta = self.delta.get_or_insert(empty);
+        delta.keys.extend(&summary.keys);
+        delta.requests.extend(&summary.requests);
     }
 }
 
@@ -99,7 +100,7 @@ mod tests {
     use super::*;
     use crate::config::Database;
     use crate::model::{Fork, Network};
-    use crate::store::{BACKLOG, Store};
+    use crate::store::{MAX_FOLLOWER_LAG, Store};
 
     #[tokio::test]
     async fn a_follower_that_falls_behind_learns_only_what_has_changed() {
@@ -113,7 +114,7 @@ mod tests {
         let ([_untouched, renamed, removed], _) = store.write(None, create).await.unwrap().unwrap();
 
         let mut follower = store.follow();
-        for count in 0..=BACKLOG {
+        for count in 0..=MAX_FOLLOWER_LAG {
             let change = move |fork: &mut Fork| {
                 fork.edit(renamed, |network| network.name = count.to_string());
                 fork.remove(removed);

@@ -1,7 +1,7 @@
-//! The commits of the past, one at a time.
+//! Replays the commits of the past, one at a time.
 //!
-//! The log keeps each record as it was before each commit. So any server can go back from its own
-//! Model to a position, and come forward again through the very states that the others had.
+//! The change log keeps each record as it was before each commit. So any server can rewind its own
+//! Model to a position, and step forward again through the very states that the other servers had.
 
 use std::collections::{BTreeSet, HashMap};
 use std::fmt;
@@ -9,33 +9,35 @@ use std::str::FromStr;
 use std::sync::Arc;
 
 use itertools::Itertools;
-use sqlx::{query_as, query_scalar};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::task::spawn_blocking;
 
-use super::line::{Connection, Line, run};
-use super::transaction::{Mode, Transaction};
+use super::backend::{Connection, LogEntry, Mode};
+use super::transaction::{Transaction, parse_key};
 use super::{Error, Snapshot, damaged};
 use crate::model::{Key, Kind, Model};
 use crate::ovn::guard::Stamp;
 
-/// The most of the log that is read for one reader. One that is further behind must list again.
-pub const MAX_BYTES: i64 = 32 << 20;
-/// For all readers together. Small replays are bounded by the number of readers, and not counted.
-pub const ALL_BYTES: usize = 128 << 20;
-const SMALL_BYTES: i64 = 128 << 10;
+/// The most that one replay reads of the log. A reader that is further behind must list again.
+pub const MAX_REPLAY_BYTES: i64 = 32 << 20;
+/// The most that all replays together may hold.
+pub const MAX_TOTAL_BYTES: usize = 128 << 20;
+/// Replays up to this size do not count towards the total. The number of readers bounds them.
+const UNCOUNTED_BYTES: i64 = 128 << 10;
 
-/// How far someone has read: `SEQUENCE.COMMIT`, and within that commit `.KIND.ID`.
+/// A place in the change log. Its text is `SEQUENCE.COMMIT`, followed by `.KIND.ID` for a place
+/// within that commit.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Position {
     sequence: i64,
-    /// The start of its id, which tells it from another store's, or from one that a restore undid.
+    /// The start of the commit's id. It tells the commit from another store's, and from one that a
+    /// restore undid.
     commit: u32,
     /// The last record that was read, unless the whole commit was.
     within: Option<Key>,
 }
 
-/// One commit.
+/// One commit, with the Model before and after it.
 #[derive(Clone)]
 pub struct Step {
     pub position: Position,
@@ -44,47 +46,45 @@ pub struct Step {
     pub after: Model,
 }
 
-/// What a commit made of a record.
-enum Outcome {
-    /// A later commit found it so. `None` is gone.
-    Was(Option<String>),
-    /// It has not changed since.
-    Stands,
+/// A record's state after a commit.
+enum StateAfter {
+    /// A later commit replaced this document. `None` means that the record did not exist.
+    Replaced(Option<String>),
+    /// The record has not changed since, so the newest Model has it.
+    Current,
 }
 
 pub struct Replay {
     model: Model,
     newest: Model,
-    /// The next is the last.
-    commits: Vec<(Position, Vec<(Key, Outcome)>)>,
-    _room: Option<OwnedSemaphorePermit>,
+    /// The commits still to replay, newest first, so that `pop` gives the next one.
+    commits: Vec<(Position, Vec<(Key, StateAfter)>)>,
+    _permit: Option<OwnedSemaphorePermit>,
 }
-
-type Entry = (i64, String, String, Option<String>);
 
 impl Position {
     pub fn of(stamp: Stamp) -> Self {
         Self { sequence: stamp.sequence, commit: stamp.commit.as_fields().0, within: None }
     }
 
-    /// Within this commit, just past one record.
+    /// Returns the position just past one record within this commit.
     pub fn at(self, key: Key) -> Self {
         Self { within: Some(key), ..self }
     }
 
-    /// Whether a reader here has yet to see a record of the commit at `step`.
+    /// Whether a reader at this position has yet to see a record of the commit at `step`.
     pub fn precedes(self, step: Self, key: Key) -> bool {
         self.sequence < step.sequence || self.within.is_some_and(|last| last < key)
     }
 
-    fn of_entry((sequence, commit, ..): &Entry) -> Result<Self, Error> {
-        let commit = commit.parse().map_err(damaged("change log"))?;
-        Ok(Self::of(Stamp { sequence: *sequence, commit, ..Stamp::default() }))
+    fn of_entry(&LogEntry { sequence, commit, .. }: &LogEntry) -> Self {
+        Self::of(Stamp { sequence, commit, ..Stamp::default() })
     }
 }
 
-/// What the log keeps of the records that a commit changes. Old password hashes are not kept.
-pub fn earlier(keys: &BTreeSet<Key>, before: &Model) -> Result<String, Error> {
+/// Returns the text in which the log keeps the records that a commit replaces. Users are left out,
+/// so that no old password hash is kept.
+pub fn replaced_records(keys: &BTreeSet<Key>, before: &Model) -> Result<String, Error> {
     let mut lines = String::new();
     for &key in keys.iter().filter(|key| key.kind != Kind::User) {
         if let Some((_, document)) = before.document(key).map_err(damaged(key))? {
@@ -95,71 +95,63 @@ pub fn earlier(keys: &BTreeSet<Key>, before: &Model) -> Result<String, Error> {
 }
 
 impl Replay {
-    /// The commits from a position to a snapshot, or `None` if the log does not lead there.
+    /// Reads the commits from a position to a snapshot. Returns `None` if the log cannot be followed
+    /// that far. A large replay holds a permit of `memory` for each of its bytes.
     pub async fn read(
-        line: &Line,
+        connection: &Connection,
         from: Position,
         to: &Snapshot,
-        room: Option<&Arc<Semaphore>>,
+        memory: Option<&Arc<Semaphore>>,
     ) -> Result<Option<Self>, Error> {
         let (newest, last) = (to.model.clone(), Position::of(to.head.stamp));
         if from == last {
             return Self::rewind(newest, &[], None).map(Some);
         }
         let first = from.sequence.saturating_add(from.within.is_none().into());
-        let mut transaction = Transaction::begin(line, Mode::Read).await?;
-        let start = transaction.commit_at(from.sequence).await?;
+        let mut transaction = Transaction::begin(connection, Mode::Read).await?;
+        let start = transaction.session.commit_id(from.sequence).await?;
         let mut bytes = i64::MAX;
         if start.is_some_and(|commit| commit.as_fields().0 == from.commit) {
-            let sql = "SELECT coalesce(sum(octet_length(keys) + octet_length(earlier)), 0) \
-                       FROM changes WHERE sequence BETWEEN $1 AND $2";
-            bytes = run!(transaction.lease, |c| query_scalar(sql)
-                .bind(first)
-                .bind(last.sequence)
-                .fetch_one(c)
-                .await)?;
+            bytes = transaction.session.log_range_bytes(first, last.sequence).await?;
         }
-        if bytes > MAX_BYTES {
+        if bytes > MAX_REPLAY_BYTES {
             return transaction.commit().await.map(|()| None);
         }
-        let room = room.filter(|_| bytes > SMALL_BYTES).cloned();
-        let room = room
-            .map(|it| it.try_acquire_many_owned(bytes as u32))
-            .transpose()
-            .map_err(|_| Error::Crowded)?;
-        let sql = "SELECT sequence, commit_id, keys, earlier FROM changes \
-                   WHERE sequence BETWEEN $1 AND $2 ORDER BY sequence";
-        let entries: Vec<Entry> = run!(transaction.lease, |c| query_as(sql)
-            .bind(first)
-            .bind(last.sequence)
-            .fetch_all(c)
-            .await)?;
+        let memory = memory.filter(|_| bytes > UNCOUNTED_BYTES).cloned();
+        let permit = memory.map(|memory| memory.try_acquire_many_owned(bytes as u32));
+        let permit = permit.transpose().map_err(|_| Error::TooManyReplays)?;
+        let entries = transaction.session.read_log_range(first, last.sequence).await?;
         transaction.commit().await?;
-        let end = entries.last().map(Position::of_entry).transpose()?;
+        let end = entries.last().map(Position::of_entry);
         let is_whole = end == Some(last) && entries.len() as i64 == last.sequence - first + 1;
-        if !is_whole || entries.iter().any(|entry| entry.3.is_none()) {
+        if !is_whole || entries.iter().any(|entry| entry.earlier.is_none()) {
             return Ok(None);
         }
-        let rewind = move || Self::rewind(newest, &entries, room).map(Some);
+        let rewind = move || match Self::rewind(newest, &entries, permit) {
+            // The records of an unknown kind are gone, or this server would have halted. The
+            // reader loses nothing by listing again.
+            Err(Error::UnknownKind(_)) => Ok(None),
+            outcome => outcome.map(Some),
+        };
         spawn_blocking(rewind).await.map_err(|_| Error::Abandoned)?
     }
 
     fn rewind(
         newest: Model,
-        entries: &[Entry],
-        _room: Option<OwnedSemaphorePermit>,
+        entries: &[LogEntry],
+        _permit: Option<OwnedSemaphorePermit>,
     ) -> Result<Self, Error> {
         let (mut oldest, mut commits) = (HashMap::new(), Vec::new());
-        for entry @ (_, _, keys, earlier) in entries.iter().rev() {
+        for entry @ LogEntry { keys, earlier, .. } in entries.iter().rev() {
             let lines = earlier.iter().flat_map(|lines| lines.lines());
             let earlier = HashMap::<_, _>::from_iter(lines.filter_map(|line| line.split_once(' ')));
             let undo = |text: &str| {
-                let key: Key = text.parse().map_err(|()| damaged("change log")(text))?;
+                let key = parse_key(text)?;
                 let later = oldest.insert(key, earlier.get(text).map(|it| it.to_string()));
-                Ok::<_, Error>((key, later.map_or(Outcome::Stands, Outcome::Was)))
+                Ok::<_, Error>((key, later.map_or(StateAfter::Current, StateAfter::Replaced)))
             };
             commits.push((
-                Position::of_entry(entry)?,
+                Position::of_entry(entry),
                 keys.split_whitespace().map(undo).try_collect()?,
             ));
         }
@@ -167,16 +159,18 @@ impl Replay {
         for (key, document) in oldest {
             model.restore(key, document.as_deref()).map_err(damaged(key))?;
         }
-        Ok(Self { model, newest, commits, _room })
+        Ok(Self { model, newest, commits, _permit })
     }
 
     pub fn step(&mut self) -> Result<Option<Step>, Error> {
-        let Some((position, outcomes)) = self.commits.pop() else { return Ok(None) };
-        let (before, keys) = (self.model.clone(), outcomes.iter().map(|(key, _)| *key).collect());
-        for (key, outcome) in outcomes {
-            let document = match outcome {
-                Outcome::Was(document) => document,
-                Outcome::Stands => self.newest.document(key).map_err(damaged(key))?.map(|it| it.1),
+        let Some((position, states)) = self.commits.pop() else { return Ok(None) };
+        let (before, keys) = (self.model.clone(), states.iter().map(|(key, _)| *key).collect());
+        for (key, state) in states {
+            let document = match state {
+                StateAfter::Replaced(document) => document,
+                StateAfter::Current => {
+                    self.newest.document(key).map_err(damaged(key))?.map(|it| it.1)
+                }
             };
             self.model.restore(key, document.as_deref()).map_err(damaged(key))?;
         }

@@ -1,31 +1,28 @@
-//! The truth: SQL, and the Model that mirrors it.
+//! The source of truth: the database, and the Model that mirrors it.
 //!
-//! Reads take a [`Snapshot`]. Writes queue for one task, which commits them in groups. A write
-//! that has returned is on disk, and a crash at any moment leaves whole commits only.
+//! A read takes a [`Snapshot`]. Writes queue for one task, which commits them in groups. A write
+//! that has returned is on disk, and a crash at any moment leaves only whole commits. Only
+//! [`backend`] has SQL, or knows which database is in use.
 
 mod archive;
 mod audit;
+mod backend;
 mod backup;
 mod barrier;
-mod batch;
+mod change_stream;
 mod committer;
 mod digest;
 mod error;
-mod feed;
 mod follower;
 mod history;
-mod line;
-mod memos;
-mod migrations;
-mod office;
+mod idempotency;
+mod leadership;
 mod outbox;
-mod postgres;
-mod reading;
+mod read_only;
 mod records;
 mod restore;
 mod retention;
 mod schema;
-mod sqlite;
 mod transaction;
 
 use std::sync::Arc;
@@ -38,80 +35,76 @@ use crate::model::{Fork, Key, Model};
 use crate::ovn::guard::Stamp;
 use crate::types::Secret;
 pub use audit::Origin;
+use backend::{Connection, Notifications};
+pub use backend::{ServerLock, connection_advice};
+pub use change_stream::ChangeStream;
 use committer::{Author, Committer, Queues};
 use digest::Checksums;
 pub use error::Error;
 use error::damaged;
-pub use feed::Feed;
-pub use follower::{Advance, Follower};
+pub use follower::{Delta, Follower};
 pub use history::{Position, Step};
-use line::{Line, Target};
-pub use office::Beat;
-pub use outbox::QueuedEvent;
-pub use reading::{Backlog, Reading};
+pub use leadership::{Epoch, Heartbeat};
+pub use outbox::{Backlog, QueuedEvent};
+pub use read_only::ReadOnlyStore;
 use records::Records;
 pub use restore::Backup;
-pub use sqlite::ServerLock;
 
-/// The version of the documents and of their rendering that this build reads and writes.
+/// The version of the tables, of the documents and of their rendering that this build uses.
 const FORMAT: i64 = 3;
-/// Commits that a follower may fall behind. Past that it compares the Models.
-const BACKLOG: usize = 4096;
-/// Reads that may wait for one look at `head`. Others wait for the next.
-const READERS: usize = 4096;
-/// How long PostgreSQL lets a transaction idle. A frozen server must not keep `head` from the others.
-const IDLE_LIMIT: Duration = Duration::from_secs(4);
-/// For a statement that may wait for `head`. It outlasts a frozen server's hold on that.
-const PATIENT: Duration = Duration::from_secs(10);
-/// For a statement that waits for no lock.
-const PROMPT: Duration = Duration::from_secs(3);
-/// SQLite gives up on a lock by itself, and a slow disk is no reason to.
-const LOCAL: Duration = Duration::from_secs(120);
+/// The number of commits by which a follower may lag. Beyond that, it has to compare two Models.
+const MAX_FOLLOWER_LAG: usize = 4096;
+/// The number of reads that can share one query of `head`. Further reads wait for the next query.
+const MAX_WAITING_READS: usize = 4096;
+/// The timeout of a statement that may wait for the lock on `head`. It outlasts a frozen server's
+/// hold on that lock.
+const LOCKING_TIMEOUT: Duration = Duration::from_secs(10);
+/// The timeout of a statement that waits for no lock.
+const LOCK_FREE_TIMEOUT: Duration = Duration::from_secs(3);
+/// The timeout of a statement in a restore or on a local file. A slow disk is no reason to fail it.
+const SLOW_DISK_TIMEOUT: Duration = Duration::from_secs(120);
 
-/// One worker's term of office. What it writes is refused once another's has begun.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Epoch(i64);
-
+/// The state of the store as a whole, which every commit locks and advances.
 #[derive(Clone, PartialEq)]
 pub struct Head {
-    /// The last commit.
+    /// The stamp names the store and its last commit.
     pub stamp: Stamp,
     pub token_key: Secret,
-    /// Why nothing may be served, if so.
+    /// The reason why no request may be served, while there is one.
     pub halted: Option<String>,
     format: i64,
     epoch: Epoch,
 }
 
-/// Everything, as of one commit.
+/// Every record, as of one commit.
 pub struct Snapshot {
     pub model: Model,
     pub head: Head,
     checksums: Checksums,
-    /// Counts this process's snapshots. Unlike a sequence number, no restore can lower it.
+    /// The number of earlier snapshots in this process. Unlike a sequence, no restore can lower it.
     serial: u64,
-    /// Counts the times that the log did not lead here from the last snapshot, as after a restore.
+    /// The number of full reloads. A reload happens when the change log cannot be followed.
     loads: u64,
-    /// Counts the bytes of the records that have been replaced, which older snapshots still hold.
-    turnover: i64,
+    /// The total size of the records that have been replaced, which older snapshots still hold.
+    replaced_bytes: i64,
 }
 
 impl Snapshot {
-    /// The first that a process has.
-    fn loaded(head: Head, Records { model, checksums }: Records) -> Self {
-        Self { model, head, checksums, serial: 0, loads: 0, turnover: 0 }
+    /// Makes the first snapshot of a process.
+    fn first(head: Head, Records { model, checksums }: Records) -> Self {
+        Self { model, head, checksums, serial: 0, loads: 0, replaced_bytes: 0 }
     }
 
     fn records(&self) -> Records {
         Records { model: self.model.clone(), checksums: self.checksums.clone() }
     }
 
-    /// How often this process has had to load the store anew, as it must after a restore.
+    /// Returns how often this process has had to reload the store, as it must after a restore.
     pub fn loads(&self) -> u64 {
         self.loads
     }
 
-    /// Whether the log leads to it from `earlier`.
+    /// Whether the change log leads from `earlier` to this snapshot.
     pub fn descends_from(&self, earlier: &Self) -> bool {
         self.loads == earlier.loads
     }
@@ -123,87 +116,92 @@ pub struct Receipt {
     pub keys: Vec<Key>,
 }
 
-/// A handle. Its tasks end with the last one.
+/// A handle to the store. The store's tasks end when the last handle is dropped.
 #[derive(Clone)]
 pub struct Store {
     queues: Queues,
     snapshots: watch::Receiver<Arc<Snapshot>>,
     commits: broadcast::Sender<follower::Commit>,
-    outbox: watch::Receiver<()>,
+    outbox_changed: watch::Receiver<()>,
     announcements: watch::Receiver<Option<i64>>,
-    /// Set if other servers can write too.
+    /// The queue of the read barrier, which only a shared store has.
     barrier: Option<mpsc::Sender<barrier::Waiter>>,
-    /// The worker's statements, and apart from those its beats, which must wait for nothing.
-    chores: Line,
-    pulse: Line,
-    /// For feeds, whose long reads must hold up nothing else.
-    history: Line,
-    /// Bytes of memory for the past that feeds have yet to give.
-    replays: Arc<Semaphore>,
+    /// The connection for the outbox, for retention and for the worker's epoch.
+    maintenance: Connection,
+    /// The connection for the worker's heartbeats, which must not wait behind other statements.
+    heartbeats: Connection,
+    /// The connection for replaying the change log, whose long reads must delay nothing else.
+    history: Connection,
+    /// The memory that replays of the change log may hold, with one permit for each byte.
+    replay_memory: Arc<Semaphore>,
 }
 
 impl Store {
     /// Creates or upgrades the tables, and loads them.
     pub async fn open(database: &Database) -> Result<Self, Error> {
-        let target = prepare(database).await?;
-        let [line, chores, pulse] = match target {
-            // Its writers would only wait for each other, and less fairly than on one line.
-            Target::Sqlite(_) => std::array::repeat(Line::new(&target, LOCAL)),
-            Target::Postgres(_) => {
-                [PATIENT, PATIENT, PROMPT].map(|deadline| Line::new(&target, deadline))
-            }
+        let backend = backend::of(database)?;
+        schema::prepare(&backend).await?;
+        let connect = |timeout| Connection::new(&backend, timeout);
+        let [connection, maintenance, heartbeats] = match backend.is_shared() {
+            true => [LOCKING_TIMEOUT, LOCKING_TIMEOUT, LOCK_FREE_TIMEOUT].map(connect),
+            // Writers to a file would only wait for each other, less fairly than on one connection.
+            false => std::array::repeat(connect(SLOW_DISK_TIMEOUT)),
         };
-        let (head, records) = records::load(&line).await?;
-        digest::seal(&line, &head, records.checksums.digest()).await?;
-        let first = Snapshot::loaded(head, records);
+        let (head, records) = records::load(&connection).await?;
+        digest::save_if_missing(&connection, &head, records.checksums.digest()).await?;
 
-        let (publisher, snapshots) = watch::channel(Arc::new(first));
-        let (commits, (raised, outbox)) = (broadcast::Sender::new(BACKLOG), watch::channel(()));
-        let ((hear, heard), (announce, announcements)) = (watch::channel(0), watch::channel(None));
-        let queues = Committer { line, publisher, commits: commits.clone(), raised }.start(heard);
-        let (mut barrier, history) = (None, Line::new(&target, PATIENT));
-        if let Target::Postgres(url) = &target {
-            let (sender, waiters) = mpsc::channel(READERS);
-            tokio::spawn(barrier::run(Line::new(&target, PROMPT), queues.clone(), waiters));
-            tokio::spawn(postgres::listen(url.clone(), hear, announce));
-            barrier = Some(sender);
-        }
+        let (publisher, snapshots) = watch::channel(Arc::new(Snapshot::first(head, records)));
+        let commits = broadcast::Sender::new(MAX_FOLLOWER_LAG);
+        let (outbox_signal, outbox_changed) = watch::channel(());
+        let (committed, last_announced) = watch::channel(0);
+        let (applied, announcements) = watch::channel(None);
+        let committer =
+            Committer { connection, publisher, commits: commits.clone(), outbox_signal };
+        let queues = committer.start(last_announced);
+        let barrier = backend.is_shared().then(|| {
+            let (sender, waiters) = mpsc::channel(MAX_WAITING_READS);
+            tokio::spawn(barrier::run(connect(LOCK_FREE_TIMEOUT), queues.clone(), waiters));
+            let backend = backend.clone();
+            tokio::spawn(async move { backend.listen(Notifications { committed, applied }).await });
+            sender
+        });
         Ok(Self {
             queues,
             snapshots,
             commits,
-            outbox,
+            outbox_changed,
             announcements,
             barrier,
-            chores,
-            pulse,
-            history,
-            replays: Semaphore::new(history::ALL_BYTES).into(),
+            maintenance,
+            heartbeats,
+            history: connect(LOCKING_TIMEOUT),
+            replay_memory: Semaphore::new(history::MAX_TOTAL_BYTES).into(),
         })
     }
 
-    /// The last call. It leaves an SQLite store whole in one file, unless another process has it open.
+    /// Closes the store, which must not be used afterwards. An SQLite store is left whole in one
+    /// file, unless another process has it open.
     pub async fn close(&self) {
-        self.history.close().await;
-        self.chores.close().await;
+        self.history.shut_down().await;
+        self.maintenance.shut_down().await;
     }
 
-    /// Whether other servers may be using it.
+    /// Whether other servers may be using the store.
     pub fn is_shared(&self) -> bool {
         self.barrier.is_some()
     }
 
-    /// How many writes are waiting to commit.
+    /// Returns the number of writes that are waiting to commit.
     pub fn queue_depth(&self) -> usize {
         self.queues.depth()
     }
 
-    /// The newest Model that this server has.
+    /// Returns the newest snapshot that this server has.
     pub fn snapshot(&self) -> Arc<Snapshot> {
         self.snapshots.borrow().clone()
     }
 
-    /// A Model with every write that any server had acknowledged when this was called.
+    /// Returns a snapshot with every write that any server had acknowledged before this call.
     pub async fn current(&self) -> Result<Arc<Snapshot>, Error> {
         if let Some(barrier) = &self.barrier {
             let (waiter, passed) = oneshot::channel();
@@ -214,7 +212,7 @@ impl Store {
         snapshot.head.halted.clone().map_or(Ok(snapshot), |reason| Err(Error::Halted(reason)))
     }
 
-    /// Like [`Self::snapshot`], with what other processes have just committed.
+    /// Catches up with what other processes have committed, and returns the newest snapshot.
     pub async fn refresh(&self) -> Result<Arc<Snapshot>, Error> {
         self.queues.refresh().await.map(|()| self.snapshot())
     }
@@ -223,7 +221,7 @@ impl Store {
         _ = self.snapshots.clone().wait_for(|snapshot| holds(&snapshot.model)).await;
     }
 
-    /// Resolves once the store has been loaded anew since `earlier`.
+    /// Resolves once the store has been reloaded more than `earlier` times.
     pub async fn reloaded(&self, earlier: u64) {
         _ = self.snapshots.clone().wait_for(|snapshot| snapshot.loads > earlier).await;
     }
@@ -249,7 +247,7 @@ impl Store {
             _ = decide.send(outcome);
             keep
         };
-        // A refusal waits for the commit too: it may rest on an earlier write of its group.
+        // A refusal waits for the commit too, because it may rest on an earlier write of its group.
         let receipt = self.queues.submit(Author::Client(origin), Box::new(change)).await?;
         Ok(decision.await.map_err(|_| Error::Abandoned)?.map(|value| (value, receipt)))
     }
@@ -265,13 +263,5 @@ impl Store {
             true
         };
         self.queues.submit(Author::Worker(epoch), Box::new(change)).await.map(drop)
-    }
-}
-
-/// Creates or upgrades the tables.
-async fn prepare(database: &Database) -> Result<Target, Error> {
-    match database {
-        Database::Sqlite(path) => sqlite::open(path).await,
-        Database::Postgresql(url) => postgres::open(url).await,
     }
 }

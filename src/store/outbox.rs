@@ -1,90 +1,83 @@
-//! The events that Nova has yet to accept. They are added with the commit that raises them, and
-//! only the worker of the present epoch can read or remove them.
+//! The events that Nova has yet to accept. An event is added by the commit that raises it, and only
+//! the worker of the current epoch can read or remove it.
 
-use sqlx::{AssertSqlSafe, query, query_as};
+use std::time::Duration;
+
 use tokio::sync::watch;
 
-use super::line::{Connection, run};
-use super::{Backlog, Epoch, Error, Store, damaged};
+use super::backend::Session;
+use super::{Epoch, Error, Store, damaged};
 use crate::model::Event;
-
-const IN_EPOCH: &str = "(SELECT epoch FROM head) = $1";
-const SQLITE_POSITIONS: &str = "position IN (SELECT value FROM json_each($2))";
-const POSTGRESQL_POSITIONS: &str = "position = ANY($2)";
+use crate::types::Time;
 
 pub struct QueuedEvent {
-    /// Its place in the outbox. Positions start at 1, and rise in the order of the commits.
+    /// The event's place in the outbox. Positions start at 1, and rise in the order of the commits.
     pub position: i64,
     pub event: Event,
 }
 
+/// A measure of the events that are waiting in the outbox.
+#[derive(Clone, Copy, Default)]
+pub struct Backlog {
+    pub events: i64,
+    /// The time for which the oldest event has waited.
+    pub age: Duration,
+}
+
 impl Store {
-    /// The oldest events past the position `after`.
+    /// Returns up to `limit` events whose positions follow `after`, oldest first.
     pub async fn events_after(
         &self,
         epoch: Epoch,
         after: i64,
-        most: usize,
+        limit: usize,
     ) -> Result<Vec<QueuedEvent>, Error> {
-        let sql = select("position > $2", "LIMIT $3");
-        let mut lease = self.chores.lease().await?;
-        parse(run!(lease, |c| {
-            query_as(sql).bind(epoch.0).bind(after).bind(most as i64).fetch_all(c).await
-        })?)
+        let mut session = self.maintenance.session().await?;
+        parse_queued(session.events_after(epoch, after, limit as i64).await?)
     }
 
-    /// The events at these positions, oldest first.
+    /// Returns the events at `positions`, oldest first.
     pub async fn events_at(
         &self,
         epoch: Epoch,
         positions: &[i64],
     ) -> Result<Vec<QueuedEvent>, Error> {
-        let (mut lease, json) = (self.chores.lease().await?, serde_json::json!(positions));
-        let [sqlite, postgresql] =
-            [SQLITE_POSITIONS, POSTGRESQL_POSITIONS].map(|it| select(it, ""));
-        parse(run!(
-            lease,
-            |c| query_as(sqlite).bind(epoch.0).bind(json.to_string()).fetch_all(c).await,
-            |c| query_as(postgresql).bind(epoch.0).bind(positions).fetch_all(c).await
-        )?)
+        parse_queued(self.maintenance.session().await?.events_at(epoch, positions).await?)
     }
 
     pub async fn remove_events(&self, epoch: Epoch, positions: &[i64]) -> Result<(), Error> {
         if positions.is_empty() {
             return Ok(());
         }
-        let (mut lease, json) = (self.chores.lease().await?, serde_json::json!(positions));
-        let [sqlite, postgresql] = [SQLITE_POSITIONS, POSTGRESQL_POSITIONS]
-            .map(|it| AssertSqlSafe(format!("DELETE FROM outbox WHERE {IN_EPOCH} AND {it}")));
-        run!(
-            lease,
-            |c| query(sqlite).bind(epoch.0).bind(json.to_string()).execute(c).await.map(drop),
-            |c| query(postgresql).bind(epoch.0).bind(positions).execute(c).await.map(drop)
-        )
+        self.maintenance.session().await?.remove_events(epoch, positions).await
     }
 
     pub async fn backlog(&self) -> Result<Backlog, Error> {
-        Backlog::read(&mut self.chores.lease().await?).await
+        Backlog::read(&mut self.maintenance.session().await?).await
     }
 
-    /// Changes whenever the outbox may have grown.
+    /// Returns a channel that changes whenever the outbox may have grown.
     pub fn watch_outbox(&self) -> watch::Receiver<()> {
-        self.outbox.clone()
+        self.outbox_changed.clone()
     }
 }
 
-fn select(condition: &str, limit: &str) -> AssertSqlSafe<String> {
-    AssertSqlSafe(format!(
-        "SELECT position, event FROM outbox WHERE {IN_EPOCH} AND {condition} ORDER BY position {limit}"
-    ))
+impl Backlog {
+    pub(super) async fn read(session: &mut Session) -> Result<Self, Error> {
+        let (events, oldest) = session.count_events().await?;
+        let oldest = oldest.as_deref().map(parse_event).transpose()?;
+        let raised_at = oldest.and_then(|event| event.raised_at);
+        let seconds = raised_at.map_or(0, |then| Time::now().seconds() - then.seconds());
+        Ok(Self { events, age: Duration::from_secs(seconds.try_into().unwrap_or(0)) })
+    }
 }
 
-fn parse(rows: Vec<(i64, String)>) -> Result<Vec<QueuedEvent>, Error> {
-    let parse = |(position, event): (i64, String)| {
-        Ok(QueuedEvent {
-            position,
-            event: serde_json::from_str(&event).map_err(damaged("outbox"))?,
-        })
-    };
+pub fn parse_event(json: &str) -> Result<Event, Error> {
+    serde_json::from_str(json).map_err(damaged("outbox"))
+}
+
+fn parse_queued(rows: Vec<(i64, String)>) -> Result<Vec<QueuedEvent>, Error> {
+    let parse =
+        |(position, json): (_, String)| Ok(QueuedEvent { position, event: parse_event(&json)? });
     rows.into_iter().map(parse).collect()
 }

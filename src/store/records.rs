@@ -1,16 +1,18 @@
-//! Reads the records into memory: all of them, or those that other processes have changed. Either
-//! way they are checked against the digest in `head`.
+//! Reads records into memory: all of them, or those that other processes have changed. Either way
+//! the result is checked against the digest in `head`.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
-use sqlx::{AssertSqlSafe, query_as};
 use tokio::task::spawn_blocking;
 
-use super::digest::Checksums;
-use super::line::{Connection, Line, run};
-use super::transaction::{Mode, PAGE, Transaction};
+use super::backend::{Collection, Connection, Mode, Row};
+use super::digest::{Checksums, Digest, checksum};
+use super::transaction::{PAGE_SIZE, Transaction, pages, parse_kind};
 use super::{Error, Head, damaged, schema};
-use crate::model::{Key, Kind, Loading, Model};
+use crate::model::{Key, Loading, Model};
+
+/// The number of idempotent replies that one statement reads. A reply may have megabytes.
+const REPLY_PAGE_SIZE: usize = 50;
 
 /// Every record, as of one commit.
 #[derive(Clone)]
@@ -25,10 +27,10 @@ pub struct Unindexed {
     checksums: Checksums,
 }
 
-/// Reads the whole store. The indexes are built after the transaction: for a large cloud that takes
-/// longer than PostgreSQL lets a transaction idle.
-pub async fn load(line: &Line) -> Result<(Head, Records), Error> {
-    let mut transaction = Transaction::begin(line, Mode::Read).await?;
+/// Reads the whole store. The indexes are built after the transaction, because for a large cloud
+/// that takes longer than a shared database lets a transaction idle.
+pub async fn load(connection: &Connection) -> Result<(Head, Records), Error> {
+    let mut transaction = Transaction::begin(connection, Mode::Read).await?;
     let (head, records) = (transaction.head.clone(), transaction.read_all().await?);
     transaction.commit().await?;
     Ok((head, records.index().await?))
@@ -42,43 +44,39 @@ impl Unindexed {
 }
 
 impl Transaction {
+    /// Reads every record of a store that has this version's format.
     pub async fn read_all(&mut self) -> Result<Unindexed, Error> {
         schema::check_format(self.head.format)?;
         let (mut model, mut checksums) = (Loading::default(), Checksums::default());
-        for &kind in Kind::ALL {
-            let table = kind.plural();
-            let sql =
-                format!("SELECT id, document FROM {table} WHERE id > $1 ORDER BY id LIMIT {PAGE}");
-            let mut after = Some(String::new());
-            while let Some(last) = after.take() {
-                let rows: Vec<(String, String)> = run!(self.lease, |c| {
-                    query_as(AssertSqlSafe(&*sql)).bind(&last).fetch_all(c).await
-                })?;
-                // A damaged index could lead back, and round for ever.
-                let next = rows.get(PAGE - 1).map(|(id, _)| id).filter(|id| **id > last);
-                after = next.cloned();
-                for (id, document) in rows {
-                    let key = Key { kind, uuid: id.parse().map_err(damaged(table))? };
-                    model.add(kind, &document).map_err(damaged(key))?;
-                    checksums.set(key, &id, Some(&document));
-                }
-            }
+        for name in self.session.stored_kinds().await? {
+            let kind = match parse_kind(&name) {
+                Ok(kind) => kind,
+                // Damage can garble a kind's name too, and only the digest tells the two apart.
+                Err(unknown) => return self.verify_records().await.and(Err(unknown)),
+            };
+            let add = |row: Row| {
+                let key = Key { kind, uuid: row.id.parse().map_err(damaged(&name))? };
+                model.add(kind, &row.document).map_err(damaged(key))?;
+                checksums.set(key, &row.id, Some(&row.document));
+                Ok(())
+            };
+            self.read_collection(&Collection::of_kind(&name), add).await?;
         }
         checksums.digest().verify(self.written_digest().await?)?;
         Ok(Unindexed { model, checksums })
     }
 
-    /// Brings `records` up to date, where `keys` are all that have changed.
+    /// Brings `records` up to date. `keys` must name every record that has changed.
     pub async fn read_changed(
         &mut self,
         keys: &BTreeSet<Key>,
         records: &mut Records,
     ) -> Result<(), Error> {
-        let keys = Vec::from_iter(keys);
-        for page in keys.chunk_by(|a, b| a.kind == b.kind).flat_map(|keys| keys.chunks(PAGE)) {
+        let keys = Vec::from_iter(keys.iter().copied());
+        for page in pages(&keys) {
             let ids = Vec::from_iter(page.iter().map(|key| key.uuid.to_string()));
-            let documents = self.documents(page[0].kind.plural(), &ids).await?;
-            for (&&key, id) in page.iter().zip(&ids) {
+            let documents = self.session.read_records(page[0].kind.name(), &ids).await?;
+            for (&key, id) in page.iter().zip(&ids) {
                 let document = documents.get(id).map(String::as_str);
                 records.model.restore(key, document).map_err(damaged(key))?;
                 records.checksums.set(key, id, document);
@@ -87,21 +85,60 @@ impl Transaction {
         records.checksums.digest().verify(self.written_digest().await?)
     }
 
-    /// The document of each of these ids that a table has.
-    async fn documents(
+    /// Fails unless every record can be read as it was written.
+    pub async fn verify_records(&mut self) -> Result<(), Error> {
+        self.read_documents(|_, _| Ok(())).await
+    }
+
+    /// Hands every record and idempotent reply to `visit`, and fails unless the records are as they
+    /// were written. No document is parsed, so the store may have an older format or unknown kinds.
+    pub async fn read_documents(
         &mut self,
-        table: &str,
-        ids: &[String],
-    ) -> Result<BTreeMap<String, String>, Error> {
-        let sql = |test| AssertSqlSafe(format!("SELECT id, document FROM {table} WHERE id {test}"));
-        let rows: Vec<(String, String)> = run!(
-            self.lease,
-            |c| query_as(sql("IN (SELECT value FROM json_each($1))"))
-                .bind(serde_json::json!(ids).to_string())
-                .fetch_all(c)
-                .await,
-            |c| query_as(sql("= ANY($1)")).bind(ids).fetch_all(c).await
-        )?;
-        Ok(rows.into_iter().collect())
+        mut visit: impl FnMut(&Collection, Row) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let mut digest = Digest::default();
+        for collection in self.collections().await? {
+            let add = |row: Row| {
+                if collection.table != Collection::REPLIES_TABLE {
+                    digest = digest.plus(checksum(collection.name(), &row.id, &row.document));
+                }
+                visit(&collection, row)
+            };
+            self.read_collection(&collection, add).await?;
+        }
+        digest.verify(self.written_digest().await?)
+    }
+
+    /// Hands each row of a collection to `visit`, in the order of their ids.
+    pub async fn read_collection(
+        &mut self,
+        collection: &Collection,
+        mut visit: impl FnMut(Row) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let size = match collection.table {
+            Collection::REPLIES_TABLE => REPLY_PAGE_SIZE,
+            _ => PAGE_SIZE,
+        };
+        let mut next = Some(String::new());
+        while let Some(after) = next {
+            let page = self.session.read_page(collection, &after, size).await?;
+            // A damaged index could lead back to an earlier id, and so loop for ever.
+            next = page.get(size - 1).map(|last| last.id.clone()).filter(|id| *id > after);
+            page.into_iter().try_for_each(&mut visit)?;
+        }
+        Ok(())
+    }
+
+    async fn collections(&mut self) -> Result<Vec<Collection>, Error> {
+        let mut collections = Vec::new();
+        for table in schema::document_tables(&mut self.session).await? {
+            if table == Collection::RECORDS_TABLE {
+                let kinds = self.session.stored_kinds().await?;
+                collections.extend(kinds.iter().map(|kind| Collection::of_kind(kind)));
+            } else {
+                collections.push(Collection::whole_table(table));
+            }
+        }
+        Ok(collections)
     }
 }

@@ -1,70 +1,67 @@
 //! Reads a backup, and puts it in a database.
 //!
-//! It is first made into a store in memory, at its own format, which is then migrated and loaded
-//! as a server would. So the database is touched only once the backup is known to be whole, and
-//! then in one transaction.
+//! The backup is first staged as a store in memory, in the backup's own format. That store is
+//! migrated and loaded as a server would do it. So the database is touched only once the backup is
+//! known to be whole, and then in one transaction.
 
 use std::fs::File;
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 
-use itertools::Itertools;
-use sqlx::{AssertSqlSafe, query, raw_sql};
 use uuid::Uuid;
 
-use super::archive::{Entry, Header, Reader, Row, unusable};
-use super::batch::Batch;
+use super::archive::{Document, Entry, Header, Reader, unusable};
+use super::backend::{self, Collection, Connection, Row, Session};
 use super::digest::Checksums;
-use super::line::{Connection, Lease, Line, Target, run};
-use super::reading::tables;
-use super::transaction::{Logged, Mode, PAGE, Transaction};
-use super::{
-    Error, FORMAT, Head, LOCAL, Reading, damaged, memos, migrations, prepare, schema, sqlite,
-};
+use super::outbox::parse_event;
+use super::transaction::{ChangeSummary, PAGE_SIZE, Transaction};
+use super::{Error, FORMAT, Head, ReadOnlyStore, SLOW_DISK_TIMEOUT, schema};
 use crate::config::Database;
-use crate::model::{Event, Kind, Model};
+use crate::model::{Event, Model};
 use crate::ovn::guard::Stamp;
 use crate::types::Time;
 
-/// One that has been verified.
+/// A backup that has been read and verified.
 pub struct Backup {
     header: Header,
     pub model: Model,
     events: Vec<Event>,
-    memos: Vec<Row>,
+    replies: Vec<Row>,
     commits: Vec<(i64, Uuid)>,
 }
 
 impl Backup {
-    /// `progress` hears how many records are read, and of how many.
+    /// Reads a backup. `progress` receives the number of records read, and the total.
     pub async fn read(input: impl BufRead, progress: impl Fn(u64, u64)) -> Result<Self, Error> {
         let (reader, header) = Reader::open(input)?;
         if !(1..=FORMAT).contains(&header.format) {
             let format = header.format;
             return Err(unusable(format!("it has format {format}, which a later nucleon wrote")));
         }
-        let line = Line::new(&Target::Sqlite(":memory:".into()), LOCAL);
-        let commits = stage(&mut line.lease().await?, reader, &header, progress).await?;
-        let mut staged = Reading::on(&line).await?.ok_or(Error::Abandoned)?;
+        let connection = Connection::new(&backend::in_memory(), SLOW_DISK_TIMEOUT);
+        let commits = stage(&mut connection.session().await?, reader, &header, progress).await?;
+        let mut staged = ReadOnlyStore::on(&connection).await?.ok_or(Error::Abandoned)?;
         let model = match staged.snapshot().await {
             Err(Error::Damaged(problem)) => return Err(unusable(problem)),
+            Err(Error::UnknownKind(kind)) => {
+                return Err(unusable(format!(
+                    "it has the kind {kind}, which a later nucleon wrote"
+                )));
+            }
             outcome => outcome?.model,
         };
-        let mut memos = Vec::<Row>::new();
-        loop {
-            let after = memos.last().map(|row| row.id.to_string()).unwrap_or_default();
-            match staged.page(memos::TABLE, after).await? {
-                page if page.is_empty() => break,
-                page => memos.extend(page),
-            }
-        }
-        let events = staged.events().await?;
-        let events =
-            events.iter().map(|event| serde_json::from_str(event).map_err(damaged("outbox")));
-        Ok(Self { header, model, memos, commits, events: events.collect::<Result<_, _>>()? })
+        let mut replies = Vec::new();
+        let keep = |row| {
+            replies.push(row);
+            Ok(())
+        };
+        staged.transaction.read_collection(&Collection::replies(), keep).await?;
+        let events = staged.transaction.session.all_events().await?;
+        let events = events.iter().map(|event| parse_event(event)).collect::<Result<_, _>>()?;
+        Ok(Self { header, model, events, replies, commits })
     }
 
-    /// Whether a file begins as one does.
+    /// Whether a file begins as a backup does.
     pub fn is_in(file: &Path) -> bool {
         File::open(file).is_ok_and(|file| Reader::open(BufReader::new(file)).is_ok())
     }
@@ -78,75 +75,55 @@ impl Backup {
         Stamp { store, sequence, commit }
     }
 
-    /// A server that is using the database loads it anew, and its worker's term ends.
-    ///
-    /// SQLite cannot be trusted to write into a damaged file, so such a file is renamed first.
-    /// Returns its new name.
+    /// Puts the backup in a database. A server that is using the database reloads it, and the
+    /// worker's epoch ends. Returns the new path of a damaged database that had to be moved aside.
     pub async fn restore(
         &self,
         database: &Database,
         may_replace: bool,
     ) -> Result<Option<PathBuf>, Error> {
-        // First without migrating the store, which would stop the servers of an older version.
         let is_damaged = match examine(database, may_replace).await {
             Err(Error::Damaged(_)) if may_replace => true,
             outcome => outcome.map(|()| false)?,
         };
-        let renamed = match database {
-            Database::Sqlite(path) if is_damaged => Some(sqlite::rename_damaged(path)?),
-            _ => None,
-        };
-        let line = Line::new(&prepare(database).await?, LOCAL);
-        let mut transaction = Transaction::begin(&line, Mode::Write).await?;
+        let backend = backend::of(database)?;
+        let moved = if is_damaged { backend.move_damaged_aside()? } else { None };
+        let transaction = schema::begin_replacing(&backend, is_damaged).await?;
         check_vacant(&transaction.head, may_replace)?;
-        let tables =
-            Kind::ALL.iter().map(|kind| kind.plural()).chain(["changes", "outbox", memos::TABLE]);
-        if is_damaged && transaction.lease.is_postgres {
-            // Unlike DELETE, this gives each table and index a new file.
-            let sql = AssertSqlSafe(format!("TRUNCATE {}", tables.format(", ")));
-            run!(transaction.lease, |c| raw_sql(sql).execute(c).await.map(drop))?;
-        } else {
-            empty(&mut transaction.lease, tables).await?;
-        }
         self.write(transaction).await?;
-        line.close().await;
-        Ok(renamed)
+        Ok(moved)
     }
 
-    /// Fills the empty tables, and commits.
+    /// Fills the empty tables, commits, and closes the connection.
     async fn write(&self, mut transaction: Transaction) -> Result<(), Error> {
         let (keys, mut checksums) = (self.model.keys().collect(), Checksums::default());
         transaction.write(&self.model, &keys, &self.events, &mut checksums).await?;
-        for page in self.memos.chunks(PAGE) {
-            insert(&mut transaction.lease, page).await?;
+        let session = &mut transaction.session;
+        for page in self.replies.chunks(PAGE_SIZE) {
+            session.put_rows(&Collection::replies(), page).await?;
         }
-        for (number, id) in self.commits.iter().filter(|(number, _)| *number < self.header.sequence)
-        {
-            let sql = "INSERT INTO changes VALUES ($1, $2, '', '', NULL)";
-            run!(transaction.lease, |c| query(sql)
-                .bind(number)
-                .bind(id.to_string())
-                .execute(c)
-                .await
-                .map(drop))?;
+        for &(sequence, commit) in &self.commits {
+            if sequence < self.header.sequence {
+                session.insert_commit_id(sequence, commit).await?;
+            }
         }
-        let sql = "UPDATE head SET store = $1, token_key = $2, epoch = epoch + 1, halted = NULL";
-        let (store, key) = (self.header.store.to_string(), self.header.token_key.expose());
-        run!(transaction.lease, |c| query(sql).bind(store).bind(key).execute(c).await.map(drop))?;
-        transaction.commit_as(self.stamp(), &Logged::default(), None, checksums.digest()).await
+        session.reset_head(self.header.store, self.header.token_key.expose()).await?;
+        let (summary, digest) = (ChangeSummary::default(), checksums.digest());
+        transaction.commit_as(self.stamp(), &summary, None, digest).await?.close().await;
+        Ok(())
     }
 }
 
-/// Fails if the database holds a store that may not be replaced, or a damaged one.
+/// Fails if the database holds a store that may not be replaced, or a damaged store.
 async fn examine(database: &Database, may_replace: bool) -> Result<(), Error> {
-    let Some(mut store) = Reading::open(database).await? else { return Ok(()) };
+    let Some(mut store) = ReadOnlyStore::open(database).await? else { return Ok(()) };
     let examine = async {
         check_vacant(store.head(), may_replace)?;
-        store.check_file().await?;
-        store.read_whole(|_| Ok(())).await
+        store.check_integrity().await?;
+        store.transaction.verify_records().await
     };
     let outcome = examine.await;
-    store.close().await;
+    store.transaction.session.close().await;
     outcome
 }
 
@@ -154,61 +131,65 @@ fn check_vacant(head: &Head, may_replace: bool) -> Result<(), Error> {
     if may_replace || head.stamp.sequence == 0 { Ok(()) } else { Err(Error::Occupied) }
 }
 
-/// Returns the commits. Migration N makes format N.
+/// Fills an empty database from a backup, and migrates it. Returns the backup's commits.
 async fn stage(
-    lease: &mut Lease,
+    session: &mut Session,
     mut reader: Reader<impl BufRead>,
     header: &Header,
     progress: impl Fn(u64, u64),
 ) -> Result<Vec<(i64, Uuid)>, Error> {
-    migrate(lease, header.format).await?;
-    let tables = tables(lease).await?;
-    empty(lease, schema::of_records(&tables).map(String::as_str)).await?;
-    let (mut rows, mut commits, mut read) = (Vec::<Row>::new(), Vec::new(), 0);
-    loop {
-        let entry = reader.read()?;
-        let continues = matches!((&entry, rows.first()), (Some(Entry::Record(row)), Some(first))
-            if row.table == first.table && rows.len() < PAGE);
-        if !continues {
-            read += rows.len() as u64;
-            insert(lease, &std::mem::take(&mut rows)).await?;
-            progress(read, header.records);
-        }
-        match entry {
-            Some(Entry::Record(row)) if schema::of_records(&tables).any(|it| *it == row.table) => {
-                rows.push(row);
+    session.migrate(header.format).await?;
+    let tables = schema::document_tables(session).await?;
+    // Migrations add some records of their own, and the backup already has those that remain.
+    session.clear(&tables).await?;
+    let (mut commits, mut staged) = (Vec::new(), 0);
+    let mut entry = reader.read()?;
+    while let Some(current) = entry {
+        entry = reader.read()?;
+        match current {
+            Entry::Record(first) => {
+                let collection = collection_of(&first, &tables)?;
+                let mut page = vec![Row::from(first)];
+                while let Some(Entry::Record(next)) = entry
+                    .take_if(|entry| page.len() < PAGE_SIZE && is_in_collection(entry, &collection))
+                {
+                    page.push(next.into());
+                    entry = reader.read()?;
+                }
+                session.put_rows(&collection, &page).await?;
+                staged += page.len() as u64;
+                progress(staged, header.records);
             }
-            Some(Entry::Event(event)) => {
-                let sql = "INSERT INTO outbox (event) VALUES ($1)";
-                run!(lease, |c| query(sql).bind(event.get()).execute(c).await.map(drop))?;
-            }
-            Some(Entry::Commits(all)) => commits = all,
-            Some(_) => return Err(unusable("it holds something that its format does not have")),
-            None => break,
+            Entry::Event(event) => session.append_events(&[event.get().into()]).await?,
+            Entry::Commits(all) => commits = all,
+            Entry::NucleonBackup(_) | Entry::Sha256(_) => return Err(foreign_entry()),
         }
     }
     // A backup of format 2 could be taken from a store whose index hid some records.
-    if read < header.records {
-        return Err(unusable(format!("it has {read} of its store's {} records", header.records)));
+    if staged < header.records {
+        return Err(unusable(format!("it has {staged} of its store's {} records", header.records)));
     }
-    run!(lease, |c| schema::first_head().execute(c).await.map(drop))?;
-    migrate(lease, FORMAT).await.map(|()| commits)
+    schema::migrate(session).await.map(|()| commits)
 }
 
-async fn migrate(lease: &mut Lease, format: i64) -> Result<(), Error> {
-    run!(lease, |c| Ok(migrations::sqlite().run_to(format, c).await?), |_never| Ok(()))
+/// Finds the collection in which a document belongs, among the `tables` of the backup's format.
+fn collection_of(document: &Document, tables: &[&'static str]) -> Result<Collection, Error> {
+    let table = tables.iter().copied().find(|table| *table == document.table);
+    let table =
+        table.filter(|&table| (table == Collection::RECORDS_TABLE) == document.kind.is_some());
+    Ok(Collection { table: table.ok_or_else(foreign_entry)?, kind: document.kind.clone() })
 }
 
-async fn empty(lease: &mut Lease, tables: impl Iterator<Item = &str>) -> Result<(), Error> {
-    let sql = AssertSqlSafe(String::from_iter(tables.map(|table| format!("DELETE FROM {table};"))));
-    run!(lease, |c| raw_sql(sql).execute(c).await.map(drop))
+fn is_in_collection(entry: &Entry, Collection { table, kind }: &Collection) -> bool {
+    matches!(entry, Entry::Record(document) if document.table == *table && document.kind == *kind)
 }
 
-/// They are all of one table.
-async fn insert(lease: &mut Lease, rows: &[Row]) -> Result<(), Error> {
-    let Some(Row { table, .. }) = rows.first() else { return Ok(()) };
-    let mut batch = Batch::default();
-    rows.iter()
-        .for_each(|row| batch.put(row.id.to_string(), &row.project, row.document.get().into()));
-    batch.write(table, lease).await
+fn foreign_entry() -> Error {
+    unusable("it holds something that its format does not have")
+}
+
+impl From<Document> for Row {
+    fn from(Document { id, project, document, .. }: Document) -> Self {
+        Self { id: id.to_string(), project, document: Box::<str>::from(document).into() }
+    }
 }

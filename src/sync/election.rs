@@ -14,7 +14,7 @@ use super::retry::Retry;
 use super::{Context, Error, Progress};
 use crate::ovn::guard::LOCK;
 use crate::ovsdb::Session;
-use crate::store::{self, Beat};
+use crate::store::{self, Heartbeat};
 
 const BEAT: Duration = Duration::from_secs(1);
 /// A worker that cannot beat for this long resigns.
@@ -30,7 +30,7 @@ pub async fn stand_by(
     retry: &mut Retry,
 ) -> Result<bool, Error> {
     // A server without its store must not stand.
-    let (mut seen, mut since) = (context.store.last_beat().await?, Instant::now());
+    let (mut seen, mut since) = (context.store.last_heartbeat().await?, Instant::now());
     let lock = format!("nucleon_{}", context.store.snapshot().head.stamp.store.simple());
     session.request_lock(&lock).await?;
     if !session.holds(&lock) {
@@ -48,7 +48,7 @@ pub async fn stand_by(
                 context.progress.send_replace(announcements.borrow().map_or(Progress::Idle, Progress::Applied));
             }
             () = sleep_until(next_look) => {
-                let beat = context.store.last_beat().await?;
+                let beat = context.store.last_heartbeat().await?;
                 if beat != seen {
                     (seen, since) = (beat, Instant::now());
                 } else if since.elapsed() >= STEAL_AFTER && steal(context, session, &lock, beat).await? {
@@ -66,9 +66,9 @@ async fn steal(
     context: &Context,
     session: &mut Session,
     lock: &str,
-    last: Beat,
+    last: Heartbeat,
 ) -> Result<bool, Error> {
-    if !context.store.beat(&name(), last.blocked, Some(last)).await? {
+    if !context.store.send_heartbeat(&name(), last.blocked, Some(last)).await? {
         return Ok(false);
     }
     tracing::warn!("the worker has been silent for {STEAL_AFTER:?}: taking its place");
@@ -88,12 +88,12 @@ pub async fn pulse(context: Arc<Context>) -> Result<Infallible, Error> {
         let now = *progress.borrow_and_update();
         let report = async {
             if due <= Instant::now() {
-                context.store.beat(&name(), now == Progress::Blocked, None).await?;
+                context.store.send_heartbeat(&name(), now == Progress::Blocked, None).await?;
                 (last_beat, due) = (Instant::now(), Instant::now() + BEAT);
             }
             context.store.announce(now.applied()).await
         };
-        match timeout(RESIGN_AFTER, report).await.unwrap_or(Err(store::Error::Silent)) {
+        match timeout(RESIGN_AFTER, report).await.unwrap_or(Err(store::Error::Timeout)) {
             Ok(()) => _ = tokio::time::timeout_at(due, progress.changed()).await,
             Err(error) if last_beat.elapsed() >= RESIGN_AFTER => return Err(error.into()),
             Err(_) => sleep(WATCH).await,

@@ -8,7 +8,7 @@ use crate::config::Config;
 use crate::ovn::difference::{self, Difference};
 use crate::ovn::{NORTHBOUND, Northbound, Unit, guard, render};
 use crate::ovsdb::Cluster;
-use crate::store::{Reading, Snapshot};
+use crate::store::{ReadOnlyStore, Snapshot};
 
 pub struct Inspection {
     northbound: Northbound,
@@ -24,10 +24,10 @@ impl Inspection {
         let northbound = super::read_northbound(&mut session).await?;
         drop(session);
 
-        let mut store = Reading::open(&config.database).await?.ok_or(Error::NoStore)?;
+        let mut store = ReadOnlyStore::open(&config.database).await?.ok_or(Error::NoStore)?;
         let snapshot = store.snapshot().await?;
         let is_from_our_past = match restore_guard::stamp(&northbound) {
-            Some(stamp) => store.has_made(stamp).await?,
+            Some(stamp) => store.has_in_history(stamp).await?,
             None => false,
         };
         let objection = restore_guard::objection(config, &snapshot, &northbound, is_from_our_past);

@@ -273,7 +273,7 @@ async fn tidy(context: Arc<Context>) {
         if context.epoch.borrow().is_some() {
             _ = context.store.trim_log().await;
         }
-        _ = context.store.tidy().await;
+        _ = context.store.prune().await;
     }
 }
 

@@ -45,7 +45,7 @@ async fn judge(context: &Context) -> Result<(), Error> {
     // A large cloud's rows take seconds to read, and the stamp alone settles the usual case.
     if let Some(stamp) = read_stamp(&mut session).await?
         && stamp.store == context.store.snapshot().head.stamp.store
-        && context.store.has_made(stamp).await?
+        && context.store.has_in_history(stamp).await?
     {
         return Ok(());
     }
@@ -80,7 +80,7 @@ async fn examine(
 ) -> Result<(Arc<Snapshot>, Option<Objection>), Error> {
     let snapshot = store.refresh().await?;
     let is_from_our_past = match stamp(northbound) {
-        Some(stamp) => store.has_made(stamp).await?,
+        Some(stamp) => store.has_in_history(stamp).await?,
         None => false,
     };
     let objection = objection(config, &snapshot, northbound, is_from_our_past);

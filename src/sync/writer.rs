@@ -18,7 +18,7 @@ use crate::ovn::guard::Fence;
 use crate::ovn::southbound::HEARTBEATS_PER_DOWN_TIME;
 use crate::ovn::{Dirty, Northbound, Plan, Rows, Unit, dependents, foreign, render, render_names};
 use crate::ovsdb::{Operation, Refusal, Session};
-use crate::store::{self, Advance, Epoch, Follower, Snapshot};
+use crate::store::{self, Delta, Epoch, Follower, Snapshot};
 use crate::types::RequestId;
 
 /// Units in one transaction. More is no faster, and holds the server's one thread longer.
@@ -106,7 +106,7 @@ impl<'a> Writer<'a> {
         if let Some(reason) = &snapshot.head.halted {
             return Err(Error::Halted(reason.clone()));
         }
-        if let Some(Advance { before, keys, requests }) = advance {
+        if let Some(Delta { before, keys, requests }) = advance {
             if !snapshot.descends_from(&before) {
                 return Err(Error::Reloaded);
             }

@@ -25,6 +25,15 @@ fn records(file: &std::path::Path) -> Vec<Value> {
         .collect()
 }
 
+/// The kind whose records were in a table of format 2.
+fn kind_in(table: &str) -> String {
+    match table.strip_suffix("ies") {
+        Some(stem) => format!("{stem}y"),
+        None if table.ends_with("ss") => table.into(),
+        None => table.trim_end_matches('s').into(),
+    }
+}
+
 /// Each write makes a network and its subnet together, so a torn backup would have one alone.
 #[test]
 fn a_backup_taken_under_load_restores_whole_into_either_database() {
@@ -134,14 +143,18 @@ fn the_stored_sample_has_every_kind_and_opens_whole() {
     let tables = Vec::from_iter(records(&sample).iter().map(|it| text(&it["table"]).to_owned()));
     for table in BTreeSet::from_iter(&tables) {
         let count = tables.iter().filter(|it| *it == table).count();
-        assert_eq!(cloud.sql(&format!("SELECT count(*) FROM {table}")), count.to_string());
+        let stored = match &**table {
+            "memos" => cloud.sql("SELECT count(*) FROM memos").parse().unwrap(),
+            _ => cloud.count_records(&kind_in(table)),
+        };
+        assert_eq!(stored, count, "{table}");
     }
     assert_eq!(
         (BTreeSet::from_iter(&tables).len(), &*cloud.sql("SELECT count(*) FROM outbox")),
         (27, "1")
     );
     // Its estate is an oVirt site's, which only `--ovirt` serves.
-    cloud.edit_store("DELETE FROM estates");
+    cloud.edit_store("DELETE FROM records WHERE kind = 'estate'");
     cloud.link.cut();
     cloud.start_server();
     cloud.assert_answers("tests/formats/backup-2.json");

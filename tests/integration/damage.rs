@@ -37,11 +37,12 @@ fn assert_refused_until_restored(cloud: &mut Cloud, ports: &Value, cause: &str) 
     cloud.stop_server();
 }
 
-/// Clears one bit in the count of entries on a page of SQLite's index of ports.
-fn flip_index_bit(cloud: &Cloud) {
-    let offset = cloud.sql(
-        "SELECT pgoffset FROM dbstat WHERE name = 'sqlite_autoindex_ports_1' AND pagetype = 'leaf' LIMIT 1",
-    );
+/// Clears one bit in the count of entries on a page of an SQLite table or index. The page is the
+/// first leaf, and it then seems to have fewer entries.
+pub fn flip_bit(cloud: &Cloud, name: &str) {
+    let offset = cloud.sql(&format!(
+        "SELECT pgoffset FROM dbstat WHERE name = '{name}' AND pagetype = 'leaf' LIMIT 1"
+    ));
     let mut bytes = fs::read(cloud.path("nucleon.db")).unwrap();
     let count = &mut bytes[offset.parse::<usize>().unwrap() + 4];
     *count &= *count - 1;
@@ -52,14 +53,14 @@ fn flip_index_bit(cloud: &Cloud) {
 fn a_damaged_sqlite_file_is_refused_and_kept_aside_by_a_restore() {
     let mut cloud = Cloud::stopped_on_sqlite();
     let ports = fill(&mut cloud);
-    flip_index_bit(&cloud);
+    flip_bit(&cloud, "sqlite_autoindex_records_1");
     assert_refused_until_restored(&mut cloud, &ports, "were written");
     let mut names = fs::read_dir(cloud.path("")).unwrap().map(|file| file.unwrap().file_name());
     assert!(names.any(|name| name.to_string_lossy().starts_with("nucleon.db.damaged-")));
 
     // A store that is being upgraded has no digest yet.
     cloud.sql("UPDATE head SET digest = NULL");
-    flip_index_bit(&cloud);
+    flip_bit(&cloud, "sqlite_autoindex_records_1");
     assert_refused_until_restored(&mut cloud, &ports, "were written");
 
     let file = fs::File::options().write(true).open(cloud.path("nucleon.db")).unwrap();
@@ -72,9 +73,12 @@ fn a_lost_or_altered_record_is_noticed_in_either_database() {
     for mut cloud in [Cloud::stopped_on_sqlite(), Cloud::stopped_on_postgres()] {
         let ports = fill(&mut cloud);
         let one = format!("WHERE id = '{}'", id(&ports[7]));
-        cloud.sql(&format!("DELETE FROM ports {one}"));
+        cloud.sql(&format!("DELETE FROM records {one}"));
         assert_refused_until_restored(&mut cloud, &ports, "were written");
-        cloud.sql(&format!("UPDATE ports SET document = replace(document, 'blue', 'glue') {one}"));
+        cloud
+            .sql(&format!("UPDATE records SET document = replace(document, 'blue', 'glue') {one}"));
+        assert_refused_until_restored(&mut cloud, &ports, "not as it was written");
+        cloud.sql(&format!("UPDATE records SET kind = 'pert' {one}"));
         assert_refused_until_restored(&mut cloud, &ports, "not as it was written");
     }
 }
@@ -86,7 +90,7 @@ fn a_running_server_that_meets_damage_stops_serving_and_leaves_ovn_alone() {
     cloud.start_server();
     // The log says that another server has changed a port, and the row cannot be found.
     cloud.sql(&format!(
-        "DELETE FROM ports WHERE id = '{0}'; \
+        "DELETE FROM records WHERE id = '{0}'; \
          INSERT INTO changes SELECT sequence + 1, '{NOBODY}', 'port/{0}', '', '' FROM head; \
          UPDATE head SET sequence = sequence + 1, commit_id = '{NOBODY}'",
         id(&ports[7])

@@ -93,7 +93,7 @@ fn it_names_faults_of_ovn_and_the_hosts() {
     assert_finds(&lab, "agents", "warning", ["host name \"one\"", "external_ids:hostname"]);
     assert_finds(&lab, "agents", "warning", ["\"physnet1\"", "ovn-bridge-mappings"]);
     eventually("the host is dead", || {
-        lab.sql("SELECT document FROM agents").contains(r#""alive":false"#)
+        lab.sql("SELECT document FROM records WHERE kind = 'agent'").contains(r#""alive":false"#)
     });
     assert_finds(
         &lab,

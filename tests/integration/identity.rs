@@ -81,7 +81,7 @@ fn the_user_command_says_what_is_wrong_and_keeps_no_password() {
         String::from_utf8(cloud.user("list", "").stdout).unwrap(),
         format!("ann\tred\t{project}\tadmin\n")
     );
-    let stored = cloud.sql("SELECT document FROM users");
+    let stored = cloud.sql("SELECT document FROM records WHERE kind = 'user'");
     assert!(stored.contains("$argon2id$") && !stored.contains("secret"));
 }
 

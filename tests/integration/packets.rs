@@ -318,7 +318,8 @@ fn a_routed_networks_guests_lease_addresses_of_their_hosts_segments() {
     let Some(lab) = Lab::start(&["hv1", "hv2"], options) else { return };
     lab.run("exec hv2 ovs-vsctl set Open_vSwitch . external_ids:ovn-bridge-mappings=rack2:br-ex");
     eventually("hv2 is on its rack", || {
-        lab.sql("SELECT count(*) FROM agents WHERE document LIKE '%rack2%'") == "1"
+        lab.sql("SELECT count(*) FROM records WHERE kind = 'agent' AND document LIKE '%rack2%'")
+            == "1"
     });
     let network = lab.bare_network();
     for (n, physical_network) in [(1, "physnet1"), (2, "rack2")] {

@@ -43,20 +43,20 @@ fn no_acknowledged_write_is_lost_to_a_kill() {
 #[test]
 fn whatever_has_written_and_ended_leaves_the_store_in_one_file() {
     let mut cloud = Cloud::stopped_on_sqlite();
-    let rows_in_file = |cloud: &Cloud, table: &str| {
+    let rows_in_file = |cloud: &Cloud, kind: &str| {
         assert!(!cloud.path("nucleon.db-wal").exists());
-        cloud.sql(&format!("SELECT count(*) FROM {table}")).trim().parse::<usize>().unwrap()
+        cloud.count_records(kind)
     };
     for round in 1..=3 {
         cloud.start_server();
         cloud.create("network", json!({}));
         cloud.stop_server();
-        assert_eq!(rows_in_file(&cloud, "networks"), round);
+        assert_eq!(rows_in_file(&cloud, "network"), round);
         assert!(cloud.user(&format!("add user-{round}"), "a long password").status.success());
-        assert_eq!(rows_in_file(&cloud, "users"), round);
+        assert_eq!(rows_in_file(&cloud, "user"), round);
         assert_eq!(cloud.operate(&format!("backup {round}.backup")).0, 0);
         assert_eq!(cloud.operate(&format!("restore {round}.backup --replace")).0, 0);
-        assert_eq!(rows_in_file(&cloud, "networks"), round);
+        assert_eq!(rows_in_file(&cloud, "network"), round);
     }
 }
 
@@ -99,6 +99,51 @@ fn a_newer_format_stops_the_service() {
     });
     cloud.stop_server();
     assert!(cloud.refusal_to_start().contains("format 99"));
+}
+
+/// Commits a record of the kind `gadget`, as a later nucleon would.
+fn commit_unknown_kind(cloud: &Cloud) {
+    let hash = openssl::sha::sha256(format!("gadget {NOBODY} {{}}").as_bytes());
+    let checksum = i64::from_be_bytes(hash[..8].try_into().unwrap());
+    let digest =
+        cloud.sql("SELECT digest FROM head").parse::<i64>().unwrap().wrapping_add(checksum);
+    cloud.sql(&format!(
+        "BEGIN; INSERT INTO records VALUES ('gadget', '{NOBODY}', '', '{{}}'); \
+         INSERT INTO changes SELECT sequence + 1, '{NOBODY}', 'gadget/{NOBODY}', '', '' FROM head; \
+         UPDATE head SET sequence = sequence + 1, commit_id = '{NOBODY}', \
+             records = records + 1, digest = {digest}; COMMIT"
+    ));
+}
+
+#[test]
+fn an_unknown_kind_stops_the_service_and_is_not_called_damage() {
+    for mut cloud in [Cloud::stopped_on_sqlite(), Cloud::stopped_on_postgres()] {
+        let assert_explains = |said: &str| {
+            assert!(said.contains("kind gadget") && !said.contains("damaged"), "{said}");
+        };
+        // With OVN away, the worker commits nothing beside the test.
+        cloud.link.cut();
+        cloud.start_server();
+        let network = cloud.create("network", json!({}));
+        assert_eq!(cloud.operate("backup saved").0, 0);
+        commit_unknown_kind(&cloud);
+        let commits = cloud.commits();
+        for reply in [cloud.try_create("network", json!({})), cloud.get("networks")] {
+            assert_explains(&reply.refused(503, "ServiceUnavailable"));
+        }
+        cloud.stop_server();
+        assert_explains(&cloud.refusal_to_start());
+        for line in ["doctor", "backup later", "sync check"] {
+            let (status, printed) = cloud.operate(line);
+            assert_ne!(status, 0, "{line}");
+            assert_explains(&printed);
+        }
+        assert_eq!((cloud.commits(), cloud.count_records("gadget")), (commits, 1));
+
+        assert_eq!(cloud.operate("restore saved --replace").0, 0);
+        cloud.start_server();
+        assert_eq!(cloud.list("network", ""), json!([network]));
+    }
 }
 
 #[test]
@@ -150,7 +195,7 @@ fn both_databases_have_the_same_tables() {
         "SELECT table_name, column_name, (is_nullable = 'NO')::int FROM information_schema.columns \
          WHERE table_schema = 'public' ORDER BY table_name, ordinal_position",
     );
-    assert!(in_sqlite.contains("ports|document|1"));
+    assert!(in_sqlite.contains("records|document|1"));
     assert_eq!(in_sqlite, in_postgres);
     let versions = "SELECT version, description FROM _sqlx_migrations ORDER BY version";
     assert_eq!(cloud.sql(versions), postgres.sql(versions));
@@ -165,8 +210,8 @@ fn a_large_store_opens_on_postgresql() {
     let port = cloud.server_port(&cloud.network("10.0.0.0/24").0, HOST);
     cloud.stop_server();
     cloud.edit_store(&format!(
-        "INSERT INTO ports SELECT copy, project, replace(document, id, copy) \
-         FROM ports, (SELECT gen_random_uuid()::text AS copy FROM generate_series(1, 80000)) AS copies \
+        "INSERT INTO records SELECT kind, copy, project, replace(document, id, copy) \
+         FROM records, (SELECT gen_random_uuid()::text AS copy FROM generate_series(1, 80000)) AS copies \
          WHERE id = '{}'",
         id(&port)
     ));

@@ -174,7 +174,7 @@ fn a_kill_at_any_step_is_harmless() {
         start(&mut lab);
         assert_whole(&lab);
         lab.kill_server();
-        lab.edit_store(r#"UPDATE estates SET document = replace(document, '"is_adopted":true', '"is_adopted":false')"#);
+        lab.edit_store(r#"UPDATE records SET document = replace(document, '"is_adopted":true', '"is_adopted":false') WHERE kind = 'estate'"#);
         if !is_marked {
             put_back(&lab);
         }

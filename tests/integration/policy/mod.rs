@@ -146,7 +146,9 @@ fn no_project_can_lean_on_anothers_resources() {
     .refused(404, "SubnetPoolNotFound");
     assert_eq!(blue.list("security_group", "project_id=green"), json!([]));
     assert_eq!(
-        world.cloud.sql("SELECT count(*) FROM security_groups WHERE project = 'green'"),
+        world.cloud.sql(
+            "SELECT count(*) FROM records WHERE kind = 'security_group' AND project = 'green'"
+        ),
         "0"
     );
 }

@@ -3,7 +3,7 @@
 use std::fs;
 use std::io::Write;
 use std::ops::Deref;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 use std::sync::atomic::{AtomicU8, Ordering};
 
@@ -46,7 +46,17 @@ impl Cloud {
 
     /// OVN runs, as `nucleon dev` starts it, and the server does not yet.
     pub fn stopped(options: &str) -> Self {
+        Self::stopped_in(TempDir::new().unwrap(), options)
+    }
+
+    /// Like [`Self::stopped`], with a copy of `file` as the Northbound database.
+    pub fn stopped_with_northbound(file: &Path) -> Self {
         let dir = TempDir::new().unwrap();
+        fs::copy(file, dir.path().join("nb.db")).unwrap();
+        Self::stopped_in(dir, "")
+    }
+
+    fn stopped_in(dir: TempDir, options: &str) -> Self {
         let mut ovn = Process::start(
             nucleon().args(["dev", "--ovn-only", "--dir"]).arg(dir.path()),
             &dir.path().join("ovn.log"),
@@ -221,6 +231,21 @@ impl Cloud {
         )
     }
 
+    /// Runs a file of SQL.
+    #[track_caller]
+    pub fn run_script(&self, file: &Path) {
+        match &self.postgres {
+            Some(postgres) => output(postgres.psql().stdin(fs::File::open(file).unwrap())),
+            None => self.sql(&format!(".read '{}'", file.display())),
+        };
+    }
+
+    /// The number of stored records of a kind.
+    #[track_caller]
+    pub fn count_records(&self, kind: &str) -> usize {
+        self.sql(&format!("SELECT count(*) FROM records WHERE kind = '{kind}'")).parse().unwrap()
+    }
+
     /// Changes records behind the back of a stopped server, and has the next one accept them.
     #[track_caller]
     pub fn edit_store(&self, statement: &str) {
@@ -273,7 +298,7 @@ impl Cloud {
              -- create Chassis_Private name={name} chassis=@c nb_cfg={asked}"
         ));
         super::eventually("its agent is listed", || {
-            self.sql(&format!(r#"SELECT count(*) FROM agents WHERE document LIKE '%"seen":{{"name":"{name}"%"departed":false%'"#)) == "1"
+            self.sql(&format!(r#"SELECT count(*) FROM records WHERE kind = 'agent' AND document LIKE '%"seen":{{"name":"{name}"%"departed":false%'"#)) == "1"
         });
     }
 

@@ -1,41 +1,47 @@
-//! Gives a reader every commit from a position on, in order. Unlike a [`Follower`](super::Follower)
-//! it never merges two: a reader that falls behind is ended instead.
+//! Gives a reader every commit from a position on, in order. Unlike a [`Follower`](super::Follower),
+//! a change stream never merges two commits. It ends instead, if its reader falls too far behind.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
 
 use tokio::sync::{broadcast, watch};
 
+use super::backend::Connection;
 use super::follower::Commit;
-use super::history::{MAX_BYTES, Position, Replay, Step};
-use super::line::Line;
+use super::history::{MAX_REPLAY_BYTES, Position, Replay, Step};
 use super::{Error, Snapshot, Store};
 
-pub struct Feed {
-    line: Line,
+pub struct ChangeStream {
+    connection: Connection,
     commits: broadcast::Receiver<Commit>,
     newest: watch::Receiver<Arc<Snapshot>>,
-    /// Where it stands once the steps below have been taken.
+    /// The snapshot that the stream will have reached once `past` and `recent` are empty.
     current: Arc<Snapshot>,
+    /// The commits from before the stream was opened.
     past: Option<Replay>,
     recent: VecDeque<Step>,
-    /// Received, and not yet made into steps.
+    /// A broadcast that has been received, but not yet made into steps.
     arrived: Option<Commit>,
 }
 
 impl Store {
-    /// With no position it starts now. `None` if the log does not lead from that position.
-    pub async fn feed(&self, from: Option<Position>) -> Result<Option<Feed>, Error> {
+    /// Opens a stream at `from`, or by default at the newest commit. Returns `None` if the change
+    /// log cannot be followed from that position.
+    pub async fn change_stream(
+        &self,
+        from: Option<Position>,
+    ) -> Result<Option<ChangeStream>, Error> {
         let (commits, current) = (self.commits.subscribe(), self.snapshot());
         let from = from.unwrap_or(Position::of(current.head.stamp));
-        let Some(past) = Replay::read(&self.history, from, &current, Some(&self.replays)).await?
+        let Some(past) =
+            Replay::read(&self.history, from, &current, Some(&self.replay_memory)).await?
         else {
             return Ok(None);
         };
-        let (line, past) = (self.chores.clone(), Some(past));
+        let (connection, past) = (self.maintenance.clone(), Some(past));
         let newest = self.snapshots.clone();
-        Ok(Some(Feed {
-            line,
+        Ok(Some(ChangeStream {
+            connection,
             commits,
             newest,
             current,
@@ -46,24 +52,25 @@ impl Store {
     }
 }
 
-impl Feed {
-    /// How far it has read, if it has given all of that.
+impl ChangeStream {
+    /// Returns the stream's position, unless it has read commits that the reader has yet to take.
     pub fn position(&self) -> Option<Position> {
-        (self.past.is_none() && self.recent.is_empty()).then(|| self.horizon())
+        (self.past.is_none() && self.recent.is_empty()).then(|| self.last_read())
     }
 
-    /// The last commit that it has read.
-    pub fn horizon(&self) -> Position {
+    /// Returns the position of the last commit that the stream has read.
+    pub fn last_read(&self) -> Position {
         Position::of(self.current.head.stamp)
     }
 
-    /// Resolves once the commits that wait for it hold too much memory.
-    pub async fn overrun(&mut self) {
-        let limit = self.current.turnover + MAX_BYTES;
-        _ = self.newest.wait_for(|snapshot| snapshot.turnover > limit).await;
+    /// Resolves once the commits that wait for the reader hold too much memory.
+    pub async fn lagged(&mut self) {
+        let limit = self.current.replaced_bytes + MAX_REPLAY_BYTES;
+        _ = self.newest.wait_for(|snapshot| snapshot.replaced_bytes > limit).await;
     }
 
-    /// `None` once it cannot go on without a gap. Cancelling it loses nothing.
+    /// Returns the next commit, or `None` once the stream cannot go on without a gap. Cancelling
+    /// the call loses nothing.
     pub async fn next(&mut self) -> Option<Step> {
         if let Some(step) = self.past.as_mut().map(Replay::step).transpose().ok()?.flatten() {
             return Some(step);
@@ -90,18 +97,18 @@ impl Feed {
             _ if !to.descends_from(from) => None,
             0 => Some([].into()),
             1 => {
-                let (position, keys) = (Position::of(to.head.stamp), commit.logged.keys.clone());
+                let (position, keys) = (Position::of(to.head.stamp), commit.summary.keys.clone());
                 let (before, after) = (from.model.clone(), to.model.clone());
                 Some([Step { position, keys, before, after }].into())
             }
-            // This server caught up with several at once. One feed parts them for all.
+            // This server caught up with several commits at once. One stream splits them for all.
             _ => {
-                let part = async || {
+                let split = async || {
                     let mut replay =
-                        Replay::read(&self.line, self.horizon(), to, None).await.ok()??;
+                        Replay::read(&self.connection, self.last_read(), to, None).await.ok()??;
                     std::iter::from_fn(|| replay.step().transpose()).map(Result::ok).collect()
                 };
-                commit.steps.get_or_init(part).await.clone()
+                commit.steps.get_or_init(split).await.clone()
             }
         }
     }

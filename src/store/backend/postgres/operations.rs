@@ -1,0 +1,182 @@
+//! The operations that need PostgreSQL's own SQL.
+
+use async_trait::async_trait;
+use sqlx::{AssertSqlSafe, Executor, raw_sql};
+
+use super::driver::{PostgresDriver, bind};
+use super::notifications::CHANNEL;
+use crate::store::backend::IDLE_LIMIT;
+use crate::store::backend::driver::{Argument, Driver};
+use crate::store::backend::migrations::{self, Scripts};
+use crate::store::backend::operations::{
+    ChangeLog, Collection, Documents, Leadership, Mode, NewCommit, Outbox, READ_HEAD, Row, Schema,
+    Transactions, parse_head, with_log_and_outbox,
+};
+use crate::store::{Error, Head};
+
+const MIGRATIONS: Scripts = [
+    include_str!("../../../../migrations/postgresql/0001_store.sql"),
+    include_str!("../../../../migrations/postgresql/0002_more_kinds.sql"),
+    include_str!("../../../../migrations/postgresql/0003_records.sql"),
+];
+const SET_IDLE_LIMIT: &str = "SET LOCAL idle_in_transaction_session_timeout";
+const REPLACE: &str = "DO UPDATE SET project = excluded.project, document = excluded.document";
+
+#[async_trait]
+impl Transactions for PostgresDriver {
+    async fn begin(&mut self, mode: Mode) -> Result<Head, Error> {
+        let (isolation, lock) = match mode {
+            Mode::Read => ("REPEATABLE READ READ ONLY", ""),
+            Mode::Write => ("READ COMMITTED", " FOR UPDATE"),
+        };
+        let sql = format!(
+            "BEGIN ISOLATION LEVEL {isolation}; {SET_IDLE_LIMIT} = '{}s'; {READ_HEAD}{lock}",
+            IDLE_LIMIT.as_secs()
+        );
+        self.state.in_transaction = true;
+        // PostgreSQL cannot prepare several statements as one, so these go as plain text.
+        let rows = self.connection.fetch_all(raw_sql(AssertSqlSafe(sql)));
+        let row = self.state.run(rows).await?.pop().ok_or(sqlx::Error::RowNotFound)?;
+        parse_head(Box::new(row))
+    }
+
+    async fn append_commit(&mut self, commit: &NewCommit) -> Result<(), Error> {
+        let sql = format!(
+            "WITH log AS (INSERT INTO changes VALUES ($1, $2, $3, $4, $5)), \
+             advance AS (UPDATE head SET sequence = $1, commit_id = $2, records = $6, digest = $7) \
+             SELECT pg_notify('{CHANNEL}', 'commit ' || $1)"
+        );
+        let mut arguments = Vec::from(commit.log_row());
+        arguments.extend([commit.digest.records, commit.digest.sum].map(Argument::from));
+        self.execute(&sql, &arguments).await?;
+        self.commit().await
+    }
+
+    async fn lock_head(&mut self) -> Result<Head, Error> {
+        parse_head(self.fetch_one(&format!("{READ_HEAD} FOR UPDATE"), &[]).await?)
+    }
+
+    async fn allow_idling(&mut self) -> Result<(), Error> {
+        self.execute(&format!("{SET_IDLE_LIMIT} = 0"), &[]).await.map(drop)
+    }
+
+    async fn is_standby(&mut self) -> Result<bool, Error> {
+        self.fetch_one("SELECT pg_is_in_recovery()", &[]).await?.boolean(0)
+    }
+}
+
+#[async_trait]
+impl Documents for PostgresDriver {
+    async fn put_rows(&mut self, collection: &Collection, rows: &[Row]) -> Result<(), Error> {
+        if let Some(kind) = &collection.kind {
+            return self.change_records(kind, rows, &[]).await;
+        }
+        let sql = format!(
+            "INSERT INTO {} SELECT * FROM unnest($1::text[], $2::text[], $3::text[]) \
+             ON CONFLICT (id) {REPLACE}",
+            collection.table
+        );
+        self.execute_with_rows(&sql, &[], rows).await
+    }
+
+    async fn write_records(
+        &mut self,
+        kind: &str,
+        rows: Vec<Row>,
+        removed_ids: Vec<String>,
+    ) -> Result<(), Error> {
+        self.change_records(kind, &rows, &removed_ids).await
+    }
+
+    async fn delete_expired_replies(&mut self, now: i64) -> Result<(), Error> {
+        let sql = "DELETE FROM memos WHERE (document::json ->> 'expires')::bigint <= $1";
+        self.execute(sql, &[now.into()]).await.map(drop)
+    }
+}
+
+impl PostgresDriver {
+    /// Adds, replaces and removes records of one kind, in one round trip.
+    async fn change_records(
+        &mut self,
+        kind: &str,
+        rows: &[Row],
+        removed_ids: &[String],
+    ) -> Result<(), Error> {
+        let sql = format!(
+            "WITH removed AS (DELETE FROM records WHERE kind = $1 AND id = ANY($2)) \
+             INSERT INTO records SELECT $1, * FROM unnest($3::text[], $4::text[], $5::text[]) \
+             ON CONFLICT (kind, id) {REPLACE}"
+        );
+        self.execute_with_rows(&sql, &[kind.into(), Argument::Texts(removed_ids)], rows).await
+    }
+
+    /// Runs a statement that takes `arguments` and then three arrays: the ids, the projects and the
+    /// documents of `rows`.
+    async fn execute_with_rows(
+        &mut self,
+        sql: &str,
+        arguments: &[Argument<'_>],
+        rows: &[Row],
+    ) -> Result<(), Error> {
+        let column = |field: fn(&Row) -> &str| Vec::from_iter(rows.iter().map(field));
+        let statement = bind(sql, arguments)
+            .bind(column(|row| &row.id))
+            .bind(column(|row| &row.project))
+            .bind(column(|row| &row.document));
+        self.state.run(statement.execute(&mut self.connection)).await.map(drop)
+    }
+}
+
+impl ChangeLog for PostgresDriver {}
+
+#[async_trait]
+impl Leadership for PostgresDriver {
+    async fn announce_applied(&mut self, sequence: Option<i64>) -> Result<(), Error> {
+        let payload = sequence.map_or("idle".into(), |sequence| format!("applied {sequence}"));
+        let sql = format!("SELECT pg_notify('{CHANNEL}', $1)");
+        self.execute(&sql, &[payload.as_str().into()]).await.map(drop)
+    }
+}
+
+#[async_trait]
+impl Outbox for PostgresDriver {
+    async fn append_events(&mut self, events: &[String]) -> Result<(), Error> {
+        let sql = "INSERT INTO outbox (event) \
+                   SELECT event FROM unnest($1::text[]) WITH ORDINALITY AS given (event, n) ORDER BY n";
+        self.execute(sql, &[Argument::Texts(events)]).await.map(drop)
+    }
+}
+
+#[async_trait]
+impl Schema for PostgresDriver {
+    async fn tables(&mut self) -> Result<Vec<String>, Error> {
+        let sql = "SELECT tablename::text FROM pg_tables WHERE schemaname = current_schema()";
+        self.fetch_texts(sql).await
+    }
+
+    async fn begin_migration(&mut self) -> Result<(), Error> {
+        let encoding = self.fetch_one("SHOW server_encoding", &[]).await?.text(0)?;
+        if !["UTF8", "SQL_ASCII"].contains(&encoding.as_str()) {
+            return Err(Error::Encoding(encoding));
+        }
+        self.state.in_transaction = true;
+        self.execute("BEGIN ISOLATION LEVEL READ COMMITTED", &[]).await?;
+        self.execute(&format!("{SET_IDLE_LIMIT} = '10s'"), &[]).await?;
+        self.execute("SELECT pg_advisory_xact_lock(hashtext('nucleon'))", &[]).await.map(drop)
+    }
+
+    /// Every transaction starts by reading `head`, so this also waits until no table is being read.
+    async fn lock_out_servers(&mut self) -> Result<(), Error> {
+        self.execute("LOCK TABLE head IN ACCESS EXCLUSIVE MODE", &[]).await.map(drop)
+    }
+
+    async fn migrate(&mut self, format: i64) -> Result<(), Error> {
+        self.state.run(migrations::run(MIGRATIONS, format, &mut self.connection)).await
+    }
+
+    /// Unlike DELETE, TRUNCATE reads no row, and gives each table and index a new file.
+    async fn clear_damaged(&mut self, document_tables: &[&'static str]) -> Result<(), Error> {
+        let tables = with_log_and_outbox(document_tables).join(", ");
+        self.execute(&format!("TRUNCATE {tables}"), &[]).await.map(drop)
+    }
+}
