@@ -14,7 +14,9 @@ CREATE TABLE records (
     id       TEXT NOT NULL,
     project  TEXT NOT NULL,
     document TEXT NOT NULL,
-    PRIMARY KEY (kind, id)
+    -- The id comes first. A planner with stale statistics could otherwise take a kind for rare, and
+    -- walk all of that kind's records to find one.
+    PRIMARY KEY (id, kind)
 );
 
 -- A query with no condition and no order reads the table itself, so no index can hide a row from it.

@@ -5,7 +5,7 @@ use std::io::Write;
 use serde_json::value::RawValue;
 
 use super::archive::{Document, Entry, Header, Writer};
-use super::backend::{Collection, Row};
+use super::backend::Row;
 use super::{Error, Head, ReadOnlyStore, damaged, schema};
 use crate::ovn::guard::Stamp;
 use crate::types::Time;
@@ -24,10 +24,10 @@ impl ReadOnlyStore {
             Header { format, taken_at: Time::now(), records, store, sequence, commit, token_key };
         let mut writer = Writer::new(out);
         writer.write(&Entry::NucleonBackup(header))?;
-        let write = |collection: &Collection, row| {
+        let write = |table, row| {
             written += 1;
             progress(written, records);
-            writer.write(&Entry::Record(archived(collection, row)?))
+            writer.write(&Entry::Record(archived(table, row)?))
         };
         transaction.read_documents(write).await?;
         for event in transaction.session.all_events().await? {
@@ -39,16 +39,9 @@ impl ReadOnlyStore {
     }
 }
 
-fn archived(
-    collection: &Collection,
-    Row { id, project, document }: Row,
-) -> Result<Document, Error> {
-    let name = collection.name();
-    Ok(Document {
-        table: collection.table.into(),
-        kind: collection.kind.clone(),
-        document: RawValue::from_string(document).map_err(damaged(format_args!("{name} {id}")))?,
-        id: id.parse().map_err(damaged(name))?,
-        project,
-    })
+fn archived(table: &str, Row { kind, id, project, document }: Row) -> Result<Document, Error> {
+    let name = kind.as_deref().unwrap_or(table);
+    let document = RawValue::from_string(document).map_err(damaged(format_args!("{name} {id}")))?;
+    let id = id.parse().map_err(damaged(name))?;
+    Ok(Document { table: table.into(), kind, id, project, document })
 }

@@ -7,7 +7,7 @@
 use openssl::sha::Sha256;
 use rpds::HashTrieMapSync;
 
-use super::backend::{Collection, Connection};
+use super::backend::{Connection, REPLIES_TABLE};
 use super::transaction::Transaction;
 use super::{Error, Head, schema};
 use crate::model::Key;
@@ -90,7 +90,7 @@ impl Transaction {
         }
         let mut digest = Digest::default();
         for table in schema::document_tables(&mut self.session).await? {
-            if table != Collection::REPLIES_TABLE {
+            if table != REPLIES_TABLE {
                 self.session.scan_into_digest(table, &mut digest).await?;
             }
         }

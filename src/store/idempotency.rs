@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use uuid::Uuid;
 
-use super::backend::{Collection, Row, Session};
+use super::backend::{REPLIES_TABLE, Row, Session};
 use super::{Error, damaged};
 use crate::model::Memo;
 use crate::types::Time;
@@ -31,9 +31,9 @@ impl IdempotentReplies {
             return Ok(replies);
         }
         for (id, document) in session.read_replies(&ids, MAX_BYTES).await? {
-            let id = id.parse().map_err(damaged(Collection::REPLIES_TABLE))?;
+            let id = id.parse().map_err(damaged(REPLIES_TABLE))?;
             let reply = document.as_deref().map(serde_json::from_str::<Memo>).transpose();
-            match reply.map_err(damaged(Collection::REPLIES_TABLE))? {
+            match reply.map_err(damaged(REPLIES_TABLE))? {
                 Some(reply) if reply.expires <= Time::now().seconds() => {}
                 Some(reply) => drop(replies.known.insert(id, reply)),
                 None => replies.unread.push(id),
@@ -64,11 +64,12 @@ impl IdempotentReplies {
             return Ok(());
         }
         let row = |(id, project): &(Uuid, String)| Row {
+            kind: None,
             id: id.to_string(),
             project: project.clone(),
             document: serde_json::json!(self.known[id]).to_string(),
         };
         let rows = Vec::from_iter(self.new.iter().map(row));
-        session.put_rows(&Collection::replies(), &rows).await
+        session.put_rows(REPLIES_TABLE, &rows).await
     }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 use tokio::task::spawn_blocking;
 
-use super::backend::{Collection, Connection, Mode, Row};
+use super::backend::{Connection, Mode, PageKey, RECORDS_TABLE, REPLIES_TABLE, Row};
 use super::digest::{Checksums, Digest, checksum};
 use super::transaction::{PAGE_SIZE, Transaction, pages, parse_kind};
 use super::{Error, Head, damaged, schema};
@@ -48,20 +48,19 @@ impl Transaction {
     pub async fn read_all(&mut self) -> Result<Unindexed, Error> {
         schema::check_format(self.head.format)?;
         let (mut model, mut checksums) = (Loading::default(), Checksums::default());
-        for name in self.session.stored_kinds().await? {
-            let kind = match parse_kind(&name) {
-                Ok(kind) => kind,
-                // Damage can garble a kind's name too, and only the digest tells the two apart.
-                Err(unknown) => return self.verify_records().await.and(Err(unknown)),
-            };
-            let add = |row: Row| {
-                let key = Key { kind, uuid: row.id.parse().map_err(damaged(&name))? };
-                model.add(kind, &row.document).map_err(damaged(key))?;
-                checksums.set(key, &row.id, Some(&row.document));
-                Ok(())
-            };
-            self.read_collection(&Collection::of_kind(&name), add).await?;
+        let add = |Row { kind, id, document, .. }| {
+            let kind = parse_kind(&kind.unwrap_or_default())?;
+            let key = Key { kind, uuid: id.parse().map_err(damaged(kind.name()))? };
+            model.add(kind, &document).map_err(damaged(key))?;
+            checksums.set(key, &id, Some(&document));
+            Ok(())
+        };
+        let outcome = self.read_table(RECORDS_TABLE, add).await;
+        if let Err(Error::UnknownKind(_)) = outcome {
+            // Damage can garble a kind's name too, and only the digest tells the two cases apart.
+            self.verify_records().await?;
         }
+        outcome?;
         checksums.digest().verify(self.written_digest().await?)?;
         Ok(Unindexed { model, checksums })
     }
@@ -94,51 +93,36 @@ impl Transaction {
     /// were written. No document is parsed, so the store may have an older format or unknown kinds.
     pub async fn read_documents(
         &mut self,
-        mut visit: impl FnMut(&Collection, Row) -> Result<(), Error>,
+        mut visit: impl FnMut(&'static str, Row) -> Result<(), Error>,
     ) -> Result<(), Error> {
         let mut digest = Digest::default();
-        for collection in self.collections().await? {
+        for table in schema::document_tables(&mut self.session).await? {
             let add = |row: Row| {
-                if collection.table != Collection::REPLIES_TABLE {
-                    digest = digest.plus(checksum(collection.name(), &row.id, &row.document));
+                if table != REPLIES_TABLE {
+                    let kind = row.kind.as_deref().unwrap_or(table);
+                    digest = digest.plus(checksum(kind, &row.id, &row.document));
                 }
-                visit(&collection, row)
+                visit(table, row)
             };
-            self.read_collection(&collection, add).await?;
+            self.read_table(table, add).await?;
         }
         digest.verify(self.written_digest().await?)
     }
 
-    /// Hands each row of a collection to `visit`, in the order of their ids.
-    pub async fn read_collection(
+    /// Hands each row of a table of documents to `visit`, in the order of their ids.
+    pub async fn read_table(
         &mut self,
-        collection: &Collection,
+        table: &'static str,
         mut visit: impl FnMut(Row) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        let size = match collection.table {
-            Collection::REPLIES_TABLE => REPLY_PAGE_SIZE,
-            _ => PAGE_SIZE,
-        };
-        let mut next = Some(String::new());
+        let size = if table == REPLIES_TABLE { REPLY_PAGE_SIZE } else { PAGE_SIZE };
+        let mut next = Some(PageKey::default());
         while let Some(after) = next {
-            let page = self.session.read_page(collection, &after, size).await?;
-            // A damaged index could lead back to an earlier id, and so loop for ever.
-            next = page.get(size - 1).map(|last| last.id.clone()).filter(|id| *id > after);
+            let page = self.session.read_page(table, &after, size).await?;
+            // A damaged index could lead back to an earlier key, and so loop for ever.
+            next = page.get(size - 1).map(Row::page_key).filter(|key| *key > after);
             page.into_iter().try_for_each(&mut visit)?;
         }
         Ok(())
-    }
-
-    async fn collections(&mut self) -> Result<Vec<Collection>, Error> {
-        let mut collections = Vec::new();
-        for table in schema::document_tables(&mut self.session).await? {
-            if table == Collection::RECORDS_TABLE {
-                let kinds = self.session.stored_kinds().await?;
-                collections.extend(kinds.iter().map(|kind| Collection::of_kind(kind)));
-            } else {
-                collections.push(Collection::whole_table(table));
-            }
-        }
-        Ok(collections)
     }
 }

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use uuid::Uuid;
 
 use super::archive::{Document, Entry, Header, Reader, unusable};
-use super::backend::{self, Collection, Connection, Row, Session};
+use super::backend::{self, Connection, RECORDS_TABLE, REPLIES_TABLE, Row, Session};
 use super::digest::Checksums;
 use super::outbox::parse_event;
 use super::transaction::{ChangeSummary, PAGE_SIZE, Transaction};
@@ -55,7 +55,7 @@ impl Backup {
             replies.push(row);
             Ok(())
         };
-        staged.transaction.read_collection(&Collection::replies(), keep).await?;
+        staged.transaction.read_table(REPLIES_TABLE, keep).await?;
         let events = staged.transaction.session.all_events().await?;
         let events = events.iter().map(|event| parse_event(event)).collect::<Result<_, _>>()?;
         Ok(Self { header, model, events, replies, commits })
@@ -100,7 +100,7 @@ impl Backup {
         transaction.write(&self.model, &keys, &self.events, &mut checksums).await?;
         let session = &mut transaction.session;
         for page in self.replies.chunks(PAGE_SIZE) {
-            session.put_rows(&Collection::replies(), page).await?;
+            session.put_rows(REPLIES_TABLE, page).await?;
         }
         for &(sequence, commit) in &self.commits {
             if sequence < self.header.sequence {
@@ -148,15 +148,18 @@ async fn stage(
         entry = reader.read()?;
         match current {
             Entry::Record(first) => {
-                let collection = collection_of(&first, &tables)?;
+                let table = tables.iter().copied().find(|table| belongs_in(&first, table));
+                let table = table.ok_or_else(foreign_entry)?;
                 let mut page = vec![Row::from(first)];
-                while let Some(Entry::Record(next)) = entry
-                    .take_if(|entry| page.len() < PAGE_SIZE && is_in_collection(entry, &collection))
+                let is_alike =
+                    |entry: &mut Entry| matches!(entry, Entry::Record(it) if belongs_in(it, table));
+                while page.len() < PAGE_SIZE
+                    && let Some(Entry::Record(next)) = entry.take_if(is_alike)
                 {
                     page.push(next.into());
                     entry = reader.read()?;
                 }
-                session.put_rows(&collection, &page).await?;
+                session.put_rows(table, &page).await?;
                 staged += page.len() as u64;
                 progress(staged, header.records);
             }
@@ -172,16 +175,9 @@ async fn stage(
     schema::migrate(session).await.map(|()| commits)
 }
 
-/// Finds the collection in which a document belongs, among the `tables` of the backup's format.
-fn collection_of(document: &Document, tables: &[&'static str]) -> Result<Collection, Error> {
-    let table = tables.iter().copied().find(|table| *table == document.table);
-    let table =
-        table.filter(|&table| (table == Collection::RECORDS_TABLE) == document.kind.is_some());
-    Ok(Collection { table: table.ok_or_else(foreign_entry)?, kind: document.kind.clone() })
-}
-
-fn is_in_collection(entry: &Entry, Collection { table, kind }: &Collection) -> bool {
-    matches!(entry, Entry::Record(document) if document.table == *table && document.kind == *kind)
+/// Whether a document is from `table`, and has that table's columns.
+fn belongs_in(document: &Document, table: &str) -> bool {
+    document.table == table && document.kind.is_some() == (table == RECORDS_TABLE)
 }
 
 fn foreign_entry() -> Error {
@@ -189,7 +185,7 @@ fn foreign_entry() -> Error {
 }
 
 impl From<Document> for Row {
-    fn from(Document { id, project, document, .. }: Document) -> Self {
-        Self { id: id.to_string(), project, document: Box::<str>::from(document).into() }
+    fn from(Document { kind, id, project, document, .. }: Document) -> Self {
+        Self { kind, id: id.to_string(), project, document: Box::<str>::from(document).into() }
     }
 }

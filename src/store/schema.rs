@@ -9,7 +9,7 @@ use std::time::Duration;
 use itertools::Itertools;
 use uuid::Uuid;
 
-use super::backend::{Backend, Collection, Connection, Session};
+use super::backend::{Backend, Connection, RECORDS_TABLE, REPLIES_TABLE, Session};
 use super::transaction::Transaction;
 use super::{Error, FORMAT, LOCKING_TIMEOUT, SLOW_DISK_TIMEOUT};
 use crate::model::Kind;
@@ -85,7 +85,7 @@ pub async fn document_tables(session: &mut Session) -> Result<Vec<&'static str>,
     let present = session.tables().await?;
     // Before format 3, each kind had a table that was named by its plural.
     let candidates = Kind::ALL.iter().map(|kind| kind.plural());
-    let candidates = candidates.chain([Collection::RECORDS_TABLE, Collection::REPLIES_TABLE]);
+    let candidates = candidates.chain([RECORDS_TABLE, REPLIES_TABLE]);
     Ok(candidates.filter(|name| present.iter().any(|table| table == name)).sorted().collect())
 }
 

@@ -104,7 +104,8 @@ impl Transaction {
                 checksums.set(key, &id, stored.as_ref().map(|(_, document)| document.as_str()));
                 match stored {
                     Some((project, document)) => {
-                        rows.push(Row { id, project: project.into(), document });
+                        let kind = Some(key.kind.name().into());
+                        rows.push(Row { kind, id, project: project.into(), document });
                     }
                     None => removed_ids.push(id),
                 }

@@ -132,6 +132,7 @@ fn an_unknown_kind_stops_the_service_and_is_not_called_damage() {
             assert_explains(&reply.refused(503, "ServiceUnavailable"));
         }
         cloud.stop_server();
+        cloud.link.mend();
         assert_explains(&cloud.refusal_to_start());
         for line in ["doctor", "backup later", "sync check"] {
             let (status, printed) = cloud.operate(line);

@@ -23,7 +23,7 @@ use super::Error;
 use crate::config::Database;
 pub use connection::{Connection, Session};
 use operations::Operations;
-pub use operations::{Collection, LogEntry, Mode, NewCommit, Row};
+pub use operations::{LogEntry, Mode, NewCommit, PageKey, RECORDS_TABLE, REPLIES_TABLE, Row};
 
 /// The time for which a shared database lets a transaction idle. A frozen server must not keep the
 /// lock on `head` from the other servers.

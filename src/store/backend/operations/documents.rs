@@ -9,48 +9,33 @@ use crate::store::Error;
 use crate::store::backend::driver::{Argument, Columns, Driver};
 use crate::store::digest::{Digest, checksum};
 
-/// A set of documents whose ids are unique: one kind in `records`, or the whole of another table.
-#[derive(Clone, PartialEq)]
-pub struct Collection {
-    /// The table's name is put into SQL as it is, so it can only be one of nucleon's own.
-    pub table: &'static str,
-    /// The kind's name, if the table is `records`.
-    pub kind: Option<String>,
-}
+pub const RECORDS_TABLE: &str = "records";
+pub const REPLIES_TABLE: &str = "memos";
 
 /// One stored document.
 pub struct Row {
+    /// The name of the record's kind. Only the table `records` has that column.
+    pub kind: Option<String>,
     pub id: String,
     pub project: String,
     pub document: String,
 }
 
-impl Collection {
-    pub const RECORDS_TABLE: &str = "records";
-    pub const REPLIES_TABLE: &str = "memos";
+/// A row's primary key, which is its id and its kind. The default comes before every row.
+#[derive(Default, PartialEq, PartialOrd)]
+pub struct PageKey(String, String);
 
-    pub fn of_kind(name: &str) -> Self {
-        Self { table: Self::RECORDS_TABLE, kind: Some(name.into()) }
-    }
-
-    pub fn whole_table(table: &'static str) -> Self {
-        Self { table, kind: None }
-    }
-
-    pub fn replies() -> Self {
-        Self::whole_table(Self::REPLIES_TABLE)
-    }
-
-    /// The name that the checksums of the collection's documents include.
-    pub fn name(&self) -> &str {
-        self.kind.as_deref().unwrap_or(self.table)
+impl Row {
+    pub fn page_key(&self) -> PageKey {
+        PageKey(self.id.clone(), self.kind.clone().unwrap_or_default())
     }
 }
 
+/// A table's name is put into SQL as it is, so it must be one of nucleon's own constants.
 #[async_trait]
 pub trait Documents: Driver {
-    /// Adds rows to a collection, replacing those that have the same ids.
-    async fn put_rows(&mut self, collection: &Collection, rows: &[Row]) -> Result<(), Error>;
+    /// Adds rows to a table, replacing those that have the same keys.
+    async fn put_rows(&mut self, table: &'static str, rows: &[Row]) -> Result<(), Error>;
 
     /// Adds, replaces and removes records of one kind. A backend may hold the change back until
     /// [`append_commit`](super::Transactions::append_commit), which must follow.
@@ -64,33 +49,36 @@ pub trait Documents: Driver {
     /// Deletes the idempotent replies that expire by `now`, in seconds since 1970.
     async fn delete_expired_replies(&mut self, now: i64) -> Result<(), Error>;
 
-    /// Lists the names of the kinds that have records, in order.
-    async fn stored_kinds(&mut self) -> Result<Vec<String>, Error> {
-        self.fetch_texts("SELECT DISTINCT kind FROM records ORDER BY kind").await
-    }
-
     async fn count_rows(&mut self, table: &'static str) -> Result<u64, Error> {
         let row = self.fetch_one(&format!("SELECT count(*) FROM {table}"), &[]).await?;
         Ok(row.integer(0)?.unsigned_abs())
     }
 
-    /// Reads up to `limit` rows whose ids follow `after`, in order, by way of the table's index.
+    /// Reads up to `limit` rows whose keys follow `after`, in order, by way of the table's index.
     async fn read_page(
         &mut self,
-        Collection { table, kind }: &Collection,
-        after: &str,
+        table: &'static str,
+        PageKey(id, kind): &PageKey,
         limit: usize,
     ) -> Result<Vec<Row>, Error> {
-        let of_kind = if kind.is_some() { "AND kind = $2" } else { "" };
-        let sql = format!(
-            "SELECT id, project, document FROM {table} WHERE id > $1 {of_kind} \
-             ORDER BY id LIMIT {limit}"
-        );
-        let arguments = Vec::from_iter([after].into_iter().chain(kind.as_deref()).map(Into::into));
-        let parse = |row: Columns| {
-            Ok(Row { id: row.text(0)?, project: row.text(1)?, document: row.text(2)? })
+        let rows = if table == RECORDS_TABLE {
+            let sql = format!(
+                "SELECT kind, id, project, document FROM records WHERE (id, kind) > ($1, $2) \
+                 ORDER BY id, kind LIMIT {limit}"
+            );
+            self.fetch(&sql, &[id.as_str().into(), kind.as_str().into()]).await?
+        } else {
+            let sql = format!(
+                "SELECT NULL, id, project, document FROM {table} WHERE id > $1 \
+                 ORDER BY id LIMIT {limit}"
+            );
+            self.fetch(&sql, &[id.as_str().into()]).await?
         };
-        self.fetch(&sql, &arguments).await?.into_iter().map(parse).collect()
+        let parse = |row: Columns| {
+            let (kind, id) = (row.optional_text(0)?, row.text(1)?);
+            Ok(Row { kind, id, project: row.text(2)?, document: row.text(3)? })
+        };
+        rows.into_iter().map(parse).collect()
     }
 
     /// Reads the documents of those records of a kind that have one of `ids`, by id.
@@ -112,7 +100,7 @@ pub trait Documents: Driver {
         digest: &mut Digest,
     ) -> Result<(), Error> {
         let name = match table {
-            Collection::RECORDS_TABLE => "kind".into(),
+            RECORDS_TABLE => "kind".into(),
             _ => format!("'{table}'"),
         };
         let mut add = |row: Columns| {

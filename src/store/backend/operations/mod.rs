@@ -13,7 +13,7 @@ mod schema;
 mod transactions;
 
 pub use change_log::{ChangeLog, LogEntry};
-pub use documents::{Collection, Documents, Row};
+pub use documents::{Documents, PageKey, RECORDS_TABLE, REPLIES_TABLE, Row};
 pub use leadership::Leadership;
 pub use outbox::Outbox;
 pub use schema::Schema;

@@ -10,6 +10,8 @@ use sqlx::{AssertSqlSafe, Connection, PgConnection, Postgres};
 use crate::store::Error;
 use crate::store::backend::driver::{Argument, Driver, State, Visitor, visit_rows};
 
+type Statement = Query<'static, Postgres, PgArguments>;
+
 pub struct PostgresDriver {
     pub connection: PgConnection,
     pub state: State,
@@ -40,7 +42,7 @@ impl Driver for PostgresDriver {
     }
 
     async fn execute(&mut self, sql: &str, arguments: &[Argument<'_>]) -> Result<u64, Error> {
-        let statement = bind(sql, arguments).execute(&mut self.connection);
+        let statement = prepare(sql, arguments).execute(&mut self.connection);
         Ok(self.state.run(statement).await?.rows_affected())
     }
 
@@ -50,16 +52,20 @@ impl Driver for PostgresDriver {
         arguments: &[Argument<'_>],
         visit: Visitor<'_>,
     ) -> Result<(), Error> {
-        self.state.run(visit_rows(bind(sql, arguments).fetch(&mut self.connection), visit)).await
+        self.state.run(visit_rows(prepare(sql, arguments).fetch(&mut self.connection), visit)).await
     }
 }
 
-pub fn bind(sql: &str, arguments: &[Argument<'_>]) -> Query<'static, Postgres, PgArguments> {
-    arguments.iter().fold(sqlx::query(AssertSqlSafe(sql)), |query, argument| match argument {
-        Argument::Text(text) => query.bind(text.as_deref()),
-        Argument::Integer(number) => query.bind(number),
-        Argument::Boolean(flag) => query.bind(flag),
-        Argument::Texts(list) => query.bind(list),
-        Argument::Integers(list) => query.bind(list),
-    })
+fn prepare(sql: &str, arguments: &[Argument<'_>]) -> Statement {
+    arguments.iter().fold(sqlx::query(AssertSqlSafe(sql)), bind)
+}
+
+pub fn bind(statement: Statement, argument: &Argument<'_>) -> Statement {
+    match argument {
+        Argument::Text(text) => statement.bind(text.as_deref()),
+        Argument::Integer(number) => statement.bind(number),
+        Argument::Boolean(flag) => statement.bind(flag),
+        Argument::Texts(list) => statement.bind(list),
+        Argument::Integers(list) => statement.bind(list),
+    }
 }

@@ -1,7 +1,7 @@
 //! The operations that need PostgreSQL's own SQL.
 
 use async_trait::async_trait;
-use sqlx::{AssertSqlSafe, Executor, raw_sql};
+use sqlx::{AssertSqlSafe, Executor, query, raw_sql};
 
 use super::driver::{PostgresDriver, bind};
 use super::notifications::CHANNEL;
@@ -9,8 +9,8 @@ use crate::store::backend::IDLE_LIMIT;
 use crate::store::backend::driver::{Argument, Driver};
 use crate::store::backend::migrations::{self, Scripts};
 use crate::store::backend::operations::{
-    ChangeLog, Collection, Documents, Leadership, Mode, NewCommit, Outbox, READ_HEAD, Row, Schema,
-    Transactions, parse_head, with_log_and_outbox,
+    ChangeLog, Documents, Leadership, Mode, NewCommit, Outbox, READ_HEAD, RECORDS_TABLE, Row,
+    Schema, Transactions, parse_head, with_log_and_outbox,
 };
 use crate::store::{Error, Head};
 
@@ -20,6 +20,9 @@ const MIGRATIONS: Scripts = [
     include_str!("../../../../migrations/postgresql/0003_records.sql"),
 ];
 const SET_IDLE_LIMIT: &str = "SET LOCAL idle_in_transaction_session_timeout";
+/// The rows that [`PostgresDriver::execute_with_rows`] binds, as a table.
+const GIVEN_ROWS: &str = "unnest($1::text[], $2::text[], $3::text[], $4::text[]) \
+    AS given (kind, id, project, document)";
 const REPLACE: &str = "DO UPDATE SET project = excluded.project, document = excluded.document";
 
 #[async_trait]
@@ -67,16 +70,16 @@ impl Transactions for PostgresDriver {
 
 #[async_trait]
 impl Documents for PostgresDriver {
-    async fn put_rows(&mut self, collection: &Collection, rows: &[Row]) -> Result<(), Error> {
-        if let Some(kind) = &collection.kind {
-            return self.change_records(kind, rows, &[]).await;
-        }
+    async fn put_rows(&mut self, table: &'static str, rows: &[Row]) -> Result<(), Error> {
+        let (columns, key) = match table {
+            RECORDS_TABLE => ("kind, id", "id, kind"),
+            _ => ("id", "id"),
+        };
         let sql = format!(
-            "INSERT INTO {} SELECT * FROM unnest($1::text[], $2::text[], $3::text[]) \
-             ON CONFLICT (id) {REPLACE}",
-            collection.table
+            "INSERT INTO {table} SELECT {columns}, project, document FROM {GIVEN_ROWS} \
+             ON CONFLICT ({key}) {REPLACE}"
         );
-        self.execute_with_rows(&sql, &[], rows).await
+        self.execute_with_rows(&sql, rows, &[]).await
     }
 
     async fn write_records(
@@ -85,7 +88,11 @@ impl Documents for PostgresDriver {
         rows: Vec<Row>,
         removed_ids: Vec<String>,
     ) -> Result<(), Error> {
-        self.change_records(kind, &rows, &removed_ids).await
+        let sql = format!(
+            "WITH removed AS (DELETE FROM records WHERE kind = $5 AND id = ANY($6)) \
+             INSERT INTO records SELECT * FROM {GIVEN_ROWS} ON CONFLICT (id, kind) {REPLACE}"
+        );
+        self.execute_with_rows(&sql, &rows, &[kind.into(), Argument::Texts(&removed_ids)]).await
     }
 
     async fn delete_expired_replies(&mut self, now: i64) -> Result<(), Error> {
@@ -95,35 +102,21 @@ impl Documents for PostgresDriver {
 }
 
 impl PostgresDriver {
-    /// Adds, replaces and removes records of one kind, in one round trip.
-    async fn change_records(
-        &mut self,
-        kind: &str,
-        rows: &[Row],
-        removed_ids: &[String],
-    ) -> Result<(), Error> {
-        let sql = format!(
-            "WITH removed AS (DELETE FROM records WHERE kind = $1 AND id = ANY($2)) \
-             INSERT INTO records SELECT $1, * FROM unnest($3::text[], $4::text[], $5::text[]) \
-             ON CONFLICT (kind, id) {REPLACE}"
-        );
-        self.execute_with_rows(&sql, &[kind.into(), Argument::Texts(removed_ids)], rows).await
-    }
-
-    /// Runs a statement that takes `arguments` and then three arrays: the ids, the projects and the
-    /// documents of `rows`.
+    /// Runs a statement that reads `rows` from [`GIVEN_ROWS`]. Its `arguments` start at `$5`.
     async fn execute_with_rows(
         &mut self,
         sql: &str,
-        arguments: &[Argument<'_>],
         rows: &[Row],
+        arguments: &[Argument<'_>],
     ) -> Result<(), Error> {
         let column = |field: fn(&Row) -> &str| Vec::from_iter(rows.iter().map(field));
-        let statement = bind(sql, arguments)
+        let statement = query(AssertSqlSafe(sql))
+            .bind(column(|row| row.kind.as_deref().unwrap_or_default()))
             .bind(column(|row| &row.id))
             .bind(column(|row| &row.project))
             .bind(column(|row| &row.document));
-        self.state.run(statement.execute(&mut self.connection)).await.map(drop)
+        let statement = arguments.iter().fold(statement, bind).execute(&mut self.connection);
+        self.state.run(statement).await.map(drop)
     }
 }
 

@@ -6,8 +6,8 @@ use super::driver::{Deferred, SqliteDriver};
 use crate::store::backend::driver::{Argument, Driver};
 use crate::store::backend::migrations::{self, Scripts};
 use crate::store::backend::operations::{
-    ChangeLog, Collection, Documents, Leadership, Mode, NewCommit, Outbox, READ_HEAD, Row, Schema,
-    Transactions, parse_head,
+    ChangeLog, Documents, Leadership, Mode, NewCommit, Outbox, READ_HEAD, RECORDS_TABLE, Row,
+    Schema, Transactions, parse_head,
 };
 use crate::store::{Error, Head};
 
@@ -53,16 +53,16 @@ impl Transactions for SqliteDriver {
 
 #[async_trait]
 impl Documents for SqliteDriver {
-    async fn put_rows(&mut self, collection: &Collection, rows: &[Row]) -> Result<(), Error> {
+    async fn put_rows(&mut self, table: &'static str, rows: &[Row]) -> Result<(), Error> {
         let full = rows.chunks_exact(ROWS_PER_INSERT);
         let singles = full.remainder().chunks(1);
         for rows in full.chain(singles) {
             let mut arguments = Vec::new();
-            for Row { id, project, document } in rows {
-                let values = collection.kind.iter().chain([id, project, document]);
+            for Row { kind, id, project, document } in rows {
+                let values = kind.iter().chain([id, project, document]);
                 arguments.extend(values.map(|value| Argument::from(value.as_str())));
             }
-            self.execute(&upsert(collection, rows.len()), &arguments).await?;
+            self.execute(&upsert(table, rows.len()), &arguments).await?;
         }
         Ok(())
     }
@@ -74,12 +74,11 @@ impl Documents for SqliteDriver {
         mut rows: Vec<Row>,
         removed_ids: Vec<String>,
     ) -> Result<(), Error> {
-        let collection = Collection::of_kind(kind);
         if rows.len() + removed_ids.len() == 1 {
             let Deferred { sql, values } = &mut self.deferred;
             values.push(kind.into());
-            if let Some(Row { id, project, document }) = rows.pop() {
-                *sql += &upsert(&collection, 1);
+            if let Some(Row { id, project, document, .. }) = rows.pop() {
+                *sql += &upsert(RECORDS_TABLE, 1);
                 values.extend([id, project, document]);
             } else {
                 *sql += "DELETE FROM records WHERE kind = ? AND id = ?;";
@@ -92,7 +91,7 @@ impl Documents for SqliteDriver {
             let sql = format!("DELETE FROM records WHERE kind = $1 AND id {is_removed}");
             self.execute(&sql, &[kind.into(), Argument::Texts(&removed_ids)]).await?;
         }
-        self.put_rows(&collection, &rows).await
+        self.put_rows(RECORDS_TABLE, &rows).await
     }
 
     async fn delete_expired_replies(&mut self, now: i64) -> Result<(), Error> {
@@ -102,8 +101,8 @@ impl Documents for SqliteDriver {
 }
 
 /// Returns the statement that adds or replaces `count` rows.
-fn upsert(Collection { table, kind }: &Collection, count: usize) -> String {
-    let row = if kind.is_some() { "(?, ?, ?, ?)" } else { "(?, ?, ?)" };
+fn upsert(table: &str, count: usize) -> String {
+    let row = if table == RECORDS_TABLE { "(?, ?, ?, ?)" } else { "(?, ?, ?)" };
     format!(
         "INSERT INTO {table} VALUES {} \
          ON CONFLICT DO UPDATE SET project = excluded.project, document = excluded.document;",
