@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
 use super::{
-    Binding, Facet, FloatingIp, Indexed, Model, Network, Pool, QosPolicy, Router, SecurityGroup,
-    Standard, Subnet, Trunk, Trunking, is_default,
+    Attachment, Binding, Facet, FloatingIp, Indexed, Model, Network, Pool, QosPolicy, Router,
+    SecurityGroup, Standard, Subnet, Trunk, Trunking, is_default,
 };
 use crate::types::ip::{self, Family, Span};
 use crate::types::{Id, Mac, Scalar, words};
@@ -146,6 +146,12 @@ impl Port {
         self.port_security_enabled && !self.is_infrastructure()
     }
 
+    /// A VTEP speaks for any number of machines, whose addresses no rule knows.
+    pub fn is_vtep(&self) -> bool {
+        let attachment = self.binding.attachment();
+        self.subport().is_none() && matches!(attachment, Ok(Some(Attachment::Vtep { .. })))
+    }
+
     pub fn groups(&self) -> impl Iterator<Item = Id<SecurityGroup>> {
         let implied = self.implied_group.filter(|group| !self.security_groups.contains(group));
         self.security_groups.iter().copied().chain(implied)
@@ -205,8 +211,10 @@ impl Model {
     pub fn virtual_parents(&self, port: &Port) -> Option<(IpAddr, Vec<Id<Port>>)> {
         port.ips().filter(|_| port.binding.host.is_empty()).find_map(|address| {
             let borrowers = self.ports.with(Facet::Pair, address);
-            let parents = borrowers
-                .filter(|other| other.network_id == port.network_id && other.id != port.id);
+            // A port that we run, such as a router's, cannot claim an address.
+            let parents = borrowers.filter(|other| {
+                other.network_id == port.network_id && other.id != port.id && other.duty.is_none()
+            });
             let parents = Vec::from_iter(parents.map(|parent| parent.id));
             (!parents.is_empty()).then_some((address, parents))
         })

@@ -37,10 +37,9 @@ impl Error {
     /// Whether one server could be the cause, as when the database of its cell is broken or hangs.
     pub fn may_concern_one_server(&self) -> bool {
         match self {
-            Self::Unavailable(_, status) | Self::Intercepted(_, status) => status.is_server_error(),
-            Self::Transport(_, account::Error::Transport(cause)) => {
-                cause.is_timeout() && !cause.is_connect()
-            }
+            Self::Unavailable(_, status) => *status != StatusCode::UNAUTHORIZED,
+            Self::Intercepted(_, status) => status.is_server_error(),
+            Self::Transport(_, account::Error::Transport(cause)) => !cause.is_connect(),
             Self::Transport(..) | Self::Refused(_) => false,
         }
     }
@@ -78,24 +77,27 @@ impl Nova {
         // Nova's log has room for one.
         let cause = events.iter().map(|event| event.request).all_equal_value().ok().flatten();
         let reply = self.0.send(Method::POST, EVENTS, Some(&body), cause).await?;
-        match reply.status.as_u16() {
-            207 => {
-                let verdicts = Verdicts::deserialize(reply.body).map(|body| body.events);
-                for verdict in verdicts.iter().flatten().filter(|verdict| verdict.code != 200) {
-                    let Verdict { name, server_uuid, code } = verdict;
-                    tracing::info!(
-                        event = name,
-                        server = server_uuid,
-                        code,
-                        "Nova had no use for an event"
-                    );
-                }
+        let (status, has) = (reply.status, |member| reply.body.get(member).is_some());
+        // An API gateway speaks JSON too, so only a body of Nova's own form ends an event.
+        match status.as_u16() {
+            200..300 if has("events") => {
+                log_unused(reply.body);
                 Ok(())
             }
-            200..300 => Ok(()),
-            400 | 404 | 422 => Err(Error::Refused(reply.status)),
-            _ => Err(Error::Unavailable("Nova", reply.status)),
+            400 if has("badRequest") => Err(Error::Refused(status)),
+            404 => Err(Error::Refused(status)),
+            200..300 | 400 => Err(Error::Intercepted("Nova", status)),
+            _ => Err(Error::Unavailable("Nova", status)),
         }
+    }
+}
+
+/// Logs each event that Nova's reply has a code other than 200 for.
+fn log_unused(reply: Value) {
+    let verdicts = Verdicts::deserialize(reply).map(|body| body.events);
+    for verdict in verdicts.iter().flatten().filter(|verdict| verdict.code != 200) {
+        let Verdict { name, server_uuid, code } = verdict;
+        tracing::info!(event = name, server = server_uuid, code, "Nova had no use for an event");
     }
 }
 

@@ -186,7 +186,7 @@ impl<'a> Change<'a> {
         if self.alters(id, |port| (port.is_named(), &port.dns_name, &port.fixed_ips)) {
             self.names(id);
         }
-        let borrows_anew = self.alters(id, |port| &port.address_pairs);
+        let borrows_anew = self.alters(id, |port| (&port.address_pairs, port.duty.is_some()));
         let is_logged_anew = after.logs.with(Facet::Port, id).next().is_some()
             && self.alters(id, |port| Vec::from_iter(port.groups()));
         let routes_anew = self.alters(id, |port| (port.duty, &port.fixed_ips));

@@ -29,6 +29,8 @@ const MAX_GROUP: usize = 256;
 const MAX_DECIDING: Duration = Duration::from_millis(200);
 /// How often an idle server looks for commits that it has not heard of.
 const POLL: Duration = Duration::from_secs(1);
+/// How long a store that was found damaged is taken to be so, unless its head changes.
+const RECHECK_DAMAGE: Duration = Duration::from_secs(30);
 
 type Done = oneshot::Sender<Result<Receipt, Error>>;
 /// Says whether to keep the fork.
@@ -102,6 +104,13 @@ pub struct Committer {
     pub raised: watch::Sender<()>,
 }
 
+/// The last load that failed on a damaged store. It spares each later request a load of its own.
+struct Damage {
+    head: Head,
+    found_at: Instant,
+    error: Error,
+}
+
 /// The writes that share one transaction.
 #[derive(Default)]
 struct Group {
@@ -128,7 +137,7 @@ impl Committer {
         mut clients: mpsc::Receiver<Job>,
         mut heard: watch::Receiver<i64>,
     ) {
-        let (mut jobs, mut trouble) = (VecDeque::new(), Trouble::default());
+        let (mut jobs, mut trouble, mut damage) = (VecDeque::new(), Trouble::default(), None);
         while !own.is_closed() {
             if jobs.is_empty() {
                 tokio::select! {
@@ -144,8 +153,8 @@ impl Committer {
             let writes = jobs.iter().any(|job| job.write.is_some());
             let ids = jobs.iter().filter_map(Job::memo).map(|id| id.to_string()).collect();
             let begin = async {
-                let mut transaction =
-                    self.begin(if writes { Mode::Write } else { Mode::Read }).await?;
+                let mode = if writes { Mode::Write } else { Mode::Read };
+                let mut transaction = self.begin(mode, &mut damage).await?;
                 Memos::read(&mut transaction, ids).await.map(|memos| (transaction, memos))
             };
             match begin.await {
@@ -171,16 +180,28 @@ impl Committer {
     }
 
     /// Starts a transaction, and catches up with what other processes have committed.
-    async fn begin(&self, mode: Mode) -> Result<Transaction, Error> {
+    async fn begin(&self, mode: Mode, damage: &mut Option<Damage>) -> Result<Transaction, Error> {
         let begin = async {
             loop {
                 let mut transaction = Transaction::begin(&self.line, mode).await?;
+                let head = transaction.head.clone();
+                if let Some(damage) = damage
+                    && damage.head == head
+                    && damage.found_at.elapsed() < RECHECK_DAMAGE
+                {
+                    return Err(damage.error.clone());
+                }
                 if self.catch_up(&mut transaction).await? {
                     return Ok(transaction);
                 }
                 // A load takes long, and must not keep `head` from the other servers.
                 drop(transaction);
-                self.reload().await?;
+                self.reload().await.inspect_err(|error| {
+                    if let Error::Damaged(_) = error {
+                        *damage =
+                            Some(Damage { head, found_at: Instant::now(), error: error.clone() });
+                    }
+                })?;
             }
         };
         begin.await.inspect_err(|error| {

@@ -66,8 +66,12 @@ pub enum Error {
 
 impl From<sqlx::Error> for Error {
     fn from(error: sqlx::Error) -> Self {
-        match error.as_database_error() {
-            Some(cause) if is_corruption(cause) => Self::Damaged(cause.message().into()),
+        match &error {
+            sqlx::Error::Database(cause) if is_corruption(&**cause) => {
+                Self::Damaged(cause.message().into())
+            }
+            // SQLite returns whatever a column holds, such as a blob or text that is not UTF-8.
+            sqlx::Error::ColumnDecode { .. } => Self::Damaged(error.to_string()),
             _ => Self::Sql(error.into()),
         }
     }

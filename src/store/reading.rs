@@ -8,7 +8,7 @@ use sqlx::{Connection as _, query, query_as, query_scalar};
 
 use super::line::{Connection, Lease, Line, Target, run};
 use super::transaction::{Mode, Transaction};
-use super::{Error, FORMAT, Head, PATIENT, Snapshot, damaged, postgres, schema, sqlite};
+use super::{Error, FORMAT, Head, LOCAL, PATIENT, Snapshot, damaged, postgres, schema, sqlite};
 use crate::config::Database;
 use crate::model::Event;
 use crate::ovn::guard::Stamp;
@@ -42,7 +42,9 @@ impl Reading {
                 (Target::Postgres(url.clone()), postgres::describe(&postgres::options(url)?))
             }
         };
-        let line = Line::new(&target, PATIENT).accepting_standby();
+        // SQLite checks its whole file in one statement.
+        let deadline = if let Target::Sqlite(_) = target { LOCAL } else { PATIENT };
+        let line = Line::new(&target, deadline).accepting_standby();
         Self::on(&line).await.map_err(|error| error.opening(name))
     }
 

@@ -11,7 +11,8 @@ use tokio::time::sleep;
 use super::retry::Retry;
 use super::{Context, Error};
 use crate::ovn::mac_bindings::{StaleBindings, TABLE};
-use crate::ovsdb::{Bookmark, Cluster, Condition, Operation};
+use crate::ovsdb::{Bookmark, Cluster, Condition, Operation, Refusal};
+use crate::telemetry::Trouble;
 
 /// Until the hosts have the change, a router can learn the old MAC again. So each binding is
 /// deleted at once, and a second time after this long. The pause also gathers a burst of changes.
@@ -20,26 +21,33 @@ const SECOND_TIME: Duration = Duration::from_secs(1);
 pub async fn run(context: Arc<Context>, southbound: Cluster) {
     let (mut retry, mut pending) =
         (Retry::new("delete stale MAC bindings"), context.stale_mac_bindings.subscribe());
-    let mut deleted_once = StaleBindings::default();
+    let (mut deleted_once, mut refusals) = (StaleBindings::default(), Trouble::default());
     loop {
         if deleted_once.is_empty() {
             _ = pending.wait_for(|stale| !stale.is_empty()).await;
         }
         let new = context.stale_mac_bindings.send_replace(StaleBindings::default());
         deleted_once.extend(&new);
-        while let Err(error) = delete(&southbound, &deleted_once).await {
-            retry.failed(error).await;
-        }
+        let outcome = loop {
+            match delete(&southbound, &deleted_once).await {
+                Ok(outcome) => break outcome,
+                Err(error) => retry.failed(error).await,
+            }
+        };
         retry.succeeded();
+        // A refusal by role would be repeated for ever. The second time may reach another server.
+        if let Err(refusal) = outcome {
+            refusals.report("stale MAC bindings are left to age out", &refusal);
+        }
         deleted_once = new;
         sleep(SECOND_TIME).await;
     }
 }
 
-async fn delete(southbound: &Cluster, stale: &StaleBindings) -> Result<(), Error> {
+async fn delete(southbound: &Cluster, stale: &StaleBindings) -> Result<Result<(), Refusal>, Error> {
     let mut session = southbound.connect().await?;
     session.monitor(stale.watches(), &Bookmark::default()).await?;
     let delete = |uuid| Operation::Delete { table: TABLE, r#where: vec![Condition::row(uuid)] };
     let operations = Vec::from_iter(session.take_updates().iter().map(|row| delete(row.uuid)));
-    if operations.is_empty() { Ok(()) } else { Ok(session.transact(&operations).await??) }
+    if operations.is_empty() { Ok(Ok(())) } else { Ok(session.transact(&operations).await?) }
 }

@@ -25,26 +25,35 @@ pub async fn run(context: Arc<Context>) {
     let mut retry = Retry::new("compare the store with OVN");
     loop {
         let loads = context.store.snapshot().loads();
-        loop {
-            match judge(&context).await {
-                // An OVN whose schema is too old is as good as away, and the worker reports it.
-                Ok(()) | Err(Error::Ovsdb(ovsdb::Error::Missing(_))) => break,
-                Err(error) => retry.failed(error).await,
+        let release_requests = || context.judged_loads.send_replace(Some(loads));
+        let outcome = match context.northbound.connect().await {
+            Ok(session) => judge(&context, session).await,
+            Err(error) => {
+                // The API works through an outage of OVN, and the store is judged when OVN returns.
+                release_requests();
+                Err(error.into())
             }
+        };
+        match outcome {
+            // An OVN whose schema is too old is never written to, and the worker reports it.
+            Ok(()) | Err(Error::Ovsdb(ovsdb::Error::Missing(_))) => {
+                retry.succeeded();
+                release_requests();
+                context.store.reloaded(loads).await;
+            }
+            Err(error) => retry.failed(error).await,
         }
-        retry.succeeded();
-        context.judged_loads.send_replace(Some(loads));
-        context.store.reloaded(loads).await;
     }
 }
 
 /// Halts the service if the guard objects. It never lifts a halt: that is for the worker.
-async fn judge(context: &Context) -> Result<(), Error> {
-    // The API works through an outage of OVN, and the worker judges when OVN returns.
-    let Ok(mut session) = context.northbound.connect().await else { return Ok(()) };
+async fn judge(context: &Context, mut session: Session) -> Result<(), Error> {
     // A large cloud's rows take seconds to read, and the stamp alone settles the usual case.
-    if let Some(stamp) = read_stamp(&mut session).await?
-        && stamp.store == context.store.snapshot().head.stamp.store
+    // But a trial that created nothing also leaves a stamp, beside rows that are another program's.
+    let snapshot = context.store.snapshot();
+    if !snapshot.model.networks.is_empty()
+        && let Some(stamp) = read_stamp(&mut session).await?
+        && stamp.store == snapshot.head.stamp.store
         && context.store.has_made(stamp).await?
     {
         return Ok(());

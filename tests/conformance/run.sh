@@ -85,6 +85,7 @@ ovn_nb_connection = unix:$dir/lab/nb.sock
 ovn_sb_connection = unix:$dir/lab/sb.sock
 ovn_metadata_enabled = true
 dns_servers = 192.0.2.53
+ovs_create_tap = true
 [ml2_type_geneve]
 vni_ranges = 1:65536
 [ml2_type_vlan]

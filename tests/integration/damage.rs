@@ -57,6 +57,9 @@ fn a_damaged_sqlite_file_is_refused_and_kept_aside_by_a_restore() {
     let mut names = fs::read_dir(cloud.path("")).unwrap().map(|file| file.unwrap().file_name());
     assert!(names.any(|name| name.to_string_lossy().starts_with("nucleon.db.damaged-")));
 
+    cloud.sql("UPDATE ports SET document = CAST(x'ff' AS TEXT) WHERE rowid = 7");
+    assert_refused_until_restored(&mut cloud, &ports, "utf-8");
+
     // A store that is being upgraded has no digest yet.
     cloud.sql("UPDATE head SET digest = NULL");
     flip_index_bit(&cloud);

@@ -53,6 +53,10 @@ fn a_backlog_that_nova_takes_in_part_is_neither_lost_nor_repeated() {
 
 #[test]
 fn a_server_on_which_nova_keeps_failing_holds_up_no_other() {
+    [500, 409].into_iter().for_each(fail_for_some_servers);
+}
+
+fn fail_for_some_servers(status: u16) {
     let cloud = Cloud::start();
     let (network, _) = cloud.network("10.0.0.0/24");
     let ports = [(); 20].map(|()| cloud.server_port(&network, HOST));
@@ -61,7 +65,11 @@ fn a_server_on_which_nova_keeps_failing_holds_up_no_other() {
     ports.iter().for_each(|port| _ = cloud.update("port", port, json!({"name": "renamed"})));
     let servers = Vec::from_iter(failing.iter().map(|port| port["device_id"].clone()));
     cloud.nova.answer(move |events, _| {
-        if events.iter().any(|event| servers.contains(&event["server_uuid"])) { 500 } else { 200 }
+        if events.iter().any(|event| servers.contains(&event["server_uuid"])) {
+            status
+        } else {
+            200
+        }
     });
     ports.iter().for_each(|port| cloud.delete("port", port));
     others.iter().for_each(|port| cloud.nova.expect(port, &["changed", "vif-deleted"]));
@@ -82,7 +90,11 @@ fn only_novas_own_answer_ends_an_event() {
         (404, ""),
         (404, wrong_url),
         (400, "<h1>Bad</h1>"),
+        (400, r#"{"message": "Bad request"}"#),
+        (422, ""),
         (200, "<form>"),
+        (200, "{}"),
+        (204, ""),
     ] {
         let (port, before) = (cloud.server_port(&network, HOST), cloud.nova.refusals());
         cloud.nova.intercept(status, page);

@@ -110,3 +110,31 @@ fn the_log_is_trimmed_while_ovn_is_away_and_the_guard_still_knows_its_stamp() {
     eventually("the worker trims the rest", || count("TRUE") == "10000");
     cloud.get("networks").expect(200);
 }
+
+#[test]
+fn a_store_is_judged_when_ovn_returns_though_another_program_has_the_lock() {
+    let mut cloud = Cloud::start();
+    cloud.create("network", json!({}));
+    cloud.stop_server();
+    let mut holder = cloud.northbound();
+    holder.call("steal", json!(["neutron_ovn_event_lock"]));
+    cloud.configure("[database]\nconnection = sqlite:///empty.db");
+    cloud.link.cut();
+    cloud.start_server();
+    cloud.get("networks").expect(200);
+    cloud.link.mend();
+    eventually("it is halted", || cloud.get("networks").status == 503);
+}
+
+#[test]
+fn the_stamp_of_a_trial_does_not_vouch_for_neutrons_rows() {
+    let mut cloud = Cloud::start();
+    cloud.delete("network", &cloud.create("network", json!({})));
+    cloud.stop_server();
+    cloud.nbctl(r#"create Logical_Switch name=neutron-x external_ids:"neutron:network_name"=x"#);
+    let mut holder = cloud.northbound();
+    holder.call("steal", json!(["neutron_ovn_event_lock"]));
+    cloud.nbctl("--all destroy Port_Group");
+    cloud.start_server();
+    assert!(cloud.get("networks").refused(503, "ServiceUnavailable").contains("Neutron wrote"));
+}

@@ -102,3 +102,16 @@ fn a_container_sends_through_its_parent_under_its_tag() {
     );
     eventually("its neighbour answers", || lab.python("vm", &ask) == "True");
 }
+
+#[test]
+fn the_address_pairs_of_a_routers_port_make_no_port_virtual() {
+    let cloud = Cloud::start();
+    let (network, _) = cloud.network("10.0.0.0/24");
+    let holder = cloud.port(&network, json!({"fixed_ips": [{"ip_address": "10.0.0.99"}]}));
+    let port =
+        cloud.port(&network, json!({"allowed_address_pairs": [{"ip_address": "10.0.0.99"}]}));
+    assert_eq!(cloud.switch_port(&holder)["type"], "virtual");
+    let path = format!("routers/{}/add_router_interface", id(&cloud.router(None, &[])));
+    cloud.put(&path, json!({"port_id": id(&port)})).expect(200);
+    assert_eq!(cloud.switch_port(&holder)["type"], "");
+}

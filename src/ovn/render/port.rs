@@ -41,8 +41,7 @@ pub fn render(rows: &mut Rows, port: &Port, model: &Model, config: &Config) {
     let is_ovirt = config.ovirt.is_some();
     let is_filtered = port.is_filtered() || is_ovirt && port.port_security_enabled;
     let groups = port.groups().filter(|_| is_filtered || is_ovirt);
-    // A VTEP speaks for any number of machines, whose addresses no rule knows.
-    let drops = is_filtered && !matches!(attachment(port, model), Some(Attachment::Vtep { .. }));
+    let drops = is_filtered && !port.is_vtep();
     for group in groups.chain(drops.then(|| drop_group(model))) {
         row.under(Table::PortGroup, group.uuid(), "ports");
     }

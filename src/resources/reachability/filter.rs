@@ -10,7 +10,7 @@ use crate::types::ip::Family;
 
 impl Walk<'_> {
     pub fn filter(&mut self, port: &Port, direction: Direction) -> Outcome {
-        if !port.is_filtered() {
+        if !port.is_filtered() || port.is_vtep() {
             return Ok(());
         }
         let (model, packet) = (self.model(), self.packet);

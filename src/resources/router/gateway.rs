@@ -63,11 +63,7 @@ impl Info {
             }
             return Ok(None);
         };
-        // In oVirt any network can take a gateway, which makes it external.
-        if !view.get(network)?.external && !view.call.is_ovirt() {
-            return Err(bad(&format!("Network {network} is not an external network")));
-        }
-        Ok(Some(network))
+        check_external(network, view).map(|()| Some(network))
     }
 }
 
@@ -189,4 +185,12 @@ pub fn extend_to(fork: &mut Fork, subnet: &Subnet) -> Result<()> {
 
 fn bad(reason: &str) -> Error {
     Error::bad_request("router", reason)
+}
+
+pub fn check_external(network: Id<Network>, view: View<'_>) -> Result<()> {
+    // In oVirt any network can take a gateway, which makes it external.
+    if view.get(network)?.external || view.call.is_ovirt() {
+        return Ok(());
+    }
+    Err(bad(&format!("Network {network} is not an external network")))
 }

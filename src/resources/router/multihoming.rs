@@ -94,6 +94,7 @@ fn remove(fork: &mut Fork, call: &Call) -> Result<Reply> {
     let input = Input::read(&request(departing()), Some("router"), &call.body)?;
     for info in input.given::<Vec<Info>>("external_gateways")?.unwrap_or_default() {
         let network = info.network_id.unwrap_or_default();
+        gateway::check_external(network, call.view(fork))?;
         take_match(&mut ports, network, &info, fork)?
             .ok_or_else(|| unmatched(&format!("it has no such port on network {network}")))?;
     }

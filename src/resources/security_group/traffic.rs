@@ -17,6 +17,7 @@ pub fn fields<R: Resource + AsRef<Traffic>>() -> [Field<R>; 7] {
             .required(),
         Field::<R>::new("ethertype", Shape::TEXT.or_null(), "`IPv4` (the default) or `IPv6`.",
             |rule, _| rule.as_ref().ethertype.into())
+            .one_of(Ethertype::WORDS)
             .creatable(),
         Field::<R>::new("protocol", Shape::Keyword.or_null(), "A name such as `tcp`, or a number. Null is any.",
             |rule, _| rule.as_ref().protocol.map(String::from).into())

@@ -230,3 +230,15 @@ fn it_reveals_nothing_of_another_project() {
     let question = merge(json!({"source_port_id": id(&source)}), ssh(&strangers[0]));
     red.post("reachability", json!({"reachability": question})).refused(404, "PortNotFound");
 }
+
+#[test]
+fn no_security_group_stands_before_a_vtep() {
+    let cloud = Cloud::start();
+    let (network, _) = cloud.network("10.0.0.0/24");
+    let [web, db] = [json!({}), json!({"security_groups": []})].map(|it| cloud.port(&network, it));
+    [&web, &db].into_iter().for_each(|port| cloud.bring_up(&cloud, port));
+    assert_blocked(&cloud.reach(&web, ssh(&db)), "port_security", &db);
+    let profile = json!({"vtep-physical-switch": "tor1", "vtep-logical-switch": "blue"});
+    cloud.update("port", &db, json!({"binding:profile": profile}));
+    assert_ne!(cloud.reach(&web, ssh(&db))["blocked_by"]["reason"], "port_security");
+}
