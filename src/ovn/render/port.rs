@@ -21,6 +21,11 @@ pub fn render(rows: &mut Rows, port: &Port, model: &Model, config: &Config) {
     let [dhcpv4, dhcpv6] =
         [Family::V4, Family::V6].map(|family| dhcp::render_port(rows, port, family, model, config));
     qos::render_port(rows, port, model);
+    // The filters are part of the port's own unit, so OVN never has the one without the other.
+    // In oVirt any port can be in a group, and its address then counts as that group's.
+    let is_ovirt = config.ovirt.is_some();
+    let is_filtered = port.is_filtered() || is_ovirt && port.port_security_enabled;
+    let has_groups = is_filtered || is_ovirt;
     let row = rows
         .add(Table::SwitchPort, port.id.uuid())
         .under(Table::Switch, port.network_id.uuid(), "ports")
@@ -34,13 +39,12 @@ pub fn render(rows: &mut Rows, port: &Port, model: &Model, config: &Config) {
         .id("neutron:project_id", port.standard.project.as_str())
         .id("neutron:cidrs", join(cidrs(port, model), " "))
         .id("neutron:network_name", row_name(port.network_id))
-        .id("neutron:security_group_ids", join(&port.security_groups, " "))
+        .id(
+            "neutron:security_group_ids",
+            join(port.security_groups.iter().filter(|_| has_groups), " "),
+        )
         .id("neutron:vnic_type", port.binding.vnic_type.word());
-    // The filters are part of the port's own unit, so OVN never has the one without the other.
-    // In oVirt any port can be in a group, and its address then counts as that group's.
-    let is_ovirt = config.ovirt.is_some();
-    let is_filtered = port.is_filtered() || is_ovirt && port.port_security_enabled;
-    let groups = port.groups().filter(|_| is_filtered || is_ovirt);
+    let groups = port.groups().filter(|_| has_groups);
     let drops = is_filtered && !port.is_vtep();
     for group in groups.chain(drops.then(|| drop_group(model))) {
         row.under(Table::PortGroup, group.uuid(), "ports");

@@ -152,4 +152,8 @@ ALLOWED = [
         "Gateway ports show no host, as it would change with each failover. Their chassis group places them.",
         [only_neutron(r"Logical_Switch_Port\[<\S+ on (public|partner)/\S+>\]\.options:requested-chassis", GATEWAY)],
     ),
+    Allowed(
+        "A distributed floating IP has its MAC once its port is bound or virtual. Neutron waits until it is first up.",
+        [only_nucleon(r"NAT\[neutron-<edge> dnat_and_snat [^]]+\]\.external_mac", r"<MAC of to-(vip|web3) on public/4>")],
+    ),
 ]
