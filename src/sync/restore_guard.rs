@@ -51,7 +51,7 @@ async fn judge(context: &Context, mut session: Session) -> Result<(), Error> {
     // A large cloud's rows take seconds to read, and the stamp alone settles the usual case.
     // But a trial that created nothing also leaves a stamp, beside rows that are another program's.
     let snapshot = context.store.snapshot();
-    if !snapshot.model.networks.is_empty()
+    if snapshot.model.networks.iter().next().is_some()
         && let Some(stamp) = read_stamp(&mut session).await?
         && stamp.store == snapshot.head.stamp.store
         && context.store.has_made(stamp).await?
