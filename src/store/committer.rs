@@ -31,6 +31,8 @@ const MAX_GROUP_SIZE: usize = 256;
 const MAX_DECIDING_TIME: Duration = Duration::from_millis(200);
 /// The interval at which an idle server looks for commits whose announcement it has missed.
 const POLL_INTERVAL: Duration = Duration::from_secs(1);
+/// How long a store that was found damaged is taken to be so, unless its head changes.
+const RECHECK_DAMAGE: Duration = Duration::from_secs(30);
 
 type Done = oneshot::Sender<Result<Receipt, Error>>;
 /// A write, which returns whether its fork is to be kept.
@@ -105,6 +107,13 @@ pub struct Committer {
     pub outbox_signal: watch::Sender<()>,
 }
 
+/// The last load that failed on a damaged store. It spares each later request a load of its own.
+struct Damage {
+    head: Head,
+    found_at: Instant,
+    error: Error,
+}
+
 /// The writes that share one transaction.
 #[derive(Default)]
 struct Group {
@@ -131,7 +140,7 @@ impl Committer {
         mut clients: mpsc::Receiver<Job>,
         mut announced: watch::Receiver<i64>,
     ) {
-        let (mut jobs, mut trouble) = (VecDeque::new(), Trouble::default());
+        let (mut jobs, mut trouble, mut damage) = (VecDeque::new(), Trouble::default(), None);
         while !internal.is_closed() {
             if jobs.is_empty() {
                 tokio::select! {
@@ -147,8 +156,8 @@ impl Committer {
             let has_writes = jobs.iter().any(|job| job.write.is_some());
             let ids = jobs.iter().filter_map(Job::reply_id).map(|id| id.to_string()).collect();
             let begin = async {
-                let mut transaction =
-                    self.begin(if has_writes { Mode::Write } else { Mode::Read }).await?;
+                let mode = if has_writes { Mode::Write } else { Mode::Read };
+                let mut transaction = self.begin(mode, &mut damage).await?;
                 let replies = IdempotentReplies::read(&mut transaction.session, ids).await?;
                 Ok::<_, Error>((transaction, replies))
             };
@@ -177,16 +186,28 @@ impl Committer {
     }
 
     /// Starts a transaction, and catches up with what other processes have committed.
-    async fn begin(&self, mode: Mode) -> Result<Transaction, Error> {
+    async fn begin(&self, mode: Mode, damage: &mut Option<Damage>) -> Result<Transaction, Error> {
         let begin = async {
             loop {
                 let mut transaction = Transaction::begin(&self.connection, mode).await?;
+                let head = transaction.head.clone();
+                if let Some(damage) = damage
+                    && damage.head == head
+                    && damage.found_at.elapsed() < RECHECK_DAMAGE
+                {
+                    return Err(damage.error.clone());
+                }
                 if self.catch_up(&mut transaction).await? {
                     return Ok(transaction);
                 }
                 // A load takes long, and must not keep the lock on `head` from the other servers.
                 drop(transaction);
-                self.reload().await?;
+                self.reload().await.inspect_err(|error| {
+                    if let Error::Damaged(_) = error {
+                        *damage =
+                            Some(Damage { head, found_at: Instant::now(), error: error.clone() });
+                    }
+                })?;
             }
         };
         begin.await.inspect_err(|error| {

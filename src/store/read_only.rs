@@ -3,7 +3,7 @@
 
 use super::backend::{self, Connection, Mode};
 use super::transaction::Transaction;
-use super::{Backlog, Error, FORMAT, Head, LOCKING_TIMEOUT, Snapshot, schema};
+use super::{Backlog, Error, FORMAT, Head, LOCKING_TIMEOUT, SLOW_DISK_TIMEOUT, Snapshot, schema};
 use crate::config::Database;
 use crate::ovn::guard::Stamp;
 
@@ -18,7 +18,9 @@ impl ReadOnlyStore {
         if !backend.exists()? {
             return Ok(None);
         }
-        let connection = Connection::new(&backend, LOCKING_TIMEOUT).accepting_standby();
+        // A store on a local disk has its whole file checked in one statement.
+        let timeout = if backend.is_shared() { LOCKING_TIMEOUT } else { SLOW_DISK_TIMEOUT };
+        let connection = Connection::new(&backend, timeout).accepting_standby();
         Self::on(&connection).await.map_err(|error| error.while_opening(backend.name()))
     }
 

@@ -56,6 +56,10 @@ impl From<sqlx::Error> for Error {
             Some(cause) if sqlite::is_corruption(cause) || postgres::is_corruption(cause) => {
                 Self::Damaged(cause.message().into())
             }
+            // SQLite returns whatever a column holds, such as a blob or text that is not UTF-8.
+            _ if matches!(error, sqlx::Error::ColumnDecode { .. }) => {
+                Self::Damaged(error.to_string())
+            }
             _ => Self::Database(Arc::new(error)),
         }
     }
