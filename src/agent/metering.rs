@@ -2,7 +2,7 @@
 //! each scrape, so between scrapes metering costs nothing.
 
 use std::collections::BTreeMap;
-use std::fmt::Write;
+use std::fmt;
 use std::future::pending;
 use std::net::Ipv4Addr;
 use std::sync::Arc;
@@ -10,6 +10,11 @@ use std::sync::Arc;
 use axum::Router;
 use axum::http::{StatusCode, header};
 use axum::routing::get;
+use prometheus_client::collector::Collector;
+use prometheus_client::encoding::DescriptorEncoder;
+use prometheus_client::encoding::text::encode_registry;
+use prometheus_client::metrics::MetricType;
+use prometheus_client::registry::Registry;
 use tokio::net::TcpListener;
 
 use super::view::View;
@@ -188,35 +193,76 @@ async fn scrape(api: &Api) -> Result<String> {
         let [received, sent] = flows(address).map(|flow| by_flow.get(&flow).copied());
         Some((labels, [received?, sent?]))
     });
-    Ok(family("port", &Vec::from_iter(ports))? + &family("floating_ip", &Vec::from_iter(floating))?)
+    encode([
+        Traffic { subject: "port", series: ports.collect() },
+        Traffic { subject: "floating_ip", series: floating.collect() },
+    ])
 }
 
-/// Prometheus's text form of what each of `all` has received and sent.
-fn family(subject: &str, all: &[(Labels, [Counters; 2])]) -> Result<String> {
-    let escape =
-        |value: &str| value.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n");
-    let mut text = String::new();
-    for (side, direction) in ["received", "sent"].into_iter().enumerate() {
-        for unit in ["bytes", "packets"] {
-            let name = format!("nucleon_{subject}_{direction}_{unit}_total");
-            writeln!(
-                text,
-                "# HELP {name} The {unit} {direction} by a guest's {}.\n# TYPE {name} counter",
-                subject.replace("_ip", " IP")
-            )?;
-            for (labels, counters) in all {
-                let labels = Vec::from_iter(
-                    labels.iter().map(|(name, value)| format!("{name}=\"{}\"", escape(value))),
-                );
-                let Counters { packets, bytes } = counters[side];
-                writeln!(
-                    text,
-                    "{name}{{{}}} {}",
-                    labels.join(","),
-                    if unit == "bytes" { bytes } else { packets }
-                )?;
+/// Writes counters in Prometheus's text format 0.0.4.
+fn encode(all: impl IntoIterator<Item = Traffic>) -> Result<String> {
+    let (mut registry, mut text) = (Registry::with_prefix("nucleon"), String::new());
+    all.into_iter().for_each(|traffic| registry.register_collector(Box::new(traffic)));
+    encode_registry(&mut text, &registry)?;
+    Ok(text)
+}
+
+/// The counters of every port, or of every floating IP.
+#[derive(Debug)]
+struct Traffic {
+    subject: &'static str,
+    /// The labels of each port or floating IP, with what it has received and what it has sent.
+    series: Vec<(Labels, [Counters; 2])>,
+}
+
+impl Collector for Traffic {
+    fn encode(&self, mut encoder: DescriptorEncoder) -> fmt::Result {
+        let (subject, noun) = (self.subject, self.subject.replace("_ip", " IP"));
+        for (side, direction) in ["received", "sent"].into_iter().enumerate() {
+            for unit in ["bytes", "packets"] {
+                let name = format!("{subject}_{direction}_{unit}_total");
+                let help = format!("The {unit} {direction} by a guest's {noun}.");
+                let mut metric =
+                    encoder.encode_descriptor(&name, &help, None, MetricType::Counter)?;
+                for (labels, counters) in &self.series {
+                    let Counters { packets, bytes } = counters[side];
+                    let value = if unit == "bytes" { bytes } else { packets };
+                    // Format 0.0.4 has `_total` in the family's name too, and `encode_counter`
+                    // would add a second one.
+                    metric.encode_family(&escape(labels))?.encode_gauge(&value)?;
+                }
             }
         }
+        Ok(())
     }
-    Ok(text)
+}
+
+/// Escapes label values, which prometheus-client writes as given. A device id is a user's text.
+fn escape(labels: &Labels) -> Labels {
+    let escape =
+        |value: &str| value.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n");
+    labels.iter().map(|(name, value)| (*name, escape(value))).collect()
+}
+
+#[test]
+fn counters_are_in_prometheus_text_format_with_labels_escaped() {
+    let labels = vec![("port", "p".into()), ("instance", "a\"\\\n".into())];
+    let counters = [Counters { packets: 1, bytes: 60 }, Counters { packets: 2, bytes: 1 << 40 }];
+    let text = encode([Traffic { subject: "floating_ip", series: vec![(labels, counters)] }]);
+    let expected = [
+        ("received", "bytes", 60_u64),
+        ("received", "packets", 1),
+        ("sent", "bytes", 1 << 40),
+        ("sent", "packets", 2),
+    ];
+    let expected = expected.map(|(direction, unit, value)| {
+        let name = format!("nucleon_floating_ip_{direction}_{unit}_total");
+        let labels = r#"{port="p",instance="a\"\\\n"}"#;
+        format!(
+            "# HELP {name} The {unit} {direction} by a guest's floating IP.\n\
+             # TYPE {name} counter\n\
+             {name}{labels} {value}\n"
+        )
+    });
+    assert_eq!(text.unwrap(), expected.concat());
 }

@@ -32,7 +32,7 @@ pub async fn handle(State(app): State<Arc<App>>, mut request: Request, next: Nex
     let (method, uri) = (request.method().clone(), request.uri().clone());
 
     let length = uri.path_and_query().map_or(0, |whole| whole.as_str().len());
-    let mut response = match app.load.admit() {
+    let mut response = match app.load.admit_request() {
         _ if length > MAX_URL_BYTES => {
             let message = format!("The URL is longer than {} KiB.", MAX_URL_BYTES >> 10);
             Failure::new(414, "HTTPRequestURITooLong", message).into_response()

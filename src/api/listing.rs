@@ -10,9 +10,9 @@ use axum::body::Body;
 use axum::http::HeaderValue;
 use axum::response::Response;
 use futures_util::{StreamExt, stream};
+use tokio::sync::OwnedSemaphorePermit;
 use tokio::task::yield_now;
 
-use super::load::Share;
 use super::{Answer, App, Failure, respond};
 use crate::resources::{Call, Effort, Lister, Listing};
 use crate::store::{Position, Snapshot};
@@ -29,7 +29,7 @@ struct Rest {
     snapshot: Arc<Snapshot>,
     call: Arc<Call>,
     deadline: Instant,
-    _share: Share,
+    _share: OwnedSemaphorePermit,
 }
 
 pub async fn serve(app: &App, list: Lister, call: Arc<Call>) -> Answer {
@@ -56,14 +56,14 @@ async fn body(
         None => {
             let (snapshot, call) = (snapshot.clone(), call.clone());
             let search = move || list(call.view(&snapshot.model), Effort::Unbounded);
-            app.load.aside(search).await??.ok_or_else(Failure::internal)?
+            app.load.run_blocking(search).await??.ok_or_else(Failure::internal)?
         }
     };
     let first = listing.part(call.view(&snapshot.model));
     if listing.left() == 0 {
-        return Ok(app.load.hold(first)?.into());
+        return Ok(app.load.reply_body(first)?.into());
     }
-    let _share = app.load.reply(listing.left() * size_of::<uuid::Uuid>() + BUFFER_BYTES)?;
+    let _share = app.load.reserve_reply(listing.left() * size_of::<uuid::Uuid>() + BUFFER_BYTES)?;
     let rest = Rest { listing, snapshot, call, deadline: Instant::now() + DEADLINE, _share };
     Ok(Body::from_stream(stream::iter([Ok(first)]).chain(stream::try_unfold(rest, Rest::next))))
 }

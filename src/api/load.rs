@@ -1,14 +1,13 @@
-//! Bounds on what requests may hold at once. Past any of them the answer is a quick 503, so
-//! overload costs neither memory nor the worker's time.
+//! Limits on the memory, cores and slots that requests may hold at once. A request that would pass
+//! a limit gets a quick 503, so overload costs neither memory nor the worker's time.
 
 use std::collections::HashMap;
 use std::num::NonZero;
-use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use bytes::Bytes;
-use tokio::sync::Semaphore;
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::task::spawn_blocking;
 use tokio::time::timeout;
 
@@ -16,149 +15,137 @@ use super::Failure;
 use crate::policy::Caller;
 
 const MAX_REQUESTS: usize = 2048;
-/// Of memory, for the bodies that are held as they arrive and once they are parsed.
+/// The memory that all request bodies together may take, as they arrive and once they are parsed.
 const MAX_BODY_BYTES: usize = 128 << 20;
+/// A request body or a reply of up to this size is never refused for lack of memory. The number of
+/// requests already bounds such bodies, and large bodies must not make them fail.
 const SMALL_BODY_BYTES: usize = 16 << 10;
-/// Of long replies that their clients have yet to read.
+/// The memory that all replies together may take until their clients have read them.
 const MAX_REPLY_BYTES: usize = 256 << 20;
-/// Writes that are waiting for hosts.
+/// How many writes may be waiting for hosts to apply them.
 const MAX_WAITS: usize = 512;
 const MAX_WATCHES: usize = 1024;
-/// Administrators and services may have more.
+/// How many watches one project may have open. Administrators and services may open more.
 const MAX_WATCHES_OF_PROJECT: usize = 64;
-/// How long a search may wait for a core.
-const CORE_PATIENCE: Duration = Duration::from_secs(5);
+/// How long CPU-heavy work, such as a search, may wait for a free core.
+const CORE_TIMEOUT: Duration = Duration::from_secs(5);
 
+/// One semaphore for each limit. A permit of `bodies` or `replies` stands for one byte.
 pub struct Load {
-    requests: Gauge,
-    bodies: Gauge,
-    replies: Gauge,
-    waits: Gauge,
-    watches: Gauge,
-    watches_by_project: Mutex<HashMap<String, Gauge>>,
+    requests: Arc<Semaphore>,
+    bodies: Arc<Semaphore>,
+    replies: Arc<Semaphore>,
+    waits: Arc<Semaphore>,
+    watches: Arc<Semaphore>,
+    /// Each semaphore has [`MAX_WATCHES`] permits, as a project's limit depends on the caller.
+    watches_by_project: Mutex<HashMap<String, Arc<Semaphore>>>,
     cores: Arc<Semaphore>,
 }
 
-#[derive(Default)]
-struct Gauge(Arc<AtomicUsize>);
-
-/// Part of a gauge's level, until it is dropped.
-pub struct Share(Arc<AtomicUsize>, usize);
-
+/// The bytes of a reply, and the permit that accounts for them.
 struct Reply {
     bytes: Vec<u8>,
-    _share: Share,
+    _permit: OwnedSemaphorePermit,
 }
 
 impl Load {
     pub fn new() -> Self {
-        let cores =
-            Semaphore::new(std::thread::available_parallelism().map_or(1, NonZero::get)).into();
+        let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
         Self {
-            requests: Gauge::default(),
-            bodies: Gauge::default(),
-            replies: Gauge::default(),
-            waits: Gauge::default(),
-            watches: Gauge::default(),
+            requests: Semaphore::new(MAX_REQUESTS).into(),
+            bodies: Semaphore::new(MAX_BODY_BYTES).into(),
+            replies: Semaphore::new(MAX_REPLY_BYTES).into(),
+            waits: Semaphore::new(MAX_WAITS).into(),
+            watches: Semaphore::new(MAX_WATCHES).into(),
             watches_by_project: Mutex::default(),
-            cores,
+            cores: Semaphore::new(cores).into(),
         }
     }
 
-    pub fn admit(&self) -> Result<Share, Failure> {
-        self.requests.add_within(1, MAX_REQUESTS)
+    pub fn admit_request(&self) -> Result<OwnedSemaphorePermit, Failure> {
+        acquire(&self.requests, 1)
     }
 
-    pub fn requests(&self) -> usize {
-        self.requests.level()
+    pub fn requests_in_flight(&self) -> usize {
+        MAX_REQUESTS - self.requests.available_permits()
     }
 
-    pub fn wait(&self) -> Result<Share, Failure> {
-        self.waits.add_within(1, MAX_WAITS)
+    /// Admits a write that will wait for hosts to apply it.
+    pub fn admit_wait(&self) -> Result<OwnedSemaphorePermit, Failure> {
+        acquire(&self.waits, 1)
     }
 
-    pub fn watch(&self, caller: &Caller) -> Result<[Share; 2], Failure> {
+    /// Admits a watch under the server's limit (503 if not) and its project's limit (429 if not).
+    pub fn admit_watch(&self, caller: &Caller) -> Result<[OwnedSemaphorePermit; 2], Failure> {
+        let server_permit = acquire(&self.watches, 1)?;
         let mut projects = self.watches_by_project.lock().unwrap_or_else(PoisonError::into_inner);
-        projects.retain(|_, gauge| gauge.level() > 0);
+        projects.retain(|_, watches| watches.available_permits() < MAX_WATCHES);
+        let watches = projects
+            .entry(caller.project.clone())
+            .or_insert_with(|| Semaphore::new(MAX_WATCHES).into());
         let limit = if caller.acts_for_others() { MAX_WATCHES } else { MAX_WATCHES_OF_PROJECT };
-        let own = projects.entry(caller.project.clone()).or_default().add_within(1, limit);
-        let too_many = |_| {
-            Failure::new(
-                429,
-                "TooManyWatches",
-                format!("A project can have {limit} watches on a server."),
-            )
-        };
-        Ok([self.watches.add_within(1, MAX_WATCHES)?, own.map_err(too_many)?])
+        if MAX_WATCHES - watches.available_permits() >= limit {
+            let message = format!("A project can have {limit} watches on a server.");
+            return Err(Failure::new(429, "TooManyWatches", message));
+        }
+        Ok([server_permit, acquire(watches, 1)?])
     }
 
-    pub fn watches(&self) -> usize {
-        self.watches.level()
+    pub fn open_watches(&self) -> usize {
+        MAX_WATCHES - self.watches.available_permits()
     }
 
-    pub fn no_body(&self) -> Share {
-        self.bodies.add(0).0
+    /// Returns a permit for no bytes, which [`Self::grow_body`] enlarges.
+    pub fn empty_body(&self) -> Result<OwnedSemaphorePermit, Failure> {
+        acquire(&self.bodies, 0)
     }
 
-    /// Counts a body by what has arrived, so that a client cannot take room by promising one.
-    pub fn grow_body(&self, share: &mut Share, bytes: usize) -> Result<(), Failure> {
-        // Small ones are bounded by their number, and must not fail for the large ones' sake.
-        let limit = if bytes <= SMALL_BODY_BYTES { usize::MAX } else { MAX_BODY_BYTES };
-        share.1 += std::mem::take(&mut self.bodies.add_within(bytes - share.1, limit)?.1);
+    /// Enlarges a request body's permit to `bytes`. A body counts by what has arrived, so that a
+    /// client cannot reserve memory merely by announcing a length.
+    pub fn grow_body(
+        &self,
+        permit: &mut OwnedSemaphorePermit,
+        bytes: usize,
+    ) -> Result<(), Failure> {
+        match acquire(&self.bodies, bytes - permit.num_permits()) {
+            Ok(more) => permit.merge(more),
+            Err(_) if bytes <= SMALL_BODY_BYTES => {}
+            Err(overloaded) => return Err(overloaded),
+        }
         Ok(())
     }
 
-    /// Does long work on a thread of its own, as it would hold up every other task.
-    pub async fn aside<T: Send + 'static>(
+    /// Runs CPU-heavy work on a blocking thread, where it holds up no other task. At most one such
+    /// job runs for each core.
+    pub async fn run_blocking<T: Send + 'static>(
         &self,
         work: impl FnOnce() -> T + Send + 'static,
     ) -> Result<T, Failure> {
-        let core = timeout(CORE_PATIENCE, self.cores.clone().acquire_owned())
+        let core = timeout(CORE_TIMEOUT, self.cores.clone().acquire_owned())
             .await
             .map_err(|_| overloaded())?;
-        let (made, _core) =
+        let (output, _core) =
             spawn_blocking(move || (work(), core)).await.map_err(|_| Failure::internal())?;
-        Ok(made)
+        Ok(output)
     }
 
-    /// Counts what a reply holds until its client has read it.
-    pub fn reply(&self, bytes: usize) -> Result<Share, Failure> {
-        let limit = if bytes <= SMALL_BODY_BYTES { usize::MAX } else { MAX_REPLY_BYTES };
-        self.replies.add_within(bytes, limit)
+    /// Reserves the memory that a reply holds until its client has read it.
+    pub fn reserve_reply(&self, bytes: usize) -> Result<OwnedSemaphorePermit, Failure> {
+        match acquire(&self.replies, bytes) {
+            Err(_) if bytes <= SMALL_BODY_BYTES => acquire(&self.replies, 0),
+            outcome => outcome,
+        }
     }
 
-    pub fn hold(&self, bytes: Vec<u8>) -> Result<Bytes, Failure> {
-        Ok(self.reply(bytes.len())?.with(bytes))
+    /// Reserves memory for a reply, and returns a body that frees the reservation once sent.
+    pub fn reply_body(&self, bytes: Vec<u8>) -> Result<Bytes, Failure> {
+        Ok(body_with_permit(self.reserve_reply(bytes.len())?, bytes))
     }
 }
 
-impl Gauge {
-    fn level(&self) -> usize {
-        self.0.load(Ordering::Relaxed)
-    }
-
-    /// The share, and the new level.
-    fn add(&self, amount: usize) -> (Share, usize) {
-        (Share(self.0.clone(), amount), self.0.fetch_add(amount, Ordering::Relaxed) + amount)
-    }
-
-    fn add_within(&self, amount: usize, limit: usize) -> Result<Share, Failure> {
-        let (share, level) = self.add(amount);
-        if level <= limit { Ok(share) } else { Err(overloaded()) }
-    }
-}
-
-impl Share {
-    /// A reply that keeps this share until it has been sent.
-    pub fn with(self, bytes: Vec<u8>) -> Bytes {
-        Bytes::from_owner(Reply { _share: self, bytes })
-    }
-}
-
-impl Drop for Share {
-    fn drop(&mut self) {
-        self.0.fetch_sub(self.1, Ordering::Relaxed);
-    }
+/// Returns a response body that keeps `permit` until the body has been sent.
+pub fn body_with_permit(permit: OwnedSemaphorePermit, bytes: Vec<u8>) -> Bytes {
+    Bytes::from_owner(Reply { bytes, _permit: permit })
 }
 
 impl AsRef<[u8]> for Reply {
@@ -167,6 +154,27 @@ impl AsRef<[u8]> for Reply {
     }
 }
 
+/// Takes permits without waiting for any.
+fn acquire(semaphore: &Arc<Semaphore>, permits: usize) -> Result<OwnedSemaphorePermit, Failure> {
+    let permits = u32::try_from(permits).map_err(|_| overloaded())?;
+    semaphore.clone().try_acquire_many_owned(permits).map_err(|_| overloaded())
+}
+
 fn overloaded() -> Failure {
     Failure::unavailable("Try again later: the server has too much under way.")
+}
+
+#[test]
+fn small_bodies_pass_when_large_ones_have_taken_all_the_memory() {
+    let load = Load::new();
+    let [mut large, mut small] = [(); 2].map(|()| load.empty_body().ok().unwrap());
+    assert!(load.grow_body(&mut large, MAX_BODY_BYTES).is_ok());
+    assert!(load.grow_body(&mut small, SMALL_BODY_BYTES).is_ok());
+    assert!(load.grow_body(&mut small, SMALL_BODY_BYTES + 1).is_err());
+    drop(large);
+    assert!(load.grow_body(&mut small, MAX_BODY_BYTES).is_ok());
+
+    let _large = load.reserve_reply(MAX_REPLY_BYTES).ok().unwrap();
+    assert!(load.reserve_reply(SMALL_BODY_BYTES).is_ok());
+    assert!(load.reserve_reply(SMALL_BODY_BYTES + 1).is_err());
 }

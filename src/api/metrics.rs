@@ -59,8 +59,8 @@ pub async fn page(State(app): State<Arc<App>>) -> Result<impl IntoResponse, Fail
 
     #[rustfmt::skip]
     let gauges = [
-        ("requests_in_flight", "Requests under way", Some(app.load.requests() as f64)),
-        ("watches", "Streams of changes that are open", Some(app.load.watches() as f64)),
+        ("requests_in_flight", "Requests under way", Some(app.load.requests_in_flight() as f64)),
+        ("watches", "Streams of changes that are open", Some(app.load.open_watches() as f64)),
         ("write_queue_depth", "Writes waiting to commit", Some(app.store.queue_depth() as f64)),
         ("store_up", "Whether the database answers", Some(flag(backlog.is_some()))),
         ("halted", "Whether the restore guard or a newer format stops the service", Some(flag(snapshot.head.halted.is_some()))),

@@ -74,12 +74,12 @@ async fn serve(app: Arc<App>, operation: Arc<Operation>, request: Request) -> An
         Handler::Read(read) if call.path.is_empty() => {
             let snapshot = app.store.snapshot();
             let position = Position::of(snapshot.head.stamp);
-            let reply = app.load.aside(move || read(call.view(&snapshot.model))).await??;
-            Ok(listing::at(position, respond(operation.status, app.load.hold(reply)?)))
+            let reply = app.load.run_blocking(move || read(call.view(&snapshot.model))).await??;
+            Ok(listing::at(position, respond(operation.status, app.load.reply_body(reply)?)))
         }
         Handler::Read(read) => {
             let reply = read(call.view(&app.store.snapshot().model))?;
-            Ok(respond(operation.status, app.load.hold(reply)?))
+            Ok(respond(operation.status, app.load.reply_body(reply)?))
         }
         Handler::List(list) => listing::serve(&app, list, call).await,
         Handler::Write(write) => writing::serve(&app, &operation, write, &parts, call).await,

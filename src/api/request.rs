@@ -12,9 +12,9 @@ use axum::http::request::Parts;
 use axum::http::uri::Authority;
 use axum::http::{Extensions, HeaderMap, header};
 use serde_json::Value;
+use tokio::sync::OwnedSemaphorePermit;
 use tokio::time::timeout;
 
-use super::load::Share;
 use super::proxy::Forwarded;
 use super::{App, Failure};
 use crate::auth::{Credentials, Denial};
@@ -111,7 +111,7 @@ pub fn revision(headers: &HeaderMap) -> Result<Option<u64>, Failure> {
 }
 
 /// JSON, or null for no body. The share is of the memory that bodies may take.
-pub async fn body(app: &App, body: Body) -> Result<(Value, Share), Failure> {
+pub async fn body(app: &App, body: Body) -> Result<(Value, OwnedSemaphorePermit), Failure> {
     let too_large = || {
         let message = format!(
             "The body is larger than {} MiB, or did not arrive whole.",
@@ -122,7 +122,7 @@ pub async fn body(app: &App, body: Body) -> Result<(Value, Share), Failure> {
     if body.size_hint().lower() > MAX_BODY_BYTES as u64 {
         return Err(too_large());
     }
-    let (mut body, mut bytes, mut share) = (body, Vec::new(), app.load.no_body());
+    let (mut body, mut bytes, mut share) = (body, Vec::new(), app.load.empty_body()?);
     let read = async {
         while let Some(frame) = poll_fn(|context| Pin::new(&mut body).poll_frame(context)).await {
             bytes.extend_from_slice(

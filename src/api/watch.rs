@@ -7,15 +7,15 @@ use std::convert::Infallible;
 use std::sync::Arc;
 use std::time::Duration;
 
-use axum::body::Body;
 use axum::http::request::Parts;
-use axum::http::{HeaderValue, header};
-use futures_util::stream;
+use axum::response::IntoResponse;
+use axum::response::sse::{Event, Sse};
+use futures_util::{StreamExt, stream};
 use tokio::sync::mpsc;
 use tokio::task::coop::consume_budget;
 use tokio::time::{Instant, MissedTickBehavior, interval_at};
 
-use super::{Answer, App, Failure, listing, request, respond};
+use super::{Answer, App, Failure, listing, request};
 use crate::policy::Caller;
 use crate::resources::Call;
 use crate::resources::changes::watch::Interest;
@@ -27,6 +27,7 @@ pub const CONTENT_TYPE: &str = "text/event-stream";
 const REVIEW: Duration = Duration::from_secs(15);
 /// A reader that takes nothing for this long is dropped.
 const PATIENCE: Duration = Duration::from_secs(10);
+/// The events of a large commit are queued in chunks with about this much data each.
 const CHUNK_BYTES: usize = 64 << 10;
 
 struct Watcher {
@@ -38,7 +39,7 @@ struct Watcher {
     start: Position,
     /// The last id that it was sent.
     told: Position,
-    out: mpsc::Sender<String>,
+    out: mpsc::Sender<Vec<Event>>,
     /// When its token was last checked.
     checked: Instant,
 }
@@ -49,7 +50,7 @@ pub async fn serve(app: Arc<App>, parts: Parts, call: &Call) -> Answer {
     let given = given.map(str::parse).transpose().map_err(|()| {
         Failure::malformed("The position must be a list's X-Nucleon-Position, or an event's id")
     })?;
-    let places = app.load.watch(&call.caller)?;
+    let places = app.load.admit_watch(&call.caller)?;
     let feed = app.store.feed(given).await?.ok_or_else(|| {
         Failure::new(
             410,
@@ -60,7 +61,11 @@ pub async fn serve(app: Arc<App>, parts: Parts, call: &Call) -> Answer {
     let start = given.unwrap_or(feed.horizon());
     let (out, mut chunks) = mpsc::channel(2);
     // Something must come at once, or a proxy may hold back the headers.
-    _ = out.try_send(if given.is_some() { ":\n\n".into() } else { bookmark(start) });
+    _ = out.try_send(vec![if given.is_some() {
+        Event::DEFAULT_KEEP_ALIVE
+    } else {
+        bookmark(start)
+    }]);
     let caller = call.caller.clone();
     let mut watcher = Watcher {
         app: app.clone(),
@@ -82,18 +87,9 @@ pub async fn serve(app: Arc<App>, parts: Parts, call: &Call) -> Answer {
         drop(places);
     });
 
-    let chunks = stream::poll_fn(move |context| {
-        chunks.poll_recv(context).map(|it| it.map(Ok::<_, Infallible>))
-    });
-    let mut response = respond(200, Body::from_stream(chunks));
-    let headers = [
-        (header::CONTENT_TYPE.as_str(), CONTENT_TYPE),
-        (header::CACHE_CONTROL.as_str(), "no-store"),
-        ("x-accel-buffering", "no"),
-    ];
-    for (name, value) in headers {
-        response.headers_mut().insert(name, HeaderValue::from_static(value));
-    }
+    let events = stream::poll_fn(move |context| chunks.poll_recv(context)).flat_map(stream::iter);
+    let headers = [("cache-control", "no-store"), ("x-accel-buffering", "no")];
+    let response = (headers, Sse::new(events.map(Ok::<_, Infallible>))).into_response();
     Ok(listing::at(start, response))
 }
 
@@ -110,15 +106,17 @@ impl Watcher {
     }
 
     async fn tell(&mut self, Step { position, keys, before, after }: Step) -> Option<()> {
-        let (models, mut chunk) = ([&before, &after], String::new());
+        let (models, mut chunk, mut bytes) = ([&before, &after], Vec::new(), 0);
         for key in with_neighbours(&keys, models) {
             consume_budget().await;
             let event =
                 self.start.precedes(position, key).then(|| self.interest.event(key, models));
             let Some((verb, data)) = event.flatten() else { continue };
             self.told = position.at(key);
-            chunk += &format!("id: {}\nevent: {}\ndata: {data}\n\n", self.told, verb.word());
-            if chunk.len() >= CHUNK_BYTES {
+            bytes += data.len();
+            chunk.push(Event::default().id(self.told.to_string()).event(verb.word()).data(data));
+            if bytes >= CHUNK_BYTES {
+                bytes = 0;
                 self.send(std::mem::take(&mut chunk)).await?;
             }
         }
@@ -129,7 +127,7 @@ impl Watcher {
         self.review().await?;
         let Some(position) = self.feed.position() else { return Some(()) };
         let is_news = std::mem::replace(&mut self.told, position) != position;
-        self.send(if is_news { bookmark(position) } else { ":\n\n".into() }).await
+        self.send(vec![if is_news { bookmark(position) } else { Event::DEFAULT_KEEP_ALIVE }]).await
     }
 
     /// Ends the watch if the store is away, or the caller's rights have changed.
@@ -140,7 +138,7 @@ impl Watcher {
         (caller.roles == self.caller.roles).then_some(())
     }
 
-    async fn send(&mut self, chunk: String) -> Option<()> {
+    async fn send(&mut self, chunk: Vec<Event>) -> Option<()> {
         if self.checked.elapsed() > REVIEW {
             self.review().await?;
         }
@@ -152,8 +150,7 @@ impl Watcher {
 }
 
 /// Keeps the position of a watcher that sees few changes from growing old.
-fn bookmark(position: Position) -> String {
-    format!(
-        "id: {position}\nevent: bookmark\ndata: {{\"event\":\"bookmark\",\"position\":\"{position}\"}}\n\n"
-    )
+fn bookmark(position: Position) -> Event {
+    let data = format!(r#"{{"event":"bookmark","position":"{position}"}}"#);
+    Event::default().id(position.to_string()).event("bookmark").data(data)
 }

@@ -12,7 +12,7 @@ use serde_json::Value;
 use tokio::time::timeout;
 use uuid::Uuid;
 
-use super::{Answer, App, Failure, respond};
+use super::{Answer, App, Failure, load, respond};
 use crate::model::{Fork, Key, Kind, Model};
 use crate::ovn::audience;
 use crate::resources::terms::{Deed, Terms};
@@ -45,7 +45,7 @@ pub async fn serve(
 ) -> Answer {
     let terms = Terms::read(operation, &call, parts.headers.get(KEY).map(HeaderValue::as_bytes))?;
     let (wait, origin) = (terms.wait, origin(parts, &call, terms.memo()));
-    let _place = wait.map(|_| app.load.wait()).transpose()?;
+    let _place = wait.map(|_| app.load.admit_wait()).transpose()?;
     let (own_app, own_call) = (app.clone(), call.clone());
     let change = move |fork: &mut Fork| {
         // Holding a Model makes the fork copy what it changes, so this is only done at need.
@@ -53,7 +53,7 @@ pub async fn serve(
         let deed =
             terms.perform(&write, fork, &own_call).map_err(|it| Dropped::Refused(it.into()))?;
         // With no room for its reply, a write is not made.
-        let room = own_app.load.reply(deed.reply.len()).map_err(Dropped::Refused)?;
+        let room = own_app.load.reserve_reply(deed.reply.len()).map_err(Dropped::Refused)?;
         match before.map(|before| Box::new([before, Model::clone(fork)])) {
             Some(models) if terms.is_dry_run => Err(Dropped::Rehearsed(deed, models)),
             models => Ok((deed, models, room)),
@@ -64,12 +64,14 @@ pub async fn serve(
             Ok(done) => done,
             Err(Dropped::Refused(failure)) => return Err(failure),
             Err(Dropped::Rehearsed(deed, models)) => {
-                let reply = app.load.aside(move || rehearsal(deed, &models, &call)).await?;
-                return Ok(respond(operation.rehearsal_status(), app.load.hold(reply)?));
+                let reply = app.load.run_blocking(move || rehearsal(deed, &models, &call)).await?;
+                return Ok(respond(operation.rehearsal_status(), app.load.reply_body(reply)?));
             }
         };
-    let (mut response, mut receipt) =
-        (respond(operation.status, room.with(reply)), Receipt { keys, ..receipt });
+    let (mut response, mut receipt) = (
+        respond(operation.status, load::body_with_permit(room, reply)),
+        Receipt { keys, ..receipt },
+    );
     if is_repeat {
         flag(&mut response, REPLAYED);
     }
@@ -104,7 +106,7 @@ async fn await_hosts(
     limit: Duration,
 ) -> Result<(), BTreeSet<String>> {
     let (keys, config) = (receipt.keys.clone(), app.config.clone());
-    let hosts = app.load.aside(move || audience(&keys, models.each_ref(), &config)).await;
+    let hosts = app.load.run_blocking(move || audience(&keys, models.each_ref(), &config)).await;
     let limit = async { _ = timeout(limit, app.closed()).await };
     app.worker.confirm(receipt, hosts.map_err(|_: Failure| BTreeSet::new())?, limit).await
 }

@@ -189,28 +189,40 @@ impl Batch {
     }
 }
 
-/// The status and the handler of a write, and the values of its path's parameters.
+/// Finds the write that a request names. Returns its status, its handler, and the values of its
+/// path's parameters.
 fn route(method: &str, segments: &[String]) -> Result<(u16, AnyWriter, Vec<String>)> {
-    static OPERATIONS: LazyLock<Vec<Operation>> = LazyLock::new(super::operations);
+    static ROUTER: LazyLock<matchit::Router<Operation>> = LazyLock::new(|| {
+        let mut router = matchit::Router::new();
+        for operation in super::operations() {
+            if operation.method != Method::Get && operation.subject != SUBJECT {
+                let key = route_key(operation.method, operation.path.split('/').skip(2));
+                router.insert(key, operation).expect("no two operations share a method and a path");
+            }
+        }
+        router
+    });
     let method = match method {
         "POST" => Method::Post,
         "PUT" => Method::Put,
         _ => Method::Delete,
     };
-    let parameters = |operation: &Operation| {
-        let pattern = operation.path.split('/').skip(2);
-        let pairs = (pattern.clone().count() == segments.len()).then(|| pattern.zip(segments))?;
-        let (values, words): (Vec<_>, Vec<_>) = pairs.partition(|(part, _)| part.starts_with('{'));
-        let is_it =
-            words.iter().all(|(word, given)| word.replace('-', "_") == given.replace('-', "_"));
-        is_it.then(|| Vec::from_iter(values.into_iter().map(|(_, value)| value.clone())))
-    };
-    let candidates = OPERATIONS.iter().filter(|it| it.method == method && it.subject != SUBJECT);
-    let found = candidates.filter_map(|it| Some((it, parameters(it)?))).min_by_key(|it| it.1.len());
     let missing = || Error::missing("HTTPNotFound", "No write has this method and path.");
-    let (operation, path) = found.ok_or_else(missing)?;
+    let key = route_key(method, segments.iter().map(String::as_str));
+    let operation = ROUTER.at(&key).map_err(|_| missing())?.value;
+    // The key has lost some of each segment's text, so the values come from the segments.
+    let pairs = operation.path.split('/').skip(2).zip(segments);
+    let values = pairs.filter(|(part, _)| part.starts_with('{')).map(|(_, value)| value.clone());
     match operation.admit()? {
-        Handler::Write(write) => Ok((operation.status, write, path)),
+        Handler::Write(write) => Ok((operation.status, write, values.collect())),
         _ => Err(missing()),
     }
+}
+
+/// Joins a method and a path into the text that the router matches. Neutron takes a hyphen and an
+/// underscore alike. A segment that is empty or holds a slash can only be a parameter's value, so
+/// a placeholder stands in for it.
+fn route_key<'a>(method: Method, segments: impl Iterator<Item = &'a str>) -> String {
+    let segments = segments.map(|it| if it.is_empty() || it.contains('/') { "?" } else { it });
+    segments.fold(format!("/{method:?}"), |key, segment| key + "/" + &segment.replace('-', "_"))
 }
