@@ -1,4 +1,4 @@
-//! The log.
+//! Sets up the log, and formats errors for it.
 
 use std::error::Error;
 use std::fmt;
@@ -8,19 +8,19 @@ use tracing_subscriber::EnvFilter;
 
 /// How a service logs.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Style {
+pub struct LogOptions {
     pub is_debug: bool,
-    /// One object a line.
+    /// Whether each line of the log is a JSON object.
     pub is_json: bool,
 }
 
-impl Style {
+impl LogOptions {
     pub fn init(self) {
         start(if self.is_debug { "debug" } else { "info" }, self.is_json);
     }
 }
 
-/// For a command that an operator is watching: only this level and above, as text.
+/// Starts the log of an interactive command: only `level` and above, as text.
 pub fn init(level: &str) {
     start(level, false);
 }
@@ -33,7 +33,7 @@ fn start(level: &str, is_json: bool) {
         .with_env_filter(filter)
         .with_writer(stderr)
         .with_target(false)
-        // Reporting that the log's disk is full would panic, as that report goes there too.
+        // Reporting that the log's disk is full would panic, as that report goes to the same disk.
         .log_internal_errors(false);
     match is_json {
         true => log.json().flatten_event(true).init(),
@@ -42,39 +42,39 @@ fn start(level: &str, is_json: bool) {
 }
 
 /// Shows an error followed by each of its causes.
-pub struct Chain<'a>(pub &'a dyn Error);
+pub struct ErrorChain<'a>(pub &'a dyn Error);
 
-impl fmt::Display for Chain<'_> {
+impl fmt::Display for ErrorChain<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut said = self.0.to_string();
-        f.write_str(&said)?;
+        let mut previous = self.0.to_string();
+        f.write_str(&previous)?;
         for cause in std::iter::successors(self.0.source(), |&cause| cause.source()) {
             let text = cause.to_string();
             // Some libraries quote their cause as well as returning it.
-            if !said.ends_with(&text) {
+            if !previous.ends_with(&text) {
                 write!(f, ": {text}")?;
             }
-            said = text;
+            previous = text;
         }
         Ok(())
     }
 }
 
-/// Keeps a retry loop from logging the same trouble on every turn.
+/// Keeps a retry loop from logging the same error on every attempt.
 #[derive(Default)]
 pub struct Trouble(Option<String>);
 
 impl Trouble {
-    /// Logs `error`, unless it is the one last logged.
+    /// Logs `error`, unless the same error was the last to be logged.
     pub fn report(&mut self, what: &str, error: &dyn Error) {
-        let text = Chain(error).to_string();
+        let text = ErrorChain(error).to_string();
         if self.0.as_ref() != Some(&text) {
             tracing::warn!("{what}: {text}");
             self.0 = Some(text);
         }
     }
 
-    /// Logs `message` if there was trouble.
+    /// Logs `message` if an error had been logged, to say that the error is over.
     pub fn over(&mut self, message: &str) {
         if self.0.take().is_some() {
             tracing::info!("{message}");

@@ -10,7 +10,7 @@ use super::{Bridge, Error, Need, Port, Result, Row};
 use crate::config;
 use crate::ovsdb::{Operation, Refusal};
 
-/// An extension's way to the agent. Its clones are all the same extension's.
+/// An extension's handle to the agent. Every clone of a handle belongs to the same extension.
 #[derive(Clone)]
 pub struct Api(Arc<Inner>);
 
@@ -24,7 +24,7 @@ struct Inner {
 }
 
 impl Api {
-    /// An option in the section that is named after the extension.
+    /// Returns an option from the configuration section that is named after the extension.
     pub fn option(&self, name: &str) -> Option<&str> {
         self.config().extensions.get(self.0.name)?.get(&name.to_lowercase()).map(String::as_str)
     }
@@ -34,7 +34,8 @@ impl Api {
         self.view().host.chassis.clone()
     }
 
-    /// The ports that are on this host now. The handlers may have yet to hear of some.
+    /// The ports that are on this host now. The extension's handlers may not have been told of all
+    /// of them yet.
     pub fn ports(&self) -> Vec<Port> {
         self.view().ports.values().cloned().collect()
     }
@@ -46,7 +47,7 @@ impl Api {
         needs.flat_map(|need| view.rows(need).into_values()).collect()
     }
 
-    /// The bridge that guests are plugged into. OVN's tables there end below 200.
+    /// The bridge that guests are plugged into. OVN's tables on that bridge end below 200.
     pub fn integration_bridge(&self) -> Bridge {
         self.bridge(&self.view().host.bridge)
     }
@@ -66,7 +67,7 @@ impl Api {
             .collect()
     }
 
-    /// Runs a task beside the handlers. If it fails or panics, the extension starts again.
+    /// Runs a task beside the handlers. If the task fails or panics, the extension starts again.
     pub fn spawn(&self, task: impl Future<Output = Result> + Send + 'static) {
         let (task, failures) = (tokio::spawn(task), self.0.failures.clone());
         tokio::spawn(async move {
@@ -76,7 +77,7 @@ impl Api {
         });
     }
 
-    /// Also returns where the first of its tasks to fail will say so.
+    /// Creates the handle, and a channel that receives the error of the first spawned task to fail.
     pub(super) fn new(
         name: &'static str,
         needs: Vec<Need>,
@@ -107,7 +108,7 @@ impl Api {
         self.0.shared.view.borrow().clone()
     }
 
-    /// Runs a transaction on Open vSwitch's database. It waits while that is away.
+    /// Runs a transaction on Open vSwitch's database, waiting while that database is unreachable.
     pub(super) async fn transact(
         &self,
         operations: Vec<Operation>,
@@ -122,12 +123,15 @@ impl Api {
         Ok(answer.await.map_err(|_| "the connection to Open vSwitch was lost")?)
     }
 
-    /// Removes the flows of the extension's earlier lives. Those of this one are in by now.
-    pub(super) fn sweep(&self) {
+    /// Removes the flows that earlier runs of the extension left. The current run must have
+    /// installed its own flows by now.
+    pub(super) fn remove_stale_flows(&self) {
         let (shared, cookie) = (self.0.shared.clone(), self.0.cookie);
-        tokio::spawn(bridge::sweep(shared, self.view().host.bridges.clone(), move |other| {
-            cookie.supersedes(other)
-        }));
+        tokio::spawn(bridge::remove_stale_flows(
+            shared,
+            self.view().host.bridges.clone(),
+            move |other| cookie.supersedes(other),
+        ));
     }
 
     pub(super) fn bridge(&self, name: &str) -> Bridge {

@@ -1,6 +1,7 @@
 //! Registers the agent in its host's Chassis_Private row, and echoes `nb_cfg` there.
 //!
-//! One heartbeat reaches every host at once, so each answers after a random delay, with one write.
+//! A heartbeat reaches every host at once, so each agent answers after a random delay, with one
+//! write.
 
 use std::future::pending;
 use std::time::Duration;
@@ -17,10 +18,10 @@ use crate::ovsdb::{Datum, Mutation, Operation, Refusal, Replica};
 use crate::telemetry::Trouble;
 
 const IDS: &str = "external_ids";
-/// With this, an agent has the id that Neutron's had on its host.
+/// The UUID namespace that gives an agent the same id that Neutron's agent had on the same host.
 const NAMESPACE: Uuid = uuid!("fd7e0970-7164-11ed-80f0-00000003158a");
 const LONGEST_DELAY: Duration = Duration::from_secs(10);
-/// Until two heartbeats have shown how often they come.
+/// The longest delay of an answer until two heartbeats have shown their interval.
 const FIRST_DELAY: Duration = Duration::from_millis(500);
 
 pub(super) fn needs() -> Vec<Need> {
@@ -36,21 +37,22 @@ pub(super) fn needs() -> Vec<Need> {
 
 #[derive(Default)]
 pub(super) struct Heartbeat {
-    /// The last number, and when it came.
-    asked: Option<(i64, Instant)>,
+    /// The last `nb_cfg` that was seen, and when it arrived.
+    last_seen: Option<(i64, Instant)>,
     interval: Option<Duration>,
     answer: Option<(Instant, Operation)>,
-    /// In a row. After the first, another server may yet take the write.
+    /// How many writes in a row have been refused. After the first refusal, another server may
+    /// still accept the write.
     refusals: u32,
-    trouble: Trouble,
+    error_log: Trouble,
 }
 
 impl Heartbeat {
     pub fn observe(&mut self, southbound: &Replica, locals: &Locals) {
         let (now, planned) = (Instant::now(), self.answer.take().map(|(when, _)| when));
         let number = latest_heartbeat(southbound);
-        if self.asked.is_none_or(|(old, _)| old != number) {
-            self.interval = self.asked.replace((number, now)).map(|(_, then)| now - then);
+        if self.last_seen.is_none_or(|(old, _)| old != number) {
+            self.interval = self.last_seen.replace((number, now)).map(|(_, then)| now - then);
         }
         let Some((uuid, row)) = private_row(southbound, &locals.chassis) else {
             return;
@@ -80,7 +82,7 @@ impl Heartbeat {
             Some((planned.unwrap_or(now + delay), Operation::mutate(PRIVATE, uuid, mutations)));
     }
 
-    /// Resolves with the transaction to send, when it is time. Cancelling it loses nothing.
+    /// Resolves with the transaction to send, when its time has come. This method is cancel safe.
     pub async fn due(&self) -> Vec<Operation> {
         let Some((when, operation)) = &self.answer else { return pending().await };
         sleep_until(*when).await;
@@ -90,20 +92,22 @@ impl Heartbeat {
     pub fn sent(&mut self, outcome: &Result<(), Refusal>) {
         (self.answer, self.refusals) = (None, if outcome.is_ok() { 0 } else { self.refusals + 1 });
         match outcome {
-            Ok(()) => self.trouble.over("can send heartbeats again"),
-            Err(refusal) => self.trouble.report("cannot send a heartbeat", refusal),
+            Ok(()) => self.error_log.over("can send heartbeats again"),
+            Err(refusal) => self.error_log.report("cannot send a heartbeat", refusal),
         }
     }
 
-    /// The time across a lost connection says nothing of how often heartbeats come.
-    pub fn interrupt(&mut self) {
-        (self.asked, self.interval, self.answer) = (None, None, None);
+    /// Forgets the timing after a lost connection, as the gap says nothing about the interval
+    /// between heartbeats.
+    pub fn reset(&mut self) {
+        (self.last_seen, self.interval, self.answer) = (None, None, None);
     }
 }
 
-/// `chance` is from 0 to 1. Three heartbeats make the down time, so this is a sixth of it at most.
-fn delay(interval: Option<Duration>, chance: f64) -> Duration {
-    interval.map_or(FIRST_DELAY, |it| LONGEST_DELAY.min(it / 2)).mul_f64(chance)
+/// Picks the delay of an answer, given a random `fraction` from 0 to 1. The agent down time is
+/// three heartbeats, so the delay is at most a sixth of the down time.
+fn delay(interval: Option<Duration>, fraction: f64) -> Duration {
+    interval.map_or(FIRST_DELAY, |it| LONGEST_DELAY.min(it / 2)).mul_f64(fraction)
 }
 
 #[test]

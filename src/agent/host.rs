@@ -1,4 +1,4 @@
-//! What is on this host, as Open vSwitch and the Southbound database tell it.
+//! The bridges, interfaces and ports of this host, from Open vSwitch and the Southbound database.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::net::IpAddr;
@@ -14,28 +14,29 @@ use crate::ovn::southbound::private_row;
 use crate::ovsdb::{Atom, Datum, Replica, Row};
 
 const BINDING: &str = "Port_Binding";
-/// Marks the interface of a metadata namespace.
+/// The `external_ids` key that marks the interface of a metadata namespace.
 pub(super) const METADATA_KEY: &str = "nucleon:metadata";
 
 /// A guest's port that is plugged on this host.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Port {
-    /// Its id in the API.
+    /// The port's id in the API.
     pub id: String,
-    /// That of its network.
+    /// The id of the port's network.
     pub network_id: String,
-    /// That of its project.
+    /// The id of the port's project.
     pub project_id: String,
-    /// That of its instance.
+    /// The id of the port's instance.
     pub device_id: String,
-    /// In lower case, with colons.
+    /// The port's MAC address, in lower case with colons.
     pub mac: String,
-    /// Its fixed addresses.
+    /// The port's fixed IP addresses.
     pub addresses: Vec<IpAddr>,
-    /// Its interface on the integration bridge. An SR-IOV port that this host answers for has none.
+    /// The port's interface on the integration bridge. An SR-IOV port that this host answers for
+    /// has no interface.
     pub interface: Option<String>,
-    /// That interface's OpenFlow port number, while it has one.
+    /// The OpenFlow port number of the port's interface, while the interface has a number.
     pub ofport: Option<u32>,
 }
 
@@ -43,29 +44,29 @@ pub struct Port {
 pub(super) struct Host {
     pub chassis: String,
     pub bridge: String,
-    /// Whether that bridge forwards in user space.
+    /// Whether the integration bridge forwards in user space.
     pub is_userspace: bool,
     /// The name of every bridge.
     pub bridges: Vec<String>,
     /// The bridge of each physical network.
     pub mappings: BTreeMap<String, String>,
-    /// Those of every bridge, by name.
+    /// The interfaces of every bridge, by name.
     pub interfaces: BTreeMap<String, Interface>,
 }
 
 pub(super) struct Interface {
     pub bridge: String,
-    /// Its `iface-id`.
+    /// The interface's `iface-id`, which is the id of its port.
     pub port: Option<String>,
-    /// The instance that Nova plugged it for.
+    /// The instance for which Nova plugged the interface.
     pub instance: Option<String>,
-    /// The network whose namespace it leads to.
+    /// The network whose metadata namespace the interface leads to.
     pub metadata: Option<String>,
-    /// Its row in the table Port.
+    /// The UUID of the interface's row in Open vSwitch's Port table.
     pub port_row: Uuid,
-    /// Positive once its device has been opened.
+    /// The OpenFlow port number, which is positive once the interface's device has been opened.
     pub ofport: i64,
-    /// Its device is down, or gone.
+    /// Whether the interface's device is down or gone.
     pub is_broken: bool,
 }
 
@@ -115,14 +116,15 @@ impl Host {
         }
     }
 
-    /// The ports that are here, and all that a [`Local`] can stand for.
+    /// Returns the ports that are on this host, and the current values of every [`Local`].
     ///
-    /// A port is here while its interface is, whether or not ovn-controller has claimed it. So
-    /// one that stops takes nothing from the guests that it leaves running.
-    pub fn survey(&self, southbound: &Replica) -> (BTreeMap<String, Port>, Locals) {
+    /// A port is on this host while its interface is, whether or not ovn-controller has claimed the
+    /// port. So an ovn-controller that stops takes nothing from the guests that are still running.
+    pub fn local_resources(&self, southbound: &Replica) -> (BTreeMap<String, Port>, Locals) {
         let mut interfaces =
             Vec::from_iter(self.interfaces.iter().filter(|(_, it)| it.bridge == self.bridge));
-        // Of two that name one port, such as a dead guest's and a live one's, the newer counts.
+        // If two interfaces name one port, such as a dead guest's and a live guest's, the newer
+        // interface counts.
         interfaces.sort_by_key(|(_, interface)| interface.ofport);
         let plugged: BTreeMap<_, _> =
             interfaces.into_iter().filter_map(|it| Some((it.1.port.as_deref()?, it))).collect();
@@ -202,7 +204,7 @@ impl Port {
     }
 }
 
-/// The id in a key whose value is `neutron-ID`.
+/// Returns the id from an `external_ids` value of the form `neutron-ID`.
 fn unprefixed<'a>(binding: &'a Row, key: &str) -> Option<&'a str> {
     binding.get("external_ids").get(key)?.strip_prefix(ROW_PREFIX)
 }

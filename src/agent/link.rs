@@ -1,5 +1,5 @@
-//! The agent's one connection to a database. It keeps the monitor narrowed to this host, and
-//! reports whole pictures only.
+//! The agent's single connection to one database. It keeps the monitor's conditions limited to this
+//! host, and publishes only complete states of the database.
 
 use std::convert::Infallible;
 use std::sync::Arc;
@@ -8,24 +8,24 @@ use tokio::sync::{mpsc, oneshot, watch};
 
 use super::heartbeat::Heartbeat;
 use super::need::Locals;
-use super::view::Report;
+use super::view::DatabaseState;
 use super::{Database, Need};
 use crate::ovsdb::{Bookmark, Cluster, Error, Operation, Refusal, Replica};
 use crate::sync::Retry;
 
-/// A transaction, and the way back to whoever wants it run.
+/// A transaction, and the channel on which its outcome is returned.
 pub(super) type Request = (Vec<Operation>, oneshot::Sender<Result<(), Refusal>>);
 
-pub(super) struct Link {
+pub(super) struct DatabaseClient {
     pub database: Database,
     pub cluster: Cluster,
     pub needs: Vec<Need>,
     pub locals: watch::Receiver<Arc<Locals>>,
-    pub report: mpsc::Sender<Report>,
+    pub states: mpsc::Sender<DatabaseState>,
     pub requests: Option<mpsc::Receiver<Request>>,
 }
 
-impl Link {
+impl DatabaseClient {
     pub async fn run(mut self) {
         let mut retry = Retry::new(match self.database {
             Database::Switch => "follow Open vSwitch at [ovs] ovsdb_connection",
@@ -38,7 +38,7 @@ impl Link {
         let mut heartbeat = Heartbeat::default();
         loop {
             let Err(error) = self.follow(&mut retry, &mut heartbeat).await;
-            heartbeat.interrupt();
+            heartbeat.reset();
             retry.failed(error).await;
         }
     }
@@ -51,8 +51,8 @@ impl Link {
         let mut session = self.cluster.connect().await?;
         let schema = session.schema().await?;
         let is_met = |need: &&Need| {
-            need.flaw(&schema)
-                .inspect(|flaw| tracing::error!("a need is not met: {flaw}"))
+            need.schema_mismatch(&schema)
+                .inspect(|mismatch| tracing::error!("a need is not met: {mismatch}"))
                 .is_none()
         };
         let needs: Arc<[Need]> = self.needs.iter().filter(is_met).cloned().collect();
@@ -63,8 +63,8 @@ impl Link {
         loop {
             replica.extend(session.take_updates());
             _ = self
-                .report
-                .send(Report {
+                .states
+                .send(DatabaseState {
                     database: self.database,
                     replica: replica.clone(),
                     needs: needs.clone(),
@@ -80,7 +80,7 @@ impl Link {
                     let old = std::mem::replace(&mut locals, self.locals.borrow_and_update().clone());
                     let watches = Need::union(&needs, &locals);
                     if watches != Need::union(&needs, &old) {
-                        session.narrow(&watches).await?;
+                        session.set_conditions(&watches).await?;
                     }
                 }
                 Some((operations, outcome)) = async { self.requests.as_mut()?.recv().await } => {
@@ -89,7 +89,8 @@ impl Link {
                 operations = heartbeat.due() => {
                     let outcome = session.transact(&operations).await?;
                     heartbeat.sent(&outcome);
-                    // It may be the standby of a pair, and the next connection prefers the other.
+                    // The server may be the standby of an active-backup pair. The next connection
+                    // prefers the other server.
                     if outcome.is_err_and(|refusal| refusal.is_read_only()) {
                         return Err(Error::ReadOnly);
                     }

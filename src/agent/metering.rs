@@ -29,13 +29,14 @@ const ROUTER: &str = "neutron:router_name";
 
 pub(super) struct Metering {
     api: Api,
-    /// The bridges that have our flows, and the addresses that those count.
+    /// The bridges that have counting flows, each with the addresses that its flows count.
     counted: BTreeMap<String, (Bridge, Vec<Ipv4Addr>)>,
-    /// What those were worked out from. One view can bring thousands of events.
+    /// The view from which `counted` was computed. One view can cause thousands of events, and is
+    /// handled only once.
     seen: Arc<View>,
 }
 
-/// A label's name and value.
+/// The name and value of each label of a time series.
 type Labels = Vec<(&'static str, String)>;
 
 impl Extension for Metering {
@@ -46,9 +47,9 @@ impl Extension for Metering {
             Need::new(Database::Northbound, NAT, &["type", "external_ip", "external_mac"])
                 .only("logical_port", "", Local::Port)
                 .only("external_ids:neutron:router_name", ROW_PREFIX, Local::Router),
-            // For its bridge mappings.
+            // This table gives the host's bridge mappings.
             Need::new(Database::Switch, "Open_vSwitch", &["external_ids"]),
-            // For which gateways are active here.
+            // This table says which gateways are active on this host.
             Need::new(Database::Southbound, "Port_Binding", &["type"]).only(
                 "chassis",
                 "",
@@ -79,25 +80,26 @@ impl Extension for Metering {
                 .await;
             Ok(())
         });
-        self.count().await
+        self.update_flows().await
     }
 
     async fn handle_port(&mut self, _: &Port) -> Result {
-        self.count().await
+        self.update_flows().await
     }
 
     async fn delete_port(&mut self, _: &Port) -> Result {
-        self.count().await
+        self.update_flows().await
     }
 
     async fn handle_row(&mut self, _: Event, _: &Row) -> Result {
-        self.count().await
+        self.update_flows().await
     }
 }
 
 impl Metering {
-    /// Gives each provider bridge the flows of the floating IPs that are here, and others none.
-    async fn count(&mut self) -> Result {
+    /// Installs counting flows for this host's floating IPs on each provider bridge, and removes
+    /// them from every other bridge.
+    async fn update_flows(&mut self) -> Result {
         let before = std::mem::replace(&mut self.seen, self.api.view());
         if Arc::ptr_eq(&before, &self.seen) {
             return Ok(());
@@ -124,8 +126,8 @@ fn bridges(api: &Api) -> BTreeMap<String, Bridge> {
     api.provider_bridges().into_values().map(|bridge| (bridge.name().into(), bridge)).collect()
 }
 
-/// Those that this host translates: for its own ports if they are distributed, and otherwise for
-/// the routers whose gateway it is.
+/// Returns the floating IPs that this host translates: the distributed floating IPs of its own
+/// ports, and the centralised floating IPs of the routers whose gateway is on this host.
 fn floating_ips(api: &Api) -> BTreeMap<Ipv4Addr, Labels> {
     let view = api.view();
     let is_here = |nat: &Row| match (
@@ -155,8 +157,9 @@ fn floating_ips(api: &Api) -> BTreeMap<Ipv4Addr, Labels> {
         .collect()
 }
 
-/// For what an address receives, and what it sends. Each marks the packet as counted and puts it
-/// through the table again, so whatever the bridge would have done with it, it still does.
+/// Returns the two flows that count what an address receives and what it sends. Each flow marks the
+/// packet as counted and resubmits it to the table, so the bridge still handles the packet as it
+/// otherwise would.
 fn flows(address: Ipv4Addr) -> [Flow; 2] {
     [("nw_dst", 31, u16::MAX), ("nw_src", 30, u16::MAX - 1)].map(|(field, bit, priority)| {
         let mark = format!("{:#x}", 1_u32 << bit);
@@ -182,7 +185,7 @@ async fn scrape(api: &Api) -> Result<String> {
     let mut by_flow = BTreeMap::<Flow, Counters>::new();
     let floating = floating_ips(api);
     for bridge in bridges(api).into_values().filter(|_| !floating.is_empty()) {
-        // A mapping may name a bridge that is not there.
+        // A mapping may name a bridge that does not exist.
         for (flow, counters) in bridge.counters().await.unwrap_or_default() {
             let total = by_flow.entry(flow).or_default();
             (total.packets, total.bytes) =

@@ -1,7 +1,7 @@
-//! The host agent, and what its extensions are written against.
+//! The host agent, and the API for writing its extensions.
 //!
 //! An extension implements [`Extension`]. An agent with extensions of its own is a program whose
-//! `main` is `Agent::new().with::<Mine>().main()`; `examples/smtp_guard.rs` is one.
+//! `main` is `Agent::new().with::<Mine>().main()`. `examples/smtp_guard.rs` is such a program.
 
 mod api;
 mod bridge;
@@ -28,12 +28,12 @@ pub use api::Api;
 pub use bridge::{Bridge, Counters, Flow};
 pub use extension::{Error, Extension, Result};
 pub use host::Port;
-use link::Link;
+use link::DatabaseClient;
 pub use need::{Database, Event, Local, Need, Row};
 use supervisor::Shared;
 use view::View;
 
-/// The extensions that `[agent] extensions` can choose from.
+/// The host agent, with the extensions that `[agent] extensions` can choose from.
 pub struct Agent {
     entries: Vec<Entry>,
 }
@@ -45,12 +45,12 @@ struct Entry {
 }
 
 impl Agent {
-    /// An agent that has `metadata` and `metering`.
+    /// Creates an agent with the built-in extensions, `metadata` and `metering`.
     pub fn new() -> Self {
         Self { entries: Vec::new() }.with::<metadata::Metadata>().with::<metering::Metering>()
     }
 
-    /// Adds an extension, in the place of any other of its name.
+    /// Adds an extension, replacing any extension that has the same name.
     #[must_use]
     pub fn with<E: Extension>(mut self) -> Self {
         self.entries.retain(|entry| entry.name != E::NAME);
@@ -66,7 +66,8 @@ impl Agent {
         self.entries.iter().map(|entry| entry.name).collect()
     }
 
-    /// Runs until it is dropped. It undoes nothing as it ends, so a restart disturbs no guest.
+    /// Runs the agent until the future is dropped. The agent undoes nothing as it stops, so a
+    /// restart disturbs no guest.
     pub(crate) async fn run(mut self, config: config::agent::Agent) -> Result {
         config.unknown.log();
         self.entries.retain(|entry| config.extensions.contains_key(entry.name));
@@ -78,7 +79,7 @@ impl Agent {
         );
         let (view, locals) =
             (watch::Sender::new(Arc::<View>::default()), watch::Sender::new(Arc::default()));
-        let ((report, mut reports), (writes, requests)) = (mpsc::channel(1), mpsc::channel(1));
+        let ((state_sender, mut states), (writes, requests)) = (mpsc::channel(1), mpsc::channel(1));
         let (mut tasks, mut requests) = (JoinSet::new(), Some(requests));
         for (database, servers) in [
             (Database::Switch, &config.switch),
@@ -91,12 +92,12 @@ impl Agent {
                 let cluster = Cluster::new(servers, database.name())?.any_member();
                 let requests = requests.take_if(|_| database == Database::Switch);
                 tasks.spawn(
-                    Link {
+                    DatabaseClient {
                         database,
                         cluster,
                         needs,
                         locals: locals.subscribe(),
-                        report: report.clone(),
+                        states: state_sender.clone(),
                         requests,
                     }
                     .run(),
@@ -105,20 +106,20 @@ impl Agent {
         }
         let shared =
             Arc::new(Shared { config, view: view.subscribe(), writes, flows: Default::default() });
-        let (mut lock, nameless) = (None, Once::new());
+        let (mut lock, no_chassis_warning) = (None, Once::new());
         loop {
-            let report = tokio::select! {
-                Some(report) = reports.recv() => report,
+            let state = tokio::select! {
+                Some(state) = states.recv() => state,
                 Some(Err(panic)) = tasks.join_next() => return Err(panic.into()),
             };
-            let next = Arc::new(view.borrow().with(report));
+            let next = Arc::new(view.borrow().with(state));
             if next.locals.chassis.is_empty() {
-                nameless.call_once(|| {
+                no_chassis_warning.call_once(|| {
                     tracing::warn!("waiting for Open vSwitch to have external_ids:system-id")
                 });
             }
             if lock.is_none() && !next.locals.chassis.is_empty() {
-                lock = Some(claim_host(&shared.config, &next.locals.chassis)?);
+                lock = Some(lock_host(&shared.config, &next.locals.chassis)?);
                 tracing::info!(
                     "the agent of chassis {} runs {:?}",
                     next.locals.chassis,
@@ -127,7 +128,10 @@ impl Agent {
                 self.entries.iter().try_for_each(|entry| {
                     supervisor::spawn(entry.name, entry.supervise, &shared)
                 })?;
-                tasks.spawn(bridge::sweep_retired(shared.clone(), next.host.bridges.clone()));
+                tasks.spawn(bridge::remove_disabled_extensions_flows(
+                    shared.clone(),
+                    next.host.bridges.clone(),
+                ));
             }
             locals
                 .send_if_modified(|old| std::mem::replace(old, next.locals.clone()) != next.locals);
@@ -142,10 +146,12 @@ impl Default for Agent {
     }
 }
 
-/// Two agents on one host would take each other's flows for stale ones.
-fn claim_host(config: &config::agent::Agent, chassis: &str) -> Result<File> {
+/// Takes the lock file that allows one agent for each host. Two agents on one host would remove
+/// each other's flows as stale.
+fn lock_host(config: &config::agent::Agent, chassis: &str) -> Result<File> {
     let path = config.state_path.join(format!("agent-{}.lock", chassis.replace('/', "_")));
-    // The folder may be the server's, whose user must not choose what root opens.
+    // The folder may belong to the server's user, who must not be able to choose which file root
+    // opens.
     let flags =
         OFlags::RDONLY | OFlags::CREATE | OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::CLOEXEC;
     let open = |()| Ok(File::from(rustix::fs::open(&path, flags, Mode::RUSR | Mode::WUSR)?));

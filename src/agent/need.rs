@@ -1,4 +1,4 @@
-//! What extensions ask to have monitored, and the rows that they get for it.
+//! The tables and columns that extensions ask the agent to monitor, and the rows that they get.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -16,40 +16,42 @@ pub enum Database {
     Switch,
     /// OVN's Southbound database.
     Southbound,
-    /// OVN's Northbound database. The agent connects to it only if an extension needs it.
+    /// OVN's Northbound database. The agent connects to this database only if an extension needs
+    /// it.
     Northbound,
 }
 
-/// The things of one kind that are on this host.
+/// A set of values that describe this host, by which a [`Need`] can select rows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum Local {
-    /// The name of its chassis.
+    /// The name of this host's chassis.
     Chassis,
-    /// The UUID of its row in Chassis.
+    /// The UUID of this host's row in the Chassis table.
     ChassisRow,
-    /// The ids of the ports that are plugged here.
+    /// The ids of the ports that are plugged on this host.
     Port,
-    /// The ids of their networks.
+    /// The ids of the networks that have a port on this host.
     Network,
-    /// The UUIDs of those networks' rows in Datapath_Binding.
+    /// The UUIDs of the Datapath_Binding rows of the networks that have a port on this host.
     Datapath,
-    /// The ids of the routers whose gateway is active here.
+    /// The ids of the routers whose gateway is active on this host.
     Router,
 }
 
-/// What has become of a row. One that starts or stops matching is inserted or deleted.
+/// What has happened to a row. A row that starts or stops matching a [`Need`] counts as inserted or
+/// deleted.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Event {
-    /// It has come, or was there at the start.
+    /// The row is new, or existed when the extension started.
     Insert,
-    /// One of the needed columns has changed.
+    /// One of the row's needed columns has changed.
     Update,
-    /// It has gone.
+    /// The row has been deleted.
     Delete,
 }
 
-/// Some columns of one table.
+/// A request to monitor some columns of one table.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Need {
     pub(super) database: Database,
@@ -67,7 +69,7 @@ struct Scope {
     local: Local,
 }
 
-/// The needed columns of one row. Any other reads as empty.
+/// The needed columns of one row. Any other column reads as empty.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Row {
     table: &'static str,
@@ -75,7 +77,7 @@ pub struct Row {
     columns: ovsdb::Row,
 }
 
-/// What each [`Local`] stands for now.
+/// The current values of each [`Local`].
 #[derive(Default, PartialEq)]
 pub(super) struct Locals {
     pub chassis: String,
@@ -94,14 +96,15 @@ impl Database {
 }
 
 impl Need {
-    /// Every row of the table, with every event.
+    /// Asks for some columns of every row of a table, and for every kind of event.
     pub fn new(database: Database, table: &'static str, columns: &[&'static str]) -> Self {
         let events = vec![Event::Insert, Event::Update, Event::Delete];
         Self { database, table, columns: columns.into(), scopes: Vec::new(), events }
     }
 
-    /// Only the rows in which `place` holds `prefix` and then something that is `local`. A place
-    /// is a column, or `column:key` in a map. Called again, it lets in further rows.
+    /// Limits the need to rows in which `place` holds `prefix` followed by one of the values of
+    /// `local`. `place` is a column's name, or `column:key` for a key of a map. Each further call
+    /// adds the rows that match that call.
     #[must_use]
     pub fn only(mut self, place: &'static str, prefix: &'static str, local: Local) -> Self {
         let (column, key) =
@@ -111,14 +114,15 @@ impl Need {
         self
     }
 
-    /// Only these events reach [`handle_row`](super::Extension::handle_row).
+    /// Limits the events that reach [`handle_row`](super::Extension::handle_row) to `events`.
     #[must_use]
     pub fn on(self, events: &[Event]) -> Self {
         Self { events: events.into(), ..self }
     }
 
-    /// What a server would refuse of it. That must not cost the other extensions their monitor.
-    pub(super) fn flaw(&self, schema: &Value) -> Option<String> {
+    /// Returns why a server with this schema would refuse the need, if it would. One bad need must
+    /// not cost the other extensions their monitor.
+    pub(super) fn schema_mismatch(&self, schema: &Value) -> Option<String> {
         let (table, kind) =
             (self.table, |column: &str| &schema["tables"][self.table]["columns"][column]["type"]);
         if schema["tables"][table].is_null() {
@@ -127,7 +131,7 @@ impl Need {
         if let Some(column) = self.columns.iter().find(|column| kind(column).is_null()) {
             return Some(format!("{} has no column {table}.{column}", self.database.name()));
         }
-        let is_unfit = |scope: &&Scope| {
+        let has_wrong_type = |scope: &&Scope| {
             let (kind, is_uuid) =
                 (kind(scope.column), matches!(scope.local, Local::ChassisRow | Local::Datapath));
             let held = kind.get("value").or(kind.get("key")).unwrap_or(kind);
@@ -137,11 +141,12 @@ impl Need {
         };
         self.scopes
             .iter()
-            .find(is_unfit)
+            .find(has_wrong_type)
             .map(|scope| format!("{table}.{} cannot hold a {:?}", scope.column, scope.local))
     }
 
-    /// One watch for each table, with the columns and rows of all who need it.
+    /// Merges needs into one watch for each table, with every column and row that any need asks
+    /// for.
     pub(super) fn union(needs: &[Self], locals: &Locals) -> Vec<Watch> {
         let watch = |table| {
             let needs = || needs.iter().filter(move |need| need.table == table);
@@ -161,7 +166,7 @@ impl Need {
         BTreeSet::from_iter(needs.iter().map(|need| need.table)).into_iter().map(watch).collect()
     }
 
-    /// Its own share of what is monitored.
+    /// Selects this need's rows and columns from all that is monitored.
     pub(super) fn select(&self, replica: &Replica, locals: &Locals) -> BTreeMap<Uuid, Row> {
         let scopes = Vec::from_iter(self.scopes.iter().map(|scope| (scope, scope.values(locals))));
         let is_wanted = |row: &ovsdb::Row| {
@@ -196,22 +201,22 @@ impl Scope {
 }
 
 impl Row {
-    /// The table that it is in.
+    /// The name of the row's table.
     pub fn table(&self) -> &str {
         self.table
     }
 
-    /// Its UUID, as other rows' [`values`](Self::values) give it.
+    /// The row's UUID, in the form in which other rows' [`values`](Self::values) refer to it.
     pub fn uuid(&self) -> String {
         self.uuid.to_string()
     }
 
-    /// The value of a column of text, or "".
+    /// The value of a string column, or "" if the column is empty.
     pub fn text(&self, column: &str) -> &str {
         self.columns.get(column).text()
     }
 
-    /// One value in a map of texts.
+    /// The value of `key` in a column that is a map of strings.
     pub fn key(&self, column: &str, key: &str) -> Option<&str> {
         self.columns.get(column).get(key)
     }

@@ -1,4 +1,4 @@
-//! Takes one extension through its life, on a thread of its own, and again whenever it fails.
+//! Runs one extension on a thread of its own, and restarts the extension whenever it fails.
 
 use std::collections::BTreeMap;
 use std::convert::Infallible;
@@ -13,18 +13,19 @@ use super::link::Request;
 use super::view::View;
 use super::{Api, Event, Extension, Result};
 use crate::config;
-use crate::telemetry::Chain;
+use crate::telemetry::ErrorChain;
 
-const FIRST_PAUSE: Duration = Duration::from_millis(100);
-const LONGEST_PAUSE: Duration = Duration::from_secs(10);
+const MIN_BACKOFF: Duration = Duration::from_millis(100);
+const MAX_BACKOFF: Duration = Duration::from_secs(10);
 
-/// What every extension has of the agent.
+/// The agent's state that all extensions share.
 pub(super) struct Shared {
     pub config: config::agent::Agent,
     pub view: watch::Receiver<Arc<View>>,
-    /// To Open vSwitch's database.
+    /// The queue of transactions for Open vSwitch's database.
     pub writes: mpsc::Sender<Request>,
-    /// Held from the look at whose flows there are until the change that rests on it.
+    /// This lock is held from the check of who owns a bridge's flows until the change that depends
+    /// on that check.
     pub flows: Mutex<()>,
 }
 
@@ -37,34 +38,38 @@ pub(super) fn spawn(
     thread::Builder::new().name(name.into()).spawn(move || run(&shared)).map(drop)
 }
 
-/// Returns when the agent has gone.
+/// Runs an extension, restarting it with backoff after each failure. Returns when the agent has
+/// stopped.
 pub(super) fn run<E: Extension>(shared: &Arc<Shared>) {
-    let mut pause = FIRST_PAUSE;
+    let mut backoff = MIN_BACKOFF;
     loop {
-        let born = Instant::now();
-        let life = || {
+        let started = Instant::now();
+        let attempt = || {
             tokio::runtime::Builder::new_current_thread()
                 .enable_all()
                 .build()?
-                .block_on(live::<E>(shared))
+                .block_on(run_once::<E>(shared))
         };
         let Err(error) =
-            catch_unwind(AssertUnwindSafe(life)).unwrap_or_else(|_| Err("it panicked".into()));
+            catch_unwind(AssertUnwindSafe(attempt)).unwrap_or_else(|_| Err("it panicked".into()));
         if shared.view.has_changed().is_err() {
             return;
         }
-        pause =
-            if born.elapsed() > LONGEST_PAUSE { FIRST_PAUSE } else { LONGEST_PAUSE.min(pause * 2) };
+        backoff = if started.elapsed() > MAX_BACKOFF {
+            MIN_BACKOFF
+        } else {
+            MAX_BACKOFF.min(backoff * 2)
+        };
         tracing::error!(
-            "the extension {} has failed, and starts again in {pause:?}: {}",
+            "the extension {} has failed, and starts again in {backoff:?}: {}",
             E::NAME,
-            Chain(&*error)
+            ErrorChain(&*error)
         );
-        thread::sleep(pause);
+        thread::sleep(backoff);
     }
 }
 
-async fn live<E: Extension>(shared: &Arc<Shared>) -> Result<Infallible> {
+async fn run_once<E: Extension>(shared: &Arc<Shared>) -> Result<Infallible> {
     let (api, mut failures) = Api::new(E::NAME, E::needs(), shared.clone());
     tokio::select! {
         ended = drive::<E>(api, shared.view.clone()) => ended,
@@ -97,7 +102,7 @@ async fn drive<E: Extension>(
             }
         }
         if std::mem::take(&mut is_first) {
-            api.sweep();
+            api.remove_stale_flows();
             tracing::info!("the extension {} has started", E::NAME);
         }
         before = view;
@@ -105,7 +110,8 @@ async fn drive<E: Extension>(
     }
 }
 
-/// Departures come first, as a newcomer may have taken over an address or a port number.
+/// Lists the differences between two maps as events. Deletions come first, as a new entry may have
+/// taken over an address or a port number.
 fn changes<'a, K: Ord, V: PartialEq>(
     old: &'a BTreeMap<K, V>,
     new: &'a BTreeMap<K, V>,

@@ -1,5 +1,5 @@
-//! All that the agent knows at one moment. Extensions compare one view with the next, so there is
-//! no queue of events to fill, and a lost connection is no event at all.
+//! A snapshot of all that the agent knows. Extensions compare one view with the next, so there is
+//! no event queue that could fill up, and a lost connection causes no event.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -16,44 +16,45 @@ pub(super) struct View {
     pub host: Host,
     pub ports: BTreeMap<String, Port>,
     pub locals: Arc<Locals>,
-    reports: BTreeMap<Database, Arc<Report>>,
-    /// The databases whose rows have all been read at some time.
-    settled: BTreeSet<Database>,
+    states: BTreeMap<Database, Arc<DatabaseState>>,
+    /// The databases whose rows have been read completely at least once.
+    synced: BTreeSet<Database>,
 }
 
-/// One database's rows, as narrowed to `locals`.
-pub(super) struct Report {
+/// One database's rows, as selected by the values in `locals`.
+pub(super) struct DatabaseState {
     pub database: Database,
     pub replica: Replica,
-    /// Those that the database's schema can meet.
+    /// The needs that the database's schema can meet.
     pub needs: Arc<[Need]>,
     pub locals: Arc<Locals>,
 }
 
 impl View {
-    pub fn with(&self, report: Report) -> Self {
-        let (mut reports, empty) = (self.reports.clone(), Replica::default());
-        reports.insert(report.database, report.into());
-        let replica = |database| reports.get(&database).map_or(&empty, |report| &report.replica);
+    pub fn with(&self, state: DatabaseState) -> Self {
+        let (mut states, empty) = (self.states.clone(), Replica::default());
+        states.insert(state.database, state.into());
+        let replica = |database| states.get(&database).map_or(&empty, |state| &state.replica);
         let host = Host::read(replica(Database::Switch));
-        let (ports, locals) = host.survey(replica(Database::Southbound));
-        // Rows name further rows to ask for, so a database is read once it names no more.
+        let (ports, locals) = host.local_resources(replica(Database::Southbound));
+        // Rows refer to further rows to monitor, so a database has been read completely only once
+        // its rows lead to no more.
         let is_current =
-            |database| reports.get(&database).is_some_and(|report| *report.locals == locals);
-        let mut settled = self.settled.clone();
-        if is_current(Database::Southbound) || settled.contains(&Database::Southbound) {
-            settled.extend(reports.keys().copied().filter(|&database| is_current(database)));
+            |database| states.get(&database).is_some_and(|state| *state.locals == locals);
+        let mut synced = self.synced.clone();
+        if is_current(Database::Southbound) || synced.contains(&Database::Southbound) {
+            synced.extend(states.keys().copied().filter(|&database| is_current(database)));
         }
-        Self { host, ports, locals: locals.into(), reports, settled }
+        Self { host, ports, locals: locals.into(), states, synced }
     }
 
     pub fn satisfies(&self, needs: &[Need]) -> bool {
         let mut databases = needs.iter().map(|need| need.database).chain([Database::Southbound]);
-        databases.all(|database| self.settled.contains(&database))
+        databases.all(|database| self.synced.contains(&database))
     }
 
     pub fn rows(&self, need: &Need) -> BTreeMap<Uuid, Row> {
-        let report = self.reports.get(&need.database).filter(|report| report.needs.contains(need));
-        report.map(|report| need.select(&report.replica, &self.locals)).unwrap_or_default()
+        let state = self.states.get(&need.database).filter(|state| state.needs.contains(need));
+        state.map(|state| need.select(&state.replica, &self.locals)).unwrap_or_default()
     }
 }

@@ -21,7 +21,7 @@ pub fn routes<S: Clone + Send + Sync + 'static>() -> Router<S> {
 }
 
 fn file(name: &str) -> Response {
-    // The page's default validator would send our address to another site.
+    // Swagger UI's default validator would send this server's address to another site.
     let config = Config::new(["../openapi.json"]).validator_url("none").use_base_layout();
     match utoipa_swagger_ui::serve(name, Arc::new(config)) {
         Ok(Some(file)) => ([(header::CONTENT_TYPE, file.content_type)], file.bytes).into_response(),

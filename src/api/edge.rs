@@ -1,4 +1,5 @@
-//! What happens to every request, before it is routed and after it is answered.
+//! The middleware around every request: its id, path normalisation, admission, metrics and log
+//! line.
 
 use std::sync::Arc;
 use std::time::Instant;
@@ -10,21 +11,21 @@ use axum::response::{IntoResponse, Response};
 use tracing::field::display;
 
 use super::metrics::Subject;
-use super::{App, Failure, ovirt, request};
+use super::{ApiError, App, ovirt, request};
 use crate::types::RequestId;
 
-/// Room for a filter of over a thousand ids.
+/// The longest URL allowed. It leaves room for a filter of over a thousand ids.
 const MAX_URL_BYTES: usize = 48 << 10;
 
 pub async fn handle(State(app): State<Arc<App>>, mut request: Request, next: Next) -> Response {
     let (start, id) = (Instant::now(), RequestId::generate());
     request.extensions_mut().insert(id);
-    // The id of the request that caused this one, such as a boot in Nova.
+    // The id of the request that caused this request, such as a boot in Nova.
     let cause = request::header(request.headers(), RequestId::HEADER);
     let cause = cause.and_then(|id| id.parse::<RequestId>().ok()).map(display);
     let client = request::client(&app.config, request.headers(), request.extensions()).map(display);
-    if app.site.is_some() {
-        ovirt::accept(&mut request);
+    if app.provider.is_some() {
+        ovirt::normalize_request(&mut request);
     }
     if let Some(uri) = canonical(request.uri()) {
         *request.uri_mut() = uri;
@@ -35,16 +36,16 @@ pub async fn handle(State(app): State<Arc<App>>, mut request: Request, next: Nex
     let mut response = match app.load.admit_request() {
         _ if length > MAX_URL_BYTES => {
             let message = format!("The URL is longer than {} KiB.", MAX_URL_BYTES >> 10);
-            Failure::new(414, "HTTPRequestURITooLong", message).into_response()
+            ApiError::new(414, "HTTPRequestURITooLong", message).into_response()
         }
-        Ok(_place) => next.run(request).await,
+        Ok(_permit) => next.run(request).await,
         Err(overloaded) => overloaded.into_response(),
     };
 
     let (status, path, took) = (response.status().as_u16(), uri.path(), start.elapsed());
     app.metrics.count(&method, response.extensions().get::<Subject>(), status, took);
-    // The oVirt engine shows no more of an error than its status, so the log must explain.
-    let reason = app.site.as_ref().and_then(|_| ovirt::reword(&mut response));
+    // The oVirt engine shows only an error's status, so the log must give the message.
+    let reason = app.provider.as_ref().and_then(|_| ovirt::rewrite_error(&mut response));
     if method.is_safe() && status < 500 && reason.is_none() {
         tracing::debug!(%id, cause, client, ?took, "{method} {path:.512} {status}");
     } else {
@@ -56,8 +57,9 @@ pub async fn handle(State(app): State<Arc<App>>, mut request: Request, next: Nex
     response
 }
 
-/// The URI without doubled slashes, a closing slash or the `.json` of older clients, if it has any.
-/// A catalog whose URL ends in a slash leads clients to send `//v2.0/networks`.
+/// Removes doubled slashes, a trailing slash and the `.json` of older clients from a URI. Returns
+/// `None` if the URI has none of them. A catalog whose URL ends in a slash leads clients to send
+/// `//v2.0/networks`.
 fn canonical(uri: &Uri) -> Option<Uri> {
     let path = uri.path();
     if !path.starts_with("/v") && !path.starts_with("//") {
@@ -65,7 +67,7 @@ fn canonical(uri: &Uri) -> Option<Uri> {
     }
     let mut parts = Vec::from_iter(path.split('/').filter(|part| !part.is_empty()));
     match &mut parts[..] {
-        // A tag is the user's text, and may end as it likes.
+        // A tag is the user's text, and may really end in `.json`.
         [] | [.., "tags", _] => {}
         [.., last] => *last = last.strip_suffix(".json").unwrap_or(last),
     }

@@ -7,19 +7,20 @@ use axum::response::{IntoResponse, Response};
 use serde_json::{Value, json};
 
 use super::respond;
-use crate::auth::{Denial, logins};
+use crate::auth::{AuthError, logins};
 use crate::{resources, store};
 
-pub enum Failure {
-    /// `{"NeutronError": …}`
+/// An error that a handler returns to an HTTP client.
+pub enum ApiError {
+    /// An error of the networking API, sent as `{"NeutronError": …}`.
     Networking(resources::Error),
-    /// `{"error": …}`
+    /// The status and message of an error of the identity API, sent as `{"error": …}`.
     Identity(u16, String),
     /// A 401 that says where to log in.
     Unauthorized { identity_url: String },
 }
 
-impl Failure {
+impl ApiError {
     pub fn new(status: u16, kind: &'static str, message: impl Into<String>) -> Self {
         resources::Error::new(status, kind, message).into()
     }
@@ -32,12 +33,12 @@ impl Failure {
         Self::new(503, "ServiceUnavailable", message)
     }
 
-    /// A fault of ours. The details are in the log.
+    /// Returns a 500, for a fault in the server itself. The details are in the log.
     pub fn internal() -> Self {
         Self::new(500, "HTTPInternalServerError", "The request failed, and changed nothing.")
     }
 
-    /// The same failure, for a client of the identity service.
+    /// Converts the error to the form that a client of the identity service expects.
     pub fn for_identity(self) -> Self {
         match self {
             Self::Networking(error) => Self::Identity(error.status, error.message),
@@ -46,17 +47,19 @@ impl Failure {
     }
 }
 
-impl From<resources::Error> for Failure {
+impl From<resources::Error> for ApiError {
     fn from(error: resources::Error) -> Self {
         Self::Networking(error)
     }
 }
 
-impl From<logins::Refusal> for Failure {
-    fn from(refusal: logins::Refusal) -> Self {
-        match refusal {
-            logins::Refusal::Busy => Self::unavailable("Try again later: too many are logging in."),
-            logins::Refusal::Barred(time) => {
+impl From<logins::LoginRejection> for ApiError {
+    fn from(rejection: logins::LoginRejection) -> Self {
+        match rejection {
+            logins::LoginRejection::Busy => {
+                Self::unavailable("Try again later: too many are logging in.")
+            }
+            logins::LoginRejection::LockedOut(time) => {
                 let seconds = time.as_secs() + 1;
                 Self::Identity(429, format!("Too many failed logins: try again in {seconds} s."))
             }
@@ -64,7 +67,7 @@ impl From<logins::Refusal> for Failure {
     }
 }
 
-impl From<store::Error> for Failure {
+impl From<store::Error> for ApiError {
     fn from(error: store::Error) -> Self {
         match error {
             store::Error::Abandoned => Self::internal(),
@@ -80,21 +83,22 @@ impl From<store::Error> for Failure {
     }
 }
 
-/// What an error says. Its response carries this along, for a dialect to word anew.
+/// The status, type and message of an error. The response carries them as an extension, so that the
+/// oVirt dialect can write the body again in its own form.
 #[derive(Clone)]
-pub struct Complaint {
+pub struct ErrorDetails {
     status: u16,
     kind: Cow<'static, str>,
     pub message: String,
 }
 
-impl Complaint {
-    /// The content of `NeutronError`.
+impl ErrorDetails {
+    /// Returns the value of the `NeutronError` member of a response body.
     pub fn as_neutron(&self) -> Value {
         json!({"type": self.kind, "message": self.message, "detail": ""})
     }
 
-    /// The content of `error`.
+    /// Returns the value of the `error` member of a response body.
     pub fn as_keystone(&self) -> Value {
         let title =
             StatusCode::from_u16(self.status).ok().and_then(|status| status.canonical_reason());
@@ -102,7 +106,7 @@ impl Complaint {
     }
 }
 
-impl IntoResponse for Failure {
+impl IntoResponse for ApiError {
     fn into_response(self) -> Response {
         let is_networking = matches!(self, Self::Networking(_));
         let (status, kind, message, challenge) = match self {
@@ -112,16 +116,16 @@ impl IntoResponse for Failure {
             Self::Identity(status, message) => (status, "IdentityError".into(), message, None),
             Self::Unauthorized { identity_url } => {
                 let challenge = format!("Keystone uri=\"{identity_url}\"").parse().ok();
-                (401, "HTTPUnauthorized".into(), Denial::Unauthorized.to_string(), challenge)
+                (401, "HTTPUnauthorized".into(), AuthError::Unauthorized.to_string(), challenge)
             }
         };
-        let complaint = Complaint { status, kind, message };
+        let details = ErrorDetails { status, kind, message };
         let body = match is_networking {
-            true => json!({"NeutronError": complaint.as_neutron()}),
-            false => json!({"error": complaint.as_keystone()}),
+            true => json!({"NeutronError": details.as_neutron()}),
+            false => json!({"error": details.as_keystone()}),
         };
         let mut response = respond(status, body.to_string());
-        response.extensions_mut().insert(complaint);
+        response.extensions_mut().insert(details);
         response
             .headers_mut()
             .extend(challenge.map(|challenge: HeaderValue| (header::WWW_AUTHENTICATE, challenge)));

@@ -1,4 +1,4 @@
-//! Accepts connections, with TLS or without, and ends them in good order.
+//! Accepts connections, with or without TLS, and shuts them down gracefully.
 
 use std::net::SocketAddr;
 use std::sync::Arc;
@@ -16,22 +16,23 @@ use tokio::sync::Semaphore;
 use tokio::time::{sleep, timeout};
 use tower::ServiceExt;
 
-use super::Failure;
+use super::ApiError;
 use crate::net::{Acceptor, Stream, raise_file_limit};
 use crate::telemetry::Trouble;
 
 const MAX_CONNECTIONS: usize = 8192;
-/// So many more at a time are told that there is no room. Others are only closed.
+/// How many connections past the limit get a 503 at a time. Any further connection is just closed.
 const MAX_REFUSALS: usize = 32;
 const REFUSAL_DEADLINE: Duration = Duration::from_secs(2);
-/// Descriptors kept back for the store, OVN and the other services.
+/// File descriptors that are reserved for the store, OVN and the other services.
 const SPARE_FILES: u64 = 256;
 const MAX_HEADER_BYTES: usize = 64 << 10;
 const HANDSHAKE_DEADLINE: Duration = Duration::from_secs(10);
-/// For a client that sends no request, or reads no reply. It outlasts a proxy's usual minute.
+/// How long a client may send no request, or read no reply. This is longer than a proxy's usual
+/// timeout of a minute.
 const IDLE_DEADLINE: Duration = Duration::from_secs(120);
 /// How long requests under way may take once the server has been told to stop.
-const DRAIN: Duration = Duration::from_secs(15);
+const DRAIN_TIMEOUT: Duration = Duration::from_secs(15);
 
 pub struct Listener {
     pub socket: TcpListener,
@@ -41,32 +42,32 @@ pub struct Listener {
 impl Listener {
     /// Serves until `stop` resolves, then lets the requests under way finish.
     pub async fn serve(self, router: Router, stop: impl Future) {
-        let (connections, places) =
+        let (connections, slots) =
             (GracefulShutdown::new(), Arc::new(Semaphore::new(connection_limit())));
         let refusals = Arc::new(Semaphore::new(MAX_REFUSALS));
         let refusal = Router::new().fallback(async || {
             let full =
-                Failure::unavailable("Try again later: the server has too many connections.");
+                ApiError::unavailable("Try again later: the server has too many connections.");
             ([(header::CONNECTION, "close")], full)
         });
         let accept = async {
-            let mut trouble = Trouble::default();
+            let mut error_log = Trouble::default();
             loop {
                 match self.socket.accept().await {
                     Ok((socket, peer)) => {
                         let (tls, watcher) = (self.tls.clone(), connections.watcher());
                         let with =
                             |router: &Router| serve(socket, peer, tls, router.clone(), watcher);
-                        if let Ok(place) = places.clone().try_acquire_owned() {
+                        if let Ok(permit) = slots.clone().try_acquire_owned() {
                             let connection = with(&router);
-                            tokio::spawn(async { (connection.await, place) });
-                        } else if let Ok(place) = refusals.clone().try_acquire_owned() {
+                            tokio::spawn(async { (connection.await, permit) });
+                        } else if let Ok(permit) = refusals.clone().try_acquire_owned() {
                             let connection = timeout(REFUSAL_DEADLINE, with(&refusal));
-                            tokio::spawn(async { (connection.await, place) });
+                            tokio::spawn(async { (connection.await, permit) });
                         }
                     }
                     Err(error) => {
-                        trouble.report("cannot accept a connection", &error);
+                        error_log.report("cannot accept a connection", &error);
                         sleep(Duration::from_millis(100)).await;
                     }
                 }
@@ -77,7 +78,7 @@ impl Listener {
             _ = stop => {}
         }
         drop(self.socket);
-        _ = timeout(DRAIN, connections.shutdown()).await;
+        _ = timeout(DRAIN_TIMEOUT, connections.shutdown()).await;
     }
 }
 
@@ -109,7 +110,8 @@ async fn serve(
         .await;
 }
 
-/// Keeps connections from using up the files that we may open.
+/// Returns how many connections to allow, so that they cannot use up the process's file
+/// descriptors.
 fn connection_limit() -> usize {
     let files = raise_file_limit();
     (files - SPARE_FILES.min(files / 2)).min(MAX_CONNECTIONS as u64) as usize

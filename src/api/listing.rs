@@ -13,32 +13,34 @@ use futures_util::{StreamExt, stream};
 use tokio::sync::OwnedSemaphorePermit;
 use tokio::task::yield_now;
 
-use super::{Answer, App, Failure, respond};
+use super::{ApiError, ApiResult, App, respond};
 use crate::resources::{Call, Effort, Lister, Listing};
 use crate::store::{Position, Snapshot};
 
-/// Where a watch takes up from a reply.
+/// The response header with the position from which a watch can continue after this reply.
 pub const POSITION: &str = "x-nucleon-position";
-/// What a long list holds besides its ids: the parts that are on their way.
+/// The memory reserved for a long list besides its ids, for the parts that are being sent.
 const BUFFER_BYTES: usize = 512 << 10;
-/// A client that reads for longer is cut off, as it keeps an old Model in memory.
+/// How long a client may take to read a list. A slower client is cut off, because its list keeps an
+/// old Model in memory.
 const DEADLINE: Duration = Duration::from_secs(600);
 
-struct Rest {
+/// The parts of a long list that have yet to be sent.
+struct ListStream {
     listing: Box<dyn Listing>,
     snapshot: Arc<Snapshot>,
     call: Arc<Call>,
     deadline: Instant,
-    _share: OwnedSemaphorePermit,
+    _permit: OwnedSemaphorePermit,
 }
 
-pub async fn serve(app: &App, list: Lister, call: Arc<Call>) -> Answer {
+pub async fn serve(app: &App, list: Lister, call: Arc<Call>) -> ApiResult {
     let snapshot = app.store.snapshot();
     let position = Position::of(snapshot.head.stamp);
-    Ok(at(position, respond(200, body(app, list, call, snapshot).await?)))
+    Ok(with_position(position, respond(200, body(app, list, call, snapshot).await?)))
 }
 
-pub fn at(position: Position, mut response: Response) -> Response {
+pub fn with_position(position: Position, mut response: Response) -> Response {
     if let Ok(position) = HeaderValue::try_from(position.to_string()) {
         response.headers_mut().insert(POSITION, position);
     }
@@ -50,25 +52,28 @@ async fn body(
     list: Lister,
     call: Arc<Call>,
     snapshot: Arc<Snapshot>,
-) -> Result<Body, Failure> {
+) -> Result<Body, ApiError> {
     let mut listing = match list(call.view(&snapshot.model), Effort::Brief)? {
         Some(listing) => listing,
         None => {
             let (snapshot, call) = (snapshot.clone(), call.clone());
             let search = move || list(call.view(&snapshot.model), Effort::Unbounded);
-            app.load.run_blocking(search).await??.ok_or_else(Failure::internal)?
+            app.load.run_blocking(search).await??.ok_or_else(ApiError::internal)?
         }
     };
     let first = listing.part(call.view(&snapshot.model));
     if listing.left() == 0 {
         return Ok(app.load.reply_body(first)?.into());
     }
-    let _share = app.load.reserve_reply(listing.left() * size_of::<uuid::Uuid>() + BUFFER_BYTES)?;
-    let rest = Rest { listing, snapshot, call, deadline: Instant::now() + DEADLINE, _share };
-    Ok(Body::from_stream(stream::iter([Ok(first)]).chain(stream::try_unfold(rest, Rest::next))))
+    let _permit =
+        app.load.reserve_reply(listing.left() * size_of::<uuid::Uuid>() + BUFFER_BYTES)?;
+    let rest = ListStream { listing, snapshot, call, deadline: Instant::now() + DEADLINE, _permit };
+    Ok(Body::from_stream(
+        stream::iter([Ok(first)]).chain(stream::try_unfold(rest, ListStream::next)),
+    ))
 }
 
-impl Rest {
+impl ListStream {
     async fn next(mut self) -> io::Result<Option<(Vec<u8>, Self)>> {
         if self.listing.left() == 0 {
             return Ok(None);
@@ -76,7 +81,7 @@ impl Rest {
         if self.deadline < Instant::now() {
             return Err(io::ErrorKind::TimedOut.into());
         }
-        // A client that reads as fast as we write would otherwise keep this thread.
+        // A client that reads as fast as the server writes would otherwise monopolise this thread.
         yield_now().await;
         Ok(Some((self.listing.part(self.call.view(&self.snapshot.model)), self)))
     }

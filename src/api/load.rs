@@ -11,7 +11,7 @@ use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::task::spawn_blocking;
 use tokio::time::timeout;
 
-use super::Failure;
+use super::ApiError;
 use crate::policy::Caller;
 
 const MAX_REQUESTS: usize = 2048;
@@ -31,7 +31,7 @@ const MAX_WATCHES_OF_PROJECT: usize = 64;
 const CORE_TIMEOUT: Duration = Duration::from_secs(5);
 
 /// One semaphore for each limit. A permit of `bodies` or `replies` stands for one byte.
-pub struct Load {
+pub struct LoadLimiter {
     requests: Arc<Semaphore>,
     bodies: Arc<Semaphore>,
     replies: Arc<Semaphore>,
@@ -48,7 +48,7 @@ struct Reply {
     _permit: OwnedSemaphorePermit,
 }
 
-impl Load {
+impl LoadLimiter {
     pub fn new() -> Self {
         let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
         Self {
@@ -62,7 +62,7 @@ impl Load {
         }
     }
 
-    pub fn admit_request(&self) -> Result<OwnedSemaphorePermit, Failure> {
+    pub fn admit_request(&self) -> Result<OwnedSemaphorePermit, ApiError> {
         acquire(&self.requests, 1)
     }
 
@@ -71,12 +71,12 @@ impl Load {
     }
 
     /// Admits a write that will wait for hosts to apply it.
-    pub fn admit_wait(&self) -> Result<OwnedSemaphorePermit, Failure> {
+    pub fn admit_wait(&self) -> Result<OwnedSemaphorePermit, ApiError> {
         acquire(&self.waits, 1)
     }
 
     /// Admits a watch under the server's limit (503 if not) and its project's limit (429 if not).
-    pub fn admit_watch(&self, caller: &Caller) -> Result<[OwnedSemaphorePermit; 2], Failure> {
+    pub fn admit_watch(&self, caller: &Caller) -> Result<[OwnedSemaphorePermit; 2], ApiError> {
         let server_permit = acquire(&self.watches, 1)?;
         let mut projects = self.watches_by_project.lock().unwrap_or_else(PoisonError::into_inner);
         projects.retain(|_, watches| watches.available_permits() < MAX_WATCHES);
@@ -86,7 +86,7 @@ impl Load {
         let limit = if caller.acts_for_others() { MAX_WATCHES } else { MAX_WATCHES_OF_PROJECT };
         if MAX_WATCHES - watches.available_permits() >= limit {
             let message = format!("A project can have {limit} watches on a server.");
-            return Err(Failure::new(429, "TooManyWatches", message));
+            return Err(ApiError::new(429, "TooManyWatches", message));
         }
         Ok([server_permit, acquire(watches, 1)?])
     }
@@ -96,7 +96,7 @@ impl Load {
     }
 
     /// Returns a permit for no bytes, which [`Self::grow_body`] enlarges.
-    pub fn empty_body(&self) -> Result<OwnedSemaphorePermit, Failure> {
+    pub fn empty_body(&self) -> Result<OwnedSemaphorePermit, ApiError> {
         acquire(&self.bodies, 0)
     }
 
@@ -106,7 +106,7 @@ impl Load {
         &self,
         permit: &mut OwnedSemaphorePermit,
         bytes: usize,
-    ) -> Result<(), Failure> {
+    ) -> Result<(), ApiError> {
         match acquire(&self.bodies, bytes - permit.num_permits()) {
             Ok(more) => permit.merge(more),
             Err(_) if bytes <= SMALL_BODY_BYTES => {}
@@ -120,17 +120,17 @@ impl Load {
     pub async fn run_blocking<T: Send + 'static>(
         &self,
         work: impl FnOnce() -> T + Send + 'static,
-    ) -> Result<T, Failure> {
+    ) -> Result<T, ApiError> {
         let core = timeout(CORE_TIMEOUT, self.cores.clone().acquire_owned())
             .await
             .map_err(|_| overloaded())?;
         let (output, _core) =
-            spawn_blocking(move || (work(), core)).await.map_err(|_| Failure::internal())?;
+            spawn_blocking(move || (work(), core)).await.map_err(|_| ApiError::internal())?;
         Ok(output)
     }
 
     /// Reserves the memory that a reply holds until its client has read it.
-    pub fn reserve_reply(&self, bytes: usize) -> Result<OwnedSemaphorePermit, Failure> {
+    pub fn reserve_reply(&self, bytes: usize) -> Result<OwnedSemaphorePermit, ApiError> {
         match acquire(&self.replies, bytes) {
             Err(_) if bytes <= SMALL_BODY_BYTES => acquire(&self.replies, 0),
             outcome => outcome,
@@ -138,7 +138,7 @@ impl Load {
     }
 
     /// Reserves memory for a reply, and returns a body that frees the reservation once sent.
-    pub fn reply_body(&self, bytes: Vec<u8>) -> Result<Bytes, Failure> {
+    pub fn reply_body(&self, bytes: Vec<u8>) -> Result<Bytes, ApiError> {
         Ok(body_with_permit(self.reserve_reply(bytes.len())?, bytes))
     }
 }
@@ -155,18 +155,18 @@ impl AsRef<[u8]> for Reply {
 }
 
 /// Takes permits without waiting for any.
-fn acquire(semaphore: &Arc<Semaphore>, permits: usize) -> Result<OwnedSemaphorePermit, Failure> {
+fn acquire(semaphore: &Arc<Semaphore>, permits: usize) -> Result<OwnedSemaphorePermit, ApiError> {
     let permits = u32::try_from(permits).map_err(|_| overloaded())?;
     semaphore.clone().try_acquire_many_owned(permits).map_err(|_| overloaded())
 }
 
-fn overloaded() -> Failure {
-    Failure::unavailable("Try again later: the server has too much under way.")
+fn overloaded() -> ApiError {
+    ApiError::unavailable("Try again later: the server has too much under way.")
 }
 
 #[test]
 fn small_bodies_pass_when_large_ones_have_taken_all_the_memory() {
-    let load = Load::new();
+    let load = LoadLimiter::new();
     let [mut large, mut small] = [(); 2].map(|()| load.empty_body().ok().unwrap());
     assert!(load.grow_body(&mut large, MAX_BODY_BYTES).is_ok());
     assert!(load.grow_body(&mut small, SMALL_BODY_BYTES).is_ok());

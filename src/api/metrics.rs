@@ -1,4 +1,4 @@
-//! `/metrics`, for Prometheus. It needs no token, and names no project or resource.
+//! Serves `/metrics` for Prometheus. The page needs no token, and names no project or resource.
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
@@ -14,18 +14,19 @@ use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
 use prometheus_client::registry::Registry;
 use tokio::time::timeout;
 
-use super::{App, Failure};
+use super::{ApiError, App};
 use crate::model::Kind;
 
 const TYPE: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
-/// A scrape matters most when the store is away.
-const STORE_PATIENCE: Duration = Duration::from_secs(2);
+/// How long a scrape waits for the database. A scrape matters most when the database is down.
+const STORE_TIMEOUT: Duration = Duration::from_secs(2);
 
-/// What a reply was about, such as `port`.
+/// The type of resource that a reply was about, such as `port`. It becomes a metric's label.
 #[derive(Clone, Copy)]
 pub struct Subject(pub &'static str);
 
-/// Every label has few values, and none comes from a request.
+/// The names and values of a metric's labels. Each label has few values, and no value is text from
+/// a request.
 type Labels<const N: usize> = [(&'static str, &'static str); N];
 
 pub struct Metrics {
@@ -50,8 +51,8 @@ impl Metrics {
     }
 }
 
-pub async fn page(State(app): State<Arc<App>>) -> Result<impl IntoResponse, Failure> {
-    let backlog = timeout(STORE_PATIENCE, app.store.backlog()).await.ok().and_then(Result::ok);
+pub async fn page(State(app): State<Arc<App>>) -> Result<impl IntoResponse, ApiError> {
+    let backlog = timeout(STORE_TIMEOUT, app.store.backlog()).await.ok().and_then(Result::ok);
     let (standing, snapshot) = (app.worker.standing(), app.store.snapshot());
     let (model, flag) = (&snapshot.model, |is| f64::from(u8::from(is)));
     let certificates = app.config.certificates().into_iter();
@@ -89,7 +90,7 @@ pub async fn page(State(app): State<Arc<App>>) -> Result<impl IntoResponse, Fail
     registry.register("request_duration_seconds", "Time until a reply begins", durations);
 
     let mut text = String::new();
-    encode(&mut text, &registry).map_err(|_| Failure::internal())?;
+    encode(&mut text, &registry).map_err(|_| ApiError::internal())?;
     Ok(([(header::CONTENT_TYPE, TYPE)], text))
 }
 

@@ -1,5 +1,5 @@
-//! HTTP. It turns a request into a [`Call`](crate::resources::Call), and a reply or an error
-//! into a response. What a call means is decided in `resources`.
+//! The HTTP layer. It turns a request into a [`Call`](crate::resources::Call), and a reply or an
+//! error into a response. The `resources` module decides what a call means.
 
 mod docs;
 mod edge;
@@ -29,26 +29,26 @@ use axum::response::Response;
 use axum::routing::get;
 use serde_json::json;
 
-use crate::auth::{Authenticator, Logins};
+use crate::auth::{Authenticator, LoginLimiter};
 use crate::config::{AuthStrategy, Config};
 use crate::store::{Snapshot, Store};
 use crate::sync::Worker;
-use failure::Failure;
+use failure::ApiError;
 pub use listener::Listener;
 #[cfg(any(test, fuzzing))]
 pub use request::query;
 pub use server::{Error, Server, termination};
 
-/// What every handler shares.
+/// The state that every handler shares.
 struct App {
     config: Arc<Config>,
     store: Store,
     worker: Worker,
     authenticator: Authenticator,
-    load: load::Load,
+    load: load::LoadLimiter,
     metrics: metrics::Metrics,
-    logins: Logins,
-    site: Option<ovirt::Site>,
+    logins: LoginLimiter,
+    provider: Option<ovirt::Provider>,
     is_closing: tokio::sync::watch::Sender<bool>,
 }
 
@@ -58,11 +58,11 @@ impl App {
         _ = self.is_closing.subscribe().wait_for(|is_closing| *is_closing).await;
     }
 
-    /// A Model with every acknowledged write, once the restore guard has let it be served.
-    async fn current(&self) -> Result<Arc<Snapshot>, Failure> {
+    /// Returns a snapshot with every acknowledged write, once the restore guard allows serving it.
+    async fn current(&self) -> Result<Arc<Snapshot>, ApiError> {
         loop {
             self.await_restore_guard().await?;
-            // Catching up with other servers may be what finds that the store has been restored.
+            // Catching up with other servers may reveal that the store has been restored.
             let snapshot = self.store.current().await?;
             if self.worker.has_judged(&snapshot) {
                 return Ok(snapshot);
@@ -70,20 +70,22 @@ impl App {
         }
     }
 
-    async fn await_restore_guard(&self) -> Result<(), Failure> {
+    async fn await_restore_guard(&self) -> Result<(), ApiError> {
         let too_early = "Try again later: the restore guard is comparing the store with OVN.";
         self.worker
             .await_verdict()
             .await
             .then_some(())
-            .ok_or_else(|| Failure::unavailable(too_early))
+            .ok_or_else(|| ApiError::unavailable(too_early))
     }
 
-    /// The oVirt engine takes any list for the whole truth, so it must get none too early.
-    async fn check_adopted(&self) -> Result<(), Failure> {
-        let is_due = |snapshot: &Snapshot| self.site.is_some() && !snapshot.model.is_adopted();
-        if is_due(&self.store.snapshot()) && is_due(&*self.store.current().await?) {
-            return Err(Failure::unavailable(
+    /// Fails with a 503 until an oVirt site's rows have been imported. The oVirt engine treats any
+    /// list as complete, so it must get no list before then.
+    async fn check_adopted(&self) -> Result<(), ApiError> {
+        let is_pending =
+            |snapshot: &Snapshot| self.provider.is_some() && !snapshot.model.is_adopted();
+        if is_pending(&self.store.snapshot()) && is_pending(&*self.store.current().await?) {
+            return Err(ApiError::unavailable(
                 "Try again later: what is in OVN has yet to be imported.",
             ));
         }
@@ -91,7 +93,7 @@ impl App {
     }
 }
 
-type Answer = Result<Response, Failure>;
+type ApiResult = Result<Response, ApiError>;
 
 fn router(app: Arc<App>) -> Router {
     let mut router = Router::new()
@@ -111,9 +113,9 @@ fn router(app: Arc<App>) -> Router {
 }
 
 fn with_fallbacks(router: Router<Arc<App>>, app: Arc<App>) -> Router {
-    let not_found = async || Failure::new(404, "HTTPNotFound", "The resource could not be found.");
+    let not_found = async || ApiError::new(404, "HTTPNotFound", "The resource could not be found.");
     let not_allowed =
-        async || Failure::new(405, "HTTPMethodNotAllowed", "This method is not allowed here.");
+        async || ApiError::new(405, "HTTPMethodNotAllowed", "This method is not allowed here.");
     router.fallback(not_found).method_not_allowed_fallback(not_allowed).with_state(app)
 }
 
@@ -124,18 +126,18 @@ async fn versions(State(app): State<Arc<App>>, request: Request) -> Response {
     respond(200, json!({"versions": [version]}).to_string())
 }
 
-/// The server can answer. It does so through an outage of OVN.
-async fn health(State(app): State<Arc<App>>) -> Result<&'static str, Failure> {
+/// The liveness check: the server can answer requests. It passes during an outage of OVN.
+async fn health(State(app): State<Arc<App>>) -> Result<&'static str, ApiError> {
     app.current().await?;
     app.check_adopted().await?;
     Ok("OK")
 }
 
-/// It can answer, and what it is asked for takes effect.
-async fn readiness(app: State<Arc<App>>) -> Result<&'static str, Failure> {
+/// The readiness check: the server can answer requests, and writes take effect in OVN.
+async fn readiness(app: State<Arc<App>>) -> Result<&'static str, ApiError> {
     let is_writing = app.worker.standing().is_writing;
     let healthy = health(app).await?;
-    let idle = || Failure::unavailable("No server is writing to OVN; see `nucleon doctor`.");
+    let idle = || ApiError::unavailable("No server is writing to OVN; see `nucleon doctor`.");
     is_writing.then_some(healthy).ok_or_else(idle)
 }
 

@@ -7,7 +7,7 @@ use axum::routing::{MethodFilter, on};
 use axum::{Extension, Router};
 
 use super::metrics::Subject;
-use super::{Answer, App, Failure, listing, request, respond, watch, writing};
+use super::{ApiError, ApiResult, App, listing, request, respond, watch, writing};
 use crate::config::AuthStrategy;
 use crate::resources::{self, Call, Groundwork, Handler, Method, Operation};
 use crate::store::Position;
@@ -30,9 +30,10 @@ pub fn routes() -> Router<Arc<App>> {
     resources::operations().into_iter().fold(Router::new(), add)
 }
 
-async fn serve(app: Arc<App>, operation: Arc<Operation>, request: Request) -> Answer {
+async fn serve(app: Arc<App>, operation: Arc<Operation>, request: Request) -> ApiResult {
     let (mut parts, body) = request.into_parts();
-    // A write catches up by itself, so it waits for no barrier unless its token is in the store.
+    // A write catches up with the store by itself, so it waits for no read barrier unless its token
+    // must be checked against the store.
     let needs_store = !matches!(operation.handler, Handler::Write(_))
         || app.config.auth_strategy == AuthStrategy::Builtin;
     let snapshot = match needs_store {
@@ -42,13 +43,13 @@ async fn serve(app: Arc<App>, operation: Arc<Operation>, request: Request) -> An
     let caller = request::caller(&app, &parts, &snapshot).await?;
     drop(snapshot);
     app.check_adopted().await?;
-    let (body, _share) = request::body(&app, body).await?;
+    let (body, _permit) = request::body(&app, body).await?;
     if operation.method == Method::Delete && !body.is_null() {
-        return Err(Failure::malformed("Request body is not supported in DELETE."));
+        return Err(ApiError::malformed("Request body is not supported in DELETE."));
     }
     // Tempest sends a string to a call that takes no body.
     if operation.request.is_some() && !body.is_object() && !body.is_null() {
-        return Err(Failure::malformed("The body must be a JSON object"));
+        return Err(ApiError::malformed("The body must be a JSON object"));
     }
     let call = Arc::new(Call {
         caller,
@@ -70,12 +71,15 @@ async fn serve(app: Arc<App>, operation: Arc<Operation>, request: Request) -> An
             .await??;
     }
     match handler {
-        // With no id in its path, a read may survey the whole cloud.
+        // A read with no id in its path may scan the whole cloud, so it runs on a blocking thread.
         Handler::Read(read) if call.path.is_empty() => {
             let snapshot = app.store.snapshot();
             let position = Position::of(snapshot.head.stamp);
             let reply = app.load.run_blocking(move || read(call.view(&snapshot.model))).await??;
-            Ok(listing::at(position, respond(operation.status, app.load.reply_body(reply)?)))
+            Ok(listing::with_position(
+                position,
+                respond(operation.status, app.load.reply_body(reply)?),
+            ))
         }
         Handler::Read(read) => {
             let reply = read(call.view(&app.store.snapshot().model))?;

@@ -55,7 +55,7 @@ pub fn document() -> String {
     document.build().to_pretty_json().expect("the document has text keys only") + "\n"
 }
 
-/// The named shapes met so far.
+/// The schemas of the named shapes met so far, which become the document's components.
 #[derive(Default)]
 struct Schemas(BTreeMap<String, RefOr<Schema>>);
 
@@ -141,9 +141,16 @@ impl Schemas {
         })
     }
 
-    fn parameter(&mut self, name: &str, place: ParameterIn, shape: &Shape, doc: &str) -> Parameter {
-        let required = if place == ParameterIn::Path { Required::True } else { Required::False };
-        let parameter = ParameterBuilder::new().name(name).parameter_in(place).required(required);
+    fn parameter(
+        &mut self,
+        name: &str,
+        location: ParameterIn,
+        shape: &Shape,
+        doc: &str,
+    ) -> Parameter {
+        let required = if location == ParameterIn::Path { Required::True } else { Required::False };
+        let parameter =
+            ParameterBuilder::new().name(name).parameter_in(location).required(required);
         parameter
             .description(Some(doc).filter(|doc| !doc.is_empty()))
             .schema(Some(self.of(shape)))

@@ -1,7 +1,8 @@
-//! What a reverse proxy says of a request, in `Forwarded` (RFC 7239) or in `X-Forwarded-…`.
+//! Reads the headers that a reverse proxy adds: `Forwarded` (RFC 7239) and `X-Forwarded-…`.
 //!
 //! Each proxy on the way adds an entry. As in oslo.middleware, the first entry gives the URL that
-//! the client used. The last gives the client's address: the client can write any before that.
+//! the client used. The last entry gives the client's address, because the client can forge any
+//! earlier entry.
 
 use std::net::{IpAddr, SocketAddr};
 

@@ -16,14 +16,14 @@ use tokio::sync::OwnedSemaphorePermit;
 use tokio::time::timeout;
 
 use super::proxy::Forwarded;
-use super::{App, Failure};
-use crate::auth::{Credentials, Denial};
+use super::{ApiError, App};
+use crate::auth::{AuthError, Credentials};
 use crate::config::Config;
 use crate::policy::Caller;
 use crate::store::Snapshot;
 
 const MAX_BODY_BYTES: usize = 4 << 20;
-/// The most that one body may take once parsed. The largest bulk create takes under half.
+/// The most memory that one body may take once parsed. The largest bulk create takes under half.
 const MAX_PARSED_BYTES: usize = 64 << 20;
 const MAX_DEPTH: usize = 32;
 const BODY_DEADLINE: Duration = Duration::from_secs(60);
@@ -32,7 +32,7 @@ pub fn header<'a>(headers: &'a HeaderMap, name: &str) -> Option<&'a str> {
     headers.get(name)?.to_str().ok()
 }
 
-/// Where the client reaches us.
+/// Returns the base URL at which the client reaches this server.
 pub fn origin(config: &Config, headers: &HeaderMap) -> String {
     config.public_endpoint.clone().unwrap_or_else(|| {
         let proxy = config.trusts_proxy_headers.then_some(Forwarded(headers));
@@ -51,8 +51,12 @@ pub fn client(config: &Config, headers: &HeaderMap, extensions: &Extensions) -> 
     forwarded.or(peer).map(|address| address.to_canonical())
 }
 
-pub async fn caller(app: &App, parts: &Parts, snapshot: &Snapshot) -> Result<Arc<Caller>, Failure> {
-    // A token that is not text is a bad one, not a missing one.
+pub async fn caller(
+    app: &App,
+    parts: &Parts,
+    snapshot: &Snapshot,
+) -> Result<Arc<Caller>, ApiError> {
+    // A token that is not text counts as invalid, not as missing.
     let token = |name| parts.headers.get(name).map(|value| value.to_str().unwrap_or_default());
     let credentials = Credentials {
         token: token("x-auth-token"),
@@ -63,31 +67,33 @@ pub async fn caller(app: &App, parts: &Parts, snapshot: &Snapshot) -> Result<Arc
     app.authenticator
         .caller(credentials, snapshot)
         .await
-        .map_err(|denial| denied(app, &parts.headers, denial))
+        .map_err(|error| denied(app, &parts.headers, error))
 }
 
-pub fn denied(app: &App, headers: &HeaderMap, denial: Denial) -> Failure {
-    match denial {
-        Denial::Unavailable => Failure::unavailable(denial.to_string()),
-        Denial::Forbidden => Failure::new(403, "HTTPForbidden", denial.to_string()),
-        Denial::Gateway(status) => Failure::new(status, "ServiceUnavailable", denial.to_string()),
-        Denial::Unauthorized => Failure::Unauthorized {
-            identity_url: match (&app.config.keystone, &app.site) {
+pub fn denied(app: &App, headers: &HeaderMap, error: AuthError) -> ApiError {
+    match error {
+        AuthError::Unavailable => ApiError::unavailable(error.to_string()),
+        AuthError::Forbidden => ApiError::new(403, "HTTPForbidden", error.to_string()),
+        AuthError::Gateway(status) => {
+            ApiError::new(status, "ServiceUnavailable", error.to_string())
+        }
+        AuthError::Unauthorized => ApiError::Unauthorized {
+            identity_url: match (&app.config.keystone, &app.provider) {
                 (Some(keystone), _) => keystone.public_url.clone(),
-                (_, Some(site)) => format!("{}/v3", site.identity_url),
+                (_, Some(provider)) => format!("{}/v3", provider.identity_url),
                 _ => format!("{}/v3", origin(&app.config, headers)),
             },
         },
     }
 }
 
-pub async fn path(parts: &mut Parts) -> Result<Vec<String>, Failure> {
+pub async fn path(parts: &mut Parts) -> Result<Vec<String>, ApiError> {
     let parameters = RawPathParams::from_request_parts(parts, &()).await;
-    let parameters = parameters.map_err(|_| Failure::malformed("The path is not valid UTF-8"))?;
+    let parameters = parameters.map_err(|_| ApiError::malformed("The path is not valid UTF-8"))?;
     parameters.iter().map(|(_, value)| check_text(value).map(|()| value.to_owned())).collect()
 }
 
-pub fn query(text: Option<&str>) -> Result<Vec<(String, String)>, Failure> {
+pub fn query(text: Option<&str>) -> Result<Vec<(String, String)>, ApiError> {
     let pairs = url::form_urlencoded::parse(text.unwrap_or_default().as_bytes());
     pairs
         .into_owned()
@@ -95,12 +101,13 @@ pub fn query(text: Option<&str>) -> Result<Vec<(String, String)>, Failure> {
         .collect()
 }
 
-/// The `N` of `If-Match: revision_number=N`. As in Neutron, other entity tags are ignored.
-pub fn revision(headers: &HeaderMap) -> Result<Option<u64>, Failure> {
+/// Returns the `N` of `If-Match: revision_number=N`. As in Neutron, other entity tags are ignored.
+pub fn revision(headers: &HeaderMap) -> Result<Option<u64>, ApiError> {
     let tags = headers.get_all(header::IF_MATCH).iter().filter_map(|value| value.to_str().ok());
     let tags = tags.flat_map(|value| value.split(',')).map(|tag| tag.trim().trim_matches('"'));
     let numbers: Vec<&str> = tags.filter_map(|tag| tag.strip_prefix("revision_number=")).collect();
-    let refuse = |problem| Failure::new(400, "BadRequest", format!("Bad etag request: {problem}."));
+    let refuse =
+        |problem| ApiError::new(400, "BadRequest", format!("Bad etag request: {problem}."));
     match numbers[..] {
         [] => Ok(None),
         [number] => {
@@ -110,19 +117,20 @@ pub fn revision(headers: &HeaderMap) -> Result<Option<u64>, Failure> {
     }
 }
 
-/// JSON, or null for no body. The share is of the memory that bodies may take.
-pub async fn body(app: &App, body: Body) -> Result<(Value, OwnedSemaphorePermit), Failure> {
+/// Reads the body as JSON, or as null if there is no body. The permit accounts for the body's
+/// memory until it is dropped.
+pub async fn body(app: &App, body: Body) -> Result<(Value, OwnedSemaphorePermit), ApiError> {
     let too_large = || {
         let message = format!(
             "The body is larger than {} MiB, or did not arrive whole.",
             MAX_BODY_BYTES >> 20
         );
-        Failure::new(413, "HTTPRequestEntityTooLarge", message)
+        ApiError::new(413, "HTTPRequestEntityTooLarge", message)
     };
     if body.size_hint().lower() > MAX_BODY_BYTES as u64 {
         return Err(too_large());
     }
-    let (mut body, mut bytes, mut share) = (body, Vec::new(), app.load.empty_body()?);
+    let (mut body, mut bytes, mut permit) = (body, Vec::new(), app.load.empty_body()?);
     let read = async {
         while let Some(frame) = poll_fn(|context| Pin::new(&mut body).poll_frame(context)).await {
             bytes.extend_from_slice(
@@ -131,25 +139,26 @@ pub async fn body(app: &App, body: Body) -> Result<(Value, OwnedSemaphorePermit)
             if bytes.len() > MAX_BODY_BYTES {
                 return Err(too_large());
             }
-            app.load.grow_body(&mut share, bytes.len())?;
+            app.load.grow_body(&mut permit, bytes.len())?;
         }
         Ok(())
     };
-    let too_slow = |_| Failure::new(408, "HTTPRequestTimeout", "The body did not arrive in time.");
+    let too_slow = |_| ApiError::new(408, "HTTPRequestTimeout", "The body did not arrive in time.");
     timeout(BODY_DEADLINE, read).await.map_err(too_slow)??;
     let parsed_bytes = parsed_size(&bytes);
     if parsed_bytes > MAX_PARSED_BYTES {
-        return Err(Failure::new(
+        return Err(ApiError::new(
             413,
             "HTTPRequestEntityTooLarge",
             "The body has too many values.",
         ));
     }
-    app.load.grow_body(&mut share, parsed_bytes)?;
-    Ok((parse(&bytes)?, share))
+    app.load.grow_body(&mut permit, parsed_bytes)?;
+    Ok((parse(&bytes)?, permit))
 }
 
-/// About how much memory some JSON takes as a tree. A small object takes a hundred times its text.
+/// Estimates the memory that JSON text takes once parsed. A small object takes a hundred times the
+/// size of its text.
 fn parsed_size(json: &[u8]) -> usize {
     let (mut size, mut in_string, mut escaped) = (json.len(), false, false);
     for byte in json {
@@ -166,21 +175,21 @@ fn parsed_size(json: &[u8]) -> usize {
     size
 }
 
-fn parse(bytes: &[u8]) -> Result<Value, Failure> {
+fn parse(bytes: &[u8]) -> Result<Value, ApiError> {
     let text = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
     if text.trim_ascii().is_empty() {
         return Ok(Value::Null);
     }
     match serde_json::from_slice(text) {
         Ok(value) => check_value(&value, 1).map(|()| value),
-        Err(error) => Err(Failure::malformed(format!("Malformed JSON in request body: {error}"))),
+        Err(error) => Err(ApiError::malformed(format!("Malformed JSON in request body: {error}"))),
     }
 }
 
-fn check_value(value: &Value, depth: usize) -> Result<(), Failure> {
+fn check_value(value: &Value, depth: usize) -> Result<(), ApiError> {
     match value {
         _ if depth > MAX_DEPTH => {
-            Err(Failure::malformed(format!("The body is nested deeper than {MAX_DEPTH} levels")))
+            Err(ApiError::malformed(format!("The body is nested deeper than {MAX_DEPTH} levels")))
         }
         Value::String(text) => check_text(text),
         Value::Array(items) => items.iter().try_for_each(|item| check_value(item, depth + 1)),
@@ -191,7 +200,11 @@ fn check_value(value: &Value, depth: usize) -> Result<(), Failure> {
     }
 }
 
-/// OVSDB closes the connection on U+0000, and PostgreSQL cannot store it.
-fn check_text(text: &str) -> Result<(), Failure> {
-    if text.contains('\0') { Err(Failure::malformed("Text cannot contain U+0000")) } else { Ok(()) }
+/// Refuses U+0000, on which OVSDB closes the connection and which PostgreSQL cannot store.
+fn check_text(text: &str) -> Result<(), ApiError> {
+    if text.contains('\0') {
+        Err(ApiError::malformed("Text cannot contain U+0000"))
+    } else {
+        Ok(())
+    }
 }

@@ -13,10 +13,10 @@ use tokio::task::JoinSet;
 use tower_http::catch_panic::CatchPanicLayer;
 
 use super::listener::Listener;
-use super::load::Load;
+use super::load::LoadLimiter;
 use super::metrics::Metrics;
-use super::{App, Failure, edge, ovirt, router, with_fallbacks};
-use crate::auth::{Authenticator, Logins};
+use super::{ApiError, App, edge, ovirt, router, with_fallbacks};
+use crate::auth::{Authenticator, LoginLimiter};
 use crate::config::Config;
 use crate::net::{self, Acceptor};
 use crate::store::{self, ServerLock, Store};
@@ -31,7 +31,7 @@ pub enum Error {
     #[error("cannot listen on {0} port {1}")]
     Listen(String, u16, #[source] io::Error),
     #[error("the store is an oVirt site's; serve it with --ovirt")]
-    Estate,
+    OvirtStore,
     #[error(transparent)]
     Tls(#[from] net::Error),
     #[error(transparent)]
@@ -48,9 +48,10 @@ pub struct Server {
 impl Server {
     pub async fn start(config: Config) -> Result<Self, Error> {
         config.unknown.log();
-        // A file that may grow no more is then an error, as a full disk is, and not our end.
+        // With SIGXFSZ caught, reaching the file size limit is an I/O error, like a full disk, and
+        // does not kill the process.
         drop(signal(SignalKind::from_raw(rustix::process::Signal::XFSZ.as_raw()))?);
-        let ciphers = config.ovirt.as_ref().map(|site| site.ciphers.clone());
+        let ciphers = config.ovirt.as_ref().map(|ovirt| ovirt.ciphers.clone());
         let tls = config
             .listener_tls
             .as_ref()
@@ -61,26 +62,28 @@ impl Server {
         let lock = ServerLock::acquire(&config.database)?;
         let store = Store::open(&config.database).await?;
         if config.ovirt.is_none() && store.snapshot().model.estate().is_some() {
-            return Err(Error::Estate);
+            return Err(Error::OvirtStore);
         }
         let socket = listen(&config, config.bind_port).await?;
         let address = socket.local_addr()?;
-        let (mut site, mut identity) = (None, None);
+        let (mut provider, mut identity) = (None, None);
         if let Some(ovirt) = &config.ovirt {
             let socket =
                 identity.insert(listen(&config, ovirt.identity_port).await?).local_addr()?;
-            site = Some(ovirt::Site::new(&config, ovirt, address.port(), socket.port()));
+            provider = Some(ovirt::Provider::new(&config, ovirt, address.port(), socket.port()));
             tracing::info!("the identity service is at {}://{socket}", config.scheme());
         }
-        if let Some(opening) = config.opening().filter(|_| !address.ip().is_loopback()) {
-            tracing::warn!("{opening}: whoever reaches {address} is an administrator");
+        if let Some(no_auth_setting) =
+            config.no_auth_setting().filter(|_| !address.ip().is_loopback())
+        {
+            tracing::warn!("{no_auth_setting}: whoever reaches {address} is an administrator");
         }
         if config.keystone.is_some() && config.nova.is_none() {
             tracing::warn!("Nova is told nothing: see [nova] and the two notify_nova options");
         }
         let (url, config) = (format!("{}://{address}", config.scheme()), Arc::new(config));
         let worker = Worker::start(store.clone(), config.clone()).await?;
-        let (load, metrics, logins) = (Load::new(), Metrics::new(), Logins::default());
+        let (load, metrics, logins) = (LoadLimiter::new(), Metrics::new(), LoginLimiter::default());
         let app = Arc::new(App {
             config,
             store,
@@ -89,7 +92,7 @@ impl Server {
             load,
             metrics,
             logins,
-            site,
+            provider,
             is_closing: watch::Sender::new(false),
         });
         let identity =
@@ -105,14 +108,14 @@ impl Server {
         &self.app.store
     }
 
-    /// Serves until `stop` resolves, and lets the requests under way finish. The worker goes on
-    /// until then, and the lock passes to another server as this returns.
+    /// Serves until `stop` resolves, and lets the requests under way finish. The worker runs until
+    /// those requests have finished, and its lock passes to another server as this returns.
     pub async fn run<T>(self, stop: impl Future<Output = T>) -> T {
         let mut serving = JoinSet::new();
         for (listener, routes) in self.listeners {
             let routes =
-                routes.layer(CatchPanicLayer::custom(|_| Failure::internal().into_response()));
-            // The edge may change a path, so it must come before the router that reads it.
+                routes.layer(CatchPanicLayer::custom(|_| ApiError::internal().into_response()));
+            // The middleware in `edge` may change the path, so it must run before the router.
             let whole = Router::new()
                 .fallback_service(routes)
                 .layer(from_fn_with_state(self.app.clone(), edge::handle));
@@ -130,7 +133,7 @@ impl Server {
 
 async fn listen(config: &Config, port: u16) -> Result<TcpListener, Error> {
     let host = config.bind_host.trim_matches(['[', ']']);
-    // Every address is every IPv4 one, on a machine without IPv6.
+    // On a machine without IPv6, "every address" means every IPv4 address.
     let host = if host == "::" && TcpSocket::new_v6().is_err() { "0.0.0.0" } else { host };
     bind(host, port).await.map_err(|error| Error::Listen(host.into(), port, error))
 }
@@ -146,7 +149,7 @@ async fn bind(host: &str, port: u16) -> io::Result<TcpListener> {
     socket.listen(BACKLOG)
 }
 
-/// Resolves at SIGTERM, SIGINT or SIGHUP. They are caught from this call on.
+/// Resolves at SIGTERM, SIGINT or SIGHUP. The signals are caught from the moment of this call.
 pub fn termination() -> io::Result<impl Future<Output = ()>> {
     let mut terminate = signal(SignalKind::terminate())?;
     let (mut interrupt, mut hangup) =

@@ -1,7 +1,8 @@
 //! Streams changes as server-sent events.
 //!
-//! Each watcher has a task and a feed of its own, so it holds up nobody. Whatever goes wrong, the
-//! stream just ends: its client comes back with the last id that it saw, and loses nothing.
+//! Each watcher has its own task and its own feed, so a slow client delays no other. On any error
+//! the stream just ends: the client reconnects with the last event id that it saw, and loses
+//! nothing.
 
 use std::convert::Infallible;
 use std::sync::Arc;
@@ -15,7 +16,7 @@ use tokio::sync::mpsc;
 use tokio::task::coop::consume_budget;
 use tokio::time::{Instant, MissedTickBehavior, interval_at};
 
-use super::{Answer, App, Failure, listing, request};
+use super::{ApiError, ApiResult, App, listing, request};
 use crate::policy::Caller;
 use crate::resources::Call;
 use crate::resources::changes::watch::Interest;
@@ -23,10 +24,10 @@ use crate::resources::changes::with_neighbours;
 use crate::store::{Feed, Position, Step};
 
 pub const CONTENT_TYPE: &str = "text/event-stream";
-/// How often its token is checked again, and a quiet stream gets a bookmark.
-const REVIEW: Duration = Duration::from_secs(15);
-/// A reader that takes nothing for this long is dropped.
-const PATIENCE: Duration = Duration::from_secs(10);
+/// How often a watcher's token is checked again, and how often a quiet stream gets a bookmark.
+const RECHECK_INTERVAL: Duration = Duration::from_secs(15);
+/// A client that reads nothing for this long is disconnected.
+const SEND_TIMEOUT: Duration = Duration::from_secs(10);
 /// The events of a large commit are queued in chunks with about this much data each.
 const CHUNK_BYTES: usize = 64 << 10;
 
@@ -37,22 +38,22 @@ struct Watcher {
     interest: Interest,
     feed: Feed,
     start: Position,
-    /// The last id that it was sent.
-    told: Position,
+    /// The id of the last event that was sent to the client.
+    last_sent: Position,
     out: mpsc::Sender<Vec<Event>>,
-    /// When its token was last checked.
-    checked: Instant,
+    /// When the client's token was last checked.
+    token_checked: Instant,
 }
 
-pub async fn serve(app: Arc<App>, parts: Parts, call: &Call) -> Answer {
+pub async fn serve(app: Arc<App>, parts: Parts, call: &Call) -> ApiResult {
     let interest = Interest::read(call)?;
     let given = request::header(&parts.headers, "last-event-id").or(call.values("position").pop());
     let given = given.map(str::parse).transpose().map_err(|()| {
-        Failure::malformed("The position must be a list's X-Nucleon-Position, or an event's id")
+        ApiError::malformed("The position must be a list's X-Nucleon-Position, or an event's id")
     })?;
-    let places = app.load.admit_watch(&call.caller)?;
+    let permits = app.load.admit_watch(&call.caller)?;
     let feed = app.store.feed(given).await?.ok_or_else(|| {
-        Failure::new(
+        ApiError::new(
             410,
             "PositionGone",
             "The changes since that position are no longer known: list again.",
@@ -60,7 +61,7 @@ pub async fn serve(app: Arc<App>, parts: Parts, call: &Call) -> Answer {
     })?;
     let start = given.unwrap_or(feed.horizon());
     let (out, mut chunks) = mpsc::channel(2);
-    // Something must come at once, or a proxy may hold back the headers.
+    // The stream must send something at once, or a proxy may hold back the headers.
     _ = out.try_send(vec![if given.is_some() {
         Event::DEFAULT_KEEP_ALIVE
     } else {
@@ -74,9 +75,9 @@ pub async fn serve(app: Arc<App>, parts: Parts, call: &Call) -> Answer {
         interest,
         feed,
         start,
-        told: start,
+        last_sent: start,
         out: out.clone(),
-        checked: Instant::now(),
+        token_checked: Instant::now(),
     };
     tokio::spawn(async move {
         tokio::select! {
@@ -84,37 +85,40 @@ pub async fn serve(app: Arc<App>, parts: Parts, call: &Call) -> Answer {
             () = out.closed() => {}
             () = app.closed() => {}
         }
-        drop(places);
+        drop(permits);
     });
 
     let events = stream::poll_fn(move |context| chunks.poll_recv(context)).flat_map(stream::iter);
     let headers = [("cache-control", "no-store"), ("x-accel-buffering", "no")];
     let response = (headers, Sse::new(events.map(Ok::<_, Infallible>))).into_response();
-    Ok(listing::at(start, response))
+    Ok(listing::with_position(start, response))
 }
 
 impl Watcher {
     async fn run(&mut self) -> Option<Infallible> {
-        let mut reviews = interval_at(Instant::now() + REVIEW, REVIEW);
-        reviews.set_missed_tick_behavior(MissedTickBehavior::Delay);
+        let mut rechecks = interval_at(Instant::now() + RECHECK_INTERVAL, RECHECK_INTERVAL);
+        rechecks.set_missed_tick_behavior(MissedTickBehavior::Delay);
         loop {
             tokio::select! {
-                step = self.feed.next() => self.tell(step?).await?,
-                _ = reviews.tick() => self.mark().await?,
+                step = self.feed.next() => self.send_commit(step?).await?,
+                _ = rechecks.tick() => self.send_bookmark().await?,
             }
         }
     }
 
-    async fn tell(&mut self, Step { position, keys, before, after }: Step) -> Option<()> {
+    /// Sends the events of one commit that this watcher is interested in.
+    async fn send_commit(&mut self, Step { position, keys, before, after }: Step) -> Option<()> {
         let (models, mut chunk, mut bytes) = ([&before, &after], Vec::new(), 0);
         for key in with_neighbours(&keys, models) {
             consume_budget().await;
             let event =
                 self.start.precedes(position, key).then(|| self.interest.event(key, models));
             let Some((verb, data)) = event.flatten() else { continue };
-            self.told = position.at(key);
+            self.last_sent = position.at(key);
             bytes += data.len();
-            chunk.push(Event::default().id(self.told.to_string()).event(verb.word()).data(data));
+            chunk.push(
+                Event::default().id(self.last_sent.to_string()).event(verb.word()).data(data),
+            );
             if bytes >= CHUNK_BYTES {
                 bytes = 0;
                 self.send(std::mem::take(&mut chunk)).await?;
@@ -123,33 +127,37 @@ impl Watcher {
         if chunk.is_empty() { Some(()) } else { self.send(chunk).await }
     }
 
-    async fn mark(&mut self) -> Option<()> {
-        self.review().await?;
+    /// Sends a bookmark if the position has advanced, or else a keep-alive comment.
+    async fn send_bookmark(&mut self) -> Option<()> {
+        self.recheck_token().await?;
         let Some(position) = self.feed.position() else { return Some(()) };
-        let is_news = std::mem::replace(&mut self.told, position) != position;
-        self.send(vec![if is_news { bookmark(position) } else { Event::DEFAULT_KEEP_ALIVE }]).await
+        let has_advanced = std::mem::replace(&mut self.last_sent, position) != position;
+        self.send(vec![if has_advanced { bookmark(position) } else { Event::DEFAULT_KEEP_ALIVE }])
+            .await
     }
 
-    /// Ends the watch if the store is away, or the caller's rights have changed.
-    async fn review(&mut self) -> Option<()> {
-        self.checked = Instant::now();
+    /// Returns `None`, which ends the watch, if the store is unavailable or the caller's rights
+    /// have changed.
+    async fn recheck_token(&mut self) -> Option<()> {
+        self.token_checked = Instant::now();
         let snapshot = self.app.store.current().await.ok()?;
         let caller = request::caller(&self.app, &self.parts, &snapshot).await.ok()?;
         (caller.roles == self.caller.roles).then_some(())
     }
 
     async fn send(&mut self, chunk: Vec<Event>) -> Option<()> {
-        if self.checked.elapsed() > REVIEW {
-            self.review().await?;
+        if self.token_checked.elapsed() > RECHECK_INTERVAL {
+            self.recheck_token().await?;
         }
         tokio::select! {
             () = self.feed.overrun() => None,
-            sent = self.out.send_timeout(chunk, PATIENCE) => sent.ok(),
+            sent = self.out.send_timeout(chunk, SEND_TIMEOUT) => sent.ok(),
         }
     }
 }
 
-/// Keeps the position of a watcher that sees few changes from growing old.
+/// Builds a bookmark event, which advances the position of a client that sees few changes before
+/// that position grows too old to resume from.
 fn bookmark(position: Position) -> Event {
     let data = format!(r#"{{"event":"bookmark","position":"{position}"}}"#);
     Event::default().id(position.to_string()).event("bookmark").data(data)

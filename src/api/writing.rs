@@ -12,28 +12,30 @@ use serde_json::Value;
 use tokio::time::timeout;
 use uuid::Uuid;
 
-use super::{Answer, App, Failure, load, respond};
+use super::{ApiError, ApiResult, App, load, respond};
 use crate::model::{Fork, Key, Kind, Model};
 use crate::ovn::audience;
 use crate::resources::terms::{Deed, Terms};
 use crate::resources::{AnyWriter, Call, Operation, changes};
 use crate::store::{Origin, Receipt};
 
-pub const KEY: &str = "idempotency-key";
-/// Set on the reply to a write that is stored, and not yet in OVN or on the hosts waited for.
+pub const IDEMPOTENCY_KEY: &str = "idempotency-key";
+/// The response header that marks a write as stored, but not yet in OVN or not yet on the hosts
+/// that the request waited for.
 pub const PENDING: &str = "x-nucleon-pending";
-/// Names those hosts, to whoever may see hosts.
+/// The response header that names the hosts which still lack a write. Only callers who may see
+/// hosts get it.
 pub const PENDING_HOSTS: &str = "x-nucleon-pending-hosts";
 pub const REPLAYED: &str = "idempotent-replayed";
 const MAX_NAMED_HOSTS: usize = 20;
 
-/// The Model before a write, and after it.
+/// The Model before a write, and the Model after that write.
 type Models = Box<[Model; 2]>;
 
-/// Why a fork is dropped.
-enum Dropped {
-    Refused(Failure),
-    Rehearsed(Deed, Models),
+/// Why a write's fork is discarded instead of committed.
+enum Rollback {
+    Failed(ApiError),
+    DryRun(Deed, Models),
 }
 
 pub async fn serve(
@@ -42,42 +44,51 @@ pub async fn serve(
     write: AnyWriter,
     parts: &Parts,
     call: Arc<Call>,
-) -> Answer {
-    let terms = Terms::read(operation, &call, parts.headers.get(KEY).map(HeaderValue::as_bytes))?;
+) -> ApiResult {
+    let terms = Terms::read(
+        operation,
+        &call,
+        parts.headers.get(IDEMPOTENCY_KEY).map(HeaderValue::as_bytes),
+    )?;
     let (wait, origin) = (terms.wait, origin(parts, &call, terms.memo()));
-    let _place = wait.map(|_| app.load.admit_wait()).transpose()?;
+    let _wait_permit = wait.map(|_| app.load.admit_wait()).transpose()?;
     let (own_app, own_call) = (app.clone(), call.clone());
     let change = move |fork: &mut Fork| {
-        // Holding a Model makes the fork copy what it changes, so this is only done at need.
+        // Holding a Model makes the fork copy what it changes, so the Model is kept only when
+        // needed.
         let before = (terms.is_dry_run || wait.is_some()).then(|| Model::clone(fork));
         let deed =
-            terms.perform(&write, fork, &own_call).map_err(|it| Dropped::Refused(it.into()))?;
-        // With no room for its reply, a write is not made.
-        let room = own_app.load.reserve_reply(deed.reply.len()).map_err(Dropped::Refused)?;
+            terms.perform(&write, fork, &own_call).map_err(|it| Rollback::Failed(it.into()))?;
+        // The reply's memory is reserved before the commit, so a write whose reply does not fit is
+        // not made.
+        let reply_permit =
+            own_app.load.reserve_reply(deed.reply.len()).map_err(Rollback::Failed)?;
         match before.map(|before| Box::new([before, Model::clone(fork)])) {
-            Some(models) if terms.is_dry_run => Err(Dropped::Rehearsed(deed, models)),
-            models => Ok((deed, models, room)),
+            Some(models) if terms.is_dry_run => Err(Rollback::DryRun(deed, models)),
+            models => Ok((deed, models, reply_permit)),
         }
     };
-    let ((Deed { reply, keys, is_repeat }, models, room), receipt) =
+    let ((Deed { reply, keys, is_repeat }, models, reply_permit), receipt) =
         match app.store.write(origin, change).await? {
             Ok(done) => done,
-            Err(Dropped::Refused(failure)) => return Err(failure),
-            Err(Dropped::Rehearsed(deed, models)) => {
-                let reply = app.load.run_blocking(move || rehearsal(deed, &models, &call)).await?;
+            Err(Rollback::Failed(error)) => return Err(error),
+            Err(Rollback::DryRun(deed, models)) => {
+                let reply =
+                    app.load.run_blocking(move || dry_run_reply(deed, &models, &call)).await?;
                 return Ok(respond(operation.rehearsal_status(), app.load.reply_body(reply)?));
             }
         };
     let (mut response, mut receipt) = (
-        respond(operation.status, load::body_with_permit(room, reply)),
+        respond(operation.status, load::body_with_permit(reply_permit, reply)),
         Receipt { keys, ..receipt },
     );
     if is_repeat {
-        flag(&mut response, REPLAYED);
+        set_flag_header(&mut response, REPLAYED);
     }
     let outcome = match models.zip(wait) {
         Some((mut models, limit)) => {
-            // An earlier try may have made the change, so all that it concerns counts.
+            // An earlier attempt may have made the change, so the wait covers everything that the
+            // request concerns, whether or not this attempt changed it.
             if is_repeat || receipt.keys.is_empty() {
                 models[0] = Model::default();
                 let ids = call.path.iter().filter_map(|it| it.parse().ok());
@@ -90,7 +101,7 @@ pub async fn serve(
         None => app.worker.applied(&receipt).await.then_some(()).ok_or_else(BTreeSet::new),
     };
     if let Err(hosts) = outcome {
-        flag(&mut response, PENDING);
+        set_flag_header(&mut response, PENDING);
         let names = HeaderValue::try_from(hosts.iter().take(MAX_NAMED_HOSTS).join(", ")).ok();
         let names = names.filter(|names| !names.is_empty() && call.caller.acts_for_others());
         names.map(|names| response.headers_mut().insert(PENDING_HOSTS, names));
@@ -98,7 +109,8 @@ pub async fn serve(
     Ok(response)
 }
 
-/// The error has the hosts that are known to lack the write.
+/// Waits until the affected hosts have applied a write. The error holds the hosts that are known to
+/// lack the write.
 async fn await_hosts(
     app: &App,
     receipt: &Receipt,
@@ -108,17 +120,18 @@ async fn await_hosts(
     let (keys, config) = (receipt.keys.clone(), app.config.clone());
     let hosts = app.load.run_blocking(move || audience(&keys, models.each_ref(), &config)).await;
     let limit = async { _ = timeout(limit, app.closed()).await };
-    app.worker.confirm(receipt, hosts.map_err(|_: Failure| BTreeSet::new())?, limit).await
+    app.worker.confirm(receipt, hosts.map_err(|_: ApiError| BTreeSet::new())?, limit).await
 }
 
-/// The reply that would have been given, and beside it what would have changed.
-fn rehearsal(deed: Deed, models: &Models, call: &Call) -> Vec<u8> {
+/// Builds a dry run's reply: the reply that the write would have given, plus a summary of what the
+/// write would have changed.
+fn dry_run_reply(deed: Deed, models: &Models, call: &Call) -> Vec<u8> {
     let mut reply: serde_json::Map<_, _> = serde_json::from_slice(&deed.reply).unwrap_or_default();
     reply.insert("dry_run".into(), changes::summary(&deed.keys, models.each_ref(), call));
     Value::Object(reply).to_string().into()
 }
 
-fn flag(response: &mut Response, name: &'static str) {
+fn set_flag_header(response: &mut Response, name: &'static str) {
     response.headers_mut().insert(name, HeaderValue::from_static("true"));
 }
 

@@ -1,4 +1,4 @@
-//! Our own login to Keystone, and the catalog that comes with it.
+//! The service account: this server's own login to Keystone, and the catalog that comes with it.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -9,12 +9,12 @@ use serde::Deserialize;
 use tokio::sync::Mutex;
 use tokio::time::Instant;
 
-use crate::config::{Login, Peer};
+use crate::config::{ClientOptions, Login};
 use crate::net::{self, Http};
 use crate::types::{Secret, Time};
 
 /// A token is replaced this long before it expires.
-const MARGIN: Duration = Duration::from_secs(120);
+const REFRESH_MARGIN: Duration = Duration::from_secs(120);
 
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum Error {
@@ -39,8 +39,8 @@ type Outcome = Result<Arc<Session>, Error>;
 pub struct Account {
     http: Http,
     login: Login,
-    peer: Peer,
-    /// The last login, and when it ended.
+    peer: ClientOptions,
+    /// The outcome of the last login, and the time at which that login finished.
     last: Mutex<Option<(Instant, Outcome)>>,
 }
 
@@ -75,14 +75,14 @@ struct Endpoint {
     url: String,
 }
 
-/// `{"token": …}`
+/// The `{"token": …}` wrapper around Keystone's replies.
 #[derive(Deserialize)]
 pub struct Envelope<T> {
     pub token: T,
 }
 
 impl Account {
-    pub fn new(login: &Login, peer: &Peer) -> Result<Self, net::Error> {
+    pub fn new(login: &Login, peer: &ClientOptions) -> Result<Self, net::Error> {
         Ok(Self {
             http: Http::new(peer)?,
             login: login.clone(),
@@ -91,7 +91,8 @@ impl Account {
         })
     }
 
-    /// Sends a request with our token. If that is refused, it logs in again and sends it once more.
+    /// Sends a request with the account's token. On a 401 it logs in again and sends the request
+    /// once more.
     pub async fn send(
         &self,
         request: impl Fn(&Http, &Session) -> Result<RequestBuilder, Error>,
@@ -105,12 +106,12 @@ impl Account {
         match attempt(&session).await {
             Ok(response) if response.status() != StatusCode::UNAUTHORIZED => Ok(response),
             Ok(_) => {
-                self.forget(&session).await;
+                self.invalidate(&session).await;
                 attempt(&*self.session().await?).await
             }
-            // The catalog may have changed since we logged in.
+            // The catalog may have changed since the last login.
             Err(error) => {
-                self.forget(&session).await;
+                self.invalidate(&session).await;
                 Err(error)
             }
         }
@@ -120,12 +121,12 @@ impl Account {
         Ok(self.session().await?.secret())
     }
 
-    /// Somebody else's token, from the same Keystone.
+    /// Logs another user in to the same Keystone, and returns that user's token.
     pub async fn token_for(&self, login: &Login) -> Result<Secret, Error> {
         Ok(self.log_in(login).await?.secret())
     }
 
-    /// The catalog's URL for a type of service.
+    /// Returns the catalog's URL for a type of service.
     pub fn endpoint(&self, session: &Session, service_type: &'static str) -> Result<String, Error> {
         let services = session.body.catalog.iter().filter(|service| service.r#type == service_type);
         let fits = |endpoint: &&Endpoint| {
@@ -137,12 +138,15 @@ impl Account {
         Ok(endpoint.ok_or_else(missing)?.url.trim_end_matches('/').into())
     }
 
-    /// Callers that arrive during a login share its outcome, good or bad.
+    /// Returns the current session, logging in if needed. Callers that arrive during a login share
+    /// that login's outcome, good or bad.
     async fn session(&self) -> Result<Arc<Session>, Error> {
         let arrived = Instant::now();
         let mut last = self.last.lock().await;
         match &*last {
-            Some((_, Ok(session))) if session.body.expires_at > Time::now().after(MARGIN) => {
+            Some((_, Ok(session)))
+                if session.body.expires_at > Time::now().after(REFRESH_MARGIN) =>
+            {
                 Ok(session.clone())
             }
             Some((ended, outcome)) if *ended > arrived => outcome.clone(),
@@ -154,7 +158,7 @@ impl Account {
         }
     }
 
-    async fn forget(&self, session: &Arc<Session>) {
+    async fn invalidate(&self, session: &Arc<Session>) {
         self.last
             .lock()
             .await

@@ -1,6 +1,6 @@
 //! The built-in identity service's tokens: JWTs, signed with the store's key.
 //!
-//! A token names a user and a project, and no roles. Those are looked up at each use, so
+//! A token names a user and a project, and no roles. The roles are looked up at each use, so
 //! removing a user, revoking a role or changing a password takes effect at once.
 
 use std::collections::BTreeSet;
@@ -25,7 +25,7 @@ struct Claims {
     exp: i64,
 }
 
-/// What a token stands for.
+/// The user, project and lifetime that a token stands for.
 pub struct Grant<'a> {
     pub id: Uuid,
     pub user: &'a User,
@@ -35,13 +35,13 @@ pub struct Grant<'a> {
 }
 
 impl Grant<'_> {
-    /// With those that they imply.
+    /// Returns the user's roles in the token's project, including the roles that those imply.
     pub fn roles(&self) -> BTreeSet<Role> {
         let granted = self.project.and_then(|project| self.user.roles.get(&project.id));
         granted.into_iter().flatten().flat_map(|role| role.implied()).collect()
     }
 
-    /// A token for a project is good only while its user has a role there.
+    /// A token for a project is valid only while its user has a role in that project.
     pub fn is_valid(&self) -> bool {
         self.project.is_none_or(|project| self.user.roles.contains_key(&project.id))
     }
@@ -80,7 +80,8 @@ pub fn verify<'a>(token: &str, snapshot: &'a Snapshot) -> Option<Grant<'a>> {
     grant.is_valid().then_some(grant)
 }
 
-/// As with Keystone, a service token that is not a service's spoils a good user token.
+/// Identifies the caller. As with Keystone, a service token without the service role makes the
+/// request fail even if the user's token is valid.
 pub fn caller(credentials: Credentials<'_>, snapshot: &Snapshot) -> Option<Caller> {
     if let Some(token) = credentials.service_token {
         verify(token, snapshot).filter(|grant| grant.roles().contains(&Role::Service))?;

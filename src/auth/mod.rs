@@ -14,23 +14,24 @@ use crate::net;
 use crate::policy::Caller;
 use crate::store::Snapshot;
 pub use keystone::Keystone;
-pub use logins::Logins;
+pub use logins::LoginLimiter;
 
-/// Why there is no caller.
+/// Why a request could not be authenticated.
 #[derive(Debug, thiserror::Error)]
-pub enum Denial {
+pub enum AuthError {
     #[error("The request you have made requires authentication.")]
     Unauthorized,
     #[error("The token cannot be checked now: the identity service is unavailable.")]
     Unavailable,
     #[error("The user is not admitted to this provider.")]
     Forbidden,
-    /// 502 or 504. It must never be a 401, on which the oVirt engine turns its auto-sync off.
+    /// The oVirt engine's SSO service failed, and the status is 502 or 504. The status must never
+    /// be 401, on which the engine turns its auto-sync off.
     #[error("The user cannot be checked now: the engine's SSO service is unavailable.")]
     Gateway(u16),
 }
 
-/// What a request shows, and what it asks for.
+/// The tokens that a request carries, with its method and path for access rules.
 #[derive(Clone, Copy)]
 pub struct Credentials<'a> {
     pub token: Option<&'a str>,
@@ -40,21 +41,21 @@ pub struct Credentials<'a> {
 }
 
 pub enum Authenticator {
-    /// Everyone is this caller.
-    Open(Arc<Caller>),
+    /// Authentication is off, and every request comes from this caller.
+    NoAuth(Arc<Caller>),
     Builtin,
     Keystone(Box<Keystone>),
-    Ovirt(Box<ovirt::Gate>),
+    Ovirt(Box<ovirt::OvirtAuth>),
 }
 
 impl Authenticator {
     pub fn new(config: &Config) -> Result<Self, net::Error> {
-        if let Some(site) = &config.ovirt {
-            return Ok(Self::Ovirt(ovirt::Gate::new(site)?.into()));
+        if let Some(options) = &config.ovirt {
+            return Ok(Self::Ovirt(ovirt::OvirtAuth::new(options)?.into()));
         }
         Ok(match (&config.keystone, config.auth_strategy) {
             (Some(keystone), _) => Self::Keystone(Keystone::new(keystone)?.into()),
-            (None, AuthStrategy::NoAuth) => Self::Open(Caller::unrestricted().into()),
+            (None, AuthStrategy::NoAuth) => Self::NoAuth(Caller::unrestricted().into()),
             (None, _) => Self::Builtin,
         })
     }
@@ -63,13 +64,13 @@ impl Authenticator {
         &self,
         credentials: Credentials<'_>,
         snapshot: &Snapshot,
-    ) -> Result<Arc<Caller>, Denial> {
+    ) -> Result<Arc<Caller>, AuthError> {
         match self {
-            Self::Open(caller) => Ok(caller.clone()),
+            Self::NoAuth(caller) => Ok(caller.clone()),
             Self::Builtin => {
-                builtin::caller(credentials, snapshot).map(Arc::new).ok_or(Denial::Unauthorized)
+                builtin::caller(credentials, snapshot).map(Arc::new).ok_or(AuthError::Unauthorized)
             }
-            Self::Ovirt(gate) => gate.admit(credentials.token).await.map(Arc::new),
+            Self::Ovirt(ovirt) => ovirt.authenticate(credentials.token).await.map(Arc::new),
             Self::Keystone(keystone) => keystone.caller(credentials).await.map(Arc::new),
         }
     }

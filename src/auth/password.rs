@@ -13,27 +13,29 @@ const MAX_BYTES: usize = 4096;
 
 #[derive(Debug, thiserror::Error)]
 #[error("a password has 1 to {MAX_BYTES} bytes")]
-pub struct Unfit;
+pub struct InvalidLength;
 
-pub fn hash(password: &Secret) -> Result<Secret, Unfit> {
+pub fn hash(password: &Secret) -> Result<Secret, InvalidLength> {
     let bytes = password.expose().as_bytes();
     if !(1..=MAX_BYTES).contains(&bytes.len()) {
-        return Err(Unfit);
+        return Err(InvalidLength);
     }
-    Ok(Argon2::default().hash_password(bytes).map_err(|_| Unfit)?.to_string().into())
+    Ok(Argon2::default().hash_password(bytes).map_err(|_| InvalidLength)?.to_string().into())
 }
 
-/// With no hash it fails just as slowly, so that timing does not tell which users exist.
+/// Checks a password against a stored hash. With no hash the check fails just as slowly, so that
+/// timing does not reveal which users exist.
 pub async fn matches(password: Secret, stored: Option<Secret>) -> bool {
-    // Each check takes a core and 19 MiB, and a flood of logins must leave some of both.
+    // Each check takes a core and 19 MiB, and a flood of logins must leave cores and memory for
+    // other requests.
     static CHECKS: Semaphore = Semaphore::const_new(1);
-    static DECOY: LazyLock<Secret> =
+    static DUMMY_HASH: LazyLock<Secret> =
         LazyLock::new(|| hash(&Secret::generate()).unwrap_or_default());
 
     let permit = CHECKS.acquire().await;
     let check = move || {
         let _permit = permit;
-        let parsed = PasswordHash::new(stored.as_ref().unwrap_or_else(|| &DECOY).expose());
+        let parsed = PasswordHash::new(stored.as_ref().unwrap_or_else(|| &DUMMY_HASH).expose());
         parsed.is_ok_and(|hash| {
             Argon2::default().verify_password(password.expose().as_bytes(), &hash).is_ok()
         })

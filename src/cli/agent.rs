@@ -1,4 +1,4 @@
-//! `nucleon agent`, and the same for a program with extensions of its own.
+//! The `nucleon agent` command, and the same command line for a program with extensions of its own.
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -24,7 +24,8 @@ pub struct Arguments {
 }
 
 impl Agent {
-    /// Does what `nucleon agent` does, with the process's arguments, until a signal ends it.
+    /// Runs the agent as `nucleon agent` does, with the process's arguments, until a signal stops
+    /// it.
     pub fn main(self) -> ExitCode {
         let arguments = Arguments::parse();
         execute(async { run(self, arguments).await.map(|()| ExitCode::SUCCESS) })

@@ -1,5 +1,5 @@
-//! `nucleon backup` and `nucleon restore`. They speak on standard error, as the backup itself may
-//! be on standard output.
+//! `nucleon backup` and `nucleon restore`. Both print their messages on standard error, as the
+//! backup itself may be on standard output.
 
 use std::fs::{self, File};
 use std::io::{self, BufReader, BufWriter, IsTerminal, Write, stderr, stdin, stdout};
@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use super::{Result, Site};
+use super::{Result, ServerOptions};
 use crate::config::Config;
 use crate::model::Kind;
 use crate::store::{Backup, Reading};
@@ -25,7 +25,7 @@ pub struct Arguments {
     dry_run: bool,
 }
 
-pub async fn take(config: &Config, file: &Path) -> Result {
+pub async fn create(config: &Config, file: &Path) -> Result {
     let store = Reading::open(&config.database).await?;
     let store = store.ok_or("the database holds no store; see [database] connection")?;
     if file == "-" {
@@ -35,24 +35,28 @@ pub async fn take(config: &Config, file: &Path) -> Result {
         return Ok(store.back_up(BufWriter::new(stdout().lock()), progress("Saving")).await?);
     }
     let cannot_write = |error: io::Error| format!("cannot write {}: {error}", file.display());
-    // A slip of the hand must not replace the store itself, or anything else.
+    // A mistyped path must not overwrite the store itself, or any other file that is not a backup.
     if fs::metadata(file).is_ok_and(|it| !it.is_file() || it.len() > 0 && !Backup::is_in(file)) {
         return Err(format!("{} exists, and is not a backup", file.display()).into());
     }
-    // Only its owner can read it, and it gets its name once it is known to be whole.
+    // The temporary file is readable only by its owner, and gets its final name once it has been
+    // verified.
     let folder = std::path::absolute(file)?.with_file_name("");
-    let draft =
+    let temporary =
         tempfile::Builder::new().prefix(".nucleon-").tempfile_in(&folder).map_err(cannot_write)?;
-    store.back_up(BufWriter::new(draft.as_file()), progress("Saving")).await?;
-    draft.as_file().sync_all().map_err(cannot_write)?;
-    let backup = Backup::read(BufReader::new(draft.reopen()?), progress("Verifying")).await?;
-    draft.persist(file).map_err(|error| cannot_write(error.error))?;
+    store.back_up(BufWriter::new(temporary.as_file()), progress("Saving")).await?;
+    temporary.as_file().sync_all().map_err(cannot_write)?;
+    let backup = Backup::read(BufReader::new(temporary.reopen()?), progress("Verifying")).await?;
+    temporary.persist(file).map_err(|error| cannot_write(error.error))?;
     File::open(folder)?.sync_all()?;
     Ok(writeln!(stderr(), "Saved and verified {}.", describe(&backup))?)
 }
 
-pub async fn restore(site: Site, Arguments { file, replace, dry_run }: Arguments) -> Result {
-    let config = if dry_run { None } else { Some(site.load()?) };
+pub async fn restore(
+    options: ServerOptions,
+    Arguments { file, replace, dry_run }: Arguments,
+) -> Result {
+    let config = if dry_run { None } else { Some(options.load()?) };
     let backup = if file == Path::new("-") {
         Backup::read(stdin().lock(), progress("Verifying")).await?
     } else {
@@ -77,7 +81,7 @@ fn describe(backup: &Backup) -> String {
     format!("{records} records, as of commit {commit} at {time}")
 }
 
-/// A bar, which shows only on a terminal.
+/// Returns a callback that draws a progress bar, which shows only on a terminal.
 fn progress(step: &'static str) -> impl Fn(u64, u64) {
     let style =
         ProgressStyle::with_template("{msg:10} {wide_bar} {human_pos} of {human_len} records");

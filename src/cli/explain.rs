@@ -1,4 +1,4 @@
-//! `nucleon explain`. It is a client of the API, so a tenant can use it anywhere.
+//! The `nucleon explain` command. It is a client of the API, so a tenant can run it anywhere.
 
 use std::io::{Write, stdout};
 use std::net::IpAddr;
@@ -52,15 +52,15 @@ pub async fn run(arguments: Arguments) -> Result<ExitCode> {
     let body = json!({"reachability": question});
     let answer =
         client.call(Method::POST, "reachability", Some(&body)).await?["reachability"].take();
-    writeln!(stdout(), "{}", if json { format!("{answer:#}") } else { tell(&answer) })?;
+    writeln!(stdout(), "{}", if json { format!("{answer:#}") } else { format_answer(&answer) })?;
     Ok(if answer["reachable"] == true { ExitCode::SUCCESS } else { ExitCode::from(3) })
 }
 
-fn tell(answer: &Value) -> String {
-    // A name is anyone's text, and must not steer the terminal.
+fn format_answer(answer: &Value) -> String {
+    // Any user can choose a name, so control characters must not reach the terminal.
     let text =
         |value: &Value| value.as_str().unwrap_or_default().replace(char::is_control, "\u{fffd}");
-    let place = |it: &Value| {
+    let describe = |it: &Value| {
         let name = Some(text(&it["name"]))
             .filter(|name| !name.is_empty())
             .unwrap_or_else(|| text(&it["id"]));
@@ -71,16 +71,17 @@ fn tell(answer: &Value) -> String {
         }
     };
     let hops = answer["path"].as_array().into_iter().flatten().zip(1..);
-    let path = String::from_iter(
-        hops.map(|(hop, number)| format!("{number:2}. {} {}\n", place(hop), text(&hop["note"]))),
-    );
-    let obstacle = &answer["blocked_by"];
+    let path =
+        String::from_iter(hops.map(|(hop, number)| {
+            format!("{number:2}. {} {}\n", describe(hop), text(&hop["note"]))
+        }));
+    let blocker = &answer["blocked_by"];
     let why = || {
         format!(
             "{}.\n{}\n{}",
-            place(obstacle),
-            text(&obstacle["message"]),
-            text(&obstacle["remedy"])
+            describe(blocker),
+            text(&blocker["message"]),
+            text(&blocker["remedy"])
         )
     };
     let verdict = match (answer["reachable"] == true, answer["conclusive"] == true) {

@@ -11,11 +11,11 @@ use crate::model::Model;
 use crate::store::{ServerLock, Store};
 use crate::sync::{Worker, rehearse_adoption};
 
-const PATIENCE: Duration = Duration::from_secs(120);
+const ADOPTION_TIMEOUT: Duration = Duration::from_secs(120);
 
 pub async fn run(config: Config, is_dry_run: bool) -> Result {
     let site = config.ovirt.clone().ok_or("auth_strategy is not ovirt")?;
-    // Whatever would stop an adoption stops this too, before a store is made.
+    // The dry run fails on anything that would stop the adoption, before a store is created.
     let report = rehearse_adoption(&config, &site).await?;
     if is_dry_run {
         return Ok(writeln!(stdout(), "{report}\nThis was a dry run: nothing has changed.")?);
@@ -24,7 +24,7 @@ pub async fn run(config: Config, is_dry_run: bool) -> Result {
     let store = Store::open(&config.database).await?;
     let _worker = Worker::start(store.clone(), config.into()).await?;
     store.current().await?;
-    let adopted = timeout(PATIENCE, store.wait_until(Model::is_adopted)).await;
+    let adopted = timeout(ADOPTION_TIMEOUT, store.wait_until(Model::is_adopted)).await;
     adopted.map_err(|_| "the adoption has not finished; it is safe to try again")?;
     store.current().await?;
     store.close().await;

@@ -10,7 +10,7 @@ use clap_complete::Shell;
 use super::{Cli, Result};
 
 pub fn completions(shell: Shell) -> Result {
-    // The generator would panic at a closed pipe.
+    // The script is buffered because the generator would panic on a closed pipe.
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Cli::command(), "nucleon", &mut script);
     Ok(stdout().write_all(&script)?)

@@ -19,7 +19,7 @@ use clap::{Args, Parser, Subcommand};
 use crate::agent::Agent;
 use crate::api::{Server, termination};
 use crate::config::{self, Config, ovirt};
-use crate::telemetry::{self, Chain};
+use crate::telemetry::{self, ErrorChain};
 use crate::{dev, hook};
 
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
@@ -38,7 +38,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Run the service
-    Serve(Site),
+    Serve(ServerOptions),
     /// Run the host agent, beside ovn-controller
     Agent(agent::Arguments),
     /// Take over what another provider has written to OVN
@@ -64,7 +64,7 @@ enum Command {
     /// It changes nothing. The exit status is 0 if all is well, 1 with warnings, and 2 with failures.
     Doctor {
         #[command(flatten)]
-        site: Site,
+        options: ServerOptions,
         /// Print the findings as JSON
         #[arg(long)]
         json: bool,
@@ -77,21 +77,21 @@ enum Command {
     /// Compare OVN with the API, or get past the restore guard
     Sync {
         #[command(flatten)]
-        site: Site,
+        options: ServerOptions,
         #[command(subcommand)]
         command: sync::Command,
     },
     /// Save the store as of one moment, while the service runs, and verify what was saved
     Backup {
         #[command(flatten)]
-        site: Site,
+        options: ServerOptions,
         /// Where to write it, or - for standard output. It holds password hashes and a signing key
         file: PathBuf,
     },
     /// Put a backup in the configured database, which may be of either kind
     Restore {
         #[command(flatten)]
-        site: Site,
+        options: ServerOptions,
         #[command(flatten)]
         arguments: backup::Arguments,
     },
@@ -113,7 +113,7 @@ enum Source {
 }
 
 #[derive(Args)]
-struct Site {
+struct ServerOptions {
     #[command(flatten)]
     files: ConfigFiles,
     /// Stand in for ovirt-provider-ovn, with its files unless others are named
@@ -169,7 +169,8 @@ pub fn main() -> ExitCode {
 }
 
 fn execute(command: impl Future<Output = Result<ExitCode>>) -> ExitCode {
-    // Even on one core, a long commit must not keep the worker from its beats.
+    // Even on one core there are two threads, so that a long commit cannot delay the worker's
+    // heartbeats.
     let threads = std::thread::available_parallelism().map_or(2, |cores| cores.get().clamp(2, 16));
     let outcome = tokio::runtime::Builder::new_multi_thread()
         .worker_threads(threads)
@@ -180,7 +181,7 @@ fn execute(command: impl Future<Output = Result<ExitCode>>) -> ExitCode {
     match outcome {
         Ok(status) => status,
         Err(error) => {
-            _ = writeln!(std::io::stderr(), "nucleon: {}", Chain(&*error));
+            _ = writeln!(std::io::stderr(), "nucleon: {}", ErrorChain(&*error));
             ExitCode::FAILURE
         }
     }
@@ -188,23 +189,23 @@ fn execute(command: impl Future<Output = Result<ExitCode>>) -> ExitCode {
 
 async fn run(command: Command) -> Result<ExitCode> {
     match command {
-        // Their options say how they log.
+        // These two commands set up logging from their configuration.
         Command::Serve(_) | Command::Agent(_) => {}
-        // It says all that the log would.
+        // The doctor's findings say all that the log would.
         Command::Doctor { .. } => telemetry::init("off"),
         _ => telemetry::init("warn"),
     }
     match command {
-        Command::Serve(site) => {
-            let (stop, config) = (termination()?, site.load()?);
+        Command::Serve(options) => {
+            let (stop, config) = (termination()?, options.load()?);
             config.log.init();
             Server::start(config).await?.run(supervision::until(stop)).await;
         }
-        Command::Doctor { site, json } => return doctor::run(site.load(), json).await,
+        Command::Doctor { options, json } => return doctor::run(options.load(), json).await,
         Command::Explain(arguments) => return explain::run(arguments).await,
-        Command::Sync { site, command } => return sync::run(&site.load()?, command).await,
-        Command::Backup { site, file } => backup::take(&site.load()?, &file).await?,
-        Command::Restore { site, arguments } => backup::restore(site, arguments).await?,
+        Command::Sync { options, command } => return sync::run(&options.load()?, command).await,
+        Command::Backup { options, file } => backup::create(&options.load()?, &file).await?,
+        Command::Restore { options, arguments } => backup::restore(options, arguments).await?,
         Command::Completions { shell } => manual::completions(shell)?,
         Command::Manual { folder } => manual::pages(&folder)?,
         Command::Import { config, source: Source::Ovirt { dry_run } } => {
@@ -222,7 +223,7 @@ async fn run(command: Command) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-impl Site {
+impl ServerOptions {
     fn load(self) -> Loaded {
         if self.ovirt { self.files.load_ovirt() } else { self.files.load() }
     }
@@ -238,7 +239,8 @@ impl ConfigFiles {
         Config::load(&self.config_file, &self.config_dir)
     }
 
-    /// The provider's main file goes with its package, and its folder stays.
+    /// Loads ovirt-provider-ovn's files unless others are named. That provider's main file is
+    /// removed with its package, while its folder stays.
     fn load_ovirt(mut self) -> Loaded {
         if self.config_file.is_empty() && self.config_dir.is_empty() {
             self.config_file

@@ -1,4 +1,4 @@
-//! What systemd is told. Without it, these do nothing.
+//! Notifications to systemd. They do nothing when the process does not run under systemd.
 
 use std::time::Duration;
 
@@ -6,25 +6,25 @@ use sd_notify::{NotifyState, notify, watchdog_enabled};
 use tokio::task::JoinSet;
 use tokio::time::interval;
 
-/// Says that the service is ready, and keeps its watchdog quiet until `stop` resolves.
+/// Tells systemd that the service is ready, and pings systemd's watchdog until `stop` resolves.
 pub async fn until(stop: impl Future<Output = ()>) {
     _ = notify(false, &[NotifyState::Ready]);
-    // As a task, it needs one of the threads that serve requests. It asks nothing of the store or
-    // of OVN, whose outages no restart of ours would mend.
+    // The ping runs as a task, so it proves that a thread which serves requests is free. It checks
+    // neither the store nor OVN, whose outages a restart of this service would not fix.
     let mut watchdog = JoinSet::new();
-    watchdog.spawn(beat());
+    watchdog.spawn(ping_watchdog());
     stop.await;
     _ = notify(false, &[NotifyState::Stopping]);
 }
 
-async fn beat() {
+async fn ping_watchdog() {
     let mut microseconds = 0;
     if !watchdog_enabled(false, &mut microseconds) || microseconds < 4 {
         return;
     }
-    let mut beats = interval(Duration::from_micros(microseconds / 4));
+    let mut pings = interval(Duration::from_micros(microseconds / 4));
     loop {
-        beats.tick().await;
+        pings.tick().await;
         _ = notify(false, &[NotifyState::Watchdog]);
     }
 }

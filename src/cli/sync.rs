@@ -57,8 +57,8 @@ async fn check(config: &Config, inspection: &Inspection, as_json: bool) -> Resul
             .iter()
             .try_for_each(|why| writeln!(out, "The restore guard stops the service: {why}."))?;
     }
-    let is_well = differences.is_empty() && set_aside.is_empty() && guard.is_none();
-    Ok(if is_well { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    let is_in_sync = differences.is_empty() && set_aside.is_empty() && guard.is_none();
+    Ok(if is_in_sync { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
 async fn force(config: &Config, inspection: &Inspection, is_confirmed: bool) -> Result {
@@ -72,7 +72,7 @@ async fn force(config: &Config, inspection: &Inspection, is_confirmed: bool) -> 
         return Err(format!("this cannot be forced: {}", objection.reason).into());
     }
     list(&inspection.differences(config))?;
-    if !is_confirmed && !ask()? {
+    if !is_confirmed && !confirm()? {
         return Err("nothing has changed; --yes goes ahead without asking".into());
     }
     inspection.overrule(config).await?;
@@ -95,7 +95,7 @@ fn list(differences: &BTreeSet<Difference>) -> Result {
     Ok(())
 }
 
-fn ask() -> Result<bool> {
+fn confirm() -> Result<bool> {
     if !stdin().is_terminal() {
         return Ok(false);
     }

@@ -1,4 +1,5 @@
-//! `nucleon user`. It writes to the store directly, so it works with or without a server.
+//! The `nucleon user` command. It writes to the store directly, so it works with or without a
+//! server.
 
 use std::io::{IsTerminal, Write, stdin, stdout};
 
@@ -76,7 +77,8 @@ impl Grant {
     }
 }
 
-/// One line for each user and project: the names, the project's id and the roles, between tabs.
+/// Prints one line for each user and project: both names, the project's id and the roles, separated
+/// by tabs.
 fn list(model: &Model) -> Result {
     let mut lines = Vec::new();
     for user in model.users.iter() {
@@ -98,7 +100,8 @@ fn list(model: &Model) -> Result {
     Ok(stdout().write_all(lines.concat().as_bytes())?)
 }
 
-/// Returns its hash. A password is never an argument, where other users could see it.
+/// Reads a password and returns its hash. A password is never a command-line argument, which other
+/// users could see.
 fn read_password() -> Result<Secret> {
     let password = if stdin().is_terminal() {
         let password = rpassword::prompt_password("Password: ")?;

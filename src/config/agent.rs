@@ -8,39 +8,42 @@ use std::time::Duration;
 
 use super::reader::Reader;
 use super::values::http_url;
-use super::{Error, MetadataAddresses, Peer, Servers, Tls, Unknown, files, log_style};
-use crate::telemetry::Style;
+use super::{
+    ClientOptions, Error, MetadataAddresses, Servers, Tls, UnknownOptions, files, log_options,
+};
+use crate::telemetry::LogOptions;
 use crate::types::{Remote, Secret};
 
 #[derive(Debug)]
 pub struct Agent {
-    /// The chosen extensions, each with the options of the section of its name.
+    /// The enabled extensions, each with the options of the section that is named after it.
     pub extensions: BTreeMap<&'static str, BTreeMap<String, String>>,
     pub state_path: PathBuf,
     pub switch: Servers,
-    /// Where the bridges' OpenFlow sockets are.
-    pub switch_folder: PathBuf,
+    /// The folder that holds the bridges' OpenFlow sockets.
+    pub ovs_run_dir: PathBuf,
     pub northbound: Servers,
     pub southbound: Servers,
     pub metadata: Metadata,
     pub metering: SocketAddr,
-    pub log: Style,
-    pub unknown: Unknown,
+    pub log: LogOptions,
+    pub unknown: UnknownOptions,
 }
 
 #[derive(Debug)]
 pub struct Metadata {
     pub addresses: MetadataAddresses,
-    /// Nova's metadata service, with no closing slash.
+    /// The URL of Nova's metadata service, with no trailing slash.
     pub url: String,
-    pub peer: Peer,
+    pub peer: ClientOptions,
     pub secret: Secret,
-    /// A guest may make so many requests in each such time.
+    /// Rate limits, each as the number of requests that a guest may make and the length of the
+    /// window.
     pub rates: Vec<(u32, Duration)>,
 }
 
-/// Where Open vSwitch's own programs look for its sockets.
-pub fn switch_folder() -> PathBuf {
+/// Returns the folder in which Open vSwitch's own programs look for their sockets.
+pub fn ovs_run_dir() -> PathBuf {
     env::var_os("OVS_RUNDIR").map_or("/var/run/openvswitch".into(), PathBuf::from)
 }
 
@@ -50,7 +53,7 @@ impl Agent {
         folders: &[PathBuf],
         known: &[&'static str],
     ) -> Result<Self, Error> {
-        files::open(files, folders)?.explain(|reader| Self::read(reader, known))
+        files::open(files, folders)?.with_typo_hints(|reader| Self::read(reader, known))
     }
 
     pub(super) fn read(reader: &Reader, known: &[&'static str]) -> Result<Self, Error> {
@@ -67,7 +70,7 @@ impl Agent {
                 Remote::Ssl(_) => Err("expected unix:PATH or tcp:HOST:PORT"),
                 remote => Ok(remote),
             })?;
-        let switch = switch.unwrap_or_else(|| Remote::Unix(switch_folder().join("db.sock")));
+        let switch = switch.unwrap_or_else(|| Remote::Unix(ovs_run_dir().join("db.sock")));
         let host = metering.get("bind_host")?.unwrap_or(IpAddr::V4(Ipv4Addr::LOCALHOST));
         Ok(Self {
             extensions: extensions(reader, known)?
@@ -75,17 +78,17 @@ impl Agent {
                 .map(|name| Ok((name, reader.options(name)?)))
                 .collect::<Result<_, Error>>()?,
             state_path: reader.section("DEFAULT").text("state_path", "/var/lib/nucleon")?.into(),
-            switch_folder: match &switch {
+            ovs_run_dir: match &switch {
                 Remote::Unix(socket) => socket.with_file_name(""),
-                _ => switch_folder(),
+                _ => ovs_run_dir(),
             },
             switch: Servers { remotes: vec![switch], tls: None, name: None },
             northbound: servers("nb", 6641)?,
             southbound: servers("sb", 6642)?,
             metadata: Metadata::read(reader)?,
             metering: SocketAddr::new(host, metering.number("bind_port", 0..=u16::MAX, 9697)?),
-            log: log_style(reader)?,
-            unknown: Unknown::among(reader),
+            log: log_options(reader)?,
+            unknown: UnknownOptions::find(reader),
         })
     }
 }
@@ -131,7 +134,11 @@ impl Metadata {
         Ok(Self {
             addresses: MetadataAddresses::read(reader)?,
             url: named.unwrap_or_else(|| url("127.0.0.1")),
-            peer: Peer { tls, timeout: Duration::from_secs(60), ..Peer::default() },
+            peer: ClientOptions {
+                tls,
+                timeout: Duration::from_secs(60),
+                ..ClientOptions::default()
+            },
             secret: default.secret("metadata_proxy_shared_secret").unwrap_or_default(),
             rates: rates(reader)?,
         })
@@ -140,10 +147,12 @@ impl Metadata {
 
 fn rates(reader: &Reader) -> Result<Vec<(u32, Duration)>, Error> {
     let section = reader.section("metadata_rate_limiting");
-    // Neutron's limit is off by default, and too low for cloud-init. A file that turns it on gets it.
-    let usual = if section.flag("rate_limit_enabled", false)? { 10 } else { 500 };
+    // Neutron's limit is off by default, and too low for cloud-init. Neutron's default rate applies
+    // only if a file explicitly turns the limit on.
+    let default_limit = if section.flag("rate_limit_enabled", false)? { 10 } else { 500 };
     let rate = |kind| {
-        let count = section.number(&format!("{kind}_query_rate_limit"), 1..=u32::MAX, usual)?;
+        let count =
+            section.number(&format!("{kind}_query_rate_limit"), 1..=u32::MAX, default_limit)?;
         let seconds = section.number(&format!("{kind}_window_duration"), 1..=86_400, 10)?;
         Ok((count, Duration::from_secs(seconds)))
     };

@@ -1,24 +1,24 @@
-//! How a client of ours reaches the API: by the `OS_` variables of an `openrc` file.
+//! Reads how nucleon's client commands reach the API from the `OS_` variables of an `openrc` file.
 
 use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use super::{Access, Login, Peer, Service, Tls};
+use super::{Access, ClientOptions, Login, Service, Tls};
 use crate::types::Secret;
 
-/// The networking service, and a token for it if one is given.
+/// Returns how to reach the networking service, and a token for that service if one is given.
 pub fn client(
     variable: impl Fn(&str) -> Option<String>,
 ) -> Result<(Service, Option<Secret>), String> {
     let get = |name: &str| variable(&format!("OS_{name}")).filter(|value| !value.is_empty());
-    let need = |name: &str| {
+    let require = |name: &str| {
         get(name).ok_or_else(|| {
             format!("OS_{name} is not set: source an openrc file, or set OS_ENDPOINT and OS_TOKEN")
         })
     };
     let file = |name| get(name).map(Into::into);
-    let peer = Peer {
+    let peer = ClientOptions {
         tls: Tls {
             ca: file("CACERT"),
             certificate: file("CERT"),
@@ -39,16 +39,18 @@ pub fn client(
         };
         match get(&format!("{kind}_ID")) {
             Some(id) => Ok(json!({"id": id})),
-            None => Ok(json!({"name": need(name)?, "domain": domain})),
+            None => Ok(json!({"name": require(name)?, "domain": domain})),
         }
     };
-    let url = need("AUTH_URL")?;
+    let url = require("AUTH_URL")?;
     let login = match get("APPLICATION_CREDENTIAL_ID") {
-        Some(id) => Login::by_credential(&url, &id, &need("APPLICATION_CREDENTIAL_SECRET")?.into()),
+        Some(id) => {
+            Login::by_credential(&url, &id, &require("APPLICATION_CREDENTIAL_SECRET")?.into())
+        }
         None => {
             let (user, project) =
                 (reference("USER", "USERNAME")?, reference("PROJECT", "PROJECT_NAME")?);
-            Login::by_password(&url, user, &need("PASSWORD")?.into(), project)
+            Login::by_password(&url, user, &require("PASSWORD")?.into(), project)
         }
     };
     Ok((Service { peer, access: Access::Account(login, None) }, None))

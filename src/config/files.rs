@@ -1,4 +1,4 @@
-//! Finds and reads the files.
+//! Finds and reads the configuration files.
 
 use std::fs::{self, File};
 use std::io::{self, Read};
@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use super::reader::Reader;
 use super::{Error, ini};
 
-/// Fifty times Neutron's sample, with all its comments.
+/// The largest file accepted: fifty times the size of Neutron's sample with all its comments.
 const MAX_BYTES: u64 = 4 << 20;
 
 /// Reads `files` in order, then the `*.conf` of each folder in name order.
@@ -47,7 +47,7 @@ fn conf_files(folder: &Path) -> io::Result<Vec<PathBuf>> {
     Ok(files)
 }
 
-/// UTF-8, or UTF-16 with its byte order mark. A stray byte in a comment does no harm.
+/// Decodes UTF-8, or UTF-16 with a byte order mark. A stray byte in a comment does no harm.
 fn decode(bytes: &[u8]) -> String {
     let unit = match bytes {
         [0xff, 0xfe, ..] => u16::from_le_bytes,

@@ -1,18 +1,18 @@
-//! INI text, as oslo.config reads it.
+//! Parses INI text as oslo.config does.
 
 use std::fmt;
 use std::path::{Path, PathBuf};
 
 use super::Error;
 
-/// A line of a file.
+/// The file and the line number at which an entry stands.
 #[derive(Clone, Debug)]
-pub struct Place {
+pub struct Location {
     file: PathBuf,
     line: usize,
 }
 
-impl fmt::Display for Place {
+impl fmt::Display for Location {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}:{}", self.file.display(), self.line)
     }
@@ -23,32 +23,32 @@ pub struct Entry {
     pub section: String,
     pub option: String,
     pub value: String,
-    pub place: Place,
+    pub location: Location,
 }
 
 pub fn parse(file: &Path, text: &str) -> Result<Vec<Entry>, Error> {
     let mut entries: Vec<Entry> = Vec::new();
     let mut section = None;
     // The indent of the option that a deeper line would continue.
-    let mut open = None;
+    let mut open_indent = None;
     let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
     for (index, raw) in text.split(['\n', '\r']).enumerate() {
-        let place = Place { file: file.to_owned(), line: index + 1 };
-        // The line itself stays out of the message: it may be a password.
-        let syntax = |problem| Error::Syntax { place: place.clone(), problem };
+        let location = Location { file: file.to_owned(), line: index + 1 };
+        // The message leaves out the line's text, which may hold a password.
+        let syntax = |problem| Error::Syntax { location: location.clone(), problem };
         let (line, indent) = (raw.trim(), raw.len() - raw.trim_start().len());
         if line.is_empty() {
-            open = None;
+            open_indent = None;
         } else if line.starts_with(['#', ';']) {
             continue;
-        } else if open.is_some_and(|open| indent > open)
+        } else if open_indent.is_some_and(|open_indent| indent > open_indent)
             && let Some(entry) = entries.last_mut()
         {
             entry.value.extend(["\n", line]);
         } else if let Some(rest) = line.strip_prefix('[') {
             let name = rest.strip_suffix(']').ok_or_else(|| syntax("expected [section]"))?;
             section = Some(name.trim().to_lowercase());
-            open = None;
+            open_indent = None;
         } else {
             let (option, value) = line
                 .split_once(['=', ':'])
@@ -56,8 +56,8 @@ pub fn parse(file: &Path, text: &str) -> Result<Vec<Entry>, Error> {
                 .ok_or_else(|| syntax("expected option = value"))?;
             let section = section.clone().ok_or_else(|| syntax("expected a [section] first"))?;
             let (option, value) = (option.trim().to_lowercase(), value.trim().to_owned());
-            entries.push(Entry { section, option, value, place });
-            open = Some(indent);
+            entries.push(Entry { section, option, value, location });
+            open_indent = Some(indent);
         }
     }
     Ok(entries)

@@ -1,5 +1,5 @@
-//! The options, under Neutron's names, so that an existing `neutron.conf` and `ml2_conf.ini`
-//! work. `docs/configuration.md` describes each.
+//! The server's options, under Neutron's names so that an existing `neutron.conf` and
+//! `ml2_conf.ini` work. `docs/configuration.md` describes each option.
 
 pub mod agent;
 mod catalog;
@@ -20,14 +20,14 @@ use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use crate::telemetry::Style;
+use crate::telemetry::LogOptions;
 use crate::types::{Mac, Remote};
-use ini::Place;
+use ini::Location;
 pub use ovirt::Ovirt;
-use ovirt::{Defaults, Plugin};
+use ovirt::{Plugin, ProviderDefaults};
 use reader::{Reader, Section};
-pub use services::{Access, Keystone, Login, Nova, Peer, Service, Tls};
-pub use unknown::Unknown;
+pub use services::{Access, ClientOptions, Keystone, Login, Nova, Service, Tls};
+pub use unknown::UnknownOptions;
 pub use values::{AuthStrategy, Database, TUNNEL_IDS, VLAN_IDS};
 use values::{TunnelRange, VlanRange};
 
@@ -36,7 +36,8 @@ const NO_DOMAIN: &str = "openstacklocal";
 const WELL_KNOWN_METADATA: Ipv4Addr = Ipv4Addr::new(169, 254, 169, 254);
 const WELL_KNOWN_METADATA_V6: Ipv6Addr = Ipv6Addr::new(0xfe80, 0, 0, 0, 0, 0, 0xa9fe, 0xa9fe);
 
-/// What a project is limited in, and Neutron's default. With none, `default_quota` applies.
+/// Each resource that has a quota, with Neutron's default limit. Where there is no default,
+/// `default_quota` applies.
 pub const QUOTAS: &[(&str, Option<i64>)] = &[
     ("floatingip", Some(50)),
     ("network", Some(100)),
@@ -55,10 +56,10 @@ pub const QUOTAS: &[(&str, Option<i64>)] = &[
 pub enum Error {
     #[error("cannot read {}", .0.display())]
     Read(PathBuf, #[source] io::Error),
-    #[error("{place}: {problem}")]
-    Syntax { place: Place, problem: &'static str },
-    #[error("{place}: {option}: {problem}")]
-    Value { place: Place, option: String, problem: String },
+    #[error("{location}: {problem}")]
+    Syntax { location: Location, problem: &'static str },
+    #[error("{location}: {option}: {problem}")]
+    Value { location: Location, option: String, problem: String },
     #[error("{0} must be set")]
     Missing(String),
     #[error("{0} must be set; {1}")]
@@ -69,7 +70,8 @@ pub enum Error {
 pub struct Config {
     pub bind_host: String,
     pub bind_port: u16,
-    /// With a CA, clients must show a certificate from it.
+    /// The API listener's TLS files. If they include a CA, clients must present a certificate from
+    /// that CA.
     pub listener_tls: Option<Tls>,
     pub public_endpoint: Option<String>,
     /// Whether to believe a proxy's `Forwarded` and `X-Forwarded-…` headers.
@@ -81,21 +83,22 @@ pub struct Config {
     pub networks: Networks,
     pub routers: Routers,
     pub ovn: Ovn,
-    /// Set if there is a metadata service.
+    /// The addresses of the metadata service, if the cloud has one.
     pub metadata: Option<MetadataAddresses>,
     pub quotas: BTreeMap<&'static str, i64>,
-    /// Set when it is the `auth_strategy`.
+    /// Keystone's options, if `auth_strategy` is `keystone`.
     pub keystone: Option<Keystone>,
-    /// Set when it is the `auth_strategy`: we then stand in for ovirt-provider-ovn.
+    /// oVirt's options, if `auth_strategy` is `ovirt`. The server then stands in for
+    /// ovirt-provider-ovn.
     pub ovirt: Option<Ovirt>,
-    /// `None` when there is no Nova to tell.
+    /// Nova's options, or `None` if there is no Nova to notify.
     pub nova: Option<Nova>,
-    /// `None` when routed networks are not to be reported for scheduling.
+    /// Placement's options, or `None` if routed networks are not to be reported for scheduling.
     pub placement: Option<Service>,
     pub packet_log: PacketLog,
-    pub log: Style,
+    pub log: LogOptions,
     pub has_metrics: bool,
-    pub unknown: Unknown,
+    pub unknown: UnknownOptions,
 }
 
 #[derive(Clone, Debug)]
@@ -115,13 +118,13 @@ pub struct Networks {
 #[derive(Clone, Debug)]
 pub struct Ovn {
     pub northbound: Servers,
-    /// Only an oVirt site may have none.
+    /// The servers of the Southbound database. Only an oVirt site may have none.
     pub southbound: Option<Servers>,
     pub dns_servers: Vec<IpAddr>,
     pub lease_time: u32,
     /// Whether OVN answers ARP and neighbour solicitations for a port that is down.
     pub answers_for_down_ports: bool,
-    /// The seconds for which a provider network's switch remembers a learnt MAC. 0 is for ever.
+    /// The seconds for which a provider network's switch remembers a learnt MAC. 0 means for ever.
     pub fdb_age: u32,
     pub create_tap: bool,
     pub activate_by_rarp: bool,
@@ -132,16 +135,17 @@ pub struct Ovn {
 #[derive(Clone, Debug)]
 pub struct Servers {
     pub remotes: Vec<Remote>,
-    /// Set if any remote is `ssl:`.
+    /// The TLS files, if any remote is `ssl:`.
     pub tls: Option<Tls>,
-    /// What their certificates must be issued to. With none, any from the CA will do.
+    /// The name that the servers' certificates must be issued to. With no name, any certificate
+    /// from the CA is accepted.
     pub name: Option<String>,
 }
 
 #[derive(Clone, Debug)]
 pub struct Routers {
     pub snat_by_default: bool,
-    /// SNAT covers every source, not only the router's own subnets.
+    /// Whether SNAT covers every source address, not only the router's own subnets.
     pub indirect_snat: bool,
     pub distributed_floating_ips: bool,
     pub mac_binding_age: u32,
@@ -158,24 +162,27 @@ pub struct PacketLog {
 }
 
 impl Config {
-    /// Reads `files` in order, then the `*.conf` of each folder in name order. Later ones win.
+    /// Reads `files` in order, then the `*.conf` of each folder in name order. Later files win.
     pub fn load(files: &[PathBuf], folders: &[PathBuf]) -> Result<Self, Error> {
-        files::open(files, folders)?.explain(|reader| Self::read(reader, None))
+        files::open(files, folders)?.with_typo_hints(|reader| Self::read(reader, None))
     }
 
     /// Like [`Self::load`], with `auth_strategy = ovirt` whatever the files say.
     pub fn load_ovirt(files: &[PathBuf], folders: &[PathBuf]) -> Result<Self, Error> {
-        files::open(files, folders)?.explain(|reader| Self::read(reader, Some(AuthStrategy::Ovirt)))
+        files::open(files, folders)?
+            .with_typo_hints(|reader| Self::read(reader, Some(AuthStrategy::Ovirt)))
     }
 
-    /// The options of one file that holds `bytes`, over a database that is never opened.
+    /// Reads the options from the text of one file, with a placeholder database that is never
+    /// opened.
     #[cfg(any(test, fuzzing))]
     pub fn from_text(bytes: impl AsRef<[u8]>) -> Result<Self, Error> {
-        files::with_database(bytes.as_ref())?.explain(|reader| Self::read(reader, None))
+        files::with_database(bytes.as_ref())?.with_typo_hints(|reader| Self::read(reader, None))
     }
 
-    /// The setting by which anybody is an administrator, if there is one.
-    pub fn opening(&self) -> Option<&'static str> {
+    /// Describes the setting that makes every client an administrator, if such a setting is in
+    /// force.
+    pub fn no_auth_setting(&self) -> Option<&'static str> {
         match self.ovirt.as_ref().map(|site| &site.plugin) {
             Some(Plugin::NoAuth | Plugin::MagicToken) => {
                 Some("[AUTH] auth-plugin checks no password")
@@ -184,7 +191,7 @@ impl Config {
         }
     }
 
-    /// The files of each end of a connection that we are.
+    /// Lists the TLS files of the API listener and of every connection that the server makes.
     pub fn tls(&self) -> impl Iterator<Item = &Tls> {
         let ovn = [&self.ovn.northbound].into_iter().chain(&self.ovn.southbound);
         let sso = self.ovirt.as_ref().and_then(|site| match &site.plugin {
@@ -197,7 +204,7 @@ impl Config {
         own.chain(peers.chain(sso).map(|peer| &peer.tls))
     }
 
-    /// The certificates that we show.
+    /// Lists the certificates that the server presents.
     pub fn certificates(&self) -> BTreeSet<PathBuf> {
         self.tls().filter_map(|files| files.certificate.clone()).collect()
     }
@@ -216,7 +223,7 @@ impl Config {
             None => AuthStrategy::Builtin,
         };
         let is_ovirt = auth_strategy == AuthStrategy::Ovirt;
-        let provider = is_ovirt.then(|| Defaults::read(reader)).transpose()?;
+        let provider = is_ovirt.then(|| ProviderDefaults::read(reader)).transpose()?;
         let database = store.get("connection")?.or_else(|| is_ovirt.then(ovirt::default_database));
         let database = store.required("connection", database)?;
         Ok(Self {
@@ -254,9 +261,9 @@ impl Config {
             packet_log: PacketLog::read(reader)?,
             ovirt: is_ovirt.then(|| Ovirt::read(reader, &database)).transpose()?,
             database,
-            log: log_style(reader)?,
+            log: log_options(reader)?,
             has_metrics: default.flag("enable_metrics", true)?,
-            unknown: Unknown::among(reader),
+            unknown: UnknownOptions::find(reader),
         })
     }
 }
@@ -293,14 +300,14 @@ impl Networks {
         })
     }
 
-    /// The domain of ports' names in the API, with no closing dot.
+    /// The domain of ports' DNS names in the API, with no trailing dot.
     pub fn shown_domain(&self) -> &str {
         self.dns_domain.as_deref().unwrap_or(NO_DOMAIN).trim_end_matches('.')
     }
 }
 
 impl Ovn {
-    fn read(reader: &Reader, provider: Option<&Defaults>) -> Result<Self, Error> {
+    fn read(reader: &Reader, provider: Option<&ProviderDefaults>) -> Result<Self, Error> {
         let ovn = reader.section("ovn");
         let local = |port| vec![Remote::Tcp(format!("127.0.0.1:{port}"))];
         let remotes = |option| Ok(ovn.list(option)?.filter(|remotes| !remotes.is_empty()));
@@ -340,28 +347,32 @@ impl Servers {
         ovn: &Section<'_>,
         database: &str,
         remotes: Vec<Remote>,
-        usual: &Tls,
+        default: &Tls,
     ) -> Result<Self, Error> {
         let option = |name| format!("ovn_{database}_{name}");
 
         let is_secured = remotes.iter().any(|remote| matches!(remote, Remote::Ssl(_)));
-        let file = |name, usual: &Option<PathBuf>| match ovn.get(&option(name))?.or(usual.clone()) {
-            path if is_secured => ovn.required(&option(name), path).map(Some),
-            _ => Ok(None),
-        };
+        let file =
+            |name, default: &Option<PathBuf>| match ovn.get(&option(name))?.or(default.clone()) {
+                path if is_secured => ovn.required(&option(name), path).map(Some),
+                _ => Ok(None),
+            };
         let tls = Tls {
-            ca: file("ca_cert", &usual.ca)?,
-            certificate: file("certificate", &usual.certificate)?,
-            key: file("private_key", &usual.key)?,
+            ca: file("ca_cert", &default.ca)?,
+            certificate: file("certificate", &default.certificate)?,
+            key: file("private_key", &default.key)?,
             insecure: false,
         };
         Ok(Self { remotes, tls: is_secured.then_some(tls), name: ovn.get(&option("server_name"))? })
     }
 }
 
-fn log_style(reader: &Reader) -> Result<Style, Error> {
+fn log_options(reader: &Reader) -> Result<LogOptions, Error> {
     let default = reader.section("DEFAULT");
-    Ok(Style { is_debug: default.flag("debug", false)?, is_json: default.flag("use_json", false)? })
+    Ok(LogOptions {
+        is_debug: default.flag("debug", false)?,
+        is_json: default.flag("use_json", false)?,
+    })
 }
 
 fn listener_tls(reader: &Reader) -> Result<Option<Tls>, Error> {
@@ -403,7 +414,7 @@ impl PacketLog {
     }
 }
 
-/// Where guests ask.
+/// The addresses at which guests reach the metadata service.
 #[derive(Clone, Copy, Debug)]
 pub struct MetadataAddresses {
     pub v4: Ipv4Addr,
@@ -420,7 +431,8 @@ impl MetadataAddresses {
     }
 }
 
-/// An oVirt site is one project, and has no limits but those that it sets.
+/// Reads the default quotas. An oVirt site is a single project, and has only the limits that its
+/// files set.
 fn quotas(reader: &Reader, is_ovirt: bool) -> Result<BTreeMap<&'static str, i64>, Error> {
     let (quotas, range) = (reader.section("quotas"), i32::MIN.into()..=i32::MAX.into());
     let fallback = quotas.number("default_quota", range.clone(), -1)?;

@@ -1,17 +1,17 @@
-//! The sections of ovirt-provider-ovn's files. The defaults are those of its packaged main file,
-//! which goes with its package.
+//! The sections of ovirt-provider-ovn's files. The defaults are those of that provider's main file,
+//! which is removed with its package.
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::reader::Reader;
 use super::values::http_url;
-use super::{Database, Error, Peer, Tls};
+use super::{ClientOptions, Database, Error, Tls};
 use crate::types::{Mac, Remote, Secret};
 
 pub const MAIN_FILE: &str = "/etc/ovirt-provider-ovn/ovirt-provider-ovn.conf";
 pub const FOLDER: &str = "/etc/ovirt-provider-ovn/conf.d";
-/// `engine-backup` saves this folder.
+/// The default folder for the store. `engine-backup` saves this folder.
 const STATE: &str = "/var/lib/openvswitch";
 const PKI: &str = "/etc/pki/ovirt-engine";
 const FIRST_ID: &str = "00000000000000000000000000000001";
@@ -26,7 +26,7 @@ pub struct Ovirt {
     pub identity_port: u16,
     pub catalog: Catalog,
     pub plugin: Plugin,
-    /// It only sets the expiry that clients are told.
+    /// The token lifetime that is reported to clients. The server does not enforce it.
     pub token_lifetime: Option<Duration>,
     pub ciphers: String,
     /// Whether the engine is told the host of each port.
@@ -37,11 +37,11 @@ pub struct Ovirt {
     pub dhcp_gives_mtu: bool,
     pub dhcp_server_mac: Mac,
     pub default_ipv6_mode: &'static str,
-    /// Where the Northbound database is saved before it is adopted.
+    /// The folder in which the Northbound database is saved before it is adopted.
     pub copy_folder: PathBuf,
 }
 
-/// What the identity service says of the site.
+/// The host, region, ids and tenant that the identity service reports.
 #[derive(Clone, Debug)]
 pub struct Catalog {
     pub host: String,
@@ -54,16 +54,17 @@ pub struct Catalog {
     pub tenant_description: String,
 }
 
-/// Who is admitted.
+/// The auth plugin, which decides who may use the API.
 #[derive(Clone, Debug)]
 pub enum Plugin {
     NoAuth,
     MagicToken,
-    Sso(Box<Sso>, Admission),
+    Sso(Box<Sso>, Authorization),
 }
 
+/// What a user of the engine must have in order to be authorized.
 #[derive(Clone, Debug)]
-pub enum Admission {
+pub enum Authorization {
     UserName(String),
     Group { attribute: String, value: String },
     Role(String),
@@ -72,16 +73,16 @@ pub enum Admission {
 /// The engine's single sign-on service.
 #[derive(Clone, Debug)]
 pub struct Sso {
-    /// Neither ends in a slash.
+    /// The engine's URL. Neither `host` nor `base` ends in a slash.
     pub host: String,
     pub base: String,
-    pub peer: Peer,
+    pub peer: ClientOptions,
     pub client_id: String,
     pub client_secret: Secret,
 }
 
-/// What the provider's sections say in place of our own options' defaults.
-pub(super) struct Defaults {
+/// Values from ovirt-provider-ovn's sections, which replace the defaults of nucleon's own options.
+pub(super) struct ProviderDefaults {
     pub port: u16,
     pub listener_tls: Option<Tls>,
     pub northbound: Vec<Remote>,
@@ -93,7 +94,7 @@ pub(super) fn default_database() -> Database {
     Database::Sqlite(Path::new(STATE).join("nucleon.db"))
 }
 
-impl Defaults {
+impl ProviderDefaults {
     pub fn read(reader: &Reader) -> Result<Self, Error> {
         let ssl = reader.provider_section("SSL");
         let file =
@@ -106,7 +107,7 @@ impl Defaults {
         };
         Ok(Self {
             port: reader.provider_section("PROVIDER").number("neutron-port", 0..=u16::MAX, 9696)?,
-            // The engine shows no certificate.
+            // The engine presents no client certificate.
             listener_tls: ssl
                 .flag("https-enabled", false)?
                 .then(|| Tls { ca: None, ..ovn_tls.clone() }),
@@ -195,17 +196,18 @@ impl Plugin {
             "auth.plugins.static_token:NoAuthPlugin",
         ];
         let chosen = reader.provider_section("AUTH").with("auth-plugin", |name| {
-            let place = NAMES.iter().position(|known| known.eq_ignore_ascii_case(name));
-            place.ok_or_else(|| format!("expected one of {}", NAMES.join(", ")))
+            let index = NAMES.iter().position(|known| known.eq_ignore_ascii_case(name));
+            index.ok_or_else(|| format!("expected one of {}", NAMES.join(", ")))
         })?;
         let (engine, sso) = (reader.provider_section("OVIRT"), Sso::read(reader)?.into());
-        let by_name = Admission::UserName(engine.text("ovirt-admin-user-name", "admin@internal")?);
-        let by_group = Admission::Group {
+        let by_name =
+            Authorization::UserName(engine.text("ovirt-admin-user-name", "admin@internal")?);
+        let by_group = Authorization::Group {
             attribute: engine.text("ovirt-admin-group-attribute-name", GROUP_NAME)?,
             value: engine.text("ovirt-admin-group-attribute-value", "NetAdmin")?,
         };
-        let by_role = Admission::Role(engine.text("ovirt-admin-role-id", NETWORK_ADMIN_ROLE)?);
-        // engine-setup names no plugin, so the default must be one that keeps strangers out.
+        let by_role = Authorization::Role(engine.text("ovirt-admin-role-id", NETWORK_ADMIN_ROLE)?);
+        // engine-setup names no plugin, so the default plugin must keep unauthorized users out.
         Ok(match chosen {
             None | Some(0) => Self::Sso(sso, by_name),
             Some(1) => Self::Sso(sso, by_group),
@@ -227,10 +229,10 @@ impl Sso {
             seconds.map(Duration::from_secs_f64).ok_or("expected seconds, from 0.001 to 86400")
         })?;
         let base = engine.text("ovirt-base", "/ovirt-engine")?;
-        let peer = Peer {
+        let peer = ClientOptions {
             tls: Tls { ca: host.starts_with("https:").then(|| ca.into()), ..Tls::default() },
             timeout: timeout.unwrap_or(Duration::from_secs(110)),
-            ..Peer::default()
+            ..ClientOptions::default()
         };
         Ok(Self {
             base: format!("{host}/{}", base.trim_matches('/')).trim_end_matches('/').into(),

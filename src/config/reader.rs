@@ -1,5 +1,5 @@
-//! Typed look-ups over the entries of every file. It remembers which options were asked for,
-//! so the others can be named in the log.
+//! Typed look-ups over the entries of every file. The reader remembers which options were looked
+//! up, so that the log can name the options that were not.
 
 use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
@@ -8,41 +8,42 @@ use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use super::ini::Entry;
-use super::{Error, Unknown, catalog};
+use super::{Error, UnknownOptions, catalog};
 use crate::types::Secret;
 
-/// How many options deep a `$name` may refer. Deeper means that they refer to each other.
+/// How deeply `$name` references may nest. Deeper nesting is taken to be a cycle.
 const MAX_REFERENCES: usize = 8;
 
-/// The bytes that all references together may stand for. A few lines could otherwise fill memory.
+/// The most bytes that all references together may expand to. A few lines could otherwise fill
+/// memory.
 const MAX_EXPANSION: usize = 1 << 20;
 
 type Name = (String, String);
 
 pub struct Reader {
     entries: BTreeMap<Name, Entry>,
-    pub asked: RefCell<BTreeSet<Name>>,
+    pub looked_up: RefCell<BTreeSet<Name>>,
     expanded: Cell<usize>,
 }
 
 impl Reader {
-    /// Of several entries for one option, the last wins.
+    /// Creates a reader. If several entries set one option, the last entry wins.
     pub fn new(entries: Vec<Entry>) -> Self {
         let named = |entry: Entry| ((entry.section.clone(), entry.option.clone()), entry);
         let entries = entries.into_iter().map(named).collect();
-        Self { entries, asked: RefCell::default(), expanded: Cell::new(0) }
+        Self { entries, looked_up: RefCell::default(), expanded: Cell::new(0) }
     }
 
     pub fn section(&self, name: &'static str) -> Section<'_> {
         Section { reader: self, name, syntax: Syntax::Oslo }
     }
 
-    /// A section of ovirt-provider-ovn's.
+    /// Returns a section of ovirt-provider-ovn's files, which follows Python's syntax.
     pub fn provider_section(&self, name: &'static str) -> Section<'_> {
         Section { reader: self, name, syntax: Syntax::Python }
     }
 
-    /// Every option of a section, for code that is not ours to read.
+    /// Returns every option of a section, for an agent extension to interpret.
     pub fn options(&self, section: &str) -> Result<BTreeMap<String, String>, Error> {
         let entries =
             self.entries.values().filter(|entry| entry.section.eq_ignore_ascii_case(section));
@@ -54,9 +55,10 @@ impl Reader {
         entries.map(read).collect()
     }
 
-    /// The options that nothing has asked for.
+    /// Lists the options that nothing has looked up.
     pub fn unread(&self) -> impl Iterator<Item = &Entry> {
-        let unread = self.entries.iter().filter(|(name, _)| !self.asked.borrow().contains(name));
+        let unread =
+            self.entries.iter().filter(|(name, _)| !self.looked_up.borrow().contains(name));
         unread.map(|(_, entry)| entry)
     }
 
@@ -64,16 +66,19 @@ impl Reader {
         self.entries.contains_key(&(section.to_lowercase(), option.to_lowercase()))
     }
 
-    /// Runs `read`. If it misses an option that seems only to be mistyped, the error says so.
-    pub fn explain<T>(self, read: impl Fn(&Self) -> Result<T, Error>) -> Result<T, Error> {
+    /// Runs `read`. If a required option is missing and a similar name is set, the error points out
+    /// the likely typo.
+    pub fn with_typo_hints<T>(self, read: impl Fn(&Self) -> Result<T, Error>) -> Result<T, Error> {
         read(&self).map_err(|error| {
             let Error::Missing(option) = &error else { return error };
-            let slip = Unknown::among(&self).slips.into_iter().find(|slip| slip.meant == *option);
-            slip.map_or(error, |slip| Error::Mistyped(slip.meant, slip.text))
+            let typo =
+                UnknownOptions::find(&self).typos.into_iter().find(|typo| typo.intended == *option);
+            typo.map_or(error, |typo| Error::Mistyped(typo.intended, typo.text))
         })
     }
 
-    /// Admits one more reference, to `target`.
+    /// Checks that following one more reference, to `target`, stays within the limits on depth and
+    /// size.
     fn follow(&self, target: &Entry, depth: usize) -> Result<(), &'static str> {
         self.expanded.update(|bytes| bytes + target.value.len() + 1);
         match () {
@@ -86,7 +91,7 @@ impl Reader {
     fn entry(&self, section: &str, option: &str) -> Option<&Entry> {
         let name = (section.to_lowercase(), option.to_lowercase());
         let entry = self.entries.get(&name);
-        self.asked.borrow_mut().insert(name);
+        self.looked_up.borrow_mut().insert(name);
         entry
     }
 
@@ -101,7 +106,7 @@ impl Reader {
                 continue;
             }
             expanded.push_str(before);
-            let Some((name, after)) = reference(after) else {
+            let Some((name, after)) = split_reference(after) else {
                 expanded.push('$');
                 rest = after.strip_prefix('$').unwrap_or(after);
                 continue;
@@ -147,7 +152,7 @@ impl Reader {
 }
 
 /// Splits what follows a `$` into a name and the rest.
-fn reference(text: &str) -> Option<(&str, &str)> {
+fn split_reference(text: &str) -> Option<(&str, &str)> {
     if let Some(braced) = text.strip_prefix('{') {
         return braced.split_once('}');
     }
@@ -157,17 +162,17 @@ fn reference(text: &str) -> Option<(&str, &str)> {
 
 fn bad_value(entry: &Entry, section: &str, option: &str, problem: &str) -> Error {
     Error::Value {
-        place: entry.place.clone(),
-        option: title(section, option),
+        location: entry.location.clone(),
+        option: qualified_name(section, option),
         problem: problem.into(),
     }
 }
 
-pub fn title(section: &str, option: &str) -> String {
+pub fn qualified_name(section: &str, option: &str) -> String {
     format!("[{}] {option}", if section == "default" { "DEFAULT" } else { section })
 }
 
-/// The options of one section. One that is absent or empty reads as `None`.
+/// The options of one section. An option that is absent or empty reads as `None`.
 pub struct Section<'a> {
     reader: &'a Reader,
     name: &'static str,
@@ -177,12 +182,13 @@ pub struct Section<'a> {
 #[derive(Clone, Copy, PartialEq)]
 enum Syntax {
     Oslo,
-    /// That of Python's configparser, in which quotes and dollar signs are plain text.
+    /// The syntax of Python's configparser, in which quotes and dollar signs are plain text.
     Python,
 }
 
 impl Section<'_> {
-    /// The value as `parse` reads it. No error repeats the value, which may be a secret.
+    /// Returns an option's value as `parse` reads it. No error repeats the value, which may be a
+    /// secret.
     pub fn with<T, E: Display>(
         &self,
         option: &str,
@@ -212,14 +218,15 @@ impl Section<'_> {
         Ok(self.get(option)?.unwrap_or_else(|| default.into()))
     }
 
-    /// The first of several names for one option that is set.
+    /// Reads an option that has several names, by the first name that is set.
     pub fn any<T: FromStr<Err: Display>>(&self, options: &[&str]) -> Result<Option<T>, Error> {
         let values =
             options.iter().map(|option| self.get(option)).collect::<Result<Vec<_>, _>>()?;
         Ok(values.into_iter().flatten().next())
     }
 
-    /// A password. `$$` and `\$` are a dollar sign as elsewhere, and so is a lone `$`.
+    /// Reads a password. As in other options, `$$` and `\$` are a dollar sign, but here so is a
+    /// lone `$`.
     pub fn secret(&self, option: &str) -> Option<Secret> {
         let value = self.reader.entry(self.name, option)?.unquoted();
         (!value.is_empty()).then(|| value.replace("\\$", "$$").replace("$$", "$").into())
@@ -245,7 +252,7 @@ impl Section<'_> {
         Ok(number.unwrap_or(default))
     }
 
-    /// Comma-separated items. Unlike other options, an empty one is set: to no items.
+    /// Reads comma-separated items. Unlike other options, an empty list counts as set, to no items.
     pub fn list<T: FromStr<Err: Display>>(&self, option: &str) -> Result<Option<Vec<T>>, Error> {
         let items = self.with(option, |text| {
             let items = text.split([',', '\n']).map(str::trim).filter(|item| !item.is_empty());
@@ -255,6 +262,6 @@ impl Section<'_> {
     }
 
     pub fn required<T>(&self, option: &str, value: Option<T>) -> Result<T, Error> {
-        value.ok_or_else(|| Error::Missing(title(self.name, option)))
+        value.ok_or_else(|| Error::Missing(qualified_name(self.name, option)))
     }
 }

@@ -1,4 +1,5 @@
-//! How we reach Keystone, Nova and Placement: the sections that keystoneauth reads under Neutron.
+//! How the server reaches Keystone, Nova and Placement: the sections that keystoneauth reads under
+//! Neutron.
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -15,14 +16,14 @@ use crate::types::Secret;
 pub struct Tls {
     pub ca: Option<PathBuf>,
     pub certificate: Option<PathBuf>,
-    /// With none, the certificate's file holds the key too.
+    /// The private key's file. If this is `None`, the certificate's file holds the key too.
     pub key: Option<PathBuf>,
     pub insecure: bool,
 }
 
-/// What any HTTP service needs said.
+/// The options of the HTTP client for one service.
 #[derive(Clone, Debug, Default)]
-pub struct Peer {
+pub struct ClientOptions {
     pub tls: Tls,
     pub timeout: Duration,
     /// Which of the catalog's endpoints to use.
@@ -30,10 +31,10 @@ pub struct Peer {
     pub region: Option<String>,
 }
 
-/// Our own account.
+/// The credentials with which to log in to Keystone.
 #[derive(Clone, Debug)]
 pub struct Login {
-    /// It ends in `/v3`.
+    /// Keystone's URL, which ends in `/v3`.
     pub url: String,
     /// The body of a request for a token.
     pub request: Secret,
@@ -41,15 +42,15 @@ pub struct Login {
 
 #[derive(Clone, Debug)]
 pub struct Keystone {
-    pub peer: Peer,
+    pub peer: ClientOptions,
     pub login: Login,
-    /// Where a refused client is sent to log in.
+    /// The URL at which a client that gets a 401 is told to log in.
     pub public_url: String,
     pub retries: u32,
     pub cache_time: Duration,
     pub service_roles: Vec<String>,
     pub service_roles_required: bool,
-    /// What access rules call us.
+    /// The service type by which access rules name this API.
     pub service_type: String,
 }
 
@@ -60,18 +61,18 @@ pub struct Nova {
     pub on_data_changes: bool,
 }
 
-/// One that we call.
+/// An OpenStack service that nucleon calls.
 #[derive(Clone, Debug)]
 pub struct Service {
-    pub peer: Peer,
+    pub peer: ClientOptions,
     pub access: Access,
 }
 
 #[derive(Clone, Debug)]
 pub enum Access {
-    /// At this URL, with no token.
+    /// The service is at this URL, and needs no token.
     Open(String),
-    /// With a token, at the URL given or else at the catalog's.
+    /// The service needs a token. It is at the URL given, or else at the catalog's URL.
     Account(Login, Option<String>),
 }
 
@@ -89,7 +90,11 @@ impl Keystone {
             section.with("www_authenticate_uri", http_url)?.or(section.with("auth_uri", http_url)?);
         let roles: Option<Vec<String>> = section.list("service_token_roles")?;
         Ok(Self {
-            peer: Peer::read(&section, ("http_connect_timeout", 10), ("interface", "internal"))?,
+            peer: ClientOptions::read(
+                &section,
+                ("http_connect_timeout", 10),
+                ("interface", "internal"),
+            )?,
             public_url: public_url.unwrap_or_else(|| login.url.clone()),
             login,
             retries: section.number("http_request_max_retries", 0..=10, 3)?,
@@ -126,13 +131,14 @@ impl Service {
             None | Some(Method::None) => Access::Open(section.required("endpoint", endpoint)?),
             Some(method) => Access::Account(Login::read(section, method)?, endpoint),
         };
-        let peer = Peer::read(section, ("timeout", 30), ("endpoint_type", "public"))?;
+        let peer = ClientOptions::read(section, ("timeout", 30), ("endpoint_type", "public"))?;
         Ok(Some(Self { peer, access }))
     }
 }
 
-impl Peer {
-    /// Sections name the timeout and the interface differently.
+impl ClientOptions {
+    /// Reads a section's client options. Sections name the timeout and the interface differently,
+    /// so the caller gives each option's name and default.
     fn read(
         section: &Section<'_>,
         timeout: (&str, u64),
@@ -216,7 +222,7 @@ impl Login {
     }
 }
 
-/// A user or a project, by id or else by name within a domain.
+/// Builds Keystone's reference to a user or a project: by id, or else by name within a domain.
 fn reference(section: &Section<'_>, kind: &str, names: &[&str]) -> Result<Value, Error> {
     let option = |suffix| section.get::<String>(&format!("{kind}_{suffix}"));
     let domain = match (option("domain_id")?, option("domain_name")?) {

@@ -104,8 +104,9 @@ fn the_ovirt_providers_sections_are_read_by_pythons_rules() {
     let config = ovirt(
         "[OVN REMOTE]\novn-remote=ssl:127.0.0.1:6641\n[OVIRT]\nx=y\nOvirt-SSO-Client-Secret: '$a;%%%(x)s'",
     );
-    let Some(Ovirt { plugin: ovirt::Plugin::Sso(sso, ovirt::Admission::UserName(name)), .. }) =
-        config.ovirt
+    let Some(Ovirt {
+        plugin: ovirt::Plugin::Sso(sso, ovirt::Authorization::UserName(name)), ..
+    }) = config.ovirt
     else {
         panic!()
     };
@@ -122,15 +123,15 @@ fn the_ovirt_providers_sections_are_read_by_pythons_rules() {
 }
 
 #[test]
-fn a_slip_gets_a_suggestion_and_neutrons_other_options_get_none() {
-    let slips = |text: &str| {
-        let slips = Config::from_text(text).unwrap().unknown.slips.into_iter();
-        Vec::from_iter(slips.map(|slip| slip.meant))
+fn a_typo_gets_a_suggestion_and_neutrons_other_options_get_none() {
+    let typos = |text: &str| {
+        let typos = Config::from_text(text).unwrap().unknown.typos.into_iter();
+        Vec::from_iter(typos.map(|typo| typo.intended))
     };
-    assert_eq!(slips("[DEFAULT]\nbind_prot = 1"), ["[DEFAULT] bind_port"]);
-    assert_eq!(slips("[DEFAULT]\nagent-down-time = 1"), ["[DEFAULT] agent_down_time"]);
-    assert_eq!(slips("[DEFAULT]\novn_nb_connection = x"), ["[ovn] ovn_nb_connection"]);
-    assert_eq!(slips("[quota]\nquota_port = 1"), ["[quotas] quota_port"]);
+    assert_eq!(typos("[DEFAULT]\nbind_prot = 1"), ["[DEFAULT] bind_port"]);
+    assert_eq!(typos("[DEFAULT]\nagent-down-time = 1"), ["[DEFAULT] agent_down_time"]);
+    assert_eq!(typos("[DEFAULT]\novn_nb_connection = x"), ["[ovn] ovn_nb_connection"]);
+    assert_eq!(typos("[quota]\nquota_port = 1"), ["[quotas] quota_port"]);
     assert_eq!(
         error("[nova]\nauth_type = none\nendpiont = http://nova"),
         "[nova] endpoint must be set; \
@@ -140,7 +141,7 @@ fn a_slip_gets_a_suggestion_and_neutrons_other_options_get_none() {
     let files = ["neutron.conf", "ml2_conf.ini", "nucleon.conf"].map(|name| folder.join(name));
     let config = Config::load(&files, &[]).unwrap();
     assert!(
-        config.unknown.options.len() > 30 && config.unknown.slips.is_empty(),
+        config.unknown.options.len() > 30 && config.unknown.typos.is_empty(),
         "{:?}",
         config.unknown
     );

@@ -1,38 +1,43 @@
-//! The options that are set and have no effect. Neutron's files have many, so only one that looks
-//! like a slip for one of ours is worth a warning.
+//! The options that are set but have no effect. Neutron's files have many such options, so only an
+//! option that looks like a typo for a known one gets a warning.
 
 use itertools::Itertools;
 use strsim::damerau_levenshtein;
 
 use super::catalog;
 use super::ini::Entry;
-use super::reader::{Reader, title};
+use super::reader::{Reader, qualified_name};
 
 #[derive(Clone, Debug, Default)]
-pub struct Unknown {
-    /// Each as `[section] option`.
+pub struct UnknownOptions {
+    /// Every unknown option, as `[section] option`.
     pub options: Vec<String>,
-    pub slips: Vec<Slip>,
+    pub typos: Vec<Typo>,
 }
 
 #[derive(Clone, Debug)]
-pub struct Slip {
-    /// The option that it resembles, which is not set.
-    pub meant: String,
-    /// Where it is, and the question.
+pub struct Typo {
+    /// The known option that the typo resembles. That option is not set.
+    pub intended: String,
+    /// The warning, with the typo's file and line and a "did you mean".
     pub text: String,
 }
 
-impl Unknown {
-    pub(super) fn among(reader: &Reader) -> Self {
-        let slip = |entry: &Entry| {
-            let (meant, written) = (meant(entry, reader)?, title(&entry.section, &entry.option));
-            let text = format!("{}: {written} is unknown; did you mean {meant}?", entry.place);
-            Some(Slip { meant, text })
+impl UnknownOptions {
+    pub(super) fn find(reader: &Reader) -> Self {
+        let typo = |entry: &Entry| {
+            let (intended, written) =
+                (intended(entry, reader)?, qualified_name(&entry.section, &entry.option));
+            let text =
+                format!("{}: {written} is unknown; did you mean {intended}?", entry.location);
+            Some(Typo { intended, text })
         };
         Self {
-            options: reader.unread().map(|entry| title(&entry.section, &entry.option)).collect(),
-            slips: reader.unread().filter_map(slip).collect(),
+            options: reader
+                .unread()
+                .map(|entry| qualified_name(&entry.section, &entry.option))
+                .collect(),
+            typos: reader.unread().filter_map(typo).collect(),
         }
     }
 
@@ -40,16 +45,16 @@ impl Unknown {
         if !self.options.is_empty() {
             tracing::info!("these options have no effect: {}", self.options.join(", "));
         }
-        self.slips.iter().for_each(|slip| tracing::warn!("{}", slip.text));
+        self.typos.iter().for_each(|typo| tracing::warn!("{}", typo.text));
     }
 }
 
-fn meant(Entry { section, option, .. }: &Entry, reader: &Reader) -> Option<String> {
-    // The comparison takes the square of a name's length.
+fn intended(Entry { section, option, .. }: &Entry, reader: &Reader) -> Option<String> {
+    // The edit distance takes time quadratic in a name's length, so long names are skipped.
     if catalog::find(section, option).is_some() || section.len() + option.len() > 128 {
         return None;
     }
-    let slips = |written: &str, known: &str| {
+    let edits = |written: &str, known: &str| {
         let count = damerau_levenshtein(
             &written.replace('-', "_"),
             &known.to_lowercase().replace('-', "_"),
@@ -58,14 +63,15 @@ fn meant(Entry { section, option, .. }: &Entry, reader: &Reader) -> Option<Strin
     };
     let is_ours = catalog::all().any(|(known, _)| known.eq_ignore_ascii_case(section));
     let is_unique = catalog::all().filter(|(_, it)| it.name == option).map(|it| it.0).all_equal();
-    let distance = |known_section: &str, known: &str| match slips(section, known_section) {
-        Some(0) => slips(option, known),
+    let distance = |known_section: &str, known: &str| match edits(section, known_section) {
+        Some(0) => edits(option, known),
         Some(count) if !is_ours && known == option => Some(count),
-        // The right name in another of our sections. Short ones, such as `debug`, mean many things.
+        // This is the right name in the wrong known section. Short names, such as `debug`, mean
+        // many things and are skipped.
         _ => (known == option && is_ours && is_unique && option.len() >= 10).then_some(3),
     };
     let unset = catalog::all().filter(|(section, it)| !reader.has(section, it.name));
     let near =
         unset.filter_map(|(section, it)| Some((distance(section, it.name)?, section, it.name)));
-    near.min().map(|(_, section, option)| title(section, option))
+    near.min().map(|(_, section, option)| qualified_name(section, option))
 }

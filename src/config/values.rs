@@ -7,7 +7,7 @@ use std::str::FromStr;
 use crate::types::{Secret, dns};
 
 pub const VLAN_IDS: RangeInclusive<u32> = 1..=4094;
-/// OVN keeps the top of geneve's 24 bits for itself.
+/// The tunnel ids that networks may use. OVN keeps the top of geneve's 24 bits for itself.
 pub const TUNNEL_IDS: RangeInclusive<u32> = 1..=16_711_680;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -32,11 +32,11 @@ impl FromStr for AuthStrategy {
     }
 }
 
-/// `[database] connection`.
+/// The value of `[database] connection`.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Database {
     Sqlite(PathBuf),
-    /// A URL, which may hold a password.
+    /// PostgreSQL's URL, which may hold a password.
     Postgresql(Secret),
 }
 
@@ -49,7 +49,8 @@ impl FromStr for Database {
         // SQLAlchemy's URLs may name a Python driver after a plus sign.
         match (scheme.to_lowercase().split('+').next(), rest.strip_prefix('/')) {
             (Some("postgresql" | "postgres"), _) => {
-                // The URL standard has no user without a host. libpq does, for Unix sockets.
+                // The URL standard allows no user without a host. libpq allows that, for Unix
+                // sockets.
                 let url = format!("postgresql://{}", rest.replacen("@/", "@localhost/", 1));
                 url::Url::parse(&url).map_err(
                     |_| "the URL is malformed; percent-encode any / ? # in its password",
@@ -69,7 +70,8 @@ impl FromStr for Database {
     }
 }
 
-/// `physnet` or `physnet:first:last`. Without a range, only a named VLAN id can be used.
+/// An entry of `network_vlan_ranges`: `physnet` or `physnet:first:last`. Without a range, a network
+/// on that physnet must name its VLAN id.
 #[derive(Clone, Debug, PartialEq)]
 pub struct VlanRange {
     pub physical_network: String,
@@ -91,7 +93,7 @@ impl FromStr for VlanRange {
     }
 }
 
-/// `first:last`.
+/// An entry of `vni_ranges`: `first:last`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct TunnelRange(pub RangeInclusive<u32>);
 
@@ -99,7 +101,8 @@ impl FromStr for TunnelRange {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        // Sites often configure all 24 bits.
+        // Deployments often configure all 24 bits, so such a range is accepted and cut to the
+        // usable ids.
         let ids = id_range(text, 1..=(1 << 24) - 1)?;
         Ok(Self(*ids.start()..=*ids.end().min(TUNNEL_IDS.end())))
     }

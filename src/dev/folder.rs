@@ -12,11 +12,11 @@ use crate::types::Secret;
 
 #[derive(Clone)]
 pub struct Folder {
-    /// Absolute, and fit for a configuration file.
+    /// The folder's absolute path, which has no character that a configuration file cannot hold.
     root: String,
 }
 
-/// How `plug` reaches the running cloud.
+/// The URL and the password with which `plug` reaches the running cloud.
 #[derive(Serialize, Deserialize)]
 pub struct Access {
     pub url: String,
@@ -31,14 +31,14 @@ impl Folder {
                 .recursive(true)
                 .mode(0o700)
                 .create(folder.path(name))
-                .map_err(failed(path))?;
+                .map_err(file_error(path))?;
         }
         Ok(folder)
     }
 
     pub fn at(path: &Path) -> Result<Self, Error> {
-        let root = std::path::absolute(path).map_err(failed(path))?;
-        // OVN's remotes are lists, with commas between.
+        let root = std::path::absolute(path).map_err(file_error(path))?;
+        // OVN separates remotes with commas, so a socket's path cannot contain a comma.
         match root.to_str().filter(|root| !root.contains([',', '\n', '\r'])) {
             Some(root) => Ok(Self { root: root.into() }),
             None => Err(Error::Other(format!(
@@ -52,16 +52,17 @@ impl Folder {
         Path::new(&self.root).join(name)
     }
 
-    /// Held for as long as the returned file is.
+    /// Locks the folder against a second cloud. The lock is held until the returned file is
+    /// dropped.
     pub fn lock(&self) -> Result<File, Error> {
         let path = self.path("run/dev.lock");
-        let file = File::create(&path).map_err(failed(&path))?;
+        let file = File::create(&path).map_err(file_error(&path))?;
         match file.try_lock() {
             Ok(()) => Ok(file),
             Err(TryLockError::WouldBlock) => {
                 Err(Error::Other(format!("a cloud is already running in {}", self.root)))
             }
-            Err(TryLockError::Error(error)) => Err(failed(&path)(error)),
+            Err(TryLockError::Error(error)) => Err(file_error(&path)(error)),
         }
     }
 
@@ -94,7 +95,7 @@ network_vlan_ranges = physnet1:1000:1999
         })
     }
 
-    /// The administrator's: the one of the last run, or a new one.
+    /// Returns the administrator's password: the password of the last run, or a new one.
     pub fn password(&self) -> Secret {
         self.access().map_or_else(|_| Secret::generate(), |access| access.password)
     }
@@ -132,18 +133,18 @@ export OS_USER_DOMAIN_NAME=Default OS_PROJECT_DOMAIN_NAME=Default
         let path = self.path(name);
         let file =
             OpenOptions::new().write(true).create(true).truncate(true).mode(0o600).open(&path);
-        file.and_then(|mut file| file.write_all(text.as_bytes())).map_err(failed(&path))?;
+        file.and_then(|mut file| file.write_all(text.as_bytes())).map_err(file_error(&path))?;
         Ok(path)
     }
 }
 
-/// A path as it would be typed at a shell.
-pub fn shell_word(path: &Path) -> String {
+/// Quotes a path as it would be typed at a shell.
+pub fn shell_quote(path: &Path) -> String {
     let text = path.display().to_string();
     let is_plain = text.chars().all(|c| c.is_alphanumeric() || "/._-".contains(c));
     if is_plain { text } else { format!("'{}'", text.replace('\'', r"'\''")) }
 }
 
-pub fn failed(path: &Path) -> impl FnOnce(io::Error) -> Error {
+pub fn file_error(path: &Path) -> impl FnOnce(io::Error) -> Error {
     |error| Error::File(path.into(), error)
 }

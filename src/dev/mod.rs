@@ -1,7 +1,7 @@
 //! `nucleon dev`: a whole small cloud on loopback, with no root.
 //!
-//! OVN is real. Its one host runs Open vSwitch on the dummy datapath, so ports come up as on a
-//! hypervisor and no packet leaves the process.
+//! OVN is real. The cloud's single host runs Open vSwitch on the dummy datapath, so ports come up
+//! as on a hypervisor and no packet leaves the process.
 
 mod folder;
 mod ovn;
@@ -46,7 +46,7 @@ pub enum Error {
     #[error(transparent)]
     Account(#[from] resources::Error),
     #[error(transparent)]
-    Password(#[from] password::Unfit),
+    Password(#[from] password::InvalidLength),
     #[error("cannot reach the API; is `nucleon dev` running?")]
     Api(#[from] reqwest::Error),
 }
@@ -73,7 +73,7 @@ pub async fn run(
         let stop = async {
             tokio::select! {
                 () = signal => Ok(()),
-                error = ovn.failure() => Err(error),
+                error = ovn.first_exit() => Err(error),
             }
         };
         if ovn_only {
@@ -88,7 +88,7 @@ pub async fn run(
         let (url, password) = (server.url.clone(), folder.password());
         ensure_admin(server.store(), &password).await?;
         folder.write_credentials(&url, &password)?;
-        greet(&url, dir)?;
+        print_instructions(&url, dir)?;
         server.run(stop).await
     };
     let outcome = outcome.await;
@@ -96,7 +96,7 @@ pub async fn run(
     outcome
 }
 
-/// Makes the account match the credentials that the folder hands out.
+/// Makes the administrator's account match the credentials that are written to the folder.
 async fn ensure_admin(store: &Store, password: &Secret) -> Result<(), Error> {
     let stored =
         accounts::user(&store.snapshot().model, ADMIN).ok().map(|user| user.password_hash.clone());
@@ -115,13 +115,13 @@ async fn ensure_admin(store: &Store, password: &Secret) -> Result<(), Error> {
     Ok(())
 }
 
-fn greet(url: &str, dir: &Path) -> io::Result<()> {
+fn print_instructions(url: &str, dir: &Path) -> io::Result<()> {
     let program = std::env::args_os().next().unwrap_or_default();
     let (program, openrc) =
-        (folder::shell_word(Path::new(&program)), folder::shell_word(&dir.join("openrc")));
+        (folder::shell_quote(Path::new(&program)), folder::shell_quote(&dir.join("openrc")));
     let option = match dir == Path::new(".nucleon") {
         true => String::new(),
-        false => format!(" --dir {}", folder::shell_word(dir)),
+        false => format!(" --dir {}", folder::shell_quote(dir)),
     };
     writeln!(
         io::stdout(),

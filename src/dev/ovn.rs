@@ -25,13 +25,13 @@ impl<'a> Ovn<'a> {
         Self { folder, daemons: Vec::new() }
     }
 
-    /// Returns once the host has registered.
+    /// Starts every daemon, and returns once the host has registered with OVN.
     pub async fn start(&mut self) -> Result<(), Error> {
         self.database("nb", "ovn/ovn-nb.ovsschema").await?;
         self.database("sb", "ovn/ovn-sb.ovsschema").await?;
         self.database("ovs", "openvswitch/vswitch.ovsschema").await?;
-        self.until("ovn-nbctl", &["--db=unix:nb.sock", "init"]).await?;
-        self.until("ovn-sbctl", &["--db=unix:sb.sock", "init"]).await?;
+        self.run_until_ok("ovn-nbctl", &["--db=unix:nb.sock", "init"]).await?;
+        self.run_until_ok("ovn-sbctl", &["--db=unix:sb.sock", "init"]).await?;
         let host = format!(
             "--db=unix:ovs.sock --no-wait init -- set Open_vSwitch . \
              external_ids:system-id={CHASSIS} external_ids:hostname={HOST} \
@@ -41,7 +41,7 @@ impl<'a> Ovn<'a> {
              other_config:n-handler-threads=1 other_config:n-revalidator-threads=1 \
              -- --may-exist add-br br-ex -- --may-exist add-br br-int -- set Bridge br-int fail_mode=secure"
         );
-        self.until("ovs-vsctl", &Vec::from_iter(host.split_whitespace())).await?;
+        self.run_until_ok("ovs-vsctl", &Vec::from_iter(host.split_whitespace())).await?;
 
         let dummy = [
             "unix:ovs.sock",
@@ -56,14 +56,17 @@ impl<'a> Ovn<'a> {
             &["--ovnnb-db=unix:nb.sock", "--ovnsb-db=unix:sb.sock"],
         )?;
         // A controller that finds no switch to talk to waits a second before it tries again.
-        self.until("ovs-ofctl", &["show", "br-int"]).await?;
+        self.run_until_ok("ovs-ofctl", &["show", "br-int"]).await?;
         self.spawn("controller", "ovn-controller", &["unix:ovs.sock"])?;
-        self.until("ovn-sbctl", &["--db=unix:sb.sock", "get", "Chassis_Private", CHASSIS, "name"])
-            .await
+        self.run_until_ok(
+            "ovn-sbctl",
+            &["--db=unix:sb.sock", "get", "Chassis_Private", CHASSIS, "name"],
+        )
+        .await
     }
 
-    /// Resolves when a process ends, which none should.
-    pub async fn failure(&mut self) -> Error {
+    /// Resolves with an error when any daemon exits, which none should.
+    pub async fn first_exit(&mut self) -> Error {
         poll_fn(|context| {
             for Daemon { log, child } in &mut self.daemons {
                 if pin!(child.wait()).poll(context).is_ready() {
@@ -78,7 +81,8 @@ impl<'a> Ovn<'a> {
         .await
     }
 
-    /// The databases are logs that survive a kill, and a killed host keeps its chassis.
+    /// Kills every daemon. That is safe, because the databases are logs that survive a kill, and a
+    /// killed host keeps its chassis.
     pub async fn stop(self) {
         for mut daemon in self.daemons.into_iter().rev() {
             _ = daemon.child.kill().await;
@@ -91,12 +95,12 @@ impl<'a> Ovn<'a> {
 
     async fn database(&mut self, name: &str, schema: &str) -> Result<(), Error> {
         let (package, file) = schema.split_once('/').unwrap_or_default();
-        // Open vSwitch's and OVN's own tools take their data from where these variables say.
+        // Open vSwitch's and OVN's own tools find their data through these variables too.
         let chosen =
             std::env::var(if package == "ovn" { "OVN_PKGDATADIR" } else { "OVS_PKGDATADIR" });
-        let usual = ["/usr/local/share", "/usr/share"].map(|place| format!("{place}/{package}"));
-        let mut places = chosen.into_iter().chain(usual).map(|place| format!("{place}/{file}"));
-        let schema = places
+        let usual = ["/usr/local/share", "/usr/share"].map(|dir| format!("{dir}/{package}"));
+        let mut candidates = chosen.into_iter().chain(usual).map(|dir| format!("{dir}/{file}"));
+        let schema = candidates
             .find(|file| Path::new(file).exists())
             .ok_or_else(|| Error::NotInstalled(schema.into()))?;
         let file = format!("../{name}.db");
@@ -117,7 +121,7 @@ impl<'a> Ovn<'a> {
     }
 
     /// Runs a program again and again until it succeeds.
-    async fn until(&mut self, program: &str, args: &[&str]) -> Result<(), Error> {
+    async fn run_until_ok(&mut self, program: &str, args: &[&str]) -> Result<(), Error> {
         let (folder, mut last) = (self.folder, Error::Other(format!("{program} does not finish")));
         let retry = async {
             loop {
@@ -130,7 +134,7 @@ impl<'a> Ovn<'a> {
         };
         let outcome = tokio::select! {
             outcome = timeout(START_DEADLINE, retry) => outcome,
-            error = self.failure() => return Err(error),
+            error = self.first_exit() => return Err(error),
         };
         outcome.unwrap_or(Err(last))
     }

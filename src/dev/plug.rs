@@ -1,4 +1,4 @@
-//! Plays Nova's part for one port: binds it through the API, and gives it an interface.
+//! Does for one port what Nova would do: binds the port through the API, and gives it an interface.
 
 use std::io::{Write, stdout};
 use std::path::Path;
@@ -15,7 +15,7 @@ use super::{ADMIN, Error, HOST, process};
 use crate::model::Status;
 use crate::types::Mac;
 
-const PATIENCE: Duration = Duration::from_secs(30);
+const TIMEOUT: Duration = Duration::from_secs(30);
 
 #[derive(Deserialize)]
 struct Port {
@@ -76,7 +76,7 @@ impl Cloud {
         let user = json!({"name": ADMIN, "password": access.password});
         let identity = json!({"methods": ["password"], "password": {"user": user}});
         let login = json!({"auth": {"identity": identity, "scope": {"project": {"name": ADMIN}}}});
-        let http = Client::builder().no_proxy().timeout(PATIENCE).build()?;
+        let http = Client::builder().no_proxy().timeout(TIMEOUT).build()?;
         let response =
             http.post(format!("{}/v3/auth/tokens", access.url)).json(&login).send().await?;
         let token = response.headers().get("x-subject-token").and_then(|token| token.to_str().ok());
@@ -122,7 +122,7 @@ impl Cloud {
     }
 
     async fn await_status(&self, name: &str, id: Uuid, status: Status) -> Result<(), Error> {
-        let deadline = Instant::now() + PATIENCE;
+        let deadline = Instant::now() + TIMEOUT;
         while self.find(&id.to_string()).await?.status != status {
             if Instant::now() > deadline {
                 let logs = self.folder.path("log");

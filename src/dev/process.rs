@@ -10,9 +10,9 @@ use rustix::process::{Signal, set_parent_process_death_signal};
 use tokio::process::{Child, Command};
 
 use super::Error;
-use super::folder::{Folder, failed};
+use super::folder::{Folder, file_error};
 
-/// Daemons live here, off an ordinary user's PATH.
+/// The folders that hold the daemons, which are not on an ordinary user's PATH.
 const SYSTEM_FOLDERS: [&str; 3] = ["/usr/local/sbin", "/usr/sbin", "/sbin"];
 
 pub struct Daemon {
@@ -39,7 +39,7 @@ pub async fn run(
 /// Starts a program whose output goes to `log/NAME.log`.
 pub fn spawn(folder: &Folder, name: &str, program: &str, args: &[&str]) -> Result<Daemon, Error> {
     let log = folder.path(&format!("log/{name}.log"));
-    let file = File::create(&log).map_err(failed(&log))?;
+    let file = File::create(&log).map_err(file_error(&log))?;
     let mut command = command(folder, program)?;
     command
         .args(args)
@@ -49,12 +49,13 @@ pub fn spawn(folder: &Folder, name: &str, program: &str, args: &[&str]) -> Resul
     Ok(Daemon { log, child: command.spawn()? })
 }
 
-/// Sockets are named relative to `run/`, so nothing of the machine's own OVN is ever touched.
+/// Prepares a command whose sockets are named relative to `run/`, so that the machine's own OVN is
+/// never touched.
 fn command(folder: &Folder, program: &str) -> Result<Command, Error> {
     let path = env::var_os("PATH").unwrap_or_default();
-    let mut places = env::split_paths(&path).chain(SYSTEM_FOLDERS.map(PathBuf::from));
+    let mut candidates = env::split_paths(&path).chain(SYSTEM_FOLDERS.map(PathBuf::from));
     let found =
-        places.find_map(|place| Some(place.join(program)).filter(|file| Path::is_file(file)));
+        candidates.find_map(|dir| Some(dir.join(program)).filter(|file| Path::is_file(file)));
     let mut command = Command::new(found.ok_or_else(|| Error::NotInstalled(program.into()))?);
     let run = folder.path("run");
     for family in ["OVS", "OVN"] {
@@ -63,10 +64,11 @@ fn command(folder: &Folder, program: &str) -> Result<Command, Error> {
                 .map(|name| (format!("{family}_{name}"), &run)),
         );
     }
-    // In a group of its own, it does not get the terminal's Ctrl-C before the server has stopped.
+    // In a process group of its own, the child does not get the terminal's Ctrl-C before the server
+    // has stopped.
     command.current_dir(run).stdin(Stdio::null()).process_group(0).kill_on_drop(true);
-    // It also ends if we are killed outright. The signal comes when the spawning *thread* ends,
-    // so this must run on the main one.
+    // The child also ends if this process is killed outright. The signal comes when the spawning
+    // *thread* ends, so this must run on the main thread.
     #[expect(unsafe_code)]
     // SAFETY: the closure makes one system call, which neither allocates nor takes a lock.
     unsafe {

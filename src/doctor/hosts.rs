@@ -1,9 +1,9 @@
-//! The hosts: whether they answer, and whether they have what the cloud asks of them.
+//! Checks that the hosts answer, and that they have what the cloud's resources require.
 
 use std::collections::BTreeSet;
 use std::time::Instant;
 
-use super::{Check, some_of};
+use super::{Check, summarize};
 use crate::config::Config;
 use crate::model::{AgentType, Hosts, Model, Sighting, VifType};
 use crate::ovn::southbound::Liveness;
@@ -22,10 +22,10 @@ pub fn examine(config: &Config, model: &Model, southbound: &Replica, mut check: 
         let advice = "Start ovn-controller on each host, with external_ids:ovn-remote set.";
         return check.warn("no host has registered with OVN", advice);
     }
-    let hosts_of = |is_it: &dyn Fn(&&Sighting) -> bool| {
-        BTreeSet::from_iter(all().filter(is_it).map(|seen| seen.chassis.hostname.as_str()))
+    let hosts_of = |matches: &dyn Fn(&&Sighting) -> bool| {
+        BTreeSet::from_iter(all().filter(matches).map(|seen| seen.chassis.hostname.as_str()))
     };
-    if let Some(dead) = some_of(hosts_of(&|seen| !seen.pulse.alive)) {
+    if let Some(dead) = summarize(hosts_of(&|seen| !seen.pulse.alive)) {
         let advice = "See that they run, or `openstack network agent delete` those that are gone.";
         check.warn(format!("agents do not answer on {dead}"), advice);
     }
@@ -33,33 +33,34 @@ pub fn examine(config: &Config, model: &Model, southbound: &Replica, mut check: 
     let names = hosts_of(&|seen| seen.agent_type.is_controller());
     let failed =
         model.ports.iter().map(|port| &port.binding).filter(|it| it.vif_type == VifType::Failed);
-    let strangers =
+    let unknown_hosts =
         failed.map(|binding| binding.host.as_str()).filter(|host| !names.contains(host));
-    if let Some(strangers) = some_of(BTreeSet::from_iter(strangers)) {
+    if let Some(unknown_hosts) = summarize(BTreeSet::from_iter(unknown_hosts)) {
         let advice = "Set external_ids:hostname in each host's Open vSwitch to Nova's name for it.";
         check.warn(
-            format!("ports failed to bind, as no chassis has the host name {strangers}"),
+            format!("ports failed to bind, as no chassis has the host name {unknown_hosts}"),
             advice,
         );
     }
     let physical = model.segments.iter().filter_map(|segment| segment.physical_network.as_deref());
     let mut unmapped = BTreeSet::from_iter(physical);
     unmapped.retain(|name| !controllers().any(|seen| seen.chassis.reaches(name)));
-    if let Some(unmapped) = some_of(unmapped) {
+    if let Some(unmapped) = summarize(unmapped) {
         let advice =
             "Add it to external_ids:ovn-bridge-mappings on the hosts that are wired to it.";
         check.warn(format!("no host has a bridge for the physical network {unmapped}"), advice);
     }
-    let stranded =
+    let unscheduled =
         model.routers.iter().filter(|it| it.gateway.is_some() && it.chassis().is_empty());
-    // An oVirt site's plain gateways need none.
-    if let Some(routers) = some_of(stranded.map(|it| it.id)).filter(|_| config.ovirt.is_none()) {
+    // The plain gateways of an oVirt site need no chassis.
+    if let Some(routers) = summarize(unscheduled.map(|it| it.id)).filter(|_| config.ovirt.is_none())
+    {
         let advice = "Set external_ids:ovn-cms-options=enable-chassis-as-gw on a host that reaches its network.";
         check.warn(format!("no chassis carries the gateway of router {routers}"), advice);
     }
     let served = hosts_of(&|seen| !seen.agent_type.is_controller());
     let unserved = &hosts_of(&|seen| seen.agent_type == AgentType::Controller) - &served;
-    if let Some(unserved) = some_of(unserved).filter(|_| config.metadata.is_some()) {
+    if let Some(unserved) = summarize(unserved).filter(|_| config.metadata.is_some()) {
         check.warn(format!("guests get no metadata on {unserved}"), "Run `nucleon agent` there.");
     }
     check.pass(format!(

@@ -1,7 +1,8 @@
 //! `nucleon doctor`: looks at all that a server depends on, and says what to do about each fault.
 //!
-//! It works with or without a server, and writes neither to the store nor to OVN. A check whose
-//! ground has failed is left out, so the findings name causes and not their effects.
+//! The command works with or without a server, and writes neither to the store nor to OVN. A check
+//! is skipped if a check that it depends on has failed, so the findings name causes and not their
+//! effects.
 
 mod hosts;
 mod ovn;
@@ -15,7 +16,7 @@ use std::fmt;
 use serde::Serialize;
 
 use crate::config::{self, Config};
-use crate::telemetry::Chain;
+use crate::telemetry::ErrorChain;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -39,7 +40,7 @@ pub struct Report {
     pub findings: Vec<Finding>,
 }
 
-/// Adds the findings of one check.
+/// A handle that adds the findings of one named check to the report.
 struct Check<'a>(&'static str, &'a mut Report);
 
 pub async fn examine(config: Result<Config, config::Error>) -> Report {
@@ -82,10 +83,10 @@ impl Check<'_> {
     }
 
     fn error(&mut self, error: &dyn Error, advice: impl ToString) {
-        self.fail(Chain(error), advice);
+        self.fail(ErrorChain(error), advice);
     }
 
-    /// Says what is so, unless something has been found wrong.
+    /// Records that the check has passed, unless the check already has a finding.
     fn pass(&mut self, message: impl ToString) {
         if self.1.findings.iter().all(|finding| finding.check != self.0) {
             self.add(Level::Ok, message.to_string(), String::new());
@@ -97,8 +98,8 @@ impl Check<'_> {
     }
 }
 
-/// A few of some names, and how many more there are.
-fn some_of(names: impl IntoIterator<Item: fmt::Debug>) -> Option<String> {
+/// Lists the first few names and counts the rest. Returns `None` if there are no names.
+fn summarize(names: impl IntoIterator<Item: fmt::Debug>) -> Option<String> {
     const SHOWN: usize = 5;
     let mut names = names.into_iter();
     let shown = Vec::from_iter(names.by_ref().take(SHOWN).map(|name| format!("{name:?}")));

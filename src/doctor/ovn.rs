@@ -1,21 +1,22 @@
-//! OVN's two databases, northd, the lock, and whether the rows are this store's.
+//! Checks OVN's two databases, northd, the writer's lock, and whether OVN's rows belong to this
+//! store.
 
 use std::time::Duration;
 
 use tokio::time::{sleep, timeout};
 
-use super::store::Stored;
-use super::{Check, Report, hosts, some_of};
+use super::store::StoreState;
+use super::{Check, Report, hosts, summarize};
 use crate::config::{Config, Servers};
 use crate::ovn::guard::{LOCK, badge};
 use crate::ovn::{NORTHBOUND, Northbound, SOUTHBOUND, port_state, southbound};
 use crate::ovsdb::{Bookmark, Cluster, Error, Replica, Session, Watch};
 use crate::sync::inspection::Inspection;
-use crate::telemetry::Chain;
+use crate::telemetry::ErrorChain;
 
 /// The lock that the active northd holds, in the Southbound database.
 const NORTHD_LOCK: &str = "ovn_northd";
-const NORTHD_PATIENCE: Duration = Duration::from_secs(5);
+const NORTHD_TIMEOUT: Duration = Duration::from_secs(5);
 const NB_GLOBAL: &str = "NB_Global";
 
 struct Database {
@@ -23,15 +24,16 @@ struct Database {
     rows: Replica,
 }
 
-pub async fn examine(config: &Config, stored: Option<&Stored>, report: &mut Report) {
-    let needs = Northbound::watches().into_iter().chain(port_state::northbound_watches());
+pub async fn examine(config: &Config, stored: Option<&StoreState>, report: &mut Report) {
+    let required = Northbound::watches().into_iter().chain(port_state::northbound_watches());
     let counters = vec![Watch::new(NB_GLOBAL, ["nb_cfg", "sb_cfg"])];
     let servers = (&config.ovn.northbound, NORTHBOUND, "nb");
-    let mut north = open(servers, needs.collect(), counters, report.check("northbound")).await;
+    let mut north = open(servers, required.collect(), counters, report.check("northbound")).await;
     let mut south = None;
     if let Some(servers) = &config.ovn.southbound {
-        let (needs, hosts) = (port_state::southbound_watches(), southbound::watches());
-        south = open((servers, SOUTHBOUND, "sb"), needs, hosts, report.check("southbound")).await;
+        let (required, hosts) = (port_state::southbound_watches(), southbound::watches());
+        south =
+            open((servers, SOUTHBOUND, "sb"), required, hosts, report.check("southbound")).await;
     }
     if let Some(north) = &mut north {
         let mut check = report.check("northd");
@@ -55,7 +57,7 @@ pub async fn examine(config: &Config, stored: Option<&Stored>, report: &mut Repo
 
 async fn open(
     (servers, name, short): (&Servers, &'static str, &str),
-    needs: Vec<Watch>,
+    required: Vec<Watch>,
     watches: Vec<Watch>,
     mut check: Check<'_>,
 ) -> Option<Database> {
@@ -64,7 +66,7 @@ async fn open(
     let open = async {
         let mut session = cluster.connect().await?;
         let schema = session.schema().await?;
-        Watch::check(&schema, needs)?;
+        Watch::check(&schema, required)?;
         session.monitor(watches, &Bookmark::default()).await?;
         let mut rows = Replica::default();
         rows.extend(session.take_updates());
@@ -88,7 +90,7 @@ async fn open(
     None
 }
 
-/// Asks for a lock, and lets go at once.
+/// Returns whether another client holds a lock, by requesting the lock and releasing it at once.
 async fn is_held(session: &mut Session, lock: &str) -> Result<bool, Error> {
     session.request_lock(lock).await?;
     let is_free = session.holds(lock);
@@ -112,19 +114,19 @@ async fn northd(
     let counter = |rows: &Replica, name| {
         rows.rows(NB_GLOBAL).next().map_or(0, |(_, row)| row.get(name).int())
     };
-    let asked = counter(&north.rows, "nb_cfg");
+    let target = counter(&north.rows, "nb_cfg");
     let catch_up = async {
-        while counter(&north.rows, "sb_cfg") < asked {
+        while counter(&north.rows, "sb_cfg") < target {
             north.session.changed().await?;
             north.rows.extend(north.session.take_updates());
         }
         Ok::<_, Error>(())
     };
-    match timeout(NORTHD_PATIENCE, catch_up).await {
+    match timeout(NORTHD_TIMEOUT, catch_up).await {
         Ok(outcome) => outcome.map(|()| check.pass("it has followed the last heartbeat")),
         Err(_) => {
             let message =
-                format!("ovn-northd has not followed nb_cfg to {asked} in {NORTHD_PATIENCE:?}");
+                format!("ovn-northd has not followed nb_cfg to {target} in {NORTHD_TIMEOUT:?}");
             check.fail(
                 message,
                 "It is stopped, overloaded, or reads another database: see its log.",
@@ -134,12 +136,12 @@ async fn northd(
     }
 }
 
-/// Says whether the restore guard stops the service.
+/// Checks OVN's rows against the store. Returns whether the restore guard stops the service.
 async fn rows(config: &Config, mut check: Check<'_>) -> bool {
     let inspection = match Inspection::take(config).await {
         Ok(inspection) => inspection,
         Err(error) => {
-            check.fail(Chain(&error), "Try again.");
+            check.fail(ErrorChain(&error), "Try again.");
             return false;
         }
     };
@@ -147,7 +149,8 @@ async fn rows(config: &Config, mut check: Check<'_>) -> bool {
         let advice = "Until then the restore guard writes nothing, and the API answers 503.";
         check.fail(&objection.reason, advice);
     }
-    if let Some(keys) = some_of(inspection.snapshot.model.set_aside().map(|key| key.to_string())) {
+    if let Some(keys) = summarize(inspection.snapshot.model.set_aside().map(|key| key.to_string()))
+    {
         check.fail(format!("OVN refuses {keys}"), "`nucleon sync check` gives its reasons.");
     }
     check.pass("OVN may follow this store, and refuses nothing");
@@ -156,12 +159,12 @@ async fn rows(config: &Config, mut check: Check<'_>) -> bool {
 
 async fn lock(
     session: &mut Session,
-    stored: Option<&Stored>,
+    stored: Option<&StoreState>,
     check: &mut Check<'_>,
 ) -> Result<(), Error> {
     let badge = stored.map(|stored| badge(stored.snapshot.head.stamp.store));
     let mut is_taken = false;
-    // It may be changing hands.
+    // The lock may be passing from one server to another, so it is checked a few times.
     for _ in 0..3 {
         if let Some(badge) = &badge
             && is_held(session, badge).await?

@@ -1,10 +1,10 @@
-//! Keystone, Nova and Placement, or oVirt's engine, each asked as a server would ask it.
+//! Checks Keystone, Nova and Placement, or oVirt's engine, by calling each as a server would.
 
 use std::time::Duration;
 
 use reqwest::{Method, StatusCode};
 
-use super::store::Stored;
+use super::store::StoreState;
 use super::{Check, Report};
 use crate::auth::Keystone;
 use crate::config::ovirt::{Plugin, Sso};
@@ -12,10 +12,10 @@ use crate::config::{self, Config};
 use crate::net::Http;
 use crate::nova::{self, Nova, Scheduler};
 
-/// Nova gives a boot 300 s for its event.
-const LATE: Duration = Duration::from_secs(30);
+/// The age of an unsent event that earns a warning. Nova gives a boot 300 s for its event.
+const MAX_EVENT_AGE: Duration = Duration::from_secs(30);
 
-pub async fn examine(config: &Config, stored: Option<&Stored>, report: &mut Report) {
+pub async fn examine(config: &Config, stored: Option<&StoreState>, report: &mut Report) {
     if let Some(account) = &config.keystone {
         keystone(account, report.check("keystone")).await;
     }
@@ -28,7 +28,9 @@ pub async fn examine(config: &Config, stored: Option<&Stored>, report: &mut Repo
         if let Err(error) = nova.probe().await {
             check.error(&error, advice(&error, "nova"));
         }
-        if let Some(backlog) = stored.map(|stored| stored.backlog).filter(|it| it.age > LATE) {
+        if let Some(backlog) =
+            stored.map(|stored| stored.backlog).filter(|it| it.age > MAX_EVENT_AGE)
+        {
             let message =
                 format!("{} events wait, the first for {:?}", backlog.events, backlog.age);
             check.warn(message, "They are sent once a server is the worker and Nova accepts them.");
@@ -59,7 +61,7 @@ async fn keystone(account: &config::Keystone, mut check: Check<'_>) {
     }
 }
 
-/// It tries no login, as a wrong one could lock an account.
+/// Checks that the engine answers. No login is tried, as a wrong login could lock an account.
 async fn engine(sso: &Sso, mut check: Check<'_>) {
     let Ok(http) = Http::new(&sso.peer) else { return };
     let advice = "See that the engine runs, and [OVIRT] ovirt-host and ovirt-ca-file.";

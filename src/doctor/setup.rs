@@ -1,4 +1,4 @@
-//! What can be told from the files alone.
+//! The checks that need only the configuration and certificate files.
 
 use std::collections::BTreeSet;
 use std::net::IpAddr;
@@ -6,17 +6,17 @@ use std::net::IpAddr;
 use super::Check;
 use crate::config::Config;
 use crate::net::{self, WARN_DAYS};
-use crate::telemetry::Chain;
+use crate::telemetry::ErrorChain;
 use crate::types::Time;
 
 pub fn options(config: &Config, mut check: Check<'_>) {
-    for slip in &config.unknown.slips {
-        check.warn(&slip.text, "As it stands, it has no effect.");
+    for typo in &config.unknown.typos {
+        check.warn(&typo.text, "As it stands, it has no effect.");
     }
     let host = config.bind_host.trim_matches(['[', ']']);
     let is_local = host == "localhost" || host.parse().is_ok_and(|ip: IpAddr| ip.is_loopback());
-    if let Some(opening) = config.opening().filter(|_| !is_local) {
-        let message = format!("{opening}, so whoever reaches {host} is an administrator");
+    if let Some(no_auth_setting) = config.no_auth_setting().filter(|_| !is_local) {
+        let message = format!("{no_auth_setting}, so whoever reaches {host} is an administrator");
         check
             .warn(message, "Choose a real authentication, or set [DEFAULT] bind_host = 127.0.0.1.");
     }
@@ -30,10 +30,10 @@ pub fn options(config: &Config, mut check: Check<'_>) {
     });
 }
 
-/// Says whether they can all be read.
+/// Checks the certificates and keys. Returns whether all of them can be read.
 pub fn certificates(config: &Config, mut check: Check<'_>) -> bool {
     let faults =
-        config.tls().filter_map(|files| Some(Chain(&net::check(files).err()?).to_string()));
+        config.tls().filter_map(|files| Some(ErrorChain(&net::check(files).err()?).to_string()));
     let faults = BTreeSet::from_iter(faults);
     for fault in &faults {
         check.fail(

@@ -1,20 +1,20 @@
-//! The database.
+//! Checks the database and the store in it.
 
 use super::Check;
 use crate::config::{AuthStrategy, Config, Database};
 use crate::model::Kind;
 use crate::store::{Backlog, Error, Reading, Snapshot};
 
-pub struct Stored {
+pub struct StoreState {
     pub snapshot: Snapshot,
     pub backlog: Backlog,
 }
 
-pub async fn examine(config: &Config, mut check: Check<'_>) -> Option<Stored> {
+pub async fn examine(config: &Config, mut check: Check<'_>) -> Option<StoreState> {
     let read = async {
         let Some(mut store) = Reading::open(&config.database).await? else { return Ok(None) };
         store.check_file().await?;
-        Ok(Some(Stored { snapshot: store.snapshot().await?, backlog: store.backlog().await? }))
+        Ok(Some(StoreState { snapshot: store.snapshot().await?, backlog: store.backlog().await? }))
     };
     match read.await {
         Ok(Some(stored)) => {

@@ -1,9 +1,9 @@
-//! Rewrites a NIC's XML so that libvirt plugs it into OVN. The text is edited in place, so all
-//! else in it stays as it was.
+//! Rewrites a NIC's XML so that libvirt plugs the NIC into OVN. The text is edited in place, so the
+//! rest of the XML stays as it was.
 
 use super::Error;
 
-/// The new XML, or `None` for a device that is not a NIC.
+/// Returns the new XML, or `None` for a device that is not a NIC.
 pub fn attach(xml: &str, bridge: &str, port: Option<&str>) -> Result<Option<String>, Error> {
     let document = super::parse(xml)?;
     let Some(interface) = document.descendants().find(|node| node.has_tag_name("interface")) else {

@@ -10,7 +10,7 @@ pub struct Nic<'a> {
     tap: Option<&'a str>,
     bridge: Option<&'a str>,
     port: &'a str,
-    /// VDSM's own record says that the NIC is the provider's.
+    /// Whether VDSM's own metadata says that the NIC belongs to the OVN provider.
     is_declared: bool,
 }
 
@@ -35,7 +35,7 @@ pub fn nics<'a>(document: &'a Document<'_>) -> Vec<Nic<'a>> {
     interfaces.filter_map(|interface| nic(interface, document)).collect()
 }
 
-/// A NIC that has, or should have, the id of a port.
+/// Reads a NIC that has, or should have, the id of a port. Returns `None` for any other NIC.
 fn nic<'a>(interface: Node<'a, '_>, document: &'a Document<'_>) -> Option<Nic<'a>> {
     let find = |parent: Node<'a, '_>, name| {
         parent.descendants().find(|node| node.tag_name().name() == name)
@@ -57,10 +57,10 @@ fn nic<'a>(interface: Node<'a, '_>, document: &'a Document<'_>) -> Option<Nic<'a
 }
 
 fn fault(nic: &Nic<'_>, switch: &Switch) -> Option<String> {
-    let is_it = |found: &&Interface| {
+    let matches = |found: &&Interface| {
         nic.tap.map_or(found.port.as_deref() == Some(nic.port), |tap| found.name == tap)
     };
-    match switch.interfaces.iter().find(is_it) {
+    match switch.interfaces.iter().find(matches) {
         None => Some(format!("is not on {}", switch.bridge)),
         Some(found) if found.port.as_deref() != Some(nic.port) => Some(format!(
             "is on {} as {}, with the iface-id {:?}",

@@ -1,7 +1,8 @@
 //! The VDSM hooks of an oVirt host.
 //!
-//! VDSM names a file in the environment, which a hook may rewrite in place. It logs what a hook
-//! prints to standard error, and at a `before_` point a failure stops what it was about to do.
+//! VDSM names a file in the environment, which a hook may rewrite in place. VDSM logs what a hook
+//! prints to standard error, and a failure at a `before_` point stops the operation that VDSM was
+//! about to do.
 
 pub mod device;
 pub mod domain;
@@ -18,10 +19,10 @@ use clap::ValueEnum;
 use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Map, Value, json};
 
-use crate::telemetry::Chain;
+use crate::telemetry::ErrorChain;
 use switch::Switch;
 
-/// What the engine calls this kind of provider.
+/// The engine's name for this kind of provider.
 const PLUGIN: &str = "OVIRT_PROVIDER_OVN";
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -60,20 +61,21 @@ pub enum Error {
 pub async fn run(point: Point) -> Result<(), Error> {
     match point {
         Point::BeforeDeviceCreate | Point::BeforeNicHotplug => attach().await,
-        Point::AfterVmStart => domain::check(&Data::read(Data::XML)?.text).await,
-        Point::AfterGetCaps => harmlessly(report_chassis().await),
-        Point::AfterGetStats => harmlessly(report_ports().await),
+        Point::AfterVmStart => domain::check(&HookFile::read(HookFile::XML)?.text).await,
+        Point::AfterGetCaps => ignore_error(report_chassis().await),
+        Point::AfterGetStats => ignore_error(report_ports().await),
         Point::BeforeNetworkSetup => {
-            let request = serde_json::from_str(&Data::read(Data::JSON)?.text)?;
+            let request = serde_json::from_str(&HookFile::read(HookFile::JSON)?.text)?;
             networks::check(&request, &Switch::read().await.unwrap_or_default())
         }
     }
 }
 
-/// The engine judges a host by these calls, so they succeed whatever becomes of our part.
-fn harmlessly(outcome: Result<(), Error>) -> Result<(), Error> {
+/// Prints an error and reports success. The engine judges a host's health by VDSM's calls for
+/// capabilities and statistics, so this hook must never make those calls fail.
+fn ignore_error(outcome: Result<(), Error>) -> Result<(), Error> {
     if let Err(error) = outcome {
-        _ = writeln!(stderr(), "nucleon: {}", Chain(&error));
+        _ = writeln!(stderr(), "nucleon: {}", ErrorChain(&error));
     }
     Ok(())
 }
@@ -83,9 +85,9 @@ async fn attach() -> Result<(), Error> {
     if !is("provider_type", "EXTERNAL_NETWORK") || !is("plugin_type", PLUGIN) {
         return Ok(());
     }
-    let data = Data::read(Data::XML)?;
+    let data = HookFile::read(HookFile::XML)?;
     let port = env::var("vnic_id").ok().filter(|id| !id.is_empty());
-    // If Open vSwitch is away, libvirt will say so more clearly than we could.
+    // If Open vSwitch is down, libvirt will report that more clearly than this hook could.
     let switch = Switch::read().await.unwrap_or_default();
     device::attach(&data.text, &switch.bridge, port.as_deref())?
         .map_or(Ok(()), |xml| data.write(&xml))
@@ -108,9 +110,9 @@ async fn report_ports() -> Result<(), Error> {
     set_member("nucleon", |_| json!({"bridge": switch.bridge, "ports": switch.ports()}))
 }
 
-/// Changes one member of VDSM's object. The others stay to the letter.
+/// Changes one member of VDSM's JSON object. The other members keep their exact text.
 fn set_member(name: &str, change: impl FnOnce(Value) -> Value) -> Result<(), Error> {
-    let data = Data::read(Data::JSON)?;
+    let data = HookFile::read(HookFile::JSON)?;
     let mut members: BTreeMap<String, Box<RawValue>> = serde_json::from_str(&data.text)?;
     let old = members.get(name).map(|old| serde_json::from_str(old.get())).transpose()?;
     members.insert(name.into(), to_raw_value(&change(old.unwrap_or_default()))?);
@@ -118,12 +120,12 @@ fn set_member(name: &str, change: impl FnOnce(Value) -> Value) -> Result<(), Err
 }
 
 /// The file that VDSM has handed over.
-struct Data {
+struct HookFile {
     path: PathBuf,
     text: String,
 }
 
-impl Data {
+impl HookFile {
     const XML: &str = "_hook_domxml";
     const JSON: &str = "_hook_json";
 
@@ -133,7 +135,8 @@ impl Data {
         Ok(Self { path, text: text.trim_start_matches('\u{feff}').into() })
     }
 
-    /// It writes over the old text before it cuts the file, so on a full disk that can be put back.
+    /// Replaces the file's text. The new text overwrites the old before the file is truncated, so
+    /// the old text can be put back on a full disk.
     fn write(&self, text: &str) -> Result<(), Error> {
         let replace = |text: &str| {
             let file = fs::OpenOptions::new().write(true).open(&self.path)?;
@@ -146,7 +149,7 @@ impl Data {
     }
 }
 
-/// The parser recurses, so a document that nests without end is refused before it is parsed.
+/// Parses XML. The parser recurses, so a document that nests too deeply is refused beforehand.
 pub fn parse(xml: &str) -> Result<roxmltree::Document<'_>, Error> {
     const MAX_DEPTH: usize = 128;
     let mut depth = 0_usize;

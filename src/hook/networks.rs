@@ -1,4 +1,4 @@
-//! Keeps VDSM's host networking off what is OVN's.
+//! Keeps VDSM's host networking from changing OVN's bridge and ports.
 
 use serde_json::Value;
 

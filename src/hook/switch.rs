@@ -1,7 +1,7 @@
-//! One look at the host's Open vSwitch, within a deadline.
+//! Reads the host's Open vSwitch database once, within a deadline.
 //!
-//! Its socket is closed to the user that VDSM runs hooks as. So the look is one fixed command
-//! that changes nothing, which `deploy/ovirt/sudoers` lets that user run.
+//! The database's socket is closed to the user that VDSM runs hooks as. So the read is one fixed
+//! command that changes nothing, which `deploy/ovirt/sudoers` lets that user run.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::process::Stdio;
@@ -15,27 +15,27 @@ use tokio::process::Command;
 use tokio::time::timeout;
 
 use super::Error;
-use crate::config::agent::switch_folder;
+use crate::config::agent::ovs_run_dir;
 use crate::ovsdb::{Atom, Datum};
 
 const ARGUMENTS: &str = "--timeout=2 --format=json --data=json \
     -- --columns=external_ids list Open_vSwitch -- --columns=name,ports list Bridge \
     -- --columns=_uuid,interfaces list Port \
     -- --columns=_uuid,name,external_ids,error,link_state,statistics list Interface";
-/// The command gives up by itself. This is for a `sudo` that hangs.
+/// The deadline for a `sudo` that hangs. `ovs-vsctl` has a shorter timeout of its own.
 const DEADLINE: Duration = Duration::from_secs(3);
-const USUAL_BRIDGE: &str = "br-int";
+const DEFAULT_BRIDGE: &str = "br-int";
 
 pub struct Switch {
     pub chassis: Option<String>,
     pub bridge: String,
-    /// Those on that bridge.
+    /// The interfaces on the integration bridge.
     pub interfaces: Vec<Interface>,
 }
 
 pub struct Interface {
     pub name: String,
-    /// The id of its port in OVN.
+    /// The id of the interface's port in OVN.
     pub port: Option<String>,
     pub error: Option<String>,
     is_installed: bool,
@@ -51,14 +51,14 @@ struct Listing {
 
 impl Default for Switch {
     fn default() -> Self {
-        Self { chassis: None, bridge: USUAL_BRIDGE.into(), interfaces: Vec::new() }
+        Self { chassis: None, bridge: DEFAULT_BRIDGE.into(), interfaces: Vec::new() }
     }
 }
 
 impl Switch {
     pub async fn read() -> Result<Self, Error> {
         let needs_sudo =
-            access(switch_folder().join("db.sock"), Access::WRITE_OK) == Err(Errno::ACCESS);
+            access(ovs_run_dir().join("db.sock"), Access::WRITE_OK) == Err(Errno::ACCESS);
         let mut command = Command::new(if needs_sudo { "sudo" } else { "ovs-vsctl" });
         if needs_sudo {
             command.args(["-n", "/usr/bin/ovs-vsctl"]);
@@ -82,7 +82,7 @@ impl Switch {
     fn parse(output: &[u8]) -> Option<Self> {
         let mut listings = serde_json::Deserializer::from_slice(output).into_iter::<Listing>();
         let [root] = rows::<1>(listings.next()?.ok()?)?.pop()?;
-        let bridge = root.get("ovn-bridge").unwrap_or(USUAL_BRIDGE);
+        let bridge = root.get("ovn-bridge").unwrap_or(DEFAULT_BRIDGE);
         let bridges = rows(listings.next()?.ok()?)?;
         let ours = bridges
             .iter()
@@ -114,7 +114,8 @@ impl Switch {
         })
     }
 
-    /// Whether a device is OVN's. Its tunnels share one in the kernel, which is on no bridge.
+    /// Whether a device belongs to OVN. OVN's tunnels share one kernel device, which is on no
+    /// bridge.
     pub fn owns(&self, device: &str) -> bool {
         let is_port = self.interfaces.iter().any(|interface| interface.name == device);
         is_port
@@ -123,7 +124,7 @@ impl Switch {
             || device.starts_with("genev_sys_")
     }
 
-    /// The state of each OVN port, by its id.
+    /// Returns the state of each OVN port, by the port's id.
     pub fn ports(&self) -> BTreeMap<&str, Value> {
         let describe = |it: &Interface| json!({"interface": it.name, "installed": it.is_installed, "link_state": it.link, "error": it.error, "statistics": it.counters});
         self.interfaces.iter().filter_map(|it| Some((it.port.as_deref()?, describe(it)))).collect()

@@ -3,17 +3,18 @@
 use reqwest::{Certificate, Client, Identity, Method, RequestBuilder, redirect};
 
 use super::Error;
-use super::material::Material;
-use super::renewed::Renewed;
-use crate::config::Peer;
+use super::material::TlsCredentials;
+use super::renewed::Reloadable;
+use crate::config::ClientOptions;
 
-pub struct Http(Renewed<Client>);
+pub struct Http(Reloadable<Client>);
 
 impl Http {
-    pub fn new(peer: &Peer) -> Result<Self, Error> {
+    pub fn new(peer: &ClientOptions) -> Result<Self, Error> {
         let (timeout, insecure) = (peer.timeout, peer.tls.insecure);
-        let make = move |Material { authorities, identity }| {
-            // A redirect would carry our token elsewhere, or turn a POST into a GET that succeeds.
+        let make = move |TlsCredentials { authorities, identity }| {
+            // Following a redirect would send the token elsewhere, or turn a POST into a GET that
+            // succeeds.
             let mut client = Client::builder()
                 .timeout(timeout)
                 .redirect(redirect::Policy::none())
@@ -39,7 +40,7 @@ impl Http {
             }
             Ok(client.build()?)
         };
-        Renewed::new(&peer.tls, make).map(Self)
+        Reloadable::new(&peer.tls, make).map(Self)
     }
 
     pub fn request(&self, method: Method, url: &str) -> RequestBuilder {

@@ -13,23 +13,24 @@ use crate::types::Time;
 
 pub const WARN_DAYS: u32 = 30;
 
-pub struct Material {
-    /// Empty for the system's own.
+/// The CA certificates, certificate chain and key that one end of a TLS connection uses.
+pub struct TlsCredentials {
+    /// The trusted CA certificates. An empty list stands for the system's CAs.
     pub authorities: Vec<X509>,
     pub identity: Option<Identity>,
 }
 
 pub struct Identity {
-    /// Our certificate first, and then its issuers'.
+    /// This end's own certificate, followed by the certificates of its issuers.
     pub chain: Vec<X509>,
     pub key: PKey<Private>,
 }
 
-impl Material {
+impl TlsCredentials {
     pub fn read(files: &Tls) -> Result<Self, Error> {
         let identity = |path: &Path| {
             let key_path = files.key.as_deref().unwrap_or(path);
-            // An empty passphrase keeps OpenSSL from prompting for one.
+            // An empty passphrase keeps OpenSSL from prompting on the terminal.
             let key = PKey::private_key_from_pem_passphrase(&read(key_path)?, b"");
             let key = key.map_err(|_| Error::Format(key_path.into(), "unencrypted private key"))?;
             let chain = certificates(path)?;
@@ -52,8 +53,8 @@ impl Material {
     }
 }
 
-/// When a file's certificate expires. Of a bundle of authorities, among which expired ones may
-/// linger, it is the last to.
+/// Returns when a file's certificate expires. For a bundle of CAs, in which expired certificates
+/// may linger, it returns the latest expiry.
 pub fn expiry(path: &Path) -> Result<Time, Error> {
     let all = certificates(path)?;
     let is_bundle = all.iter().all(|it| it.issued(it) == X509VerifyResult::OK);
@@ -63,12 +64,12 @@ pub fn expiry(path: &Path) -> Result<Time, Error> {
     Ok(Time::from_seconds(i64::from(since_1970.days) * 86_400 + i64::from(since_1970.secs)))
 }
 
-/// Whether the files can be read, and belong together.
+/// Checks that the TLS files can be read, and that the key belongs to the certificate.
 pub fn check(files: &Tls) -> Result<(), Error> {
-    Material::read(files).map(drop)
+    TlsCredentials::read(files).map(drop)
 }
 
-/// At least one.
+/// Reads a file's certificates. A file with no certificate is an error.
 fn certificates(path: &Path) -> Result<Vec<X509>, Error> {
     let all = X509::stack_from_pem(&read(path)?).ok().filter(|all| !all.is_empty());
     all.ok_or_else(|| Error::Format(path.into(), "certificate"))

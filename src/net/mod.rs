@@ -1,5 +1,5 @@
-//! Sockets and TLS, for clients and for our listener. Certificates are read again whenever their files change,
-//! so renewing one takes no restart.
+//! Sockets and TLS, for clients and for the API's listener. Certificates are read again whenever
+//! their files change, so renewing a certificate takes no restart.
 
 mod http;
 mod material;
@@ -21,7 +21,7 @@ pub trait Stream: AsyncRead + AsyncWrite + Send + Sync + Unpin + 'static {}
 
 impl<T: AsyncRead + AsyncWrite + Send + Sync + Unpin + 'static> Stream for T {}
 
-/// Raises our limit on open files as far as we may, and returns it.
+/// Raises the process's limit on open files as far as allowed, and returns the new limit.
 pub fn raise_file_limit() -> u64 {
     let limit = getrlimit(Resource::Nofile);
     _ = setrlimit(Resource::Nofile, Rlimit { current: limit.maximum, ..limit });

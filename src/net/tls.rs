@@ -10,25 +10,25 @@ use tokio::net::TcpStream;
 use tokio_openssl::SslStream;
 
 use super::Error;
-use super::material::Material;
-use super::renewed::Renewed;
+use super::material::TlsCredentials;
+use super::renewed::Reloadable;
 use crate::config::Tls;
 
 pub struct Connector {
-    context: Renewed<SslConnector>,
+    context: Reloadable<SslConnector>,
     name: Option<String>,
 }
 
 impl Connector {
-    /// With no `name` it trusts whoever the CA has signed for, as Open vSwitch does: the
-    /// certificates of `ovs-pki` name no host.
+    /// Creates a connector. With no `name` it trusts any certificate that the CA has signed, as
+    /// Open vSwitch does, because the certificates of `ovs-pki` name no host.
     pub fn new(files: &Tls, name: Option<String>) -> Result<Self, Error> {
-        let make = |material| {
+        let make = |credentials| {
             let mut builder = SslConnector::builder(SslMethod::tls_client())?;
-            load(&mut builder, material)?;
+            load(&mut builder, credentials)?;
             Ok(builder.build())
         };
-        Ok(Self { context: Renewed::new(files, make)?, name })
+        Ok(Self { context: Reloadable::new(files, make)?, name })
     }
 
     pub async fn connect(&self, socket: TcpStream) -> io::Result<SslStream<TcpStream>> {
@@ -47,25 +47,26 @@ impl Connector {
     }
 }
 
-pub struct Acceptor(Renewed<SslAcceptor>);
+pub struct Acceptor(Reloadable<SslAcceptor>);
 
 impl Acceptor {
-    /// `ciphers` is an OpenSSL cipher string, for TLS 1.2.
+    /// Creates an acceptor. `ciphers` is an OpenSSL cipher string, for TLS 1.2.
     pub fn new(files: &Tls, ciphers: Option<String>) -> Result<Self, Error> {
-        let make = move |material: Material| {
+        let make = move |credentials: TlsCredentials| {
             let mut builder = SslAcceptor::mozilla_intermediate_v5(SslMethod::tls_server())?;
             if let Some(ciphers) = &ciphers {
                 builder.set_cipher_list(ciphers).map_err(|_| Error::Ciphers(ciphers.clone()))?;
             }
-            if !material.authorities.is_empty() {
+            if !credentials.authorities.is_empty() {
                 builder.set_verify(SslVerifyMode::PEER | SslVerifyMode::FAIL_IF_NO_PEER_CERT);
-                // Without one, OpenSSL fails every client that tries to resume a session.
+                // Without a session id context, OpenSSL fails every client that tries to resume a
+                // session.
                 builder.set_session_id_context(b"nucleon")?;
             }
-            load(&mut builder, material)?;
+            load(&mut builder, credentials)?;
             Ok(builder.build())
         };
-        Renewed::new(files, make).map(Self)
+        Reloadable::new(files, make).map(Self)
     }
 
     pub async fn accept(&self, socket: TcpStream) -> io::Result<SslStream<TcpStream>> {
@@ -75,10 +76,10 @@ impl Acceptor {
     }
 }
 
-/// Trusts the given authorities, and none of the system's.
+/// Loads credentials into a context, which then trusts the given CAs and none of the system's.
 fn load(
     context: &mut SslContextBuilder,
-    Material { authorities, identity }: Material,
+    TlsCredentials { authorities, identity }: TlsCredentials,
 ) -> Result<(), Error> {
     let mut store = X509StoreBuilder::new()?;
     authorities.into_iter().try_for_each(|authority| store.add_cert(authority))?;

@@ -7,23 +7,24 @@ use tokio::task::JoinSet;
 use tokio::time::{Instant, sleep, timeout};
 use uuid::Uuid;
 
-use super::link::Link;
+use super::link::Transport;
 use super::{Error, Session};
 use crate::config::Servers;
 use crate::net::{self, Connector};
 use crate::types::Remote;
 
 const CONNECT_DEADLINE: Duration = Duration::from_secs(5);
-/// The start that the other servers get on one that has refused our writes.
-const HANDICAP: Duration = Duration::from_secs(1);
-/// How long we hold out for a server as far on as one that we have seen. After that the
-/// cluster must have been restored from a backup.
-const MEMORY: Duration = Duration::from_secs(30);
+/// How long a connection to a server that has refused writes is delayed, so that the other servers
+/// are preferred.
+const READ_ONLY_DELAY: Duration = Duration::from_secs(1);
+/// How long servers that are behind the highest raft index seen are rejected. After this time, the
+/// cluster is taken to have been restored from a backup.
+const STALE_SERVER_TIMEOUT: Duration = Duration::from_secs(30);
 
 #[derive(Clone)]
 pub struct Cluster(Arc<Shared>, Role);
 
-/// Which servers will do.
+/// Which of a cluster's servers a client accepts.
 #[derive(Clone, Copy, PartialEq)]
 enum Role {
     Leader,
@@ -40,8 +41,9 @@ struct Shared {
 
 #[derive(Default)]
 struct History {
-    /// A raft cluster's id, the highest index seen in it, and when.
-    furthest: Option<(Uuid, i64, Instant)>,
+    /// A raft cluster's id, the highest log index seen in that cluster, and when the index was
+    /// seen.
+    highest_index: Option<(Uuid, i64, Instant)>,
     read_only: Option<Remote>,
 }
 
@@ -59,12 +61,12 @@ impl Cluster {
         ))
     }
 
-    /// Lets a follower or a relay serve, for a client that takes no lock.
+    /// Also accepts a follower or a relay, for a client that takes no lock.
     pub fn any_member(self) -> Self {
         Self(self.0, Role::Any)
     }
 
-    /// Lets a relay serve too. It passes writes on to its cluster, but has locks of its own.
+    /// Also accepts a relay. A relay passes writes on to its cluster, but has locks of its own.
     pub fn or_relay(self) -> Self {
         Self(self.0, Role::LeaderOrRelay)
     }
@@ -77,7 +79,8 @@ impl Cluster {
         }
     }
 
-    /// Connects to the leader. Every server is tried at once, so a silent one delays nothing.
+    /// Connects to the leader. Every server is tried at once, so a server that does not answer
+    /// delays nothing.
     pub async fn connect(&self) -> Result<Session, Error> {
         let mut attempts: JoinSet<_> =
             self.0.remotes.iter().map(|remote| self.clone().attempt(remote.clone())).collect();
@@ -94,11 +97,11 @@ impl Cluster {
 
     async fn attempt(self, remote: Remote) -> Result<Session, String> {
         if self.0.remotes.len() > 1 && self.history().read_only.as_ref() == Some(&remote) {
-            sleep(HANDICAP).await;
+            sleep(READ_ONLY_DELAY).await;
         }
         let open = async {
-            let link = Link::connect(&remote, self.0.tls.as_ref()).await?;
-            Session::open(link, self.clone(), remote.clone()).await
+            let transport = Transport::connect(&remote, self.0.tls.as_ref()).await?;
+            Session::open(transport, self.clone(), remote.clone()).await
         };
         let outcome = timeout(CONNECT_DEADLINE, open).await.unwrap_or(Err(Error::Silent));
         outcome.map_err(|error| format!("{remote}: {error}"))
@@ -108,19 +111,21 @@ impl Cluster {
         self.0.database
     }
 
-    /// The standby of an active-backup pair calls itself the leader, and only refuses writes.
+    /// Remembers that a server has refused a write. The standby of an active-backup pair calls
+    /// itself the leader, and can be recognised only by its refusals.
     pub(super) fn note_read_only(&self, remote: &Remote) {
         self.history().read_only = Some(remote.clone());
     }
 
-    /// Records how far a server's log has come, and says whether another's had come further.
+    /// Records a server's raft log index, and returns whether another server recently had a higher
+    /// index.
     pub(super) fn is_behind(&self, cluster: Uuid, index: i64) -> bool {
-        let furthest = &mut self.history().furthest;
-        let is_behind = furthest.is_some_and(|(id, seen, when)| {
-            id == cluster && index < seen && when.elapsed() < MEMORY
+        let highest_index = &mut self.history().highest_index;
+        let is_behind = highest_index.is_some_and(|(id, seen, when)| {
+            id == cluster && index < seen && when.elapsed() < STALE_SERVER_TIMEOUT
         });
         if !is_behind {
-            *furthest = Some((cluster, index, Instant::now()));
+            *highest_index = Some((cluster, index, Instant::now()));
         }
         is_behind
     }

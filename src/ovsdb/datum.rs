@@ -63,8 +63,8 @@ impl Serialize for Atom {
     }
 }
 
-/// A scalar is a set of one. Members are sorted and distinct, so equal values compare equal,
-/// and the server, which refuses duplicates, never sees one.
+/// The value of a column. A scalar is a set with one member. Members are sorted and distinct, so
+/// equal values compare equal, and the server, which refuses duplicates, never sees a duplicate.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Datum {
     Set(Vec<Atom>),
@@ -145,7 +145,8 @@ impl Datum {
         self.members().iter().filter_map(Atom::text)
     }
 
-    /// Applies a monitor's difference: what is present goes, and the rest is added or replaced.
+    /// Applies a difference from a monitor's update. Members and pairs that are already present are
+    /// removed, and the others are added or replace the value of their key.
     pub fn toggle(&mut self, difference: &Self) {
         match self {
             Self::Set(members) => {

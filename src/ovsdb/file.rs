@@ -14,7 +14,7 @@ fn tables(schema: &Value) -> impl Iterator<Item = (&String, &Value)> {
     schema["tables"].as_object().into_iter().flatten()
 }
 
-/// The operations that read whatever a server would store.
+/// Returns the `select` operations that read every column that a server would store.
 pub fn selections(schema: &Value) -> impl Iterator<Item = Value> {
     tables(schema).map(|(name, table)| {
         let columns = table["columns"].as_object().into_iter().flatten();
@@ -23,7 +23,7 @@ pub fn selections(schema: &Value) -> impl Iterator<Item = Value> {
     })
 }
 
-/// Takes the results of [`selections`].
+/// Builds the file of a standalone database from the results of [`selections`].
 pub fn standalone(schema: &Value, results: Vec<Selection>) -> Result<Vec<u8>, Error> {
     let keyed = |mut row: Map<String, Value>| {
         Some((row.remove("_uuid")?[1].as_str()?.to_owned(), row.into()))

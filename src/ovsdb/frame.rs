@@ -1,5 +1,5 @@
 //! Splits a byte stream into messages. OVSDB sends JSON objects back to back, with no length or
-//! delimiter, so the end of one is found by counting braces. Each byte is scanned once.
+//! delimiter, so the end of a message is found by counting braces. Each byte is scanned once.
 
 use bytes::{Buf, Bytes, BytesMut};
 
@@ -36,7 +36,8 @@ impl Framer {
             if self.depth == 0 {
                 let end = std::mem::take(&mut self.scanned) + offset + 1;
                 let message = self.buffer.split_to(end).freeze();
-                // What is left would keep all the memory of a first, large reply.
+                // Without this copy, the rest of the buffer would keep all the memory of a large
+                // first reply.
                 if end > 1 << 20 {
                     self.buffer = self.buffer[..].into();
                 }

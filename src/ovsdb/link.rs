@@ -19,13 +19,14 @@ use crate::net::{Connector, Stream};
 use crate::types::Remote;
 
 const PROBE_AFTER: Duration = Duration::from_secs(5);
-/// The server has one thread, and a large transaction or dump keeps it busy for seconds.
-const PROBE_PATIENCE: Duration = Duration::from_secs(10);
+/// How long to wait for a probe's answer. The server has one thread, and a large transaction or
+/// dump keeps that thread busy for seconds.
+const PROBE_TIMEOUT: Duration = Duration::from_secs(10);
 const READ_SIZE: usize = 16 * 1024;
 /// The size of `sockaddr_un.sun_path`, less its terminator.
 const MAX_SOCKET_PATH: usize = 107;
 
-pub struct Link {
+pub struct Transport {
     reader: Box<dyn AsyncRead + Send + Sync + Unpin>,
     writer: Box<dyn AsyncWrite + Send + Sync + Unpin>,
     framer: Framer,
@@ -34,7 +35,7 @@ pub struct Link {
     probing: bool,
 }
 
-impl Link {
+impl Transport {
     pub async fn connect(remote: &Remote, tls: Option<&Connector>) -> io::Result<Self> {
         match remote {
             Remote::Unix(path) => Ok(Self::over(connect_unix(path).await?)),
@@ -58,13 +59,13 @@ impl Link {
         }
     }
 
-    /// Queues a message. It goes out during [`Self::receive`].
+    /// Queues a message, which is sent during [`Self::receive`].
     pub fn send(&mut self, message: &impl Serialize) -> Result<(), Error> {
         Ok(serde_json::to_writer((&mut self.unsent).writer(), message)?)
     }
 
-    /// The next message. It reads while it writes, because the server stops reading from a
-    /// client that does not. Cancelling it loses nothing.
+    /// Returns the next message. Reading and writing go on together, because the server stops
+    /// reading from a client that does not read. This method is cancel safe.
     pub async fn receive(&mut self) -> Result<Bytes, Error> {
         loop {
             if let Some(message) = self.framer.take()? {
@@ -72,7 +73,8 @@ impl Link {
             }
             self.framer.buffer.reserve(READ_SIZE);
             tokio::select! {
-                // The probe comes last: if we were the ones to stall, the answer is waiting.
+                // The timer is polled last: if this process was the one that stalled, the answer is
+                // already waiting to be read.
                 biased;
                 written = self.writer.write_buf(&mut self.unsent), if !self.unsent.is_empty() => {
                     written?;
@@ -87,7 +89,7 @@ impl Link {
                     if self.probing {
                         return Err(Error::Silent);
                     }
-                    (self.probing, self.deadline) = (true, Instant::now() + PROBE_PATIENCE);
+                    (self.probing, self.deadline) = (true, Instant::now() + PROBE_TIMEOUT);
                     self.send(&json!({"id": "probe", "method": "echo", "params": []}))?;
                 }
             }
@@ -101,7 +103,8 @@ async fn connect_tcp(address: &str) -> io::Result<TcpStream> {
     Ok(stream)
 }
 
-/// A path too long for a socket address is reached through its folder's descriptor.
+/// Connects to a Unix socket. A path that is too long for a socket address is reached through its
+/// folder's file descriptor.
 async fn connect_unix(path: &Path) -> io::Result<UnixStream> {
     match path.parent().zip(path.file_name()) {
         Some((folder, name)) if path.as_os_str().len() > MAX_SOCKET_PATH => {
@@ -120,7 +123,7 @@ mod tests {
     #[tokio::test(start_paused = true)]
     async fn a_silent_server_is_probed_and_then_given_up() {
         let (ours, mut theirs) = tokio::io::duplex(1024);
-        let mut link = Link::over(ours);
+        let mut link = Transport::over(ours);
         assert!(matches!(link.receive().await, Err(Error::Silent)));
         drop(link);
         let mut sent = String::new();

@@ -1,10 +1,10 @@
-//! An OVSDB client: RFC 7047, with Open vSwitch's conditional monitors and `_Server` database.
-//! It knows nothing of OVN.
+//! An OVSDB client: RFC 7047, with Open vSwitch's conditional monitors and `_Server` database. This
+//! module knows nothing of OVN.
 //!
-//! A [`Session`] is one connection with one owner and no background task. Its owner applies the
-//! updates that it collects, usually to a [`Replica`]. After any error the owner drops the
-//! session and connects again. Its replica is whole as of its [`Bookmark`], from which a raft
-//! cluster can resume.
+//! A [`Session`] is one connection with one owner and no background task. The owner applies the
+//! updates that the session collects, usually to a [`Replica`]. After any error the owner drops the
+//! session and connects again. The owner's replica is complete as of the transaction in its
+//! [`Bookmark`], from which a raft cluster can resume.
 
 mod cluster;
 mod datum;

@@ -1,7 +1,7 @@
 //! Asks for a `monitor_cond_since` and reads its updates (ovsdb-server(7), section 4.1.15).
 //!
-//! Updates leave out default values and give sets and maps as differences, so reading them
-//! takes the schema. What comes out of here needs none.
+//! On the wire, updates leave out default values and give sets and maps as differences, so reading
+//! them takes the schema. The [`Update`] values that this module produces need no schema.
 
 use std::collections::HashMap;
 
@@ -17,7 +17,7 @@ use super::{Condition, Datum, Error, Row};
 pub struct Watch {
     table: &'static str,
     columns: Vec<&'static str>,
-    /// `None` is every row.
+    /// The conditions, of which a row must meet at least one. `None` selects every row.
     only: Option<Vec<Condition>>,
 }
 
@@ -26,7 +26,8 @@ impl Watch {
         Self { table, columns: columns.into_iter().collect(), only: None }
     }
 
-    /// Narrows it to the rows that meet this condition or another. One that stops matching is reported as deleted.
+    /// Limits the watch to the rows that meet this condition or the condition of another call. A
+    /// row that stops matching is reported as deleted.
     pub fn only(mut self, condition: Condition) -> Self {
         // A condition on a column that is not monitored can crash the server.
         if !self.columns.contains(&condition.0) {
@@ -36,12 +37,12 @@ impl Watch {
         self
     }
 
-    /// Narrows it to no row, until [`Self::only`] lets some in.
+    /// Limits the watch to no rows, until [`Self::only`] adds some.
     pub fn none(self) -> Self {
         Self { only: Some(Vec::new()), ..self }
     }
 
-    /// Whether a schema has all that these would ask for.
+    /// Checks that a schema has every table and column that `watches` ask for.
     pub fn check(schema: &Value, watches: Vec<Self>) -> Result<(), Error> {
         Monitor::new(schema, watches).map(drop)
     }
@@ -54,7 +55,7 @@ impl Watch {
         }
     }
 
-    /// The request that changes a running monitor's conditions to those of `watches`.
+    /// Builds the request that changes a running monitor's conditions to those of `watches`.
     pub(super) fn change(watches: &[Self]) -> Value {
         watches.iter().map(|watch| (watch.table, json!([{"where": watch.clauses()}]))).collect()
     }
@@ -75,7 +76,8 @@ pub enum Edit {
 }
 
 impl Edit {
-    /// Takes out what it gives for one column, which leaves that column empty in a replica.
+    /// Removes and returns the edit's value for one column, which leaves that column empty in a
+    /// replica.
     pub fn take(&mut self, column: &str) -> Datum {
         let datum = match self {
             Self::Insert(Row(columns)) => {
@@ -94,7 +96,7 @@ impl Edit {
 #[derive(Debug)]
 pub enum Delta {
     Replace(Datum),
-    /// For [`Datum::toggle`].
+    /// A difference to apply with [`Datum::toggle`].
     Toggle(Datum),
 }
 
@@ -154,7 +156,8 @@ impl Monitor {
         Ok(monitor)
     }
 
-    /// Parses one row at a time, so a large first reply is never held as a JSON tree.
+    /// Reads a monitor's updates. Rows are parsed one at a time, so a large first reply is never
+    /// held as a JSON tree.
     pub fn read(&self, tables: &RawValue) -> Result<Vec<Update>, Error> {
         let tables: HashMap<&str, HashMap<Uuid, &RawValue>> = serde_json::from_str(tables.get())?;
         let mut updates = Vec::new();

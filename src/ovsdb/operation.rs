@@ -7,18 +7,18 @@ use uuid::Uuid;
 
 use super::Datum;
 
-/// Column, comparison and value.
+/// A clause of a `where`: a column, a comparison and a value.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Condition(pub &'static str, pub &'static str, pub Datum);
 
 impl Condition {
-    /// The only look-up that the server answers without a scan.
+    /// Matches a row by its UUID, which is the only look-up that the server answers without a scan.
     pub fn row(uuid: Uuid) -> Self {
         Self("_uuid", "==", uuid.into())
     }
 }
 
-/// Column, mutator and value.
+/// A change within a column: the column, a mutator and a value.
 #[derive(Clone, Debug, Serialize)]
 pub struct Mutation(pub &'static str, pub &'static str, pub Datum);
 
@@ -32,7 +32,7 @@ impl Mutation {
 #[derive(Clone, Debug, Serialize)]
 #[serde(tag = "op", rename_all = "lowercase")]
 pub enum Operation {
-    /// We choose the UUID, so that a transaction that runs twice makes one row.
+    /// Inserts a row. The client chooses the UUID, so a transaction that runs twice makes one row.
     Insert {
         table: &'static str,
         uuid: Uuid,
@@ -52,7 +52,7 @@ pub enum Operation {
         table: &'static str,
         r#where: Vec<Condition>,
     },
-    /// It is kept with the transaction, for `ovsdb-tool show-log`.
+    /// A comment that the server keeps with the transaction, for `ovsdb-tool show-log`.
     Comment {
         comment: String,
     },
@@ -79,7 +79,7 @@ impl Operation {
         Self::Wait { table, r#where, timeout: 0, columns: [], until: "!=", rows: [] }
     }
 
-    /// Fails the transaction in the same way if a row does.
+    /// Fails the transaction at once, with `timed out`, if any row meets every condition.
     pub fn forbid(table: &'static str, r#where: Vec<Condition>) -> Self {
         Self::Wait { table, r#where, timeout: 0, columns: [], until: "==", rows: [] }
     }
@@ -89,7 +89,8 @@ impl Operation {
 #[derive(Debug, thiserror::Error)]
 #[error("{error}: {details}")]
 pub struct Refusal {
-    /// The operation to blame. It is past the last one if the commit itself failed.
+    /// The index of the operation that failed. The index is past the last operation if the commit
+    /// itself failed.
     pub index: usize,
     pub error: String,
     pub details: String,
@@ -104,7 +105,8 @@ pub(super) struct Outcome {
 }
 
 impl Refusal {
-    /// Errors arrive inside a successful reply, after results that look normal.
+    /// Finds the first error in a transaction's results. Errors arrive inside a successful reply,
+    /// after results that look normal.
     pub(super) fn find(outcomes: Vec<Option<Outcome>>) -> Option<Self> {
         outcomes.into_iter().enumerate().find_map(|(index, outcome)| {
             let Outcome { error, details } = outcome?;
@@ -117,12 +119,14 @@ impl Refusal {
         self.error == "not allowed"
     }
 
-    /// Whether the database only differed from our view of it, so a new plan may pass.
+    /// Whether the transaction failed only because the client's view of the database was out of
+    /// date, so that a transaction planned afresh may succeed.
     pub fn is_stale(&self) -> bool {
         matches!(self.error.as_str(), "timed out" | "duplicate uuid")
     }
 
-    /// Whether the rows are to blame, and not a server that cannot write at all.
+    /// Whether the transaction's rows caused the error, rather than a server that cannot write at
+    /// all.
     pub fn concerns_rows(&self) -> bool {
         !matches!(
             self.error.as_str(),

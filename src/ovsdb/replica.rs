@@ -11,7 +11,7 @@ use super::{Datum, Delta, Edit, Update};
 pub struct Row(pub(super) Box<[(&'static str, Datum)]>);
 
 impl Row {
-    /// A column that is not monitored reads as empty.
+    /// Returns a column's value. A column that is not monitored reads as empty.
     pub fn get(&self, column: &str) -> &Datum {
         static NONE: Datum = Datum::NONE;
         self.0.iter().find(|(name, _)| *name == column).map_or(&NONE, |(_, datum)| datum)

@@ -10,12 +10,13 @@ use serde_json::{Value, json};
 use tokio::time::timeout;
 use uuid::Uuid;
 
-use super::link::Link;
+use super::link::Transport;
 use super::monitor::Monitor;
 use super::{Cluster, Condition, Error, Operation, Refusal, Replica, Update, Watch, file};
 use crate::types::Remote;
 
-/// A cluster without quorum answers probes, and leaves requests hanging.
+/// How long a request may take. A cluster without quorum answers probes, but leaves requests
+/// hanging.
 const REQUEST_DEADLINE: Duration = Duration::from_secs(60);
 /// The database in which a server describes itself.
 const SERVER: &str = "_Server";
@@ -46,7 +47,8 @@ enum TransactParam<'a> {
     Operation(&'a Operation),
 }
 
-/// The last transaction whose updates an owner has taken. It outlives their session.
+/// The id of the last transaction whose updates a session's owner has taken. The id outlives the
+/// session, so that the next session can resume from it.
 #[derive(Clone, Default)]
 pub struct Bookmark(Arc<Mutex<Uuid>>);
 
@@ -56,28 +58,33 @@ impl Bookmark {
     }
 }
 
-/// It fails as soon as its server stops leading, because each member of a cluster has its own
-/// locks, and as soon as a lock of its own is stolen.
+/// One connection to an OVSDB server. The session fails as soon as its server stops leading,
+/// because each member of a cluster has its own locks. It also fails as soon as a lock that it
+/// holds is stolen.
 pub struct Session {
-    link: Link,
+    transport: Transport,
     cluster: Cluster,
     remote: Remote,
     last_id: u64,
-    /// Each is named after its database.
+    /// The running monitors, each named after its database.
     monitors: Vec<(&'static str, Monitor)>,
     server: Replica,
     updates: Vec<Update>,
-    /// The transaction that `updates` end with.
+    /// The id of the last transaction in `updates`.
     position: Uuid,
     bookmark: Bookmark,
     locks: BTreeSet<String>,
 }
 
 impl Session {
-    pub(super) async fn open(link: Link, cluster: Cluster, remote: Remote) -> Result<Self, Error> {
+    pub(super) async fn open(
+        transport: Transport,
+        cluster: Cluster,
+        remote: Remote,
+    ) -> Result<Self, Error> {
         let ours = Condition("name", "==", cluster.database().into());
         let mut session = Self {
-            link,
+            transport,
             cluster,
             remote,
             last_id: 0,
@@ -94,14 +101,16 @@ impl Session {
         Ok(session)
     }
 
-    /// Starts the session's one monitor, and says whether it resumes at `bookmark`. If not, its
-    /// first updates are all the present rows, and the owner must forget those that it had.
+    /// Starts the session's only monitor, and returns whether the monitor resumes at `bookmark`. If
+    /// it does not resume, the first updates hold all the present rows, and the owner must forget
+    /// the rows that it had.
     pub async fn monitor(
         &mut self,
         watches: Vec<Watch>,
         bookmark: &Bookmark,
     ) -> Result<bool, Error> {
-        // Until updates are taken, the owner's rows may be either: trust none after a failure.
+        // Until the updates are taken, the owner may hold either its old rows or none. So the saved
+        // position is cleared, and a failure meanwhile leads to a full reload.
         let since = bookmark.replace(Uuid::nil());
         self.bookmark = bookmark.clone();
         let resumes = self.monitor_database(self.cluster.database(), watches, since).await?;
@@ -109,8 +118,9 @@ impl Session {
         Ok(resumes)
     }
 
-    /// Gives the monitor new conditions. When it returns, their rows are among the updates.
-    pub async fn narrow(&mut self, watches: &[Watch]) -> Result<(), Error> {
+    /// Gives the monitor new conditions. When this returns, the rows that meet the new conditions
+    /// are among the updates.
+    pub async fn set_conditions(&mut self, watches: &[Watch]) -> Result<(), Error> {
         let name = self.cluster.database();
         self.call("monitor_cond_change", (name, name, Watch::change(watches))).await.map(drop)
     }
@@ -133,41 +143,41 @@ impl Session {
         let reply = self.call("monitor_cond_since", (name, name, &monitor.request, since)).await?;
         let (resumes, position, rows): (bool, Uuid, &RawValue) = serde_json::from_str(reply.get())?;
         self.monitors.push((name, monitor));
-        self.absorb(name, position, rows).map(|()| resumes)
+        self.handle_update(name, position, rows).map(|()| resumes)
     }
 
-    /// The updates received so far. They end at the boundary of a transaction.
+    /// Takes the updates received so far, which end at the boundary of a transaction.
     pub fn take_updates(&mut self) -> Vec<Update> {
         self.bookmark.replace(self.position);
         std::mem::take(&mut self.updates)
     }
 
-    /// Waits until there are updates to take, or a lock is granted. Cancelling it loses
-    /// nothing. An idle owner must be waiting here, or the server's probes go unanswered.
+    /// Waits until there are updates to take, or a lock is granted. This method is cancel safe. An
+    /// idle owner must be waiting in this method, or the server's probes go unanswered.
     pub async fn changed(&mut self) -> Result<(), Error> {
         let held = self.locks.len();
         while self.updates.is_empty() && self.locks.len() == held {
-            self.hear().await?;
+            self.receive_one().await?;
         }
         Ok(())
     }
 
-    /// Lets updates pile up for a while.
+    /// Keeps receiving for the given time, so that updates accumulate.
     pub async fn gather(&mut self, time: Duration) -> Result<(), Error> {
         let listen = async {
             loop {
-                self.hear().await?;
+                self.receive_one().await?;
             }
         };
         timeout(time, listen).await.unwrap_or(Ok(()))
     }
 
-    async fn hear(&mut self) -> Result<(), Error> {
-        let message = self.link.receive().await?;
+    async fn receive_one(&mut self) -> Result<(), Error> {
+        let message = self.transport.receive().await?;
         self.handle(&serde_json::from_slice(&message)?)
     }
 
-    /// Joins the queue for a lock, which is held until the session is dropped.
+    /// Joins the queue for a lock. Once granted, the lock is held until the session is dropped.
     pub async fn request_lock(&mut self, name: &str) -> Result<(), Error> {
         self.lock("lock", name).await
     }
@@ -202,8 +212,8 @@ impl Session {
         self.locks.contains(lock)
     }
 
-    /// Runs one transaction. When it returns, what it changed is among the updates.
-    /// After the outer error it is unknown whether it committed.
+    /// Runs one transaction. When this returns, the transaction's changes are among the updates.
+    /// After the outer error, it is unknown whether the transaction committed.
     pub async fn transact(
         &mut self,
         operations: &[Operation],
@@ -218,7 +228,7 @@ impl Session {
         Ok(refusal.map_or(Ok(()), Err))
     }
 
-    /// The whole database as of one moment, as a file that a standalone server can serve.
+    /// Returns the whole database as of one moment, as a file that a standalone server can serve.
     pub async fn copy(&mut self) -> Result<Vec<u8>, Error> {
         let database = self.cluster.database();
         let schema = self.schema().await?;
@@ -234,13 +244,13 @@ impl Session {
         params: impl Serialize,
     ) -> Result<Box<RawValue>, Error> {
         self.last_id += 1;
-        self.link.send(&Request { id: self.last_id, method, params })?;
+        self.transport.send(&Request { id: self.last_id, method, params })?;
         timeout(REQUEST_DEADLINE, self.reply(method)).await.unwrap_or(Err(Error::Silent))
     }
 
     async fn reply(&mut self, method: &'static str) -> Result<Box<RawValue>, Error> {
         loop {
-            let bytes = self.link.receive().await?;
+            let bytes = self.transport.receive().await?;
             let message: Incoming = serde_json::from_slice(&bytes)?;
             if message.method.is_none() && message.id == self.last_id {
                 let error = message.error.unwrap_or_default().to_string();
@@ -255,10 +265,10 @@ impl Session {
             Some(("update3", params)) => {
                 let (name, position, tables): (&str, Uuid, &RawValue) =
                     serde_json::from_str(params.get())?;
-                self.absorb(name, position, tables)?;
+                self.handle_update(name, position, tables)?;
             }
             Some(("echo", params)) => {
-                self.link.send(&json!({"id": message.id, "result": params, "error": null}))?;
+                self.transport.send(&json!({"id": message.id, "result": params, "error": null}))?;
             }
             Some(("locked", params)) => {
                 self.locks.extend(serde_json::from_str::<[String; 1]>(params.get())?)
@@ -270,7 +280,12 @@ impl Session {
         Ok(())
     }
 
-    fn absorb(&mut self, name: &str, position: Uuid, tables: &RawValue) -> Result<(), Error> {
+    fn handle_update(
+        &mut self,
+        name: &str,
+        position: Uuid,
+        tables: &RawValue,
+    ) -> Result<(), Error> {
         let monitor = self.monitors.iter().find(|(database, _)| *database == name);
         let (_, monitor) =
             monitor.ok_or(Error::Protocol("an update that nobody asked for".into()))?;
@@ -295,7 +310,8 @@ impl Session {
                 Error::NotLeader
             });
         }
-        // Once we follow a leader, another session may well hear of its next entry first.
+        // Only a new session is rejected. Once a session follows a leader, another session may well
+        // hear of the leader's next log entry first.
         let is_behind =
             row.get("cid").uuids().any(|id| self.cluster.is_behind(id, row.get("index").int()));
         if is_behind && is_first { Err(Error::Behind) } else { Ok(()) }

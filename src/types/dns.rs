@@ -4,7 +4,7 @@ use std::net::{IpAddr, Ipv6Addr};
 
 use itertools::Itertools;
 
-/// Checks a name of one or more labels, with a closing dot or without (RFC 1123).
+/// Checks a name of one or more labels, with or without a trailing dot (RFC 1123).
 pub fn check(name: &str) -> Result<(), &'static str> {
     let labels = || name.strip_suffix('.').unwrap_or(name).split('.');
     let is_label = |label: &str| {
@@ -25,7 +25,8 @@ pub fn check(name: &str) -> Result<(), &'static str> {
     }
 }
 
-/// What comes before `domain` in a name that has a closing dot. Other names are whole.
+/// Returns the part before `domain` of a name that has a trailing dot, or `None` if that name is in
+/// another domain. A name with no trailing dot is returned whole.
 pub fn relative<'a>(name: &'a str, domain: &str) -> Option<&'a str> {
     match name.strip_suffix('.') {
         Some(name) => name.strip_suffix(domain.trim_end_matches('.'))?.strip_suffix('.'),
@@ -33,7 +34,7 @@ pub fn relative<'a>(name: &'a str, domain: &str) -> Option<&'a str> {
     }
 }
 
-/// The name under which an address's PTR record stands.
+/// Returns the name of an address's PTR record.
 pub fn reverse(address: IpAddr) -> String {
     match address {
         IpAddr::V4(address) => {

@@ -21,7 +21,8 @@ impl<T> Id<T> {
         self.0
     }
 
-    /// The UUID of a thing that belongs to this one. It is the same on every server, for ever.
+    /// Derives the UUID of something that belongs to this resource. The result is the same on every
+    /// server, and never changes.
     pub fn derive(self, name: &str) -> Uuid {
         Uuid::new_v5(&self.0, name.as_bytes())
     }

@@ -81,7 +81,7 @@ pub fn overlap(a: IpNet, b: IpNet) -> bool {
     a.contains(&b) || b.contains(&a)
 }
 
-/// What is left of `prefix` without `hole`.
+/// Returns the prefixes that remain of `prefix` once `hole` is removed.
 pub fn subtract(prefix: IpNet, hole: IpNet) -> Vec<IpNet> {
     match () {
         () if hole.contains(&prefix) => Vec::new(),
@@ -109,7 +109,7 @@ impl Span {
         }
     }
 
-    /// The address, if it holds just one.
+    /// Returns the address, if this value covers exactly one address.
     pub fn single(self) -> Option<IpAddr> {
         let prefix = self.prefix();
         (prefix.prefix_len() == prefix.max_prefix_len()).then(|| prefix.addr())
@@ -149,7 +149,7 @@ impl Range {
         (self.start..=self.end).contains(&address)
     }
 
-    /// How many addresses it has. All of IPv6 counts as one short.
+    /// Counts the addresses in the range. The range of all IPv6 addresses counts as one too few.
     pub fn size(self) -> u128 {
         (number(self.end) - number(self.start)).saturating_add(1)
     }
@@ -162,7 +162,7 @@ impl Range {
         Self { start: address, end: address }
     }
 
-    /// What is left of this range without `hole`: none, one or two ranges.
+    /// Returns what remains of this range once `hole` is removed: none, one or two ranges.
     pub fn without(self, hole: Self) -> Vec<Self> {
         if hole.end < self.start || self.end < hole.start {
             return vec![self];

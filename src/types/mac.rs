@@ -14,12 +14,12 @@ pub struct Mac(pub [u8; 6]);
 pub struct NotAMac;
 
 impl Mac {
-    /// Whether a port can have it: it is neither all zeros nor broadcast.
+    /// Whether a port can have this address, which must be neither all zeros nor broadcast.
     pub fn is_assignable(self) -> bool {
         self.0 != [0; 6] && self.0 != [0xff; 6]
     }
 
-    /// As it prints.
+    /// Returns the address as it is displayed, in ASCII bytes.
     pub fn ascii(self) -> [u8; 17] {
         let mut text = [b':'; 17];
         for (digits, octet) in text.chunks_mut(3).zip(self.0) {
@@ -52,7 +52,7 @@ impl FromStr for Mac {
         };
         let parts = Vec::from_iter(text.split([':', '-', '.']));
         let octets: Option<Vec<u8>> = match parts[..] {
-            // `fa163e000001`, and Cisco's `fa16.3e00.0001`.
+            // These forms are `fa163e000001` and Cisco's `fa16.3e00.0001`.
             [_] | [_, _, _] if parts.iter().all(|part| part.len() * parts.len() == 12) => {
                 let digits = parts.concat();
                 (0..6).map(|at| octet(digits.get(at * 2..at * 2 + 2)?)).collect()

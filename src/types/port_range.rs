@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-/// TCP, UDP or SCTP ports: `80:89`, or `80` for one.
+/// A range of TCP, UDP or SCTP ports: `80:89`, or `80` for a single port.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct PortRange {
     first: u16,

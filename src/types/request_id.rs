@@ -4,7 +4,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
-/// One request to the API, as OpenStack's logs name it: `req-UUID`.
+/// The id of one request to the API, as OpenStack's logs write it: `req-UUID`.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct RequestId(Uuid);

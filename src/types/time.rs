@@ -16,7 +16,7 @@ impl Time {
         Self::from_seconds(Timestamp::now().as_second())
     }
 
-    /// Seconds since 1970. A number beyond the calendar gives 1970.
+    /// Converts seconds since 1970. A number beyond the calendar's range gives 1970.
     pub fn from_seconds(seconds: i64) -> Self {
         Self(Timestamp::from_second(seconds).unwrap_or_default())
     }
@@ -29,20 +29,23 @@ impl Time {
         Self::from_seconds(self.seconds().saturating_add_unsigned(duration.as_secs()))
     }
 
-    /// As it is displayed, for a year of four digits. Lists write thousands of these.
+    /// Returns the time as it is displayed, in ASCII bytes, for a year of four digits. This is the
+    /// fast form, as a list writes thousands of times.
     pub fn ascii(self) -> [u8; 20] {
         let at = Offset::UTC.to_datetime(self.0);
         let (century, year) = ((at.year() / 100) as i8, (at.year() % 100) as i8);
         let pairs = [century, year, at.month(), at.day(), at.hour(), at.minute(), at.second()];
         let mut text = *b"0000-00-00T00:00:00Z";
-        for (pair, place) in pairs.map(i8::unsigned_abs).into_iter().zip([0, 2, 5, 8, 11, 14, 17]) {
-            text[place] += pair / 10;
-            text[place + 1] += pair % 10;
+        for (pair, offset) in pairs.map(i8::unsigned_abs).into_iter().zip([0, 2, 5, 8, 11, 14, 17])
+        {
+            text[offset] += pair / 10;
+            text[offset + 1] += pair % 10;
         }
         text
     }
 
-    /// `2026-01-31 12:00:00`, the form of an agent's heartbeat. gophercloud rejects a zone there.
+    /// Formats the time as `2026-01-31 12:00:00`, the form of an agent's heartbeat. gophercloud
+    /// rejects a time zone in that field.
     pub fn without_zone(self) -> String {
         self.0.strftime("%Y-%m-%d %H:%M:%S").to_string()
     }

@@ -1,12 +1,12 @@
 use std::fmt;
 
-/// Marks a flow: 16 bits that say it is the agent's, 24 for the extension, and 24 for one life of
-/// that extension. OVN's own cookies fit in 32 bits.
+/// The OpenFlow cookie that marks a flow's owner: 16 bits identify the agent, 24 the extension, and
+/// 24 one run of that extension. OVN's own cookies fit in 32 bits.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Cookie(pub u64);
 
 const AGENT: u64 = 0x6e75 << 48;
-const LIFE_BITS: u32 = 24;
+const RUN_BITS: u32 = 24;
 
 impl Cookie {
     pub fn new(extension: &str) -> Self {
@@ -14,22 +14,22 @@ impl Cookie {
         Self(
             AGENT
                 | u64::from_be_bytes([0, 0, a, b, c, 0, 0, 0])
-                | rand::random_range(0..1 << LIFE_BITS),
+                | rand::random_range(0..1 << RUN_BITS),
         )
     }
 
-    /// A filter for the flows of every extension.
+    /// Returns an `ovs-ofctl` filter that matches the flows of every extension.
     pub fn any() -> String {
         format!("cookie={AGENT:#x}/{:#x}", u64::MAX << 48)
     }
 
-    /// A filter for the flows with this very cookie.
+    /// Returns an `ovs-ofctl` filter that matches the flows with exactly this cookie.
     pub fn filter(self) -> String {
         format!("cookie={self}/-1")
     }
 
     pub fn is_same_extension(self, other: Self) -> bool {
-        self.0 >> LIFE_BITS == other.0 >> LIFE_BITS
+        self.0 >> RUN_BITS == other.0 >> RUN_BITS
     }
 
     pub fn supersedes(self, other: Self) -> bool {

@@ -1,8 +1,8 @@
-//! A flow as an extension writes it, and the slot that it takes on a bridge.
+//! A flow as an extension writes it, and the key that identifies the flow on a bridge.
 
 use std::collections::BTreeMap;
 
-use super::ofctl::{self, Slot};
+use super::ofctl::{self, FlowKey};
 use crate::agent::Result;
 
 /// An OpenFlow flow.
@@ -15,7 +15,8 @@ pub struct Flow {
 }
 
 impl Flow {
-    /// `matches` and `actions` are in the syntax of ovs-fields(7) and ovs-actions(7).
+    /// Creates a flow. `matches` and `actions` are in the syntax of ovs-fields(7) and
+    /// ovs-actions(7).
     pub fn new(
         table: u8,
         priority: u16,
@@ -25,7 +26,7 @@ impl Flow {
         Self { table, priority, matches: matches.into(), actions: actions.into() }
     }
 
-    /// Refuses text that would say more than a match and actions, or make flows come and go.
+    /// Refuses a flow whose text holds more than a match and actions, or would add or expire flows.
     fn check(&self) -> Result {
         const RESERVED: &[&str] = &[
             "cookie",
@@ -54,28 +55,29 @@ impl Flow {
     }
 
     pub(super) fn line(&self) -> String {
-        format!("{},actions={}\n", self.place(), self.actions)
+        format!("{},actions={}\n", self.key_text(), self.actions)
     }
 
-    pub(super) fn place(&self) -> String {
+    pub(super) fn key_text(&self) -> String {
         format!("table={},priority={},{}", self.table, self.priority, self.matches)
     }
 }
 
-/// Two spellings can be one match, so Open vSwitch is asked for its own, unless that is `known`.
-pub(super) async fn locate(
+/// Keys each flow by its table, priority and match. One match can have several spellings, so Open
+/// vSwitch is asked for the canonical spelling of each flow that is not in `known`.
+pub(super) async fn index_by_key(
     flows: &[Flow],
-    known: &BTreeMap<Slot, Flow>,
-) -> Result<BTreeMap<Slot, Flow>> {
-    let mut slots = BTreeMap::from_iter(known.iter().map(|(slot, flow)| (flow, slot.clone())));
-    let new = Vec::from_iter(flows.iter().filter(|flow| !slots.contains_key(flow)));
+    known: &BTreeMap<FlowKey, Flow>,
+) -> Result<BTreeMap<FlowKey, Flow>> {
+    let mut keys = BTreeMap::from_iter(known.iter().map(|(key, flow)| (flow, key.clone())));
+    let new = Vec::from_iter(flows.iter().filter(|flow| !keys.contains_key(flow)));
     new.iter().copied().try_for_each(Flow::check)?;
     if !new.is_empty() {
-        let found = ofctl::slots(&String::from_iter(new.iter().map(|flow| flow.line()))).await?;
+        let found = ofctl::keys(&String::from_iter(new.iter().map(|flow| flow.line()))).await?;
         if found.len() != new.len() {
             return Err("the answer of ovs-ofctl parse-flows cannot be read".into());
         }
-        slots.extend(new.into_iter().zip(found));
+        keys.extend(new.into_iter().zip(found));
     }
-    Ok(flows.iter().map(|flow| (slots[flow].clone(), flow.clone())).collect())
+    Ok(flows.iter().map(|flow| (keys[flow].clone(), flow.clone())).collect())
 }

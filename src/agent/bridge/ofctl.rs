@@ -18,21 +18,22 @@ pub enum Error {
     Failed(String),
 }
 
-/// A table, and a priority and match as Open vSwitch spells them. A bridge has one flow in each.
-pub type Slot = (u8, String);
+/// What identifies a flow on a bridge: its table, and its priority and match as Open vSwitch spells
+/// them. A bridge has at most one flow for each key.
+pub type FlowKey = (u8, String);
 
 pub struct Installed {
-    pub slot: Slot,
+    pub key: FlowKey,
     pub cookie: Cookie,
     pub counters: Counters,
 }
 
-/// The slots that lines of `add-flow` would fill.
-pub async fn slots(lines: &str) -> Result<Vec<Slot>, Error> {
+/// Returns the key of each flow in `lines`, which are in the syntax of `add-flow`.
+pub async fn keys(lines: &str) -> Result<Vec<FlowKey>, Error> {
     let printed = run(&["parse-flows", "-"], lines).await?;
     Ok(printed
         .lines()
-        .filter_map(|line| Some(installed(line.split_once("): ADD ")?.1)?.slot))
+        .filter_map(|line| Some(installed(line.split_once("): ADD ")?.1)?.key))
         .collect())
 }
 
@@ -44,7 +45,7 @@ pub async fn flows(socket: &Path, filter: &str) -> Result<Vec<Installed>, Error>
         .collect())
 }
 
-/// Makes every change, or none.
+/// Applies the flow changes in `lines` atomically: all of them, or none.
 pub async fn change(socket: &Path, lines: &str) -> Result<(), Error> {
     if lines.is_empty() {
         return Ok(());
@@ -52,7 +53,7 @@ pub async fn change(socket: &Path, lines: &str) -> Result<(), Error> {
     run(&["--bundle", "add-flows", &target(socket), "-"], lines).await.map(drop)
 }
 
-/// What the bridge has received on each port, and sent.
+/// Returns what the bridge has received and sent on each port, by OpenFlow port number.
 pub async fn ports(socket: &Path) -> Result<BTreeMap<u32, [Counters; 2]>, Error> {
     let port = |text: &str| {
         let counters = |direction| {
@@ -95,7 +96,7 @@ fn installed(line: &str) -> Option<Installed> {
     let matches =
         words.iter().find(|word| !is_flag(word) && !is_field(word)).copied().unwrap_or_default();
     Some(Installed {
-        slot: (u8::try_from(number("table")).ok()?, matches.into()),
+        key: (u8::try_from(number("table")).ok()?, matches.into()),
         cookie: Cookie(
             field("cookie")
                 .and_then(|text| u64::from_str_radix(text.trim_start_matches("0x"), 16).ok())
@@ -118,7 +119,7 @@ async fn run(arguments: &[&str], input: &str) -> Result<String, Error> {
     let mut child =
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
     let stdin = child.stdin.take();
-    // If it stops reading, it says why.
+    // A failed write is ignored: if ovs-ofctl stops reading, its standard error says why.
     let (_, output) = tokio::join!(
         async { stdin?.write_all(input.as_bytes()).await.ok() },
         child.wait_with_output()

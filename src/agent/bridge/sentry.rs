@@ -1,7 +1,7 @@
-//! An OpenFlow 1.3 connection on which a bridge says only that flows have been removed.
+//! An OpenFlow 1.3 connection on which a bridge reports only the removal of flows.
 //!
-//! An ovn-controller that starts removes every flow of the integration bridge, and an
-//! ovs-vswitchd that stops closes the connection. So neither takes polling to notice.
+//! An ovn-controller that starts removes every flow of the integration bridge, and an ovs-vswitchd
+//! that stops closes the connection. So the agent notices both without polling.
 
 use std::io;
 use std::path::Path;
@@ -18,20 +18,21 @@ const ECHO_REQUEST: u8 = 2;
 const ECHO_REPLY: u8 = 3;
 const FLOW_REMOVED: u8 = 11;
 const SET_ASYNC: u8 = 28;
-/// Masks of reasons, as master and as slave: no packets, no port changes, any removal.
+/// The body of `SET_ASYNC`: masks of reasons, each as master and as slave. They ask for no packets,
+/// no port changes, and every flow removal.
 const ONLY_REMOVALS: [u32; 6] = [0, 0, 0, 0, 0xf, 0xf];
 
-pub struct Sentry(UnixStream);
+pub struct RemovalMonitor(UnixStream);
 
-impl Sentry {
-    /// No removal after this returns is missed.
-    pub async fn post(socket: &Path) -> io::Result<Self> {
-        let mut sentry = Self(UnixStream::connect(socket).await?);
-        sentry.send(HELLO, [0; 4], &[]).await?;
-        sentry.send(SET_ASYNC, [0; 4], &ONLY_REMOVALS.map(u32::to_be_bytes).concat()).await?;
-        sentry.send(ECHO_REQUEST, [0; 4], &[]).await?;
-        while sentry.receive().await?.0 != ECHO_REPLY {}
-        Ok(sentry)
+impl RemovalMonitor {
+    /// Connects to a bridge. Every removal that happens after this returns is reported.
+    pub async fn connect(socket: &Path) -> io::Result<Self> {
+        let mut monitor = Self(UnixStream::connect(socket).await?);
+        monitor.send(HELLO, [0; 4], &[]).await?;
+        monitor.send(SET_ASYNC, [0; 4], &ONLY_REMOVALS.map(u32::to_be_bytes).concat()).await?;
+        monitor.send(ECHO_REQUEST, [0; 4], &[]).await?;
+        while monitor.receive().await?.0 != ECHO_REPLY {}
+        Ok(monitor)
     }
 
     /// Waits until a flow with this cookie is removed.

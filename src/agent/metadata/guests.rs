@@ -1,4 +1,5 @@
-//! Who is asking, and how much each may ask.
+//! Identifies the guest behind a metadata request, and limits each guest's connections and request
+//! rate.
 
 use std::collections::BTreeMap;
 use std::net::IpAddr;
@@ -15,13 +16,14 @@ const CONNECTIONS_EACH: usize = 16;
 
 pub struct Guests {
     api: Api,
-    /// By port. Addresses that are nobody's share one for each network.
-    allowances: Mutex<BTreeMap<String, Arc<Allowance>>>,
+    /// Each guest's limits, by port id. Addresses that belong to no port share one entry for each
+    /// network.
+    limits_by_port: Mutex<BTreeMap<String, Arc<GuestLimits>>>,
 }
 
-pub struct Allowance {
+pub struct GuestLimits {
     connections: Arc<Semaphore>,
-    /// For each rate, when its window began and the requests since.
+    /// For each configured rate, the start of its current window and the requests since then.
     windows: Mutex<Vec<Window>>,
 }
 
@@ -34,20 +36,21 @@ struct Window {
 
 impl Guests {
     pub fn new(api: Api) -> Self {
-        Self { api, allowances: Mutex::default() }
+        Self { api, limits_by_port: Mutex::default() }
     }
 
-    /// The one port here that has this address on this network. Only OVN's port security, as
-    /// widened by address pairs, keeps a guest from sending from another's.
+    /// Returns the only port on this host that has `address` on `network`. Nothing but OVN's port
+    /// security, as widened by address pairs, keeps a guest from sending from another guest's
+    /// address.
     pub fn identify(&self, network: NetworkId, address: IpAddr) -> Option<Port> {
         let (view, network) = (self.api.view(), network.to_string());
-        let has_it = |port: &&Port| {
+        let has_address = |port: &&Port| {
             port.addresses.contains(&address)
                 || port.mac.parse().is_ok_and(|mac: Mac| mac.link_local() == address)
         };
         let mut found =
-            view.ports.values().filter(|port| port.network_id == network).filter(has_it);
-        // What OVN last said of a port may be of the instance that had it before.
+            view.ports.values().filter(|port| port.network_id == network).filter(has_address);
+        // The device id that OVN last gave for a port may be that of the port's previous instance.
         let is_current = |port: &&Port| {
             let interface = port.interface.as_ref().and_then(|name| view.host.interfaces.get(name));
             interface.and_then(|it| it.instance.as_ref()).is_none_or(|id| *id == port.device_id)
@@ -55,14 +58,14 @@ impl Guests {
         found.next().filter(|_| found.next().is_none()).filter(is_current).cloned()
     }
 
-    pub fn allowance(&self, network: NetworkId, address: IpAddr) -> Arc<Allowance> {
+    pub fn limits(&self, network: NetworkId, address: IpAddr) -> Arc<GuestLimits> {
         let name =
             self.identify(network, address).map_or_else(|| network.to_string(), |port| port.id);
-        let mut all = self.allowances.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut all = self.limits_by_port.lock().unwrap_or_else(PoisonError::into_inner);
         if !all.contains_key(&name) {
             let view = self.api.view();
-            all.retain(|name, allowance| {
-                view.ports.contains_key(name) || Arc::strong_count(allowance) > 1
+            all.retain(|name, limits| {
+                view.ports.contains_key(name) || Arc::strong_count(limits) > 1
             });
         }
         let window = |&(limit, length): &(u32, Duration)| Window {
@@ -71,7 +74,7 @@ impl Guests {
             start: Instant::now(),
             count: 0,
         };
-        let new = || Allowance {
+        let new = || GuestLimits {
             connections: Semaphore::new(CONNECTIONS_EACH).into(),
             windows: Mutex::new(self.api.config().metadata.rates.iter().map(window).collect()),
         };
@@ -79,12 +82,12 @@ impl Guests {
     }
 }
 
-impl Allowance {
+impl GuestLimits {
     pub fn connect(&self) -> Option<OwnedSemaphorePermit> {
         self.connections.clone().try_acquire_owned().ok()
     }
 
-    /// Counts a request, or says how long the guest must wait.
+    /// Counts a request. If the guest is over a limit, the error says how long it must wait.
     pub fn request(&self) -> Result<(), Duration> {
         let mut windows = self.windows.lock().unwrap_or_else(PoisonError::into_inner);
         for window in windows.iter_mut().filter(|window| window.start.elapsed() >= window.length) {

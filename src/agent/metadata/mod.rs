@@ -1,8 +1,8 @@
 //! Serves Nova's metadata to guests.
 //!
-//! Each network with a port here has a namespace, which is plugged in as that network's metadata
-//! port. The agent holds one listening socket in each. Namespaces outlive the agent, so a
-//! restart finds them as it left them.
+//! Each network with a port on this host has a namespace, which is plugged in as that network's
+//! metadata port. The agent holds one listening socket in each namespace. Namespaces outlive the
+//! agent, so a restarted agent finds them unchanged.
 
 mod guests;
 mod namespace;
@@ -23,14 +23,15 @@ use crate::ovn::row_name;
 use crate::sync::until;
 use crate::telemetry::Trouble;
 use crate::types::ip;
-use namespace::{Built, NetworkId, Wiring};
+use namespace::{Built, NamespaceSpec, NetworkId};
 use proxy::Proxy;
 
 const BINDING: &str = "Port_Binding";
 /// How long a network that could not be served waits for the next attempt.
-const RETRY: Duration = Duration::from_secs(2);
+const RETRY_DELAY: Duration = Duration::from_secs(2);
 
-/// Its handlers only say that something has changed. The [`Keeper`] looks for itself.
+/// The metadata extension. Its handlers only signal that something has changed, and the [`Reconciler`]
+/// then reads the current state.
 pub(super) struct Metadata {
     api: Api,
     proxy: Arc<Proxy>,
@@ -47,9 +48,9 @@ impl Extension for Metadata {
                 METADATA_PREFIX,
                 Local::Network,
             ),
-            // Its own interfaces may be taken off the bridge, or lose their devices.
+            // The extension's own interfaces may be taken off the bridge, or lose their devices.
             Need::new(Database::Switch, "Interface", &["ofport", "link_state"]),
-            // For the name of the integration bridge.
+            // This table gives the name of the integration bridge.
             Need::new(Database::Switch, "Open_vSwitch", &["external_ids"]),
         ]
     }
@@ -59,16 +60,19 @@ impl Extension for Metadata {
     }
 
     async fn start(&mut self) -> Result {
-        // A reboot takes the namespaces, and leaves their interfaces on the bridge.
+        // A reboot removes the namespaces, but leaves their interfaces on the bridge.
         let view = self.api.view();
         let plugged =
             view.host.interfaces.values().filter_map(|it| it.metadata.as_ref()?.parse().ok());
-        let keeper = Keeper {
+        let reconciler = Reconciler {
             api: self.api.clone(),
             proxy: self.proxy.clone(),
-            networks: namespace::all()?.chain(plugged).map(|id| (id, Site::default())).collect(),
+            networks: namespace::all()?
+                .chain(plugged)
+                .map(|id| (id, NamespaceState::default()))
+                .collect(),
         };
-        self.api.spawn(keeper.run(self.change.clone()));
+        self.api.spawn(reconciler.run(self.change.clone()));
         Ok(())
     }
 
@@ -88,41 +92,41 @@ impl Extension for Metadata {
     }
 }
 
-/// Keeps a namespace for just the networks that need one.
-struct Keeper {
+/// Keeps a namespace for exactly those networks that need one.
+struct Reconciler {
     api: Api,
     proxy: Arc<Proxy>,
-    networks: BTreeMap<NetworkId, Site>,
+    networks: BTreeMap<NetworkId, NamespaceState>,
 }
 
-/// One network's namespace.
+/// The state of one network's namespace.
 #[derive(Default)]
-struct Site {
-    built: Option<Wiring>,
-    /// The namespace's inode, and the task that accepts connections in it.
+struct NamespaceState {
+    built: Option<NamespaceSpec>,
+    /// The namespace's inode, and the task that accepts connections in the namespace.
     listener: Option<(u64, JoinSet<()>)>,
-    /// After a failure or a repair, nothing more is tried until then.
-    resting: Option<Instant>,
-    trouble: Trouble,
+    /// After a failure or a repair, nothing more is tried for this network until this time.
+    retry_at: Option<Instant>,
+    error_log: Trouble,
 }
 
-impl Keeper {
+impl Reconciler {
     async fn run(mut self, change: Arc<Notify>) -> Result {
         loop {
             let wanted = self.wanted();
             for id in BTreeSet::from_iter(wanted.keys().chain(self.networks.keys()).copied()) {
-                self.tend(id, wanted.get(&id)).await;
+                self.reconcile(id, wanted.get(&id)).await;
             }
             tokio::select! {
                 () = change.notified() => {}
-                () = until(self.networks.values().filter_map(|site| site.resting).min()) => {}
+                () = until(self.networks.values().filter_map(|state| state.retry_at).min()) => {}
             }
         }
     }
 
-    fn wanted(&self) -> BTreeMap<NetworkId, Wiring> {
+    fn wanted(&self) -> BTreeMap<NetworkId, NamespaceSpec> {
         let (view, addresses) = (self.api.view(), self.api.config().metadata.addresses);
-        let wiring = |row: Row| {
+        let spec = |row: Row| {
             let key = |name| row.key("external_ids", name);
             let network: NetworkId =
                 key("neutron:device_id")?.strip_prefix(METADATA_PREFIX)?.parse().ok()?;
@@ -131,7 +135,7 @@ impl Keeper {
                 && key("neutron:network_name")? == row_name(network);
             let own =
                 key("neutron:cidrs").unwrap_or_default().split(' ').filter_map(ip::parse_prefix);
-            let wiring = Wiring {
+            let spec = NamespaceSpec {
                 network,
                 port: row.text("logical_port").into(),
                 mac: row.text("mac").split(' ').next()?.parse().ok()?,
@@ -143,64 +147,66 @@ impl Keeper {
                 bridge: view.host.bridge.clone(),
                 is_userspace: view.host.is_userspace,
             };
-            is_genuine.then_some((network, wiring))
+            is_genuine.then_some((network, spec))
         };
-        self.api.rows(BINDING).into_iter().filter_map(wiring).collect()
+        self.api.rows(BINDING).into_iter().filter_map(spec).collect()
     }
 
-    /// One network's trouble is no other's.
-    async fn tend(&mut self, id: NetworkId, wanted: Option<&Wiring>) {
-        let site = self.networks.entry(id).or_default();
-        site.resting = site.resting.filter(|end| Instant::now() < *end);
+    /// Builds, repairs or removes one network's namespace. A failure is logged and retried, and
+    /// affects no other network.
+    async fn reconcile(&mut self, id: NetworkId, wanted: Option<&NamespaceSpec>) {
+        let state = self.networks.entry(id).or_default();
+        state.retry_at = state.retry_at.filter(|end| Instant::now() < *end);
         let outcome = match wanted {
-            _ if site.resting.is_some() => return,
-            Some(wiring) => site.build(wiring, &self.api, &self.proxy).await,
-            None => site.demolish(id, &self.api).await,
+            _ if state.retry_at.is_some() => return,
+            Some(spec) => state.build(spec, &self.api, &self.proxy).await,
+            None => state.tear_down(id, &self.api).await,
         };
         match outcome {
             Ok(()) if wanted.is_none() => drop(self.networks.remove(&id)),
-            Ok(()) => site.trouble.over(&format!("network {id} has its metadata service again")),
+            Ok(()) => state.error_log.over(&format!("network {id} has its metadata service again")),
             Err(error) => {
-                site.trouble
+                state
+                    .error_log
                     .report(&format!("cannot tend the metadata service of network {id}"), &*error);
-                (site.built, site.resting) = (None, Some(Instant::now() + RETRY));
+                (state.built, state.retry_at) = (None, Some(Instant::now() + RETRY_DELAY));
             }
         }
     }
 }
 
-impl Site {
-    async fn build(&mut self, wiring: &Wiring, api: &Api, proxy: &Arc<Proxy>) -> Result {
-        let (view, name) = (api.view(), namespace::outer_interface(wiring.network));
+impl NamespaceState {
+    async fn build(&mut self, spec: &NamespaceSpec, api: &Api, proxy: &Arc<Proxy>) -> Result {
+        let (view, name) = (api.view(), namespace::outer_interface(spec.network));
         let mut interface = view.host.interfaces.get(&name);
         let is_broken = interface.is_some_and(|it| it.is_broken);
-        let is_astray = interface.is_some_and(|it| it.bridge != wiring.bridge);
-        if self.built.as_ref() != Some(wiring) || is_broken || is_astray {
-            self.resting = (self.built.is_some() && is_broken).then(|| Instant::now() + RETRY);
+        let is_on_wrong_bridge = interface.is_some_and(|it| it.bridge != spec.bridge);
+        if self.built.as_ref() != Some(spec) || is_broken || is_on_wrong_bridge {
+            self.retry_at =
+                (self.built.is_some() && is_broken).then(|| Instant::now() + RETRY_DELAY);
             let known = self.listener.as_ref().map(|(inode, _)| *inode);
             let Built { inode, socket, has_new_interface } =
-                namespace::build(wiring.clone(), known).await?;
+                namespace::build(spec.clone(), known).await?;
             if let Some(socket) = socket {
                 let mut task = JoinSet::new();
-                task.spawn(proxy.clone().serve(wiring.network, TcpListener::from_std(socket)?));
+                task.spawn(proxy.clone().serve(spec.network, TcpListener::from_std(socket)?));
                 self.listener = Some((inode, task));
-                tracing::info!("serving metadata on network {}", wiring.network);
+                tracing::info!("serving metadata on network {}", spec.network);
             }
             // Open vSwitch may hold on to the old device of that name.
-            if (has_new_interface || is_astray) && interface.take().is_some() {
+            if (has_new_interface || is_on_wrong_bridge) && interface.take().is_some() {
                 plug::detach(api, &name).await?;
             }
-            self.built = Some(wiring.clone());
+            self.built = Some(spec.clone());
         }
-        if interface
-            .is_none_or(|it| it.port.as_ref() != Some(&wiring.port) || it.metadata.is_none())
+        if interface.is_none_or(|it| it.port.as_ref() != Some(&spec.port) || it.metadata.is_none())
         {
-            plug::attach(api, wiring, &name).await?;
+            plug::attach(api, spec, &name).await?;
         }
         Ok(())
     }
 
-    async fn demolish(&mut self, id: NetworkId, api: &Api) -> Result {
+    async fn tear_down(&mut self, id: NetworkId, api: &Api) -> Result {
         (self.built, self.listener) = (None, None);
         plug::detach(api, &namespace::outer_interface(id)).await?;
         namespace::remove(id).await

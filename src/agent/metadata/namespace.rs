@@ -1,7 +1,7 @@
 //! A network's namespace and its veth pair, under the names that Neutron's agent gives them.
 //!
-//! Every step looks at what is there first, so what a crash has left half-made is finished, and
-//! what is in use is not disturbed.
+//! Every step first looks at what already exists, so a namespace that a crash left half-made is
+//! finished, and a namespace in use is not disturbed.
 
 use std::collections::BTreeSet;
 use std::fs::{self, File};
@@ -27,11 +27,11 @@ const PORT: u16 = 80;
 
 pub type NetworkId = Id<Network>;
 
-/// All that decides what a namespace is like.
+/// The desired configuration of a network's namespace.
 #[derive(Clone, PartialEq)]
-pub struct Wiring {
+pub struct NamespaceSpec {
     pub network: NetworkId,
-    /// The network's metadata port.
+    /// The id of the network's metadata port.
     pub port: String,
     pub mac: Mac,
     pub mtu: u32,
@@ -40,7 +40,7 @@ pub struct Wiring {
     pub is_userspace: bool,
 }
 
-/// The networks that have a namespace now.
+/// Lists the networks that have a namespace now.
 pub fn all() -> io::Result<impl Iterator<Item = NetworkId>> {
     let entries = match fs::read_dir(FOLDER) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => None,
@@ -61,17 +61,18 @@ fn inner_interface(network: NetworkId) -> String {
 
 pub struct Built {
     pub inode: u64,
-    /// A socket that listens in it, unless its inode was the known one.
+    /// A new socket that listens in the namespace. It is `None` if the namespace's inode is the one
+    /// that the caller already knew.
     pub socket: Option<TcpListener>,
     pub has_new_interface: bool,
 }
 
-pub async fn build(wiring: Wiring, known: Option<u64>) -> Result<Built> {
+pub async fn build(spec: NamespaceSpec, known: Option<u64>) -> Result<Built> {
     let build = move || {
         let (name, outer, inner) = (
-            format!("{METADATA_PREFIX}{}", wiring.network),
-            outer_interface(wiring.network),
-            inner_interface(wiring.network),
+            format!("{METADATA_PREFIX}{}", spec.network),
+            outer_interface(spec.network),
+            inner_interface(spec.network),
         );
         let namespace = open(&name)?;
         let found = inside(&namespace, || {
@@ -80,10 +81,11 @@ pub async fn build(wiring: Wiring, known: Option<u64>) -> Result<Built> {
         let found = found.into_iter().find(|link| link["ifname"] == inner);
         let mut outside = format!(
             "link set dev {outer} mtu {} arp off addrgenmode none\nlink set dev {outer} up\n",
-            wiring.mtu
+            spec.mtu
         );
         if found.is_none() {
-            // Its peer may be in a namespace that has lost its name.
+            // The outer interface may still exist, with its peer in a namespace that has lost its
+            // name.
             _ = ip(&format!("link delete dev {outer}"));
             outside.insert_str(
                 0,
@@ -91,11 +93,12 @@ pub async fn build(wiring: Wiring, known: Option<u64>) -> Result<Built> {
             );
         }
         ip(&outside)?;
-        // The host's own stack hears a user space bridge's ports too, and must not answer guests.
+        // The host's own network stack also receives from a user-space bridge's ports, and must not
+        // answer guests.
         set_ipv6(&outer, "disable_ipv6", "1")?;
         let (inode, has_new_interface) = (namespace.metadata()?.ino(), found.is_none());
         inside(&namespace, || {
-            configure(&inner, &wiring, &found.unwrap_or_default())?;
+            configure(&inner, &spec, &found.unwrap_or_default())?;
             Ok(Built {
                 inode,
                 socket: (known != Some(inode)).then(listen).transpose()?,
@@ -119,7 +122,7 @@ pub async fn remove(network: NetworkId) -> Result {
     spawn_blocking(remove).await?
 }
 
-/// Opens a namespace, or makes it. A name that leads to none is replaced.
+/// Opens a namespace, creating it if needed. A name that leads to no usable namespace is replaced.
 fn open(name: &str) -> Result<File> {
     let path = Path::new(FOLDER).join(name);
     if let Ok(namespace) = File::open(&path)
@@ -135,7 +138,8 @@ fn open(name: &str) -> Result<File> {
     Ok(File::open(path)?)
 }
 
-/// Does a job on a thread that then ends, so that no other work ever runs in the namespace.
+/// Runs a job in a namespace, on a thread that then ends so that no other work ever runs in that
+/// namespace.
 fn inside<T: Send>(namespace: &File, job: impl FnOnce() -> Result<T> + Send) -> Result<T> {
     let enter = || {
         move_into_link_name_space(namespace.as_fd(), Some(LinkNameSpaceType::Network))?;
@@ -149,13 +153,15 @@ fn inside<T: Send>(namespace: &File, job: impl FnOnce() -> Result<T> + Send) -> 
     })
 }
 
-/// `found` is what `ip -json address` says of the interface.
-fn configure(inner: &str, wiring: &Wiring, found: &Value) -> Result {
-    let Wiring { mac, mtu, .. } = wiring;
-    // With an MTU too small for IPv6 the interface has none, so that comes first.
+/// Configures the namespace's inner interface. `found` is that interface's entry in the output of
+/// `ip -json address`.
+fn configure(inner: &str, spec: &NamespaceSpec, found: &Value) -> Result {
+    let NamespaceSpec { mac, mtu, .. } = spec;
+    // An interface whose MTU is too small for IPv6 has no IPv6 at all, so the MTU is set first.
     ip(&format!("link set dev {inner} mtu {mtu}"))?;
     let mut has_ipv6 = true;
-    // Guests' advertisements must not steer us, nor their claims take our addresses.
+    // Guests' router advertisements must not change the namespace's routes, and their duplicate
+    // address claims must not take its addresses.
     for (setting, value) in [("accept_ra", "0"), ("accept_dad", "0"), ("disable_ipv6", "0")] {
         has_ipv6 &= set_ipv6(inner, setting, value)?;
     }
@@ -165,7 +171,7 @@ fn configure(inner: &str, wiring: &Wiring, found: &Value) -> Result {
             .then(|| format!("link set dev {inner} address {mac}")),
     );
     lines.push(format!("link set dev {inner} up"));
-    let own = wiring.addresses.iter().copied().chain([mac.link_local().into()]);
+    let own = spec.addresses.iter().copied().chain([mac.link_local().into()]);
     let wanted =
         BTreeSet::from_iter(own.filter(|address| has_ipv6 || address.is_ipv4()).map(IpNet::from));
     // The kernel makes the link-local address a /64.
@@ -181,14 +187,14 @@ fn configure(inner: &str, wiring: &Wiring, found: &Value) -> Result {
     let everywhere = ["0.0.0.0/0"].into_iter().chain(has_ipv6.then_some("::/0"));
     lines.extend(everywhere.map(|prefix| format!("route replace {prefix} dev {inner}")));
     ip(&lines.join("\n"))?;
-    if wiring.is_userspace {
-        // Such a bridge would pass on packets whose checksums are still to be filled in.
+    if spec.is_userspace {
+        // A user-space bridge would pass on packets whose checksums have yet to be filled in.
         run("ethtool", &["--offload", inner, "tx", "off"], "")?;
     }
     Ok(())
 }
 
-/// Says whether the interface has IPv6 at all.
+/// Writes one IPv6 sysctl of an interface. Returns whether the interface has IPv6 at all.
 fn set_ipv6(interface: &str, setting: &str, value: &str) -> io::Result<bool> {
     match fs::write(format!("/proc/sys/net/ipv6/conf/{interface}/{setting}"), value) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(false),
@@ -204,7 +210,7 @@ fn listen() -> io::Result<TcpListener> {
     Ok(socket)
 }
 
-/// The lines are made of ids, addresses and numbers only.
+/// Runs a batch of `ip` commands. Callers build the lines from ids, addresses and numbers only.
 fn ip(lines: &str) -> Result {
     run("ip", &["-batch", "-"], &format!("{lines}\n")).map(drop)
 }
@@ -213,7 +219,7 @@ fn run(program: &str, arguments: &[&str], input: &str) -> Result<String> {
     let mut command = Command::new(program);
     command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     let mut child = command.spawn().map_err(|error| format!("{program} cannot be run: {error}"))?;
-    // If it stops reading, it says why.
+    // A failed write is ignored: if the program stops reading, its standard error says why.
     _ = child.stdin.take().map(|mut stdin| stdin.write_all(input.as_bytes()));
     let output = child.wait_with_output()?;
     if !output.status.success() {

@@ -5,22 +5,22 @@ use std::time::{Duration, Instant};
 use tokio::time::sleep;
 use uuid::Uuid;
 
-use super::namespace::Wiring;
+use super::namespace::NamespaceSpec;
 use crate::agent::host::METADATA_KEY;
 use crate::agent::{Api, Result};
 use crate::ovsdb::{Condition, Datum, Mutation, Operation};
 
 const IDS: &str = "external_ids";
-const PATIENCE: Duration = Duration::from_secs(2);
+const DETACH_TIMEOUT: Duration = Duration::from_secs(2);
 
 fn named(name: &str) -> Vec<Condition> {
     vec![Condition("name", "==", name.into())]
 }
 
-/// It does no harm to repeat this.
-pub async fn attach(api: &Api, wiring: &Wiring, name: &str) -> Result {
-    let (bridge, network) = (&wiring.bridge, wiring.network.to_string());
-    let keys = [("iface-id", wiring.port.as_str()), (METADATA_KEY, &network)];
+/// Adds a namespace's outer interface to the bridge. This function is idempotent.
+pub async fn attach(api: &Api, spec: &NamespaceSpec, name: &str) -> Result {
+    let (bridge, network) = (&spec.bridge, spec.network.to_string());
+    let keys = [("iface-id", spec.port.as_str()), (METADATA_KEY, &network)];
     let (interface_row, port_row) = (Uuid::new_v4(), Uuid::new_v4());
     let add = vec![
         Operation::forbid("Interface", named(name)),
@@ -58,7 +58,8 @@ pub async fn attach(api: &Api, wiring: &Wiring, name: &str) -> Result {
     }
 }
 
-/// Returns once the bridge has let go of the device, so that a new one can take its name.
+/// Takes an interface off its bridge. Returns once the bridge has released the device, so that a
+/// new device can take the name.
 pub async fn detach(api: &Api, name: &str) -> Result {
     let view = api.view();
     let Some(interface) = view.host.interfaces.get(name) else { return Ok(()) };
@@ -70,7 +71,7 @@ pub async fn detach(api: &Api, name: &str) -> Result {
         ports.keys().any(|&number| i64::from(number) == interface.ofport)
     };
     let start = Instant::now();
-    while is_held().await && start.elapsed() < PATIENCE {
+    while is_held().await && start.elapsed() < DETACH_TIMEOUT {
         sleep(Duration::from_millis(20)).await;
     }
     Ok(())

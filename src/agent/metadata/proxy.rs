@@ -1,5 +1,5 @@
-//! Passes a guest's request to Nova, with our word on whose it is. None of the guest's own
-//! headers goes with it.
+//! Forwards a guest's request to Nova, with signed headers that say which instance sent it. None of
+//! the guest's own headers is forwarded.
 
 use std::convert::Infallible;
 use std::net::IpAddr;
@@ -21,7 +21,7 @@ use tokio::net::{TcpListener, TcpStream};
 use tokio::task::JoinSet;
 use tokio::time::{sleep, timeout};
 
-use super::guests::{Allowance, Guests};
+use super::guests::{GuestLimits, Guests};
 use super::namespace::NetworkId;
 use crate::agent::{Api, Port, Result};
 use crate::net::{Http, raise_file_limit};
@@ -29,16 +29,16 @@ use crate::telemetry::Trouble;
 
 const MAX_HEADER_BYTES: usize = 16 << 10;
 const MAX_BODY_BYTES: usize = 64 << 10;
-/// For a request's headers, and again for its body.
+/// How long a guest may take to send a request's headers, and then again to send its body.
 const REQUEST_DEADLINE: Duration = Duration::from_secs(10);
-/// Also ends a connection whose guest reads no reply.
-const CONNECTION_LIFE: Duration = Duration::from_secs(300);
+/// The longest that a connection may last. This also ends a connection whose guest reads no reply.
+const MAX_CONNECTION_AGE: Duration = Duration::from_secs(300);
 
 pub struct Proxy {
     api: Api,
     http: Http,
     guests: Guests,
-    trouble: Mutex<Trouble>,
+    error_log: Mutex<Trouble>,
 }
 
 impl Proxy {
@@ -49,13 +49,13 @@ impl Proxy {
                 "[DEFAULT] metadata_proxy_shared_secret is not set, so anyone who reaches Nova can pose as a guest"
             );
         }
-        // Each network and each connection takes a file.
+        // Each network and each connection takes a file descriptor.
         raise_file_limit();
         Ok(Self {
             api: api.clone(),
             http: Http::new(&config.peer)?,
             guests: Guests::new(api.clone()),
-            trouble: Mutex::default(),
+            error_log: Mutex::default(),
         })
     }
 
@@ -64,7 +64,7 @@ impl Proxy {
         loop {
             tokio::select! {
                 accepted = listener.accept() => match accepted {
-                    Ok((socket, peer)) => _ = connections.spawn(self.clone().converse(network, peer.ip().to_canonical(), socket)),
+                    Ok((socket, peer)) => _ = connections.spawn(self.clone().serve_connection(network, peer.ip().to_canonical(), socket)),
                     Err(_) => sleep(Duration::from_millis(100)).await,
                 },
                 Some(_) = connections.join_next() => {}
@@ -72,11 +72,16 @@ impl Proxy {
         }
     }
 
-    async fn converse(self: Arc<Self>, network: NetworkId, address: IpAddr, socket: TcpStream) {
-        let allowance = self.guests.allowance(network, address);
-        let Some(_place) = allowance.connect() else { return };
+    async fn serve_connection(
+        self: Arc<Self>,
+        network: NetworkId,
+        address: IpAddr,
+        socket: TcpStream,
+    ) {
+        let limits = self.guests.limits(network, address);
+        let Some(_permit) = limits.connect() else { return };
         let answer = |request| async {
-            let answer = self.answer(network, address, &allowance, request).await;
+            let answer = self.answer(network, address, &limits, request).await;
             Ok::<_, Infallible>(
                 answer.unwrap_or_else(|status| (status, format!("{status}\n")).into_response()),
             )
@@ -88,7 +93,7 @@ impl Proxy {
             .max_buf_size(MAX_HEADER_BYTES)
             .half_close(true);
         _ = timeout(
-            CONNECTION_LIFE,
+            MAX_CONNECTION_AGE,
             http.serve_connection(TokioIo::new(socket), service_fn(answer)),
         )
         .await;
@@ -98,14 +103,14 @@ impl Proxy {
         &self,
         network: NetworkId,
         address: IpAddr,
-        allowance: &Allowance,
+        limits: &GuestLimits,
         request: Request<Incoming>,
     ) -> std::result::Result<Response, StatusCode> {
-        if let Err(wait) = allowance.request() {
+        if let Err(wait) = limits.request() {
             return Ok((StatusCode::TOO_MANY_REQUESTS, [(RETRY_AFTER, wait.as_secs() + 1)])
                 .into_response());
         }
-        // The port may have changed hands since the connection was made.
+        // The port may have moved to another instance since the connection was made.
         let port = self.guests.identify(network, address).filter(|port| !port.device_id.is_empty());
         let (port, (parts, body)) = (port.ok_or(StatusCode::NOT_FOUND)?, request.into_parts());
         let target = parts
@@ -124,23 +129,23 @@ impl Proxy {
         let url = format!("{}{target}", self.api.config().metadata.url);
         let outcome =
             self.ask_nova(self.http.request(parts.method, &url).body(body), &port, address).await;
-        let mut trouble = self.trouble.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut error_log = self.error_log.lock().unwrap_or_else(PoisonError::into_inner);
         match outcome {
             Ok(response) if response.status() == StatusCode::FORBIDDEN => {
-                trouble.report(
+                error_log.report(
                     "Nova refuses a request",
                     &std::io::Error::other("check metadata_proxy_shared_secret on both sides"),
                 );
                 Err(StatusCode::FORBIDDEN)
             }
-            // Nova's account of its own failure is not for guests.
+            // Nova's description of its own failure must not reach a guest.
             Ok(response) if response.status().is_server_error() => Err(response.status()),
             Ok(response) => {
-                trouble.over("Nova's metadata service answers again");
+                error_log.over("Nova's metadata service answers again");
                 Ok(response)
             }
             Err(error) => {
-                trouble.report("cannot ask Nova at [DEFAULT] nova_metadata_host", &*error);
+                error_log.report("cannot ask Nova at [DEFAULT] nova_metadata_host", &*error);
                 Err(StatusCode::SERVICE_UNAVAILABLE)
             }
         }
@@ -161,7 +166,7 @@ impl Proxy {
                 sign(self.api.config().metadata.secret.expose(), &port.device_id)?,
             );
         let reply = match request.send().await {
-            // A device id that no header can carry is no instance's.
+            // A device id that cannot be a header's value belongs to no instance.
             Err(error) if error.is_builder() => return Ok(StatusCode::NOT_FOUND.into_response()),
             // The URL is the guest's text, and would make each failure a new line in the log.
             reply => reply.map_err(reqwest::Error::without_url)?,
@@ -175,9 +180,10 @@ impl Proxy {
     }
 }
 
-/// HMAC-SHA256, in hexadecimal.
+/// Returns the HMAC-SHA256 of an instance's id, in hexadecimal.
 fn sign(secret: &str, instance: &str) -> Result<String> {
-    // OpenSSL takes no empty key. HMAC pads a key with zeros, so one zero is the same.
+    // OpenSSL accepts no empty key. HMAC pads a key with zeros, so a single zero byte is
+    // equivalent.
     let key = PKey::hmac(if secret.is_empty() { &[0] } else { secret.as_bytes() })?;
     let signature =
         Signer::new(MessageDigest::sha256(), &key)?.sign_oneshot_to_vec(instance.as_bytes())?;

@@ -8,7 +8,7 @@ use axum::routing::get;
 use serde_json::{Value, json};
 
 use super::{catalog, domain};
-use crate::api::{Answer, App, Failure, request, respond};
+use crate::api::{ApiError, ApiResult, App, request, respond};
 use crate::model::{Model, Project, User};
 use crate::policy::Caller;
 
@@ -22,7 +22,7 @@ struct Lookup<'a> {
     name: Option<String>,
 }
 
-/// `None` is a 404.
+/// Builds the reply to one kind of look-up. A result of `None` becomes a 404.
 type Find = fn(&Lookup) -> Option<Value>;
 
 pub fn routes() -> Router<Arc<App>> {
@@ -46,13 +46,13 @@ pub fn routes() -> Router<Arc<App>> {
     ];
     lookups.into_iter().fold(Router::new(), |router, (path, find)| {
         let serve = async move |State(app), request| {
-            serve(app, find, request).await.map_err(Failure::for_identity)
+            serve(app, find, request).await.map_err(ApiError::for_identity)
         };
         router.route(path, get(serve))
     })
 }
 
-async fn serve(app: Arc<App>, find: Find, request: Request) -> Answer {
+async fn serve(app: Arc<App>, find: Find, request: Request) -> ApiResult {
     let (mut parts, snapshot) = (request.into_parts().0, app.store.current().await?);
     let caller = request::caller(&app, &parts, &snapshot).await?;
     let lookup = Lookup {
@@ -66,7 +66,7 @@ async fn serve(app: Arc<App>, find: Find, request: Request) -> Answer {
             .map(|(_, name)| name),
     };
     let body = find(&lookup)
-        .ok_or_else(|| Failure::Identity(404, format!("Could not find {}.", lookup.id)))?;
+        .ok_or_else(|| ApiError::Identity(404, format!("Could not find {}.", lookup.id)))?;
     Ok(respond(200, body.to_string()))
 }
 

@@ -11,13 +11,15 @@ use axum::response::Response;
 use axum::routing::{get, post};
 use serde_json::{Value, json};
 
-use super::{App, request, respond};
+use super::{ApiError, App, request, respond};
 
 pub fn routes() -> Router<Arc<App>> {
-    let issue =
-        async |State(app), request| tokens::issue(app, request).await.map_err(|f| f.for_identity());
-    let check =
-        async |State(app), request| tokens::check(app, request).await.map_err(|f| f.for_identity());
+    let issue = async |State(app), request| {
+        tokens::issue(app, request).await.map_err(ApiError::for_identity)
+    };
+    let check = async |State(app), request| {
+        tokens::check(app, request).await.map_err(ApiError::for_identity)
+    };
     Router::new()
         .route("/v3", get(version))
         .route("/v3/auth/tokens", post(issue).get(check))
@@ -31,7 +33,7 @@ async fn version(State(app): State<Arc<App>>, request: Request) -> Response {
     respond(200, json!({"version": version}).to_string())
 }
 
-/// The only one.
+/// Describes the default domain, which is the built-in identity service's only domain.
 fn domain() -> Value {
     json!({"id": "default", "name": "Default", "enabled": true})
 }

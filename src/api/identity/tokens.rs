@@ -1,4 +1,4 @@
-//! Logging in, and looking at a token.
+//! Issues and validates the tokens of the built-in identity service.
 
 use std::sync::Arc;
 
@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use uuid::Uuid;
 
 use super::{catalog, domain};
-use crate::api::{Answer, App, Failure, request, respond};
+use crate::api::{ApiError, ApiResult, App, request, respond};
 use crate::auth::builtin::{self, Grant};
 use crate::auth::password;
 use crate::model::{Facet, Model, Project, Record, Role, User};
@@ -18,11 +18,11 @@ use crate::types::Time;
 
 const SUBJECT: &str = "x-subject-token";
 
-pub async fn issue(app: Arc<App>, request: Request) -> Answer {
+pub async fn issue(app: Arc<App>, request: Request) -> ApiResult {
     let (parts, body) = request.into_parts();
     let origin = request::origin(&app.config, &parts.headers);
-    let unauthorized = || Failure::Unauthorized { identity_url: format!("{origin}/v3") };
-    let (body, _share) = request::body(&app, body).await?;
+    let unauthorized = || ApiError::Unauthorized { identity_url: format!("{origin}/v3") };
+    let (body, _permit) = request::body(&app, body).await?;
     let auth = &body["auth"];
     // The user may have been added a moment ago, by another process.
     let snapshot = app.store.refresh().await?;
@@ -40,32 +40,33 @@ pub async fn issue(app: Arc<App>, request: Request) -> Answer {
     if !grant.is_valid() {
         return Err(unauthorized());
     }
-    let token = grant.sign(&snapshot).map_err(|_| Failure::internal())?;
+    let token = grant.sign(&snapshot).map_err(|_| ApiError::internal())?;
     Ok(describe(201, &grant, token.expose(), &origin))
 }
 
-pub async fn check(app: Arc<App>, request: Request) -> Answer {
+pub async fn check(app: Arc<App>, request: Request) -> ApiResult {
     let headers = request.into_parts().0.headers;
     let (snapshot, origin) = (app.store.current().await?, request::origin(&app.config, &headers));
     let token = |name| request::header(&headers, name).unwrap_or_default();
     let Some(own) = builtin::verify(token("x-auth-token"), &snapshot) else {
-        return Err(Failure::Unauthorized { identity_url: format!("{origin}/v3") });
+        return Err(ApiError::Unauthorized { identity_url: format!("{origin}/v3") });
     };
     let may_see =
         |subject: &Grant| subject.user.id == own.user.id || own.caller().acts_for_others();
     match builtin::verify(token(SUBJECT), &snapshot).filter(may_see) {
         Some(subject) => Ok(describe(200, &subject, token(SUBJECT), &origin)),
-        None => Err(Failure::Identity(404, "Could not find the token.".into())),
+        None => Err(ApiError::Identity(404, "Could not find the token.".into())),
     }
 }
 
-/// The user, if the proof is good. A token that comes of another expires with it.
+/// Returns the user, if the password or token is valid. For a login by token it also returns that
+/// token's expiry, which the new token inherits.
 async fn identify<'a>(
     app: &App,
     parts: &Parts,
     identity: &Value,
     snapshot: &'a Snapshot,
-) -> Result<Option<(&'a User, Option<Time>)>, Failure> {
+) -> Result<Option<(&'a User, Option<Time>)>, ApiError> {
     let named = &identity["password"]["user"];
     match (
         identity["methods"][0].as_str(),
@@ -85,12 +86,12 @@ async fn identify<'a>(
         (Some("token"), _, Some(token)) => {
             Ok(builtin::verify(token, snapshot).map(|grant| (grant.user, Some(grant.expires_at))))
         }
-        _ => Err(Failure::malformed("Expected auth.identity with a password or a token method.")),
+        _ => Err(ApiError::malformed("Expected auth.identity with a password or a token method.")),
     }
 }
 
-/// The project asked for, or `None` for a scope that does not exist. A user who names no scope
-/// and has one project gets that one.
+/// Returns the project that a login asks for, or `None` if that scope does not exist. A user who
+/// names no scope and has exactly one project gets that project.
 fn scope<'a>(scope: &Value, user: &User, model: &'a Model) -> Option<Option<&'a Project>> {
     match scope {
         Value::Null if user.roles.len() == 1 => Some(model.get(*user.roles.keys().next()?)),
@@ -100,7 +101,7 @@ fn scope<'a>(scope: &Value, user: &User, model: &'a Model) -> Option<Option<&'a 
     }
 }
 
-/// Reads `{"id": …}` or `{"name": …, "domain": …}`.
+/// Finds a user or a project from `{"id": …}` or `{"name": …, "domain": …}`.
 fn find<'a, R: Record>(reference: &Value, model: &'a Model) -> Option<&'a R> {
     if let Some(id) = reference["id"].as_str() {
         return model.get(id.parse().ok()?);

@@ -1,4 +1,5 @@
-//! What an oVirt site's clients expect of HTTP itself. `resources::ovirt` has the rest of the dialect.
+//! The HTTP behaviour that an oVirt site's clients expect. `resources::ovirt` has the rest of the
+//! dialect.
 
 pub mod identity;
 
@@ -7,37 +8,38 @@ use axum::http::{Method, header};
 use axum::response::Response;
 use serde_json::json;
 
-use super::failure::Complaint;
+use super::failure::ErrorDetails;
 use crate::config::Config;
 use crate::config::ovirt::Ovirt;
 
-/// Where clients are told to find us.
-pub struct Site {
+/// The settings and advertised URLs of a server that stands in for ovirt-provider-ovn.
+pub struct Provider {
     pub config: Ovirt,
     pub network_url: String,
     pub identity_url: String,
     compute_url: String,
 }
 
-impl Site {
-    /// The ports are those that we listen on.
-    pub fn new(config: &Config, site: &Ovirt, network_port: u16, identity_port: u16) -> Self {
-        let (scheme, host) = (config.scheme(), site.catalog.host.trim_matches(['[', ']']));
+impl Provider {
+    /// Builds the URLs from the ports on which the server actually listens.
+    pub fn new(config: &Config, ovirt: &Ovirt, network_port: u16, identity_port: u16) -> Self {
+        let (scheme, host) = (config.scheme(), ovirt.catalog.host.trim_matches(['[', ']']));
         let url = |port| match host.contains(':') {
             true => format!("{scheme}://[{host}]:{port}"),
             false => format!("{scheme}://{host}:{port}"),
         };
         Self {
-            config: site.clone(),
+            config: ovirt.clone(),
             network_url: config.public_endpoint.clone().unwrap_or_else(|| url(network_port)),
             identity_url: url(identity_port),
-            compute_url: url(site.catalog.compute_port),
+            compute_url: url(ovirt.catalog.compute_port),
         }
     }
 }
 
-/// The engine may double a slash, and scripts update with POST.
-pub fn accept(request: &mut Request) {
+/// Removes the doubled slashes that the engine may send, and turns the POST with which scripts
+/// update a resource into a PUT.
+pub fn normalize_request(request: &mut Request) {
     let path = request.uri().path().to_owned();
     let segments = Vec::from_iter(path.split('/').filter(|segment| !segment.is_empty()));
     if request.method() == Method::POST
@@ -53,11 +55,12 @@ pub fn accept(request: &mut Request) {
     }
 }
 
-/// Gives an error both Neutron's form and ovirt-provider-ovn's, and returns its message.
-pub fn reword(response: &mut Response) -> Option<String> {
-    let complaint = response.extensions_mut().remove::<Complaint>()?;
-    let body = json!({"NeutronError": complaint.as_neutron(), "error": complaint.as_keystone()});
+/// Rewrites an error response to hold both Neutron's form and ovirt-provider-ovn's form. Returns
+/// the error's message.
+pub fn rewrite_error(response: &mut Response) -> Option<String> {
+    let details = response.extensions_mut().remove::<ErrorDetails>()?;
+    let body = json!({"NeutronError": details.as_neutron(), "error": details.as_keystone()});
     *response.body_mut() = body.to_string().into();
     response.headers_mut().remove(header::CONTENT_LENGTH);
-    Some(complaint.message)
+    Some(details.message)
 }

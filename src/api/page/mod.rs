@@ -10,11 +10,11 @@ use axum::routing::{get, post};
 use serde_json::json;
 
 use super::identity::tokens;
-use super::{Answer, App, Failure, request, respond};
-use crate::auth::{Authenticator, Denial};
+use super::{ApiError, ApiResult, App, request, respond};
+use crate::auth::{AuthError, Authenticator};
 use crate::model::Role;
 
-/// The page runs its own scripts and no others, and talks to this server alone.
+/// The Content-Security-Policy: the page runs only its own scripts, and talks only to this server.
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src data:; \
                       connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 const SCRIPT: &str = "text/javascript; charset=utf-8";
@@ -30,7 +30,7 @@ const FILES: [(&str, &str, &str); 7] = [
 
 pub fn routes() -> Router<Arc<App>> {
     let log_in =
-        async |State(app), request| log_in(app, request).await.map_err(Failure::for_identity);
+        async |State(app), request| log_in(app, request).await.map_err(ApiError::for_identity);
     let router = Router::new()
         .route("/ui", get(async || Redirect::permanent("ui/")))
         .route("/ui/session", get(session))
@@ -46,8 +46,8 @@ pub fn routes() -> Router<Arc<App>> {
     })
 }
 
-/// Who the caller is, and for an administrator how OVN is being kept.
-async fn session(State(app): State<Arc<App>>, request: Request) -> Answer {
+/// Reports the caller's project and, to an administrator, whether OVN is up and how far it lags.
+async fn session(State(app): State<Arc<App>>, request: Request) -> ApiResult {
     let (parts, snapshot) = (request.into_parts().0, app.current().await?);
     let (caller, standing) =
         (request::caller(&app, &parts, &snapshot).await?, app.worker.standing());
@@ -57,26 +57,26 @@ async fn session(State(app): State<Arc<App>>, request: Request) -> Answer {
     Ok(respond(200, json!({"project_id": caller.project, "ovn": ovn}).to_string()))
 }
 
-/// Takes Keystone's request for a token by password, and gives `X-Subject-Token`.
-async fn log_in(app: Arc<App>, request: Request) -> Answer {
+/// Accepts a password login in Keystone's form, and returns the token in `X-Subject-Token`.
+async fn log_in(app: Arc<App>, request: Request) -> ApiResult {
     let keystone = match &app.authenticator {
         Authenticator::Builtin => return tokens::issue(app.clone(), request).await,
         Authenticator::Keystone(keystone) => keystone,
-        _ => return Err(Failure::malformed("This server takes no passwords: give a token.")),
+        _ => return Err(ApiError::malformed("This server takes no passwords: give a token.")),
     };
     let (parts, body) = request.into_parts();
-    let (body, _share) = request::body(&app, body).await?;
+    let (body, _permit) = request::body(&app, body).await?;
     let (user, scope) = (&body["auth"]["identity"]["password"]["user"], &body["auth"]["scope"]);
     let name = user["name"].as_str().unwrap_or_default();
     let user = json!({"name": name, "password": user["password"], "domain": user["domain"]});
     let login = json!({"auth": {"identity": {"methods": ["password"], "password": {"user": user}}, "scope": scope}});
     let client = request::client(&app.config, &parts.headers, &parts.extensions);
-    let mut outcome = Err(Denial::Unauthorized);
+    let mut outcome = Err(AuthError::Unauthorized);
     let check = async {
         outcome = keystone.log_in(login.to_string().into()).await;
-        !matches!(outcome, Err(Denial::Unauthorized))
+        !matches!(outcome, Err(AuthError::Unauthorized))
     };
     app.logins.attempt(&name.to_lowercase(), client, check).await?;
-    let token = outcome.map_err(|denial| request::denied(&app, &parts.headers, denial))?;
+    let token = outcome.map_err(|error| request::denied(&app, &parts.headers, error))?;
     Ok(([("x-subject-token", token.expose())], respond(201, "{}")).into_response())
 }

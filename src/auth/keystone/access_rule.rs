@@ -1,4 +1,4 @@
-//! The calls to which an application credential is confined.
+//! Access rules, which confine an application credential to certain API calls.
 
 use serde::Deserialize;
 
@@ -16,8 +16,8 @@ impl AccessRule {
     }
 }
 
-/// Users write the patterns, so this never backtracks: it keeps every length of `path` that
-/// the pattern so far can cover.
+/// Matches a path against a pattern. Users write the patterns, so the matcher never backtracks: it
+/// tracks every prefix of `path` that the pattern so far can match.
 fn matches(mut pattern: &str, path: &[u8]) -> bool {
     let mut covers = vec![false; path.len() + 1];
     covers[0] = true;

@@ -1,4 +1,4 @@
-//! Has Keystone judge each token, and remembers the good ones for a while.
+//! Validates each token with Keystone, and caches the valid ones for a while.
 
 mod access_rule;
 mod token;
@@ -11,7 +11,7 @@ use reqwest::{Method, StatusCode};
 use tokio::time::timeout;
 
 use super::account::{self, Account, Envelope, Session};
-use super::{Credentials, Denial};
+use super::{AuthError, Credentials};
 use crate::config;
 use crate::net::{self, Http};
 use crate::policy::Caller;
@@ -19,9 +19,9 @@ use crate::telemetry::Trouble;
 use crate::types::Secret;
 use token::Token;
 
-/// Past this many, the tokens least in use are forgotten.
+/// The size of the token cache. When the cache is full, the least used tokens are evicted.
 const CACHED_TOKENS: usize = 20_000;
-/// Keystone's are under 300 bytes.
+/// The longest token accepted. Keystone's tokens are under 300 bytes.
 const MAX_TOKEN_BYTES: usize = 8192;
 
 #[derive(Debug, thiserror::Error)]
@@ -37,9 +37,9 @@ pub enum Error {
 pub struct Keystone {
     config: config::Keystone,
     account: Account,
-    /// By the token's SHA-256, so that a memory dump gives none away.
+    /// Validated tokens, keyed by their SHA-256 so that a memory dump reveals no token.
     cache: Cache<[u8; 32], (Instant, Arc<Token>)>,
-    trouble: Mutex<Trouble>,
+    error_log: Mutex<Trouble>,
 }
 
 impl Keystone {
@@ -49,12 +49,12 @@ impl Keystone {
             config: config.clone(),
             account,
             cache: Cache::new(CACHED_TOKENS),
-            trouble: Mutex::default(),
+            error_log: Mutex::default(),
         })
     }
 
-    pub async fn caller(&self, credentials: Credentials<'_>) -> Result<Caller, Denial> {
-        let user = credentials.token.ok_or(Denial::Unauthorized)?;
+    pub async fn caller(&self, credentials: Credentials<'_>) -> Result<Caller, AuthError> {
+        let user = credentials.token.ok_or(AuthError::Unauthorized)?;
         let via_service = match credentials.service_token {
             Some(text) => self.is_service(text).await?,
             None => false,
@@ -64,42 +64,45 @@ impl Keystone {
         if !via_service
             && !token.permits(&self.config.service_type, credentials.method, credentials.path)
         {
-            return Err(Denial::Unauthorized);
+            return Err(AuthError::Unauthorized);
         }
         Ok(token.caller(via_service))
     }
 
-    /// Logs in, and has our own token judged as a client's would be. Says whether our account has
-    /// a role that lets it ask about other tokens.
+    /// Logs in, and validates the service account's token as if it were a client's. Returns whether
+    /// the account has a role that lets it validate other tokens.
     pub async fn probe(&self) -> Result<bool, Error> {
         let roles = ["admin", "service"].map(String::from);
-        Ok(self.ask(self.account.token().await?.expose(), false).await?.has_any_role(&roles))
+        Ok(self
+            .fetch_token_info(self.account.token().await?.expose(), false)
+            .await?
+            .has_any_role(&roles))
     }
 
-    /// A token for a user of the topology page, which cannot reach Keystone itself. `request` is
-    /// the body of a login.
-    pub async fn log_in(&self, request: Secret) -> Result<Secret, Denial> {
+    /// Gets a token for a user of the topology page, which cannot reach Keystone itself. `request`
+    /// is the body of the login request.
+    pub async fn log_in(&self, request: Secret) -> Result<Secret, AuthError> {
         let login = config::Login { url: self.config.login.url.clone(), request };
         match self.account.token_for(&login).await {
             Err(account::Error::Login(status)) if status.is_client_error() => {
-                Err(Denial::Unauthorized)
+                Err(AuthError::Unauthorized)
             }
-            outcome => outcome.map_err(|_| Denial::Unavailable),
+            outcome => outcome.map_err(|_| AuthError::Unavailable),
         }
     }
 
-    async fn is_service(&self, text: &str) -> Result<bool, Denial> {
+    async fn is_service(&self, text: &str) -> Result<bool, AuthError> {
         let is_service = self.token(text, false).await?.has_any_role(&self.config.service_roles);
         if is_service || !self.config.service_roles_required {
             Ok(is_service)
         } else {
-            Err(Denial::Unauthorized)
+            Err(AuthError::Unauthorized)
         }
     }
 
-    async fn token(&self, text: &str, allow_expired: bool) -> Result<Arc<Token>, Denial> {
+    async fn token(&self, text: &str, allow_expired: bool) -> Result<Arc<Token>, AuthError> {
         if text.is_empty() || text.len() > MAX_TOKEN_BYTES {
-            return Err(Denial::Unauthorized);
+            return Err(AuthError::Unauthorized);
         }
         let key = openssl::sha::sha256(text.as_bytes());
         if self
@@ -109,45 +112,46 @@ impl Keystone {
         {
             self.cache.remove(&key);
         }
-        // Requests that bring one token at once make one validation.
+        // Concurrent requests with the same token share one validation.
         let validation = async { Ok((Instant::now(), self.validate(text, allow_expired).await?)) };
         let shared =
             timeout(self.config.peer.timeout * 2, self.cache.get_or_insert_async(&key, validation));
-        let (_, token) = shared.await.unwrap_or(Err(Denial::Unavailable))?;
-        if allow_expired || !token.has_expired() { Ok(token) } else { Err(Denial::Unauthorized) }
+        let (_, token) = shared.await.unwrap_or(Err(AuthError::Unavailable))?;
+        if allow_expired || !token.has_expired() { Ok(token) } else { Err(AuthError::Unauthorized) }
     }
 
-    async fn validate(&self, text: &str, allow_expired: bool) -> Result<Arc<Token>, Denial> {
-        let mut outcome = self.ask(text, allow_expired).await;
+    async fn validate(&self, text: &str, allow_expired: bool) -> Result<Arc<Token>, AuthError> {
+        let mut outcome = self.fetch_token_info(text, allow_expired).await;
         for _ in 0..self.config.retries {
             match &outcome {
-                // A timeout has been waited for once, which is enough.
+                // A timeout is not retried, because the client has waited long enough.
                 Err(Error::Account(account::Error::Transport(cause))) if !cause.is_timeout() => {}
                 _ => break,
             }
-            outcome = self.ask(text, allow_expired).await;
+            outcome = self.fetch_token_info(text, allow_expired).await;
         }
-        let mut trouble = self.trouble.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut error_log = self.error_log.lock().unwrap_or_else(PoisonError::into_inner);
         match outcome {
             Ok(token) => {
-                trouble.over("can validate tokens again");
+                error_log.over("can validate tokens again");
                 Ok(token.into())
             }
-            Err(Error::Invalid) => Err(Denial::Unauthorized),
+            Err(Error::Invalid) => Err(AuthError::Unauthorized),
             Err(error) => {
-                trouble.report("cannot validate tokens with [keystone_authtoken]", &error);
-                Err(Denial::Unavailable)
+                error_log.report("cannot validate tokens with [keystone_authtoken]", &error);
+                Err(AuthError::Unavailable)
             }
         }
     }
 
-    async fn ask(&self, text: &str, allow_expired: bool) -> Result<Token, Error> {
+    async fn fetch_token_info(&self, text: &str, allow_expired: bool) -> Result<Token, Error> {
         let request = |http: &Http, session: &Session| {
             let listed = self.account.endpoint(session, "identity");
             let base = listed.as_ref().unwrap_or(&self.config.login.url);
             let query = if allow_expired { "?nocatalog&allow_expired=1" } else { "?nocatalog" };
             let url = format!("{}/v3/auth/tokens{query}", base.strip_suffix("/v3").unwrap_or(base));
-            // Keystone refuses a token that has access rules unless we say that we enforce them.
+            // Keystone refuses a token with access rules unless this header says that they are
+            // enforced.
             Ok(http
                 .request(Method::GET, &url)
                 .header("x-subject-token", text)

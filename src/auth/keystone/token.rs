@@ -1,4 +1,4 @@
-//! What Keystone says of a token.
+//! Keystone's description of a validated token.
 
 use serde::Deserialize;
 
@@ -44,14 +44,15 @@ impl Token {
         self.application_credential.as_ref()?.access_rules.as_deref()
     }
 
-    /// Whether its access rules, if it has any, allow a request.
+    /// Whether the token's access rules, if it has any, allow a request.
     pub fn permits(&self, service: &str, method: &str, path: &str) -> bool {
         let rules = self.access_rules();
         rules.is_none_or(|rules| rules.iter().any(|rule| rule.permits(service, method, path)))
     }
 
-    /// Roles count in a project only: a domain's administrator is not the cloud's. Keystone has
-    /// already added those that they imply.
+    /// Builds the caller. Roles count only in a project-scoped token, because a domain's
+    /// administrator is not the cloud's administrator. Keystone has already added the implied
+    /// roles.
     pub fn caller(&self, via_service: bool) -> Caller {
         let roles = self.roles.iter().filter(|_| self.project.is_some());
         Caller {

@@ -1,6 +1,6 @@
 //! The oVirt engine's single sign-on service, and the part of its API that knows users' roles.
 //!
-//! The service writes each Java collection as a pair: the name of its class, and its content.
+//! The SSO service writes each Java collection as a pair: the name of its class, and its content.
 
 use reqwest::header::{ACCEPT, CONTENT_TYPE};
 use reqwest::{Method, RequestBuilder, StatusCode};
@@ -11,22 +11,23 @@ use crate::config::ovirt;
 use crate::net::{self, Http};
 use crate::types::Secret;
 
-/// The service answers 400 to its own faults too. Only these say that the user is to blame.
-const USERS_FAULTS: [&str; 3] = ["access_denied", "invalid_grant", "invalid_token"];
+/// The error codes that mean a bad password or token. The SSO service answers 400 for its own
+/// faults too, so the status alone does not tell.
+const CREDENTIAL_ERRORS: [&str; 3] = ["access_denied", "invalid_grant", "invalid_token"];
 const MAX_TOKEN_BYTES: usize = 16 << 10;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error("the password or token is not valid")]
-    Refused,
+    InvalidCredentials,
     #[error("there is no answer")]
     Transport(#[from] reqwest::Error),
     #[error(
         "it answers {0:?}; if that is no fault of its own, check ovirt-sso-client-id and ovirt-sso-client-secret"
     )]
-    Fault(String),
+    Service(String),
     #[error("it answers {0}, and not as the engine does; check ovirt-base")]
-    Strange(StatusCode),
+    Unexpected(StatusCode),
 }
 
 impl Error {
@@ -41,7 +42,7 @@ pub struct Sso {
 }
 
 pub struct TokenInfo {
-    /// `NAME@PROFILE`, where the name may hold an `@` of its own.
+    /// The user as `NAME@PROFILE`. The name may contain an `@` of its own.
     pub user_id: String,
     details: Value,
 }
@@ -59,7 +60,7 @@ impl Sso {
 
     pub async fn log_in(&self, user: &str, password: &str) -> Result<Secret, Error> {
         if user.is_empty() || password.is_empty() {
-            return Err(Error::Refused);
+            return Err(Error::InvalidCredentials);
         }
         let scope = "ovirt-app-api ovirt-ext=token-info:validate";
         let form = [
@@ -68,26 +69,30 @@ impl Sso {
             ("username", user),
             ("password", password),
         ];
-        let reply = answer(self.post("token", &form)).await?;
-        Ok(reply["access_token"].as_str().ok_or(Error::Strange(StatusCode::OK))?.to_owned().into())
+        let reply = read_reply(self.post("token", &form)).await?;
+        Ok(reply["access_token"]
+            .as_str()
+            .ok_or(Error::Unexpected(StatusCode::OK))?
+            .to_owned()
+            .into())
     }
 
     pub async fn token_info(&self, token: &str) -> Result<TokenInfo, Error> {
         if token.len() > MAX_TOKEN_BYTES {
-            return Err(Error::Refused);
+            return Err(Error::InvalidCredentials);
         }
-        let mut reply = self.ask(&[("token", token)]).await?;
+        let mut reply = self.query_token_info(&[("token", token)]).await?;
         let details = reply.pointer_mut("/ovirt/1").map(Value::take).unwrap_or_default();
         match (reply["active"].as_bool(), reply["user_id"].as_str()) {
             (Some(true), Some(user_id)) => Ok(TokenInfo { user_id: user_id.into(), details }),
-            (Some(false), _) => Err(Error::Refused),
-            _ => Err(Error::Strange(StatusCode::OK)),
+            (Some(false), _) => Err(Error::InvalidCredentials),
+            _ => Err(Error::Unexpected(StatusCode::OK)),
         }
     }
 
-    /// The ids of the roles that the engine has given a user.
+    /// Returns the ids of the roles that the engine has given a user.
     pub async fn roles(&self, info: &TokenInfo, token: &str) -> Result<Vec<String>, Error> {
-        // The link is the engine's word, and must not lead the token to another host.
+        // The link comes from the engine's reply, and must not lead the token to another host.
         let Some(link) = self.roles_link(info, token).await?.filter(|link| link.starts_with('/'))
         else {
             return Ok(Vec::new());
@@ -99,8 +104,9 @@ impl Sso {
     async fn roles_link(&self, info: &TokenInfo, token: &str) -> Result<Option<String>, Error> {
         let (name, profile) = info.user_id.rsplit_once('@').unwrap_or_default();
         let scope = "ovirt-ext=token-info:public-authz-search";
-        let profiles =
-            self.ask(&[("token", token), ("query_type", "profile-list"), ("scope", scope)]).await?;
+        let profiles = self
+            .query_token_info(&[("token", token), ("query_type", "profile-list"), ("scope", scope)])
+            .await?;
         let profile = items(&profiles["result"][1]).find(|known| known[1]["authn_name"] == profile);
         let directory = profile.and_then(|profile| profile[1]["authz_name"].as_str());
         let Some((directory, principal)) = directory.zip(info.details["principal_id"].as_str())
@@ -108,7 +114,8 @@ impl Sso {
             return Ok(None);
         };
         let entry: String = principal.bytes().map(|byte| format!("{byte:02X}")).collect();
-        // The engine knows a Keycloak user such as admin@ovirt by all of that, or by its start.
+        // The engine knows a Keycloak user such as admin@ovirt by the whole name, or by the part
+        // before the @.
         for name in name.split_once('@').map(|(start, _)| start).into_iter().chain([name]) {
             let query = Serializer::new(String::new())
                 .append_pair("search", &format!("usrname={name}@{directory}"))
@@ -123,10 +130,12 @@ impl Sso {
         Ok(None)
     }
 
-    async fn ask(&self, form: &[(&str, &str)]) -> Result<Value, Error> {
+    async fn query_token_info(&self, form: &[(&str, &str)]) -> Result<Value, Error> {
         let ovirt::Sso { client_id, client_secret, .. } = &self.config;
-        answer(self.post("token-info", form).basic_auth(client_id, Some(client_secret.expose())))
-            .await
+        read_reply(
+            self.post("token-info", form).basic_auth(client_id, Some(client_secret.expose())),
+        )
+        .await
     }
 
     fn post(&self, call: &str, form: &[(&str, &str)]) -> RequestBuilder {
@@ -137,7 +146,8 @@ impl Sso {
             .body(Serializer::new(String::new()).extend_pairs(form).finish())
     }
 
-    /// Null if the engine does not let this user see it.
+    /// Reads a resource of the engine's API. Returns null if the engine does not let this user see
+    /// it.
     async fn get(&self, url: &str, token: &str) -> Result<Value, Error> {
         let response = self
             .http
@@ -151,23 +161,23 @@ impl Sso {
             StatusCode::BAD_REQUEST | StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN => {
                 Ok(Value::Null)
             }
-            status => Err(Error::Strange(status)),
+            status => Err(Error::Unexpected(status)),
         }
     }
 }
 
-async fn answer(request: RequestBuilder) -> Result<Value, Error> {
+async fn read_reply(request: RequestBuilder) -> Result<Value, Error> {
     let response = request.send().await?;
     let status = response.status();
     let reply: Value =
-        serde_json::from_slice(&response.bytes().await?).map_err(|_| Error::Strange(status))?;
+        serde_json::from_slice(&response.bytes().await?).map_err(|_| Error::Unexpected(status))?;
     match reply["error_code"].as_str().or(reply["error"].as_str()) {
-        Some(code) if USERS_FAULTS.contains(&code) && !status.is_server_error() => {
-            Err(Error::Refused)
+        Some(code) if CREDENTIAL_ERRORS.contains(&code) && !status.is_server_error() => {
+            Err(Error::InvalidCredentials)
         }
-        Some(code) => Err(Error::Fault(code.chars().take(64).collect())),
+        Some(code) => Err(Error::Service(code.chars().take(64).collect())),
         None if status.is_success() => Ok(reply),
-        None => Err(Error::Strange(status)),
+        None => Err(Error::Unexpected(status)),
     }
 }
 

@@ -1,5 +1,5 @@
-//! Every option, with its default and its meaning. Suggestions, the reference in the manual and
-//! the sample files come from here, and tests hold it to what the code reads.
+//! Every option, with its default and its meaning. Typo suggestions, the manual's reference and the
+//! sample files come from this catalog, and tests check it against what the code reads.
 
 mod options;
 #[cfg(test)]
@@ -10,38 +10,38 @@ use options::GROUPS;
 #[derive(Clone, Copy, PartialEq)]
 enum Program {
     Server,
-    /// The server, with `--ovirt`.
+    /// The server when it runs with `--ovirt`.
     Provider,
     Agent,
 }
 
-/// Options that each of some sections has.
+/// A list of options that each of `sections` has.
 struct Group {
-    // These are for the reference, which a test writes.
+    // Only the reference uses `programs`, and a test writes the reference.
     #[cfg_attr(not(test), expect(dead_code))]
     programs: &'static [Program],
     sections: &'static [&'static str],
-    /// The name, the default as a file would give it, and the meaning.
+    /// Each option's name, its default as a file would give it, and its meaning.
     options: &'static [[&'static str; 3]],
 }
 
-pub struct Known {
+pub struct KnownOption {
     pub name: &'static str,
-    /// Empty if it has none.
+    /// The option's default, or "" if the option has no default.
     pub default: &'static str,
 }
 
-/// Each option with its section.
-pub fn all() -> impl Iterator<Item = (&'static str, Known)> {
+/// Lists every option with its section.
+pub fn all() -> impl Iterator<Item = (&'static str, KnownOption)> {
     GROUPS.iter().flat_map(|group| {
         let pairs = itertools::iproduct!(group.sections, group.options);
-        pairs.map(|(section, &[name, default, _])| (*section, Known { name, default }))
+        pairs.map(|(section, &[name, default, _])| (*section, KnownOption { name, default }))
     })
 }
 
-pub fn find(section: &str, option: &str) -> Option<Known> {
-    let is_it = |(known, it): &(&str, Known)| {
+pub fn find(section: &str, option: &str) -> Option<KnownOption> {
+    let matches = |(known, it): &(&str, KnownOption)| {
         known.eq_ignore_ascii_case(section) && it.name.eq_ignore_ascii_case(option)
     };
-    all().find(is_it).map(|(_, known)| known)
+    all().find(matches).map(|(_, known)| known)
 }

@@ -1,5 +1,5 @@
-//! Holds the catalog to the code, and writes what comes of it. After a change to the catalog,
-//! run these with `UPDATE_DOCS=1`.
+//! Checks the catalog against the code, and generates the reference and the sample files. After a
+//! change to the catalog, run these tests with `UPDATE_DOCS=1`.
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -15,7 +15,7 @@ fn groups(program: Program) -> impl Iterator<Item = &'static Group> {
     GROUPS.iter().filter(move |group| group.programs.contains(&program))
 }
 
-/// Each section of a program with its options.
+/// Lists each section of a program with its options.
 fn sections(program: Program) -> Vec<(&'static str, Vec<[&'static str; 3]>)> {
     let options = |section| {
         let groups = groups(program).filter(|group| group.sections.contains(section));
@@ -24,7 +24,7 @@ fn sections(program: Program) -> Vec<(&'static str, Vec<[&'static str; 3]>)> {
     groups(program).flat_map(|group| group.sections).unique().map(options).collect()
 }
 
-/// Files under which every option has its turn.
+/// Returns configuration files that together make the program read every option.
 fn settings(program: Program) -> Vec<String> {
     let accounts = |lines: &str| {
         let account = |section| format!("[{section}]\nauth_url = http://k\n{lines}");
@@ -46,7 +46,8 @@ fn settings(program: Program) -> Vec<String> {
     }
 }
 
-/// All that a program makes of a file, and the options that it asked for.
+/// Returns the configuration that a program reads from a file, as text, and the options that the
+/// program looked up.
 fn read(program: Program, text: &str) -> (String, BTreeSet<(String, String)>) {
     let reader = files::with_database(text.as_bytes()).unwrap();
     let server = |forced| format!("{:?}", Config::read(&reader, forced).unwrap());
@@ -55,17 +56,17 @@ fn read(program: Program, text: &str) -> (String, BTreeSet<(String, String)>) {
         Program::Provider => server(Some(AuthStrategy::Ovirt)),
         Program::Agent => format!("{:?}", Agent::read(&reader, &["metadata"]).unwrap()),
     };
-    (whole.split("unknown:").next().unwrap().into(), reader.asked.take())
+    (whole.split("unknown:").next().unwrap().into(), reader.looked_up.take())
 }
 
 #[test]
 fn it_lists_the_options_that_are_read_with_their_defaults() {
     let mut of_server = BTreeSet::new();
     for program in [Program::Server, Program::Provider, Program::Agent] {
-        let (mut listed, mut asked) = (BTreeSet::new(), BTreeSet::new());
+        let (mut listed, mut looked_up) = (BTreeSet::new(), BTreeSet::new());
         for text in settings(program) {
             let (usual, names) = read(program, &text);
-            asked.extend(names);
+            looked_up.extend(names);
             for (section, options) in sections(program) {
                 for [name, default, _] in options {
                     listed.insert((section.to_lowercase(), name.to_owned()));
@@ -76,11 +77,12 @@ fn it_lists_the_options_that_are_read_with_their_defaults() {
             }
         }
         if program == Program::Provider {
-            // Its sections inherit from DEFAULT, and it has the server's options besides.
-            asked.retain(|name| !name.1.contains('-') || name.0 != "default");
-            asked.retain(|name| listed.contains(name) || !of_server.contains(name));
+            // The provider's sections inherit from DEFAULT, and the provider also reads the
+            // server's options.
+            looked_up.retain(|name| !name.1.contains('-') || name.0 != "default");
+            looked_up.retain(|name| listed.contains(name) || !of_server.contains(name));
         }
-        let odd = Vec::from_iter(asked.symmetric_difference(&listed));
+        let odd = Vec::from_iter(looked_up.symmetric_difference(&listed));
         assert!(odd.is_empty(), "{odd:?}");
         of_server.extend(listed);
     }
