@@ -2,7 +2,7 @@
 //! each scrape, so between scrapes metering costs nothing.
 
 use std::collections::BTreeMap;
-use std::fmt::Write;
+use std::fmt;
 use std::future::pending;
 use std::net::Ipv4Addr;
 use std::sync::Arc;
@@ -10,6 +10,11 @@ use std::sync::Arc;
 use axum::Router;
 use axum::http::{StatusCode, header};
 use axum::routing::get;
+use prometheus_client::collector::Collector;
+use prometheus_client::encoding::DescriptorEncoder;
+use prometheus_client::encoding::text::encode_registry;
+use prometheus_client::metrics::MetricType;
+use prometheus_client::registry::Registry;
 use tokio::net::TcpListener;
 
 use super::view::View;
@@ -24,13 +29,14 @@ const ROUTER: &str = "neutron:router_name";
 
 pub(super) struct Metering {
     api: Api,
-    /// The bridges that have our flows, and the addresses that those count.
+    /// The bridges that have counting flows, each with the addresses that its flows count.
     counted: BTreeMap<String, (Bridge, Vec<Ipv4Addr>)>,
-    /// What those were worked out from. One view can bring thousands of events.
+    /// The view from which `counted` was computed. One view can cause thousands of events, and is
+    /// handled only once.
     seen: Arc<View>,
 }
 
-/// A label's name and value.
+/// The name and value of each label of a time series.
 type Labels = Vec<(&'static str, String)>;
 
 impl Extension for Metering {
@@ -41,9 +47,9 @@ impl Extension for Metering {
             Need::new(Database::Northbound, NAT, &["type", "external_ip", "external_mac"])
                 .only("logical_port", "", Local::Port)
                 .only("external_ids:neutron:router_name", ROW_PREFIX, Local::Router),
-            // For its bridge mappings.
+            // This table gives the host's bridge mappings.
             Need::new(Database::Switch, "Open_vSwitch", &["external_ids"]),
-            // For which gateways are active here.
+            // This table says which gateways are active on this host.
             Need::new(Database::Southbound, "Port_Binding", &["type"]).only(
                 "chassis",
                 "",
@@ -74,25 +80,26 @@ impl Extension for Metering {
                 .await;
             Ok(())
         });
-        self.count().await
+        self.update_flows().await
     }
 
     async fn handle_port(&mut self, _: &Port) -> Result {
-        self.count().await
+        self.update_flows().await
     }
 
     async fn delete_port(&mut self, _: &Port) -> Result {
-        self.count().await
+        self.update_flows().await
     }
 
     async fn handle_row(&mut self, _: Event, _: &Row) -> Result {
-        self.count().await
+        self.update_flows().await
     }
 }
 
 impl Metering {
-    /// Gives each provider bridge the flows of the floating IPs that are here, and others none.
-    async fn count(&mut self) -> Result {
+    /// Installs counting flows for this host's floating IPs on each provider bridge, and removes
+    /// them from every other bridge.
+    async fn update_flows(&mut self) -> Result {
         let before = std::mem::replace(&mut self.seen, self.api.view());
         if Arc::ptr_eq(&before, &self.seen) {
             return Ok(());
@@ -119,8 +126,8 @@ fn bridges(api: &Api) -> BTreeMap<String, Bridge> {
     api.provider_bridges().into_values().map(|bridge| (bridge.name().into(), bridge)).collect()
 }
 
-/// Those that this host translates: for its own ports if they are distributed, and otherwise for
-/// the routers whose gateway it is.
+/// Returns the floating IPs that this host translates: the distributed floating IPs of its own
+/// ports, and the centralised floating IPs of the routers whose gateway is on this host.
 fn floating_ips(api: &Api) -> BTreeMap<Ipv4Addr, Labels> {
     let view = api.view();
     let is_here = |nat: &Row| match (
@@ -150,8 +157,9 @@ fn floating_ips(api: &Api) -> BTreeMap<Ipv4Addr, Labels> {
         .collect()
 }
 
-/// For what an address receives, and what it sends. Each marks the packet as counted and puts it
-/// through the table again, so whatever the bridge would have done with it, it still does.
+/// Returns the two flows that count what an address receives and what it sends. Each flow marks the
+/// packet as counted and resubmits it to the table, so the bridge still handles the packet as it
+/// otherwise would.
 fn flows(address: Ipv4Addr) -> [Flow; 2] {
     [("nw_dst", 31, u16::MAX), ("nw_src", 30, u16::MAX - 1)].map(|(field, bit, priority)| {
         let mark = format!("{:#x}", 1_u32 << bit);
@@ -177,7 +185,7 @@ async fn scrape(api: &Api) -> Result<String> {
     let mut by_flow = BTreeMap::<Flow, Counters>::new();
     let floating = floating_ips(api);
     for bridge in bridges(api).into_values().filter(|_| !floating.is_empty()) {
-        // A mapping may name a bridge that is not there.
+        // A mapping may name a bridge that does not exist.
         for (flow, counters) in bridge.counters().await.unwrap_or_default() {
             let total = by_flow.entry(flow).or_default();
             (total.packets, total.bytes) =
@@ -188,35 +196,76 @@ async fn scrape(api: &Api) -> Result<String> {
         let [received, sent] = flows(address).map(|flow| by_flow.get(&flow).copied());
         Some((labels, [received?, sent?]))
     });
-    Ok(family("port", &Vec::from_iter(ports))? + &family("floating_ip", &Vec::from_iter(floating))?)
+    encode([
+        Traffic { subject: "port", series: ports.collect() },
+        Traffic { subject: "floating_ip", series: floating.collect() },
+    ])
 }
 
-/// Prometheus's text form of what each of `all` has received and sent.
-fn family(subject: &str, all: &[(Labels, [Counters; 2])]) -> Result<String> {
-    let escape =
-        |value: &str| value.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n");
-    let mut text = String::new();
-    for (side, direction) in ["received", "sent"].into_iter().enumerate() {
-        for unit in ["bytes", "packets"] {
-            let name = format!("nucleon_{subject}_{direction}_{unit}_total");
-            writeln!(
-                text,
-                "# HELP {name} The {unit} {direction} by a guest's {}.\n# TYPE {name} counter",
-                subject.replace("_ip", " IP")
-            )?;
-            for (labels, counters) in all {
-                let labels = Vec::from_iter(
-                    labels.iter().map(|(name, value)| format!("{name}=\"{}\"", escape(value))),
-                );
-                let Counters { packets, bytes } = counters[side];
-                writeln!(
-                    text,
-                    "{name}{{{}}} {}",
-                    labels.join(","),
-                    if unit == "bytes" { bytes } else { packets }
-                )?;
+/// Writes counters in Prometheus's text format 0.0.4.
+fn encode(all: impl IntoIterator<Item = Traffic>) -> Result<String> {
+    let (mut registry, mut text) = (Registry::with_prefix("nucleon"), String::new());
+    all.into_iter().for_each(|traffic| registry.register_collector(Box::new(traffic)));
+    encode_registry(&mut text, &registry)?;
+    Ok(text)
+}
+
+/// The counters of every port, or of every floating IP.
+#[derive(Debug)]
+struct Traffic {
+    subject: &'static str,
+    /// The labels of each port or floating IP, with what it has received and what it has sent.
+    series: Vec<(Labels, [Counters; 2])>,
+}
+
+impl Collector for Traffic {
+    fn encode(&self, mut encoder: DescriptorEncoder) -> fmt::Result {
+        let (subject, noun) = (self.subject, self.subject.replace("_ip", " IP"));
+        for (side, direction) in ["received", "sent"].into_iter().enumerate() {
+            for unit in ["bytes", "packets"] {
+                let name = format!("{subject}_{direction}_{unit}_total");
+                let help = format!("The {unit} {direction} by a guest's {noun}.");
+                let mut metric =
+                    encoder.encode_descriptor(&name, &help, None, MetricType::Counter)?;
+                for (labels, counters) in &self.series {
+                    let Counters { packets, bytes } = counters[side];
+                    let value = if unit == "bytes" { bytes } else { packets };
+                    // Format 0.0.4 has `_total` in the family's name too, and `encode_counter`
+                    // would add a second one.
+                    metric.encode_family(&escape(labels))?.encode_gauge(&value)?;
+                }
             }
         }
+        Ok(())
     }
-    Ok(text)
+}
+
+/// Escapes label values, which prometheus-client writes as given. A device id is a user's text.
+fn escape(labels: &Labels) -> Labels {
+    let escape =
+        |value: &str| value.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n");
+    labels.iter().map(|(name, value)| (*name, escape(value))).collect()
+}
+
+#[test]
+fn counters_are_in_prometheus_text_format_with_labels_escaped() {
+    let labels = vec![("port", "p".into()), ("instance", "a\"\\\n".into())];
+    let counters = [Counters { packets: 1, bytes: 60 }, Counters { packets: 2, bytes: 1 << 40 }];
+    let text = encode([Traffic { subject: "floating_ip", series: vec![(labels, counters)] }]);
+    let expected = [
+        ("received", "bytes", 60_u64),
+        ("received", "packets", 1),
+        ("sent", "bytes", 1 << 40),
+        ("sent", "packets", 2),
+    ];
+    let expected = expected.map(|(direction, unit, value)| {
+        let name = format!("nucleon_floating_ip_{direction}_{unit}_total");
+        let labels = r#"{port="p",instance="a\"\\\n"}"#;
+        format!(
+            "# HELP {name} The {unit} {direction} by a guest's floating IP.\n\
+             # TYPE {name} counter\n\
+             {name}{labels} {value}\n"
+        )
+    });
+    assert_eq!(text.unwrap(), expected.concat());
 }
