@@ -6,12 +6,13 @@ use std::sync::{Arc, LazyLock};
 use serde_json::{Value, json};
 
 use crate::config::Config;
+use crate::features;
 use crate::hook::{device, domain};
 use crate::model::{Fork, Model};
 use crate::ovn::{Dirty, Northbound};
-use crate::ovsdb::{Datum, Framer, Monitor, Watch};
+use crate::ovsdb::{Datum, Framer, Monitor, MonitorRequest};
 use crate::policy::Caller;
-use crate::resources::{self, Call, Effort, Handler, Method, Operation};
+use crate::rest::{Call, Handler, Method, Operation, SearchBudget};
 use crate::types::Time;
 
 /// Where reads end changes no message, a value survives the wire, and any update can be applied.
@@ -23,7 +24,7 @@ pub fn ovsdb(bytes: &[u8]) {
         let columns =
             json!({"name": {"type": "string"}, "ports": set("uuid"), "external_ids": map});
         let schema = json!({"tables": {"Logical_Switch": {"columns": columns}}});
-        let watch = Watch::new("Logical_Switch", ["name", "ports", "external_ids"]);
+        let watch = MonitorRequest::new("Logical_Switch", ["name", "ports", "external_ids"]);
         Monitor::new(&schema, vec![watch]).unwrap()
     });
     let messages = |size: usize| {
@@ -51,7 +52,7 @@ pub fn ini(bytes: &[u8]) {
 
 /// The first line is a list's path, and the second its query. The answer is a 4xx, or JSON.
 pub fn query(bytes: &[u8]) {
-    static OPERATIONS: LazyLock<Vec<Operation>> = LazyLock::new(resources::operations);
+    static OPERATIONS: LazyLock<Vec<Operation>> = LazyLock::new(features::operations);
     static CONFIG: LazyLock<Arc<Config>> = LazyLock::new(|| Config::from_text("").unwrap().into());
     fn handler(method: Method, path: &str) -> Option<&'static Handler> {
         let is_it =
@@ -61,7 +62,7 @@ pub fn query(bytes: &[u8]) {
     fn call(query: Vec<(String, String)>, body: Value) -> Call {
         let (caller, config) = (Caller::unrestricted().into(), CONFIG.clone());
         let (hosts, origin, path) = Default::default();
-        Call { caller, config, hosts, origin, path, query, body, revision: None }
+        Call { caller, config, hosts, origin, path, query, body, revision: None, translator: None }
     }
     static MODEL: LazyLock<Model> = LazyLock::new(|| {
         let mut fork = Fork::new(&Model::default(), Time::default(), [0; 32]);
@@ -86,7 +87,7 @@ pub fn query(bytes: &[u8]) {
     let Some(Handler::List(list)) = handler(Method::Get, path) else { return };
     let Ok(query) = crate::api::query(Some(query)) else { return };
     let call = call(query, Value::Null);
-    match list(call.view(&MODEL), Effort::Unbounded) {
+    match list(call.view(&MODEL), SearchBudget::Unbounded) {
         Ok(listing) => {
             _ = serde_json::from_slice::<Value>(&listing.unwrap().part(call.view(&MODEL))).unwrap()
         }

@@ -6,28 +6,30 @@
 // Ground
 mod config;
 mod net;
+mod ovsdb;
 mod telemetry;
 mod types;
 
-// Wire
-mod ovsdb;
-
-// State
+// The engine, which does no I/O and knows no kind
 mod model;
-
-// Decisions, with no I/O
 mod ovn;
 mod policy;
-mod resources;
+mod rest;
+
+// The kinds, which do no I/O
+mod kinds;
+
+// Features across kinds, which do no I/O
+mod features;
 
 // Effects
 mod auth;
-mod nova;
+mod openstack;
 mod store;
 
 // Loops
-mod import;
-mod sync;
+mod adopt;
+mod worker;
 
 // Edges
 pub mod agent;

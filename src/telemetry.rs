@@ -62,9 +62,9 @@ impl fmt::Display for ErrorChain<'_> {
 
 /// Keeps a retry loop from logging the same error on every attempt.
 #[derive(Default)]
-pub struct Trouble(Option<String>);
+pub struct ErrorLog(Option<String>);
 
-impl Trouble {
+impl ErrorLog {
     /// Logs `error`, unless the same error was the last to be logged.
     pub fn report(&mut self, what: &str, error: &dyn Error) {
         let text = ErrorChain(error).to_string();
@@ -75,7 +75,7 @@ impl Trouble {
     }
 
     /// Logs `message` if an error had been logged, to say that the error is over.
-    pub fn over(&mut self, message: &str) {
+    pub fn recovered(&mut self, message: &str) {
         if self.0.take().is_some() {
             tracing::info!("{message}");
         }

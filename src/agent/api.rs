@@ -8,7 +8,7 @@ use super::supervisor::Shared;
 use super::view::View;
 use super::{Bridge, Error, Need, Port, Result, Row};
 use crate::config;
-use crate::ovsdb::{Operation, Refusal};
+use crate::ovsdb::{Operation, TransactionError};
 
 /// An extension's handle to the agent. Every clone of a handle belongs to the same extension.
 #[derive(Clone)]
@@ -112,7 +112,7 @@ impl Api {
     pub(super) async fn transact(
         &self,
         operations: Vec<Operation>,
-    ) -> Result<std::result::Result<(), Refusal>> {
+    ) -> Result<std::result::Result<(), TransactionError>> {
         let (outcome, answer) = oneshot::channel();
         self.0
             .shared

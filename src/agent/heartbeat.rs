@@ -11,11 +11,11 @@ use uuid::{Uuid, uuid};
 
 use super::need::Locals;
 use super::{Database, Local, Need};
-use crate::ovn::southbound::{
+use crate::kinds::agent::southbound::{
     BRIDGE_KEY, GLOBAL, HOST_AGENTS, PRIVATE, latest_heartbeat, private_row,
 };
-use crate::ovsdb::{Datum, Mutation, Operation, Refusal, Replica};
-use crate::telemetry::Trouble;
+use crate::ovsdb::{Datum, Mutation, Operation, Replica, TransactionError};
+use crate::telemetry::ErrorLog;
 
 const IDS: &str = "external_ids";
 /// The UUID namespace that gives an agent the same id that Neutron's agent had on the same host.
@@ -44,7 +44,7 @@ pub(super) struct Heartbeat {
     /// How many writes in a row have been refused. After the first refusal, another server may
     /// still accept the write.
     refusals: u32,
-    error_log: Trouble,
+    error_log: ErrorLog,
 }
 
 impl Heartbeat {
@@ -89,10 +89,10 @@ impl Heartbeat {
         vec![operation.clone()]
     }
 
-    pub fn sent(&mut self, outcome: &Result<(), Refusal>) {
+    pub fn sent(&mut self, outcome: &Result<(), TransactionError>) {
         (self.answer, self.refusals) = (None, if outcome.is_ok() { 0 } else { self.refusals + 1 });
         match outcome {
-            Ok(()) => self.error_log.over("can send heartbeats again"),
+            Ok(()) => self.error_log.recovered("can send heartbeats again"),
             Err(refusal) => self.error_log.report("cannot send a heartbeat", refusal),
         }
     }

@@ -7,10 +7,9 @@ use uuid::Uuid;
 
 use super::need::Locals;
 use super::{Database, Local, Need};
+use crate::kinds::agent::southbound::private_row;
 use crate::model::bridge_mappings;
-use crate::ovn::ROW_PREFIX;
-use crate::ovn::foreign::addresses_in;
-use crate::ovn::southbound::private_row;
+use crate::ovn::{ROW_PREFIX, addresses_in};
 use crate::ovsdb::{Atom, Datum, Replica, Row};
 
 const BINDING: &str = "Port_Binding";

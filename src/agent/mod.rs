@@ -5,10 +5,10 @@
 
 mod api;
 mod bridge;
+mod database_client;
 mod extension;
 mod heartbeat;
 mod host;
-mod link;
 mod metadata;
 mod metering;
 mod need;
@@ -26,9 +26,9 @@ use crate::config;
 use crate::ovsdb::Cluster;
 pub use api::Api;
 pub use bridge::{Bridge, Counters, Flow};
+use database_client::DatabaseClient;
 pub use extension::{Error, Extension, Result};
 pub use host::Port;
-use link::DatabaseClient;
 pub use need::{Database, Event, Local, Need, Row};
 use supervisor::Shared;
 use view::View;

@@ -6,7 +6,7 @@ use serde_json::Value;
 use uuid::Uuid;
 
 use crate::ovn::{NORTHBOUND, SOUTHBOUND};
-use crate::ovsdb::{self, Atom, Condition, Datum, Replica, Watch};
+use crate::ovsdb::{self, Atom, Condition, Datum, MonitorRequest, Replica};
 
 /// A database that the agent can monitor.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -147,10 +147,10 @@ impl Need {
 
     /// Merges needs into one watch for each table, with every column and row that any need asks
     /// for.
-    pub(super) fn union(needs: &[Self], locals: &Locals) -> Vec<Watch> {
+    pub(super) fn union(needs: &[Self], locals: &Locals) -> Vec<MonitorRequest> {
         let watch = |table| {
             let needs = || needs.iter().filter(move |need| need.table == table);
-            let watch = Watch::new(
+            let watch = MonitorRequest::new(
                 table,
                 BTreeSet::from_iter(needs().flat_map(|need| need.columns.clone())),
             );
@@ -161,7 +161,7 @@ impl Need {
             let conditions = scopes.flat_map(|scope| {
                 scope.values(locals).into_iter().map(|value| scope.condition(value))
             });
-            conditions.fold(watch.none(), Watch::only)
+            conditions.fold(watch.none(), MonitorRequest::only)
         };
         BTreeSet::from_iter(needs.iter().map(|need| need.table)).into_iter().map(watch).collect()
     }

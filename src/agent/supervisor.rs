@@ -9,7 +9,7 @@ use std::{io, thread};
 
 use tokio::sync::{Mutex, mpsc, watch};
 
-use super::link::Request;
+use super::database_client::Request;
 use super::view::View;
 use super::{Api, Event, Extension, Result};
 use crate::config;

@@ -16,9 +16,9 @@ use tokio::sync::Semaphore;
 use tokio::time::{sleep, timeout};
 use tower::ServiceExt;
 
-use super::ApiError;
+use super::error::ApiError;
 use crate::net::{Acceptor, Stream, raise_file_limit};
-use crate::telemetry::Trouble;
+use crate::telemetry::ErrorLog;
 
 const MAX_CONNECTIONS: usize = 8192;
 /// How many connections past the limit get a 503 at a time. Any further connection is just closed.
@@ -51,7 +51,7 @@ impl Listener {
             ([(header::CONNECTION, "close")], full)
         });
         let accept = async {
-            let mut error_log = Trouble::default();
+            let mut error_log = ErrorLog::default();
             loop {
                 match self.socket.accept().await {
                     Ok((socket, peer)) => {

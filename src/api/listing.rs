@@ -13,8 +13,9 @@ use futures_util::{StreamExt, stream};
 use tokio::sync::OwnedSemaphorePermit;
 use tokio::task::yield_now;
 
-use super::{ApiError, ApiResult, App, respond};
-use crate::resources::{Call, Effort, Lister, Listing};
+use super::error::ApiError;
+use super::{ApiResult, App, respond};
+use crate::rest::{Call, Lister, Listing, SearchBudget};
 use crate::store::{Position, Snapshot};
 
 /// The response header with the position from which a watch can continue after this reply.
@@ -53,11 +54,11 @@ async fn body(
     call: Arc<Call>,
     snapshot: Arc<Snapshot>,
 ) -> Result<Body, ApiError> {
-    let mut listing = match list(call.view(&snapshot.model), Effort::Brief)? {
+    let mut listing = match list(call.view(&snapshot.model), SearchBudget::Brief)? {
         Some(listing) => listing,
         None => {
             let (snapshot, call) = (snapshot.clone(), call.clone());
-            let search = move || list(call.view(&snapshot.model), Effort::Unbounded);
+            let search = move || list(call.view(&snapshot.model), SearchBudget::Unbounded);
             app.load.run_blocking(search).await??.ok_or_else(ApiError::internal)?
         }
     };

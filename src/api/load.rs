@@ -11,7 +11,7 @@ use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::task::spawn_blocking;
 use tokio::time::timeout;
 
-use super::ApiError;
+use super::error::ApiError;
 use crate::policy::Caller;
 
 const MAX_REQUESTS: usize = 2048;

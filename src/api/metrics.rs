@@ -14,7 +14,9 @@ use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
 use prometheus_client::registry::Registry;
 use tokio::time::timeout;
 
-use super::{ApiError, App};
+use super::App;
+use super::error::ApiError;
+use crate::kinds::Agent;
 use crate::model::Kind;
 
 const TYPE: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
@@ -69,7 +71,7 @@ pub async fn page(State(app): State<Arc<App>>) -> Result<impl IntoResponse, ApiE
         ("ovn_up", "Whether some server is writing to OVN", Some(flag(standing.is_writing))),
         ("ovn_lag_commits", "Commits that are not yet in OVN", Some(standing.commits_behind as f64)),
         ("ovn_lag_seconds", "How long the first of those has waited", Some(standing.lag.as_secs_f64())),
-        ("ovn_refused_resources", "Resources that are set aside", Some(model.set_aside().count() as f64)),
+        ("ovn_refused_resources", "Resources that are set aside", Some(model.refused().count() as f64)),
         ("outbox_events", "Events that Nova has yet to accept", backlog.map(|it| it.events as f64)),
         ("outbox_age_seconds", "How long the first of those has waited", backlog.map(|it| it.age.as_secs_f64())),
         ("certificate_expiry_timestamp_seconds", "When the first of our certificates expires", expiry.map(|it| it.seconds() as f64)),
@@ -79,12 +81,13 @@ pub async fn page(State(app): State<Arc<App>>) -> Result<impl IntoResponse, ApiE
         value.into_iter().for_each(|value| registry.register(name, help, ConstGauge::new(value)));
     }
     let hosts = app.worker.hosts();
-    let listed = model.agents.iter().filter(|agent| !agent.evicted);
-    let is_alive = listed.map(|agent| hosts.get(agent.id).is_some_and(|seen| seen.pulse.alive));
+    let listed = model.all::<Agent>().filter(|agent| !agent.evicted);
+    let is_alive =
+        listed.map(|agent| hosts.get(&agent.state.name).is_some_and(|state| state.liveness.alive));
     let (alive, dead): (Vec<_>, Vec<_>) = is_alive.partition(|&is_alive| is_alive);
     let agents = counts("state", [("alive", alive.len()), ("dead", dead.len())]);
     registry.register("agents", "Agents, alive and dead", agents);
-    let records = counts("kind", Kind::ALL.iter().map(|&kind| (kind.name(), model.total(kind))));
+    let records = counts("kind", Kind::all().map(|kind| (kind.name(), model.total(kind))));
     registry.register("resources", "Records in the store", records);
     let durations = app.metrics.durations.clone();
     registry.register("request_duration_seconds", "Time until a reply begins", durations);

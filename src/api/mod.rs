@@ -1,14 +1,14 @@
-//! The HTTP layer. It turns a request into a [`Call`](crate::resources::Call), and a reply or an
-//! error into a response. The `resources` module decides what a call means.
+//! The HTTP layer. It turns a request into a [`Call`](crate::rest::Call), and a reply or an
+//! error into a response. The `rest` and `kinds` modules decide what a call means.
 
 mod docs;
-mod edge;
-mod failure;
+mod error;
 mod identity;
 mod listener;
 mod listing;
 mod load;
 mod metrics;
+mod middleware;
 mod networking;
 mod openapi;
 mod ovirt;
@@ -32,8 +32,8 @@ use serde_json::json;
 use crate::auth::{Authenticator, LoginLimiter};
 use crate::config::{AuthStrategy, Config};
 use crate::store::{Snapshot, Store};
-use crate::sync::Worker;
-use failure::ApiError;
+use crate::worker::Worker;
+use error::ApiError;
 pub use listener::Listener;
 #[cfg(any(test, fuzzing))]
 pub use request::query;

@@ -6,10 +6,12 @@ use axum::extract::{Request, State};
 use axum::routing::{MethodFilter, on};
 use axum::{Extension, Router};
 
+use super::error::ApiError;
 use super::metrics::Subject;
-use super::{ApiError, ApiResult, App, listing, request, respond, watch, writing};
+use super::{ApiResult, App, listing, request, respond, watch, writing};
 use crate::config::AuthStrategy;
-use crate::resources::{self, Call, Groundwork, Handler, Method, Operation};
+use crate::features;
+use crate::rest::{Call, Handler, Method, Operation, Preparation};
 use crate::store::Position;
 
 pub fn routes() -> Router<Arc<App>> {
@@ -21,13 +23,13 @@ pub fn routes() -> Router<Arc<App>> {
             Method::Delete => MethodFilter::DELETE,
         };
         let (spellings, operation) = (operation.spellings(), Arc::new(operation));
-        let subject = Extension(Subject(operation.subject));
+        let subject = Extension(Subject(operation.policy.map_or("", |policy| policy.name)));
         let answer =
             async move |State(app), request| (subject, serve(app, operation, request).await);
         let route = on(filter, answer);
         spellings.iter().fold(router, |router, path| router.route(path, route.clone()))
     };
-    resources::operations().into_iter().fold(Router::new(), add)
+    features::operations().into_iter().fold(Router::new(), add)
 }
 
 async fn serve(app: Arc<App>, operation: Arc<Operation>, request: Request) -> ApiResult {
@@ -60,14 +62,15 @@ async fn serve(app: Arc<App>, operation: Arc<Operation>, request: Request) -> Ap
         origin: request::origin(&app.config, &parts.headers),
         config: app.config.clone(),
         hosts: app.worker.hosts(),
+        translator: features::ovirt::translator(&app.config),
     });
     let handler = operation.admit()?;
-    if let Some(Groundwork { is_due, lay }) = operation.groundwork
-        && is_due(call.view(&app.store.snapshot().model))
+    if let Some(Preparation { is_needed, run }) = operation.preparation
+        && is_needed(call.view(&app.store.snapshot().model))
     {
         let call = call.clone();
         app.store
-            .write(writing::origin(&parts, &call, None), move |fork| lay(fork, &call))
+            .write(writing::origin(&parts, &call, None), move |fork| run(fork, &call))
             .await??;
     }
     match handler {

@@ -17,14 +17,16 @@ use utoipa::openapi::{
 use super::listing::POSITION;
 use super::watch;
 use super::writing::{PENDING, PENDING_HOSTS, REPLAYED};
-use crate::resources::{self, Handler, Member, Method, Operation, Shape, changes, terms};
+use crate::features;
+use crate::features::changes;
+use crate::rest::{Handler, Member, Method, Operation, Shape, write_options};
 
 const JSON: &str = "application/json";
 const TOO_LONG: &str = "TooLong";
 
 pub fn document() -> String {
     let (mut schemas, mut paths) = (Schemas::default(), Paths::new());
-    for operation in resources::operations() {
+    for operation in features::operations() {
         let method = match operation.method {
             Method::Get => HttpMethod::Get,
             Method::Post => HttpMethod::Post,
@@ -67,7 +69,7 @@ impl Schemas {
         let mut parameters: Vec<Parameter> =
             in_path.map(|name| self.parameter(name, ParameterIn::Path, &Shape::TEXT, "")).collect();
         let is_write = matches!(operation.handler, Handler::Write(_));
-        let terms = terms::parameters();
+        let terms = write_options::parameters();
         for Member { name, shape, doc, .. } in
             operation.query.iter().chain(terms.iter().filter(|_| is_write))
         {
@@ -96,10 +98,10 @@ impl Schemas {
             ["414", "431"].into_iter().fold(OperationBuilder::new(), |it, status| {
                 it.response(status, Ref::from_response_name(TOO_LONG))
             });
-        if is_write && operation.rehearsal_status() != operation.status {
+        if is_write && operation.dry_run_status() != operation.status {
             let content = self.content(&changes::summary_shape().under("dry_run"));
             let response = ResponseBuilder::new().description("A dry run.").content(JSON, content);
-            described = described.response(operation.rehearsal_status().to_string(), response);
+            described = described.response(operation.dry_run_status().to_string(), response);
         }
         described
             .tag(*segments.first().unwrap_or(&"extensions"))

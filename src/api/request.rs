@@ -15,8 +15,9 @@ use serde_json::Value;
 use tokio::sync::OwnedSemaphorePermit;
 use tokio::time::timeout;
 
+use super::App;
+use super::error::ApiError;
 use super::proxy::Forwarded;
-use super::{ApiError, App};
 use crate::auth::{AuthError, Credentials};
 use crate::config::Config;
 use crate::policy::Caller;

@@ -12,15 +12,16 @@ use tokio::sync::watch;
 use tokio::task::JoinSet;
 use tower_http::catch_panic::CatchPanicLayer;
 
+use super::error::ApiError;
 use super::listener::Listener;
 use super::load::LoadLimiter;
 use super::metrics::Metrics;
-use super::{ApiError, App, edge, ovirt, router, with_fallbacks};
+use super::{App, middleware, ovirt, router, with_fallbacks};
 use crate::auth::{Authenticator, LoginLimiter};
 use crate::config::Config;
 use crate::net::{self, Acceptor};
 use crate::store::{self, ServerLock, Store};
-use crate::sync::Worker;
+use crate::worker::Worker;
 
 const BACKLOG: u32 = 4096;
 
@@ -61,7 +62,7 @@ impl Server {
         let authenticator = Authenticator::new(&config)?;
         let lock = ServerLock::acquire(&config.database)?;
         let store = Store::open(&config.database).await?;
-        if config.ovirt.is_none() && store.snapshot().model.estate().is_some() {
+        if config.ovirt.is_none() && store.snapshot().model.adopted_site().is_some() {
             return Err(Error::OvirtStore);
         }
         let socket = listen(&config, config.bind_port).await?;
@@ -118,7 +119,7 @@ impl Server {
             // The middleware in `edge` may change the path, so it must run before the router.
             let whole = Router::new()
                 .fallback_service(routes)
-                .layer(from_fn_with_state(self.app.clone(), edge::handle));
+                .layer(from_fn_with_state(self.app.clone(), middleware::handle));
             let app = self.app.clone();
             serving.spawn(listener.serve(whole, async move { app.closed().await }));
         }

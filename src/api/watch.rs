@@ -16,12 +16,14 @@ use tokio::sync::mpsc;
 use tokio::task::coop::consume_budget;
 use tokio::time::{Instant, MissedTickBehavior, interval_at};
 
-use super::{ApiError, ApiResult, App, listing, request};
+use super::error::ApiError;
+use super::{ApiResult, App, listing, request};
+use crate::features::changes::watch::Interest;
+use crate::features::changes::with_neighbours;
 use crate::policy::Caller;
-use crate::resources::Call;
-use crate::resources::changes::watch::Interest;
-use crate::resources::changes::with_neighbours;
+use crate::rest::Call;
 use crate::store::{ChangeStream, Position, Step};
+use crate::types::Word;
 
 pub const CONTENT_TYPE: &str = "text/event-stream";
 /// How often a watcher's token is checked again, and how often a quiet stream gets a bookmark.

@@ -1,4 +1,4 @@
-//! Commits a write on its [`Terms`], and waits for it to take effect.
+//! Commits a write on its [`WriteOptions`], and waits for it to take effect.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -12,11 +12,13 @@ use serde_json::Value;
 use tokio::time::timeout;
 use uuid::Uuid;
 
-use super::{ApiError, ApiResult, App, load, respond};
+use super::error::ApiError;
+use super::{ApiResult, App, load, respond};
+use crate::features::changes;
 use crate::model::{Fork, Key, Kind, Model};
-use crate::ovn::audience;
-use crate::resources::terms::{Deed, Terms};
-use crate::resources::{AnyWriter, Call, Operation, changes};
+use crate::ovn::affected_hosts;
+use crate::rest::write_options::{WriteOptions, WriteOutcome};
+use crate::rest::{AnyWriter, Call, Operation};
 use crate::store::{Origin, Receipt};
 
 pub const IDEMPOTENCY_KEY: &str = "idempotency-key";
@@ -35,7 +37,7 @@ type Models = Box<[Model; 2]>;
 /// Why a write's fork is discarded instead of committed.
 enum Rollback {
     Failed(ApiError),
-    DryRun(Deed, Models),
+    DryRun(WriteOutcome, Models),
 }
 
 pub async fn serve(
@@ -45,37 +47,37 @@ pub async fn serve(
     parts: &Parts,
     call: Arc<Call>,
 ) -> ApiResult {
-    let terms = Terms::read(
+    let options = WriteOptions::read(
         operation,
         &call,
         parts.headers.get(IDEMPOTENCY_KEY).map(HeaderValue::as_bytes),
     )?;
-    let (wait, origin) = (terms.wait, origin(parts, &call, terms.memo()));
+    let (wait, origin) = (options.wait, origin(parts, &call, options.reply_id()));
     let _wait_permit = wait.map(|_| app.load.admit_wait()).transpose()?;
     let (own_app, own_call) = (app.clone(), call.clone());
     let change = move |fork: &mut Fork| {
         // Holding a Model makes the fork copy what it changes, so the Model is kept only when
         // needed.
-        let before = (terms.is_dry_run || wait.is_some()).then(|| Model::clone(fork));
-        let deed =
-            terms.perform(&write, fork, &own_call).map_err(|it| Rollback::Failed(it.into()))?;
+        let before = (options.is_dry_run || wait.is_some()).then(|| Model::clone(fork));
+        let outcome =
+            options.perform(&write, fork, &own_call).map_err(|it| Rollback::Failed(it.into()))?;
         // The reply's memory is reserved before the commit, so a write whose reply does not fit is
         // not made.
         let reply_permit =
-            own_app.load.reserve_reply(deed.reply.len()).map_err(Rollback::Failed)?;
+            own_app.load.reserve_reply(outcome.reply.len()).map_err(Rollback::Failed)?;
         match before.map(|before| Box::new([before, Model::clone(fork)])) {
-            Some(models) if terms.is_dry_run => Err(Rollback::DryRun(deed, models)),
-            models => Ok((deed, models, reply_permit)),
+            Some(models) if options.is_dry_run => Err(Rollback::DryRun(outcome, models)),
+            models => Ok((outcome, models, reply_permit)),
         }
     };
-    let ((Deed { reply, keys, is_repeat }, models, reply_permit), receipt) =
+    let ((WriteOutcome { reply, keys, is_repeat }, models, reply_permit), receipt) =
         match app.store.write(origin, change).await? {
             Ok(done) => done,
             Err(Rollback::Failed(error)) => return Err(error),
-            Err(Rollback::DryRun(deed, models)) => {
+            Err(Rollback::DryRun(outcome, models)) => {
                 let reply =
-                    app.load.run_blocking(move || dry_run_reply(deed, &models, &call)).await?;
-                return Ok(respond(operation.rehearsal_status(), app.load.reply_body(reply)?));
+                    app.load.run_blocking(move || dry_run_reply(outcome, &models, &call)).await?;
+                return Ok(respond(operation.dry_run_status(), app.load.reply_body(reply)?));
             }
         };
     let (mut response, mut receipt) = (
@@ -92,8 +94,7 @@ pub async fn serve(
             if is_repeat || receipt.keys.is_empty() {
                 models[0] = Model::default();
                 let ids = call.path.iter().filter_map(|it| it.parse().ok());
-                let named =
-                    ids.flat_map(|uuid| Kind::ALL.iter().map(move |&kind| Key { kind, uuid }));
+                let named = ids.flat_map(|uuid| Kind::all().map(move |kind| Key { kind, uuid }));
                 receipt.keys.extend(named.filter(|&key| models[1].standard(key).is_some()));
             }
             await_hosts(app, &receipt, models, limit).await
@@ -118,16 +119,18 @@ async fn await_hosts(
     limit: Duration,
 ) -> Result<(), BTreeSet<String>> {
     let (keys, config) = (receipt.keys.clone(), app.config.clone());
-    let hosts = app.load.run_blocking(move || audience(&keys, models.each_ref(), &config)).await;
+    let hosts =
+        app.load.run_blocking(move || affected_hosts(&keys, models.each_ref(), &config)).await;
     let limit = async { _ = timeout(limit, app.closed()).await };
     app.worker.confirm(receipt, hosts.map_err(|_: ApiError| BTreeSet::new())?, limit).await
 }
 
 /// Builds a dry run's reply: the reply that the write would have given, plus a summary of what the
 /// write would have changed.
-fn dry_run_reply(deed: Deed, models: &Models, call: &Call) -> Vec<u8> {
-    let mut reply: serde_json::Map<_, _> = serde_json::from_slice(&deed.reply).unwrap_or_default();
-    reply.insert("dry_run".into(), changes::summary(&deed.keys, models.each_ref(), call));
+fn dry_run_reply(outcome: WriteOutcome, models: &Models, call: &Call) -> Vec<u8> {
+    let mut reply: serde_json::Map<_, _> =
+        serde_json::from_slice(&outcome.reply).unwrap_or_default();
+    reply.insert("dry_run".into(), changes::summary(&outcome.keys, models.each_ref(), call));
     Value::Object(reply).to_string().into()
 }
 

@@ -10,8 +10,8 @@ use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
 use super::Credentials;
-use crate::model::{Project, Role, User};
-use crate::policy::Caller;
+use crate::kinds::{Project, User};
+use crate::policy::{Caller, Role};
 use crate::store::Snapshot;
 use crate::types::{Id, Secret, Time};
 

@@ -76,7 +76,7 @@ pub async fn restore(
 }
 
 fn describe(backup: &Backup) -> String {
-    let records: usize = Kind::ALL.iter().map(|&kind| backup.model.total(kind)).sum();
+    let records: usize = Kind::all().map(|kind| backup.model.total(kind)).sum();
     let (commit, time) = (backup.stamp().sequence, backup.taken_at());
     format!("{records} records, as of commit {commit} at {time}")
 }

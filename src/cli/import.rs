@@ -9,7 +9,7 @@ use super::Result;
 use crate::config::Config;
 use crate::model::Model;
 use crate::store::{ServerLock, Store};
-use crate::sync::{Worker, rehearse_adoption};
+use crate::worker::{Worker, rehearse_adoption};
 
 const ADOPTION_TIMEOUT: Duration = Duration::from_secs(120);
 
@@ -28,9 +28,13 @@ pub async fn run(config: Config, is_dry_run: bool) -> Result {
     adopted.map_err(|_| "the adoption has not finished; it is safe to try again")?;
     store.current().await?;
     store.close().await;
-    let report =
-        store.snapshot().model.estate().map(|estate| estate.report.clone()).unwrap_or_default();
-    let folder = site.copy_folder.display();
+    let report = store
+        .snapshot()
+        .model
+        .adopted_site()
+        .map(|adopted_site| adopted_site.report.clone())
+        .unwrap_or_default();
+    let folder = site.backup_folder.display();
     Ok(writeln!(
         stdout(),
         "{report}\nAdopted. The Northbound database as it was is saved in {folder}."

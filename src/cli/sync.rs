@@ -9,8 +9,8 @@ use serde_json::json;
 
 use super::Result;
 use crate::config::Config;
-use crate::ovn::difference::{Difference, Remedy};
-use crate::sync::inspection::Inspection;
+use crate::ovn::drift::{Drift, Remedy};
+use crate::worker::inspection::Inspection;
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -42,8 +42,7 @@ pub async fn run(config: &Config, command: Command) -> Result<ExitCode> {
 
 async fn check(config: &Config, inspection: &Inspection, as_json: bool) -> Result<ExitCode> {
     let (model, differences) = (&inspection.snapshot.model, inspection.lasting(config).await?);
-    let set_aside =
-        model.set_aside().filter_map(|key| Some((key.to_string(), model.refusal(key)?)));
+    let set_aside = model.refused().filter_map(|key| Some((key.to_string(), model.refusal(key)?)));
     let set_aside = BTreeMap::from_iter(set_aside);
     let guard = inspection.objection.as_ref().map(|objection| &objection.reason);
     let mut out = stdout();
@@ -82,7 +81,7 @@ async fn force(config: &Config, inspection: &Inspection, is_confirmed: bool) -> 
     )?)
 }
 
-fn list(differences: &BTreeSet<Difference>) -> Result {
+fn list(differences: &BTreeSet<Drift>) -> Result {
     let mut out = stdout().lock();
     differences.iter().try_for_each(|difference| writeln!(out, "{difference}"))?;
     let count = |remedy| differences.iter().filter(|it| it.remedy == remedy).count();

@@ -8,12 +8,15 @@ use clap::{Args, Subcommand};
 use super::Result;
 use crate::auth::password;
 use crate::config::Config;
-use crate::model::{Fork, Model, Role};
-use crate::resources::{self, accounts};
+use crate::kinds::User;
+use crate::kinds::user::accounts;
+use crate::model::{Fork, Model};
+use crate::policy::Role;
+use crate::rest;
 use crate::store::Store;
-use crate::types::Secret;
+use crate::types::{Secret, Word};
 
-type Change = Box<dyn FnOnce(&mut Fork) -> resources::Result<()> + Send>;
+type Change = Box<dyn FnOnce(&mut Fork) -> rest::Result<()> + Send>;
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -43,6 +46,7 @@ pub struct Grant {
     project: Option<String>,
     /// reader, member, manager, admin or service; repeat it for several
     #[arg(long = "role", value_name = "ROLE", default_value = "member")]
+    #[arg(value_parser = Role::from_word)]
     roles: Vec<Role>,
 }
 
@@ -72,7 +76,7 @@ pub async fn run(config: &Config, command: Command) -> Result {
 }
 
 impl Grant {
-    fn apply(&self, fork: &mut Fork) -> resources::Result<()> {
+    fn apply(&self, fork: &mut Fork) -> rest::Result<()> {
         accounts::grant(fork, &self.name, self.project.as_ref().unwrap_or(&self.name), &self.roles)
     }
 }
@@ -81,7 +85,7 @@ impl Grant {
 /// by tabs.
 fn list(model: &Model) -> Result {
     let mut lines = Vec::new();
-    for user in model.users.iter() {
+    for user in model.all::<User>() {
         let grants =
             user.roles.iter().filter_map(|(project, roles)| Some((model.get(*project)?, roles)));
         lines.extend(grants.map(|(project, roles)| {

@@ -3,10 +3,12 @@
 
 pub mod agent;
 mod catalog;
+mod dialect;
 pub mod environment;
 mod files;
 mod ini;
 pub mod ovirt;
+mod quotas;
 mod reader;
 mod services;
 #[cfg(test)]
@@ -22,9 +24,11 @@ use std::time::Duration;
 
 use crate::telemetry::LogOptions;
 use crate::types::{Mac, Remote};
+pub use dialect::Dialect;
 use ini::Location;
 pub use ovirt::Ovirt;
 use ovirt::{Plugin, ProviderDefaults};
+pub use quotas::{QuotaOption, Registry};
 use reader::{Reader, Section};
 pub use services::{Access, ClientOptions, Keystone, Login, Nova, Service, Tls};
 pub use unknown::UnknownOptions;
@@ -35,22 +39,6 @@ use values::{TunnelRange, VlanRange};
 const NO_DOMAIN: &str = "openstacklocal";
 const WELL_KNOWN_METADATA: Ipv4Addr = Ipv4Addr::new(169, 254, 169, 254);
 const WELL_KNOWN_METADATA_V6: Ipv6Addr = Ipv6Addr::new(0xfe80, 0, 0, 0, 0, 0, 0xa9fe, 0xa9fe);
-
-/// Each resource that has a quota, with Neutron's default limit. Where there is no default,
-/// `default_quota` applies.
-pub const QUOTAS: &[(&str, Option<i64>)] = &[
-    ("floatingip", Some(50)),
-    ("network", Some(100)),
-    ("port", Some(500)),
-    ("rbac_policy", Some(10)),
-    ("router", Some(10)),
-    ("router_route", Some(30)),
-    ("security_group", Some(10)),
-    ("security_group_rule", Some(100)),
-    ("subnet", Some(100)),
-    ("subnetpool", None),
-    ("trunk", None),
-];
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -91,6 +79,7 @@ pub struct Config {
     /// oVirt's options, if `auth_strategy` is `ovirt`. The server then stands in for
     /// ovirt-provider-ovn.
     pub ovirt: Option<Ovirt>,
+    pub dialect: Dialect,
     /// Nova's options, or `None` if there is no Nova to notify.
     pub nova: Option<Nova>,
     /// Placement's options, or `None` if routed networks are not to be reported for scheduling.
@@ -226,6 +215,7 @@ impl Config {
         let provider = is_ovirt.then(|| ProviderDefaults::read(reader)).transpose()?;
         let database = store.get("connection")?.or_else(|| is_ovirt.then(ovirt::default_database));
         let database = store.required("connection", database)?;
+        let ovirt = is_ovirt.then(|| Ovirt::read(reader, &database)).transpose()?;
         Ok(Self {
             bind_host: default.text("bind_host", if is_ovirt { "::" } else { "0.0.0.0" })?,
             bind_port: default.number(
@@ -252,14 +242,15 @@ impl Config {
                 .section("ovn")
                 .flag("ovn_metadata_enabled", false)?
                 .then_some(MetadataAddresses::read(reader)?),
-            quotas: quotas(reader, is_ovirt)?,
+            quotas: quotas::read(reader, is_ovirt)?,
             keystone: (auth_strategy == AuthStrategy::Keystone)
                 .then(|| Keystone::read(reader))
                 .transpose()?,
             nova: Nova::read(reader)?,
             placement: Service::read(&reader.section("placement"))?,
             packet_log: PacketLog::read(reader)?,
-            ovirt: is_ovirt.then(|| Ovirt::read(reader, &database)).transpose()?,
+            dialect: ovirt.as_ref().map_or(Dialect::NEUTRON, Dialect::of_ovirt),
+            ovirt,
             database,
             log: log_options(reader)?,
             has_metrics: default.flag("enable_metrics", true)?,
@@ -301,7 +292,7 @@ impl Networks {
     }
 
     /// The domain of ports' DNS names in the API, with no trailing dot.
-    pub fn shown_domain(&self) -> &str {
+    pub fn api_domain(&self) -> &str {
         self.dns_domain.as_deref().unwrap_or(NO_DOMAIN).trim_end_matches('.')
     }
 }
@@ -429,20 +420,4 @@ impl MetadataAddresses {
             v6: section.get("address6")?.unwrap_or(WELL_KNOWN_METADATA_V6),
         })
     }
-}
-
-/// Reads the default quotas. An oVirt site is a single project, and has only the limits that its
-/// files set.
-fn quotas(reader: &Reader, is_ovirt: bool) -> Result<BTreeMap<&'static str, i64>, Error> {
-    let (quotas, range) = (reader.section("quotas"), i32::MIN.into()..=i32::MAX.into());
-    let fallback = quotas.number("default_quota", range.clone(), -1)?;
-    let read = |&(name, default): &(&'static str, Option<i64>)| {
-        let limit = quotas.number(
-            &format!("quota_{name}"),
-            range.clone(),
-            default.filter(|_| !is_ovirt).unwrap_or(fallback),
-        )?;
-        Ok((name, limit.max(-1)))
-    };
-    QUOTAS.iter().map(read).collect()
 }

@@ -38,7 +38,7 @@ pub struct Ovirt {
     pub dhcp_server_mac: Mac,
     pub default_ipv6_mode: &'static str,
     /// The folder in which the Northbound database is saved before it is adopted.
-    pub copy_folder: PathBuf,
+    pub backup_folder: PathBuf,
 }
 
 /// The host, region, ids and tenant that the identity service reports.
@@ -162,7 +162,7 @@ impl Ovirt {
             dhcp_gives_mtu: dhcp.flag("dhcp-enable-mtu", true)?,
             dhcp_server_mac: dhcp.get("dhcp-server-mac")?.unwrap_or(Mac([2, 0, 0, 0, 0, 0])),
             default_ipv6_mode: ipv6_mode.unwrap_or("dhcpv6-stateful"),
-            copy_folder: reader
+            backup_folder: reader
                 .section("DEFAULT")
                 .get("state_path")?
                 .unwrap_or_else(|| beside_store.into()),

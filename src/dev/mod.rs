@@ -15,8 +15,10 @@ use std::pin::pin;
 use crate::api::{self, Server, termination};
 use crate::auth::password;
 use crate::config::{self, Config};
-use crate::model::{Fork, Role};
-use crate::resources::{self, accounts};
+use crate::kinds::user::accounts;
+use crate::model::Fork;
+use crate::policy::Role;
+use crate::rest;
 use crate::store::{self, Store};
 use crate::types::Secret;
 use folder::Folder;
@@ -44,7 +46,7 @@ pub enum Error {
     #[error(transparent)]
     Store(#[from] store::Error),
     #[error(transparent)]
-    Account(#[from] resources::Error),
+    Account(#[from] rest::Error),
     #[error(transparent)]
     Password(#[from] password::InvalidLength),
     #[error("cannot reach the API; is `nucleon dev` running?")]

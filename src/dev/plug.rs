@@ -12,8 +12,8 @@ use uuid::Uuid;
 
 use super::folder::Folder;
 use super::{ADMIN, Error, HOST, process};
-use crate::model::Status;
-use crate::types::Mac;
+use crate::kinds::port::Status;
+use crate::types::{Mac, Word};
 
 const TIMEOUT: Duration = Duration::from_secs(30);
 

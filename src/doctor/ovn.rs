@@ -8,11 +8,13 @@ use tokio::time::{sleep, timeout};
 use super::store::StoreState;
 use super::{Check, Report, hosts, summarize};
 use crate::config::{Config, Servers};
-use crate::ovn::guard::{LOCK, badge};
-use crate::ovn::{NORTHBOUND, Northbound, SOUTHBOUND, port_state, southbound};
-use crate::ovsdb::{Bookmark, Cluster, Error, Replica, Session, Watch};
-use crate::sync::inspection::Inspection;
+use crate::kinds::agent::southbound;
+use crate::kinds::port;
+use crate::ovn::guard::{LOCK, store_lock};
+use crate::ovn::{NORTHBOUND, Northbound, SOUTHBOUND};
+use crate::ovsdb::{Cluster, Error, LastTransactionId, MonitorRequest, Replica, Session};
 use crate::telemetry::ErrorChain;
+use crate::worker::inspection::Inspection;
 
 /// The lock that the active northd holds, in the Southbound database.
 const NORTHD_LOCK: &str = "ovn_northd";
@@ -25,13 +27,15 @@ struct Database {
 }
 
 pub async fn examine(config: &Config, stored: Option<&StoreState>, report: &mut Report) {
-    let required = Northbound::watches().into_iter().chain(port_state::northbound_watches());
-    let counters = vec![Watch::new(NB_GLOBAL, ["nb_cfg", "sb_cfg"])];
+    let required =
+        Northbound::monitor_requests().into_iter().chain(port::ovn::state::northbound_requests());
+    let counters = vec![MonitorRequest::new(NB_GLOBAL, ["nb_cfg", "sb_cfg"])];
     let servers = (&config.ovn.northbound, NORTHBOUND, "nb");
     let mut north = open(servers, required.collect(), counters, report.check("northbound")).await;
     let mut south = None;
     if let Some(servers) = &config.ovn.southbound {
-        let (required, hosts) = (port_state::southbound_watches(), southbound::watches());
+        let (required, hosts) =
+            (port::ovn::state::southbound_requests(), southbound::monitor_requests());
         south =
             open((servers, SOUTHBOUND, "sb"), required, hosts, report.check("southbound")).await;
     }
@@ -57,8 +61,8 @@ pub async fn examine(config: &Config, stored: Option<&StoreState>, report: &mut 
 
 async fn open(
     (servers, name, short): (&Servers, &'static str, &str),
-    required: Vec<Watch>,
-    watches: Vec<Watch>,
+    required: Vec<MonitorRequest>,
+    monitor_requests: Vec<MonitorRequest>,
     mut check: Check<'_>,
 ) -> Option<Database> {
     let cluster = Cluster::new(servers, name).ok()?;
@@ -66,8 +70,8 @@ async fn open(
     let open = async {
         let mut session = cluster.connect().await?;
         let schema = session.schema().await?;
-        Watch::check(&schema, required)?;
-        session.monitor(watches, &Bookmark::default()).await?;
+        MonitorRequest::check(&schema, required)?;
+        session.monitor(monitor_requests, &LastTransactionId::default()).await?;
         let mut rows = Replica::default();
         rows.extend(session.take_updates());
         Ok((schema["version"].clone(), Database { session, rows }))
@@ -149,8 +153,7 @@ async fn rows(config: &Config, mut check: Check<'_>) -> bool {
         let advice = "Until then the restore guard writes nothing, and the API answers 503.";
         check.fail(&objection.reason, advice);
     }
-    if let Some(keys) = summarize(inspection.snapshot.model.set_aside().map(|key| key.to_string()))
-    {
+    if let Some(keys) = summarize(inspection.snapshot.model.refused().map(|key| key.to_string())) {
         check.fail(format!("OVN refuses {keys}"), "`nucleon sync check` gives its reasons.");
     }
     check.pass("OVN may follow this store, and refuses nothing");
@@ -162,12 +165,12 @@ async fn lock(
     stored: Option<&StoreState>,
     check: &mut Check<'_>,
 ) -> Result<(), Error> {
-    let badge = stored.map(|stored| badge(stored.snapshot.head.stamp.store));
+    let store_lock = stored.map(|stored| store_lock(stored.snapshot.head.stamp.store));
     let mut is_taken = false;
     // The lock may be passing from one server to another, so it is checked a few times.
     for _ in 0..3 {
-        if let Some(badge) = &badge
-            && is_held(session, badge).await?
+        if let Some(store_lock) = &store_lock
+            && is_held(session, store_lock).await?
         {
             check.pass("a server of this store is writing to OVN");
             return Ok(());

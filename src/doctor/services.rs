@@ -10,7 +10,7 @@ use crate::auth::Keystone;
 use crate::config::ovirt::{Plugin, Sso};
 use crate::config::{self, Config};
 use crate::net::Http;
-use crate::nova::{self, Nova, Scheduler};
+use crate::openstack::{self, Nova, Scheduler};
 
 /// The age of an unsent event that earns a warning. Nova gives a boot 300 s for its event.
 const MAX_EVENT_AGE: Duration = Duration::from_secs(30);
@@ -74,8 +74,10 @@ async fn engine(sso: &Sso, mut check: Check<'_>) {
     }
 }
 
-fn advice(error: &nova::Error, section: &str) -> String {
-    let (nova::Error::Unavailable(_, status) | nova::Error::Intercepted(_, status)) = error else {
+fn advice(error: &openstack::Error, section: &str) -> String {
+    let (openstack::Error::Unavailable(_, status) | openstack::Error::Intercepted(_, status)) =
+        error
+    else {
         return format!("See that it runs, and the account, endpoint and region in [{section}].");
     };
     match *status {

@@ -2,7 +2,7 @@
 
 use super::Check;
 use crate::config::{AuthStrategy, Config, Database};
-use crate::model::Kind;
+use crate::kinds::{Network, Port, User};
 use crate::store::{Backlog, Error, ReadOnlyStore, Snapshot, connection_advice};
 
 pub struct StoreState {
@@ -32,14 +32,14 @@ pub async fn examine(config: &Config, mut check: Check<'_>) -> Option<StoreState
 }
 
 fn describe(config: &Config, Snapshot { model, head, .. }: &Snapshot, mut check: Check<'_>) {
-    if config.auth_strategy == AuthStrategy::Builtin && model.total(Kind::User) == 0 {
+    if config.auth_strategy == AuthStrategy::Builtin && model.total(User::KIND) == 0 {
         let advice = "Run `nucleon user add admin --role admin`, or set [DEFAULT] auth_strategy.";
         check.warn("nobody can log in: the built-in identity service has no user", advice);
     }
-    if config.ovirt.is_none() && model.estate().is_some() {
+    if config.ovirt.is_none() && model.adopted_site().is_some() {
         check.fail("the store is an oVirt site's", "Give --ovirt, here and to `nucleon serve`.");
     }
-    let [networks, ports] = [Kind::Network, Kind::Port].map(|kind| model.total(kind));
+    let [networks, ports] = [Network::KIND, Port::KIND].map(|kind| model.total(kind));
     check.pass(format!("{networks} networks and {ports} ports, at commit {}", head.stamp.sequence));
 }
 

@@ -4,21 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use uuid::Uuid;
 
-use super::{Indexed, Model, Standard};
-use crate::types::Id;
-
-/// An oVirt site's one record of its adoption. Its own rows are those of the drop group.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Estate {
-    pub id: Id<Estate>,
-    pub standard: Standard,
-    /// The rows in OVN carry our mark. Until then nothing is served.
-    pub is_adopted: bool,
-    /// The port group that the site had for dropping what no rule allows.
-    pub drop_group: Option<Uuid>,
-    /// What the import found.
-    pub report: String,
-}
+use super::Standard;
 
 /// How a resource's rows differ from those that we would have made.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -34,13 +20,13 @@ pub struct AdoptedRow {
     pub ours: Uuid,
     /// `None` if it is not for us to write: it was not there, or it is another system's.
     pub found: Option<Uuid>,
-    pub kept: Vec<Kept>,
+    pub kept: Vec<KeptValue>,
 }
 
 /// A value that stays as it was found, for as long as we would put `instead_of` there.
 /// Values are in OVSDB's notation.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Kept {
+pub struct KeptValue {
     pub column: String,
     /// Set for one key of a map.
     pub key: Option<String>,
@@ -49,23 +35,9 @@ pub struct Kept {
     pub instead_of: Value,
 }
 
-impl Estate {
-    pub const ID: Id<Self> = Id::new(Uuid::nil());
-}
-
-impl Model {
-    pub fn estate(&self) -> Option<&Estate> {
-        self.get(Estate::ID)
-    }
-
-    pub fn is_adopted(&self) -> bool {
-        self.estate().is_some_and(|estate| estate.is_adopted)
-    }
-}
-
 impl Standard {
     /// Keeps nothing more in this column of its rows.
-    pub fn let_go(&mut self, column: &str) {
+    pub fn stop_keeping(&mut self, column: &str) {
         let rows = self.adoption.iter_mut().flat_map(|adoption| &mut adoption.rows);
         rows.for_each(|row| row.kept.retain(|kept| kept.column != column));
     }
@@ -74,5 +46,3 @@ impl Standard {
         self.adoption.as_ref()?.name.as_deref()
     }
 }
-
-impl Indexed for Estate {}

@@ -1,27 +1,36 @@
 //! What Nova is told about its servers' ports.
 
 use serde::{Deserialize, Serialize};
+use serde_with::{DeserializeFromStr, SerializeDisplay};
+use strum::{Display, EnumString, IntoStaticStr, VariantNames};
 use uuid::Uuid;
 
-use super::Port;
-use crate::types::{Id, RequestId, Time, words};
+use crate::types::{RequestId, Time, Word};
 
-words! {
-    pub enum EventName {
-        Changed = "network-changed",
-        Plugged = "network-vif-plugged",
-        /// Nova's name for it is that of a plug, with the status `failed`.
-        Failed = "network-vif-failed",
-        Unplugged = "network-vif-unplugged",
-        Deleted = "network-vif-deleted",
-    }
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Display, EnumString, IntoStaticStr, VariantNames, SerializeDisplay, DeserializeFromStr)]
+pub enum EventName {
+    #[default]
+    #[strum(serialize = "network-changed")]
+    Changed,
+    #[strum(serialize = "network-vif-plugged")]
+    Plugged,
+    /// Nova's name for it is that of a plug, with the status `failed`.
+    #[strum(serialize = "network-vif-failed")]
+    Failed,
+    #[strum(serialize = "network-vif-unplugged")]
+    Unplugged,
+    #[strum(serialize = "network-vif-deleted")]
+    Deleted,
 }
+
+impl Word for EventName {}
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Event {
     pub name: EventName,
     pub server: Uuid,
-    pub port: Id<Port>,
+    pub port: Uuid,
     /// The request that led to it: for a plug, the last to change the port.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub request: Option<RequestId>,

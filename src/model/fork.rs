@@ -8,7 +8,7 @@ use rand::rngs::SmallRng;
 use rand::{RngExt, SeedableRng};
 use uuid::{Builder, Uuid};
 
-use super::{Event, Key, Memo, Model, Record, Standard};
+use super::{Event, IdempotentReply, Key, Kind, Model, Record, Shown, Standard};
 use crate::types::{Id, RequestId, Time};
 
 /// What a write did, besides making a new Model.
@@ -27,7 +27,7 @@ pub struct Fork {
     /// The request that it serves.
     pub request: Option<RequestId>,
     /// What is remembered under that request's idempotency key. One that is put here is stored.
-    pub memo: Option<Memo>,
+    pub idempotent_reply: Option<IdempotentReply>,
 }
 
 impl Fork {
@@ -40,7 +40,7 @@ impl Fork {
             now,
             random,
             request: None,
-            memo: None,
+            idempotent_reply: None,
         }
     }
 
@@ -106,7 +106,32 @@ impl Fork {
         }
     }
 
-    pub fn remove<R: Record>(&mut self, id: Id<R>) {
+    /// Changes the standard part of a record of any kind, if the record exists.
+    pub fn edit_standard(&mut self, key: Key, change: impl FnOnce(&mut Standard)) {
+        if let Some(mut standard) = self.standard(key).cloned() {
+            change(&mut standard);
+            key.kind.erased().edit_standard(self, key.uuid, standard);
+        }
+    }
+
+    /// Makes a record what it is in `source`, or removes it if `source` lacks it.
+    pub fn copy(&mut self, key: Key, source: &Model) {
+        key.kind.erased().copy(self, key.uuid, source);
+    }
+
+    /// Deletes a record, and deletes or clears whatever refers to it, as each reference declares.
+    /// The caller sees to it that no record is left whose reference refuses the delete.
+    pub fn delete<R: Record>(&mut self, id: Id<R>) {
+        let Some(record) = self.get(id).cloned() else { return };
+        let wholes = self.showing(Key::of(id), Shown::IN_REVISION);
+        self.remove(id);
+        wholes.into_iter().for_each(|whole| whole.kind.erased().touch(self, whole.uuid));
+        Kind::all().for_each(|kind| kind.erased().follow_delete(self, Key::of(id)));
+        record.after_delete(self);
+    }
+
+    /// Takes one record out, and follows no reference. [`Self::delete`] is what requests need.
+    pub(super) fn remove<R: Record>(&mut self, id: Id<R>) {
         self.changes.keys.insert(Key::of(id));
         self.model.set(id, None);
     }

@@ -1,379 +1,168 @@
-//! Every resource, typed and indexed, in persistent maps.
+//! Every resource, typed and indexed, in persistent maps. This module knows no kind of resource:
+//! each kind implements [`Record`], and `kinds` lists them in the [`Registry`].
 //!
-//! Cloning a [`Model`] copies a few pointers, and a change to the clone copies only the path
-//! to what changed. So each reader has a snapshot, and each write has a [`Fork`] of its own.
-//! Records are stored as they serialise here: a change to their fields is a change of format.
+//! Cloning a [`Model`] copies one pointer for each kind, and a change to the clone copies only the
+//! path to what changed. So each reader has a snapshot, and each write has a [`Fork`] of its own.
 
-mod account;
-mod address_group;
 mod adoption;
-mod agent;
-mod binding;
-mod claims;
-mod details;
+mod allocations;
+mod any_kind;
 mod event;
-mod flavor;
-mod floating_ip;
 mod fork;
-mod log;
-mod memo;
-mod network;
-mod port;
-mod port_forwarding;
-mod qos;
-mod quota;
-mod rbac;
-mod router;
-mod security_group;
-mod segment;
-mod subnet;
+mod hosts;
+mod idempotent_reply;
+mod index;
+mod kind;
+mod record;
+mod reference;
 mod table;
-mod trunk;
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::fmt;
-use std::net::IpAddr;
-use std::str::FromStr;
+use std::any::Any;
+use std::collections::BTreeSet;
+use std::sync::Arc;
 
-use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
-use uuid::Uuid;
-
-use crate::types::{Id, RequestId, Scalar, Time};
-pub use account::{Project, Role, User};
-pub use address_group::AddressGroup;
-pub use adoption::{AdoptedRow, Adoption, Estate, Kept};
-pub use agent::{Agent, AgentType, Chassis, Hosts, Pulse, Sighting, bridge_mappings};
-pub use binding::{Attachment, Binding, Claim, Facts, VifType, VnicType};
-pub use claims::{Claims, Pool};
+use crate::types::{Id, Scalar};
+pub use adoption::{AdoptedRow, Adoption, KeptValue};
+pub use allocations::{Allocations, Pool};
+pub use any_kind::{AnyKind, erase};
 pub use event::{Event, EventName};
-pub use flavor::{Flavor, ServiceProfile};
-pub use floating_ip::{Association, FloatingIp};
 pub use fork::{Changes, Fork};
-pub use log::{LogEvent, LogResource};
-pub use memo::Memo;
-pub use network::Network;
-pub use port::{AddressPair, DhcpOption, Duty, FixedIp, METADATA_PREFIX, NumaPolicy, Port, Status};
-pub use port_forwarding::{PortForwarding, Transport};
-pub use qos::{QosDirection, QosPolicy, QosRule, QosRuleType};
-pub use quota::Quota;
-pub use rbac::{Access, EVERYONE, RbacPolicy, Shareable};
-pub use router::{Gateway, Router};
-pub use security_group::{
-    DefaultSecurityGroupRule, Direction, Ethertype, Protocol, SecurityGroup,
-    SecurityGroupDefaultStatefulness, SecurityGroupRule, Traffic,
-};
-pub use segment::{NetworkType, Segment};
-pub use subnet::{AddressScope, Ipv6Mode, Route, Subnet, SubnetPool};
+pub use hosts::{AgentState, AgentType, Chassis, Hosts, Liveness, bridge_mappings};
+pub use idempotent_reply::IdempotentReply;
+pub(crate) use index::indexes;
+pub use index::{Index, Indexed};
+pub use kind::{Key, Kind, Registry};
+pub use record::{Record, Registered, Spellings, Standard, is_default};
+pub use reference::{OnDelete, Reference, Shown};
+pub use table::Scan;
 use table::Table;
-pub use table::{Course, Facet};
-pub use trunk::{Trunk, Trunking};
 
-/// What every record has.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Standard {
-    /// Empty for what belongs to no project, such as an agent.
-    pub project: String,
-    pub description: String,
-    pub tags: BTreeSet<String>,
-    pub created_at: Time,
-    pub updated_at: Time,
-    pub revision: u32,
-    /// The last request that changed it.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub request: Option<RequestId>,
-    /// Why OVN refuses its rows, while it does.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub refusal: Option<Box<str>>,
-    /// Set if it was imported from rows in OVN.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub adoption: Option<Box<Adoption>>,
-    /// By the name of a field in the API, the addresses there that a client spelt in its own way.
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    pub spellings: BTreeMap<String, Spellings>,
+/// A table of some kind. Its position in the Model says which.
+type AnyTable = Arc<dyn Any + Send + Sync>;
+
+const MISPLACED: &str = "each table is at its kind's position";
+
+#[derive(Clone)]
+pub struct Model {
+    /// One table for each kind, in the order of [`Kind::all`].
+    tables: Box<[AnyTable]>,
+    pub allocations: Allocations,
 }
 
-/// From the usual text of an address to the text that a client wrote.
-pub type Spellings = BTreeMap<String, String>;
-
-/// A field that few records use is left out of the documents of the others.
-fn is_default<T: Default + PartialEq>(value: &T) -> bool {
-    *value == T::default()
-}
-
-/// How a record is found, besides by its id and project.
-pub trait Indexed {
-    fn facets(&self) -> Vec<(Facet, Scalar<'_>)> {
-        Vec::new()
-    }
-
-    /// The numbers that it keeps from being given out.
-    fn claims(&self) -> Vec<(Pool, u128)> {
-        Vec::new()
+impl Default for Model {
+    fn default() -> Self {
+        let tables = Kind::all().map(|kind| kind.erased().new_table()).collect();
+        Self { tables, allocations: Allocations::default() }
     }
 }
 
-/// A kind of record. `kinds!` implements it.
-pub trait Record:
-    Indexed + Clone + Default + PartialEq + Serialize + DeserializeOwned + Send + Sync + 'static
-{
-    const KIND: Kind;
-
-    fn blank(id: Id<Self>, standard: Standard) -> Self;
-    fn id(&self) -> Id<Self>;
-    fn standard(&self) -> &Standard;
-    fn standard_mut(&mut self) -> &mut Standard;
-    fn table(model: &Model) -> &Table<Self>;
-    fn table_mut(model: &mut Model) -> &mut Table<Self>;
-}
-
-/// Takes `Type "name" in table`, where the table is both a field of the Model and a table in SQL.
-macro_rules! kinds {
-    ($($record:ident $name:literal in $table:ident,)*) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-        pub enum Kind {
-            $($record,)*
-        }
-
-        impl Kind {
-            pub const ALL: &[Self] = &[$(Self::$record),*];
-
-            pub fn name(self) -> &'static str {
-                match self { $(Self::$record => $name,)* }
-            }
-
-            pub fn plural(self) -> &'static str {
-                match self { $(Self::$record => stringify!($table),)* }
-            }
-
-            /// The name as Neutron's error types spell it.
-            pub fn title(self) -> &'static str {
-                match self { $(Self::$record => stringify!($record),)* }
-            }
-        }
-
-        #[derive(Clone, Default)]
-        pub struct Model {
-            $(pub $table: Table<$record>,)*
-            pub claims: Claims,
-        }
-
-        impl Model {
-            /// The key of every record, in order.
-            pub fn keys(&self) -> impl Iterator<Item = Key> {
-                std::iter::empty()$(.chain(self.$table.iter().map(|record| Key::of(record.id))))*
-            }
-
-            /// The key of each record that is not the same in `other`.
-            pub fn differing_keys(&self, other: &Self) -> BTreeSet<Key> {
-                std::iter::empty()$(.chain(self.$table.differing_ids(&other.$table).map(Key::of)))*.collect()
-            }
-
-            pub fn standard(&self, key: Key) -> Option<&Standard> {
-                match key.kind { $(Kind::$record => Some(&self.$table.get(key.id())?.standard),)* }
-            }
-
-            /// The records that OVN refuses.
-            pub fn set_aside(&self) -> impl Iterator<Item = Key> {
-                std::iter::empty()$(.chain(self.$table.with(Facet::Refused, true).map(|it| Key::of(it.id))))*
-            }
-
-            pub fn total(&self, kind: Kind) -> usize {
-                match kind { $(Kind::$record => self.$table.len(),)* }
-            }
-
-            /// How many records of a kind a project has.
-            pub fn count(&self, kind: Kind, project: &str) -> usize {
-                match kind { $(Kind::$record => self.$table.count(Facet::Project, project),)* }
-            }
-
-            /// A record's project and JSON, for the store.
-            pub fn document(&self, key: Key) -> serde_json::Result<Option<(&str, String)>> {
-                match key.kind { $(Kind::$record => self.$table.document(key.id()),)* }
-            }
-
-            /// Takes a record from the store, where `None` means that it is gone.
-            pub fn restore(&mut self, key: Key, document: Option<&str>) -> serde_json::Result<()> {
-                match key.kind {
-                    $(Kind::$record => {
-                        let record = document.map(serde_json::from_str::<$record>).transpose()?;
-                        self.set(key.id(), record);
-                    })*
-                }
-                Ok(())
-            }
-        }
-
-        impl Loading {
-            pub fn add(&mut self, kind: Kind, document: &str) -> serde_json::Result<()> {
-                match kind { $(Kind::$record => serde_json::from_str::<$record>(document).map(|it| self.put(it)),)* }
-            }
-
-            pub fn finish(mut self) -> Model {
-                $(self.0.$table.build_index();)*
-                self.0
-            }
-        }
-
-        impl Fork {
-            pub fn edit_standard(&mut self, key: Key, change: impl FnOnce(&mut Standard)) {
-                match key.kind {
-                    $(Kind::$record => self.edit(key.id(), |record: &mut $record| change(&mut record.standard)),)*
-                }
-            }
-
-            /// Makes a record what it is in `source`, which may be gone.
-            pub fn copy(&mut self, key: Key, source: &Model) {
-                match key.kind {
-                    $(Kind::$record => match source.$table.get(key.id()) {
-                        Some(record) => self.put(record.clone()),
-                        None => self.remove::<$record>(key.id()),
-                    },)*
-                }
-            }
-        }
-
-        $(impl Record for $record {
-            const KIND: Kind = Kind::$record;
-
-            fn blank(id: Id<Self>, standard: Standard) -> Self {
-                Self { id, standard, ..Self::default() }
-            }
-
-            fn id(&self) -> Id<Self> {
-                self.id
-            }
-
-            fn standard(&self) -> &Standard {
-                &self.standard
-            }
-
-            fn standard_mut(&mut self) -> &mut Standard {
-                &mut self.standard
-            }
-
-            fn table(model: &Model) -> &Table<Self> {
-                &model.$table
-            }
-
-            fn table_mut(model: &mut Model) -> &mut Table<Self> {
-                &mut model.$table
-            }
-        })*
-    };
-}
-
-// Kinds reach OVN in this order, so each comes after those that its rows hang from.
-kinds! {
-    Network "network" in networks,
-    Subnet "subnet" in subnets,
-    AddressGroup "address_group" in address_groups,
-    SecurityGroup "security_group" in security_groups,
-    SecurityGroupRule "security_group_rule" in security_group_rules,
-    Port "port" in ports,
-    Router "router" in routers,
-    FloatingIp "floatingip" in floatingips,
-    // These have no rows of their own.
-    Segment "segment" in segments,
-    SubnetPool "subnetpool" in subnetpools,
-    AddressScope "address_scope" in address_scopes,
-    QosPolicy "qos_policy" in qos_policies,
-    QosRule "qos_rule" in qos_rules,
-    Trunk "trunk" in trunks,
-    PortForwarding "port_forwarding" in port_forwardings,
-    RbacPolicy "rbac_policy" in rbac_policies,
-    LogResource "log" in logs,
-    DefaultSecurityGroupRule "default_security_group_rule" in default_security_group_rules,
-    SecurityGroupDefaultStatefulness "default_statefulness" in default_statefulness,
-    Flavor "flavor" in flavors,
-    ServiceProfile "service_profile" in service_profiles,
-    Quota "quota" in quotas,
-    Agent "agent" in agents,
-    Project "project" in projects,
-    User "user" in users,
-    Estate "estate" in estates,
-}
-
-impl Kind {
-    /// Whether its records own rows in OVN. The others can only alter those.
-    pub fn has_rows(self) -> bool {
-        self <= Self::FloatingIp
-    }
-}
-
+/// Queries for a caller that knows the kind's type.
 impl Model {
     pub fn get<R: Record>(&self, id: Id<R>) -> Option<&R> {
-        R::table(self).get(id)
+        self.table().get(id)
     }
 
+    /// Every record of a kind, in order of id.
+    pub fn all<R: Record>(&self) -> impl Iterator<Item = &R> {
+        self.table().iter()
+    }
+
+    /// The records that have `value` in an index, in order of id.
+    pub fn with<'v, R: Record, V: Into<Scalar<'v>>>(
+        &self,
+        index: Index<R>,
+        value: V,
+    ) -> impl Iterator<Item = &R> {
+        self.table().with(index, value)
+    }
+
+    pub fn of_project<R: Record>(&self, project: &str) -> impl Iterator<Item = &R> {
+        self.with(Index::PROJECT, project)
+    }
+
+    pub fn table<R: Record>(&self) -> &Table<R> {
+        self.tables[R::KIND.position()].downcast_ref().expect(MISPLACED)
+    }
+
+    /// Copies the table first if another Model shares it.
+    fn table_mut<R: Record>(&mut self) -> &mut Table<R> {
+        let position = R::KIND.position();
+        if Arc::get_mut(&mut self.tables[position]).is_none() {
+            self.tables[position] = Arc::new(self.table::<R>().clone());
+        }
+        Arc::get_mut(&mut self.tables[position]).and_then(|it| it.downcast_mut()).expect(MISPLACED)
+    }
+
+    /// Every change to a Model goes through here, so its indexes cannot fall out of step.
+    fn set<R: Record>(&mut self, id: Id<R>, record: Option<R>) {
+        let old = self.get(id).map(R::allocations).unwrap_or_default();
+        let new = record.as_ref().map(R::allocations).unwrap_or_default();
+        if old != new {
+            old.into_iter().for_each(|(pool, number)| self.allocations.release(pool, number));
+            new.into_iter().for_each(|(pool, number)| self.allocations.take(pool, number));
+        }
+        self.table_mut().set(id, record);
+    }
+}
+
+/// Queries for a caller that has only a [`Kind`] or a [`Key`].
+impl Model {
+    /// The key of every record, in order.
+    pub fn keys(&self) -> impl Iterator<Item = Key> {
+        Kind::all().flat_map(|kind| self.keys_of(kind))
+    }
+
+    pub fn keys_of(&self, kind: Kind) -> impl Iterator<Item = Key> {
+        kind.erased().keys(self)
+    }
+
+    /// The key of each record that is not the same in `other`.
+    pub fn differing_keys(&self, other: &Self) -> BTreeSet<Key> {
+        Kind::all().flat_map(|kind| kind.erased().differing_keys(self, other)).collect()
+    }
+
+    pub fn standard(&self, key: Key) -> Option<&Standard> {
+        key.kind.erased().standard(self, key.uuid)
+    }
+
+    /// Why OVN refuses a record's rows, while it does.
     pub fn refusal(&self, key: Key) -> Option<&str> {
         self.standard(key)?.refusal.as_deref()
     }
 
-    pub fn subnets_of(&self, network: Id<Network>) -> impl Iterator<Item = &Subnet> {
-        self.subnets.with(Facet::Network, network)
+    /// The records whose rows OVN refuses.
+    pub fn refused(&self) -> impl Iterator<Item = Key> {
+        Kind::all().flat_map(|kind| kind.erased().refused(self))
     }
 
-    pub fn ports_of(&self, network: Id<Network>) -> impl Iterator<Item = &Port> {
-        self.ports.with(Facet::Network, network)
+    /// How many records of a kind there are.
+    pub fn total(&self, kind: Kind) -> usize {
+        kind.erased().total(self)
     }
 
-    /// The subnet of each of a port's addresses.
-    pub fn addresses_of<'a>(
-        &'a self,
-        port: &'a Port,
-    ) -> impl Iterator<Item = (IpAddr, &'a Subnet)> {
-        port.fixed_ips
-            .iter()
-            .filter_map(|fixed| Some((fixed.ip_address, self.get(fixed.subnet_id)?)))
+    /// How many records of a kind a project has.
+    pub fn count(&self, kind: Kind, project: &str) -> usize {
+        kind.erased().count(self, project)
     }
 
-    /// A router's interfaces, and its gateway ports.
-    pub fn router_ports(&self, router: Id<Router>) -> impl Iterator<Item = &Port> {
-        self.ports.with(Facet::Router, router)
+    /// The records that keep `target` from being deleted, by their [`Reference`]s.
+    pub fn users(&self, target: Key) -> impl Iterator<Item = Key> {
+        Kind::all().flat_map(move |kind| kind.erased().users(self, target))
     }
 
-    pub fn gateway_port(&self, router: &Router) -> Option<&Port> {
-        self.get(router.gateway.as_ref()?.port)
+    /// The records that `key` refers to and that show it in one of these ways.
+    pub fn showing(&self, key: Key, ways: Shown) -> Vec<Key> {
+        key.kind.erased().showing(self, key.uuid, ways)
     }
 
-    /// A router's first gateway port, and then its others.
-    pub fn gateway_ports(&self, router: &Router) -> Vec<&Port> {
-        router.gateway.iter().flat_map(Gateway::ports).filter_map(|port| self.get(port)).collect()
+    /// A record's project and JSON, for the store.
+    pub fn document(&self, key: Key) -> serde_json::Result<Option<(&str, String)>> {
+        key.kind.erased().document(self, key.uuid)
     }
 
-    /// Whether a router has gateways, all onto tunnelled networks. It then runs on one chassis.
-    pub fn is_pinned(&self, router: &Router) -> bool {
-        let ports = self.gateway_ports(router);
-        !ports.is_empty() && ports.iter().all(|port| !self.is_physical(port.network_id))
-    }
-
-    /// The first of a router's gateway ports on a network.
-    pub fn gateway_on(&self, router: Id<Router>, network: Id<Network>) -> Option<&Port> {
-        self.gateway_ports(self.get(router)?).into_iter().find(|port| port.network_id == network)
-    }
-
-    pub fn metadata_port(&self, network: Id<Network>) -> Option<&Port> {
-        self.ports.with(Facet::Metadata, network).next()
-    }
-
-    pub fn default_group(&self, project: &str) -> Option<Id<SecurityGroup>> {
-        self.security_groups.with(Facet::Default, project).next().map(|group| group.id)
-    }
-
-    pub fn rules_of(&self, group: Id<SecurityGroup>) -> impl Iterator<Item = &SecurityGroupRule> {
-        self.security_group_rules.with(Facet::Group, group)
-    }
-
-    /// The one way in which a Model changes, so its indexes cannot fall out of step.
-    fn set<R: Record>(&mut self, id: Id<R>, record: Option<R>) {
-        let released = self.get(id).map(R::claims).unwrap_or_default();
-        let claimed = record.as_ref().map(R::claims).unwrap_or_default();
-        if released != claimed {
-            released.into_iter().for_each(|(pool, number)| self.claims.release(pool, number));
-            claimed.into_iter().for_each(|(pool, number)| self.claims.claim(pool, number));
-        }
-        R::table_mut(self).set(id, record);
+    /// Takes a record from the store, where `None` means that the record is gone.
+    pub fn restore(&mut self, key: Key, document: Option<&str>) -> serde_json::Result<()> {
+        key.kind.erased().restore(self, key.uuid, document)
     }
 }
 
@@ -382,42 +171,12 @@ impl Model {
 pub struct Loading(Model);
 
 impl Loading {
-    fn put<R: Record>(&mut self, record: R) {
-        record.claims().into_iter().for_each(|(pool, number)| self.0.claims.claim(pool, number));
-        R::table_mut(&mut self.0).add_unindexed(record);
-    }
-}
-
-/// Names a record of any kind: `port/ID`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Key {
-    pub kind: Kind,
-    pub uuid: Uuid,
-}
-
-impl Key {
-    pub fn of<R: Record>(id: Id<R>) -> Self {
-        Self { kind: R::KIND, uuid: id.uuid() }
+    pub fn add(&mut self, kind: Kind, document: &str) -> serde_json::Result<()> {
+        kind.erased().add_unindexed(&mut self.0, document)
     }
 
-    /// The id, for a caller that has matched on the kind.
-    pub fn id<R>(self) -> Id<R> {
-        Id::new(self.uuid)
-    }
-}
-
-impl fmt::Display for Key {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}/{}", self.kind.name(), self.uuid)
-    }
-}
-
-impl FromStr for Key {
-    type Err = ();
-
-    fn from_str(text: &str) -> Result<Self, ()> {
-        let (name, uuid) = text.split_once('/').ok_or(())?;
-        let kind = *Kind::ALL.iter().find(|kind| kind.name() == name).ok_or(())?;
-        Ok(Self { kind, uuid: uuid.parse().map_err(drop)? })
+    pub fn finish(mut self) -> Model {
+        Kind::all().for_each(|kind| kind.erased().build_indexes(&mut self.0));
+        self.0
     }
 }

@@ -7,82 +7,26 @@ use itertools::{Either, EitherOrBoth, Itertools};
 use rpds::{RedBlackTreeMapSync, RedBlackTreeSetSync};
 use uuid::Uuid;
 
-use super::Record;
+use super::{Index, Record};
 use crate::types::{Id, Scalar};
 
-/// Something by which records are looked up. Many records may share a value.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Facet {
-    Project,
-    /// True for a record that OVN refuses.
-    Refused,
-    Name,
-    Network,
-    Subnet,
-    Device,
-    Host,
-    Mac,
-    Address,
-    Port,
-    Router,
-    Group,
-    RemoteGroup,
-    AddressGroup,
-    AddressScope,
-    SubnetPool,
-    Segment,
-    QosPolicy,
-    FloatingIp,
-    Flavor,
-    /// The trunk of a subport.
-    Trunk,
-    /// What an RBAC policy or a flavor refers to.
-    Object,
-    /// All that an RBAC policy says.
-    Grant,
-    /// The kind that an RBAC policy shares, and with whom.
-    Target,
-    /// A rule's group, and the traffic that it allows.
-    Traffic,
-    /// The project of an automatic topology's network.
-    Automatic,
-    /// An agent's type.
-    Type,
-    /// The project whose default it is. Null for the whole cloud's.
-    Default,
-    /// An address that a port may use besides its own.
-    Pair,
-    /// A subnet on which a port is a router's interface.
-    Routed,
-    /// The network of a metadata port.
-    Metadata,
-    /// The network of a port that has DNS records.
-    Named,
-    /// That network, and the first label of the port's name.
-    Label,
-    /// Each beginning of a router's list of gateway chassis: `a`, `a,b` and so on.
-    Succession,
-}
-
-impl Facet {
-    fn is_counted(self) -> bool {
-        matches!(self, Self::Project | Self::Succession)
-    }
-}
-
-type Counts = RedBlackTreeMapSync<(Facet, Scalar<'static>), usize>;
-
 /// A way through records in order of id.
-pub struct Course<R> {
+pub struct Scan<R> {
     /// It starts past this id, or else at an end.
     pub past: Option<Id<R>>,
     pub descends: bool,
 }
 
+/// The number of an index, and a value in it.
+type Entry<'a> = (u8, Scalar<'a>);
+type Counts = RedBlackTreeMapSync<Entry<'static>, usize>;
+
 #[derive(Clone)]
 pub struct Table<R> {
     records: RedBlackTreeMapSync<Id<R>, R>,
-    index: RedBlackTreeSetSync<(Facet, Scalar<'static>, Id<R>)>,
+    /// All the indexes, in one set.
+    index: RedBlackTreeSetSync<(u8, Scalar<'static>, Id<R>)>,
+    /// How many records have each value of a counted index.
     counts: Counts,
 }
 
@@ -106,35 +50,35 @@ impl<R: Record> Table<R> {
     }
 
     /// Every record along a course.
-    pub fn walk(&self, course: &Course<R>) -> impl Iterator<Item = &R> + use<'_, R> {
-        course.follow(self.records.range(course.bounds(|id| id)).map(|(_, record)| record))
+    pub fn walk(&self, scan: &Scan<R>) -> impl Iterator<Item = &R> + use<'_, R> {
+        scan.follow(self.records.range(scan.bounds(|id| id)).map(|(_, record)| record))
     }
 
-    /// The ids along a course whose records have `value` for `facet`.
+    /// The ids along a course whose records have `value` in `index`.
     pub fn walk_with(
         &self,
-        course: &Course<R>,
-        facet: Facet,
+        scan: &Scan<R>,
+        index: Index<R>,
         value: &Scalar<'static>,
     ) -> impl Iterator<Item = Id<R>> + use<'_, R> {
-        let entries = self.index.range(course.bounds(|id| (facet, value.clone(), id)));
-        course.follow(entries.map(|(_, _, id)| *id))
+        let entries = self.index.range(scan.bounds(|id| (index.number, value.clone(), id)));
+        scan.follow(entries.map(|(_, _, id)| *id))
     }
 
-    /// The records that have `value` for `facet`, in order of id.
+    /// The records that have `value` in `index`, in order of id.
     pub fn with<'v, V: Into<Scalar<'v>>>(
         &self,
-        facet: Facet,
+        index: Index<R>,
         value: V,
     ) -> impl Iterator<Item = &R> {
-        let course = Course { past: None, descends: false };
-        self.walk_with(&course, facet, &value.into().into_owned()).filter_map(|id| self.get(id))
+        let scan = Scan { past: None, descends: false };
+        self.walk_with(&scan, index, &value.into().into_owned()).filter_map(|id| self.get(id))
     }
 
     /// How many records [`Self::with`] would give, in one look-up.
-    pub fn count(&self, facet: Facet, value: &str) -> usize {
-        debug_assert!(facet.is_counted());
-        self.counts.get(&(facet, value.to_owned().into())).copied().unwrap_or(0)
+    pub fn count(&self, index: Index<R>, value: &str) -> usize {
+        debug_assert!(index.is_counted);
+        self.counts.get(&(index.number, value.to_owned().into())).copied().unwrap_or(0)
     }
 
     /// The ids whose records are not the same in `other`. It is quick between a table and its
@@ -147,36 +91,33 @@ impl<R: Record> Table<R> {
         differing.map(|pair| pair.into_left().id())
     }
 
-    pub(super) fn document(&self, id: Id<R>) -> serde_json::Result<Option<(&str, String)>> {
-        let Some(record) = self.get(id) else { return Ok(None) };
-        Ok(Some((&record.standard().project, serde_json::to_string(record)?)))
-    }
-
-    /// Adds a record, and leaves it to [`Self::build_index`].
+    /// Adds a record, and leaves it to [`Self::build_indexes`].
     pub(super) fn add_unindexed(&mut self, record: R) {
         self.records.insert_mut(record.id(), record);
     }
 
-    /// In order, as each entry then takes the path of the last, which is several times quicker.
-    pub(super) fn build_index(&mut self) {
-        let entries = self.records.iter().flat_map(|(id, record)| {
-            facets(Some(record)).into_iter().map(|(facet, value)| (facet, value, *id))
-        });
-        for (facet, value, id) in entries.sorted_unstable() {
-            recount(&mut self.counts, facet, &value, 1);
-            self.index.insert_mut((facet, value.into_owned(), id));
+    /// Inserts the entries in order. Each then takes the path of the last, which is several times
+    /// quicker.
+    pub(super) fn build_indexes(&mut self) {
+        let all = self
+            .records
+            .iter()
+            .flat_map(|(id, record)| entries(Some(record)).into_iter().map(|entry| (entry, *id)));
+        for (entry, id) in all.sorted_unstable() {
+            recount::<R>(&mut self.counts, &entry, 1);
+            self.index.insert_mut((entry.0, entry.1.into_owned(), id));
         }
     }
 
     pub(super) fn set(&mut self, id: Id<R>, record: Option<R>) {
-        let (old, new) = (facets(self.records.get(&id)), facets(record.as_ref()));
-        for (facet, value) in old.iter().filter(|entry| new.binary_search(entry).is_err()) {
-            self.index.remove_mut(&(*facet, value.clone().into_owned(), id));
-            recount(&mut self.counts, *facet, value, -1);
+        let (old, new) = (entries(self.records.get(&id)), entries(record.as_ref()));
+        for entry in old.iter().filter(|entry| new.binary_search(entry).is_err()) {
+            self.index.remove_mut(&(entry.0, entry.1.clone().into_owned(), id));
+            recount::<R>(&mut self.counts, entry, -1);
         }
-        for (facet, value) in new.iter().filter(|entry| old.binary_search(entry).is_err()) {
-            self.index.insert_mut((*facet, value.clone().into_owned(), id));
-            recount(&mut self.counts, *facet, value, 1);
+        for entry in new.iter().filter(|entry| old.binary_search(entry).is_err()) {
+            self.index.insert_mut((entry.0, entry.1.clone().into_owned(), id));
+            recount::<R>(&mut self.counts, entry, 1);
         }
         match record {
             Some(record) => self.records.insert_mut(id, record),
@@ -185,7 +126,7 @@ impl<R: Record> Table<R> {
     }
 }
 
-impl<R> Course<R> {
+impl<R> Scan<R> {
     /// Whether it meets `a` before `b`.
     pub fn precedes(&self, a: Id<R>, b: Id<R>) -> bool {
         if self.descends { a > b } else { a < b }
@@ -205,19 +146,22 @@ impl<R> Course<R> {
     }
 }
 
-fn facets<R: Record>(record: Option<&R>) -> Vec<(Facet, Scalar<'_>)> {
+/// A record's entries in all the indexes, sorted and distinct.
+fn entries<R: Record>(record: Option<&R>) -> Vec<Entry<'_>> {
     let Some(record) = record else { return Vec::new() };
-    let mut facets = record.facets();
-    facets.push((Facet::Project, (&record.standard().project).into()));
-    facets.extend(record.standard().refusal.as_ref().map(|_| (Facet::Refused, true.into())));
-    facets.sort_unstable();
-    facets.dedup();
-    facets
+    let mut entries = Vec::with_capacity(R::INDEXES.len());
+    for index in R::INDEXES.iter().chain(&[Index::PROJECT, Index::REFUSED]) {
+        (index.values)(record, &mut |value| entries.push((index.number, value)));
+    }
+    entries.sort_unstable();
+    entries.dedup();
+    entries
 }
 
-fn recount(counts: &mut Counts, facet: Facet, value: &Scalar<'_>, change: isize) {
-    if facet.is_counted() {
-        let key = (facet, value.clone().into_owned());
+fn recount<R: Record>(counts: &mut Counts, (number, value): &Entry<'_>, change: isize) {
+    let declared = R::INDEXES.get(usize::from(*number));
+    if declared.map_or(*number == Index::<R>::PROJECT.number, |index| index.is_counted) {
+        let key = (*number, value.clone().into_owned());
         match counts.get(&key).unwrap_or(&0).saturating_add_signed(change) {
             0 => drop(counts.remove_mut(&key)),
             count => counts.insert_mut(key, count),

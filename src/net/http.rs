@@ -3,8 +3,8 @@
 use reqwest::{Certificate, Client, Identity, Method, RequestBuilder, redirect};
 
 use super::Error;
-use super::material::TlsCredentials;
-use super::renewed::Reloadable;
+use super::credentials::TlsCredentials;
+use super::reloadable::Reloadable;
 use crate::config::ClientOptions;
 
 pub struct Http(Reloadable<Client>);

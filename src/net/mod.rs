@@ -1,9 +1,9 @@
 //! Sockets and TLS, for clients and for the API's listener. Certificates are read again whenever
 //! their files change, so renewing a certificate takes no restart.
 
+mod credentials;
 mod http;
-mod material;
-mod renewed;
+mod reloadable;
 mod tls;
 
 use std::io;
@@ -12,8 +12,8 @@ use std::path::PathBuf;
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use tokio::io::{AsyncRead, AsyncWrite};
 
+pub use credentials::{WARN_DAYS, check, expiry};
 pub use http::Http;
-pub use material::{WARN_DAYS, check, expiry};
 pub use tls::{Acceptor, Connector};
 
 /// A connection of any kind.

@@ -10,8 +10,8 @@ use tokio::net::TcpStream;
 use tokio_openssl::SslStream;
 
 use super::Error;
-use super::material::TlsCredentials;
-use super::renewed::Reloadable;
+use super::credentials::TlsCredentials;
+use super::reloadable::Reloadable;
 use crate::config::Tls;
 
 pub struct Connector {

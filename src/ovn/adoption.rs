@@ -8,10 +8,10 @@ use std::collections::BTreeSet;
 use serde_json::{Value, json};
 use uuid::Uuid;
 
-use super::rows::{Rendered, RowId, Rows};
+use super::rows::RowId;
 use super::tables::Column;
-use super::{Northbound, Table};
-use crate::model::{AdoptedRow, Adoption, Kept};
+use super::{Northbound, Rendered, Rows, Table};
+use crate::model::{AdoptedRow, KeptValue, Standard};
 use crate::ovsdb::{Datum, Row};
 use crate::types::ip;
 
@@ -32,7 +32,8 @@ const HARMLESS: &[&str] = &[
 ];
 
 /// Makes rendered rows those that were found.
-pub(super) fn apply(rows: &mut Rows, adoption: &Adoption) {
+pub fn apply(rows: &mut Rows, owner: &Standard) {
+    let Some(adoption) = &owner.adoption else { return };
     rows.retain_mut(|row| {
         let Some(adopted) = adoption.rows.iter().find(|adopted| adopted.ours == row.id.uuid) else {
             return true;
@@ -42,7 +43,7 @@ pub(super) fn apply(rows: &mut Rows, adoption: &Adoption) {
     });
 }
 
-fn keep(row: &mut Rendered, kept: &Kept) -> Option<()> {
+fn keep(row: &mut Rendered, kept: &KeptValue) -> Option<()> {
     let (column, _) =
         row.id.table.layout().columns.iter().find(|(name, _)| *name == kept.column)?;
     let empty = if kept.key.is_some() { Datum::Map(Vec::new()) } else { Datum::NONE };
@@ -107,7 +108,7 @@ impl<'a> Wanted<'a> {
     }
 }
 
-fn differences(ours: &Rendered, row: &Row) -> Vec<Kept> {
+fn differences(ours: &Rendered, row: &Row) -> Vec<KeptValue> {
     let mut all = Vec::new();
     for &(column, kind) in ours.id.table.layout().columns {
         let wanted = ours.columns.get(column).unwrap_or(const { &Datum::NONE });
@@ -128,7 +129,7 @@ fn differences(ours: &Rendered, row: &Row) -> Vec<Kept> {
                     true => (json!(Datum::Set(further)), Value::Null),
                     false => (json!(found), json!(wanted)),
                 };
-                all.push(Kept { column: column.into(), key: None, found, instead_of });
+                all.push(KeptValue { column: column.into(), key: None, found, instead_of });
                 continue;
             }
             _ => continue,
@@ -139,7 +140,12 @@ fn differences(ours: &Rendered, row: &Row) -> Vec<Kept> {
             {
                 let [found, instead_of]: [Value; 2] =
                     [found, wanted].map(|map| json!(map.get(key)));
-                all.push(Kept { column: column.into(), key: Some(key.into()), found, instead_of });
+                all.push(KeptValue {
+                    column: column.into(),
+                    key: Some(key.into()),
+                    found,
+                    instead_of,
+                });
             }
         }
     }

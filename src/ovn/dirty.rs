@@ -2,8 +2,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::Unit;
 use super::mac_bindings::StaleBindings;
-use crate::model::Network;
-use crate::types::Id;
+use crate::model::Key;
 
 pub type Names = BTreeSet<String>;
 
@@ -12,7 +11,7 @@ pub type Names = BTreeSet<String>;
 pub struct Dirty {
     pub units: BTreeSet<Unit>,
     /// Single DNS records. A network's row is too large to render whole for the sake of one port.
-    pub names: BTreeMap<Id<Network>, Names>,
+    pub names: BTreeMap<Key, Names>,
     /// What routers may have learnt of addresses that have since moved.
     pub mac_bindings: StaleBindings,
 }
@@ -23,9 +22,9 @@ impl Dirty {
         self.units.is_empty() && self.names.is_empty()
     }
 
-    pub fn add_names(&mut self, network: Id<Network>, names: impl Iterator<Item = String>) {
+    pub fn add_names(&mut self, owner: Key, names: impl Iterator<Item = String>) {
         for name in names {
-            self.names.entry(network).or_default().insert(name);
+            self.names.entry(owner).or_default().insert(name);
         }
     }
 }

@@ -10,10 +10,9 @@ use std::fmt;
 
 use uuid::Uuid;
 
-use super::render::DROP_GROUP;
-use super::tables::{GLOBAL, Table};
-use super::{Northbound, Unit};
-use crate::ovsdb::{Condition, Datum, Mutation, Operation, Replica, Watch};
+use super::tables::GLOBAL;
+use super::{DROP_GROUP, Northbound, Table, Unit};
+use crate::ovsdb::{Condition, Datum, MonitorRequest, Mutation, Operation, Replica};
 
 /// Neutron's name, so that the two never work at once.
 pub const LOCK: &str = "neutron_ovn_event_lock";
@@ -22,7 +21,7 @@ const STAMP: &str = "nucleon:stamp";
 const IDS: &str = "external_ids";
 
 /// A lock that a store's worker takes with [`LOCK`], which does not tell who has it.
-pub fn badge(store: Uuid) -> String {
+pub fn store_lock(store: Uuid) -> String {
     format!("nucleon_worker_{}", store.simple())
 }
 
@@ -78,17 +77,17 @@ pub fn author(northbound: &Northbound) -> Author {
 }
 
 /// What [`stamp_in`] needs to have been monitored.
-pub fn watches() -> Vec<Watch> {
-    vec![Watch::new(GLOBAL, [IDS])]
+pub fn monitor_requests() -> Vec<MonitorRequest> {
+    vec![MonitorRequest::new(GLOBAL, [IDS])]
 }
 
 pub fn stamp_in(northbound: &Replica) -> Option<Stamp> {
     Stamp::parse(northbound.rows(GLOBAL).next()?.1.get(IDS).get(STAMP)?)
 }
 
-/// Whether any row carries our mark. The drop group alone is nothing to lose.
+/// Whether any row carries our mark. Rows such as the drop group are nothing to lose.
 pub fn is_in_use(northbound: &Northbound) -> bool {
-    northbound.units().any(|unit| unit != Unit::DropGroup)
+    northbound.units().any(|unit| !matches!(unit, Unit::Site(_)))
 }
 
 fn global_key<'a>(northbound: &'a Northbound, key: &str) -> Option<&'a str> {

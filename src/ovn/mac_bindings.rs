@@ -6,10 +6,9 @@
 use std::collections::BTreeSet;
 use std::net::{IpAddr, SocketAddr};
 
-use super::foreign::addresses_in;
 use super::rows::RowId;
-use super::{Northbound, Table};
-use crate::ovsdb::{Condition, Watch};
+use super::{Northbound, Table, addresses_in};
+use crate::ovsdb::{Condition, MonitorRequest};
 use crate::types::Mac;
 
 pub const TABLE: &str = "MAC_Binding";
@@ -82,10 +81,14 @@ impl StaleBindings {
 
     /// Finds the rows. The server answers a monitor in one pass over the table, where a
     /// transaction would take one for each address.
-    pub fn watches(&self) -> Vec<Watch> {
+    pub fn monitor_requests(&self) -> Vec<MonitorRequest> {
         let addresses =
             self.addresses.iter().map(|it| Condition("ip", "==", it.to_string().into()));
         let macs = self.macs.iter().map(|it| Condition("mac", "==", it.to_string().into()));
-        vec![addresses.chain(macs).fold(Watch::new(TABLE, ["ip"]).none(), Watch::only)]
+        vec![
+            addresses
+                .chain(macs)
+                .fold(MonitorRequest::new(TABLE, ["ip"]).none(), MonitorRequest::only),
+        ]
     }
 }

@@ -1,36 +1,35 @@
-//! OVN as a function of the Model, with no I/O.
+//! OVN as a function of the Model, with no I/O and no knowledge of any one kind.
 //!
-//! [`render`] says which rows a resource should have. [`Northbound`] holds the rows that exist.
-//! [`Plan`] is the difference. Create, update, delete, repair and restart are all this one path:
-//! a change says which resources to look at ([`dependents`]), never what to do.
+//! [`render`] says which rows a resource should have, by asking its kind's [`Rendering`].
+//! [`Northbound`] holds the rows that exist. A [`Plan`] is the transaction that turns the second
+//! into the first. Create, update, delete, repair and restart all take this one path: a change says
+//! which resources to look at ([`dependents`]), never what to do.
 
 pub mod adoption;
-mod audience;
+mod affected_hosts;
 mod dependents;
-pub mod dhcp_option;
-mod diff;
-pub mod difference;
 mod dirty;
-pub mod foreign;
+pub mod drift;
 pub mod guard;
 pub mod mac_bindings;
+mod names;
 mod northbound;
-pub mod port_state;
-mod render;
+mod plan;
+mod rendering;
 mod rows;
-pub mod southbound;
 mod tables;
 mod unit;
 
-pub use audience::audience;
-pub use dependents::dependents;
-pub use diff::Plan;
-pub use dirty::Dirty;
+pub use affected_hosts::{AffectedHosts, affected_hosts};
+pub use dependents::{Change, dependents};
+pub use dirty::{Dirty, Names};
+pub use names::{DROP_GROUP, ROW_PREFIX, addresses_in, dns_row, join, row_name};
 pub use northbound::Northbound;
-pub use render::{ROW_PREFIX, render, render_names, row_name};
-#[cfg(test)]
-pub use rows::Rendered;
-pub use rows::Rows;
+pub use plan::Plan;
+pub use rendering::{
+    AnyRendering, DnsRecords, OwnRows, Registry, Rendering, SiteRows, render, render_names,
+};
+pub use rows::{Rendered, Rows};
 pub use tables::Table;
 pub use unit::Unit;
 

@@ -10,9 +10,9 @@ use uuid::Uuid;
 
 use super::mac_bindings::Announcement;
 use super::rows::{Link, RowId};
-use super::tables::{self, Column, GLOBAL, OWNER, Table};
-use super::{Dirty, Unit};
-use crate::ovsdb::{Delta, Edit, Replica, Row, Update, Watch};
+use super::tables::{self, Column, GLOBAL, OWNER};
+use super::{Dirty, Table, Unit};
+use crate::ovsdb::{Delta, MonitorRequest, Replica, Row, RowChange, Update};
 
 type Map = BTreeMap<Box<str>, Box<str>>;
 
@@ -31,8 +31,8 @@ pub struct Northbound {
 }
 
 impl Northbound {
-    pub fn watches() -> Vec<Watch> {
-        tables::watches()
+    pub fn monitor_requests() -> Vec<MonitorRequest> {
+        tables::monitor_requests()
     }
 
     /// Applies an update, and adds the resources whose rows it touched to `dirty`. Our own
@@ -40,19 +40,19 @@ impl Northbound {
     pub fn apply(&mut self, mut update: Update, dirty: &mut Dirty) {
         let Some(table) = Table::named(update.table) else { return self.replica.apply(update) };
         let id = RowId { table, uuid: update.uuid };
-        if let (Some(Unit::Names(network)), Edit::Modify(deltas)) =
+        if let (Some(Unit::Dns(owner)), RowChange::Modify(deltas)) =
             (self.owner(id.uuid), &update.edit)
             && let [("records", Delta::Toggle(difference))] = &deltas[..]
         {
             let names = difference.pairs().iter().filter_map(|(name, _)| name.text());
-            dirty.add_names(network.id(), names.map(Into::into));
+            dirty.add_names(owner, names.map(Into::into));
             return self.take_maps(table, &mut update);
         }
         let (existed, announced) = (self.row(id).is_some(), Announcement::of(id, self));
         self.take_maps(table, &mut update);
         for link in table.link_columns().map(|column| Link { parent: id, column }) {
             let toggled = match update.edit {
-                Edit::Delete => Vec::from_iter(self.linked(link)),
+                RowChange::Delete => Vec::from_iter(self.linked(link)),
                 ref mut edit => edit.take(link.column).uuids().collect(),
             };
             for child in toggled {
@@ -93,7 +93,7 @@ impl Northbound {
     fn take_maps(&mut self, table: Table, Update { uuid, edit, .. }: &mut Update) {
         let columns = table.layout().columns.iter();
         for &(column, _) in columns.filter(|(_, kind)| matches!(kind, Column::Map)) {
-            if !matches!(edit, Edit::Modify(_)) {
+            if !matches!(edit, RowChange::Modify(_)) {
                 self.maps.remove(&(*uuid, column));
             }
             let difference = edit.take(column);
@@ -176,7 +176,7 @@ impl Northbound {
     }
 
     /// What a [`Column::Map`] holds.
-    pub(super) fn map(&self, row: Uuid, column: &'static str) -> &Map {
+    pub fn map(&self, row: Uuid, column: &'static str) -> &Map {
         static NONE: Map = Map::new();
         self.maps.get(&(row, column)).unwrap_or(&NONE)
     }

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use uuid::Uuid;
 
-use super::Unit;
-use super::tables::{Column, OWNER, Table};
+use super::tables::{Column, OWNER};
+use super::{Table, Unit};
 use crate::ovsdb::{Atom, Datum};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

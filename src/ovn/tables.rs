@@ -1,7 +1,8 @@
 //! What is ours in the Northbound database. A column or key that is not listed here is never
 //! changed, so northd and other systems can keep theirs on our rows.
 
-use crate::ovsdb::Watch;
+use crate::ovsdb::MonitorRequest;
+use Column::{Children, Keys, Map, Members, Reference, Theirs, Value};
 
 /// The key in `external_ids` that marks a row as ours. Its value is `KIND/ID`.
 pub const OWNER: &str = "nucleon:owner";
@@ -31,8 +32,6 @@ pub struct Layout {
     pub is_root: bool,
     pub columns: &'static [(&'static str, Column)],
 }
-
-use Column::{Children, Keys, Map, Members, Reference, Theirs, Value};
 
 /// Takes `Variant "Table_Name" IS_ROOT { columns } [our keys of external_ids]`.
 macro_rules! tables {
@@ -246,8 +245,13 @@ impl Table {
 }
 
 /// What the writer monitors.
-pub fn watches() -> Vec<Watch> {
-    let watch =
-        |table: &Table| Watch::new(table.name(), table.layout().columns.iter().map(|c| c.0));
-    Table::ALL.iter().map(watch).chain([Watch::new(GLOBAL, ["external_ids", "options"])]).collect()
+pub fn monitor_requests() -> Vec<MonitorRequest> {
+    let watch = |table: &Table| {
+        MonitorRequest::new(table.name(), table.layout().columns.iter().map(|c| c.0))
+    };
+    Table::ALL
+        .iter()
+        .map(watch)
+        .chain([MonitorRequest::new(GLOBAL, ["external_ids", "options"])])
+        .collect()
 }

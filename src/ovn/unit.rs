@@ -1,55 +1,58 @@
+//! The owners of rows.
+
 use std::fmt;
 use std::str::FromStr;
 
-use crate::model::{Key, Model, Network, Record};
+use super::{AnyRendering, rendering};
+use crate::model::{Key, Kind, Model, Record};
 use crate::types::Id;
 
 /// The owner of some rows, which are rendered together and reach OVN in one transaction.
 /// Units are written in their order, so each comes after those that its rows hang from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Unit {
-    /// The group that drops whatever no rule allows.
-    DropGroup,
-    /// The meter that limits packet logs.
-    LogMeter,
+    /// The rows that exist once for the sake of a kind, such as the drop group of security groups.
+    Site(Kind),
     Record(Key),
-    /// A network's DNS records.
-    Names(Key),
+    /// The DNS records of a network.
+    Dns(Key),
 }
 
-const DROP_GROUP: &str = "site/drop";
-const LOG_METER: &str = "site/log";
-const NAMES: &str = "/dns";
+const SITE_PREFIX: &str = "site/";
+const DNS_SUFFIX: &str = "/dns";
 
 impl Unit {
     pub fn of<R: Record>(id: Id<R>) -> Self {
         Self::Record(Key::of(id))
     }
 
-    pub fn names(network: Id<Network>) -> Self {
-        Self::Names(Key::of(network))
-    }
-
-    /// The record that answers for it.
+    /// The record that shows the error if OVN refuses this unit.
     pub fn key(self) -> Option<Key> {
         if let Self::Record(key) = self { Some(key) } else { None }
     }
 
-    /// Every unit that may have rows.
+    /// Every unit that may have rows, in order.
     pub fn all(model: &Model) -> impl Iterator<Item = Self> {
-        let names = model.networks.iter().map(|network| Self::names(network.id));
-        let records = model.keys().take_while(|key| key.kind.has_rows()).map(Self::Record);
-        [Self::DropGroup, Self::LogMeter].into_iter().chain(records).chain(names)
+        let kinds = |has: fn(&dyn AnyRendering) -> bool| {
+            Kind::all().filter(move |&kind| has(rendering::of(kind)))
+        };
+        let keys = |kind| model.keys_of(kind);
+        (kinds(|it| it.site_rows().is_some()).map(Self::Site))
+            .chain(kinds(|it| it.has_own_rows()).flat_map(keys).map(Self::Record))
+            .chain(kinds(|it| it.has_dns_records()).flat_map(keys).map(Self::Dns))
     }
+}
+
+fn site_name(kind: Kind) -> Option<&'static str> {
+    Some(rendering::of(kind).site_rows()?.name)
 }
 
 impl fmt::Display for Unit {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::DropGroup => f.write_str(DROP_GROUP),
-            Self::LogMeter => f.write_str(LOG_METER),
-            Self::Record(key) => key.fmt(f),
-            Self::Names(network) => write!(f, "{network}{NAMES}"),
+            Self::Site(kind) => write!(f, "{SITE_PREFIX}{}", site_name(*kind).unwrap_or_default()),
+            Self::Record(key) => write!(f, "{key}"),
+            Self::Dns(key) => write!(f, "{key}{DNS_SUFFIX}"),
         }
     }
 }
@@ -58,11 +61,12 @@ impl FromStr for Unit {
     type Err = ();
 
     fn from_str(text: &str) -> Result<Self, ()> {
-        match text.strip_suffix(NAMES) {
-            _ if text == DROP_GROUP => Ok(Self::DropGroup),
-            _ if text == LOG_METER => Ok(Self::LogMeter),
-            Some(network) => network.parse().map(Self::Names),
-            None => text.parse().map(Self::Record),
+        match (text.strip_prefix(SITE_PREFIX), text.strip_suffix(DNS_SUFFIX)) {
+            (Some(name), _) => {
+                Kind::all().find(|&kind| site_name(kind) == Some(name)).map(Self::Site).ok_or(())
+            }
+            (None, Some(key)) => key.parse().map(Self::Dns),
+            (None, None) => text.parse().map(Self::Record),
         }
     }
 }

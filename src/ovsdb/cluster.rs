@@ -7,7 +7,7 @@ use tokio::task::JoinSet;
 use tokio::time::{Instant, sleep, timeout};
 use uuid::Uuid;
 
-use super::link::Transport;
+use super::transport::Transport;
 use super::{Error, Session};
 use crate::config::Servers;
 use crate::net::{self, Connector};
@@ -103,7 +103,7 @@ impl Cluster {
             let transport = Transport::connect(&remote, self.0.tls.as_ref()).await?;
             Session::open(transport, self.clone(), remote.clone()).await
         };
-        let outcome = timeout(CONNECT_DEADLINE, open).await.unwrap_or(Err(Error::Silent));
+        let outcome = timeout(CONNECT_DEADLINE, open).await.unwrap_or(Err(Error::Timeout));
         outcome.map_err(|error| format!("{remote}: {error}"))
     }
 

@@ -4,26 +4,26 @@
 //! A [`Session`] is one connection with one owner and no background task. The owner applies the
 //! updates that the session collects, usually to a [`Replica`]. After any error the owner drops the
 //! session and connects again. The owner's replica is complete as of the transaction in its
-//! [`Bookmark`], from which a raft cluster can resume.
+//! [`LastTransactionId`], from which a raft cluster can resume.
 
 mod cluster;
 mod datum;
 mod file;
 mod frame;
-mod link;
 mod monitor;
 mod operation;
 mod replica;
 mod session;
+mod transport;
 
 use std::io;
 
 pub use cluster::Cluster;
 pub use datum::{Atom, Datum};
-pub use monitor::{Delta, Edit, Update, Watch};
-pub use operation::{Condition, Mutation, Operation, Refusal};
+pub use monitor::{Delta, MonitorRequest, RowChange, Update};
+pub use operation::{Condition, Mutation, Operation, TransactionError};
 pub use replica::{Replica, Row};
-pub use session::{Bookmark, Session};
+pub use session::{LastTransactionId, Session};
 #[cfg(any(test, fuzzing))]
 pub use {frame::Framer, monitor::Monitor};
 
@@ -36,7 +36,7 @@ pub enum Error {
     #[error("the server closed the connection")]
     Closed,
     #[error("the server stopped answering")]
-    Silent,
+    Timeout,
     #[error("the server is not its cluster's leader")]
     NotLeader,
     #[error("the server is a relay, which cannot hold this database's locks")]

@@ -14,14 +14,14 @@ use super::{Condition, Datum, Error, Row};
 
 /// The part of one table to monitor.
 #[derive(PartialEq)]
-pub struct Watch {
+pub struct MonitorRequest {
     table: &'static str,
     columns: Vec<&'static str>,
     /// The conditions, of which a row must meet at least one. `None` selects every row.
     only: Option<Vec<Condition>>,
 }
 
-impl Watch {
+impl MonitorRequest {
     pub fn new(table: &'static str, columns: impl IntoIterator<Item = &'static str>) -> Self {
         Self { table, columns: columns.into_iter().collect(), only: None }
     }
@@ -42,9 +42,9 @@ impl Watch {
         Self { only: Some(Vec::new()), ..self }
     }
 
-    /// Checks that a schema has every table and column that `watches` ask for.
-    pub fn check(schema: &Value, watches: Vec<Self>) -> Result<(), Error> {
-        Monitor::new(schema, watches).map(drop)
+    /// Checks that a schema has every table and column that `monitor_requests` ask for.
+    pub fn check(schema: &Value, monitor_requests: Vec<Self>) -> Result<(), Error> {
+        Monitor::new(schema, monitor_requests).map(drop)
     }
 
     fn clauses(&self) -> Value {
@@ -55,9 +55,12 @@ impl Watch {
         }
     }
 
-    /// Builds the request that changes a running monitor's conditions to those of `watches`.
-    pub(super) fn change(watches: &[Self]) -> Value {
-        watches.iter().map(|watch| (watch.table, json!([{"where": watch.clauses()}]))).collect()
+    /// Builds the request that changes a running monitor's conditions to those of `monitor_requests`.
+    pub(super) fn change(monitor_requests: &[Self]) -> Value {
+        monitor_requests
+            .iter()
+            .map(|watch| (watch.table, json!([{"where": watch.clauses()}])))
+            .collect()
     }
 }
 
@@ -65,17 +68,17 @@ impl Watch {
 pub struct Update {
     pub table: &'static str,
     pub uuid: Uuid,
-    pub edit: Edit,
+    pub edit: RowChange,
 }
 
 #[derive(Debug)]
-pub enum Edit {
+pub enum RowChange {
     Insert(Row),
     Modify(Vec<(&'static str, Delta)>),
     Delete,
 }
 
-impl Edit {
+impl RowChange {
     /// Removes and returns the edit's value for one column, which leaves that column empty in a
     /// replica.
     pub fn take(&mut self, column: &str) -> Datum {
@@ -141,10 +144,10 @@ pub struct Monitor {
 }
 
 impl Monitor {
-    pub fn new(schema: &Value, watches: Vec<Watch>) -> Result<Self, Error> {
+    pub fn new(schema: &Value, monitor_requests: Vec<MonitorRequest>) -> Result<Self, Error> {
         let mut monitor = Self { tables: HashMap::new(), request: json!({}) };
-        for watch in watches {
-            let (only, Watch { table, columns, .. }) = (watch.clauses(), watch);
+        for watch in monitor_requests {
+            let (only, MonitorRequest { table, columns, .. }) = (watch.clauses(), watch);
             let column = |&name: &&'static str| {
                 let kind = schema["tables"][table]["columns"][name].get("type");
                 let kind = kind.ok_or_else(|| Error::Missing(format!("{table}.{name}")))?;
@@ -172,14 +175,14 @@ impl Monitor {
     }
 }
 
-fn read_edit(columns: &[Column], edit: WireEdit) -> Result<Edit, Error> {
+fn read_edit(columns: &[Column], edit: WireEdit) -> Result<RowChange, Error> {
     match edit {
         WireEdit::Insert(mut row) => {
             let value = |column: &Column| {
                 let datum = column.take(&mut row)?.unwrap_or_else(|| column.default.clone());
                 Ok((column.name, datum))
             };
-            Ok(Edit::Insert(Row(columns.iter().map(value).collect::<Result<_, Error>>()?)))
+            Ok(RowChange::Insert(Row(columns.iter().map(value).collect::<Result<_, Error>>()?)))
         }
         WireEdit::Modify(mut row) => {
             let mut deltas = Vec::new();
@@ -187,8 +190,8 @@ fn read_edit(columns: &[Column], edit: WireEdit) -> Result<Edit, Error> {
                 let delta = if column.holds_many { Delta::Toggle } else { Delta::Replace };
                 deltas.extend(column.take(&mut row)?.map(|datum| (column.name, delta(datum))));
             }
-            Ok(Edit::Modify(deltas))
+            Ok(RowChange::Modify(deltas))
         }
-        WireEdit::Delete(()) => Ok(Edit::Delete),
+        WireEdit::Delete(()) => Ok(RowChange::Delete),
     }
 }

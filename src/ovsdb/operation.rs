@@ -88,7 +88,7 @@ impl Operation {
 /// Why a transaction did not commit.
 #[derive(Debug, thiserror::Error)]
 #[error("{error}: {details}")]
-pub struct Refusal {
+pub struct TransactionError {
     /// The index of the operation that failed. The index is past the last operation if the commit
     /// itself failed.
     pub index: usize,
@@ -104,7 +104,7 @@ pub(super) struct Outcome {
     details: String,
 }
 
-impl Refusal {
+impl TransactionError {
     /// Finds the first error in a transaction's results. Errors arrive inside a successful reply,
     /// after results that look normal.
     pub(super) fn find(outcomes: Vec<Option<Outcome>>) -> Option<Self> {

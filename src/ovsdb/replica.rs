@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use uuid::Uuid;
 
-use super::{Datum, Delta, Edit, Update};
+use super::{Datum, Delta, RowChange, Update};
 
 /// The monitored columns of one row.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -37,9 +37,9 @@ impl Replica {
     pub fn apply(&mut self, update: Update) {
         let rows = self.0.entry(update.table).or_default();
         match update.edit {
-            Edit::Insert(row) => drop(rows.insert(update.uuid, row)),
-            Edit::Delete => drop(rows.remove(&update.uuid)),
-            Edit::Modify(deltas) => {
+            RowChange::Insert(row) => drop(rows.insert(update.uuid, row)),
+            RowChange::Delete => drop(rows.remove(&update.uuid)),
+            RowChange::Modify(deltas) => {
                 if let Some(row) = rows.get_mut(&update.uuid) {
                     deltas.into_iter().for_each(|(column, delta)| row.apply(column, delta));
                 }
@@ -47,7 +47,7 @@ impl Replica {
         }
     }
 
-    pub fn forget(&mut self, table: &str) {
+    pub fn clear_table(&mut self, table: &str) {
         self.0.remove(table);
     }
 

@@ -10,9 +10,11 @@ use serde_json::{Value, json};
 use tokio::time::timeout;
 use uuid::Uuid;
 
-use super::link::Transport;
 use super::monitor::Monitor;
-use super::{Cluster, Condition, Error, Operation, Refusal, Replica, Update, Watch, file};
+use super::transport::Transport;
+use super::{
+    Cluster, Condition, Error, MonitorRequest, Operation, Replica, TransactionError, Update, file,
+};
 use crate::types::Remote;
 
 /// How long a request may take. A cluster without quorum answers probes, but leaves requests
@@ -50,9 +52,9 @@ enum TransactParam<'a> {
 /// The id of the last transaction whose updates a session's owner has taken. The id outlives the
 /// session, so that the next session can resume from it.
 #[derive(Clone, Default)]
-pub struct Bookmark(Arc<Mutex<Uuid>>);
+pub struct LastTransactionId(Arc<Mutex<Uuid>>);
 
-impl Bookmark {
+impl LastTransactionId {
     fn replace(&self, transaction: Uuid) -> Uuid {
         std::mem::replace(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner), transaction)
     }
@@ -72,7 +74,7 @@ pub struct Session {
     updates: Vec<Update>,
     /// The id of the last transaction in `updates`.
     position: Uuid,
-    bookmark: Bookmark,
+    last_transaction: LastTransactionId,
     locks: BTreeSet<String>,
 }
 
@@ -92,37 +94,43 @@ impl Session {
             server: Replica::default(),
             updates: Vec::new(),
             position: Uuid::nil(),
-            bookmark: Bookmark::default(),
+            last_transaction: LastTransactionId::default(),
             locks: BTreeSet::new(),
         };
         let columns = ["model", "leader", "connected", "cid", "index"];
-        let watch = Watch::new("Database", columns).only(ours);
+        let watch = MonitorRequest::new("Database", columns).only(ours);
         session.monitor_database(SERVER, vec![watch], Uuid::nil()).await?;
         Ok(session)
     }
 
-    /// Starts the session's only monitor, and returns whether the monitor resumes at `bookmark`. If
+    /// Starts the session's only monitor, and returns whether the monitor resumes at `last_transaction`. If
     /// it does not resume, the first updates hold all the present rows, and the owner must forget
     /// the rows that it had.
     pub async fn monitor(
         &mut self,
-        watches: Vec<Watch>,
-        bookmark: &Bookmark,
+        monitor_requests: Vec<MonitorRequest>,
+        last_transaction: &LastTransactionId,
     ) -> Result<bool, Error> {
         // Until the updates are taken, the owner may hold either its old rows or none. So the saved
         // position is cleared, and a failure meanwhile leads to a full reload.
-        let since = bookmark.replace(Uuid::nil());
-        self.bookmark = bookmark.clone();
-        let resumes = self.monitor_database(self.cluster.database(), watches, since).await?;
+        let since = last_transaction.replace(Uuid::nil());
+        self.last_transaction = last_transaction.clone();
+        let resumes =
+            self.monitor_database(self.cluster.database(), monitor_requests, since).await?;
         tracing::debug!(resumes, "monitoring {} on {}", self.cluster.database(), self.remote);
         Ok(resumes)
     }
 
     /// Gives the monitor new conditions. When this returns, the rows that meet the new conditions
     /// are among the updates.
-    pub async fn set_conditions(&mut self, watches: &[Watch]) -> Result<(), Error> {
+    pub async fn set_conditions(
+        &mut self,
+        monitor_requests: &[MonitorRequest],
+    ) -> Result<(), Error> {
         let name = self.cluster.database();
-        self.call("monitor_cond_change", (name, name, Watch::change(watches))).await.map(drop)
+        self.call("monitor_cond_change", (name, name, MonitorRequest::change(monitor_requests)))
+            .await
+            .map(drop)
     }
 
     pub async fn schema(&mut self) -> Result<Value, Error> {
@@ -136,10 +144,10 @@ impl Session {
     async fn monitor_database(
         &mut self,
         name: &'static str,
-        watches: Vec<Watch>,
+        monitor_requests: Vec<MonitorRequest>,
         since: Uuid,
     ) -> Result<bool, Error> {
-        let monitor = Monitor::new(&self.schema_of(name).await?, watches)?;
+        let monitor = Monitor::new(&self.schema_of(name).await?, monitor_requests)?;
         let reply = self.call("monitor_cond_since", (name, name, &monitor.request, since)).await?;
         let (resumes, position, rows): (bool, Uuid, &RawValue) = serde_json::from_str(reply.get())?;
         self.monitors.push((name, monitor));
@@ -148,7 +156,7 @@ impl Session {
 
     /// Takes the updates received so far, which end at the boundary of a transaction.
     pub fn take_updates(&mut self) -> Vec<Update> {
-        self.bookmark.replace(self.position);
+        self.last_transaction.replace(self.position);
         std::mem::take(&mut self.updates)
     }
 
@@ -163,7 +171,7 @@ impl Session {
     }
 
     /// Keeps receiving for the given time, so that updates accumulate.
-    pub async fn gather(&mut self, time: Duration) -> Result<(), Error> {
+    pub async fn receive_for(&mut self, time: Duration) -> Result<(), Error> {
         let listen = async {
             loop {
                 self.receive_one().await?;
@@ -217,19 +225,19 @@ impl Session {
     pub async fn transact(
         &mut self,
         operations: &[Operation],
-    ) -> Result<Result<(), Refusal>, Error> {
+    ) -> Result<Result<(), TransactionError>, Error> {
         let mut params = vec![TransactParam::Database(self.cluster.database())];
         params.extend(operations.iter().map(TransactParam::Operation));
         let outcomes = serde_json::from_str(self.call("transact", params).await?.get())?;
-        let refusal = Refusal::find(outcomes);
-        if refusal.as_ref().is_some_and(Refusal::is_read_only) {
+        let refusal = TransactionError::find(outcomes);
+        if refusal.as_ref().is_some_and(TransactionError::is_read_only) {
             self.cluster.note_read_only(&self.remote);
         }
         Ok(refusal.map_or(Ok(()), Err))
     }
 
     /// Returns the whole database as of one moment, as a file that a standalone server can serve.
-    pub async fn copy(&mut self) -> Result<Vec<u8>, Error> {
+    pub async fn dump(&mut self) -> Result<Vec<u8>, Error> {
         let database = self.cluster.database();
         let schema = self.schema().await?;
         let params: Vec<Value> =
@@ -245,7 +253,7 @@ impl Session {
     ) -> Result<Box<RawValue>, Error> {
         self.last_id += 1;
         self.transport.send(&Request { id: self.last_id, method, params })?;
-        timeout(REQUEST_DEADLINE, self.reply(method)).await.unwrap_or(Err(Error::Silent))
+        timeout(REQUEST_DEADLINE, self.reply(method)).await.unwrap_or(Err(Error::Timeout))
     }
 
     async fn reply(&mut self, method: &'static str) -> Result<Box<RawValue>, Error> {

@@ -8,17 +8,17 @@ use tokio::sync::{mpsc, oneshot};
 use super::Error;
 use super::backend::Connection;
 use super::committer::Queues;
-use crate::telemetry::Trouble;
+use crate::telemetry::ErrorLog;
 
 pub type Waiter = oneshot::Sender<Result<(), Error>>;
 
 pub async fn run(connection: Connection, queues: Queues, mut waiters: mpsc::Receiver<Waiter>) {
-    let (mut waiting, mut trouble) = (Vec::new(), Trouble::default());
+    let (mut waiting, mut error_log) = (Vec::new(), ErrorLog::default());
     while waiters.recv_many(&mut waiting, usize::MAX).await > 0 {
         let outcome = catch_up(&connection, &queues).await;
         match &outcome {
-            Ok(()) => trouble.over("can serve reads again"),
-            Err(error) => trouble.report("cannot serve reads", error),
+            Ok(()) => error_log.recovered("can serve reads again"),
+            Err(error) => error_log.report("cannot serve reads", error),
         }
         waiting.drain(..).for_each(|waiter| drop(waiter.send(outcome.clone())));
     }

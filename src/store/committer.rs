@@ -20,7 +20,7 @@ use super::transaction::{ChangeSummary, Transaction};
 use super::{Epoch, Error, Head, Receipt, Snapshot, history, schema};
 use crate::model::{Changes, Fork, Key, Model};
 use crate::ovn::guard::Stamp;
-use crate::telemetry::Trouble;
+use crate::telemetry::ErrorLog;
 use crate::types::Time;
 
 /// The number of clients' writes that may wait. Any further write is refused.
@@ -140,7 +140,7 @@ impl Committer {
         mut clients: mpsc::Receiver<Job>,
         mut announced: watch::Receiver<i64>,
     ) {
-        let (mut jobs, mut trouble, mut damage) = (VecDeque::new(), Trouble::default(), None);
+        let (mut jobs, mut error_log, mut damage) = (VecDeque::new(), ErrorLog::default(), None);
         while !internal.is_closed() {
             if jobs.is_empty() {
                 tokio::select! {
@@ -164,13 +164,13 @@ impl Committer {
             match begin.await {
                 Ok((transaction, replies)) => {
                     match self.serve(transaction, replies, &mut jobs).await {
-                        Ok(()) if has_writes => trouble.over("the store works again"),
+                        Ok(()) if has_writes => error_log.recovered("the store works again"),
                         Ok(()) => {}
-                        Err(error) => trouble.report("cannot commit", &error),
+                        Err(error) => error_log.report("cannot commit", &error),
                     }
                 }
                 Err(error) => {
-                    trouble.report("cannot use the store", &error);
+                    error_log.report("cannot use the store", &error);
                     // The writes that queued meanwhile would each wait as long, only to fail alike.
                     let queued = std::iter::from_fn(|| clients.try_recv().ok()).take(MAX_QUEUED);
                     jobs.drain(..)
@@ -353,7 +353,7 @@ impl Group {
         fork.request = origin.as_ref().map(|origin| origin.request);
         let reply_id = origin.as_ref().and_then(|origin| origin.reply_id);
         match reply_id.map_or(Ok(None), |id| self.replies.get(id)) {
-            Ok(reply) => fork.memo = reply,
+            Ok(reply) => fork.idempotent_reply = reply,
             Err(error) => return drop(done.send(Err(error))),
         }
         // After a panic the fork is dropped, so nothing half-done is ever seen.
@@ -362,7 +362,7 @@ impl Group {
             Ok(false) => self.waiting.push((done, Vec::new())),
             Ok(true) => {
                 if let Some((Origin { reply_id: Some(id), project, .. }, reply)) =
-                    origin.as_ref().zip(fork.memo.take())
+                    origin.as_ref().zip(fork.idempotent_reply.take())
                 {
                     self.replies.insert(*id, project, reply);
                 }

@@ -99,7 +99,8 @@ impl Follower {
 mod tests {
     use super::*;
     use crate::config::Database;
-    use crate::model::{Fork, Network};
+    use crate::kinds::Network;
+    use crate::model::Fork;
     use crate::store::{MAX_FOLLOWER_LAG, Store};
 
     #[tokio::test]
@@ -117,7 +118,7 @@ mod tests {
         for count in 0..=MAX_FOLLOWER_LAG {
             let change = move |fork: &mut Fork| {
                 fork.edit(renamed, |network| network.name = count.to_string());
-                fork.remove(removed);
+                fork.delete(removed);
                 Ok::<_, ()>(())
             };
             store.write(None, change).await.unwrap().unwrap();

@@ -15,7 +15,8 @@ use tokio::task::spawn_blocking;
 use super::backend::{Connection, LogEntry, Mode};
 use super::transaction::{Transaction, parse_key};
 use super::{Error, Snapshot, damaged};
-use crate::model::{Key, Kind, Model};
+use crate::kinds::User;
+use crate::model::{Key, Model};
 use crate::ovn::guard::Stamp;
 
 /// The most that one replay reads of the log. A reader that is further behind must list again.
@@ -86,7 +87,7 @@ impl Position {
 /// so that no old password hash is kept.
 pub fn replaced_records(keys: &BTreeSet<Key>, before: &Model) -> Result<String, Error> {
     let mut lines = String::new();
-    for &key in keys.iter().filter(|key| key.kind != Kind::User) {
+    for &key in keys.iter().filter(|key| key.kind != User::KIND) {
         if let Some((_, document)) = before.document(key).map_err(damaged(key))? {
             lines.extend([&key.to_string(), " ", &document, "\n"]);
         }

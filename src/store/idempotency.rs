@@ -7,7 +7,7 @@ use uuid::Uuid;
 
 use super::backend::{REPLIES_TABLE, Row, Session};
 use super::{Error, damaged};
-use crate::model::Memo;
+use crate::model::IdempotentReply;
 use crate::types::Time;
 
 /// The most that is read for one group of writes. A request whose reply does not fit must come again.
@@ -16,7 +16,7 @@ const MAX_BYTES: usize = 16 << 20;
 /// The replies that one group of writes has asked for or made.
 #[derive(Default)]
 pub struct IdempotentReplies {
-    known: HashMap<Uuid, Memo>,
+    known: HashMap<Uuid, IdempotentReply>,
     /// The ids of stored replies that did not fit in [`MAX_BYTES`].
     unread: Vec<Uuid>,
     /// The id and project of each reply that the group has made.
@@ -32,7 +32,8 @@ impl IdempotentReplies {
         }
         for (id, document) in session.read_replies(&ids, MAX_BYTES).await? {
             let id = id.parse().map_err(damaged(REPLIES_TABLE))?;
-            let reply = document.as_deref().map(serde_json::from_str::<Memo>).transpose();
+            let reply =
+                document.as_deref().map(serde_json::from_str::<IdempotentReply>).transpose();
             match reply.map_err(damaged(REPLIES_TABLE))? {
                 Some(reply) if reply.expires <= Time::now().seconds() => {}
                 Some(reply) => drop(replies.known.insert(id, reply)),
@@ -42,12 +43,12 @@ impl IdempotentReplies {
         Ok(replies)
     }
 
-    pub fn get(&self, id: Uuid) -> Result<Option<Memo>, Error> {
+    pub fn get(&self, id: Uuid) -> Result<Option<IdempotentReply>, Error> {
         if self.unread.contains(&id) { Err(Error::Busy) } else { Ok(self.known.get(&id).cloned()) }
     }
 
     /// Adds a reply, unless its id already has one.
-    pub fn insert(&mut self, id: Uuid, project: &str, reply: Memo) {
+    pub fn insert(&mut self, id: Uuid, project: &str, reply: IdempotentReply) {
         self.known.entry(id).or_insert_with(|| {
             self.new.push((id, project.into()));
             reply

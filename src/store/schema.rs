@@ -84,7 +84,7 @@ pub fn check_format(format: i64) -> Result<(), Error> {
 pub async fn document_tables(session: &mut Session) -> Result<Vec<&'static str>, Error> {
     let present = session.tables().await?;
     // Before format 3, each kind had a table that was named by its plural.
-    let candidates = Kind::ALL.iter().map(|kind| kind.plural());
+    let candidates = Kind::all().map(|kind| kind.plural());
     let candidates = candidates.chain([RECORDS_TABLE, REPLIES_TABLE]);
     Ok(candidates.filter(|name| present.iter().any(|table| table == name)).sorted().collect())
 }

@@ -141,8 +141,7 @@ pub fn pages(keys: &[Key]) -> Vec<&[Key]> {
 
 /// Finds a kind by the name under which its records are stored.
 pub fn parse_kind(name: &str) -> Result<Kind, Error> {
-    let kind = Kind::ALL.iter().find(|kind| kind.name() == name);
-    kind.copied().ok_or_else(|| Error::UnknownKind(name.into()))
+    Kind::named(name).ok_or_else(|| Error::UnknownKind(name.into()))
 }
 
 /// Parses a key in the change log, which has the form `KIND/ID`.

@@ -21,7 +21,7 @@ impl Family {
     }
 
     /// The prefix that holds every address.
-    pub fn everywhere(self) -> IpNet {
+    pub fn default_route(self) -> IpNet {
         IpNet::new_assert(self.address(0), 0)
     }
 
@@ -96,12 +96,12 @@ pub fn subtract(prefix: IpNet, hole: IpNet) -> Vec<IpNet> {
 /// An address or a prefix. It prints as it was given, with a length or without.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(untagged)]
-pub enum Span {
+pub enum AddressOrPrefix {
     Address(IpAddr),
     Prefix(IpNet),
 }
 
-impl Span {
+impl AddressOrPrefix {
     pub fn prefix(self) -> IpNet {
         match self {
             Self::Address(address) => address.into(),
@@ -116,7 +116,7 @@ impl Span {
     }
 }
 
-impl fmt::Display for Span {
+impl fmt::Display for AddressOrPrefix {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Address(address) => address.fmt(f),

@@ -10,7 +10,7 @@ mod request_id;
 mod scalar;
 mod secret;
 mod time;
-mod words;
+mod word;
 
 pub use id::Id;
 pub use mac::Mac;
@@ -20,4 +20,8 @@ pub use request_id::RequestId;
 pub use scalar::Scalar;
 pub use secret::Secret;
 pub use time::Time;
-pub(crate) use words::words;
+pub use word::Word;
+
+/// The list of all kinds, as a type. A layer that must not import any kind declares a `Registry`
+/// trait for what it needs to know of them, and `kinds` implements that trait for this type.
+pub struct AllKinds;

@@ -3,7 +3,7 @@
 mod cookie;
 mod flow;
 mod ofctl;
-mod sentry;
+mod removal_monitor;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::convert::Infallible;
@@ -15,12 +15,12 @@ use tokio::sync::{Mutex, Notify};
 
 use super::Result;
 use super::supervisor::Shared;
-use crate::sync::Retry;
+use crate::worker::Retry;
 pub(super) use cookie::Cookie;
 pub use flow::Flow;
 use flow::index_by_key;
 use ofctl::FlowKey;
-use sentry::RemovalMonitor;
+use removal_monitor::RemovalMonitor;
 
 /// The traffic that a flow or a port has counted so far.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

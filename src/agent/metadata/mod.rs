@@ -18,11 +18,11 @@ use tokio::sync::Notify;
 use tokio::task::JoinSet;
 
 use super::{Api, Database, Event, Extension, Local, Need, Port, Result, Row};
-use crate::model::METADATA_PREFIX;
+use crate::kinds::port::METADATA_PREFIX;
 use crate::ovn::row_name;
-use crate::sync::until;
-use crate::telemetry::Trouble;
+use crate::telemetry::ErrorLog;
 use crate::types::ip;
+use crate::worker::until;
 use namespace::{Built, NamespaceSpec, NetworkId};
 use proxy::Proxy;
 
@@ -107,7 +107,7 @@ struct NamespaceState {
     listener: Option<(u64, JoinSet<()>)>,
     /// After a failure or a repair, nothing more is tried for this network until this time.
     retry_at: Option<Instant>,
-    error_log: Trouble,
+    error_log: ErrorLog,
 }
 
 impl Reconciler {
@@ -164,7 +164,9 @@ impl Reconciler {
         };
         match outcome {
             Ok(()) if wanted.is_none() => drop(self.networks.remove(&id)),
-            Ok(()) => state.error_log.over(&format!("network {id} has its metadata service again")),
+            Ok(()) => {
+                state.error_log.recovered(&format!("network {id} has its metadata service again"))
+            }
             Err(error) => {
                 state
                     .error_log

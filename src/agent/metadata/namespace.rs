@@ -19,7 +19,8 @@ use serde_json::Value;
 use tokio::task::spawn_blocking;
 
 use crate::agent::Result;
-use crate::model::{METADATA_PREFIX, Network};
+use crate::kinds::Network;
+use crate::kinds::port::METADATA_PREFIX;
 use crate::types::{Id, Mac};
 
 const FOLDER: &str = "/run/netns";

@@ -25,7 +25,7 @@ use super::guests::{GuestLimits, Guests};
 use super::namespace::NetworkId;
 use crate::agent::{Api, Port, Result};
 use crate::net::{Http, raise_file_limit};
-use crate::telemetry::Trouble;
+use crate::telemetry::ErrorLog;
 
 const MAX_HEADER_BYTES: usize = 16 << 10;
 const MAX_BODY_BYTES: usize = 64 << 10;
@@ -38,7 +38,7 @@ pub struct Proxy {
     api: Api,
     http: Http,
     guests: Guests,
-    error_log: Mutex<Trouble>,
+    error_log: Mutex<ErrorLog>,
 }
 
 impl Proxy {
@@ -141,7 +141,7 @@ impl Proxy {
             // Nova's description of its own failure must not reach a guest.
             Ok(response) if response.status().is_server_error() => Err(response.status()),
             Ok(response) => {
-                error_log.over("Nova's metadata service answers again");
+                error_log.recovered("Nova's metadata service answers again");
                 Ok(response)
             }
             Err(error) => {

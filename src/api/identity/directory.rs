@@ -8,8 +8,10 @@ use axum::routing::get;
 use serde_json::{Value, json};
 
 use super::{catalog, domain};
-use crate::api::{ApiError, ApiResult, App, request, respond};
-use crate::model::{Model, Project, User};
+use crate::api::error::ApiError;
+use crate::api::{ApiResult, App, request, respond};
+use crate::kinds::{Project, User};
+use crate::model::Model;
 use crate::policy::Caller;
 
 struct Lookup<'a> {
@@ -90,7 +92,7 @@ impl Lookup<'_> {
         let is_named =
             |project: &Project| self.name.as_ref().is_none_or(|name| *name == project.name);
         let projects =
-            self.model.projects.iter().filter(|project| is_named(project) && is_listed(project));
+            self.model.all::<Project>().filter(|project| is_named(project) && is_listed(project));
         json!({"projects": projects.map(describe).collect::<Vec<_>>(), "links": {}})
     }
 }

@@ -9,10 +9,13 @@ use serde_json::{Value, json};
 use uuid::Uuid;
 
 use super::{catalog, domain};
-use crate::api::{ApiError, ApiResult, App, request, respond};
+use crate::api::error::ApiError;
+use crate::api::{ApiResult, App, request, respond};
 use crate::auth::builtin::{self, Grant};
 use crate::auth::password;
-use crate::model::{Facet, Model, Project, Record, Role, User};
+use crate::kinds::{Project, User};
+use crate::model::{Index, Model, Record};
+use crate::policy::Role;
 use crate::store::Snapshot;
 use crate::types::Time;
 
@@ -74,7 +77,7 @@ async fn identify<'a>(
         identity["token"]["id"].as_str(),
     ) {
         (Some("password"), Some(password), _) => {
-            let user = find::<User>(named, &snapshot.model);
+            let user = find(User::BY_NAME, named, &snapshot.model);
             let hash = user.map(|user| user.password_hash.clone());
             let name = named["id"].as_str().or(named["name"].as_str()).unwrap_or_default();
             let name = user.map_or(name, |user| &user.name);
@@ -97,18 +100,18 @@ fn scope<'a>(scope: &Value, user: &User, model: &'a Model) -> Option<Option<&'a 
         Value::Null if user.roles.len() == 1 => Some(model.get(*user.roles.keys().next()?)),
         Value::Null => Some(None),
         Value::String(word) if word == "unscoped" => Some(None),
-        _ => find(&scope["project"], model).map(Some),
+        _ => find(Project::BY_NAME, &scope["project"], model).map(Some),
     }
 }
 
 /// Finds a user or a project from `{"id": …}` or `{"name": …, "domain": …}`.
-fn find<'a, R: Record>(reference: &Value, model: &'a Model) -> Option<&'a R> {
+fn find<'a, R: Record>(by_name: Index<R>, reference: &Value, model: &'a Model) -> Option<&'a R> {
     if let Some(id) = reference["id"].as_str() {
         return model.get(id.parse().ok()?);
     }
     let mut names = ["id", "name"].into_iter().filter_map(|key| reference["domain"][key].as_str());
     let is_our_domain = names.all(|name| name.eq_ignore_ascii_case("default"));
-    R::table(model).with(Facet::Name, reference["name"].as_str()?).next().filter(|_| is_our_domain)
+    model.with(by_name, reference["name"].as_str()?).next().filter(|_| is_our_domain)
 }
 
 fn describe(status: u16, grant: &Grant, token: &str, origin: &str) -> Response {

@@ -11,7 +11,8 @@ use axum::routing::{MethodRouter, get, post};
 use serde_json::{Value, json};
 
 use super::Provider;
-use crate::api::{ApiError, ApiResult, App, request, respond};
+use crate::api::error::ApiError;
+use crate::api::{ApiResult, App, request, respond};
 use crate::auth::Authenticator;
 use crate::auth::ovirt::OvirtAuth;
 use crate::types::{Secret, Time};

@@ -1,4 +1,4 @@
-//! The HTTP behaviour that an oVirt site's clients expect. `resources::ovirt` has the rest of the
+//! The HTTP behaviour that an oVirt site's clients expect. `features::ovirt` has the rest of the
 //! dialect.
 
 pub mod identity;
@@ -8,7 +8,7 @@ use axum::http::{Method, header};
 use axum::response::Response;
 use serde_json::json;
 
-use super::failure::ErrorDetails;
+use super::error::ErrorDetails;
 use crate::config::Config;
 use crate::config::ovirt::Ovirt;
 

@@ -9,10 +9,11 @@ use axum::response::{IntoResponse, Redirect};
 use axum::routing::{get, post};
 use serde_json::json;
 
+use super::error::ApiError;
 use super::identity::tokens;
-use super::{ApiError, ApiResult, App, request, respond};
+use super::{ApiResult, App, request, respond};
 use crate::auth::{AuthError, Authenticator};
-use crate::model::Role;
+use crate::policy::Role;
 
 /// The Content-Security-Policy: the page runs only its own scripts, and talks only to this server.
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src data:; \

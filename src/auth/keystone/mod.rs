@@ -15,7 +15,7 @@ use super::{AuthError, Credentials};
 use crate::config;
 use crate::net::{self, Http};
 use crate::policy::Caller;
-use crate::telemetry::Trouble;
+use crate::telemetry::ErrorLog;
 use crate::types::Secret;
 use token::Token;
 
@@ -39,7 +39,7 @@ pub struct Keystone {
     account: Account,
     /// Validated tokens, keyed by their SHA-256 so that a memory dump reveals no token.
     cache: Cache<[u8; 32], (Instant, Arc<Token>)>,
-    error_log: Mutex<Trouble>,
+    error_log: Mutex<ErrorLog>,
 }
 
 impl Keystone {
@@ -133,7 +133,7 @@ impl Keystone {
         let mut error_log = self.error_log.lock().unwrap_or_else(PoisonError::into_inner);
         match outcome {
             Ok(token) => {
-                error_log.over("can validate tokens again");
+                error_log.recovered("can validate tokens again");
                 Ok(token.into())
             }
             Err(Error::Invalid) => Err(AuthError::Unauthorized),

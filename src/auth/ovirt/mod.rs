@@ -10,7 +10,7 @@ use crate::config::Ovirt;
 use crate::config::ovirt::{Authorization, Plugin};
 use crate::net;
 use crate::policy::Caller;
-use crate::telemetry::Trouble;
+use crate::telemetry::ErrorLog;
 use crate::types::Secret;
 use sso::{Sso, TokenInfo};
 
@@ -20,7 +20,7 @@ const MAGIC_TOKEN: &str = "00000000000000000000000000000001";
 pub struct OvirtAuth {
     tenant: String,
     verifier: Verifier,
-    error_log: Mutex<Trouble>,
+    error_log: Mutex<ErrorLog>,
 }
 
 enum Verifier {
@@ -78,7 +78,7 @@ impl OvirtAuth {
         let mut error_log = self.error_log.lock().unwrap_or_else(PoisonError::into_inner);
         match outcome {
             Ok(value) => {
-                error_log.over("the engine's SSO service answers again");
+                error_log.recovered("the engine's SSO service answers again");
                 Ok(value)
             }
             Err(sso::Error::InvalidCredentials) => Err(AuthError::Unauthorized),

@@ -5,7 +5,9 @@ mod options;
 #[cfg(test)]
 mod tests;
 
-use options::GROUPS;
+use std::sync::LazyLock;
+
+use super::QuotaOption;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Program {
@@ -16,6 +18,7 @@ enum Program {
 }
 
 /// A list of options that each of `sections` has.
+#[derive(Clone, Copy)]
 struct Group {
     // Only the reference uses `programs`, and a test writes the reference.
     #[cfg_attr(not(test), expect(dead_code))]
@@ -24,6 +27,22 @@ struct Group {
     /// Each option's name, its default as a file would give it, and its meaning.
     options: &'static [[&'static str; 3]],
 }
+
+/// The listed options, and among those of `[quotas]` the ones that the kinds declare.
+static GROUPS: LazyLock<Vec<Group>> = LazyLock::new(|| {
+    let describe = |quota: &QuotaOption| -> [&'static str; 3] {
+        let default = quota.default.map(|limit| limit.to_string()).unwrap_or_default();
+        [quota.option().leak(), default.leak(), quota.meaning]
+    };
+    let complete = |&group: &Group| match group.sections {
+        ["quotas"] => {
+            let options = group.options.iter().copied().chain(QuotaOption::all().map(describe));
+            Group { options: Vec::from_iter(options).leak(), ..group }
+        }
+        _ => group,
+    };
+    options::GROUPS.iter().map(complete).collect()
+});
 
 pub struct KnownOption {
     pub name: &'static str,

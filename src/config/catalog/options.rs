@@ -100,17 +100,6 @@ pub const GROUPS: &[Group] = &[
     ] },
     Group { programs: &[Server], sections: &["quotas"], options: &[
         ["default_quota", "-1", "For a kind with no default below. -1 is unlimited"],
-        ["quota_network", "100", "Networks in a project"],
-        ["quota_subnet", "100", "Subnets"],
-        ["quota_port", "500", "Ports"],
-        ["quota_router", "10", "Routers"],
-        ["quota_router_route", "30", "Extra routes"],
-        ["quota_floatingip", "50", "Floating IPs"],
-        ["quota_security_group", "10", "Security groups"],
-        ["quota_security_group_rule", "100", "Their rules"],
-        ["quota_rbac_policy", "10", "RBAC policies"],
-        ["quota_subnetpool", "", "Subnet pools"],
-        ["quota_trunk", "", "Trunks"],
     ] },
     Group { programs: &[Server], sections: &["network_log"], options: &[
         ["rate_limit", "100", "The packets that one rule may log on a host each second"],

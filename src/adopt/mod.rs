@@ -1,0 +1,3 @@
+//! Importers, which read what another service has built into a Model.
+
+pub mod ovirt;

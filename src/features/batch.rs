@@ -1,0 +1,233 @@
+//! Several writes on one fork, so that all commit or none does.
+
+use std::sync::LazyLock;
+use std::time::{Duration, Instant};
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use crate::model::Fork;
+use crate::policy::{Policy, policy};
+use crate::rest::{
+    AnyWriter, Call, Error, Handler, Input, MAX_BULK, Member, Method, Operation, Reply, Result,
+    Shape, reply, write_options,
+};
+
+const ENVELOPE: &str = "batch";
+
+const POLICY: &Policy = &policy! {
+    "batch": read [] create [ANYONE] update [] delete [];
+};
+/// For the replies and for what references stand for, which a short request could make huge.
+const MAX_BYTES: usize = 16 << 20;
+/// Every other write waits meanwhile, and small requests can name large resources.
+const MAX_TIME: Duration = Duration::from_secs(2);
+
+#[derive(Deserialize)]
+struct Request {
+    name: Option<String>,
+    method: String,
+    path: String,
+    #[serde(default)]
+    body: Value,
+    revision_number: Option<u64>,
+}
+
+#[derive(Serialize)]
+struct Outcome {
+    name: Option<String>,
+    status: u16,
+    body: Value,
+}
+
+#[derive(Default)]
+struct Batch {
+    outcomes: Vec<Outcome>,
+    bytes: usize,
+    resources: usize,
+}
+
+fn request() -> Shape {
+    let members = vec![
+        Member::optional("name", Shape::TEXT).doc("What later requests call its reply."),
+        Member::required("method", Shape::Choice(&["POST", "PUT", "DELETE"])),
+        Member::required("path", Shape::Text { max: 2048 }).doc(
+            "Such as `/v2.0/ports`. A segment `{NAME.port.id}` is that value of an earlier reply.",
+        ),
+        Member::optional("body", Shape::Any).doc(
+            "Anywhere in it, `{\"$ref\": \"NAME.port.id\"}` is that value of an earlier reply.",
+        ),
+        Member::optional("revision_number", Shape::COUNT).doc("As in `If-Match`."),
+    ];
+    Shape::Record(members).list().under("requests")
+}
+
+pub fn operations() -> Vec<Operation> {
+    let outcome = Shape::Record(vec![
+        Member::required("name", Shape::TEXT.or_null()),
+        Member::required("status", Shape::COUNT),
+        Member::required("body", Shape::Any),
+    ]);
+    let batch = Operation::write(Method::Post, "/batch", "Make several writes, all or none", run);
+    let batch = batch.takes(request().under(ENVELOPE));
+    vec![batch.gives(200, outcome.list().under("results").under(ENVELOPE)).governed_by(POLICY)]
+}
+
+fn run(fork: &mut Fork, call: &Call) -> Result<Reply> {
+    if call.caller.has_access_rules {
+        let message = "A token with access rules cannot make a batch, whose paths they do not see.";
+        return Err(Error::new(403, "PolicyNotAuthorized", message));
+    }
+    if call.revision.is_some() {
+        return Err(Error::malformed(
+            "A batch takes no If-Match: give a request a revision_number",
+        ));
+    }
+    let start = Instant::now();
+    let requests: Vec<Request> =
+        Input::read(&request(), Some(ENVELOPE), &call.body)?.get("requests")?.unwrap_or_default();
+    let (mut batch, call) = (Batch::default(), Call { body: Value::Null, ..call.clone() });
+    for (index, request) in requests.into_iter().enumerate() {
+        if start.elapsed() > MAX_TIME {
+            return Err(Error::malformed(format!(
+                "A batch can take {MAX_TIME:?} at most: split it"
+            )));
+        }
+        let name = request.name.as_ref().map(|name| format!(" ({name})")).unwrap_or_default();
+        batch.add(request, fork, &call).map_err(|error| Error {
+            message: format!("requests[{index}]{name}: {}", error.message),
+            ..error
+        })?;
+    }
+    reply(json!({ENVELOPE: {"results": batch.outcomes}}))
+}
+
+impl Batch {
+    fn add(&mut self, request: Request, fork: &mut Fork, call: &Call) -> Result<()> {
+        let Request { name, method, path, mut body, revision_number: revision } = request;
+        if name.as_ref().is_some_and(|name| name.contains('.') || self.named(name).is_some()) {
+            return Err(Error::attribute("name", "it must be unique, and have no dot"));
+        }
+        let (path, query) = path.split_once('?').unwrap_or((&path, ""));
+        let query = Vec::from_iter(url::form_urlencoded::parse(query.as_bytes()).into_owned());
+        if let Some((name, _)) =
+            query.iter().find(|(name, _)| write_options::PARAMETERS.contains(&&**name))
+        {
+            return Err(Error::malformed(format!("'{name}' is for the batch as a whole")));
+        }
+        let path = path.strip_prefix("/v2.0").unwrap_or(path).trim_matches('/');
+        let segments: Vec<_> = path.split('/').map(|it| self.segment(it)).collect::<Result<_>>()?;
+        let (status, write, path) = route(&method, &segments)?;
+        if !body.is_null() && (method == "DELETE" || !body.is_object()) {
+            return Err(Error::attribute("body", "it must be an object, and a DELETE has none"));
+        }
+        self.resolve(&mut body)?;
+        let members = body.as_object().into_iter().flat_map(|body| body.values());
+        self.resources += members.filter_map(Value::as_array).map(Vec::len).sum::<usize>().max(1);
+        if self.resources > MAX_BULK {
+            return Err(Error::malformed(format!(
+                "A batch can write {MAX_BULK} resources at most"
+            )));
+        }
+        let reply = write(fork, &Call { path, query, body, revision, ..call.clone() })?;
+        self.spend(reply.len())?;
+        self.outcomes.push(Outcome {
+            name,
+            status,
+            body: serde_json::from_slice(&reply).unwrap_or_default(),
+        });
+        Ok(())
+    }
+
+    fn named(&self, name: &str) -> Option<&Value> {
+        self.outcomes.iter().find(|it| it.name.as_deref() == Some(name)).map(|it| &it.body)
+    }
+
+    /// The value at `NAME.member.0.member`.
+    fn look_up(&mut self, reference: &str) -> Result<Value> {
+        let mut parts = reference.split('.');
+        let found = parts.next().and_then(|name| self.named(name)).and_then(|reply| {
+            parts.try_fold(reply, |it, part| {
+                it.get(part).or_else(|| it.get(part.parse::<usize>().ok()?))
+            })
+        });
+        let missing = || {
+            Error::malformed(format!("No earlier reply has a single value at '{reference:.255}'"))
+        };
+        let value =
+            found.filter(|it| !it.is_object() && !it.is_array()).ok_or_else(missing)?.clone();
+        self.spend(value.as_str().map_or(0, str::len)).map(|()| value)
+    }
+
+    fn resolve(&mut self, value: &mut Value) -> Result<()> {
+        match value {
+            Value::Object(members) => match members.get("$ref").and_then(Value::as_str) {
+                Some(reference) if members.len() == 1 => *value = self.look_up(reference)?,
+                _ => members.values_mut().try_for_each(|member| self.resolve(member))?,
+            },
+            Value::Array(items) => items.iter_mut().try_for_each(|item| self.resolve(item))?,
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn segment(&mut self, text: &str) -> Result<String> {
+        match text.strip_prefix('{').and_then(|rest| rest.strip_suffix('}')) {
+            Some(reference) => Ok(match self.look_up(reference)? {
+                Value::String(text) => text,
+                other => other.to_string(),
+            }),
+            None => percent_encoding::percent_decode_str(text)
+                .decode_utf8()
+                .ok()
+                .filter(|text| !text.contains('\0'))
+                .map(Into::into)
+                .ok_or_else(|| Error::attribute("path", "it is not UTF-8, or has U+0000")),
+        }
+    }
+
+    fn spend(&mut self, bytes: usize) -> Result<()> {
+        self.bytes += bytes;
+        let message =
+            || format!("The replies of a batch can take {} MiB at most.", MAX_BYTES >> 20);
+        (self.bytes <= MAX_BYTES).then_some(()).ok_or_else(|| Error::malformed(message()))
+    }
+}
+
+/// Finds the write that a request names. Returns its status, its handler, and the values of its
+/// path's parameters.
+fn route(method: &str, segments: &[String]) -> Result<(u16, AnyWriter, Vec<String>)> {
+    static ROUTER: LazyLock<matchit::Router<Operation>> = LazyLock::new(|| {
+        let mut router = matchit::Router::new();
+        for operation in super::operations() {
+            if operation.method != Method::Get && operation.path != "/v2.0/batch" {
+                let key = route_key(operation.method, operation.path.split('/').skip(2));
+                router.insert(key, operation).expect("no two operations share a method and a path");
+            }
+        }
+        router
+    });
+    let method = match method {
+        "POST" => Method::Post,
+        "PUT" => Method::Put,
+        _ => Method::Delete,
+    };
+    let missing = || Error::typed_not_found("HTTPNotFound", "No write has this method and path.");
+    let key = route_key(method, segments.iter().map(String::as_str));
+    let operation = ROUTER.at(&key).map_err(|_| missing())?.value;
+    // The key has lost some of each segment's text, so the values come from the segments.
+    let pairs = operation.path.split('/').skip(2).zip(segments);
+    let values = pairs.filter(|(part, _)| part.starts_with('{')).map(|(_, value)| value.clone());
+    match operation.admit()? {
+        Handler::Write(write) => Ok((operation.status, write, values.collect())),
+        _ => Err(missing()),
+    }
+}
+
+/// Joins a method and a path into the text that the router matches. Neutron takes a hyphen and an
+/// underscore alike. A segment that is empty or holds a slash can only be a parameter's value, so
+/// a placeholder stands in for it.
+fn route_key<'a>(method: Method, segments: impl Iterator<Item = &'a str>) -> String {
+    let segments = segments.map(|it| if it.is_empty() || it.contains('/') { "?" } else { it });
+    segments.fold(format!("/{method:?}"), |key, segment| key + "/" + &segment.replace('-', "_"))
+}

@@ -1,0 +1,85 @@
+//! How two Models differ, as one caller sees them. A dry run lists this, and a watch streams it.
+
+pub mod watch;
+
+use std::collections::BTreeSet;
+
+use serde_json::{Value, json};
+use serde_with::{DeserializeFromStr, SerializeDisplay};
+use strum::{Display, EnumString, IntoStaticStr, VariantNames};
+
+use crate::kinds;
+use crate::model::{Key, Kind, Model, Shown};
+use crate::rest::{Call, Member, Shape, View, WatchedForm};
+use crate::types::Word;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Display, EnumString, IntoStaticStr, VariantNames, SerializeDisplay, DeserializeFromStr)]
+#[strum(serialize_all = "snake_case")]
+pub enum Verb {
+    #[default]
+    Created,
+    Updated,
+    Deleted,
+}
+
+impl Word for Verb {}
+
+/// A resource that comes into the caller's sight is created, and one that leaves it is deleted.
+pub struct Change {
+    pub verb: Verb,
+    pub kind: Kind,
+    /// As it is, or as it last was.
+    seen: WatchedForm,
+}
+
+/// The changed records, and those whose API form the changes can alter or bring into sight.
+pub fn with_neighbours(keys: &BTreeSet<Key>, [before, after]: [&Model; 2]) -> BTreeSet<Key> {
+    let mut all = keys.clone();
+    for &key in keys {
+        for models @ [model, _] in [[before, after], [after, before]] {
+            all.extend(model.showing(key, Shown::IN_REPLY));
+            all.extend(
+                kinds::watchable(key.kind).into_iter().flat_map(|it| (it.neighbours)(key, models)),
+            );
+        }
+    }
+    all
+}
+
+pub fn can_see(view: View<'_>, key: Key) -> bool {
+    kinds::watchable(key.kind).is_some_and(|it| (it.can_see)(view, key))
+}
+
+impl Change {
+    pub fn of(key: Key, models: [&Model; 2], call: &Call) -> Option<Self> {
+        let see = kinds::watchable(key.kind)?.show;
+        let (verb, seen) = match models.map(|model| see(call.view(model), key)) {
+            [None, Some(new)] => (Verb::Created, new),
+            [Some(old), Some(new)] if old.body != new.body => (Verb::Updated, new),
+            [Some(old), None] => (Verb::Deleted, old),
+            _ => return None,
+        };
+        Some(Self { verb, kind: key.kind, seen })
+    }
+}
+
+/// The form of [`summary`].
+pub fn summary_shape() -> Shape {
+    let text = |name| Member::required(name, Shape::TEXT);
+    let name = Member::required("name", Shape::TEXT.or_null());
+    let item = Shape::Record(vec![text("type"), text("id"), name]);
+    let lists = Verb::WORDS.iter().map(|verb| Member::required(*verb, item.clone().list()));
+    Shape::Record(lists.collect()).named("DryRun")
+}
+
+/// The type, id and name of what was created, updated and deleted.
+pub fn summary(keys: &[Key], models: [&Model; 2], call: &Call) -> Value {
+    let mut lists = vec![Vec::new(); Verb::WORDS.len()];
+    for key in with_neighbours(&BTreeSet::from_iter(keys.iter().copied()), models) {
+        let Some(Change { verb, kind, seen }) = Change::of(key, models, call) else { continue };
+        let name = serde_json::from_slice::<Value>(&seen.body).unwrap_or_default()["name"].take();
+        lists[verb as usize].push(json!({"type": kind.name(), "id": seen.id, "name": name}));
+    }
+    Value::from_iter(Verb::WORDS.iter().copied().zip(lists))
+}

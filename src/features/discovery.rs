@@ -1,0 +1,60 @@
+//! What this server offers: its collections and its extensions.
+
+use serde_json::{Value, json};
+
+use crate::features::extensions::{LEFT_OUT, offered};
+use crate::kinds::{Network, Port, Subnet, SubnetPool};
+use crate::policy::{Policy, policy};
+use crate::rest::{
+    Error, Extension, Member, Operation, Reply, Result, Shape, View, governed_by, reply,
+};
+
+const POLICY: &Policy = &policy! {
+    "extension": read [ANYONE] create [] update [] delete [];
+};
+
+pub fn operations() -> Vec<Operation> {
+    let text = |name| Member::required(name, Shape::TEXT);
+    let links = || Member::required("links", Shape::Record(vec![text("rel"), text("href")]).list());
+    let resource = Shape::Record(vec![text("name"), text("collection"), links()]);
+    let members = ["alias", "name", "updated", "description"].map(text);
+    let extension =
+        Shape::Record(members.into_iter().chain([links()]).collect()).named("Extension");
+    let operations = vec![
+        Operation::read("", "List the core collections", collections)
+            .gives(200, resource.list().under("resources")),
+        Operation::read("/extensions", "List extensions", list)
+            .gives(200, extension.clone().list().under("extensions")),
+        Operation::read("/extensions/{alias}", "Show one extension", show)
+            .gives(200, extension.under("extension")),
+    ];
+    governed_by(POLICY, operations)
+}
+
+fn collections(view: View<'_>) -> Result<Reply> {
+    let resources = [Network::KIND, Subnet::KIND, SubnetPool::KIND, Port::KIND].map(|kind| {
+        let href = format!("{}/v2.0/{}", view.call.origin, kind.plural());
+        let links = [json!({"rel": "self", "href": href})];
+        json!({"name": kind.name(), "collection": kind.plural(), "links": links})
+    });
+    reply(json!({"resources": resources}))
+}
+
+fn list(_: View<'_>) -> Result<Reply> {
+    reply(json!({"extensions": offered().into_iter().map(describe).collect::<Vec<_>>()}))
+}
+
+fn show(view: View<'_>) -> Result<Reply> {
+    let alias = view.call.parameter(0);
+    let extension = offered().into_iter().find(|it| it.alias == alias).ok_or_else(|| {
+        let why = LEFT_OUT.iter().find(|[name, _]| *name == alias).map_or("", |[_, why]| why);
+        let message = format!("Extension with alias {alias} does not exist. {why}");
+        Error::typed_not_found("HTTPNotFound", message.trim_end())
+    })?;
+    reply(json!({"extension": describe(extension)}))
+}
+
+fn describe(Extension { alias, name, updated, description }: &Extension) -> Value {
+    let updated = format!("{updated}T00:00:00-00:00");
+    json!({"alias": alias, "name": name, "updated": updated, "description": description, "links": []})
+}

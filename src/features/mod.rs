@@ -1,0 +1,26 @@
+//! The parts of the API that belong to no one kind. Like the kinds, they do no I/O.
+
+mod batch;
+pub mod changes;
+mod discovery;
+mod extensions;
+pub mod ovirt;
+mod reachability;
+#[cfg(test)]
+mod tests;
+mod topology;
+
+use crate::kinds;
+use crate::rest::Operation;
+
+/// The whole networking API. The router and the OpenAPI document are both made from this list.
+pub fn operations() -> Vec<Operation> {
+    let features = [
+        discovery::operations(),
+        reachability::operations(),
+        batch::operations(),
+        changes::watch::operations(),
+        topology::operations(),
+    ];
+    kinds::operations().chain(features.into_iter().flatten()).collect()
+}

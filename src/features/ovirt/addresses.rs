@@ -1,0 +1,52 @@
+//! The engine makes and removes subnets while VMs run, and never asks for an address. So ports get
+//! addresses when a subnet arrives, and keep them when it goes.
+
+use crate::kinds::port::FixedIp;
+use crate::kinds::port::addresses::with_another;
+use crate::kinds::{Port, Subnet};
+use crate::model::{Fork, Model};
+use crate::types::Id;
+
+/// Has a new subnet take in the stray addresses that fit it, and serve the ports that have none.
+pub fn serve_existing_ports(fork: &mut Fork, id: Id<Subnet>) {
+    let Some(subnet) = fork.get(id).cloned() else { return };
+    let ports = Vec::from_iter(fork.ports_of(subnet.network_id).map(|port| port.id));
+    let fits = |fixed: &&mut FixedIp| fixed.is_stray() && subnet.cidr.contains(&fixed.ip_address);
+    for &port in &ports {
+        fork.edit(port, |port| {
+            port.fixed_ips.iter_mut().filter(fits).for_each(|it| it.subnet_id = id)
+        });
+    }
+    ports.into_iter().for_each(|port| give_address(fork, port, &subnet));
+}
+
+/// Gives a port that has no address one of each family, if its network's subnets now have room.
+pub fn serve_unaddressed_port(fork: &mut Fork, id: Id<Port>) {
+    let before = Model::clone(fork);
+    if let Some(port) = before.get(id).filter(|port| port.fixed_ips.is_empty()) {
+        before.subnets_of(port.network_id).for_each(|subnet| give_address(fork, id, subnet));
+    }
+}
+
+/// Gives a guest an address on `subnet`, if there is room and no subnet of that family serves it.
+fn give_address(fork: &mut Fork, id: Id<Port>, subnet: &Subnet) {
+    let Some(port) = fork.get(id).filter(|it| it.service_role.is_none() && !it.unaddressed) else {
+        return;
+    };
+    let is_served = fork.addresses_of(port).any(|(_, own)| own.family() == subnet.family());
+    if !is_served && let Ok(fixed_ips) = with_another(fork, port, subnet, None) {
+        fork.edit(id, |port| port.fixed_ips = fixed_ips);
+    }
+}
+
+/// Leaves guests their addresses on a subnet that is being deleted, as addresses with no subnet.
+pub fn detach_guests(fork: &mut Fork, id: Id<Subnet>) {
+    for guest in
+        Model::clone(fork).with(Port::BY_SUBNET, id).filter(|port| port.service_role.is_none())
+    {
+        fork.edit(guest.id, |port| {
+            let held = port.fixed_ips.iter_mut().filter(|fixed| fixed.subnet_id == id);
+            held.for_each(|fixed| fixed.subnet_id = FixedIp::NO_SUBNET);
+        });
+    }
+}

@@ -1,0 +1,209 @@
+//! Judges a walk, and tells it without a word of other projects.
+//!
+//! Between two of the caller's ports the verdict is exact, as their own traffic would show it, and
+//! whatever lies between is one `hidden` hop. Any other walk is cut where it leaves the caller's
+//! sight, so the answer is the same whoever has the address, and whatever they allow.
+
+use std::net::IpAddr;
+
+use serde_json::{Value, json};
+
+use super::ENVELOPE;
+use super::question::{Question, is_open};
+use super::routing::no_route;
+use super::walk::{End, Hop, Obstacle, Outcome, Place, Reason, Walk};
+use crate::features::changes;
+use crate::kinds::security_group_rule::Direction;
+use crate::kinds::{Agent, Network, Port, Router};
+use crate::rest::{Member, Reply, Result, Shape, View, reply};
+use crate::types::Word;
+
+const HIDDEN: &str = "hidden";
+
+pub fn shape() -> Shape {
+    let sentence = |name, doc| Member::required(name, Shape::Text { max: 1024 }).doc(doc);
+    let place = || {
+        [
+            Member::required("type", Shape::TEXT)
+                .doc("Such as `port`; `hidden` for another project's."),
+            Member::required("id", Shape::TEXT.or_null()),
+            Member::required("name", Shape::TEXT.or_null()),
+        ]
+    };
+    let hop = place().into_iter().chain([sentence("note", "What it does with the packet.")]);
+    let obstacle = place().into_iter().chain([
+        Member::required("reason", Shape::Choice(Reason::WORDS)),
+        Member::required("direction", Shape::Choice(&["request", "reply"])),
+        sentence("message", "What is wrong."),
+        sentence("remedy", "What would open the way."),
+    ]);
+    let members = vec![
+        Member::required("reachable", Shape::Bool)
+            .doc("The first packet arrives, and its reply comes back."),
+        Member::required("conclusive", Shape::Bool).doc(
+            "False if the way leaves the cloud or the caller's sight, or leads through a guest.",
+        ),
+        Member::required("source_ip", Shape::Ip),
+        Member::required("destination_ip", Shape::Ip),
+        Member::required("path", Shape::Record(hop.collect()).list()).doc("Of the first packet."),
+        Member::required("blocked_by", Shape::Record(obstacle.collect()).or_null()),
+    ];
+    Shape::Record(members).named("Reachability")
+}
+
+pub fn to(question: &Question<'_>, view: View<'_>) -> Result<Reply> {
+    let mut walk = Walk::new(view, question.packet);
+    let outcome = walk.send(question.source);
+    let (is_conclusive, obstacle) = match censor(question, &mut walk, outcome) {
+        Ok(end) => {
+            let obstacle = send_reply(question.source, &walk, &end).err().map(|it| (it, "reply"));
+            (!matches!(end, End::Outside), obstacle)
+        }
+        Err(obstacle) => (true, Some((obstacle, "request"))),
+    };
+    let is_unknown = obstacle.as_ref().is_some_and(|(it, _)| it.reason == Reason::Unknown);
+    let mut path = Vec::from_iter(walk.hops.iter().map(|hop| show_hop(hop, view)));
+    path.dedup();
+    reply(json!({ENVELOPE: {
+        "reachable": obstacle.is_none(),
+        "conclusive": if obstacle.is_some() { !is_unknown } else { is_conclusive },
+        "source_ip": question.packet.source.ip(),
+        "destination_ip": question.packet.destination.ip(),
+        "path": path,
+        "blocked_by": obstacle.map(|(obstacle, direction)| show_obstacle(&obstacle, direction, view)),
+    }}))
+}
+
+/// What the caller may know of a walk's outcome. The hops are cut to match.
+fn censor<'a>(
+    question: &Question<'_>,
+    walk: &mut Walk<'a>,
+    outcome: Outcome<End<'a>>,
+) -> Outcome<End<'a>> {
+    let (view, to, wanted) = (walk.view, question.packet.destination.ip(), question.destination);
+    let has_arrived = match (wanted, walk.arrival, &outcome) {
+        (Some(wanted), _, Ok(End::Router(router, _))) => wanted.router() == Some(router.id),
+        (Some(wanted), ..) => walk.has_reached(wanted),
+        (None, Some(port), _) => is_open(view, port),
+        _ => false,
+    };
+    if has_arrived {
+        return outcome;
+    }
+    if let Some((router, hops)) = wanted.and_then(|port| wrong_turn(walk, port, to)) {
+        walk.hops.truncate(hops);
+        walk.hops[hops - 1].note = "would send it out by its gateway".into();
+        return no_route(router, to);
+    }
+    let hidden = walk.hops.iter().position(|hop| !is_in_sight(&hop.place, view));
+    walk.hops.truncate(hidden.unwrap_or(usize::MAX).max(1));
+    let last = walk.hops.last().map_or(Place::of(question.source, ""), |hop| hop.place.clone());
+    let network =
+        view.model.get::<Network>(last.key.id()).filter(|_| last.key.kind == Network::KIND);
+    let caller = &view.call.caller;
+    // On another's network, even that nobody has an address is not the caller's to know.
+    let is_foreign = network
+        .is_some_and(|it| it.standard.project != caller.project && !caller.acts_for_others());
+    match (outcome, wanted) {
+        (_, None) if (hidden.is_some() || is_foreign) && network.is_some_and(|it| view.model.is_physical(it.id)) => Ok(End::Outside),
+        _ if hidden.is_some() || is_foreign => last.blocks(
+            Reason::Unknown,
+            format!("Nothing of this project's blocks it, and the rest of the way to {to} is not this project's to see."),
+            "Ask the owner of that address or network, or an administrator.",
+        ),
+        (Ok(End::Outside), Some(_)) => last.blocks(
+            Reason::Unknown,
+            "It leaves the cloud on this network, and whether physical routers bring it back is not known.",
+            "Join the two subnets with a router.",
+        ),
+        (_, Some(wanted)) if walk.arrival.is_some() => last.blocks(
+            Reason::NoRoute,
+            format!("From here {to} leads to another port than {}, as their subnets overlap.", wanted.id),
+            "Give the destination a floating IP, and ask about that.",
+        ),
+        (outcome, _) => outcome,
+    }
+}
+
+/// The router that sent it out of the cloud for want of a route, if nothing out there could lead back
+/// to `port` at this address, and how many hops led to that router.
+fn wrong_turn<'a>(walk: &Walk<'a>, port: &Port, to: IpAddr) -> Option<(&'a Router, usize)> {
+    let (model, (router, hops)) = (walk.model(), walk.exit?);
+    let subnet = port.fixed_ips.iter().find(|it| it.ip_address == to)?.subnet_id;
+    let routers =
+        model.with(Port::BY_ROUTED_SUBNET, subnet).filter_map(|it| model.get(it.router()?));
+    let mut gateways =
+        routers.filter(|it| walk.view.can_see(*it)).filter_map(|it| it.gateway.as_ref());
+    let is_known_outside =
+        model.is_physical(port.network_id) || gateways.any(|it| to.is_ipv6() || !it.enable_snat);
+    let is_seen = |hop: &Hop| is_in_sight(&hop.place, walk.view);
+    let mut further = walk.hops[hops..].iter().take_while(|hop| is_seen(hop));
+    let goes_on = further.any(|hop| hop.place.key.kind == Router::KIND);
+    (!is_known_outside && !goes_on && walk.hops[..hops].iter().all(is_seen))
+        .then_some((router, hops))
+}
+
+fn send_reply<'a>(source: &Port, walk: &Walk<'a>, end: &End<'a>) -> Outcome {
+    let mut back = walk.back();
+    let (outcome, place) = match *end {
+        End::Port(port) => (back.send(port), Place::of(port, &port.name)),
+        End::Router(router, port) => (back.answer(router, port), Place::of(router, &router.name)),
+        End::Outside => {
+            // We cannot follow it back, but it must get in.
+            back.packet = walk.translations.first().map_or(walk.packet, |first| first.1).reply();
+            return back.filter(source, Direction::Ingress);
+        }
+    };
+    let to = walk.packet.source.ip();
+    match (back.arrival, outcome, wrong_turn(&back, source, to)) {
+        (_, outcome, _) if back.has_reached(source) => outcome.map(drop),
+        (.., Some((router, _))) => no_route(router, to),
+        (None, Err(obstacle), _) => Err(obstacle),
+        (arrival, ..) => {
+            let reason = if arrival.is_some() { Reason::NoRoute } else { Reason::Unknown };
+            place.blocks(
+                reason,
+                format!("What it sends to {to} goes elsewhere."),
+                "Give it a route back.",
+            )
+        }
+    }
+}
+
+fn is_in_sight(Place { key, .. }: &Place, view: View<'_>) -> bool {
+    match key.kind {
+        Port::KIND => view.model.get::<Port>(key.id()).is_some_and(|port| is_open(view, port)),
+        _ => changes::can_see(view, *key),
+    }
+}
+
+fn show_place(place: &Place, view: View<'_>) -> Option<Value> {
+    let agent = view.model.get::<Agent>(place.key.id());
+    let id = agent.map_or_else(|| place.key.uuid.to_string(), |agent| agent.state.name.clone());
+    is_in_sight(place, view)
+        .then(|| json!({"type": place.key.kind.name(), "id": id, "name": place.name}))
+}
+
+fn show_hop(hop: &Hop, view: View<'_>) -> Value {
+    let hidden = || json!({"type": HIDDEN, "id": null, "name": null, "note": "is not this project's to see"});
+    show_place(&hop.place, view).map_or_else(hidden, |mut shown| {
+        shown["note"] = hop.note.as_str().into();
+        shown
+    })
+}
+
+fn show_obstacle(obstacle: &Obstacle, direction: &str, view: View<'_>) -> Value {
+    let Some(mut shown) = show_place(&obstacle.place, view) else {
+        return json!({
+            "type": HIDDEN, "id": null, "name": null, "reason": Reason::Unknown, "direction": direction,
+            "message": "Something of another project's stops it.", "remedy": "Ask an administrator.",
+        });
+    };
+    let preface =
+        if direction == "reply" { "The request arrives, and its reply does not. " } else { "" };
+    shown["reason"] = json!(obstacle.reason);
+    shown["direction"] = direction.into();
+    shown["message"] = format!("{preface}{}", obstacle.message).into();
+    shown["remedy"] = obstacle.remedy.as_str().into();
+    shown
+}

@@ -1,0 +1,130 @@
+//! What port security and security groups do with a packet.
+
+use std::net::IpAddr;
+
+use super::packet::Packet;
+use super::question::is_open;
+use super::walk::{Outcome, Place, Reason, Walk};
+use crate::kinds::security_group_rule::{Direction, Traffic};
+use crate::kinds::{Port, SecurityGroup};
+use crate::model::Model;
+use crate::types::Word;
+use crate::types::ip::Family;
+
+impl Walk<'_> {
+    pub fn filter(&mut self, port: &Port, direction: Direction) -> Outcome {
+        if !port.is_filtered() || port.is_vtep() {
+            return Ok(());
+        }
+        let (model, packet) = (self.model(), self.packet);
+        let (source, destination) = (packet.source.ip(), packet.destination.ip());
+        let (own, remote, verb, side) = match direction {
+            Direction::Egress => (source, destination, "send from", "to"),
+            Direction::Ingress => (destination, source, "receive for", "from"),
+        };
+        let mut pairs = port.address_pairs.iter().map(|pair| pair.ip_address.prefix());
+        if port.ips().all(|it| it != own) && !pairs.any(|prefix| prefix.contains(&own)) {
+            return Place::of(port, &port.name).blocks(
+                Reason::PortSecurity,
+                format!("Port security does not let the port {verb} {own}."),
+                format!(
+                    "Allow it: `openstack port set --allowed-address ip-address={own} {}`.",
+                    port.id
+                ),
+            );
+        }
+        let groups: Vec<&SecurityGroup> = port.groups().filter_map(|id| model.get(id)).collect();
+        if packet.is_reply && groups.iter().any(|group| group.stateful) {
+            return Ok(());
+        }
+        let filters_any_port = self.view.call.config.dialect.filters_any_port;
+        let allows = |traffic: &Traffic| {
+            traffic.direction == direction
+                && is_of_kind(traffic, &packet)
+                && is_peer(traffic, remote, model, filters_any_port)
+        };
+        let rule =
+            |group: &SecurityGroup| model.rules_of(group.id).find(|rule| allows(&rule.traffic));
+        if let Some((group, rule)) = groups.iter().find_map(|group| Some((*group, rule(group)?))) {
+            // Even a group that the caller may see would give away a stranger's port.
+            if !is_open(self.view, port) {
+                return Ok(());
+            }
+            let by = if self.view.can_see(rule) {
+                format!(", by rule {}", rule.id)
+            } else {
+                String::new()
+            };
+            self.pass(
+                Place::of(group, &group.name),
+                format!("allows {} {side} {remote}{by}", direction.word()),
+            );
+            return Ok(());
+        }
+        let Some(group) = groups.iter().min_by_key(|group| !self.view.can_see(**group)) else {
+            return Place::of(port, &port.name).blocks(
+                Reason::PortSecurity,
+                "The port has port security and no security group, so it drops everything.",
+                format!("Give it one: `openstack port set --security-group GROUP {}`.", port.id),
+            );
+        };
+        let which = if packet.is_reply { "stateless groups" } else { "security groups" };
+        Place::of(*group, &group.name).blocks(
+            Reason::SecurityGroup,
+            format!(
+                "No {} rule in the {which} of port {} allows {packet} {side} {remote}.",
+                direction.word(),
+                port.id
+            ),
+            format!(
+                "Add one: `openstack security group rule create {} {}`.",
+                options(&packet, direction, remote),
+                group.id
+            ),
+        )
+    }
+}
+
+fn is_of_kind(rule: &Traffic, packet: &Packet) -> bool {
+    let Traffic { port_min: min, port_max: max, .. } = *rule;
+    let port = packet.destination.port();
+    rule.ethertype.family() == packet.family()
+        && rule.protocol.is_none_or(|protocol| match protocol.transport() {
+            _ if protocol.is_icmp() => {
+                packet.protocol.is_icmp()
+                    && min.is_none_or(|it| it == packet.icmp_type())
+                    && max.unwrap_or(0) == 0
+            }
+            _ if protocol.number != packet.protocol.number => false,
+            Some(_) => (min.unwrap_or(0)..=max.unwrap_or(u16::MAX)).contains(&port),
+            None => true,
+        })
+}
+
+/// A remote group stands for its ports' addresses, on whatever networks they are.
+fn is_peer(rule: &Traffic, remote: IpAddr, model: &Model, filters_any_port: bool) -> bool {
+    let members = || {
+        model.with(Port::BY_ADDRESS, remote).filter(|port| port.is_filtered() || filters_any_port)
+    };
+    let listed = rule.remote_addresses.and_then(|id| model.get(id));
+    rule.remote_prefix.is_none_or(|prefix| prefix.contains(&remote))
+        && rule
+            .remote_group
+            .is_none_or(|group| members().any(|port| port.groups().any(|it| it == group)))
+        && listed.is_none_or(|group| group.addresses.iter().any(|prefix| prefix.contains(&remote)))
+}
+
+/// Those of `openstack security group rule create` that allow a packet.
+fn options(packet: &Packet, direction: Direction, remote: IpAddr) -> String {
+    let protocol = match (packet.protocol.transport(), packet.family()) {
+        // Each connection comes from another port.
+        (Some(name), _) if packet.is_reply => format!("{name} --dst-port 1024:65535"),
+        (Some(name), _) => format!("{name} --dst-port {}", packet.destination.port()),
+        (None, Family::V4) if packet.protocol.is_icmp() => "icmp".into(),
+        (None, Family::V6) if packet.protocol.is_icmp() => "ipv6-icmp".into(),
+        (None, _) => packet.protocol.number.to_string(),
+    };
+    let (direction, family, remote) =
+        (direction.word(), packet.family(), ipnet::IpNet::from(remote));
+    format!("--{direction} --ethertype IPv{family} --protocol {protocol} --remote-ip {remote}")
+}

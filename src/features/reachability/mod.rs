@@ -1,0 +1,34 @@
+//! Whether a port can reach another port or an address, and if not, why.
+//!
+//! It follows one packet and its reply through the Model, by the rules that `ovn::render` gives to
+//! OVN. A test holds the two together with `ovn-trace`.
+
+mod answer;
+mod filter;
+mod packet;
+mod question;
+mod routing;
+mod walk;
+
+use crate::policy::{Action, Ownership, Policy, policy};
+use crate::rest::{Handler, Method, Operation, Reply, Result, View};
+use question::Question;
+
+const ENVELOPE: &str = "reachability";
+
+const POLICY: &Policy = &policy! {
+    "reachability": read [ADMIN SERVICE ANY_READER] create [] update [] delete [];
+};
+
+pub fn operations() -> Vec<Operation> {
+    let summary = "Say whether a port can reach another port or an address, and what blocks it";
+    let handler = Handler::Read(std::sync::Arc::new(ask));
+    let operation = Operation::new(Method::Post, "/reachability", summary.into(), handler);
+    let operation = operation.takes(Question::shape().under(ENVELOPE));
+    vec![operation.gives(200, answer::shape().under(ENVELOPE)).governed_by(POLICY)]
+}
+
+fn ask(view: View<'_>) -> Result<Reply> {
+    view.require(Action::Read, POLICY, Ownership::default())?;
+    answer::to(&Question::read(view)?, view)
+}

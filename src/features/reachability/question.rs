@@ -1,0 +1,134 @@
+//! Reads a request, and makes the packet that it asks about.
+
+use std::net::{IpAddr, SocketAddr};
+
+use super::ENVELOPE;
+use super::packet::Packet;
+use crate::kinds::security_group_rule::Protocol;
+use crate::kinds::{FloatingIp, Port, PortForwarding};
+use crate::rest::{Error, Input, Member, Result, Shape, View};
+use crate::types::ip::Family;
+
+pub struct Question<'a> {
+    pub source: &'a Port,
+    pub destination: Option<&'a Port>,
+    pub packet: Packet,
+}
+
+impl<'a> Question<'a> {
+    pub fn shape() -> Shape {
+        let optional = |name, shape: Shape, doc| Member::optional(name, shape.or_null()).doc(doc);
+        let members = vec![
+            Member::required("source_port_id", Shape::Id),
+            optional("source_ip", Shape::Ip, "By default, one of the source port's own."),
+            optional("destination_port_id", Shape::Id, "This, or an address, or both."),
+            optional("destination_ip", Shape::Ip, "By default, one of the destination port's own."),
+            optional("ip_version", Shape::IP_VERSION, "Where both ports have both, 4 by default."),
+            optional(
+                "protocol",
+                Shape::Keyword,
+                "As in a rule. `tcp` if there is a port, or else `icmp`.",
+            ),
+            optional("port", Shape::Int { min: 0, max: 65_535 }, "Of TCP, UDP or SCTP."),
+        ];
+        Shape::Record(members).named("ReachabilityQuestion")
+    }
+
+    pub fn read(view: View<'a>) -> Result<Self> {
+        let input = Input::read(&Self::shape(), Some(ENVELOPE), &view.call.body)?;
+        let source = end(view, view.get(input.given("source_port_id")?.unwrap_or_default())?)?;
+        let destination =
+            input.given("destination_port_id")?.map(|id| end(view, view.get(id)?)).transpose()?;
+        if source.service_role.is_some() {
+            return Err(bad(format!(
+                "port {} is part of the network, and starts nothing",
+                source.id
+            )));
+        }
+        if destination.is_some_and(|port| port.id == source.id) {
+            return Err(bad("the source and the destination are one port".into()));
+        }
+        let (from, to) = addresses(&input, source, destination, view)?;
+        let port = input.given::<u16>("port")?.filter(|&port| port > 0);
+        let name = input
+            .given("protocol")?
+            .unwrap_or_else(|| String::from(if port.is_some() { "tcp" } else { "icmp" }));
+        let protocol: Protocol = name.parse().map_err(|why| Error::attribute("protocol", why))?;
+        if protocol.transport().is_some() && port.is_none() {
+            return Err(bad(format!("protocol {name} needs a port")));
+        }
+        let packet = Packet {
+            source: SocketAddr::new(from, Packet::EPHEMERAL_PORT),
+            destination: SocketAddr::new(to, port.unwrap_or(0)),
+            protocol,
+            is_reply: false,
+        };
+        Ok(Self { source, destination, packet })
+    }
+}
+
+/// Whether the caller may know how a port filters. A network's owner sees its guests' ports, and
+/// not their groups.
+pub fn is_open(view: View<'_>, port: &Port) -> bool {
+    let caller = &view.call.caller;
+    view.can_see(port) && (caller.acts_for_others() || port.standard.project == caller.project)
+}
+
+fn end<'a>(view: View<'_>, port: &'a Port) -> Result<&'a Port> {
+    is_open(view, port).then_some(port).ok_or_else(|| Error::forbidden("get_reachability"))
+}
+
+/// Of the pairs that fit, one on a common subnet, or else the first.
+fn addresses(
+    input: &Input,
+    source: &Port,
+    destination: Option<&Port>,
+    view: View<'_>,
+) -> Result<(IpAddr, IpAddr)> {
+    let targets: Vec<IpAddr> = match (input.given::<IpAddr>("destination_ip")?, destination) {
+        (Some(address), Some(port)) if !answers_at(port, address, view) => {
+            return Err(bad(format!("{address} is not an address of port {}", port.id)));
+        }
+        (Some(address), _)
+            if address.is_multicast() || address.is_unspecified() || address.is_loopback() =>
+        {
+            return Err(bad(format!("{address} is not the address of another machine")));
+        }
+        (Some(address), _) => vec![address],
+        (None, Some(port)) => port.ips().collect(),
+        (None, None) => return Err(bad("give a destination_port_id or a destination_ip".into())),
+    };
+    let origins = input.given("source_ip")?.map_or_else(|| source.ips().collect(), |it| vec![it]);
+    let version: Option<Family> = input.given("ip_version")?;
+    let fits = |&(from, to): &(IpAddr, IpAddr)| {
+        Family::of(from) == Family::of(to) && version.is_none_or(|it| it == Family::of(to))
+    };
+    let is_near = |from, to| {
+        view.model
+            .addresses_of(source)
+            .any(|(own, subnet)| own == from && subnet.cidr.contains(&to))
+    };
+    // A port may have hundreds of addresses, and a few of each family are enough to choose from.
+    let few = |all: Vec<IpAddr>| {
+        let (v4, v6): (Vec<_>, Vec<_>) = all.into_iter().partition(IpAddr::is_ipv4);
+        Vec::from_iter([v4, v6].into_iter().flat_map(|family| family.into_iter().take(16)))
+    };
+    let pairs = itertools::iproduct!(few(origins), few(targets)).filter(fits);
+    let best = pairs.min_by_key(|&(from, to)| (to.is_ipv6(), !is_near(from, to)));
+    best.ok_or_else(|| {
+        bad("the source and the destination have no addresses of one IP version".into())
+    })
+}
+
+fn answers_at(port: &Port, address: IpAddr, view: View<'_>) -> bool {
+    let model = view.model;
+    let forwarders =
+        model.with(PortForwarding::BY_PORT, port.id).filter_map(|it| model.get(it.floating_ip));
+    let floating = model.with(FloatingIp::BY_PORT, port.id).chain(forwarders);
+    let floating = floating.filter(|it| view.can_see(*it)).filter_map(|it| it.address);
+    port.ips().chain(port.borrowed_ips()).chain(floating).any(|own| own == address)
+}
+
+fn bad(reason: String) -> Error {
+    Error::bad_request(ENVELOPE, reason)
+}

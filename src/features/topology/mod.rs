@@ -1,0 +1,142 @@
+//! A project's networks, routers and ports, with the places at which to draw them.
+
+mod layout;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde_json::{Value, json};
+
+use crate::kinds::{Network, Port, Router};
+use crate::model::Key;
+use crate::policy::{Action, Ownership, Policy, policy};
+use crate::rest::{Member, Operation, Reply, Result, Shape, View, reply};
+use layout::{Frame, Size};
+
+const ENVELOPE: &str = "topology";
+
+const POLICY: &Policy = &policy! {
+    "topology": read [ADMIN READER] create [] update [] delete [];
+};
+const ROUTER: Size = (180, 56);
+/// The room above a network's ports, and around them.
+const HEADING: u32 = 52;
+const PADDING: u32 = 10;
+/// A network with more ports than this shows them as dots.
+const MAX_LABELLED: usize = 24;
+const LABEL: Size = (140, 30);
+const DOT: Size = (18, 18);
+
+pub fn operations() -> Vec<Operation> {
+    let field = Member::required;
+    let numbers = |names: &[&'static str]| {
+        Vec::from_iter(names.iter().map(|&name| field(name, Shape::COUNT)))
+    };
+    let named = |more: Vec<Member>| {
+        Shape::Record(
+            [field("id", Shape::Id), field("name", Shape::TEXT)].into_iter().chain(more).collect(),
+        )
+    };
+    let frame =
+        || field("frame", Shape::Record(numbers(&["x", "y", "width", "height"]))).doc("In pixels.");
+    let port = named(vec![field("status", Shape::TEXT), field("addresses", Shape::Ip.list())]);
+    let network = named(vec![
+        frame(),
+        field("external", Shape::Bool),
+        field("prefixes", Shape::Prefix.list()),
+        field("ports", port.list()).doc("Those of guests."),
+        field("labelled", Shape::Bool).doc("Its frame has room for their names."),
+    ]);
+    let link = vec![
+        field("router_id", Shape::Id),
+        field("network_id", Shape::Id),
+        field("gateway", Shape::Bool),
+    ];
+    let mut members = numbers(&["width", "height"]);
+    members.extend([
+        field("project_id", Shape::TEXT),
+        field("networks", network.list()),
+        field("routers", named(vec![frame(), field("admin_state_up", Shape::Bool)]).list()),
+        field("links", Shape::Record(link).list()),
+    ]);
+    let project = Member::optional("project_id", Shape::TEXT).doc("By default, the caller's.");
+    let show =
+        Operation::read("/topology", "Lay out a project's networks, routers and ports", show);
+    vec![
+        show.query(vec![project])
+            .gives(200, Shape::Record(members).under(ENVELOPE))
+            .governed_by(POLICY),
+    ]
+}
+
+fn show(view: View<'_>) -> Result<Reply> {
+    let (model, call) = (view.model, view.call);
+    let project = call.values("project_id").pop().unwrap_or(&call.caller.project);
+    Shape::TEXT.check(&project.into()).map_err(|mismatch| mismatch.of("project_id"))?;
+    view.require(Action::Read, POLICY, Ownership { project, ..Ownership::default() })?;
+    let mut routers = Vec::from_iter(model.of_project::<Router>(project));
+    routers.sort_by_key(|router| &router.name);
+    let links = routers
+        .iter()
+        .flat_map(|router| model.router_ports(router.id).map(|port| (router.id, port)));
+    let mut links = Vec::from_iter(links.filter(|(_, port)| view.get(port.network_id).is_ok()));
+    links.sort_by_key(|(router, port)| (*router, port.network_id));
+    links.dedup_by_key(|(router, port)| (*router, port.network_id));
+
+    let mut guests = BTreeMap::<_, Vec<&Port>>::new();
+    let own = model.of_project::<Network>(project).map(|network| network.id);
+    guests.extend(
+        own.chain(links.iter().map(|(_, port)| port.network_id)).map(|id| (id, Vec::new())),
+    );
+    for port in model.of_project::<Port>(project).filter(|port| port.service_role.is_none()) {
+        guests.entry(port.network_id).or_default().push(port);
+    }
+    let mut networks = Vec::from_iter(
+        guests.into_iter().filter_map(|(id, ports)| Some((view.get(id).ok()?, ports))),
+    );
+    networks.sort_by_key(|(network, _)| (!network.external, &network.name));
+
+    let sizes = networks.iter().map(|(network, ports)| (Key::of(network.id), size(ports.len())));
+    let sizes =
+        Vec::from_iter(sizes.chain(routers.iter().map(|router| (Key::of(router.id), ROUTER))));
+    // The way out is at the top.
+    let edges =
+        BTreeSet::from_iter(links.iter().map(|&(router, port)| match port.is_interface() {
+            true => (Key::of(router), Key::of(port.network_id)),
+            false => (Key::of(port.network_id), Key::of(router)),
+        }));
+    let (frames, (width, height)) = layout::arrange(&sizes, &edges);
+    let link = |(router, port): &(_, &Port)| json!({"router_id": router, "network_id": port.network_id, "gateway": !port.is_interface()});
+    let router = |Router { id, name, admin_state_up, .. }: &Router| json!({"id": id, "name": name, "admin_state_up": admin_state_up, "frame": frames[&Key::of(*id)]});
+    let networks =
+        networks.into_iter().map(|(it, ports)| describe(it, ports, frames[&Key::of(it.id)], view));
+    reply(json!({ENVELOPE: {
+        "project_id": project, "width": width, "height": height,
+        "networks": Vec::from_iter(networks),
+        "routers": Vec::from_iter(routers.into_iter().map(router)),
+        "links": Vec::from_iter(links.iter().map(link)),
+    }}))
+}
+
+/// Of a network, with its ports in rows.
+fn size(ports: usize) -> Size {
+    let ((width, height), columns) = match ports {
+        0..=3 => (LABEL, 1),
+        4..=MAX_LABELLED => (LABEL, 2),
+        _ => (DOT, (2 * ports).isqrt().clamp(16, 60)),
+    };
+    (
+        (columns as u32 * width).max(160) + 2 * PADDING,
+        HEADING + ports.div_ceil(columns) as u32 * height + PADDING,
+    )
+}
+
+fn describe(network: &Network, mut ports: Vec<&Port>, frame: Frame, view: View<'_>) -> Value {
+    ports.sort_by_key(|port| port.ips().next());
+    let port = |port: &&Port| json!({"id": port.id, "name": port.name, "status": port.status, "addresses": Vec::from_iter(port.ips())});
+    let subnets = view.model.subnets_of(network.id).filter(|subnet| view.can_see(*subnet));
+    json!({
+        "id": network.id, "name": network.name, "external": network.external, "frame": frame,
+        "prefixes": BTreeSet::from_iter(subnets.map(|subnet| subnet.cidr)),
+        "ports": Vec::from_iter(ports.iter().map(port)), "labelled": ports.len() <= MAX_LABELLED,
+    })
+}

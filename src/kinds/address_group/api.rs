@@ -1,0 +1,109 @@
+//! The policy and the rules for creating, updating and deleting an address group.
+
+use std::collections::BTreeSet;
+use std::sync::LazyLock;
+
+use ipnet::IpNet;
+
+use super::AddressGroup;
+use crate::kinds::rbac_policy::sharing;
+use crate::model::Fork;
+use crate::policy::{Action, Ownership, Policy, policy};
+use crate::rest::standard::{self, StandardFields};
+use crate::rest::{
+    Call, Cell, Collection, Error, Field, Fields, Input, Location, Method, Neighbours, Operation,
+    Reply, Resource, Result, Shape, View, Writer, present,
+};
+
+/// Each host keeps a flow for each address, in each rule that names the group.
+const MAX_ADDRESSES: usize = 65_536;
+
+type F = Field<AddressGroup>;
+
+#[rustfmt::skip]
+static FIELDS: LazyLock<Fields<AddressGroup>> = LazyLock::new(|| standard::with(StandardFields::all() - StandardFields::TAGS, [
+    F::new("name", Shape::TEXT, "Any text. It need not be unique.",
+        |group, _| (&group.name).into())
+        .writable().indexed(AddressGroup::BY_NAME)
+        .store(|group, name| group.name = name),
+    F::new("addresses", Shape::Prefix.set().up_to(MAX_ADDRESSES).or_null(), "Its prefixes, of either family, without host bits.",
+        |group, _| Cell::nested(&group.addresses))
+        .creatable()
+        .store(|group, given: Option<_>| group.addresses = normalised(given.unwrap_or_default())),
+]));
+
+fn request() -> Shape {
+    Shape::Prefix.list().up_to(MAX_ADDRESSES).openly_under("addresses")
+}
+
+pub fn operations() -> Vec<Operation> {
+    let change = |verb, summary, handler: Writer| {
+        let path = format!("/address-groups/{{id}}/{verb}_addresses");
+        Operation::write(Method::Put, &path, summary, handler)
+            .takes(request())
+            .gives(200, FIELDS.shape(Action::Read).under("address_group"))
+            .governed_by(AddressGroup::POLICY)
+    };
+    let mut operations = Collection::<AddressGroup>::whole().operations();
+    operations.push(change("add", "Add prefixes to an address group", add));
+    operations.push(change("remove", "Take prefixes from an address group", remove));
+    operations
+}
+
+const POLICY: &Policy = &policy! {
+    "address_group":
+        read [ADMIN READER PUBLIC]
+        create [ADMIN MEMBER]
+        update [ADMIN MEMBER]
+        delete [ADMIN MEMBER];
+};
+
+impl Resource for AddressGroup {
+    const POLICY: &Policy = POLICY;
+    const NEIGHBOURS: Option<Neighbours<Self>> = None;
+
+    fn fields() -> &'static Fields<Self> {
+        &FIELDS
+    }
+
+    fn ownership<'a>(&'a self, view: View<'a>) -> Ownership<'a> {
+        sharing::ownership(self, view)
+    }
+
+    fn visible_in_other_projects(view: View<'_>) -> Vec<Location<Self>> {
+        sharing::shared_with_caller(view)
+    }
+}
+
+fn normalised(prefixes: Vec<IpNet>) -> BTreeSet<IpNet> {
+    prefixes.iter().map(IpNet::trunc).collect()
+}
+
+fn read(view: View<'_>) -> Result<(AddressGroup, BTreeSet<IpNet>)> {
+    let group = view.target::<AddressGroup>(Action::Update)?.clone();
+    let given = Input::read(&request(), None, &view.call.body)?.get("addresses")?;
+    Ok((group, normalised(given.unwrap_or_default())))
+}
+
+fn add(fork: &mut Fork, call: &Call) -> Result<Reply> {
+    let (group, given) = read(call.view(fork))?;
+    if let Some(known) = given.intersection(&group.addresses).next() {
+        let message = format!("Address group {} already has {known}.", group.id);
+        return Err(Error::typed_bad_request("AddressesAlreadyExist", message));
+    }
+    if group.addresses.len() + given.len() > MAX_ADDRESSES {
+        return Err(Error::invalid(format!("a group can have {MAX_ADDRESSES} addresses at most")));
+    }
+    fork.edit(group.id, |group| group.addresses.extend(given));
+    present(fork, call, group.id)
+}
+
+fn remove(fork: &mut Fork, call: &Call) -> Result<Reply> {
+    let (group, given) = read(call.view(fork))?;
+    if let Some(unknown) = given.difference(&group.addresses).next() {
+        let message = format!("Address group {} does not have {unknown}.", group.id);
+        return Err(Error::typed_not_found("AddressesNotFound", message));
+    }
+    fork.edit(group.id, |group| group.addresses.retain(|address| !given.contains(address)));
+    present(fork, call, group.id)
+}

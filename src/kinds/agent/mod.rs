@@ -1,0 +1,32 @@
+//! Agents: each host's ovn-controller and metadata agent, as OVN reports them.
+
+mod api;
+mod record;
+mod schedules;
+pub mod southbound;
+
+use crate::kinds::Declaration;
+use crate::ovn::Rendering;
+use crate::rest::{Extension, Watchable};
+pub use api::{news, record, reinstate};
+pub use record::Agent;
+
+pub const DECLARATION: Declaration<Agent> = Declaration {
+    operations: Some(api::operations),
+    watch: Some(Watchable::of::<Agent>()),
+    quotas: &[],
+    extensions: EXTENSIONS,
+    rendering: Rendering::NONE,
+};
+
+#[rustfmt::skip]
+const EXTENSIONS: &[Extension] = &[
+    Extension::new("agent", "agent", "2013-02-03",
+        "Lists the OVN agents on each host."),
+    Extension::new("dhcp_agent_scheduler", "DHCP Agent Scheduler", "2013-02-07",
+        "Shows that no network needs a DHCP agent."),
+    Extension::new("l3-agent-scheduler-ha-chassis-priority", "L3 Agent Scheduler HA Chassis Priority", "2026-03-31",
+        "Sets the order of a router's gateway chassis."),
+    Extension::new("l3_agent_scheduler", "L3 Agent Scheduler", "2013-02-07",
+        "Shows and changes which chassis carry a router's gateway."),
+];

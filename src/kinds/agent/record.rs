@@ -1,0 +1,51 @@
+//! What is stored of an agent, and how it is looked up.
+
+use serde::{Deserialize, Serialize};
+use uuid::{Uuid, uuid};
+
+use crate::kinds::Segment;
+use crate::model::{AgentState, Record, Standard, indexes};
+use crate::types::Id;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Agent {
+    pub id: Id<Agent>,
+    pub standard: Standard,
+    /// As of the last change other than a heartbeat.
+    #[serde(rename = "seen")]
+    pub state: AgentState,
+    /// Deleted through the API. The record stays, hidden, until its rows are out of OVN.
+    pub evicted: bool,
+}
+
+impl Record for Agent {
+    const NAME: &str = "agent";
+    const PLURAL: &str = "agents";
+}
+
+indexes!(Agent {
+    BY_HOST: |agent| [&agent.state.chassis.hostname];
+    BY_TYPE: |agent| [agent.state.agent_type];
+});
+
+impl Agent {
+    pub fn id_of(name: &str) -> Id<Self> {
+        const AGENTS: Uuid = uuid!("6f0d5f0e-52a3-4b7e-9a51-0c1d7be6a3c4");
+        Id::new(Uuid::new_v5(&AGENTS, name.as_bytes()))
+    }
+
+    /// Whether it is a host's controller, and that host is on the segment's physical network.
+    pub fn is_on(&self, segment: &Segment) -> bool {
+        self.is_present()
+            && self.state.agent_type.is_controller()
+            && segment
+                .physical_network
+                .as_ref()
+                .is_some_and(|name| self.state.chassis.reaches(name))
+    }
+
+    /// Whether OVN still has its chassis, alive or not.
+    pub fn is_present(&self) -> bool {
+        !self.evicted && !self.state.departed
+    }
+}

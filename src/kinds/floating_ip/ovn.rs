@@ -1,0 +1,127 @@
+//! A floating IP that leads to a port is one NAT row on its router. One that forwards ports is a
+//! load balancer for each protocol.
+
+use std::collections::BTreeSet;
+use std::net::{IpAddr, SocketAddr};
+
+use super::{Association, FloatingIp};
+use crate::config::Config;
+use crate::kinds::port::{self, Status};
+use crate::kinds::port_forwarding::Transport;
+use crate::kinds::{Network, Port, Router, qos_policy, router};
+use crate::model::Model;
+use crate::ovn::{AffectedHosts, Rendered, Rows, Table, row_name};
+use crate::ovsdb::Datum;
+use crate::types::Word;
+
+pub fn render(rows: &mut Rows, floating: &FloatingIp, model: &Model, config: &Config) {
+    _ = render_if_in_use(rows, floating, model, config);
+}
+
+fn render_if_in_use(
+    rows: &mut Rows,
+    floating: &FloatingIp,
+    model: &Model,
+    config: &Config,
+) -> Option<()> {
+    let (router, address) = (model.get(floating.router()?)?, floating.address?);
+    let exit = model.gateway_on(router.id, floating.network_id)?;
+    qos_policy::ovn::render_floating(rows, floating, exit, model, config);
+    match floating.association {
+        Some(to) => {
+            router::ovn::tie(translate(rows, floating, to, model, config)?, router, exit, model)
+        }
+        None => forward(rows, floating, address, router, model),
+    }
+    Some(())
+}
+
+fn translate<'a>(
+    rows: &'a mut Rows,
+    floating: &FloatingIp,
+    to: Association,
+    model: &Model,
+    config: &Config,
+) -> Option<&'a mut Rendered> {
+    let (address, holder) = (floating.address?, model.get(floating.holder)?);
+    let row = rows
+        .add(Table::Nat, floating.id.uuid())
+        .under(Table::Router, to.router.uuid(), "nat")
+        .set("type", "dnat_and_snat")
+        .set("external_ip", address.to_string())
+        .set("logical_ip", to.address.to_string())
+        .set("logical_port", to.port.to_string())
+        .key("options", "stateless", "false")
+        .id("neutron:fip_id", floating.id.to_string())
+        .id("neutron:fip_port_id", to.port.to_string())
+        .id("neutron:fip_network_id", floating.network_id.to_string())
+        .id("neutron:fip_external_mac", holder.mac.to_string())
+        .id("neutron:router_name", row_name(to.router));
+    // With a MAC of its own it is translated on the port's host, so the port must have one. It
+    // keeps that MAC while its guest is down, since neighbours remember it.
+    let is_on_a_host = |port: &Port| {
+        let has_host = port.binding.is_bound() || port.status == Status::Active;
+        port.service_role.is_none() && (has_host || model.virtual_parents(port).is_some())
+    };
+    if config.routers.distributed_floating_ips
+        && !to.is_indirect
+        && model.get(to.port).is_some_and(is_on_a_host)
+    {
+        row.set("external_mac", holder.mac.to_string());
+    }
+    Some(row)
+}
+
+fn forward(
+    rows: &mut Rows,
+    floating: &FloatingIp,
+    address: IpAddr,
+    router: &Router,
+    model: &Model,
+) {
+    let socket = |address, port| SocketAddr::new(address, port).to_string();
+    for protocol in [Transport::Tcp, Transport::Udp, Transport::Sctp] {
+        let mut vips = Vec::new();
+        for it in model.forwardings_of(floating.id).filter(|it| it.protocol == protocol) {
+            let Some(guest) = it.address else { continue };
+            let pairs = it.external.ports().zip(it.internal.ports().cycle());
+            vips.extend(pairs.map(|(outer, inner)| (socket(address, outer), socket(guest, inner))));
+        }
+        if vips.is_empty() {
+            continue;
+        }
+        let row = rows
+            .add(Table::LoadBalancer, floating.id.derive(protocol.word()))
+            .under(Table::Router, router.id.uuid(), "load_balancer")
+            .set("name", format!("pf-floatingip-{}-{}", floating.id, protocol.word()))
+            .set("protocol", protocol.word())
+            .set("vips", Datum::map(vips))
+            .id("neutron:device_owner", "port_forwarding_plugin")
+            .id("neutron:fip_id", floating.id.to_string())
+            .id("neutron:router_name", row_name(router.id));
+        // On its switches too, so that guests behind the same router can use it. On a subnet where
+        // it is only a guest, it would take others' packets for this address, however they were routed.
+        let is_trusted = |port: &&Port| {
+            let is_own = |it: &Network| it.standard.project == router.standard.project;
+            model.get(port.network_id).is_some_and(is_own)
+                || model.addresses_of(port).any(|(own, subnet)| subnet.gateway_ip == Some(own))
+        };
+        let interfaces = model.router_ports(router.id).filter(|port| port.is_interface());
+        for network in BTreeSet::from_iter(interfaces.filter(is_trusted).map(|it| it.network_id)) {
+            row.under(Table::Switch, network.uuid(), "load_balancer");
+        }
+    }
+}
+
+pub fn affected_hosts(hosts: &mut AffectedHosts<'_>, floating: &FloatingIp) {
+    let model = hosts.model;
+    let Some(router) = floating.router().and_then(|id| model.get(id)) else { return };
+    match floating.association.and_then(|to| model.get(to.port)) {
+        Some(port) => {
+            router::ovn::add_gateway_hosts(hosts, router);
+            port::ovn::add_hosts(hosts, port);
+        }
+        // Port forwardings are on every switch of the router.
+        None => router::ovn::affected_hosts(hosts, router),
+    }
+}

@@ -1,0 +1,32 @@
+//! `/floatingip-pools`: the subnets from which the caller can take floating IPs.
+
+use serde_json::json;
+
+use crate::kinds::Network;
+use crate::policy::{Policy, policy};
+use crate::rest::{Member, Operation, Reply, Result, Shape, View, derived_list};
+use crate::types::ip::Family;
+
+const POLICY: &Policy = &policy! {
+    "floatingip_pool": read [ADMIN ANY_READER] create [] update [] delete [];
+};
+
+pub fn operation() -> Operation {
+    let names = ["subnet_id", "subnet_name", "cidr", "network_id", "project_id", "tenant_id"];
+    let members = names.map(|name| Member::required(name, Shape::TEXT));
+    let summary = "List the subnets that give floating IPs";
+    derived_list::operation("/floatingip-pools", summary, POLICY, members, pools)
+}
+
+fn pools(view: View<'_>) -> Result<Reply> {
+    let networks = view.model.all::<Network>().filter(|it| it.external && view.can_see(*it));
+    let subnets = networks.flat_map(|network| view.model.subnets_of(network.id));
+    let project = &view.call.caller.project;
+    let pools = subnets.filter(|subnet| subnet.family() == Family::V4).map(|subnet| {
+        json!({
+            "subnet_id": subnet.id, "subnet_name": subnet.name, "cidr": subnet.cidr,
+            "network_id": subnet.network_id, "project_id": project, "tenant_id": project,
+        })
+    });
+    derived_list::answer(view, POLICY, pools)
+}

@@ -1,0 +1,70 @@
+//! What is stored of a floating IP, and how it is looked up.
+
+use std::net::IpAddr;
+
+use serde::{Deserialize, Serialize};
+
+use crate::kinds::{Network, Port, QosPolicy, Router};
+use crate::model::{Fork, OnDelete, Record, Reference, Shown, Standard, indexes, is_default};
+use crate::types::Id;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct FloatingIp {
+    pub id: Id<FloatingIp>,
+    pub standard: Standard,
+    pub network_id: Id<Network>,
+    /// The port that holds its address on the external network.
+    pub holder: Id<Port>,
+    /// The holder's. Only a draft has none.
+    pub address: Option<IpAddr>,
+    pub association: Option<Association>,
+    pub dns_name: String,
+    pub dns_domain: String,
+    /// The router that serves its port forwardings, while it has any.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub forwarder: Option<Id<Router>>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub qos_policy: Option<Id<QosPolicy>>,
+}
+
+impl Record for FloatingIp {
+    const NAME: &str = "floatingip";
+    const PLURAL: &str = "floatingips";
+
+    fn after_delete(&self, fork: &mut Fork) {
+        fork.delete(self.holder);
+    }
+}
+
+indexes!(FloatingIp {
+    BY_NETWORK: |floating| [floating.network_id]
+        => refers_to(Reference::to::<Network>(OnDelete::Cascade));
+    BY_ADDRESS: |floating| [floating.address];
+    /// The port that the floating IP is associated with.
+    BY_PORT: |floating| floating.association.map(|to| to.port)
+        => refers_to(
+            Reference::to::<Port>(OnDelete::Clear(|floating: &mut Self| floating.association = None))
+                .shown(Shown::IN_ROWS)
+        );
+    BY_ROUTER: |floating| floating.router()
+        => refers_to(Reference::to::<Router>(OnDelete::Refuse).shown(Shown::IN_ROWS));
+    BY_QOS_POLICY: |floating| floating.qos_policy
+        => refers_to(Reference::to::<QosPolicy>(OnDelete::Refuse));
+});
+
+/// The address that a floating IP stands for, and the router that translates between the two.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Association {
+    pub port: Id<Port>,
+    pub address: IpAddr,
+    pub router: Id<Router>,
+    /// The router was named though it is not on the port's subnet: it leads there through others.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub is_indirect: bool,
+}
+
+impl FloatingIp {
+    pub fn router(&self) -> Option<Id<Router>> {
+        self.association.map(|to| to.router).or(self.forwarder)
+    }
+}

@@ -1,0 +1,134 @@
+//! The policy and the rules for creating, updating and deleting a network.
+
+use super::{Network, automatic, availability, cascade, external, fields, metadata, provider};
+use crate::kinds::port::{self, ServiceRole};
+use crate::kinds::rbac_policy::{Access, Shareable, sharing};
+use crate::kinds::router::schedule;
+use crate::kinds::{Port, qos_policy, security_group};
+use crate::model::{Fork, Key, Model};
+use crate::policy::{Ownership, Policy, policy};
+use crate::rest::{
+    Call, Cascade, Collection, Error, Fields, Input, Location, Neighbours, Operation, Resource,
+    Result, View, delete_unused, dns,
+};
+use crate::types::ip::Family;
+
+pub fn operations() -> Vec<Operation> {
+    let whole = Collection::<Network>::whole().operations();
+    [whole, availability::operations(), automatic::operations()].into_iter().flatten().collect()
+}
+
+const POLICY: &Policy = &policy! {
+    "network":
+        read [ADMIN SERVICE READER PUBLIC]
+        create [ADMIN MEMBER]
+        update [ADMIN MEMBER]
+        delete [ADMIN MEMBER];
+    attribute "shared": read [ANYONE] create [ADMIN] update [ADMIN] delete [];
+    attribute "router:external": read [ANYONE] create [ADMIN] update [ADMIN] delete [];
+    attribute "is_default": read [ANYONE] create [ADMIN] update [ADMIN] delete [];
+    attribute "segments": read [ADMIN] create [ADMIN] update [ADMIN] delete [];
+    attribute "provider:network_type": read [ADMIN] create [ADMIN] update [ADMIN] delete [];
+    attribute "provider:physical_network": read [ADMIN] create [ADMIN] update [ADMIN] delete [];
+    attribute "provider:segmentation_id": read [ADMIN] create [ADMIN] update [ADMIN] delete [];
+};
+
+impl Resource for Network {
+    const POLICY: &Policy = POLICY;
+    const NEIGHBOURS: Option<Neighbours<Self>> = Some(neighbours);
+    const CASCADE: Option<Cascade<Self>> = Some(cascade::clear);
+
+    fn fields() -> &'static Fields<Self> {
+        &fields::FIELDS
+    }
+
+    fn ownership<'a>(&'a self, view: View<'a>) -> Ownership<'a> {
+        let (project, caller) = (&self.standard.project, &view.call.caller.project);
+        let is_granted = |access| view.model.is_granted(self.id.uuid(), access, caller);
+        let public = self.external && is_granted(Access::External) || is_granted(Access::Shared);
+        Ownership { project, public, ..Ownership::default() }
+    }
+
+    fn visible_in_other_projects(view: View<'_>) -> Vec<Location<Self>> {
+        sharing::shared_with_caller(view)
+    }
+
+    fn create(mut self, fork: &mut Fork, call: &Call, input: &Input) -> Result<()> {
+        provider::create(fork, &call.config, &self, input)?;
+        self.mtu = provider::mtu(&self, fork, &call.config)?;
+        self.dns_domain = dns::domain(input)?.unwrap_or_default();
+        self.is_default &= self.external;
+        self.qos_policy =
+            self.qos_policy.or(qos_policy::default_policy(fork, &self.standard.project));
+        qos_policy::attachment::check_network(&self, None, call.view(fork))?;
+        schedule::check_hints(fork, &self.zone_hints)?;
+        security_group::ensure_default(fork, &call.config, &self.standard.project);
+        fork.put(self.clone());
+        sharing::apply(fork, Shareable::Network, &self, input)?;
+        external::settle(fork, &self, false)?;
+        metadata::provide(fork, &call.config, self.id)
+    }
+
+    fn update(mut self, old: &Self, fork: &mut Fork, call: &Call, input: &Input) -> Result<()> {
+        if self.mtu != old.mtu {
+            self.mtu = provider::mtu(&self, fork, &call.config)?;
+            fork.subnets_of(self.id).try_for_each(|subnet| check_mtu(&self, subnet.family()))?;
+        }
+        self.dns_domain = dns::domain(input)?.unwrap_or(self.dns_domain);
+        self.is_default &= self.external;
+        qos_policy::attachment::check_network(&self, old.qos_policy, call.view(fork))?;
+        fork.put(self.clone());
+        provider::update(fork, &call.config, &self, input)?;
+        external::settle(fork, &self, old.external)?;
+        sharing::apply(fork, Shareable::Network, &self, input).map_err(|_| {
+            let message = format!("Network {} must stay shared: others are using it.", self.id);
+            Error::conflict("InvalidSharedSetting", message)
+        })
+    }
+
+    fn delete(&self, fork: &mut Fork, _: &Call) -> Result<()> {
+        // A floating IP that is in use needs a gateway port on this network, and that port stays.
+        let goes_too = |port: &&Port| {
+            port::goes_with_network(port) && port.trunking.is_none()
+                || matches!(port.service_role, Some(ServiceRole::Floating(_)))
+        };
+        Model::clone(fork).ports_of(self.id).filter(goes_too).for_each(|port| fork.delete(port.id));
+        delete_unused(fork, self)
+    }
+
+    fn in_use(&self, port: Key) -> Error {
+        let message = format!(
+            "Unable to complete operation on network {}. There are one or more ports still in \
+             use on the network, such as {}.",
+            self.id, port.uuid
+        );
+        Error::conflict("NetworkInUse", message)
+    }
+}
+
+/// Refuses an MTU too small for a subnet of `family`.
+pub fn check_mtu(network: &Network, family: Family) -> Result<()> {
+    let least = if family == Family::V4 { 68 } else { 1280 };
+    if network.mtu >= least {
+        return Ok(());
+    }
+    Err(Error::conflict(
+        "NetworkMTUSubnetConflict",
+        format!("MTU of {} is not valid, subnet requires a minimum of {least}", network.id),
+    ))
+}
+
+/// A network's subnets show whether it is external, and its ports and their routers its QoS policy.
+fn neighbours(network: &Network, other: Option<&Network>, model: &Model) -> Vec<Key> {
+    let mut keys = Vec::new();
+    if other.is_some_and(|other| other.external != network.external) {
+        keys.extend(model.subnets_of(network.id).map(|subnet| Key::of(subnet.id)));
+    }
+    if other.is_some_and(|other| other.qos_policy != network.qos_policy) {
+        for port in model.ports_of(network.id) {
+            keys.push(Key::of(port.id));
+            keys.extend(port.router().map(Key::of));
+        }
+    }
+    keys
+}

@@ -1,0 +1,129 @@
+//! `/auto-allocated-topology`: a network and a router for a project that has none, which Nova
+//! asks for when a server is to get "a network". They are made by the first request for them.
+
+use serde_json::{Value, json};
+
+use super::{Network, external};
+use crate::kinds::{Router, Subnet, SubnetPool, router, subnet_pool};
+use crate::model::{Fork, Model};
+use crate::policy::{Action, Ownership, Policy, policy};
+use crate::rest::{
+    Call, Error, Member, Method, Operation, Preparation, Reply, Resource, Result, Shape, View,
+    governed_by, make, reply,
+};
+use crate::types::Id;
+use crate::types::ip::Family;
+
+const ENVELOPE: &str = "auto_allocated_topology";
+
+const POLICY: &Policy = &policy! {
+    "auto_allocated_topology": read [ADMIN READER] create [] update [] delete [ADMIN MEMBER];
+};
+
+pub fn operations() -> Vec<Operation> {
+    let path = "/auto-allocated-topology/{project}";
+    let members = ["id", "project_id", "tenant_id"].map(|name| Member::required(name, Shape::TEXT));
+    let dry_run = Member::optional("fields", Shape::Choice(&["dry-run"]))
+        .doc("Only check that one could be made.");
+    let show = Operation::read(path, "Show a project's network, making it if need be", show)
+        .query(vec![dry_run])
+        .gives(200, Shape::Record(members.into()).under(ENVELOPE));
+    let is_needed = |view: View<'_>| {
+        view.call.values("fields").is_empty()
+            && project(view, Action::Read).is_ok_and(|project| of(view.model, project).is_none())
+    };
+    let operations = vec![
+        Operation { preparation: Some(Preparation { is_needed, run: build }), ..show },
+        Operation::write(Method::Delete, path, "Delete that network and its router", delete),
+    ];
+    governed_by(POLICY, operations)
+}
+
+/// The project that the path names. Clients write `None` for their own.
+fn project(view: View<'_>, action: Action) -> Result<&str> {
+    let project = match view.call.parameter(0) {
+        "None" => &view.call.caller.project,
+        project => project,
+    };
+    view.require(action, POLICY, Ownership { project, ..Ownership::default() })?;
+    Ok(project)
+}
+
+fn of<'a>(model: &'a Model, project: &str) -> Option<&'a Network> {
+    model.with(Network::BY_AUTOMATIC_PROJECT, project).next()
+}
+
+fn show(view: View<'_>) -> Result<Reply> {
+    let project = project(view, Action::Read)?;
+    let id = match view.call.values("fields") {
+        fields if fields.contains(&"dry-run") => {
+            requirements(view.model)?;
+            "dry-run=pass".into()
+        }
+        fields if !fields.is_empty() => {
+            return Err(Error::bad_request("auto_allocate", "Unrecognized field"));
+        }
+        _ => {
+            of(view.model, project).ok_or_else(|| failure("it has just been deleted"))?.public_id()
+        }
+    };
+    reply(json!({ENVELOPE: {"id": id, "project_id": project, "tenant_id": project}}))
+}
+
+fn requirements(model: &Model) -> Result<(Id<Network>, Vec<&SubnetPool>)> {
+    let outside = external::default_network(model);
+    let outside = outside.ok_or_else(|| failure("No default router:external network"))?;
+    let pools = [Family::V4, Family::V6].map(|family| subnet_pool::default_of(model, family));
+    match Vec::from_iter(pools.into_iter().flatten()) {
+        pools if pools.is_empty() => Err(failure("No default subnetpools defined")),
+        pools => Ok((outside.id, pools)),
+    }
+}
+
+fn build(fork: &mut Fork, call: &Call) -> Result<Reply> {
+    let before = Model::clone(fork);
+    let project = project(call.view(&before), Action::Read)?;
+    if of(&before, project).is_some() {
+        return Ok(Reply::new());
+    }
+    let (outside, pools) = requirements(&before)?;
+    // The default pools need not be shared.
+    let call = &call.elevated(Vec::new(), Value::Null);
+    let attributes = json!({"project_id": project, "name": "auto_allocated_network"});
+    let network: Id<Network> = make(fork, call, attributes)?;
+    let attributes = json!({
+        "project_id": project, "name": "auto_allocated_router",
+        "external_gateway_info": {"network_id": outside},
+    });
+    let router: Id<Router> = make(fork, call, attributes)?;
+    for SubnetPool { id, family, .. } in pools {
+        let attributes = json!({
+            "project_id": project, "name": format!("auto_allocated_subnet_v{family}"),
+            "network_id": network, "ip_version": family, "subnetpool_id": id,
+        });
+        let join = |subnet: Id<Subnet>| json!({"subnet_id": subnet});
+        make(fork, call, attributes)
+            .map(|subnet| call.elevated(vec![router.to_string()], join(subnet)))
+            .and_then(|call| router::interface::add(fork, &call))
+            .map_err(|error| failure(error.message.trim_end_matches('.')))?;
+    }
+    fork.edit(network, |network| network.automatic_router = Some(router));
+    Ok(Reply::new())
+}
+
+fn delete(fork: &mut Fork, call: &Call) -> Result<Reply> {
+    let before = Model::clone(fork);
+    let Some(network) = of(&before, project(call.view(&before), Action::Delete)?) else {
+        return Ok(Reply::new());
+    };
+    if let Some(router) = network.automatic_router.and_then(|id| before.get(id)) {
+        let ports = before.router_ports(router.id).filter(|port| port.network_id == network.id);
+        ports.for_each(|port| fork.delete(port.id));
+        router.delete(fork, call)?;
+    }
+    network.delete(fork, call).map(|()| Reply::new())
+}
+
+fn failure(reason: &str) -> Error {
+    Error::conflict("AutoAllocationFailure", format!("Deployment error: {reason}."))
+}

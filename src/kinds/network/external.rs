@@ -1,0 +1,49 @@
+//! `router:external`, and which external network is the default.
+
+use super::Network;
+use crate::kinds::Port;
+use crate::kinds::port::ServiceRole;
+use crate::kinds::rbac_policy::{Access, Shareable, sharing};
+use crate::model::{Fork, Model};
+use crate::rest::{Error, Result};
+use crate::types::Id;
+
+pub fn default_network(model: &Model) -> Option<&Network> {
+    model.with(Network::BY_IS_DEFAULT, true).next()
+}
+
+/// Follows a change to a network that is already on the fork.
+pub(super) fn settle(fork: &mut Fork, network: &Network, was_external: bool) -> Result<()> {
+    let mut defaults = fork.with(Network::BY_IS_DEFAULT, true);
+    if let Some(other) = defaults.find(|it| it.id != network.id && network.is_default) {
+        let message = format!("A default external network already exists: {}.", other.id);
+        return Err(Error::conflict("DefaultExternalNetworkExists", message));
+    }
+    drop(defaults);
+    match (was_external, network.external) {
+        (false, true) => {
+            sharing::set_public(fork, Shareable::Network, network, Access::External, true);
+            Ok(())
+        }
+        (true, false) => end(fork, network.id),
+        _ => Ok(()),
+    }
+}
+
+/// Makes a network an ordinary one.
+pub fn end(fork: &mut Fork, id: Id<Network>) -> Result<()> {
+    let before = Model::clone(fork);
+    let leads_out = |port: &Port| {
+        matches!(port.service_role, Some(ServiceRole::Gateway(_) | ServiceRole::Floating(_)))
+    };
+    if before.ports_of(id).any(leads_out) {
+        return Err(Error::conflict(
+            "ExternalNetworkInUse",
+            format!("Network {id} must stay external: it has gateways or floating IPs."),
+        ));
+    }
+    let policies = before.grants_of(id.uuid()).filter(|policy| policy.access == Access::External);
+    policies.for_each(|policy| fork.delete(policy.id));
+    fork.edit(id, |network| (network.external, network.is_default) = (false, false));
+    Ok(())
+}

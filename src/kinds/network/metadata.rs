@@ -1,0 +1,40 @@
+//! Each network's metadata port: the address at which a host's agent answers its guests.
+
+use super::Network;
+use crate::config::Config;
+use crate::kinds::Subnet;
+use crate::kinds::port::{ServiceRole, addresses, service};
+use crate::model::{Fork, Model};
+use crate::rest::Result;
+use crate::types::Id;
+use crate::types::ip::Family;
+
+/// Gives a network its port, with an address on just those subnets whose DHCP can route to it.
+pub fn provide(fork: &mut Fork, config: &Config, id: Id<Network>) -> Result<()> {
+    let model = Model::clone(fork);
+    let Some(network) = model.get(id).filter(|_| config.metadata.is_some()) else { return Ok(()) };
+    let mut port = match model.metadata_port(id) {
+        Some(port) => port.clone(),
+        None => service::draft(fork, config, id, &network.standard.project, ServiceRole::Metadata)?,
+    };
+    let is_served = |subnet: &Subnet| {
+        subnet.enable_dhcp && (subnet.family() == Family::V4 || subnet.is_automatic())
+    };
+    port.fixed_ips.retain(|fixed| model.get(fixed.subnet_id).is_some_and(is_served));
+    for subnet in model.subnets_of(id).filter(|subnet| is_served(subnet)) {
+        if port.ip_on(subnet.id).is_none() {
+            port.fixed_ips = addresses::with_another(&model, &port, subnet, None)?;
+        }
+    }
+    fork.put(port);
+    Ok(())
+}
+
+/// Catches up with the networks that were made while metadata was off, or that lost their port.
+pub fn provide_all(fork: &mut Fork, config: &Config) {
+    for network in Model::clone(fork).all::<Network>() {
+        if let Err(error) = provide(fork, config, network.id) {
+            tracing::warn!("network {} has no metadata service: {error}", network.id);
+        }
+    }
+}

@@ -1,0 +1,190 @@
+//! The policy and the rules for creating, updating and deleting a port.
+
+use addresses::Wanted;
+
+use super::{
+    Port, addresses, binding, dns, extra_dhcp_opts, fields, mac, notify, security, service, status,
+};
+use crate::kinds::rbac_policy::sharing;
+use crate::kinds::{FloatingIp, Network, floating_ip, qos_policy, router, trunk};
+use crate::model::{EventName, Fork, Key, Model};
+use crate::policy::{Action, Ownership, Policy, policy};
+use crate::rest::{
+    Call, Collection, Fields, Input, Location, Neighbours, Operation, Resource, Result, View,
+    delete_unused, under_callers,
+};
+
+pub fn operations() -> Vec<Operation> {
+    let mut operations = Collection::<Port>::whole().operations();
+    operations.extend(binding::operations());
+    operations
+}
+
+const POLICY: &Policy = &policy! {
+    "port":
+        read [ADMIN SERVICE READER PARENT_READER]
+        create [ADMIN SERVICE PARENT_MEMBER SHARED_MEMBER]
+        update [ADMIN SERVICE MEMBER]
+        delete [ADMIN SERVICE MEMBER PARENT_MEMBER];
+    attribute "mac_address":
+        read [ANYONE]
+        create [ADMIN SERVICE PARENT_MEMBER]
+        update [ADMIN SERVICE PARENT_MANAGER]
+        delete [];
+    attribute "fixed_ips":
+        read [ANYONE] create [ANYONE] update [ADMIN SERVICE PARENT_MEMBER] delete [];
+    attribute "fixed_ips:ip_address":
+        read [ANYONE]
+        create [ADMIN SERVICE PARENT_MEMBER]
+        update [ADMIN SERVICE PARENT_MEMBER]
+        delete [];
+    attribute "device_owner:network":
+        read [ANYONE]
+        create [ADMIN SERVICE PARENT_MEMBER]
+        update [ADMIN SERVICE PARENT_MEMBER]
+        delete [];
+    attribute "device_owner:compute":
+        read [ANYONE] create [ANYONE] update [ANYONE] delete [ADMIN SERVICE VIA_SERVICE];
+    attribute "port_security_enabled":
+        read [ANYONE]
+        create [ADMIN SERVICE PARENT_MEMBER]
+        update [ADMIN SERVICE PARENT_MEMBER]
+        delete [];
+    attribute "allowed_address_pairs":
+        read [ANYONE]
+        create [ADMIN SERVICE PARENT_MEMBER]
+        update [ADMIN SERVICE PARENT_MEMBER]
+        delete [];
+    attribute "binding:host_id":
+        read [ADMIN SERVICE] create [ADMIN SERVICE] update [ADMIN SERVICE] delete [];
+    attribute "binding:profile": read [ADMIN SERVICE] create [SERVICE] update [SERVICE] delete [];
+    attribute "binding:vif_type": read [ADMIN SERVICE] create [] update [] delete [];
+    attribute "binding:vif_details": read [ADMIN SERVICE] create [] update [] delete [];
+};
+
+impl Resource for Port {
+    const POLICY: &Policy = POLICY;
+    const NEIGHBOURS: Option<Neighbours<Self>> = Some(neighbours);
+
+    fn fields() -> &'static Fields<Self> {
+        &fields::FIELDS
+    }
+
+    fn ownership<'a>(&'a self, view: View<'a>) -> Ownership<'a> {
+        let (network, caller) = (view.model.get(self.network_id), &view.call.caller);
+        let parent = network.map_or("", |network| &network.standard.project);
+        // Lists ask this for every port, and only a stranger to the network needs the answer.
+        let is_stranger = parent != caller.project && !caller.acts_for_others();
+        let parent_shared = is_stranger && network.is_some_and(|it| sharing::is_shared(it, view));
+        Ownership { project: &self.standard.project, parent, public: false, parent_shared }
+    }
+
+    fn visible_in_other_projects(view: View<'_>) -> Vec<Location<Self>> {
+        under_callers::<Network, _>(Port::BY_NETWORK, view)
+    }
+
+    fn create(mut self, fork: &mut Fork, call: &Call, input: &Input) -> Result<()> {
+        let wanted: Option<Vec<Wanted>> = input.get("fixed_ips")?;
+        authorize_values(call.view(fork), Action::Create, &self, input, wanted.as_deref())?;
+        self.mac = mac::choose(fork, &call.config, &self, input.given("mac_address")?)?;
+        self.fixed_ips = addresses::for_new(fork, &self, wanted.as_deref())?;
+        self.unaddressed = wanted.is_some() && self.fixed_ips.is_empty();
+        self.deferred =
+            wanted.is_none() && self.fixed_ips.is_empty() && addresses::is_deferred(fork, &self);
+        security::create(&mut self, fork, call, input)?;
+        extra_dhcp_opts::merge(&mut self, input)?;
+        dns::update(&mut self, &call.config.networks, input)?;
+        binding::check_attachment(&self.binding, &self, fork)?;
+        self.binding = binding::bound(self.binding.clone(), &self, fork, call)?;
+        qos_policy::attachment::check_port(&self, None, call.view(fork))?;
+        fork.put(self);
+        Ok(())
+    }
+
+    fn update(mut self, old: &Self, fork: &mut Fork, call: &Call, input: &Input) -> Result<()> {
+        let wanted: Option<Vec<Wanted>> = input.get("fixed_ips")?;
+        authorize_values(call.view(fork), Action::Update, &self, input, wanted.as_deref())?;
+        if let Some(asked) = input.get("mac_address")?.filter(|asked| *asked != Some(old.mac)) {
+            if !call.config.dialect.changes_macs_of_bound_ports {
+                mac::check_changeable(old)?;
+            }
+            self.mac = mac::choose(fork, &call.config, &self, asked)?;
+            security::follow_mac(&mut self, old.mac);
+        }
+        if wanted.is_some() || self.mac != old.mac {
+            self.fixed_ips = addresses::for_changed(fork, &self, wanted.as_deref())?;
+            self.unaddressed &= self.fixed_ips.is_empty();
+        }
+        if self.binding.host != old.binding.host {
+            let host = self.binding.host.clone();
+            addresses::follow_host(fork, &mut self, &host)?;
+        }
+        service::check_update(&self, old)?;
+        security::update(&mut self, old.port_security_enabled, call.view(fork), input)?;
+        if (self.mac, self.port_security_enabled) != (old.mac, old.port_security_enabled) {
+            // What an import kept there named the old MAC, or undid the old setting.
+            self.standard.stop_keeping("port_security");
+        }
+        extra_dhcp_opts::merge(&mut self, input)?;
+        dns::update(&mut self, &call.config.networks, input)?;
+        binding::rebind(&mut self, old, fork, call)?;
+        qos_policy::attachment::check_port(&self, Some(old), call.view(fork))?;
+        status::settle(&mut self, old, fork, &call.config);
+        if self != *old {
+            notify::nova(fork, &call.config, EventName::Changed, &self);
+        }
+        let is_readdressed = self.fixed_ips != old.fixed_ips;
+        fork.put(self);
+        if is_readdressed {
+            floating_ip::release(fork, old.id);
+            old.router().into_iter().try_for_each(|router| router::check(fork, router))?;
+        }
+        Ok(())
+    }
+
+    fn delete(&self, fork: &mut Fork, call: &Call) -> Result<()> {
+        // A server's port is for Nova to delete, which must unplug it too.
+        if ["compute:", "baremetal:", "manila:"]
+            .iter()
+            .any(|owner| self.device_owner.starts_with(owner))
+        {
+            call.view(fork).authorize_attribute(Action::Delete, self, "device_owner:compute")?;
+        }
+        service::check_delete(self)?;
+        trunk::check_unused(self)?;
+        notify::nova(fork, &call.config, EventName::Deleted, self);
+        delete_unused(fork, self)
+    }
+}
+
+/// Whether it only serves its network, and so keeps neither that nor a subnet from going.
+pub fn goes_with_network(port: &Port) -> bool {
+    matches!(port.device_owner.as_str(), "network:dhcp" | "network:distributed")
+}
+
+/// The rules of policy that depend on an attribute's value.
+fn authorize_values(
+    view: View<'_>,
+    action: Action,
+    port: &Port,
+    input: &Input,
+    wanted: Option<&[Wanted]>,
+) -> Result<()> {
+    if input.has("device_owner") && port.is_infrastructure() {
+        view.authorize_attribute(action, port, "device_owner:network")?;
+    }
+    if port.service_role.is_none() && !view.call.caller.acts_for_others() {
+        service::check_device(port, view.model)?;
+    }
+    if wanted.into_iter().flatten().any(|wanted| wanted.ip_address.is_some()) {
+        view.authorize_attribute(action, port, "fixed_ips:ip_address")?;
+    }
+    Ok(())
+}
+
+/// A floating IP describes its port, and a trunk's parent lists the subports.
+fn neighbours(port: &Port, _: Option<&Port>, model: &Model) -> Vec<Key> {
+    let floating = model.with(FloatingIp::BY_PORT, port.id).map(|floating| Key::of(floating.id));
+    let trunk = port.subport().and_then(|(trunk, _)| model.get(trunk));
+    floating.chain(trunk.map(|trunk| Key::of(trunk.parent))).collect()
+}

@@ -1,0 +1,52 @@
+//! A port's name in the internal DNS.
+
+use std::net::IpAddr;
+
+use super::{FixedIp, Port};
+use crate::config::Networks;
+use crate::rest::{self, Cell, Error, Input, Result};
+use crate::types;
+
+pub fn update(port: &mut Port, config: &Networks, input: &Input) -> Result<()> {
+    if let Some(domain) = rest::dns::domain(input)? {
+        port.dns_domain = domain;
+    }
+    let Some(name) = rest::dns::name(input)? else { return Ok(()) };
+    let domain = config.api_domain();
+    let problem = match types::dns::relative(&name, domain) {
+        None => "a name that ends with a dot must be within",
+        Some(host) if host.len() + domain.len() > 253 => "it is too long to stand before",
+        Some(_) => {
+            port.dns_name = name;
+            return Ok(());
+        }
+    };
+    Err(Error::attribute("dns_name", format_args!("{problem} the domain {domain}")))
+}
+
+/// A port with no name is shown with one made from each address, as Neutron's agents gave it.
+pub fn assignments<'a>(port: &'a Port, config: &'a Networks) -> Cell<'a> {
+    let domain = config.api_domain();
+    Cell::records(port.fixed_ips.iter().map(move |&FixedIp { ip_address, .. }| {
+        let hostname = match types::dns::relative(&port.dns_name, domain) {
+            None | Some("") => host_name(ip_address),
+            Some(host) => host.into(),
+        };
+        let fqdn = [&hostname, ".", domain, "."].concat();
+        [("ip_address", ip_address.into()), ("hostname", hostname.into()), ("fqdn", fqdn.into())]
+    }))
+}
+
+/// `host-10-0-0-2`
+fn host_name(address: IpAddr) -> String {
+    let mut name = String::with_capacity(20) + "host";
+    match address {
+        IpAddr::V4(address) => {
+            for octet in address.octets() {
+                name.extend(["-", itoa::Buffer::new().format(octet)]);
+            }
+        }
+        IpAddr::V6(address) => name.extend(["-", &address.to_string().replace(['.', ':'], "-")]),
+    }
+    name
+}

@@ -1,0 +1,16 @@
+//! Raises Nova's events on the fork, so that an event and its cause commit together.
+
+use super::Port;
+use crate::config::Config;
+use crate::model::{Event, EventName, Fork};
+
+pub fn nova(fork: &mut Fork, config: &Config, name: EventName, port: &Port) {
+    let is_wanted = config.nova.as_ref().is_some_and(|nova| match name {
+        EventName::Plugged | EventName::Failed | EventName::Unplugged => nova.on_status_changes,
+        EventName::Changed | EventName::Deleted => nova.on_data_changes,
+    });
+    if let Some(server) = port.server().filter(|_| is_wanted) {
+        let (request, raised_at) = (fork.request.or(port.standard.request), Some(fork.now()));
+        fork.raise(Event { name, server, port: port.id.uuid(), request, raised_at });
+    }
+}

@@ -1,0 +1,139 @@
+//! Whose rows a change to a port can alter, and which hosts must apply it.
+
+use crate::kinds::port::{Port, ServiceRole};
+use crate::kinds::{
+    FloatingIp, LogResource, SecurityGroupRule, network, security_group, security_group_rule,
+    subnet,
+};
+use crate::model::{Index, Key, Standard};
+use crate::ovn::{AffectedHosts, Change};
+use crate::types::Id;
+
+pub fn dependents(change: &mut Change<'_>, id: Id<Port>) {
+    // Ports come up by the thousand, and only a floating IP's rows show a port's status.
+    if alters_only_status(change, id) {
+        change.add_with(FloatingIp::BY_PORT, id);
+        return change.skip_own_rows();
+    }
+    if change.alters(id, |port| (port.is_named(), &port.dns_name, &port.fixed_ips)) {
+        add_dns_names(change, id);
+    }
+    let alters_pairs = change.alters(id, |port| (&port.address_pairs, port.service_role.is_some()));
+    let alters_logs = change.after.with(LogResource::BY_PORT, id).next().is_some()
+        && change.alters(id, |port| Vec::from_iter(port.groups()));
+    let alters_routing = change.alters(id, |port| (port.service_role, &port.fixed_ips));
+    for port in change.versions(id) {
+        if alters_logs {
+            port.groups().for_each(|group| security_group::ovn::add_with_rules(change, group));
+        }
+        // Port forwardings hang from the switches of their router.
+        if let Some(router) = port.router().filter(|_| alters_routing) {
+            change.add_with(FloatingIp::BY_ROUTER, router);
+        }
+        if alters_pairs {
+            add_virtual_ports(change, port);
+        }
+        match port.service_role {
+            // DHCP gives guests a route through the metadata port.
+            Some(ServiceRole::Metadata) => {
+                for subnet in port.fixed_ips.iter().map(|fixed| fixed.subnet_id) {
+                    change.add(subnet);
+                    subnet::ovn::dependents(change, subnet);
+                }
+            }
+            Some(ServiceRole::Floating(floating)) => change.add(floating),
+            _ => change.add_with(FloatingIp::BY_PORT, id),
+        }
+    }
+}
+
+fn alters_only_status(change: &Change<'_>, id: Id<Port>) -> bool {
+    let (Some(old), Some(new)) = (change.before.get(id), change.after.get(id)) else {
+        return false;
+    };
+    old.status != new.status && {
+        let Standard { revision, updated_at, .. } = new.standard;
+        let standard = Standard { revision, updated_at, ..old.standard.clone() };
+        *new == Port { status: new.status, standard, ..old.clone() }
+    }
+}
+
+/// Adds the DNS names that a port had, and those that it has.
+fn add_dns_names(change: &mut Change<'_>, id: Id<Port>) {
+    for model in [change.before, change.after] {
+        let Some(port) = model.get(id).filter(|port| port.is_named()) else { continue };
+        let records =
+            network::dns::records(port.network_id, [port].into_iter(), model, change.config);
+        change.dirty.add_names(Key::of(port.network_id), records.into_iter().map(|(name, _)| name));
+    }
+}
+
+/// The ports whose addresses are among `parent`'s address pairs are virtual, which their floating
+/// IPs show too.
+fn add_virtual_ports(change: &mut Change<'_>, parent: &Port) {
+    for address in parent.borrowed_ips() {
+        let holders = change.after.with(Port::BY_ADDRESS, address);
+        for holder in holders.filter(|other| other.network_id == parent.network_id) {
+            change.add(holder.id);
+            change.add_with(FloatingIp::BY_PORT, holder.id);
+        }
+    }
+}
+
+/// Adds the ports that refer to `target`, and the routers that any of them belong to.
+pub fn add_with_routers<T>(change: &mut Change<'_>, index: Index<Port>, target: Id<T>) {
+    for port in change.after.with(index, target) {
+        change.add(port.id);
+        port.router().into_iter().for_each(|router| change.add(router));
+    }
+}
+
+pub fn affected_hosts(hosts: &mut AffectedHosts<'_>, port: &Port) {
+    add_hosts(hosts, port);
+    let alike = hosts.other.get(port.id).filter(|other| {
+        (&other.fixed_ips, other.is_filtered()) == (&port.fixed_ips, port.is_filtered())
+    });
+    // Rules that name one of the port's groups let its addresses in or out on other hosts.
+    for group in port.groups() {
+        if alike.is_none_or(|alike| alike.groups().all(|it| it != group)) {
+            let index = SecurityGroupRule::BY_REMOTE_GROUP;
+            hosts.visit(index, group, security_group_rule::ovn::affected_hosts);
+        }
+    }
+}
+
+/// Adds the host that a port is bound to, and the one that it is migrating to.
+pub fn add_hosts(hosts: &mut AffectedHosts<'_>, Port { binding, .. }: &Port) {
+    let bound_to = binding.is_bound().then_some(binding.host.as_str());
+    bound_to.into_iter().chain(binding.migrating_to()).for_each(|host| hosts.add(host));
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::config::Config;
+    use crate::kinds::port::Status;
+    use crate::model::{Fork, Model};
+    use crate::ovn::{self, Dirty};
+    use crate::types::Time;
+
+    #[test]
+    fn a_port_is_not_rendered_again_for_its_status_alone() {
+        let config = Config::from_text("").unwrap();
+        let mut fork = Fork::new(&Model::default(), Time::now(), [1; 32]);
+        let port = Port { status: Status::Down, ..fork.draft("project") };
+        fork.put(port.clone());
+        let (before, _) = fork.finish();
+        let is_rendered = |port: Port| {
+            let (mut fork, mut dirty) =
+                (Fork::new(&before, Time::now(), [2; 32]), Dirty::default());
+            fork.put(port);
+            let (after, changes) = fork.finish();
+            ovn::dependents(changes.keys, [&before, &after], &config, &mut dirty);
+            !dirty.is_empty()
+        };
+        let active = Port { status: Status::Active, ..port };
+        assert!(!is_rendered(active.clone()));
+        assert!(is_rendered(Port { name: "renamed".into(), ..active }));
+    }
+}

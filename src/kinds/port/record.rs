@@ -1,0 +1,323 @@
+//! What is stored of a port, and how it is looked up.
+
+use std::collections::BTreeSet;
+use std::net::IpAddr;
+
+use serde::{Deserialize, Serialize};
+use serde_with::{DeserializeFromStr, SerializeDisplay};
+use strum::{Display, EnumString, IntoStaticStr, VariantNames};
+use uuid::Uuid;
+
+use super::{Attachment, Binding};
+use crate::kinds::trunk::{Trunking, subports};
+use crate::kinds::{FloatingIp, Network, QosPolicy, Router, SecurityGroup, Subnet, Trunk};
+use crate::model::{
+    Model, OnDelete, Pool, Record, Reference, Shown, Standard, indexes, is_default,
+};
+use crate::types::ip::{self, AddressOrPrefix, Family};
+use crate::types::{Id, Mac, Scalar, Word};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Port {
+    pub id: Id<Port>,
+    pub standard: Standard,
+    pub name: String,
+    pub network_id: Id<Network>,
+    pub mac: Mac,
+    /// In the order of [`FixedIp::sort`], so that clients which compare lists see no change.
+    pub fixed_ips: Vec<FixedIp>,
+    pub admin_state_up: bool,
+    pub status: Status,
+    pub device_id: String,
+    pub device_owner: String,
+    pub port_security_enabled: bool,
+    pub dhcp_options: Vec<DhcpOption>,
+    pub binding: Binding,
+    /// Those on other hosts, which Nova makes for a migration.
+    pub inactive_bindings: Vec<Binding>,
+    pub security_groups: BTreeSet<Id<SecurityGroup>>,
+    /// In oVirt, a group that it is in whatever `security_groups` says.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub implied_group: Option<Id<SecurityGroup>>,
+    pub address_pairs: BTreeSet<AddressPair>,
+    pub dns_name: String,
+    /// It was made with an empty `fixed_ips`, on purpose.
+    pub unaddressed: bool,
+    #[serde(rename = "duty")]
+    pub service_role: Option<ServiceRole>,
+    /// It was made on a routed network with no host, and gets its addresses with one.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub deferred: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub trunking: Option<Trunking>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub qos_policy: Option<Id<QosPolicy>>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub dns_domain: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub numa_policy: Option<NumaPolicy>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub device_profile: Option<String>,
+}
+
+impl Record for Port {
+    const NAME: &str = "port";
+    const PLURAL: &str = "ports";
+
+    fn allocations(&self) -> Vec<(Pool, u128)> {
+        let pool = |fixed: &FixedIp| match fixed.is_stray() {
+            true => Network::stray_address_pool(self.network_id),
+            false => Subnet::address_pool(fixed.subnet_id),
+        };
+        self.fixed_ips.iter().map(|fixed| (pool(fixed), ip::number(fixed.ip_address))).collect()
+    }
+}
+
+indexes!(Port {
+    BY_NAME: |port| [&port.name];
+    BY_NETWORK: |port| [port.network_id]
+        => refers_to(Reference::to::<Network>(OnDelete::Refuse));
+    BY_SUBNET: |port| port.fixed_ips.iter().map(|fixed| fixed.subnet_id)
+        => refers_to(Reference::to::<Subnet>(OnDelete::Refuse));
+    BY_SECURITY_GROUP: |port| port.groups()
+        => refers_to(Reference::to::<SecurityGroup>(OnDelete::Refuse));
+    BY_QOS_POLICY: |port| port.qos_policy
+        => refers_to(Reference::to::<QosPolicy>(OnDelete::Refuse));
+    /// The router of an interface or a gateway port.
+    BY_ROUTER: |port| port.router()
+        => refers_to(
+            Reference::to::<Router>(OnDelete::Refuse)
+                .shown(Shown::IN_REPLY).shown(Shown::IN_ROWS)
+        );
+    /// The trunk of a subport.
+    BY_TRUNK: |port| port.subport().map(|(trunk, _)| trunk)
+        => refers_to(
+            Reference::to::<Trunk>(OnDelete::Clear(subports::detach))
+                .shown(Shown::IN_REPLY)
+        );
+    BY_DEVICE: |port| [&port.device_id];
+    BY_HOST: |port| [&port.binding.host];
+    BY_MAC: |port| [port.mac];
+    BY_ADDRESS: |port| port.ips();
+    /// Each single address among the port's allowed address pairs.
+    BY_ADDRESS_PAIR: |port| port.borrowed_ips();
+    /// Each subnet on which the port is a router's interface.
+    BY_ROUTED_SUBNET: |port| port.fixed_ips.iter().filter(|_| port.is_interface())
+        .map(|fixed| fixed.subnet_id);
+    /// The network of a metadata port.
+    BY_METADATA_NETWORK: |port| (port.service_role == Some(ServiceRole::Metadata)).then_some(port.network_id);
+    /// The network of a port that has DNS records.
+    BY_DNS_NETWORK: |port| port.is_named().then_some(port.network_id);
+    /// That network, with the first label of the port's DNS name.
+    BY_DNS_LABEL: |port| port.is_named().then(|| label(port.network_id, &port.dns_name));
+});
+
+/// An address that a port may send from, besides its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct AddressPair {
+    pub ip_address: AddressOrPrefix,
+    pub mac_address: Mac,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct FixedIp {
+    pub ip_address: IpAddr,
+    pub subnet_id: Id<Subnet>,
+}
+
+impl FixedIp {
+    /// The subnet of an address that has outlived its own, as one may in oVirt.
+    pub const NO_SUBNET: Id<Subnet> = Id::new(Uuid::nil());
+
+    /// IPv4 first, and within a family by the text of the address, as Neutron has them. The order
+    /// matters, as DHCP offers the first.
+    pub fn sort(all: &mut [Self]) {
+        all.sort_by_cached_key(|it| (it.ip_address.is_ipv6(), it.ip_address.to_string()));
+    }
+
+    pub fn is_stray(self) -> bool {
+        self.subnet_id == Self::NO_SUBNET
+    }
+}
+
+impl AddressPair {
+    /// The pairs that let a port send from any IP address.
+    pub fn any_address(mac_address: Mac) -> [Self; 2] {
+        [Family::V4, Family::V6].map(|family| Self {
+            ip_address: AddressOrPrefix::Prefix(family.default_route()),
+            mac_address,
+        })
+    }
+}
+
+/// An extra DHCP option, as the user wrote it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct DhcpOption {
+    pub opt_name: String,
+    pub opt_value: String,
+    pub ip_version: Family,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Display, EnumString, IntoStaticStr, VariantNames, SerializeDisplay, DeserializeFromStr)]
+#[strum(serialize_all = "UPPERCASE")]
+pub enum Status {
+    #[default]
+    Down,
+    Active,
+    Error,
+    #[strum(serialize = "N/A")]
+    NotApplicable,
+}
+
+impl Word for Status {}
+
+/// How near its device Nova must place a server.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Display, EnumString, IntoStaticStr, VariantNames, SerializeDisplay, DeserializeFromStr)]
+#[strum(serialize_all = "snake_case")]
+pub enum NumaPolicy {
+    #[default]
+    Required,
+    Preferred,
+    Legacy,
+    Socket,
+}
+
+impl Word for NumaPolicy {}
+
+/// What a port does for the network itself. Unlike `device_owner`, no request can set it.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ServiceRole {
+    Interface(Id<Router>),
+    Gateway(Id<Router>),
+    /// It only holds the address, and has no row in OVN.
+    Floating(Id<FloatingIp>),
+    Metadata,
+}
+
+/// With a network's id, this is the device of its metadata port, and its namespace on a host.
+pub const METADATA_PREFIX: &str = "ovnmeta-";
+
+impl Port {
+    /// Whether it is part of the network itself, such as a router's port, and not a guest's.
+    pub fn is_infrastructure(&self) -> bool {
+        self.device_owner.starts_with("network:")
+    }
+
+    /// Whether DHCP and QoS are for it. They are not for the devices of the networking service.
+    pub fn is_guest(&self) -> bool {
+        !self.is_infrastructure() && !self.device_owner.starts_with("neutron:")
+    }
+
+    /// Whether OVN checks its addresses and applies its security groups.
+    pub fn is_filtered(&self) -> bool {
+        self.port_security_enabled && !self.is_infrastructure()
+    }
+
+    /// A VTEP speaks for any number of machines, whose addresses no rule knows.
+    pub fn is_vtep(&self) -> bool {
+        let attachment = self.binding.attachment();
+        self.subport().is_none() && matches!(attachment, Ok(Some(Attachment::Vtep { .. })))
+    }
+
+    pub fn groups(&self) -> impl Iterator<Item = Id<SecurityGroup>> {
+        let implied = self.implied_group.filter(|group| !self.security_groups.contains(group));
+        self.security_groups.iter().copied().chain(implied)
+    }
+
+    /// Whether guests can look it up by name.
+    pub fn is_named(&self) -> bool {
+        !self.dns_name.is_empty() && !self.device_id.is_empty()
+    }
+
+    pub fn router(&self) -> Option<Id<Router>> {
+        match self.service_role? {
+            ServiceRole::Interface(router) | ServiceRole::Gateway(router) => Some(router),
+            ServiceRole::Floating(_) | ServiceRole::Metadata => None,
+        }
+    }
+
+    pub fn is_interface(&self) -> bool {
+        matches!(self.service_role, Some(ServiceRole::Interface(_)))
+    }
+
+    /// Its trunk and its tag there, if it is a subport.
+    pub fn subport(&self) -> Option<(Id<Trunk>, u16)> {
+        match self.trunking? {
+            Trunking::Subport { trunk, vlan } => Some((trunk, vlan)),
+            Trunking::Parent(_) => None,
+        }
+    }
+
+    /// The trunk whose parent it is.
+    pub fn trunk(&self) -> Option<Id<Trunk>> {
+        if let Trunking::Parent(trunk) = self.trunking? { Some(trunk) } else { None }
+    }
+
+    pub fn ips(&self) -> impl Iterator<Item = IpAddr> {
+        self.fixed_ips.iter().map(|fixed| fixed.ip_address)
+    }
+
+    pub fn ip_on(&self, subnet: Id<Subnet>) -> Option<IpAddr> {
+        self.fixed_ips.iter().find(|fixed| fixed.subnet_id == subnet).map(|fixed| fixed.ip_address)
+    }
+
+    /// The single addresses among its pairs, such as one that VRRP moves between guests.
+    pub fn borrowed_ips(&self) -> impl Iterator<Item = IpAddr> {
+        self.address_pairs.iter().filter_map(|pair| pair.ip_address.single())
+    }
+
+    /// The Nova server that it belongs to.
+    pub fn server(&self) -> Option<Uuid> {
+        self.device_id.parse().ok().filter(|_| self.device_owner.starts_with("compute:"))
+    }
+}
+
+impl Model {
+    /// An unbound port is virtual if other ports borrow its address. OVN then sends that address's
+    /// traffic to whichever of them last announced it. Gives the address, and those ports.
+    pub fn virtual_parents(&self, port: &Port) -> Option<(IpAddr, Vec<Id<Port>>)> {
+        port.ips().filter(|_| port.binding.host.is_empty()).find_map(|address| {
+            let borrowers = self.with(Port::BY_ADDRESS_PAIR, address);
+            // A port that we run, such as a router's, cannot claim an address.
+            let parents = borrowers.filter(|other| {
+                other.network_id == port.network_id
+                    && other.id != port.id
+                    && other.service_role.is_none()
+            });
+            let parents = Vec::from_iter(parents.map(|parent| parent.id));
+            (!parents.is_empty()).then_some((address, parents))
+        })
+    }
+
+    /// A network's named ports whose names have the first label of `name`.
+    pub fn ports_called(&self, network: Id<Network>, name: &str) -> impl Iterator<Item = &Port> {
+        self.with(Port::BY_DNS_LABEL, label(network, name))
+    }
+}
+
+fn label(network: Id<Network>, name: &str) -> Scalar<'static> {
+    format!("{network} {}", name.split('.').next().unwrap_or(name)).into()
+}
+
+impl Model {
+    pub fn ports_of(&self, network: Id<Network>) -> impl Iterator<Item = &Port> {
+        self.with(Port::BY_NETWORK, network)
+    }
+
+    /// The subnet of each of a port's addresses.
+    pub fn addresses_of<'a>(
+        &'a self,
+        port: &'a Port,
+    ) -> impl Iterator<Item = (IpAddr, &'a Subnet)> {
+        port.fixed_ips
+            .iter()
+            .filter_map(|fixed| Some((fixed.ip_address, self.get(fixed.subnet_id)?)))
+    }
+
+    pub fn metadata_port(&self, network: Id<Network>) -> Option<&Port> {
+        self.with(Port::BY_METADATA_NETWORK, network).next()
+    }
+}

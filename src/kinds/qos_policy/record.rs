@@ -1,0 +1,26 @@
+//! What is stored of a QoS policy, and how it is looked up.
+
+use serde::{Deserialize, Serialize};
+
+use crate::model::{Record, Standard, indexes};
+use crate::types::Id;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct QosPolicy {
+    pub id: Id<QosPolicy>,
+    pub standard: Standard,
+    pub name: String,
+    /// Its project's new networks get it.
+    pub is_default: bool,
+}
+
+impl Record for QosPolicy {
+    const NAME: &str = "qos_policy";
+    const PLURAL: &str = "qos_policies";
+}
+
+indexes!(QosPolicy {
+    BY_NAME: |policy| [&policy.name];
+    /// The project whose default policy this is.
+    BY_DEFAULT_OF_PROJECT: |policy| policy.is_default.then_some(&policy.standard.project);
+});

@@ -1,0 +1,19 @@
+//! A QoS rule has no rows of its own: whatever has its policy renders it.
+
+use std::collections::BTreeSet;
+
+use super::QosRule;
+use crate::kinds::{FloatingIp, Network, Port, Router, network};
+use crate::ovn::Change;
+use crate::types::Id;
+
+pub fn dependents(change: &mut Change<'_>, id: Id<QosRule>) {
+    for policy in BTreeSet::from_iter(change.versions(id).map(|rule| rule.policy)) {
+        change.add_with(Port::BY_QOS_POLICY, policy);
+        change.add_with(Router::BY_QOS_POLICY, policy);
+        change.add_with(FloatingIp::BY_QOS_POLICY, policy);
+        for network in change.after.with(Network::BY_QOS_POLICY, policy) {
+            network::ovn::add_users(change, network.id);
+        }
+    }
+}

@@ -1,0 +1,205 @@
+//! Quotas: the limits in which a project differs from the configured ones, and the `/quotas` calls
+//! that set them. `rest::quota` enforces them.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value, json};
+use uuid::{Uuid, uuid};
+
+use crate::config::QuotaOption;
+use crate::kinds::Declaration;
+use crate::model::{Fork, Kind, Model, Record, Standard, indexes};
+use crate::ovn::Rendering;
+use crate::policy::{Action, Ownership, Policy, policy};
+use crate::rest::quota::limit;
+use crate::rest::{
+    self, Call, Error, Extension, Input, Member, Method, Operation, Reply, Result, Shape, View,
+    governed_by, reply,
+};
+use crate::types::{AllKinds, Id};
+
+pub const DECLARATION: Declaration<Quota> = Declaration {
+    operations: Some(operations),
+    watch: None,
+    quotas: &[],
+    extensions: EXTENSIONS,
+    rendering: Rendering::NONE,
+};
+
+#[rustfmt::skip]
+const EXTENSIONS: &[Extension] = &[
+    Extension::new("quota-check-limit", "Quota engine limit check", "2021-09-08",
+        "A limit can be checked against what is in use."),
+    Extension::new("quota-check-limit-default", "Quota engine limit check by default", "2024-08-21",
+        "A limit below what is in use needs force."),
+    Extension::new("quota_details", "Quota details management support", "2017-02-10",
+        "Shows what a project uses of each limit."),
+    Extension::new("quotas", "Quota management support", "2012-07-29",
+        "Limits what each project may make."),
+];
+
+/// The limits in which one project differs from the configured ones.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Quota {
+    pub id: Id<Quota>,
+    pub standard: Standard,
+    pub limits: BTreeMap<String, i64>,
+}
+
+impl Record for Quota {
+    const NAME: &str = "quota";
+    const PLURAL: &str = "quotas";
+}
+
+indexes!(Quota {});
+
+impl Quota {
+    pub fn id_of(project: &str) -> Id<Self> {
+        const QUOTAS: Uuid = uuid!("b3c7a1d4-8e02-4f6b-9d35-27e41c60f8a9");
+        Id::new(Uuid::new_v5(&QUOTAS, project.as_bytes()))
+    }
+}
+
+impl rest::quota::Registry for AllKinds {
+    fn project_limit(model: &Model, project: &str, name: &str) -> Option<i64> {
+        model.get(Quota::id_of(project))?.limits.get(name).copied()
+    }
+}
+
+const ENVELOPE: &str = "quota";
+
+const POLICY: &Policy = &policy! {
+    "quota": read [ADMIN IN_PROJECT] create [] update [ADMIN] delete [ADMIN];
+
+};
+
+const LIMIT: Shape = Shape::Int { min: -1, max: i32::MAX as i64 };
+
+fn members(shape: &Shape) -> impl Iterator<Item = Member> {
+    QuotaOption::all().map(|&QuotaOption { name, .. }| Member::optional(name, shape.clone()))
+}
+
+fn change() -> Shape {
+    let force = Member::optional("force", Shape::Bool).doc("Allow a limit below what is in use.");
+    let check =
+        Member::optional("check_limit", Shape::Bool).doc("False means the same as `force`.");
+    Shape::Record(members(&LIMIT).chain([force, check]).collect())
+}
+
+pub fn operations() -> Vec<Operation> {
+    let limits = || Shape::Record(members(&LIMIT).collect()).named("Quota").under(ENVELOPE);
+    let owners = ["project_id", "tenant_id"].map(|name| Member::required(name, Shape::TEXT));
+    let listed = Shape::Record(members(&LIMIT).chain(owners).collect());
+    let usage = ["limit", "used", "reserved"].map(|name| Member::required(name, LIMIT));
+    let usage = Shape::Record(members(&Shape::Record(usage.into()).named("Usage")).collect());
+    let one = "/quotas/{project}";
+    let operations = vec![
+        Operation::read("/quotas", "List the projects that have limits of their own", list)
+            .gives(200, listed.list().under("quotas")),
+        own_project("project", "project_id"),
+        own_project("tenant", "tenant_id"),
+        Operation::read(one, "Show a project's limits; -1 is none", show).gives(200, limits()),
+        Operation::read(&format!("{one}/default"), "Show the configured limits", defaults)
+            .gives(200, limits()),
+        Operation::read(&format!("{one}/details"), "Show a project's limits and its use", details)
+            .gives(200, usage.under(ENVELOPE)),
+        Operation::write(Method::Put, one, "Set some of a project's limits", update)
+            .takes(change().under(ENVELOPE))
+            .gives(200, limits()),
+        Operation::write(Method::Delete, one, "Return a project to the configured limits", reset),
+    ];
+    governed_by(POLICY, operations)
+}
+
+/// The project that the path names, if the caller may do this to its quota.
+fn project<'a>(view: View<'_>, call: &'a Call, action: Action) -> Result<&'a str> {
+    let project = call.parameter(0);
+    view.require(action, POLICY, Ownership { project, ..Ownership::default() })?;
+    Shape::TEXT.check(&project.into()).map_err(|mismatch| mismatch.of("the project"))?;
+    Ok(project)
+}
+
+fn each(value: impl Fn(&str) -> Value) -> Map<String, Value> {
+    QuotaOption::all().map(|&QuotaOption { name, .. }| (name.into(), value(name))).collect()
+}
+
+fn limits(view: View<'_>, project: &str) -> Map<String, Value> {
+    each(|name| limit(view.model, &view.call.config, project, name).into())
+}
+
+/// The limit on routes is for each router, so a project uses none of it.
+fn used(model: &Model, project: &str, name: &str) -> usize {
+    Kind::named(name).map_or(0, |kind| model.count(kind, project))
+}
+
+fn list(view: View<'_>) -> Result<Reply> {
+    view.require(Action::Read, POLICY, Ownership::default())?;
+    let describe = |Quota { standard, .. }: &Quota| {
+        let mut limits = limits(view, &standard.project);
+        limits
+            .extend(["project_id", "tenant_id"].map(|name| (name.into(), json!(standard.project))));
+        limits
+    };
+    reply(json!({"quotas": view.model.all::<Quota>().map(describe).collect::<Vec<_>>()}))
+}
+
+fn own_project(word: &'static str, field: &'static str) -> Operation {
+    let show = move |view: View<'_>| reply(json!({word: {field: view.call.caller.project}}));
+    Operation::read(&format!("/quotas/{word}"), format!("Show the caller's {word}"), show)
+        .gives(200, Shape::TEXT.under(field).under(word))
+}
+
+fn show(view: View<'_>) -> Result<Reply> {
+    reply(json!({ENVELOPE: limits(view, project(view, view.call, Action::Read)?)}))
+}
+
+fn defaults(view: View<'_>) -> Result<Reply> {
+    project(view, view.call, Action::Read)?;
+    reply(json!({ENVELOPE: view.call.config.quotas}))
+}
+
+fn details(view: View<'_>) -> Result<Reply> {
+    let project = project(view, view.call, Action::Read)?;
+    let usage = each(|name| {
+        let limit = limit(view.model, &view.call.config, project, name);
+        json!({"limit": limit, "used": used(view.model, project, name), "reserved": 0})
+    });
+    reply(json!({ENVELOPE: usage}))
+}
+
+fn update(fork: &mut Fork, call: &Call) -> Result<Reply> {
+    let project = project(call.view(fork), call, Action::Update)?;
+    let input = Input::read(&change(), Some(ENVELOPE), &call.body)?;
+    let is_forced = input.get("force")? == Some(true) || input.get("check_limit")? == Some(false);
+    let mut given = BTreeMap::new();
+    for &QuotaOption { name, .. } in QuotaOption::all() {
+        let Some(limit) = input.get::<i64>(name)? else { continue };
+        let used = used(fork, project, name);
+        if !is_forced && usize::try_from(limit).is_ok_and(|limit| limit < used) {
+            return Err(Error::malformed(format!(
+                "Quota limit {limit} for {name} must be greater than or equal to already used {used}"
+            )));
+        }
+        given.insert(name.to_owned(), limit);
+    }
+    if !given.is_empty() {
+        let id = Quota::id_of(project);
+        let mut quota =
+            fork.get(id).cloned().unwrap_or_else(|| Quota { id, ..fork.draft(project) });
+        quota.limits.append(&mut given);
+        fork.put(quota);
+    }
+    reply(json!({ENVELOPE: limits(call.view(fork), project)}))
+}
+
+fn reset(fork: &mut Fork, call: &Call) -> Result<Reply> {
+    let project = project(call.view(fork), call, Action::Delete)?;
+    let id = Quota::id_of(project);
+    if fork.get(id).is_none() {
+        let message = format!("Quota for project {project} could not be found.");
+        return Err(Error::typed_not_found("TenantQuotaNotFound", message));
+    }
+    fork.delete(id);
+    Ok(Reply::new())
+}

@@ -1,0 +1,162 @@
+//! The policy and the rules for creating, updating and deleting a router.
+
+use std::collections::BTreeSet;
+
+use super::{Router, cascade, fields, gateway, interface, lists, multihoming, routes, schedule};
+use crate::kinds::port::FixedIp;
+use crate::kinds::{FloatingIp, Port, Subnet, flavor};
+use crate::model::{Fork, Model};
+use crate::policy::{Action, Policy, policy};
+use crate::rest::{
+    Call, Cascade, Collection, Error, Fields, Input, Neighbours, Operation, Resource, Result,
+    delete_unused, governed_by,
+};
+use crate::types::{Id, ip};
+
+pub fn operations() -> Vec<Operation> {
+    let own = [interface::operations(), multihoming::operations(), routes::operations()]
+        .into_iter()
+        .flatten()
+        .collect();
+    let mut operations = Collection::<Router>::whole().operations();
+    operations.extend(lists::operations());
+    operations.extend(governed_by(Router::POLICY, own));
+    operations
+}
+
+const POLICY: &Policy = &policy! {
+    "router": read [ADMIN READER] create [ADMIN MEMBER] update [ADMIN MEMBER] delete [ADMIN MEMBER];
+    attribute "external_gateway_info:snat": read [ANYONE] create [ADMIN] update [ADMIN] delete [];
+    attribute "external_gateway_info:ips": read [ANYONE] create [ADMIN] update [ADMIN] delete [];
+    attribute "ha": read [ADMIN] create [ADMIN] update [ADMIN] delete [];
+    attribute "enable_default_route_ecmp": read [ANYONE] create [ADMIN] update [ADMIN] delete [];
+    attribute "enable_default_route_bfd": read [ANYONE] create [ADMIN] update [ADMIN] delete [];
+};
+
+impl Resource for Router {
+    const POLICY: &Policy = POLICY;
+    const NEIGHBOURS: Option<Neighbours<Self>> = None;
+    const CASCADE: Option<Cascade<Self>> = Some(cascade::clear);
+
+    fn fields() -> &'static Fields<Self> {
+        &fields::FIELDS
+    }
+
+    fn create(mut self, fork: &mut Fork, call: &Call, input: &Input) -> Result<()> {
+        self.flavor.map(|id| flavor::check_usable(call.view(fork).get(id)?, fork)).transpose()?;
+        self.default_route_ecmp = call.config.routers.default_route_ecmp;
+        self.default_route_bfd = call.config.routers.default_route_bfd;
+        schedule::check_hints(fork, &self.zone_hints)?;
+        save(self, Action::Create, fork, call, input)
+    }
+
+    fn update(self, _: &Self, fork: &mut Fork, call: &Call, input: &Input) -> Result<()> {
+        save(self, Action::Update, fork, call, input)
+    }
+
+    fn delete(&self, fork: &mut Fork, call: &Call) -> Result<()> {
+        if let Some(port) = fork.router_ports(self.id).find(|port| port.is_interface()) {
+            let message =
+                format!("Router {} still has interfaces, such as port {}.", self.id, port.id);
+            return Err(Error::conflict("RouterInUse", message));
+        }
+        gateway::keep(&mut self.clone(), Vec::new(), fork, call)?;
+        delete_unused(fork, self)
+    }
+}
+
+fn save(
+    mut router: Router,
+    action: Action,
+    fork: &mut Fork,
+    call: &Call,
+    input: &Input,
+) -> Result<()> {
+    if input.given("ha")? == Some(false) {
+        return Err(Error::invalid("every OVN router is highly available"));
+    }
+    router.default_route_ecmp =
+        input.given("enable_default_route_ecmp")?.unwrap_or(router.default_route_ecmp);
+    router.default_route_bfd =
+        input.given("enable_default_route_bfd")?.unwrap_or(router.default_route_bfd);
+    if let Some(wanted) = input.get::<Option<_>>("external_gateway_info")? {
+        gateway::set(&mut router, &wanted.unwrap_or_default(), action, fork, call)?;
+    }
+    if input.has("routes") {
+        routes::check_count(&router, fork, call)?;
+    }
+    let id = router.id;
+    fork.put(router);
+    if input.has("external_gateway_info") || input.has("routes") { check(fork, id) } else { Ok(()) }
+}
+
+/// What must hold after any change to a router or to the addresses of its ports.
+pub fn check(model: &Model, id: Id<Router>) -> Result<()> {
+    let Some(router) = model.get(id) else { return Ok(()) };
+    for port in model.router_ports(id).filter(|port| port.is_interface()) {
+        let reason = match port.ips().filter(|address| address.is_ipv4()).count() {
+            _ if port.fixed_ips.is_empty() => "Router port must have at least one fixed IP",
+            2.. => "Cannot have multiple IPv4 subnets on router port",
+            _ => continue,
+        };
+        return Err(Error::bad_request("router", reason));
+    }
+    check_overlap(subnets(model, id))?;
+    check_floating_ips(model, id)?;
+    routes::check(router, model)
+}
+
+pub fn is_on_subnet(model: &Model, id: Id<Router>, subnet: Id<Subnet>) -> bool {
+    model.with(Port::BY_ROUTED_SUBNET, subnet).any(|port| port.router() == Some(id))
+}
+
+/// The subnet of each interface, and every subnet of the gateways' networks.
+fn subnets(model: &Model, id: Id<Router>) -> Vec<&Subnet> {
+    let (mut subnets, mut networks) = (Vec::new(), BTreeSet::new());
+    for port in model.router_ports(id) {
+        if port.is_interface() {
+            subnets.extend(model.addresses_of(port).map(|(_, subnet)| subnet));
+        } else if networks.insert(port.network_id) {
+            subnets.extend(model.subnets_of(port.network_id));
+        }
+    }
+    subnets
+}
+
+fn check_overlap(mut subnets: Vec<&Subnet>) -> Result<()> {
+    // Two prefixes overlap only if one holds the other, so sorting makes some such pair meet.
+    subnets.sort_by_key(|subnet| subnet.cidr);
+    let reason = match subnets.array_windows().find(|[a, b]| ip::overlap(a.cidr, b.cidr)) {
+        None => return Ok(()),
+        Some([a, b]) if a.id == b.id => format!("Router already has a port on subnet {}", a.id),
+        Some([a, b]) => format!(
+            "Cidr {} of subnet {} overlaps with cidr {} of subnet {}",
+            a.cidr, a.id, b.cidr, b.id
+        ),
+    };
+    Err(Error::bad_request("router", reason))
+}
+
+fn check_floating_ips(model: &Model, id: Id<Router>) -> Result<()> {
+    for floating in model.with(FloatingIp::BY_ROUTER, id) {
+        let direct = floating.association.filter(|to| !to.is_indirect);
+        let forwarded =
+            model.forwardings_of(floating.id).filter_map(|it| Some((it.port, it.address?)));
+        let guests = direct.map(|to| (to.port, to.address)).into_iter().chain(forwarded);
+        let mut subnets = guests.filter_map(|(port, address)| {
+            model.get(port)?.fixed_ips.iter().find(|fixed| fixed.ip_address == address)
+        });
+        if let Some(FixedIp { subnet_id: subnet, .. }) =
+            subnets.find(|fixed| !is_on_subnet(model, id, fixed.subnet_id))
+        {
+            return Err(Error::conflict(
+                "RouterInterfaceInUseByFloatingIP",
+                format!(
+                    "Router {id} needs its interface on subnet {subnet} for floating IP {}.",
+                    floating.id
+                ),
+            ));
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,133 @@
+//! A router's gateway: its ports, the chassis that carry them, the default routes and SNAT.
+
+use ipnet::IpNet;
+use itertools::Itertools;
+use uuid::Uuid;
+
+use super::RouterContext;
+use crate::kinds::router::Router;
+use crate::kinds::{Network, Port, qos_policy};
+use crate::model::Model;
+use crate::ovn::{Rendered, Rows, Table, row_name};
+use crate::ovsdb::Datum;
+use crate::types::ip::Family;
+
+pub fn render(rows: &mut Rows, context: &RouterContext<'_>) {
+    let RouterContext { router, model, .. } = *context;
+    let (Some(gateway), ports) = (&router.gateway, ports(router, model)) else { return };
+    let has_group = !ports.is_empty() && !context.is_plain && !model.is_pinned(router);
+    let group = has_group.then(|| chassis_group(rows, context));
+    for &(port, network) in &ports {
+        if port.id == gateway.port || router.default_route_ecmp {
+            default_routes(rows, context, port, ports.len() > 1);
+        }
+        qos_policy::ovn::render_gateway(rows, router, port, model);
+        let row = context.add_port(rows, port, network);
+        if context.is_plain {
+            continue;
+        }
+        let mtu =
+            context.interfaces.iter().map(|(_, inside)| inside.mtu).fold(network.mtu, u32::min);
+        row.key("options", "gateway_mtu", mtu.to_string());
+        if let Some(group) = group {
+            row.set("ha_chassis_group", group);
+            if context.is_bridged && !context.interfaces.is_empty() {
+                row.key("options", "redirect-type", "bridged");
+            }
+        }
+        if gateway.enable_snat {
+            snat(rows, context, port);
+        }
+    }
+}
+
+/// Gateways onto tunnelled networks have no group: the whole router runs on one chassis.
+pub fn pinned_chassis<'a>(context: &RouterContext<'a>) -> Option<&'a str> {
+    let RouterContext { router, model, is_plain, .. } = *context;
+    let is_pinned = !is_plain && model.is_pinned(router) && !ports(router, model).is_empty();
+    router.chassis().first().map(String::as_str).filter(|_| is_pinned)
+}
+
+/// OVN takes no router port without an address.
+fn ports<'a>(router: &Router, model: &'a Model) -> Vec<(&'a Port, &'a Network)> {
+    let ports = model.gateway_ports(router).into_iter().filter(|port| !port.fixed_ips.is_empty());
+    ports.filter_map(|port| Some((port, model.get(port.network_id)?))).collect()
+}
+
+/// With several gateway ports, OVN must be told at which one a NAT rule applies.
+pub fn tie(nat: &mut Rendered, router: &Router, port: &Port, model: &Model) {
+    if ports(router, model).len() > 1 && !model.is_pinned(router) && !port.fixed_ips.is_empty() {
+        nat.set("gateway_port", super::port_row(port));
+    }
+}
+
+/// What tells a further port's rows from the first's.
+fn suffix(router: &Router, port: &Port) -> String {
+    let is_first = router.gateway.as_ref().is_some_and(|gateway| gateway.port == port.id);
+    if is_first { String::new() } else { format!(" {}", port.id) }
+}
+
+fn chassis_group(rows: &mut Rows, RouterContext { router, .. }: &RouterContext<'_>) -> Uuid {
+    let group = router.id.derive("chassis");
+    rows.add(Table::ChassisGroup, group)
+        .set("name", row_name(router.id))
+        .id("neutron:router_id", router.id.to_string())
+        .id("neutron:availability_zone_hints", router.zone_hints.join(","));
+    for (name, priority) in router.gateway.iter().flat_map(|gateway| gateway.ranks()) {
+        rows.add(Table::Chassis, router.id.derive(&format!("chassis {name}")))
+            .under(Table::ChassisGroup, group, "ha_chassis")
+            .set("chassis_name", name)
+            .set("priority", u32::from(priority));
+    }
+    group
+}
+
+fn default_routes(rows: &mut Rows, context: &RouterContext<'_>, port: &Port, has_others: bool) {
+    let subnets = context.model.addresses_of(port).map(|(_, subnet)| subnet);
+    let exits = subnets.filter_map(|subnet| Some((subnet, subnet.gateway_ip?)));
+    for (subnet, via) in exits.unique_by(|(_, via)| *via) {
+        let session =
+            context.router.default_route_bfd.then(|| port.id.derive(&format!("bfd {via}")));
+        if let Some(session) = session {
+            rows.add(Table::Bfd, session)
+                .set("logical_port", super::port_name(port))
+                .set("dst_ip", via.to_string());
+        }
+        let row = context
+            .add_route(
+                rows,
+                &format!("default{}", suffix(context.router, port)),
+                subnet.family().default_route(),
+                via,
+            )
+            .set("bfd", Datum::set(session))
+            .id("neutron:is_ext_gw", "true")
+            .id("neutron:subnet_id", subnet.id.to_string());
+        if has_others || session.is_some() || !subnet.cidr.contains(&via) {
+            row.set("output_port", super::port_name(port));
+        }
+    }
+}
+
+fn snat(rows: &mut Rows, context: &RouterContext<'_>, port: &Port) {
+    let subnets = context.interfaces.iter().flat_map(|(port, _)| context.model.addresses_of(port));
+    let inside: Vec<IpNet> = match context.config.routers.indirect_snat {
+        true => vec![Family::V4.default_route()],
+        false => subnets
+            .filter(|(address, _)| address.is_ipv4())
+            .map(|(_, subnet)| subnet.cidr)
+            .collect(),
+    };
+    let outside = port.ips().filter(|address| address.is_ipv4()).enumerate();
+    for ((place, outside), prefix) in outside.cartesian_product(inside) {
+        let further = if place == 0 { String::new() } else { format!(" {outside}") };
+        let name = format!("snat {prefix}{}{further}", suffix(context.router, port));
+        let nat = rows
+            .add(Table::Nat, context.router.id.derive(&name))
+            .under(Table::Router, context.router.id.uuid(), "nat")
+            .set("type", "snat")
+            .set("external_ip", outside.to_string())
+            .set("logical_ip", prefix.to_string());
+        tie(nat, context.router, port, context.model);
+    }
+}

@@ -1,0 +1,107 @@
+//! Chooses the chassis that carry each router's gateway, in their order of succession.
+//!
+//! Each place goes to the chassis that the fewest routers have there *after the same
+//! predecessors*. So the first places are spread evenly, and when a chassis fails its routers
+//! spread evenly over the rest. The Model counts these, so a placement costs the same however
+//! many routers there are.
+//!
+//! A chassis never loses its place to a newcomer: moving a gateway cuts its connections.
+
+use super::Router;
+use crate::config::Config;
+use crate::kinds::Agent;
+use crate::model::{AgentState, AgentType, Fork, Model};
+use crate::rest::{Error, Result};
+
+/// Every two chassis of a group probe each other with BFD, so more would only add load.
+const MAX_CHASSIS: usize = 5;
+
+/// The chassis that OVN has, and that offer to be gateways.
+pub fn gateways(model: &Model) -> impl Iterator<Item = &AgentState> {
+    let agents = model.with(Agent::BY_TYPE, AgentType::Gateway);
+    agents.filter(|agent| agent.is_present()).map(|agent| &agent.state)
+}
+
+pub fn check_hints(model: &Model, hints: &[String]) -> Result<()> {
+    match hints.iter().find(|zone| !gateways(model).any(|state| state.chassis.zones.contains(zone)))
+    {
+        Some(zone) => Err(Error::new(
+            404,
+            "AvailabilityZoneNotFound",
+            format!("No gateway chassis is in the zone {zone}."),
+        )),
+        None => Ok(()),
+    }
+}
+
+/// Follows a change among the gateway chassis.
+pub fn revise_all(fork: &mut Fork, config: &Config) {
+    for router in Model::clone(fork).all::<Router>().filter(|router| router.gateway.is_some()) {
+        let mut router = router.clone();
+        place(fork, config, &mut router);
+        fork.put(router);
+    }
+}
+
+/// The gateway chassis that reach every gateway port of a router, and are in one of its zones.
+pub fn candidates<'a>(model: &'a Model, config: &Config, router: &Router) -> Vec<&'a AgentState> {
+    let ports = model.gateway_ports(router);
+    let ways = Vec::from_iter(ports.iter().map(|port| model.segments_for(port)));
+    let hints = if router.zone_hints.is_empty() {
+        &config.routers.default_zones
+    } else {
+        &router.zone_hints
+    };
+    let is_fit = |state: &&AgentState| {
+        ways.iter().all(|segments| segments.iter().any(|segment| state.chassis.carries(segment)))
+            && (hints.is_empty() || state.chassis.zones.iter().any(|zone| hints.contains(zone)))
+    };
+    gateways(model).filter(is_fit).collect()
+}
+
+/// Keeps the router's chassis that can still serve, and adds as many more as there is room for.
+pub fn place(model: &Model, config: &Config, router: &mut Router) {
+    let (fit, is_pinned) = (candidates(model, config, router), model.is_pinned(router));
+    let mut chosen: Vec<&AgentState> = router
+        .chassis()
+        .iter()
+        .filter_map(|name| fit.iter().copied().find(|state| state.name == *name))
+        .collect();
+
+    // On a physical network OVN fails over by itself, and a chassis that has only lost touch with
+    // the database is still forwarding: it keeps its place. On a tunnelled one the router is
+    // pinned to one chassis, and moving it is up to us.
+    let room = if is_pinned { 1 } else { MAX_CHASSIS };
+    if is_pinned && fit.iter().any(|state| state.liveness.alive) {
+        chosen.retain(|state| state.liveness.alive);
+    }
+    while chosen.iter().filter(|state| state.liveness.alive).count() < room {
+        let spare =
+            fit.iter().copied().filter(|state| state.liveness.alive && !chosen.contains(state));
+        let Some(next) = spare.min_by_key(|state| cost(model, &chosen, state)) else { break };
+        chosen.push(next);
+    }
+    let Some(gateway) = &mut router.gateway else { return };
+    let chassis = Vec::from_iter(chosen.into_iter().map(|state| state.name.clone()));
+    if chassis != gateway.chassis {
+        // The order stands, so an operator's priorities have had their effect.
+        (gateway.chassis, gateway.priorities) = (chassis, Vec::new());
+    }
+}
+
+/// Lower is better: first another zone than its predecessors', then the lighter load.
+fn cost<'a>(
+    model: &Model,
+    before: &[&AgentState],
+    next: &'a AgentState,
+) -> (usize, usize, &'a str) {
+    let shares_zone = |other: &&&AgentState| {
+        other.chassis.zones.iter().any(|zone| next.chassis.zones.contains(zone))
+    };
+    let names: Vec<&str> = before.iter().chain([&next]).map(|state| state.name.as_str()).collect();
+    (
+        before.iter().filter(shares_zone).count(),
+        model.table().count(Router::BY_CHASSIS_ORDER, &names.join(",")),
+        &next.name,
+    )
+}

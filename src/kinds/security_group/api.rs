@@ -1,0 +1,151 @@
+//! The policy and the rules for creating, updating and deleting a security group.
+
+use std::sync::LazyLock;
+
+use super::SecurityGroup;
+use crate::config::Config;
+use crate::kinds::rbac_policy::sharing;
+use crate::kinds::{SecurityGroupRule, default_security_group_rule, default_statefulness};
+use crate::model::{Fork, Key};
+use crate::policy::{Action, Ownership, Policy, Role, policy};
+use crate::rest::{
+    Call, Cell, Collection, Error, Field, Fields, Input, Location, Neighbours, Operation,
+    Preparation, Reply, Resource, Result, Shape, View, check_unused, delete_unused, quota,
+    standard,
+};
+use crate::types::Id;
+
+type F = Field<SecurityGroup>;
+
+const DEFAULT_NAME: &str = "default";
+
+#[rustfmt::skip]
+static FIELDS: LazyLock<Fields<SecurityGroup>> = LazyLock::new(|| standard::fields([
+    F::new("name", Shape::TEXT, "Any text but `default`, which each project has once.",
+        |group, _| (&group.name).into())
+        .writable().indexed(SecurityGroup::BY_NAME)
+        .store(|group, name| group.name = name),
+    F::new("stateful", Shape::Bool, "Whether replies to allowed traffic pass with no rule of their own.",
+        |group, _| group.stateful.into())
+        .writable()
+        .store(|group, stateful| group.stateful = stateful),
+    sharing::field("Whether an RBAC policy lets the caller's project use it."),
+    F::new("security_group_rules", SecurityGroupRule::fields().shape(Action::Read).list(), "Its rules.",
+        |group, view| Cell::resources(view, view.model.rules_of(group.id).collect())),
+]));
+
+pub fn operations() -> Vec<Operation> {
+    Collection::<SecurityGroup>::whole().operations()
+}
+
+const POLICY: &Policy = &policy! {
+    "security_group":
+        read [ADMIN READER PUBLIC]
+        create [ADMIN MEMBER]
+        update [ADMIN MEMBER]
+        delete [ADMIN MEMBER];
+};
+
+impl Resource for SecurityGroup {
+    const POLICY: &Policy = POLICY;
+    const NEIGHBOURS: Option<Neighbours<Self>> = None;
+    /// Clients find a new project's default group by listing.
+    const BEFORE_LIST: Option<Preparation> = Some(Preparation {
+        is_needed: |view| {
+            listed_project(view).is_some_and(|project| view.model.default_group(project).is_none())
+        },
+        run: |fork, call| {
+            let project = listed_project(call.view(fork)).map(str::to_owned);
+            if let Some(project) = project {
+                ensure_default(fork, &call.config, &project);
+            }
+            Ok(Reply::new())
+        },
+    });
+
+    fn fields() -> &'static Fields<Self> {
+        &FIELDS
+    }
+
+    fn ownership<'a>(&'a self, view: View<'a>) -> Ownership<'a> {
+        sharing::ownership(self, view)
+    }
+
+    fn visible_in_other_projects(view: View<'_>) -> Vec<Location<Self>> {
+        sharing::shared_with_caller(view)
+    }
+
+    fn create(mut self, fork: &mut Fork, call: &Call, input: &Input) -> Result<()> {
+        let by_default = default_statefulness::is_stateful(fork, &self.standard.project);
+        self.stateful = input.get("stateful")?.unwrap_or(by_default);
+        check_name(&self)?;
+        ensure_default(fork, &call.config, &self.standard.project);
+        default_security_group_rule::add_rules(fork, &self);
+        quota::check(fork, &call.config, SecurityGroupRule::KIND, &self.standard.project)?;
+        fork.put(self);
+        Ok(())
+    }
+
+    fn update(self, old: &Self, fork: &mut Fork, _: &Call, _: &Input) -> Result<()> {
+        if self.name != old.name {
+            if old.is_default {
+                let message = "The default security group cannot be renamed.";
+                return Err(Error::conflict("SecurityGroupCannotUpdateDefault", message));
+            }
+            check_name(&self)?;
+        }
+        if self.stateful != old.stateful {
+            check_unused(fork, &self)?;
+        }
+        fork.put(self);
+        Ok(())
+    }
+
+    fn delete(&self, fork: &mut Fork, call: &Call) -> Result<()> {
+        delete_unused(fork, self)?;
+        if self.is_default && !call.caller.has(Role::Admin) {
+            let message = "Only an administrator can remove the default security group.";
+            return Err(Error::conflict("SecurityGroupCannotRemoveDefault", message));
+        }
+        Ok(())
+    }
+
+    fn in_use(&self, port: Key) -> Error {
+        let message = format!("Security Group {} in use, by port {}.", self.id, port.uuid);
+        Error::conflict("SecurityGroupInUse", message)
+    }
+}
+
+/// The project's default group.
+pub fn ensure_default(fork: &mut Fork, config: &Config, project: &str) -> Id<SecurityGroup> {
+    if let Some(id) = fork.default_group(project) {
+        return id;
+    }
+    let name = config.dialect.default_group_name.into();
+    let stateful = default_statefulness::is_stateful(fork, project);
+    let mut group = SecurityGroup { name, stateful, is_default: true, ..fork.draft(project) };
+    group.standard.description = "Default security group".into();
+    let id = group.id;
+    default_security_group_rule::add_rules(fork, &group);
+    fork.put(group);
+    id
+}
+
+/// The project whose groups a list is about, if the caller can see them.
+fn listed_project(view: View<'_>) -> Option<&str> {
+    let caller = &view.call.caller;
+    let named =
+        ["project_id", "tenant_id"].iter().find_map(|name| view.call.values(name).first().copied());
+    let project = named.unwrap_or(&caller.project);
+    let can_see = caller.has(Role::Admin) || project == caller.project && caller.has(Role::Reader);
+    (can_see && !project.is_empty() && Shape::TEXT.check(&project.into()).is_ok())
+        .then_some(project)
+}
+
+fn check_name(group: &SecurityGroup) -> Result<()> {
+    if group.name.eq_ignore_ascii_case(DEFAULT_NAME) {
+        let message = "Default security group already exists.";
+        return Err(Error::conflict("SecurityGroupDefaultAlreadyExists", message));
+    }
+    Ok(())
+}

@@ -1,0 +1,107 @@
+//! What is stored of a segment, and how it is looked up.
+
+use serde::{Deserialize, Serialize};
+use serde_with::{DeserializeFromStr, SerializeDisplay};
+use strum::{Display, EnumString, IntoStaticStr, VariantNames};
+
+use crate::kinds::{Network, Port};
+use crate::model::{Chassis, Model, OnDelete, Pool, Record, Reference, Shown, Standard, indexes};
+use crate::types::{Id, Word};
+
+/// What carries a network's frames between hosts. A routed network has one for each rack or
+/// site, each with subnets of its own.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Segment {
+    pub id: Id<Segment>,
+    pub standard: Standard,
+    #[serde(default)]
+    pub name: Option<String>,
+    pub network_id: Id<Network>,
+    /// Orders a network's segments by age.
+    #[serde(default)]
+    pub position: u32,
+    pub network_type: NetworkType,
+    /// Set for flat and VLAN segments.
+    pub physical_network: Option<String>,
+    /// Set for geneve and VLAN segments.
+    pub segmentation_id: Option<u32>,
+}
+
+impl Record for Segment {
+    const NAME: &str = "segment";
+    const PLURAL: &str = "segments";
+
+    fn allocations(&self) -> Vec<(Pool, u128)> {
+        let has_id = self.network_type != NetworkType::Local;
+        Vec::from_iter(has_id.then(|| (self.pool(), self.number())))
+    }
+}
+
+indexes!(Segment {
+    BY_NETWORK: |segment| [segment.network_id]
+        => refers_to(
+            Reference::to::<Network>(OnDelete::Cascade)
+                .shown(Shown::AS_PART).shown(Shown::IN_ROWS)
+        );
+});
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Display, EnumString, IntoStaticStr, VariantNames, SerializeDisplay, DeserializeFromStr)]
+#[strum(serialize_all = "snake_case")]
+pub enum NetworkType {
+    #[default]
+    Geneve,
+    Flat,
+    Vlan,
+    /// It has no id and no physical network. OVN tunnels it between hosts all the same.
+    Local,
+}
+
+impl Word for NetworkType {}
+
+impl Segment {
+    pub fn pool(&self) -> Pool {
+        Self::pool_of(self.physical_network.as_deref())
+    }
+
+    /// The VLAN ids of a physical network, with 0 for its one flat network. With no physical
+    /// network, the tunnel ids.
+    pub fn pool_of(physical_network: Option<&str>) -> Pool {
+        Pool::new(Self::KIND, physical_network)
+    }
+
+    /// Its number in [`Self::pool`].
+    pub fn number(&self) -> u128 {
+        self.segmentation_id.unwrap_or(0).into()
+    }
+}
+
+impl Model {
+    /// Oldest first.
+    pub fn segments_of(&self, network: Id<Network>) -> Vec<&Segment> {
+        let mut segments = Vec::from_iter(self.with(Segment::BY_NETWORK, network));
+        segments.sort_by_key(|segment| segment.position);
+        segments
+    }
+
+    /// The segments on which a port's addresses work: that of its subnets, or else any.
+    pub fn segments_for(&self, port: &Port) -> Vec<&Segment> {
+        match self.addresses_of(port).find_map(|(_, subnet)| self.get(subnet.segment?)) {
+            Some(segment) => vec![segment],
+            None => self.segments_of(port.network_id),
+        }
+    }
+
+    /// Whether a network's frames travel on a physical network, and not in tunnels.
+    pub fn is_physical(&self, network: Id<Network>) -> bool {
+        let mut segments = self.with(Segment::BY_NETWORK, network);
+        segments.any(|segment| segment.physical_network.is_some())
+    }
+}
+
+impl Chassis {
+    /// Whether the chassis can carry a segment. Tunnels reach every chassis.
+    pub fn carries(&self, segment: &Segment) -> bool {
+        segment.physical_network.as_ref().is_none_or(|name| self.reaches(name))
+    }
+}

@@ -1,0 +1,34 @@
+//! Subnet pools: prefixes from which subnets are allocated, so that none overlap.
+
+mod allocation;
+mod api;
+pub mod prefixes;
+mod record;
+
+use crate::config::QuotaOption;
+use crate::kinds::Declaration;
+use crate::ovn::Rendering;
+use crate::rest::{Extension, Watchable};
+pub use allocation::choose_prefix;
+pub use api::default_of;
+pub use record::SubnetPool;
+
+pub const DECLARATION: Declaration<SubnetPool> = Declaration {
+    operations: Some(api::operations),
+    watch: Some(Watchable::of::<SubnetPool>()),
+    quotas: &[QuotaOption::new("subnetpool", None, "Subnet pools")],
+    extensions: EXTENSIONS,
+    rendering: Rendering::NONE,
+};
+
+#[rustfmt::skip]
+const EXTENSIONS: &[Extension] = &[
+    Extension::new("default-subnetpools", "Default Subnetpools", "2016-02-18",
+        "A subnet can come from the default pool."),
+    Extension::new("subnet_allocation", "Subnet Allocation", "2015-03-30",
+        "Cuts subnets from pools of prefixes."),
+    Extension::new("subnet_onboard", "Subnet Onboard", "2018-12-18",
+        "Moves a network's subnets into a pool."),
+    Extension::new("subnetpool-prefix-ops", "Subnet Pool Prefix Operations", "2019-02-08",
+        "Adds and removes a pool's prefixes."),
+];

@@ -1,0 +1,39 @@
+//! What is stored of a subnet pool, and how it is looked up.
+
+use ipnet::IpNet;
+use serde::{Deserialize, Serialize};
+
+use crate::kinds::AddressScope;
+use crate::model::{OnDelete, Record, Reference, Standard, indexes, is_default};
+use crate::types::Id;
+use crate::types::ip::Family;
+
+/// Prefixes from which subnets are cut, so that none overlap.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct SubnetPool {
+    pub id: Id<SubnetPool>,
+    pub standard: Standard,
+    pub name: String,
+    /// Sorted and merged, and of `family`.
+    pub prefixes: Vec<IpNet>,
+    pub family: Family,
+    pub min_prefixlen: u8,
+    pub default_prefixlen: u8,
+    pub max_prefixlen: u8,
+    /// How much one project may take: IPv4 addresses, or /64s.
+    pub default_quota: Option<u32>,
+    pub is_default: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub scope: Option<Id<AddressScope>>,
+}
+
+impl Record for SubnetPool {
+    const NAME: &str = "subnetpool";
+    const PLURAL: &str = "subnetpools";
+}
+
+indexes!(SubnetPool {
+    BY_NAME: |pool| [&pool.name];
+    BY_ADDRESS_SCOPE: |pool| [pool.scope]
+        => refers_to(Reference::to::<AddressScope>(OnDelete::Refuse));
+});

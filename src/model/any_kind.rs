@@ -1,0 +1,176 @@
+//! The bridge from a [`Kind`] to code that is generic over the record's type. Each method here is
+//! documented where [`Model`] or [`Fork`] offers it.
+
+use std::marker::PhantomData;
+use std::sync::Arc;
+
+use uuid::Uuid;
+
+use super::table::Table;
+use super::{AnyTable, Fork, Index, Key, Kind, Model, OnDelete, Record, Shown, Standard};
+use crate::types::{Id, Scalar};
+
+type Keys<'a> = Box<dyn Iterator<Item = Key> + Send + 'a>;
+type Json<T> = serde_json::Result<T>;
+
+/// The operations on one kind's records, for a caller that does not know their type.
+pub trait AnyKind: Sync {
+    fn name(&self) -> &'static str;
+    fn plural(&self) -> &'static str;
+    fn title(&self) -> &'static str;
+    fn new_table(&self) -> AnyTable;
+
+    fn keys<'a>(&self, model: &'a Model) -> Keys<'a>;
+    fn differing_keys(&self, model: &Model, other: &Model) -> Vec<Key>;
+    fn refused<'a>(&self, model: &'a Model) -> Keys<'a>;
+    fn standard<'a>(&self, model: &'a Model, id: Uuid) -> Option<&'a Standard>;
+    fn total(&self, model: &Model) -> usize;
+    fn count(&self, model: &Model, project: &str) -> usize;
+
+    fn users<'a>(&self, model: &'a Model, target: Key) -> Keys<'a>;
+    fn showing(&self, model: &Model, id: Uuid, ways: Shown) -> Vec<Key>;
+    /// Deletes or clears this kind's records that refer to `target`, which has been deleted.
+    fn follow_delete(&self, fork: &mut Fork, target: Key);
+
+    fn document<'a>(&self, model: &'a Model, id: Uuid) -> Json<Option<(&'a str, String)>>;
+    fn restore(&self, model: &mut Model, id: Uuid, document: Option<&str>) -> Json<()>;
+    fn add_unindexed(&self, model: &mut Model, document: &str) -> Json<()>;
+    fn build_indexes(&self, model: &mut Model);
+
+    fn touch(&self, fork: &mut Fork, id: Uuid);
+    fn edit_standard(&self, fork: &mut Fork, id: Uuid, standard: Standard);
+    fn copy(&self, fork: &mut Fork, id: Uuid, source: &Model);
+}
+
+/// The entry of a kind in the [`Registry`](super::Registry).
+pub const fn erase<R: Record>() -> &'static dyn AnyKind {
+    &Of::<R>(PhantomData)
+}
+
+struct Of<R>(PhantomData<R>);
+
+fn key_of<R: Record>(record: &R) -> Key {
+    Key::of(record.id())
+}
+
+/// The references of `R` that can lead to a record of the kind `target`.
+fn references_to<R: Record>(target: Kind) -> impl Iterator<Item = (Index<R>, OnDelete<R>)> {
+    R::INDEXES.iter().filter_map(move |&index| {
+        let reference = index.reference.filter(|it| it.targets.contains(&target))?;
+        Some((index, reference.on_delete))
+    })
+}
+
+impl<R: Record> AnyKind for Of<R> {
+    fn name(&self) -> &'static str {
+        R::NAME
+    }
+
+    fn plural(&self) -> &'static str {
+        R::PLURAL
+    }
+
+    fn title(&self) -> &'static str {
+        R::TITLE
+    }
+
+    fn new_table(&self) -> AnyTable {
+        Arc::new(Table::<R>::default())
+    }
+
+    fn keys<'a>(&self, model: &'a Model) -> Keys<'a> {
+        Box::new(model.all::<R>().map(key_of))
+    }
+
+    fn differing_keys(&self, model: &Model, other: &Model) -> Vec<Key> {
+        model.table::<R>().differing_ids(other.table()).map(Key::of).collect()
+    }
+
+    fn refused<'a>(&self, model: &'a Model) -> Keys<'a> {
+        Box::new(model.with(Index::<R>::REFUSED, true).map(key_of))
+    }
+
+    fn standard<'a>(&self, model: &'a Model, id: Uuid) -> Option<&'a Standard> {
+        model.get::<R>(Id::new(id)).map(R::standard)
+    }
+
+    fn total(&self, model: &Model) -> usize {
+        model.table::<R>().len()
+    }
+
+    fn count(&self, model: &Model, project: &str) -> usize {
+        model.table::<R>().count(Index::PROJECT, project)
+    }
+
+    fn users<'a>(&self, model: &'a Model, target: Key) -> Keys<'a> {
+        let references = references_to::<R>(target.kind);
+        let refusing = references.filter(|(_, on_delete)| matches!(on_delete, OnDelete::Refuse));
+        Box::new(refusing.flat_map(move |(index, _)| model.with(index, target.uuid)).map(key_of))
+    }
+
+    fn showing(&self, model: &Model, id: Uuid, ways: Shown) -> Vec<Key> {
+        let mut keys = Vec::new();
+        let Some(record) = model.get::<R>(Id::new(id)) else { return keys };
+        for index in R::INDEXES {
+            let Some(reference) = index.reference.filter(|it| it.shown.intersects(ways)) else {
+                continue;
+            };
+            (index.values)(record, &mut |value| {
+                if let Scalar::Id(uuid) = value {
+                    keys.extend(reference.targets.iter().map(|&kind| Key { kind, uuid }));
+                }
+            });
+        }
+        keys.retain(|&key| model.standard(key).is_some());
+        keys
+    }
+
+    fn follow_delete(&self, fork: &mut Fork, target: Key) {
+        for (index, on_delete) in references_to::<R>(target.kind) {
+            let ids = |model: &Model| Vec::from_iter(model.with(index, target.uuid).map(R::id));
+            match on_delete {
+                OnDelete::Refuse => {}
+                OnDelete::Cascade => ids(fork).into_iter().for_each(|id| fork.delete(id)),
+                OnDelete::Clear(clear) => ids(fork).into_iter().for_each(|id| fork.edit(id, clear)),
+            }
+        }
+    }
+
+    fn document<'a>(&self, model: &'a Model, id: Uuid) -> Json<Option<(&'a str, String)>> {
+        let Some(record) = model.get::<R>(Id::new(id)) else { return Ok(None) };
+        Ok(Some((&record.standard().project, serde_json::to_string(record)?)))
+    }
+
+    fn restore(&self, model: &mut Model, id: Uuid, document: Option<&str>) -> Json<()> {
+        model.set(Id::new(id), document.map(serde_json::from_str::<R>).transpose()?);
+        Ok(())
+    }
+
+    fn add_unindexed(&self, model: &mut Model, document: &str) -> Json<()> {
+        let record: R = serde_json::from_str(document)?;
+        for (pool, number) in record.allocations() {
+            model.allocations.take(pool, number);
+        }
+        model.table_mut().add_unindexed(record);
+        Ok(())
+    }
+
+    fn build_indexes(&self, model: &mut Model) {
+        model.table_mut::<R>().build_indexes();
+    }
+
+    fn touch(&self, fork: &mut Fork, id: Uuid) {
+        fork.touch::<R>(Id::new(id));
+    }
+
+    fn edit_standard(&self, fork: &mut Fork, id: Uuid, standard: Standard) {
+        fork.edit(Id::new(id), |record: &mut R| *record.standard_mut() = standard);
+    }
+
+    fn copy(&self, fork: &mut Fork, id: Uuid, source: &Model) {
+        match source.get::<R>(Id::new(id)) {
+            Some(record) => fork.put(record.clone()),
+            None => fork.remove::<R>(Id::new(id)),
+        }
+    }
+}

@@ -1,0 +1,146 @@
+//! The agents on each host, as OVN reports them now. Each server reads them from OVN for itself,
+//! so that a heartbeat is never a commit. The `agent` kind stores what must outlive a chassis.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
+use serde_with::{DeserializeFromStr, SerializeDisplay};
+use strum::{Display, EnumString, IntoStaticStr, VariantNames};
+
+use crate::types::{Time, Word};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Display, EnumString, IntoStaticStr, VariantNames, SerializeDisplay, DeserializeFromStr)]
+pub enum AgentType {
+    #[default]
+    #[strum(serialize = "OVN Controller agent")]
+    Controller,
+    #[strum(serialize = "OVN Controller Gateway agent")]
+    Gateway,
+    #[strum(serialize = "OVN Metadata agent")]
+    Metadata,
+    #[strum(serialize = "OVN Neutron agent")]
+    Host,
+}
+
+impl Word for AgentType {}
+
+/// What the Southbound database says of an agent.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct AgentState {
+    /// The id that the API shows. A controller's is its chassis name, which need not be a UUID.
+    pub name: String,
+    pub agent_type: AgentType,
+    pub chassis: Chassis,
+    #[serde(rename = "pulse")]
+    pub liveness: Liveness,
+    /// OVN has no rows for it any more, as after a clean exit of ovn-controller.
+    pub departed: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Chassis {
+    pub name: String,
+    pub hostname: String,
+    /// `physnet:bridge,…`
+    pub bridge_mappings: String,
+    pub zones: Vec<String>,
+    pub integration_bridge: String,
+    pub datapath_type: String,
+    pub has_vhost_user: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Liveness {
+    pub alive: bool,
+    /// The last `nb_cfg` that the agent echoed.
+    pub answered: i64,
+    pub heard_at: Time,
+}
+
+impl AgentState {
+    pub fn after_departure(self) -> Self {
+        Self { liveness: Liveness { alive: false, ..self.liveness }, departed: true, ..self }
+    }
+}
+
+impl AgentType {
+    pub fn is_controller(self) -> bool {
+        matches!(self, Self::Controller | Self::Gateway)
+    }
+}
+
+impl Chassis {
+    pub fn reaches(&self, physical_network: &str) -> bool {
+        bridge_mappings(&self.bridge_mappings).any(|(name, _)| name == physical_network)
+    }
+}
+
+/// Each physical network and its bridge, from `physnet:bridge,…`.
+pub fn bridge_mappings(text: &str) -> impl Iterator<Item = (&str, &str)> {
+    let pairs = text.split(',').filter_map(|pair| pair.split_once(':'));
+    pairs.map(|(network, bridge)| (network.trim(), bridge.trim()))
+}
+
+/// The agents that OVN has now.
+#[derive(Default)]
+pub struct Hosts {
+    agents: BTreeMap<String, AgentState>,
+    live_controllers: BTreeMap<String, BTreeSet<String>>,
+}
+
+impl Hosts {
+    pub fn get(&self, name: &str) -> Option<&AgentState> {
+        self.agents.get(name)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &AgentState> {
+        self.agents.values()
+    }
+
+    pub fn len(&self) -> usize {
+        self.agents.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.agents.is_empty()
+    }
+
+    /// The live chassis with this name.
+    pub fn named(&self, name: &str) -> Option<&Chassis> {
+        self.get(name).filter(|state| state.liveness.alive).map(|state| &state.chassis)
+    }
+
+    /// The live chassis with this host name. A host that came back under a new chassis name
+    /// has two until the old one times out: the one that answered last is the real one.
+    pub fn serving(&self, hostname: &str) -> Option<&Chassis> {
+        let controllers =
+            self.live_controllers.get(hostname)?.iter().filter_map(|name| self.get(name));
+        controllers
+            .max_by_key(|state| (state.liveness.answered, state.liveness.heard_at))
+            .map(|state| &state.chassis)
+    }
+
+    /// The last `nb_cfg` that a host has applied, if it is alive.
+    pub fn applied_on(&self, hostname: &str) -> Option<i64> {
+        Some(self.get(&self.serving(hostname)?.name)?.liveness.answered)
+    }
+}
+
+impl FromIterator<AgentState> for Hosts {
+    fn from_iter<I: IntoIterator<Item = AgentState>>(states: I) -> Self {
+        let mut hosts = Self::default();
+        for state in states {
+            let name = state.name.clone();
+            if state.agent_type.is_controller() && state.liveness.alive {
+                hosts
+                    .live_controllers
+                    .entry(state.chassis.hostname.clone())
+                    .or_default()
+                    .insert(name.clone());
+            }
+            hosts.agents.insert(name, state);
+        }
+        hosts
+    }
+}

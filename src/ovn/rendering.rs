@@ -1,0 +1,142 @@
+//! What a kind tells the engine about its rows in OVN.
+//!
+//! Rows have Neutron's names and keys. Keys that change with no change in behaviour, such as
+//! revision numbers, are left out, because each write costs northd time.
+
+use super::{AffectedHosts, Change, Names, Rows, Unit, adoption};
+use crate::config::Config;
+use crate::model::{Key, Kind, Model, Record};
+use crate::ovsdb::Datum;
+use crate::types::{AllKinds, Id};
+
+/// What rendering needs to know of the kinds.
+pub trait Registry {
+    /// Each kind's rendering, at the position that its [`Kind`] holds.
+    const RENDERINGS: &[&dyn AnyRendering];
+}
+
+/// All that one kind does in OVN.
+pub struct Rendering<R> {
+    pub own_rows: Option<OwnRows<R>>,
+    /// Adds the other units whose rows a change to one record can alter, beyond those that its
+    /// references declare to show it. An omission would leave OVN stale until the next full pass,
+    /// so a property test checks these against [`render`].
+    pub dependents: Option<fn(&mut Change<'_>, Id<R>)>,
+    pub site_rows: Option<SiteRows>,
+    pub dns_records: Option<DnsRecords<R>>,
+}
+
+impl<R> Rendering<R> {
+    /// For a kind that has no effect on OVN's rows.
+    pub const NONE: Self =
+        Self { own_rows: None, dependents: None, site_rows: None, dns_records: None };
+}
+
+/// The rows that each record of a kind owns.
+pub struct OwnRows<R> {
+    pub render: fn(&mut Rows, &R, &Model, &Config),
+    /// Adds the hosts that must apply a change to the rows, for a write that waits for them.
+    pub affected_hosts: fn(&mut AffectedHosts<'_>, &R),
+}
+
+/// Rows that exist once in the whole cloud for the sake of a kind.
+#[derive(Clone, Copy)]
+pub struct SiteRows {
+    /// The rows' owner mark is `site/NAME`.
+    pub name: &'static str,
+    pub render: fn(&mut Rows, &Model, &Config),
+    pub affected_hosts: Option<fn(&mut AffectedHosts<'_>)>,
+}
+
+/// A DNS row for each record of a kind. It may be too large to render whole for each change.
+pub struct DnsRecords<R> {
+    pub render: fn(&mut Rows, Id<R>, &Model, &Config),
+    /// The records that `render` would give just these names.
+    pub render_names: fn(Id<R>, &Names, &Model, &Config) -> Datum,
+}
+
+/// A [`Rendering`], for a caller that does not know the record's type.
+pub trait AnyRendering: Sync {
+    fn has_own_rows(&self) -> bool;
+    fn has_dns_records(&self) -> bool;
+    fn site_rows(&self) -> Option<SiteRows>;
+    fn render(&self, rows: &mut Rows, key: Key, model: &Model, config: &Config);
+    fn render_dns(&self, rows: &mut Rows, key: Key, model: &Model, config: &Config);
+    fn render_names(&self, key: Key, names: &Names, model: &Model, config: &Config) -> Datum;
+    fn add_dependents(&self, change: &mut Change<'_>, key: Key);
+    fn add_affected_hosts(&self, hosts: &mut AffectedHosts<'_>, key: Key);
+}
+
+impl<R: Record> AnyRendering for Rendering<R> {
+    fn has_own_rows(&self) -> bool {
+        self.own_rows.is_some()
+    }
+
+    fn has_dns_records(&self) -> bool {
+        self.dns_records.is_some()
+    }
+
+    fn site_rows(&self) -> Option<SiteRows> {
+        self.site_rows
+    }
+
+    fn render(&self, rows: &mut Rows, key: Key, model: &Model, config: &Config) {
+        if let Some((own, record)) = self.own_rows.as_ref().zip(model.get(key.id())) {
+            (own.render)(rows, record, model, config);
+            adoption::apply(rows, record.standard());
+        }
+    }
+
+    fn render_dns(&self, rows: &mut Rows, key: Key, model: &Model, config: &Config) {
+        if let Some(dns) = &self.dns_records {
+            (dns.render)(rows, key.id(), model, config);
+        }
+    }
+
+    fn render_names(&self, key: Key, names: &Names, model: &Model, config: &Config) -> Datum {
+        let render = |dns: &DnsRecords<R>| (dns.render_names)(key.id(), names, model, config);
+        self.dns_records.as_ref().map_or(Datum::NONE, render)
+    }
+
+    fn add_dependents(&self, change: &mut Change<'_>, key: Key) {
+        if let Some(add) = self.dependents {
+            add(change, key.id());
+        }
+    }
+
+    fn add_affected_hosts(&self, hosts: &mut AffectedHosts<'_>, key: Key) {
+        if let Some((own, record)) = self.own_rows.as_ref().zip(hosts.model.get(key.id())) {
+            (own.affected_hosts)(hosts, record);
+        }
+    }
+}
+
+pub(super) fn of(kind: Kind) -> &'static dyn AnyRendering {
+    AllKinds::RENDERINGS[kind.position()]
+}
+
+/// The rows that a unit should have. The reason for asking never changes the answer, and a resource
+/// that is gone has no rows.
+pub fn render(unit: Unit, model: &Model, config: &Config) -> Rows {
+    let mut rows = Rows::owned_by(unit);
+    match unit {
+        Unit::Site(kind) => {
+            of(kind).site_rows().into_iter().for_each(|it| (it.render)(&mut rows, model, config));
+        }
+        Unit::Record(key) => of(key.kind).render(&mut rows, key, model, config),
+        Unit::Dns(key) => of(key.kind).render_dns(&mut rows, key, model, config),
+    }
+    rows
+}
+
+/// The records that the DNS row of `owner` should have for just these names.
+pub fn render_names(owner: Key, names: &Names, model: &Model, config: &Config) -> Datum {
+    of(owner.kind).render_names(owner, names, model, config)
+}
+
+/// The options of NB_Global that nucleon sets.
+pub(super) fn global_options(config: &Config) -> Datum {
+    // By default OVN answers ARP for a port that is down, which takes its address from whoever uses it.
+    let ignore_lsp_down = ("ignore_lsp_down", config.ovn.answers_for_down_ports.to_string());
+    Datum::map(config.dialect.tunes_ovn.then_some(ignore_lsp_down))
+}

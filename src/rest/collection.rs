@@ -1,0 +1,160 @@
+//! A path under which records are served. Most kinds have one, named after them. A QoS rule has
+//! one for each of its types, within its policy.
+
+use std::sync::Arc;
+
+use uuid::Uuid;
+
+use super::{
+    Criterion, Error, Fields, Operation, Resource, Result, View, crud, governed_by, list, tags,
+};
+use crate::model::Index;
+use crate::policy::{Action, Policy};
+use crate::types::Id;
+
+/// What a collection can be asked for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Verb {
+    List,
+    Show,
+    Create,
+    Update,
+    Delete,
+}
+
+pub struct Collection<R: 'static> {
+    pub(super) fields: &'static Fields<R>,
+    /// The envelopes of one resource, and of several.
+    pub(super) one: String,
+    pub(super) many: String,
+    /// With `{parent}` in it, if it has one.
+    pub(super) path: String,
+    /// What the documentation calls one.
+    pub(super) noun: String,
+    pub(super) verbs: Vec<Verb>,
+    policy: &'static Policy,
+    parent: Option<Parent<R>>,
+    holds: Box<dyn Fn(&R) -> bool + Send + Sync>,
+}
+
+type Attach<R> = Box<dyn Fn(&mut R, Uuid) + Send + Sync>;
+
+struct Parent<R> {
+    find: fn(View<'_>, &str) -> Result<Uuid>,
+    /// Finds the records of one parent.
+    index: Index<R>,
+    attach: Attach<R>,
+}
+
+impl<R: Resource> Collection<R> {
+    /// Every record of the kind, with all its fields and every verb.
+    pub fn whole() -> Self {
+        let (one, many) = (R::KIND.name(), R::KIND.plural());
+        Self {
+            fields: R::fields(),
+            one: one.into(),
+            many: many.into(),
+            path: format!("/{}", many.replace('_', "-")),
+            noun: one.replace('_', " "),
+            verbs: vec![Verb::List, Verb::Show, Verb::Create, Verb::Update, Verb::Delete],
+            policy: R::POLICY,
+            parent: None,
+            holds: Box::new(|_| true),
+        }
+    }
+
+    pub fn named(self, one: impl Into<String>, many: impl Into<String>) -> Self {
+        Self { one: one.into(), many: many.into(), ..self }
+    }
+
+    pub fn at(self, path: impl Into<String>) -> Self {
+        Self { path: path.into(), ..self }
+    }
+
+    pub fn noun(self, noun: impl Into<String>) -> Self {
+        Self { noun: noun.into(), ..self }
+    }
+
+    pub fn without(mut self, verbs: &[Verb]) -> Self {
+        self.verbs.retain(|verb| !verbs.contains(verb));
+        self
+    }
+
+    pub fn showing(self, fields: &'static Fields<R>) -> Self {
+        Self { fields, ..self }
+    }
+
+    /// Its records are seen here only by those whom this policy allows too.
+    pub fn governed_by(self, policy: &'static Policy) -> Self {
+        Self { policy, ..self }
+    }
+
+    pub fn only(self, holds: impl Fn(&R) -> bool + Send + Sync + 'static) -> Self {
+        Self { holds: Box::new(holds), ..self }
+    }
+
+    /// It has just the records of the `P` that its path names.
+    pub fn within<P: Resource>(self, index: Index<R>, attach: fn(&mut R, Id<P>)) -> Self {
+        let parent = Parent {
+            find: |view, id| Ok(view.find::<P>(id)?.id().uuid()),
+            index,
+            attach: Box::new(move |record: &mut R, id| attach(record, Id::new(id))),
+        };
+        Self { parent: Some(parent), ..self }
+    }
+
+    /// Every call that it answers with no code of its own.
+    pub fn operations(self) -> Vec<Operation> {
+        let this = Arc::new(self);
+        let mut operations = Vec::from_iter(this.has(Verb::List).then(|| list::operation(&this)));
+        operations.extend(crud::operations(&this));
+        if this.fields.get("tags").is_some() {
+            operations.extend(tags::operations(&this));
+        }
+        governed_by(this.policy, operations)
+    }
+
+    pub(super) fn has(&self, verb: Verb) -> bool {
+        self.verbs.contains(&verb)
+    }
+
+    pub(super) fn item_path(&self) -> String {
+        format!("{}/{{id}}", self.path)
+    }
+
+    /// Whether it has a record, for this caller. A parent is a matter for [`Self::scope`].
+    pub(super) fn shows(&self, resource: &R, view: View<'_>) -> bool {
+        let personas = view.personas(resource);
+        let rules = [R::POLICY.rule, self.policy.rule];
+        !resource.is_hidden()
+            && (self.holds)(resource)
+            && rules.iter().all(|rule| rule.allows(Action::Read, personas))
+    }
+
+    /// What its parent, which must exist, demands of a record.
+    pub(super) fn scope(&self, view: View<'_>) -> Result<Option<Criterion<R>>> {
+        let Some(Parent { find, index, .. }) = &self.parent else { return Ok(None) };
+        let (index, id) = (*index, find(view, view.call.parameter(0))?);
+        let belongs = move |record: &R, _: View<'_>| index.finds(record, &id.into());
+        Ok(Some(Criterion::new(belongs).within(index, [id.into()].into())))
+    }
+
+    /// Gives a new record the parent that the path names.
+    pub(super) fn attach(&self, record: &mut R, view: View<'_>) -> Result<()> {
+        if let Some(Parent { find, attach, .. }) = &self.parent {
+            attach(record, find(view, view.call.parameter(0))?);
+        }
+        Ok(())
+    }
+
+    /// The resource that the path names, if the caller may do this to it at its revision.
+    pub(super) fn target<'a>(&self, view: View<'a>, action: Action) -> Result<&'a R> {
+        let scope = self.scope(view)?;
+        let id = view.call.parameter(scope.is_some().into());
+        let resource = view.find::<R>(id)?;
+        if !self.shows(resource, view) || scope.is_some_and(|scope| !scope.passes(resource, view)) {
+            return Err(Error::not_found(R::KIND, id));
+        }
+        view.claim(action, resource)
+    }
+}

@@ -1,0 +1,26 @@
+//! The `dns_name` and `dns_domain` attributes. They are kept in lower case, as OVN looks them up.
+
+use super::{Error, Input, Result};
+use crate::types::dns;
+
+/// The name that a request gives, if it gives one. An empty one is none.
+pub fn name(input: &Input) -> Result<Option<String>> {
+    read(input, "dns_name")
+}
+
+pub fn domain(input: &Input) -> Result<Option<String>> {
+    match read(input, "dns_domain")? {
+        Some(domain) if !domain.is_empty() && !domain.ends_with('.') => {
+            Err(Error::attribute("dns_domain", format_args!("'{domain}' does not end with a dot")))
+        }
+        domain => Ok(domain),
+    }
+}
+
+fn read(input: &Input, attribute: &str) -> Result<Option<String>> {
+    let name = input.get::<Option<String>>(attribute)?.map(Option::unwrap_or_default);
+    if let Some(name) = name.as_ref().filter(|name| !name.is_empty()) {
+        dns::check(name).map_err(|problem| Error::attribute(attribute, problem))?;
+    }
+    Ok(name.map(|name| name.to_lowercase()))
+}

@@ -1,0 +1,121 @@
+//! Turns a query string into tests on resources, each with the index that can narrow a search.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::{Error, Field, Fields, Location, Member, Resource, Result, Shape, View};
+use crate::model::Index;
+use crate::policy::{Action, Ownership, Rule};
+use crate::types::Scalar;
+
+type Test<R> = Box<dyn Fn(&R, View<'_>) -> bool>;
+
+/// A filter that a kind defines for itself.
+pub struct Filter<R> {
+    pub name: &'static str,
+    pub doc: &'static str,
+    /// Takes every value that the query gives for `name`.
+    pub read: fn(&[&str]) -> Result<Criterion<R>>,
+}
+
+pub struct Criterion<R> {
+    test: Test<R>,
+    /// Where every match is to be found.
+    shortcut: Option<Vec<Location<R>>>,
+}
+
+impl<R: Resource> Criterion<R> {
+    pub fn new(test: impl Fn(&R, View<'_>) -> bool + 'static) -> Self {
+        Self { test: Box::new(test), shortcut: None }
+    }
+
+    /// Says that whatever passes has one of `values` in `index`.
+    pub fn within(self, index: Index<R>, values: BTreeSet<Scalar<'static>>) -> Self {
+        let places = values.into_iter().map(|value| Location::Under(index, value));
+        Self { shortcut: Some(places.collect()), ..self }
+    }
+
+    pub(super) fn passes(&self, resource: &R, view: View<'_>) -> bool {
+        (self.test)(resource, view)
+    }
+
+    /// Has it test only the resources of which the caller may read this attribute. It passes the
+    /// others: Nova lists a server's ports by host with its user's token, and needs them all.
+    fn where_readable(self, rule: Rule, view: View<'_>) -> Self {
+        if rule.allows(Action::Read, view.call.caller.personas(Ownership::default())) {
+            return self;
+        }
+        Self::new(move |resource, view| {
+            !rule.allows(Action::Read, view.personas(resource)) || self.passes(resource, view)
+        })
+    }
+
+    /// The field equals any of the values.
+    fn equals(field: &'static Field<R>, texts: &[&str]) -> Result<Self> {
+        let shape = field.filter_shape.as_ref().unwrap_or(&field.member.shape);
+        let values = shape.parse_all(field.name(), texts)?;
+        let shortcut = match field.name() {
+            "id" => Some(texts.iter().copied().filter_map(R::parse_id).map(Location::At).collect()),
+            _ => field
+                .index
+                .map(|it| values.iter().map(|v| Location::Under(it, v.clone())).collect()),
+        };
+        let criterion =
+            Self::new(move |resource, view| values.contains(&field.scalar(resource, view)));
+        Ok(Self { shortcut, ..criterion })
+    }
+}
+
+/// Every filter of one call. A resource must pass them all.
+pub struct Criteria<R>(Vec<Criterion<R>>);
+
+impl<R: Resource> Criteria<R> {
+    /// Reads each query parameter that is not among `others`.
+    pub fn read(fields: &'static Fields<R>, view: View<'_>, others: &[&str]) -> Result<Self> {
+        let mut grouped: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+        for (name, value) in view.call.query.iter().filter(|(name, _)| !others.contains(&&**name)) {
+            grouped.entry(name).or_default().push(value);
+        }
+        let read = |(name, values): (&str, Vec<&str>)| {
+            let filter = fields.filters.iter().find(|filter| filter.name == name);
+            let criterion = match (filter, fields.get(name).filter(|field| field.is_key())) {
+                (Some(filter), _) => (filter.read)(&values),
+                (None, Some(field)) => Criterion::equals(field, &values),
+                (None, None) => {
+                    Err(Error::malformed(format!("['{name}'] is invalid attribute for filtering")))
+                }
+            };
+            let rule = fields.get(name).map_or_else(|| R::POLICY.attribute(name), |it| it.rule);
+            Ok(criterion?.where_readable(rule, view))
+        };
+        grouped.into_iter().map(read).collect::<Result<_>>().map(Self)
+    }
+
+    pub fn and(mut self, more: Option<Criterion<R>>) -> Self {
+        self.0.extend(more);
+        self
+    }
+
+    pub fn pass(&self, resource: &R, view: View<'_>) -> bool {
+        self.0.iter().all(|criterion| criterion.passes(resource, view))
+    }
+
+    /// Each holds every match.
+    pub fn shortcuts(&self) -> impl Iterator<Item = &[Location<R>]> {
+        self.0.iter().filter_map(|criterion| criterion.shortcut.as_deref())
+    }
+}
+
+/// The filters of a kind, for its documentation.
+pub fn parameters<R: Resource>(fields: &Fields<R>) -> impl Iterator<Item = Member> {
+    let is_replaced = move |name| fields.filters.iter().any(|filter| filter.name == name);
+    let keys = fields.all.iter().filter(move |field| field.is_key() && !is_replaced(field.name()));
+    let equalities = keys.map(|Field { member, .. }| {
+        let shape = match &member.shape {
+            Shape::Nullable(inner) | Shape::Optional(inner) => inner,
+            shape => shape,
+        };
+        Member::optional(member.name.clone(), shape.clone().list())
+    });
+    let filters = fields.filters.iter();
+    equalities.chain(filters.map(|f| Member::optional(f.name, Shape::TEXT.list()).doc(f.doc)))
+}

@@ -1,0 +1,47 @@
+//! The one set of handlers that serves every kind from its field table. A request is a plain
+//! function from a Model and a [`Call`] to a reply or an error: nothing here waits, or knows of
+//! SQL, of HTTP, or of any one kind.
+
+mod call;
+mod collection;
+mod crud;
+mod delete;
+pub mod derived_list;
+pub mod dns;
+mod error;
+mod extension;
+mod field;
+mod filter;
+mod list;
+mod listing;
+mod operation;
+mod present;
+pub mod quota;
+mod resource;
+mod search;
+mod shape;
+mod spelling;
+pub mod standard;
+mod tags;
+mod translator;
+mod watch;
+pub mod write_options;
+
+pub use call::{Call, View};
+pub use collection::{Collection, Verb};
+pub use crud::{MAX_BULK, make, present};
+pub use delete::{check_unused, delete_unused};
+pub use error::{Error, Result};
+pub use extension::Extension;
+pub use field::{Cell, Field, Fields, Input};
+pub use filter::{Criterion, Filter};
+pub use listing::Listing;
+pub use operation::{
+    AnyWriter, Handler, Lister, Method, Operation, Preparation, Reply, Writer, governed_by, reply,
+};
+pub use present::Presenter;
+pub use resource::{Cascade, Neighbours, Resource};
+pub use search::{Location, SearchBudget, under_callers};
+pub use shape::{Member, Shape};
+pub use translator::Translator;
+pub use watch::{Watchable, WatchedForm};

@@ -1,0 +1,136 @@
+//! One route of the API: its handler and its documentation, side by side.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use super::{Call, Error, Listing, Member, Result, SearchBudget, Shape, View};
+use crate::model::Fork;
+use crate::policy::Policy;
+
+/// A JSON body, or nothing.
+pub type Reply = Vec<u8>;
+
+pub fn reply(body: impl Serialize) -> Result<Reply> {
+    let mut reply = Vec::new();
+    super::present::write(&mut reply, &body);
+    Ok(reply)
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Method {
+    Get,
+    Post,
+    Put,
+    Delete,
+}
+
+type Reader = Arc<dyn Fn(View<'_>) -> Result<Reply> + Send + Sync>;
+/// It gives `None` if the effort did not suffice.
+pub type Lister =
+    Arc<dyn Fn(View<'_>, SearchBudget) -> Result<Option<Box<dyn Listing>>> + Send + Sync>;
+pub type Writer = fn(&mut Fork, &Call) -> Result<Reply>;
+pub type AnyWriter = Arc<dyn Fn(&mut Fork, &Call) -> Result<Reply> + Send + Sync>;
+
+#[derive(Clone)]
+pub enum Handler {
+    Read(Reader),
+    List(Lister),
+    Write(AnyWriter),
+    /// A stream of the changes that the caller may see.
+    Watch,
+}
+
+/// A write that must precede a read, now and then.
+#[derive(Clone, Copy)]
+pub struct Preparation {
+    pub is_needed: fn(View<'_>) -> bool,
+    pub run: Writer,
+}
+
+pub struct Operation {
+    /// The policy that governs the route. Without one, every call is denied.
+    pub policy: Option<&'static Policy>,
+    pub method: Method,
+    pub path: String,
+    pub summary: String,
+    pub query: Vec<Member>,
+    pub request: Option<Shape>,
+    /// The status of a success.
+    pub status: u16,
+    pub reply: Option<Shape>,
+    pub handler: Handler,
+    pub preparation: Option<Preparation>,
+}
+
+impl Operation {
+    pub fn read(
+        path: &str,
+        summary: impl Into<String>,
+        handler: impl Fn(View<'_>) -> Result<Reply> + Send + Sync + 'static,
+    ) -> Self {
+        Self::new(Method::Get, path, summary.into(), Handler::Read(Arc::new(handler)))
+    }
+
+    pub fn write(
+        method: Method,
+        path: &str,
+        summary: impl Into<String>,
+        handler: impl Fn(&mut Fork, &Call) -> Result<Reply> + Send + Sync + 'static,
+    ) -> Self {
+        Self::new(method, path, summary.into(), Handler::Write(Arc::new(handler)))
+    }
+
+    pub fn new(method: Method, path: &str, summary: String, handler: Handler) -> Self {
+        let path = format!("/v2.0{path}");
+        Self {
+            method,
+            path,
+            summary,
+            query: Vec::new(),
+            request: None,
+            status: 204,
+            reply: None,
+            handler,
+            policy: None,
+            preparation: None,
+        }
+    }
+
+    pub fn governed_by(self, policy: &'static Policy) -> Self {
+        Self { policy: Some(policy), ..self }
+    }
+
+    /// The handler, unless the policy has nothing to say of this route.
+    pub fn admit(&self) -> Result<Handler> {
+        self.policy.map(|_| self.handler.clone()).ok_or_else(|| Error::forbidden("default"))
+    }
+
+    /// The status of a dry run, which always has a body.
+    pub fn dry_run_status(&self) -> u16 {
+        if self.status == 204 { 200 } else { self.status }
+    }
+
+    /// The paths at which it is served. Neutron takes a hyphen and an underscore alike, and clients
+    /// differ.
+    pub fn spellings(&self) -> BTreeSet<String> {
+        [self.path.replace('_', "-"), self.path.replace('-', "_"), self.path.clone()].into()
+    }
+
+    pub fn query(self, query: Vec<Member>) -> Self {
+        Self { query, ..self }
+    }
+
+    pub fn takes(self, request: Shape) -> Self {
+        Self { request: Some(request), ..self }
+    }
+
+    pub fn gives(self, status: u16, reply: impl Into<Option<Shape>>) -> Self {
+        Self { status, reply: reply.into(), ..self }
+    }
+}
+
+pub fn governed_by(policy: &'static Policy, operations: Vec<Operation>) -> Vec<Operation> {
+    operations.into_iter().map(|operation| operation.governed_by(policy)).collect()
+}

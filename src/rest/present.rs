@@ -1,0 +1,177 @@
+//! Writes resources as JSON, straight from the Model into the reply.
+
+use serde::Serialize;
+use uuid::Uuid;
+
+use super::{Cell, Field, Fields, Member, Reply, Resource, Shape, View};
+use crate::policy::Action;
+use crate::types::Scalar;
+
+/// How many resources are written side by side.
+pub(super) const ABREAST: usize = 32;
+/// Enough for most resources.
+pub(super) const TYPICAL_BYTES: usize = 2000;
+
+pub fn write(out: &mut Vec<u8>, value: &impl Serialize) {
+    serde_json::to_writer(out, value).expect("a reply has text keys only, and memory takes it all");
+}
+
+/// Like [`write`], without searching for what to escape in values that can hold none.
+pub(super) fn write_scalar(out: &mut Vec<u8>, scalar: &Scalar<'_>) {
+    match scalar {
+        Scalar::Id(id) => {
+            quote(out, id.hyphenated().encode_lower(&mut Uuid::encode_buffer()).as_bytes())
+        }
+        Scalar::Mac(mac) => quote(out, &mac.ascii()),
+        Scalar::Time(time) => quote(out, &time.ascii()),
+        Scalar::Text(text) if text.is_empty() => quote(out, b""),
+        Scalar::Text(text) if is_plain(text) => quote(out, text.as_bytes()),
+        Scalar::Null => out.extend_from_slice(b"null"),
+        _ => write(out, scalar),
+    }
+}
+
+/// Inlined, a text of known length is copied without a call.
+#[inline(always)]
+fn quote(out: &mut Vec<u8>, text: &[u8]) {
+    out.push(b'"');
+    out.extend_from_slice(text);
+    out.push(b'"');
+}
+
+/// It does not stop early, so that it can look at many bytes at once.
+fn is_plain(text: &str) -> bool {
+    text.bytes().fold(true, |is, byte| is & (byte >= b' ') & (byte != b'"') & (byte != b'\\'))
+}
+
+/// Writes `"name":`, after a comma unless it opens an object. Our names need no escaping.
+#[inline]
+pub(super) fn write_key<'o>(out: &'o mut Vec<u8>, name: &str) -> &'o mut Vec<u8> {
+    if out.last() != Some(&b'{') {
+        out.push(b',');
+    }
+    out.push(b'"');
+    out.extend_from_slice(name.as_bytes());
+    out.extend_from_slice(b"\":");
+    out
+}
+
+pub(super) fn write_items<T>(
+    out: &mut Vec<u8>,
+    items: impl Iterator<Item = T>,
+    write: impl Fn(&mut Vec<u8>, T),
+) {
+    out.push(b'[');
+    for (index, item) in items.enumerate() {
+        if index > 0 {
+            out.push(b',');
+        }
+        write(out, item);
+    }
+    out.push(b']');
+}
+
+pub fn fields_parameter() -> Member {
+    Member::optional("fields", Shape::TEXT.list()).doc("Show these fields only.")
+}
+
+/// Shows the fields that a call asked for and its caller may read.
+pub struct Presenter<'a, R: 'static> {
+    view: View<'a>,
+    fields: Vec<&'static Field<R>>,
+}
+
+impl<'a, R: Resource> Presenter<'a, R> {
+    /// Unknown names in `fields` are ignored: Nova asks for those of extensions that we lack.
+    pub fn new(fields: &'static Fields<R>, view: View<'a>) -> Self {
+        let mut wanted = view.call.values("fields");
+        wanted.retain(|name| !name.is_empty());
+        let is_wanted = |field: &&Field<R>| wanted.is_empty() || wanted.contains(&field.name());
+        Self::of(fields, view, is_wanted)
+    }
+
+    /// Shows every field, whatever the call asked for.
+    pub fn whole(view: View<'a>) -> Self {
+        Self::of(R::fields(), view, |_| true)
+    }
+
+    fn of(
+        fields: &'static Fields<R>,
+        view: View<'a>,
+        is_wanted: impl Fn(&&Field<R>) -> bool,
+    ) -> Self {
+        Self {
+            view,
+            fields: fields.all.iter().filter(|field| field.is_shown).filter(is_wanted).collect(),
+        }
+    }
+
+    /// `{"port": {…}}`
+    pub fn one(&self, name: &str, resource: &R) -> Reply {
+        [b"{\"", name.as_bytes(), b"\":", &self.bare(resource), b"}"].concat()
+    }
+
+    /// `{"ports": [{…}]}`
+    pub fn many(&self, name: &str, resources: &[&R]) -> Reply {
+        let mut out = vec![b'{'];
+        self.write_list(write_key(&mut out, name), resources);
+        out.push(b'}');
+        out
+    }
+
+    /// `{…}`
+    pub fn bare(&self, resource: &R) -> Reply {
+        self.abreast(&[resource], usize::MAX).concat()
+    }
+
+    pub fn write_list(&self, out: &mut Vec<u8>, resources: &[&R]) {
+        let objects = resources.chunks(ABREAST).flat_map(|some| self.abreast(some, usize::MAX));
+        write_items(out, objects, |out, object| out.extend(object));
+    }
+
+    /// The object of each resource, up to the one that fills `room`.
+    ///
+    /// A list spends most of its time waiting for memory. So one field is written for all of them
+    /// before the next, which lets the processor wait for several at once.
+    pub(super) fn abreast(&self, resources: &[&R], room: usize) -> Vec<Reply> {
+        let draft = |&it| (it, self.view.personas::<R>(it), Vec::with_capacity(TYPICAL_BYTES));
+        let mut drafts = Vec::from_iter(resources.iter().map(draft));
+        for field in &self.fields {
+            let mut bytes = 0;
+            drafts.retain_mut(|(resource, personas, out)| {
+                let has_room = bytes < room;
+                if has_room && field.rule.allows(Action::Read, *personas) {
+                    write_member(out, &field.label, &field.cell(resource, self.view));
+                }
+                bytes += out.len();
+                has_room
+            });
+        }
+        drafts.into_iter().map(|(.., members)| enclose(members)).collect()
+    }
+}
+
+#[inline]
+fn write_member(out: &mut Vec<u8>, label: &str, cell: &Cell<'_>) {
+    match cell {
+        Cell::Absent => {}
+        Cell::Scalar(scalar) => {
+            out.extend_from_slice(label.as_bytes());
+            write_scalar(out, scalar);
+        }
+        Cell::Nested(write_nested) => {
+            out.extend_from_slice(label.as_bytes());
+            write_nested(out);
+        }
+    }
+}
+
+/// Makes an object of members that each start with a comma.
+fn enclose(mut members: Vec<u8>) -> Vec<u8> {
+    match members.first_mut() {
+        Some(comma) => *comma = b'{',
+        None => members.push(b'{'),
+    }
+    members.push(b'}');
+    members
+}

@@ -1,0 +1,39 @@
+//! Holds each project to its limits. Writes run one at a time, so counting is enough: nothing
+//! is reserved, and no two requests can both take the last of something.
+
+use super::{Error, Result};
+use crate::config::Config;
+use crate::model::{Kind, Model};
+use crate::types::AllKinds;
+
+/// What enforcing quotas needs to know of the kinds.
+pub trait Registry {
+    /// The limit that an administrator has set for one project, if there is one.
+    fn project_limit(model: &Model, project: &str, name: &str) -> Option<i64>;
+}
+
+/// A project's limit on something. A negative one is none.
+pub fn limit(model: &Model, config: &Config, project: &str, name: &str) -> i64 {
+    let own = AllKinds::project_limit(model, project, name);
+    own.or_else(|| config.quotas.get(name).copied()).unwrap_or(-1)
+}
+
+/// Refuses a Model in which a project has too many of `kind`.
+pub fn check(model: &Model, config: &Config, kind: Kind, project: &str) -> Result<()> {
+    check_count(model, config, project, kind.name(), model.count(kind, project))
+}
+
+pub fn check_count(
+    model: &Model,
+    config: &Config,
+    project: &str,
+    name: &str,
+    count: usize,
+) -> Result<()> {
+    match usize::try_from(limit(model, config, project, name)) {
+        Ok(limit) if count > limit => {
+            Err(Error::conflict("OverQuota", format!("Quota exceeded for resources: ['{name}'].")))
+        }
+        _ => Ok(()),
+    }
+}

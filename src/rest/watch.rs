@@ -1,0 +1,35 @@
+//! How a watch or a dry run looks at the records of one kind, without knowing their type.
+
+use super::{Reply, Resource, View};
+use crate::model::{Key, Model};
+
+pub struct Watchable {
+    pub can_see: fn(View<'_>, Key) -> bool,
+    /// The record as the caller sees it, or `None` if it is gone or hidden from the caller.
+    pub show: fn(View<'_>, Key) -> Option<WatchedForm>,
+    /// The kind's [`Resource::NEIGHBOURS`], for the record as the first of two Models has it.
+    pub neighbours: fn(Key, [&Model; 2]) -> Vec<Key>,
+}
+
+pub struct WatchedForm {
+    pub id: String,
+    pub project: String,
+    pub body: Reply,
+}
+
+impl Watchable {
+    pub const fn of<R: Resource>() -> Self {
+        Self {
+            can_see: |view, key| view.get::<R>(key.id()).is_ok(),
+            show: |view, key| {
+                let resource = view.model.get::<R>(key.id()).filter(|it| view.can_see(*it))?;
+                let (id, project) = (resource.public_id(), resource.standard().project.clone());
+                Some(WatchedForm { id, project, body: resource.show_as_stored(view) })
+            },
+            neighbours: |key, [model, other]| match R::NEIGHBOURS.zip(model.get(key.id())) {
+                Some((neighbours, record)) => neighbours(record, other.get(key.id()), model),
+                None => Vec::new(),
+            },
+        }
+    }
+}

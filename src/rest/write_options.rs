@@ -1,0 +1,120 @@
+//! What any write may ask for besides its own work: a dry run, a wait, or to be done only once.
+
+use std::time::Duration;
+
+use openssl::sha::sha256;
+use serde_json::json;
+use uuid::{Builder, Uuid};
+
+use super::{AnyWriter, Call, Error, Member, Method, Operation, Reply, Result, Shape};
+use crate::model::{Fork, IdempotentReply, Key};
+
+const KEY_LIFE: Duration = Duration::from_secs(86_400);
+const MAX_KEY_BYTES: usize = 255;
+const USUAL_WAIT_SECONDS: u64 = 30;
+const MAX_WAIT_SECONDS: u64 = 120;
+/// These say how a request is to be answered, and not what it does.
+pub const PARAMETERS: [&str; 3] = ["dry_run", "dry-run", "wait"];
+
+#[derive(Clone)]
+pub struct WriteOptions {
+    pub is_dry_run: bool,
+    /// How long to wait for the hosts.
+    pub wait: Option<Duration>,
+    /// The id of its memo, and its fingerprint.
+    key: Option<(Uuid, String)>,
+}
+
+/// What a write did.
+pub struct WriteOutcome {
+    pub reply: Reply,
+    pub keys: Vec<Key>,
+    /// An earlier request with the same key did it.
+    pub is_repeat: bool,
+}
+
+pub fn parameters() -> [Member; 2] {
+    let seconds = Shape::Int { min: 0, max: MAX_WAIT_SECONDS as i64 };
+    [
+        Member::optional("dry_run", Shape::Bool).doc(
+            "Check everything and keep nothing. The reply gains `dry_run`: what would change.",
+        ),
+        Member::optional("wait", Shape::Either(vec![seconds, Shape::Bool]))
+            .doc("Answer once the hosts concerned have it, or after so many seconds. True is 30."),
+    ]
+}
+
+impl WriteOptions {
+    /// `key` is the `Idempotency-Key` header, which only a POST heeds.
+    pub fn read(operation: &Operation, call: &Call, key: Option<&[u8]>) -> Result<Self> {
+        let key = key.filter(|_| operation.method == Method::Post);
+        Ok(Self {
+            is_dry_run: call.flag("dry_run")?,
+            wait: wait(call)?,
+            key: key
+                .map(|key| Ok((reply_id(call, key)?, fingerprint(operation, call))))
+                .transpose()?,
+        })
+    }
+
+    pub fn reply_id(&self) -> Option<Uuid> {
+        self.key.as_ref().map(|(id, _)| *id)
+    }
+
+    /// Does a write, unless the fork's memo shows that it has been done.
+    pub fn perform(&self, write: &AnyWriter, fork: &mut Fork, call: &Call) -> Result<WriteOutcome> {
+        let fingerprint = self.key.as_ref().map(|(_, fingerprint)| fingerprint);
+        if let Some(memo) = fork.idempotent_reply.take() {
+            if Some(&memo.fingerprint) != fingerprint {
+                let message =
+                    "This Idempotency-Key has been used for another request, or with other roles.";
+                return Err(Error::new(422, "IdempotencyKeyReused", message));
+            }
+            let keys = memo.keys.iter().filter_map(|key| key.parse().ok()).collect();
+            return Ok(WriteOutcome { reply: memo.reply.into(), keys, is_repeat: true });
+        }
+        let (reply, keys) = (write(fork, call)?, Vec::from_iter(fork.changed().iter().copied()));
+        fork.idempotent_reply = fingerprint.map(|fingerprint| IdempotentReply {
+            expires: fork.now().after(KEY_LIFE).seconds(),
+            fingerprint: fingerprint.clone(),
+            keys: keys.iter().map(Key::to_string).collect(),
+            reply: String::from_utf8_lossy(&reply).into(),
+        });
+        Ok(WriteOutcome { reply, keys, is_repeat: false })
+    }
+}
+
+fn wait(call: &Call) -> Result<Option<Duration>> {
+    let Some(text) = call.values("wait").pop() else { return Ok(None) };
+    let flag = || call.flag("wait").map(|wait| u64::from(wait) * USUAL_WAIT_SECONDS);
+    match text.parse().or_else(|_| flag()) {
+        Ok(0) => Ok(None),
+        Ok(seconds @ ..=MAX_WAIT_SECONDS) => Ok(Some(Duration::from_secs(seconds))),
+        _ => Err(Error::attribute(
+            "wait",
+            format!("expected true, or up to {MAX_WAIT_SECONDS} seconds"),
+        )),
+    }
+}
+
+fn reply_id(call: &Call, key: &[u8]) -> Result<Uuid> {
+    if !(1..=MAX_KEY_BYTES).contains(&key.len()) {
+        return Err(Error::malformed(format!(
+            "Idempotency-Key must have 1 to {MAX_KEY_BYTES} bytes"
+        )));
+    }
+    let owner =
+        if call.caller.project.is_empty() { &call.caller.user } else { &call.caller.project };
+    let digest = sha256(&[owner.as_bytes(), b"\0", key].concat());
+    Ok(Builder::from_custom_bytes(std::array::from_fn(|at| digest[at])).into_uuid())
+}
+
+/// Spacing and the order of members make no difference. Roles do: they decide what a reply shows.
+fn fingerprint(operation: &Operation, call: &Call) -> String {
+    let mut query =
+        Vec::from_iter(call.query.iter().filter(|(name, _)| !PARAMETERS.contains(&&**name)));
+    query.sort();
+    let mut whole = json!([operation.path, call.path, query, call.body, call.caller.roles]);
+    whole.sort_all_objects();
+    openssl::base64::encode_block(&sha256(whole.to_string().as_bytes()))
+}

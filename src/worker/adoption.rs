@@ -1,0 +1,128 @@
+//! Takes over an oVirt site, in three steps that are each atomic: the import commits, one
+//! transaction marks every row, and a last commit opens the API.
+//!
+//! Until the second, OVN is as it was found, so an interrupted adoption starts again from
+//! nothing. After it, only the last is left.
+
+use std::fs::{self, OpenOptions};
+use std::io::{self, Write};
+use std::os::unix::fs::OpenOptionsExt;
+use std::path::Path;
+
+use super::{Context, Error};
+use crate::adopt;
+use crate::config::{Config, Ovirt};
+use crate::kinds::{
+    AdoptedSite, Network, Port, Router, SecurityGroup, SecurityGroupRule, Segment, Subnet,
+};
+use crate::model::{Fork, Key, Model};
+use crate::ovn::guard::{self, Author, Fence};
+use crate::ovn::{NORTHBOUND, Northbound, Plan, Unit, render};
+use crate::ovsdb::{Cluster, Session};
+use crate::store::Epoch;
+use crate::types::Time;
+
+/// The site, if this store has yet to take in what is in OVN.
+pub fn due<'a>(config: &'a Config, model: &Model, northbound: &Northbound) -> Option<&'a Ovirt> {
+    let is_new = model
+        .adopted_site()
+        .map_or_else(|| resources(model).next().is_none(), |adopted_site| !adopted_site.is_adopted);
+    config.ovirt.as_ref().filter(|_| is_new && obstacle(northbound).is_none())
+}
+
+/// Why OVN's rows cannot be imported.
+fn obstacle(northbound: &Northbound) -> Option<String> {
+    match guard::author(northbound) {
+        Author::Other(name) => Some(format!("OVN holds rows that {name} wrote")),
+        _ if guard::is_in_use(northbound) => Some("nucleon has already adopted this OVN".into()),
+        _ => None,
+    }
+}
+
+/// The report of an import that keeps nothing.
+pub async fn rehearse(config: &Config, site: &Ovirt) -> Result<String, Error> {
+    let mut session = Cluster::new(&config.ovn.northbound, NORTHBOUND)?.connect().await?;
+    let northbound = super::read_northbound(&mut session).await?;
+    if let Some(reason) = obstacle(&northbound) {
+        return Err(Error::Halted(reason));
+    }
+    let model = adopt::ovirt::read(&northbound, config, site, Time::now());
+    Ok(model.adopted_site().map(|adopted_site| adopted_site.report.clone()).unwrap_or_default())
+}
+
+pub async fn save_copy(
+    context: &Context,
+    site: &Ovirt,
+    session: &mut Session,
+) -> Result<(), Error> {
+    let store = context.store.snapshot().head.stamp.store;
+    let path = site.backup_folder.join(format!("ovnnb-before-nucleon-{:.8}.db", store.to_string()));
+    write_whole(&path, &session.dump().await?).map_err(|error| Error::Copy(path.clone(), error))?;
+    tracing::info!("saved the Northbound database as {}", path.display());
+    Ok(())
+}
+
+fn write_whole(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let draft = path.with_added_extension("part");
+    let mut file =
+        OpenOptions::new().write(true).create(true).truncate(true).mode(0o600).open(&draft)?;
+    file.write_all(bytes)?;
+    file.sync_all()?;
+    fs::rename(draft, path)?;
+    fs::File::open(std::path::absolute(path)?.parent().unwrap_or(path))?.sync_all()
+}
+
+/// The first two steps.
+pub async fn adopt(
+    context: &Context,
+    site: &Ovirt,
+    session: &mut Session,
+    northbound: &mut Northbound,
+    fence: &Fence,
+    epoch: Epoch,
+) -> Result<(), Error> {
+    northbound.load(session.take_updates());
+    let imported = adopt::ovirt::read(northbound, &context.config, site, Time::now());
+    let replace = move |fork: &mut Fork| {
+        resources(&Model::clone(fork)).for_each(|key| fork.copy(key, &Model::default()));
+        imported.keys().for_each(|key| fork.copy(key, &imported));
+    };
+    context.store.observe(epoch, replace).await?;
+
+    let (snapshot, mut plan) = (context.store.snapshot(), Plan::new(northbound));
+    Unit::all(&snapshot.model)
+        .for_each(|unit| plan.add(unit, render(unit, &snapshot.model, &context.config)));
+    Ok(session.transact(&fence.write(plan.into_operations(), snapshot.head.stamp)).await??)
+}
+
+/// The last step. A store that was in use before it served oVirt needs no other.
+pub async fn finish(context: &Context, epoch: Epoch) -> Result<(), Error> {
+    if context.config.ovirt.is_none() || context.store.snapshot().model.is_adopted() {
+        return Ok(());
+    }
+    let open = |fork: &mut Fork| {
+        let adopted_site = fork
+            .adopted_site()
+            .cloned()
+            .unwrap_or_else(|| AdoptedSite { id: AdoptedSite::ID, ..fork.draft("") });
+        adopted_site.report.lines().for_each(|line| tracing::info!("adoption: {line}"));
+        fork.put(AdoptedSite { is_adopted: true, ..adopted_site });
+    };
+    Ok(context.store.observe(epoch, open).await?)
+}
+
+/// The records that an import can make.
+fn resources(model: &Model) -> impl Iterator<Item = Key> {
+    model.keys().filter(|key| {
+        matches!(
+            key.kind,
+            Network::KIND
+                | Segment::KIND
+                | Subnet::KIND
+                | Port::KIND
+                | Router::KIND
+                | SecurityGroup::KIND
+                | SecurityGroupRule::KIND
+        )
+    })
+}

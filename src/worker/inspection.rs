@@ -1,0 +1,65 @@
+//! Compares OVN with the store from outside, as the worker would, and writes to neither.
+
+use std::collections::BTreeSet;
+
+use super::Error;
+use super::restore_guard::{self, Objection};
+use crate::config::Config;
+use crate::ovn::drift::{self, Drift};
+use crate::ovn::{NORTHBOUND, Northbound, Unit, guard, render};
+use crate::ovsdb::Cluster;
+use crate::store::{ReadOnlyStore, Snapshot};
+
+pub struct Inspection {
+    northbound: Northbound,
+    pub snapshot: Snapshot,
+    /// What the restore guard says.
+    pub objection: Option<Objection>,
+}
+
+impl Inspection {
+    /// OVN is read first, so that it cannot hold a commit which the store had yet to make.
+    pub async fn take(config: &Config) -> Result<Self, Error> {
+        let mut session = Cluster::new(&config.ovn.northbound, NORTHBOUND)?.connect().await?;
+        let northbound = super::read_northbound(&mut session).await?;
+        drop(session);
+
+        let mut store = ReadOnlyStore::open(&config.database).await?.ok_or(Error::NoStore)?;
+        let snapshot = store.snapshot().await?;
+        let is_from_our_past = match restore_guard::stamp(&northbound) {
+            Some(stamp) => store.has_in_history(stamp).await?,
+            None => false,
+        };
+        let objection = restore_guard::objection(config, &snapshot, &northbound, is_from_our_past);
+        Ok(Self { northbound, snapshot, objection })
+    }
+
+    /// Removals come first.
+    pub fn differences(&self, config: &Config) -> BTreeSet<Drift> {
+        let (model, northbound) = (&self.snapshot.model, &self.northbound);
+        let units = BTreeSet::from_iter(northbound.units().chain(Unit::all(model)));
+        let of = |unit| drift::of(unit, render(unit, model, config), northbound);
+        units.into_iter().flat_map(of).chain(drift::of_global_options(northbound, config)).collect()
+    }
+
+    /// The differences that a second look finds too. A write that was on its way is not one.
+    pub async fn lasting(&self, config: &Config) -> Result<BTreeSet<Drift>, Error> {
+        let mut differences = self.differences(config);
+        if !differences.is_empty() && self.objection.is_none() {
+            tokio::time::sleep(super::APPLY_PATIENCE).await;
+            let again = Self::take(config).await?.differences(config);
+            differences.retain(|difference| again.contains(difference));
+        }
+        Ok(differences)
+    }
+
+    /// Gives OVN to this store, unless it has been written since it was inspected.
+    pub async fn overrule(&self, config: &Config) -> Result<(), Error> {
+        let operations = guard::restamp(&self.northbound, self.snapshot.head.stamp);
+        let mut session = Cluster::new(&config.ovn.northbound, NORTHBOUND)?.connect().await?;
+        match session.transact(&operations.ok_or(Error::Overtaken)?).await? {
+            Err(refusal) if refusal.is_stale() => Err(Error::Overtaken),
+            outcome => Ok(outcome?),
+        }
+    }
+}

@@ -1,0 +1,118 @@
+//! Waits for the lock, takes over, and runs the holder's loops until it is lost.
+
+use std::convert::Infallible;
+use std::sync::Arc;
+
+use tokio::task::JoinSet;
+use uuid::Uuid;
+
+use super::retry::Retry;
+use super::writer::Writer;
+use super::{
+    Context, Error, Progress, adoption, election, outbox, restore_guard, scheduling, status,
+};
+use crate::kinds::network::metadata;
+use crate::ovn::Northbound;
+use crate::ovn::guard::{Fence, LOCK, store_lock};
+use crate::ovsdb::{LastTransactionId, Session};
+
+/// What one term leaves to the next, which after a raft election is often moments later.
+#[derive(Default)]
+struct Memory {
+    northbound: Northbound,
+    last_transaction: LastTransactionId,
+}
+
+pub async fn run(context: Arc<Context>) {
+    let (mut retry, mut memory) = (Retry::new("write to OVN"), Memory::default());
+    loop {
+        let Err(error) = term(&context, &mut memory, &mut retry).await;
+        context.epoch.send_replace(None);
+        context.progress.send_replace(Progress::Idle);
+        retry.failed(error).await;
+    }
+}
+
+/// Ends with the first of its parts to fail. Dropping the session then frees the locks.
+async fn term(
+    context: &Arc<Context>,
+    memory: &mut Memory,
+    retry: &mut Retry,
+) -> Result<Infallible, Error> {
+    // OVSDB has one thread, and describing a large cloud to us would hold up the guard's question.
+    context.judged().await;
+    let mut session = context.northbound.connect().await?;
+    let mut heartbeats = JoinSet::new();
+    let mut has_stolen = false;
+    if context.store.is_shared() {
+        has_stolen = election::stand_by(context, &mut session, retry).await?;
+        heartbeats.spawn(election::send_heartbeats(context.clone()));
+    }
+    let hold = async {
+        if !has_stolen {
+            acquire_lock(context, &mut session).await?;
+        }
+        session.steal_lock(&store_lock(context.store.snapshot().head.stamp.store)).await?;
+        hold(context, session, memory, retry).await
+    };
+    tokio::select! {
+        ended = hold => ended,
+        Some(ended) = heartbeats.join_next() => ended?,
+    }
+}
+
+async fn acquire_lock(context: &Context, session: &mut Session) -> Result<(), Error> {
+    session.request_lock(LOCK).await?;
+    if !session.holds(LOCK) {
+        tracing::info!("another client holds {LOCK}: standing by");
+        context.progress.send_replace(Progress::Blocked);
+        while !session.holds(LOCK) {
+            session.changed().await?;
+        }
+        context.progress.send_replace(Progress::Idle);
+    }
+    Ok(())
+}
+
+/// The order matters. Nothing is read before the lock is ours, nothing is written before the
+/// guard has passed, and the old holder is fenced in SQL before it is in OVN.
+async fn hold(
+    context: &Arc<Context>,
+    mut session: Session,
+    memory: &mut Memory,
+    retry: &mut Retry,
+) -> Result<Infallible, Error> {
+    let Memory { northbound, last_transaction } = memory;
+    if !session.monitor(Northbound::monitor_requests(), last_transaction).await? {
+        *northbound = Northbound::default();
+    }
+    northbound.load(session.take_updates());
+    let checked = restore_guard::check(context, northbound).await?;
+    let site = adoption::due(&context.config, &checked.model, northbound);
+    if let Some(site) = site {
+        adoption::save_copy(context, site, &mut session).await?;
+    }
+    let epoch = context.store.raise_epoch().await?;
+    let (fence, operations) = Fence::raise(northbound, Uuid::new_v4());
+    session.transact(&operations).await??;
+    if let Some(site) = site {
+        adoption::adopt(context, site, &mut session, northbound, &fence, epoch).await?;
+    }
+    adoption::finish(context, epoch).await?;
+    let config = context.config.clone();
+    context.store.observe(epoch, move |fork| metadata::provide_all(fork, &config)).await?;
+
+    retry.succeeded();
+    tracing::info!("holding {LOCK}: this server writes to OVN");
+    context.epoch.send_replace(Some(epoch));
+    context.progress.send_replace(Progress::Applied(-1));
+    let mut loops = JoinSet::new();
+    loops.spawn(status::run(context.clone(), epoch));
+    loops.spawn(outbox::run(context.clone(), epoch));
+    loops.spawn(scheduling::run(context.clone()));
+    tokio::select! {
+        ended = Writer::new(context, session, northbound, fence, epoch, &checked)?.run() => ended,
+        Some(ended) = loops.join_next() => ended?,
+        () = context.store.deposed(epoch) => Err(Error::Deposed),
+    }
+}

@@ -1,0 +1,294 @@
+//! The worker: the loops that keep OVN, the Model and Nova in step.
+//!
+//! Every server reads agents from OVN. The one that holds the lock also writes OVN, mirrors
+//! port status, drains the outbox and reports routed networks. No loop remembers anything that matters: each starts by
+//! comparing everything, so a crash or a lost connection takes the everyday path.
+
+mod adoption;
+mod agents;
+mod confirmation;
+mod election;
+pub mod inspection;
+mod lag;
+mod leader;
+mod mac_bindings;
+mod outbox;
+mod refusals;
+mod restore_guard;
+mod retry;
+mod scheduling;
+mod status;
+#[cfg(test)]
+mod tests;
+mod writer;
+
+use std::future::pending;
+use std::io;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use tokio::sync::{Notify, watch};
+use tokio::task::JoinSet;
+use tokio::time::{sleep, sleep_until, timeout};
+
+use crate::config::Config;
+use crate::kinds::{Agent, Port, agent};
+use crate::model::Hosts;
+use crate::net;
+use crate::openstack::{self, Nova, Scheduler};
+use crate::ovn::mac_bindings::StaleBindings;
+use crate::ovn::{NORTHBOUND, Northbound, SOUTHBOUND};
+use crate::ovsdb::{self, Cluster, LastTransactionId, Session};
+use crate::store::{self, Epoch, Receipt, Snapshot, Store};
+pub use adoption::rehearse as rehearse_adoption;
+pub use retry::Retry;
+
+/// How long a write waits to be in OVN before it is answered anyway.
+const APPLY_PATIENCE: Duration = Duration::from_secs(2);
+/// How long a request waits for the restore guard's verdict before it is refused.
+const VERDICT_PATIENCE: Duration = Duration::from_secs(2);
+/// How long a start waits for the worker to begin, and for the first look at the hosts.
+const START_PATIENCE: Duration = Duration::from_secs(5);
+/// OVN takes longer than that to describe a cloud of more ports, so such a start waits less.
+const LARGE_CLOUD: (usize, Duration) = (50_000, Duration::from_secs(1));
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error(transparent)]
+    Ovsdb(#[from] ovsdb::Error),
+    #[error("OVN refused a transaction")]
+    Refused(#[from] ovsdb::TransactionError),
+    #[error(transparent)]
+    Store(#[from] store::Error),
+    #[error(transparent)]
+    Nova(#[from] openstack::Error),
+    #[error(transparent)]
+    Tls(#[from] net::Error),
+    #[error("the Northbound database cannot be saved as {}; see [DEFAULT] state_path", .0.display())]
+    Copy(PathBuf, #[source] io::Error),
+    #[error("another worker has taken the lock")]
+    Deposed,
+    #[error("the store has been loaded anew, and must be checked against OVN")]
+    Reloaded,
+    #[error("{0}")]
+    Halted(String),
+    #[error("the database holds no store; see [database] connection")]
+    NoStore,
+    #[error("OVN has been written meanwhile: stop the servers of the other store first")]
+    Overtaken,
+    #[error("a task failed")]
+    Task(#[from] tokio::task::JoinError),
+}
+
+/// How far OVN has been brought.
+#[derive(Clone, Copy, PartialEq)]
+enum Progress {
+    Starting,
+    /// OVN is away, or no server is writing to it.
+    Idle,
+    /// Some other program has the lock.
+    Blocked,
+    /// Every commit up to this one is in OVN.
+    Applied(i64),
+}
+
+impl Progress {
+    fn applied(self) -> Option<i64> {
+        if let Self::Applied(sequence) = self { Some(sequence) } else { None }
+    }
+}
+
+/// What the loops share.
+struct Context {
+    store: Store,
+    config: Arc<Config>,
+    northbound: Cluster,
+    southbound: Option<Cluster>,
+    nova: Option<Nova>,
+    scheduler: Option<Scheduler>,
+    progress: watch::Sender<Progress>,
+    /// The store's [`loads`](Snapshot::loads) when the restore guard last judged it.
+    judged_loads: watch::Sender<Option<u64>>,
+    /// Set while we hold the lock.
+    epoch: watch::Sender<Option<Epoch>>,
+    hosts: watch::Sender<Arc<Hosts>>,
+    lag: watch::Sender<lag::Lag>,
+    roll_call: watch::Sender<confirmation::RollCall>,
+    /// What the writer has made stale, until it is deleted.
+    stale_mac_bindings: watch::Sender<StaleBindings>,
+    /// Asks the writer to raise `nb_cfg` now.
+    heartbeat: Notify,
+}
+
+impl Context {
+    /// Resolves once the restore guard has judged the store as this server has now loaded it.
+    async fn judged(&self) {
+        let loads = Some(self.store.snapshot().loads());
+        _ = self.judged_loads.subscribe().wait_for(|judged| *judged >= loads).await;
+    }
+}
+
+/// How OVN is being kept, as one server knows it.
+pub struct Standing {
+    /// This server is the worker.
+    pub holds_lock: bool,
+    /// Some server is writing to OVN.
+    pub is_writing: bool,
+    pub commits_behind: i64,
+    /// How long the first of those has waited.
+    pub lag: Duration,
+}
+
+/// Dropping it stops the loops and gives up the lock.
+pub struct Worker {
+    context: Arc<Context>,
+    _loops: JoinSet<()>,
+}
+
+impl Worker {
+    /// Returns once the loops have had their first look at OVN, or have failed to.
+    pub async fn start(store: Store, config: Arc<Config>) -> Result<Self, net::Error> {
+        let northbound = Cluster::new(&config.ovn.northbound, NORTHBOUND)?;
+        let southbound = config
+            .ovn
+            .southbound
+            .as_ref()
+            .map(|servers| Cluster::new(servers, SOUTHBOUND).map(Cluster::or_relay))
+            .transpose()?;
+        let nova = config.nova.as_ref().map(Nova::new).transpose()?;
+        let scheduler = config.nova.as_ref().zip(config.placement.as_ref());
+        let scheduler =
+            scheduler.map(|(nova, placement)| Scheduler::new(nova, placement)).transpose()?;
+        let stored = southbound.as_ref().map(|_| agents::stored(&store.snapshot().model));
+        let hosts = watch::Sender::new(Arc::new(stored.unwrap_or_default()));
+        let (progress, epoch) = (watch::Sender::new(Progress::Starting), watch::Sender::new(None));
+        let (mut first_survey, mut first_progress) = (hosts.subscribe(), progress.subscribe());
+        let context = Arc::new(Context {
+            store,
+            config,
+            northbound,
+            southbound,
+            nova,
+            scheduler,
+            progress,
+            judged_loads: watch::Sender::new(None),
+            epoch,
+            hosts,
+            lag: watch::Sender::default(),
+            roll_call: watch::Sender::default(),
+            stale_mac_bindings: watch::Sender::default(),
+            heartbeat: Notify::new(),
+        });
+        let mut loops = JoinSet::new();
+        loops.spawn(restore_guard::run(context.clone()));
+        loops.spawn(leader::run(context.clone()));
+        loops.spawn(lag::run(context.clone()));
+        loops.spawn(tidy(context.clone()));
+        loops.spawn(confirmation::run(context.clone()));
+        if let Some(southbound) = &context.southbound {
+            loops.spawn(agents::run(context.clone(), southbound.clone()));
+            loops.spawn(mac_bindings::run(context.clone(), southbound.clone()));
+        }
+        let ready = async {
+            _ = first_progress.changed().await;
+            if context.southbound.is_none() {
+                return;
+            }
+            _ = first_survey.changed().await;
+            if context.epoch.borrow().is_some() {
+                context
+                    .store
+                    .wait_until(|model| agent::news(model, &context.hosts.borrow()).is_empty())
+                    .await;
+            }
+        };
+        let is_large = context.store.snapshot().model.total(Port::KIND) > LARGE_CLOUD.0;
+        _ = timeout(if is_large { LARGE_CLOUD.1 } else { START_PATIENCE }, ready).await;
+        Ok(Self { context, _loops: loops })
+    }
+
+    /// Whether the restore guard has judged the store that a snapshot is of. If the guard objects,
+    /// the store's later snapshots are halted.
+    pub fn has_judged(&self, snapshot: &Snapshot) -> bool {
+        *self.context.judged_loads.borrow() >= Some(snapshot.loads())
+    }
+
+    /// Waits briefly for the restore guard to judge the store, and says whether it has.
+    pub async fn await_verdict(&self) -> bool {
+        timeout(VERDICT_PATIENCE, self.context.judged()).await.is_ok()
+    }
+
+    pub fn hosts(&self) -> Arc<Hosts> {
+        self.context.hosts.borrow().clone()
+    }
+
+    pub fn standing(&self) -> Standing {
+        let Context { store, progress, epoch, lag, .. } = &*self.context;
+        let (lag, applied) = (*lag.borrow(), progress.borrow().applied());
+        let through = applied.unwrap_or(0).max(lag.applied);
+        let commits_behind = (store.snapshot().head.stamp.sequence - through).max(0);
+        let awaited = lag.awaited.filter(|&(sequence, _)| sequence > through);
+        Standing {
+            holds_lock: epoch.borrow().is_some(),
+            is_writing: applied.is_some(),
+            commits_behind,
+            lag: awaited.map_or(Duration::ZERO, |(_, since)| since.elapsed()),
+        }
+    }
+
+    /// Waits briefly for a write to be in OVN, and says whether it is.
+    pub async fn applied(&self, receipt: &Receipt) -> bool {
+        let applied = async {
+            let mut progress = self.context.progress.subscribe();
+            let is_decided = |progress: &Progress| {
+                progress.applied().is_none_or(|applied| applied >= receipt.sequence)
+            };
+            if !progress
+                .wait_for(is_decided)
+                .await
+                .is_ok_and(|progress| progress.applied().is_some())
+            {
+                return false;
+            }
+            for key in receipt.keys.iter().filter(|key| key.kind == Agent::KIND) {
+                let store = &self.context.store;
+                store
+                    .wait_until(|model| {
+                        !model.get(key.id()).is_some_and(|agent: &Agent| agent.evicted)
+                    })
+                    .await;
+            }
+            let snapshot = self.context.store.snapshot();
+            receipt.keys.iter().all(|&key| snapshot.model.refusal(key).is_none())
+        };
+        receipt.keys.is_empty() || timeout(APPLY_PATIENCE, applied).await.unwrap_or(false)
+    }
+}
+
+/// Keeps the change log short, through an outage of OVN too. What fails now is done next time.
+async fn tidy(context: Arc<Context>) {
+    loop {
+        sleep(context.config.agent_down_time.min(Duration::from_secs(30))).await;
+        if context.epoch.borrow().is_some() {
+            _ = context.store.trim_log().await;
+        }
+        _ = context.store.prune().await;
+    }
+}
+
+/// The rows of the Northbound database, as they are now.
+async fn read_northbound(session: &mut Session) -> Result<Northbound, Error> {
+    session.monitor(Northbound::monitor_requests(), &LastTransactionId::default()).await?;
+    let mut northbound = Northbound::default();
+    northbound.load(session.take_updates());
+    Ok(northbound)
+}
+
+/// With no deadline it never resolves.
+pub async fn until(deadline: Option<Instant>) {
+    match deadline {
+        Some(deadline) => sleep_until(deadline.into()).await,
+        None => pending().await,
+    }
+}

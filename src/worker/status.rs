@@ -1,0 +1,138 @@
+//! Mirrors what OVN says of each port into its status.
+//!
+//! It has connections of its own, so a long write to OVN delays no boot. While either is down
+//! it changes nothing; when both are back it looks at every port.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::convert::Infallible;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use super::retry::Retry;
+use super::{Context, Error, until};
+use crate::config::Config;
+use crate::kinds::Port;
+use crate::kinds::port::ovn::state::{self, PortStates};
+use crate::kinds::port::{Observation, status};
+use crate::model::Model;
+use crate::ovsdb::{LastTransactionId, Session};
+use crate::store::{self, Epoch};
+use crate::types::Id;
+
+/// Ports in one commit, so that a host's worth of changes does not hold up the API.
+const BATCH: usize = 1000;
+const RESIGN_AFTER: Duration = Duration::from_secs(10);
+/// As a migration's source lets go it can wipe the target's claim, which the target then makes
+/// again. So a port that is changing hands turns DOWN only if it stays unclaimed for this long.
+const HANDOVER_GRACE: Duration = Duration::from_secs(2);
+
+/// What outlasts a connection, so that the next can resume.
+#[derive(Default)]
+struct Memory {
+    states: PortStates,
+    bookmarks: [LastTransactionId; 2],
+}
+
+pub async fn run(context: Arc<Context>, epoch: Epoch) -> Result<Infallible, Error> {
+    let (mut retry, mut memory) = (Retry::new("follow port status"), Memory::default());
+    loop {
+        match mirror(&context, epoch, &mut memory, &mut retry).await {
+            Err(Error::Store(store::Error::Deposed)) => return Err(Error::Deposed),
+            // Another server may have the link that this one lacks.
+            Err(error) if context.store.is_shared() && retry.failing_for() >= RESIGN_AFTER => {
+                return Err(error);
+            }
+            Err(error) => retry.failed(error).await,
+        }
+    }
+}
+
+async fn mirror(
+    context: &Context,
+    epoch: Epoch,
+    memory: &mut Memory,
+    retry: &mut Retry,
+) -> Result<Infallible, Error> {
+    let Memory { states, bookmarks } = memory;
+    // An oVirt port's status rests on the Northbound database alone.
+    let cluster =
+        context.southbound.as_ref().filter(|_| !context.config.dialect.bindings_are_advisory);
+    let southbound = async {
+        let Some(cluster) = cluster else { return Ok(None) };
+        cluster.connect().await.map(Some)
+    };
+    let (mut northbound, mut southbound) =
+        tokio::try_join!(context.northbound.connect(), southbound)?;
+    if !northbound.monitor(state::northbound_requests(), &bookmarks[0]).await? {
+        states.forget_northbound();
+    }
+    if let Some(southbound) = &mut southbound
+        && !southbound.monitor(state::southbound_requests(), &bookmarks[1]).await?
+    {
+        states.forget_southbound();
+    }
+    let mut follower = context.store.follow();
+    let mut dirty: BTreeSet<_> =
+        follower.current().model.all::<Port>().map(|port| port.id).collect();
+    let mut graces = BTreeMap::new();
+    loop {
+        let updates = northbound
+            .take_updates()
+            .into_iter()
+            .chain(southbound.iter_mut().flat_map(Session::take_updates));
+        if states.absorb(updates, &mut dirty) {
+            context.heartbeat.notify_one();
+        }
+        let changed = follower.take().into_iter().flat_map(|advance| advance.keys);
+        dirty.extend(changed.filter(|key| key.kind == Port::KIND).map(|key| key.id()));
+
+        dirty.extend(graces.keys());
+        let model = &follower.current().model;
+        let mut wrong = misjudged(std::mem::take(&mut dirty), states, model, &context.config);
+        graces = spare(&mut wrong, &graces, model);
+        for batch in wrong.chunks(BATCH).map(<[_]>::to_vec) {
+            let config = context.config.clone();
+            let observe = move |fork: &mut _| {
+                batch
+                    .iter()
+                    .for_each(|(id, observation)| status::observe(fork, &config, *id, observation));
+            };
+            context.store.observe(epoch, observe).await?;
+        }
+        retry.succeeded();
+        tokio::select! {
+            changed = northbound.changed() => changed?,
+            Some(changed) = async { Some(southbound.as_mut()?.changed().await) } => changed?,
+            () = follower.changed() => {}
+            () = until(graces.values().min().copied()) => {}
+        }
+    }
+}
+
+/// The ports whose status the facts contradict.
+fn misjudged(
+    ports: BTreeSet<Id<Port>>,
+    states: &PortStates,
+    model: &Model,
+    config: &Config,
+) -> Vec<(Id<Port>, Observation)> {
+    let ports = ports.into_iter().filter_map(|id| Some((model.get(id)?, states.observation(id))));
+    let wrong =
+        ports.filter(|(port, observation)| status::judge(port, observation, config) != port.status);
+    wrong.map(|(port, observation)| (port.id, observation)).collect()
+}
+
+/// When each port's [`HANDOVER_GRACE`] ends.
+type Graces = BTreeMap<Id<Port>, Instant>;
+
+/// Takes the ports that are within their grace out of `wrong`, and returns them.
+fn spare(wrong: &mut Vec<(Id<Port>, Observation)>, running: &Graces, model: &Model) -> Graces {
+    let (now, mut graces) = (Instant::now(), Graces::new());
+    wrong.retain(|&(id, _)| {
+        let end = running.get(&id).copied().unwrap_or(now + HANDOVER_GRACE);
+        let is_spared = now < end && model.get(id).is_some_and(status::is_changing_hands);
+        graces.extend(is_spared.then_some((id, end)));
+        !is_spared
+    });
+    graces
+}

@@ -1,0 +1,54 @@
+//! The watch's promise, as a property: whatever a request changes in any caller's lists, it is among
+//! the records that a watch looks at.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use super::script::OPTIONS;
+use crate::config::Config;
+use crate::features::changes::{Change, with_neighbours};
+use crate::model::{Fork, Model};
+use crate::policy::{Caller, Role};
+use crate::rest::Call;
+use crate::types::Time;
+
+#[test]
+fn nothing_changes_unwatched() {
+    let config = Arc::new(Config::from_text(format!("[ovn]\n{OPTIONS}")).unwrap());
+    let stranger =
+        Caller { project: "other".into(), roles: [Role::Reader].into(), ..Caller::default() };
+    let calls = [Caller::unrestricted(), stranger].map(|caller| {
+        let (hosts, origin, path, query, body) = Default::default();
+        Call {
+            caller: caller.into(),
+            config: config.clone(),
+            hosts,
+            origin,
+            path,
+            query,
+            body,
+            revision: None,
+            translator: None,
+        }
+    });
+    let mut indirect = BTreeSet::new();
+    for script in super::scripts(3) {
+        let mut before = Model::default();
+        for step in script {
+            let mut fork = Fork::new(&before, Time::default(), [0; 32]);
+            let request = step.run(&mut fork, &config);
+            let (after, changes) = fork.finish();
+            let watched = with_neighbours(&changes.keys, [&before, &after]);
+            for key in
+                after.keys().filter(|key| !changes.keys.is_empty() && !changes.keys.contains(key))
+            {
+                if calls.iter().any(|call| Change::of(key, [&before, &after], call).is_some()) {
+                    assert!(watched.contains(&key), "{request} changes {key}");
+                    indirect.insert(key.kind);
+                }
+            }
+            before = after;
+        }
+    }
+    assert!(indirect.len() >= 3, "only {indirect:?} changed by way of another record");
+}

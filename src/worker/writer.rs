@@ -1,0 +1,275 @@
+//! The one writer to the Northbound database.
+//!
+//! It keeps a set of units that may be wrong in OVN. Commits add to it, and so does every
+//! change that the monitor shows, whoever made it. Each round renders them and sends the
+//! difference.
+
+use std::convert::Infallible;
+use std::time::Duration;
+
+use itertools::Itertools;
+use tokio::task::yield_now;
+use tokio::time::{Instant, sleep_until};
+
+use super::refusals::{Refusals, Verdict};
+use super::{Context, Error, Progress};
+use crate::kinds::Subnet;
+use crate::kinds::agent::southbound::HEARTBEATS_PER_DOWN_TIME;
+use crate::kinds::network::foreign;
+use crate::model::Model;
+use crate::ovn::guard::Fence;
+use crate::ovn::{Dirty, Northbound, Plan, Rows, Unit, dependents, render, render_names};
+use crate::ovsdb::{Operation, Session, TransactionError};
+use crate::store::{self, Delta, Epoch, Follower, Snapshot};
+use crate::types::RequestId;
+
+/// Units in one transaction. More is no faster, and holds the server's one thread longer.
+const BATCH: usize = 100;
+/// The most that one transaction names.
+const NAMED_REQUESTS: usize = 512;
+const RETRY_REFUSED: Duration = Duration::from_secs(5);
+
+pub struct Writer<'a> {
+    context: &'a Context,
+    session: Session,
+    northbound: &'a mut Northbound,
+    fence: Fence,
+    epoch: Epoch,
+    follower: Follower,
+    dirty: Dirty,
+    /// The requests that this round serves.
+    requests: Vec<RequestId>,
+    refusals: Refusals,
+    /// Other systems' addresses may not be those that the Model knows.
+    doubts_addresses: bool,
+}
+
+impl<'a> Writer<'a> {
+    /// Every unit starts dirty. `checked` is what the restore guard has passed.
+    pub fn new(
+        context: &'a Context,
+        session: Session,
+        northbound: &'a mut Northbound,
+        fence: Fence,
+        epoch: Epoch,
+        checked: &Snapshot,
+    ) -> Result<Self, Error> {
+        let follower = context.store.follow();
+        if !follower.current().descends_from(checked) {
+            return Err(Error::Reloaded);
+        }
+        let units = northbound.units().chain(Unit::all(&follower.current().model)).collect();
+        let dirty = Dirty { units, ..Dirty::default() };
+        let refusals = Refusals::new(context.store.clone(), epoch);
+        Ok(Self {
+            context,
+            session,
+            northbound,
+            fence,
+            follower,
+            dirty,
+            requests: Vec::new(),
+            refusals,
+            epoch,
+            doubts_addresses: true,
+        })
+    }
+
+    pub async fn run(mut self) -> Result<Infallible, Error> {
+        let period = self.context.config.agent_down_time / HEARTBEATS_PER_DOWN_TIME;
+        let (mut heartbeat_due, mut retry_due) = (Instant::now(), Instant::now());
+        loop {
+            self.round().await?;
+            let now = Instant::now();
+            if heartbeat_due <= now {
+                heartbeat_due = now + period;
+                self.transact(self.fence.heartbeat()).await??;
+            }
+            if retry_due <= now {
+                retry_due = now + RETRY_REFUSED;
+                self.dirty.units.extend(self.refusals.units());
+            }
+            tokio::select! {
+                biased;
+                () = self.context.heartbeat.notified() => heartbeat_due = now,
+                () = async {}, if !self.dirty.is_empty() => {}
+                changed = self.session.changed() => changed?,
+                () = self.follower.changed() => {}
+                () = sleep_until(heartbeat_due.min(retry_due)) => {}
+            }
+        }
+    }
+
+    /// Brings OVN to the newest Model.
+    async fn round(&mut self) -> Result<(), Error> {
+        self.absorb()?;
+        let advance = self.follower.take();
+        let snapshot = self.follower.current().clone();
+        if let Some(reason) = &snapshot.head.halted {
+            return Err(Error::Halted(reason.clone()));
+        }
+        if let Some(Delta { before, keys, requests }) = advance {
+            if !snapshot.descends_from(&before) {
+                return Err(Error::Reloaded);
+            }
+            self.requests = requests;
+            self.doubts_addresses |= keys.iter().any(|key| key.kind == Subnet::KIND);
+            let models = [&before.model, &snapshot.model];
+            dependents(keys, models, &self.context.config, &mut self.dirty);
+        }
+        self.write_global_options().await?;
+        self.write_names(&snapshot.model).await?;
+        for batch in Vec::from_iter(std::mem::take(&mut self.dirty.units)).chunks(BATCH) {
+            self.write(batch).await?;
+        }
+        self.requests.clear();
+        self.refusals.record().await?;
+        self.reserve_foreign_addresses().await?;
+        if !self.refusals.has_suspects() {
+            let applied = Progress::Applied(snapshot.head.stamp.sequence);
+            self.context
+                .progress
+                .send_if_modified(|progress| std::mem::replace(progress, applied) != applied);
+        }
+        Ok(())
+    }
+
+    /// An oVirt site's networks may have ports that someone makes by hand, and northd would
+    /// renumber one of those whose address we gave out.
+    async fn reserve_foreign_addresses(&mut self) -> Result<(), Error> {
+        self.doubts_addresses |= self.northbound.take_foreign_change();
+        if !self.context.config.dialect.reserves_foreign_addresses || !self.doubts_addresses {
+            return Ok(());
+        }
+        let news = foreign::news(self.northbound, &self.follower.current().model, |_| false);
+        if !news.is_empty() {
+            match self.context.store.observe(self.epoch, |fork| foreign::record(fork, news)).await {
+                Err(store::Error::Deposed) => return Err(Error::Deposed),
+                // OVN's writes go on without the store, and a later round tries again.
+                Err(_) => return Ok(()),
+                Ok(()) => {}
+            }
+        }
+        self.doubts_addresses = false;
+        Ok(())
+    }
+
+    async fn write_global_options(&mut self) -> Result<(), Error> {
+        let mut plan = Plan::new(self.northbound);
+        plan.add_global_options(&self.context.config);
+        match plan.into_operations() {
+            operations if operations.is_empty() => Ok(()),
+            operations => Ok(self.change(operations).await??),
+        }
+    }
+
+    /// Corrects single DNS records. Where that cannot be done, their whole row becomes dirty.
+    async fn write_names(&mut self, model: &Model) -> Result<(), Error> {
+        let (dirty, mut plan) = (std::mem::take(&mut self.dirty.names), Plan::new(self.northbound));
+        for (&network, names) in &dirty {
+            let wanted = render_names(network, names, model, &self.context.config);
+            if !plan.add_names(network, names, &wanted) {
+                self.dirty.units.insert(Unit::Dns(network));
+            }
+        }
+        let operations = plan.into_operations();
+        if !operations.is_empty() && self.change(operations).await?.is_err() {
+            self.dirty.units.extend(dirty.into_keys().map(Unit::Dns));
+        }
+        Ok(())
+    }
+
+    /// Writes a batch. If OVN refuses it, halves it until the unit to blame is alone.
+    async fn write(&mut self, batch: &[Unit]) -> Result<(), Error> {
+        let mut parts = vec![batch];
+        while let Some(part) = parts.pop() {
+            let mut outcome = self.attempt(part, |plan, unit, rows| plan.add(unit, rows)).await?;
+            if outcome.as_ref().is_err_and(TransactionError::is_stale) {
+                outcome = self.attempt(part, |plan, unit, rows| plan.add(unit, rows)).await?;
+            }
+            let model = &self.follower.current().model;
+            match (outcome, part) {
+                (Ok(()), _) => part.iter().for_each(|&unit| self.refusals.accepted(unit, model)),
+                (Err(refusal), &[unit]) => match self.refusals.refused(unit, &refusal, model) {
+                    Verdict::TryAgain => _ = self.dirty.units.insert(unit),
+                    Verdict::SetAside => {
+                        _ = self
+                            .attempt(part, |plan, unit, rows| plan.fail_closed(unit, rows))
+                            .await?
+                    }
+                },
+                (Err(_), _) => {
+                    let (first, second) = part.split_at(part.len() / 2);
+                    parts.extend([second, first]);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    async fn attempt(
+        &mut self,
+        units: &[Unit],
+        add: fn(&mut Plan<'_>, Unit, Rows),
+    ) -> Result<Result<(), TransactionError>, Error> {
+        let snapshot = self.follower.current();
+        let mut plan = Plan::new(self.northbound);
+        units.iter().for_each(|&unit| {
+            add(&mut plan, unit, render(unit, &snapshot.model, &self.context.config))
+        });
+        let operations = plan.into_operations();
+        if operations.is_empty() {
+            // A full pass may find nothing to write for a long time, and others need this thread.
+            yield_now().await;
+            return Ok(Ok(()));
+        }
+        self.change(operations).await
+    }
+
+    /// Sends a transaction that changes rows, with the requests that it is for in its comment.
+    async fn change(
+        &mut self,
+        mut operations: Vec<Operation>,
+    ) -> Result<Result<(), TransactionError>, Error> {
+        let (stamp, count) = (self.follower.current().head.stamp, operations.len());
+        let requests = self.requests.iter().take(NAMED_REQUESTS).join(" ");
+        let comment = format!("nucleon commit {} {requests}", stamp.sequence);
+        operations.push(Operation::Comment { comment });
+        let outcome = self.transact(self.fence.write(operations, stamp)).await?;
+        if outcome.is_ok() {
+            let id = Some(requests).filter(|ids| !ids.is_empty());
+            tracing::info!(
+                id,
+                commit = stamp.sequence,
+                operations = count,
+                "wrote a transaction to OVN"
+            );
+        }
+        Ok(outcome)
+    }
+
+    async fn transact(
+        &mut self,
+        operations: Vec<Operation>,
+    ) -> Result<Result<(), TransactionError>, Error> {
+        let outcome = self.session.transact(&operations).await?;
+        self.absorb()?;
+        match outcome {
+            Err(refusal) if !refusal.concerns_rows() => Err(refusal.into()),
+            Err(refusal) if refusal.index < Fence::LENGTH => Err(Error::Deposed),
+            outcome => Ok(outcome),
+        }
+    }
+
+    /// Takes in what the monitor has shown.
+    fn absorb(&mut self) -> Result<(), Error> {
+        for update in self.session.take_updates() {
+            self.northbound.apply(update, &mut self.dirty);
+        }
+        let stale = std::mem::take(&mut self.dirty.mac_bindings);
+        if !stale.is_empty() && self.context.southbound.is_some() {
+            self.context.stale_mac_bindings.send_modify(|pending| pending.extend(&stale));
+        }
+        if self.fence.stands(self.northbound) { Ok(()) } else { Err(Error::Deposed) }
+    }
+}
