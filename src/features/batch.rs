@@ -1,4 +1,4 @@
-//! Several writes on one fork, so that all commit or none does.
+//! `POST /v2.0/batch`: several writes on one fork of the Model, so that all commit or none does.
 
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
@@ -18,9 +18,11 @@ const ENVELOPE: &str = "batch";
 const POLICY: &Policy = &policy! {
     "batch": read [] create [ANYONE] update [] delete [];
 };
-/// For the replies and for what references stand for, which a short request could make huge.
+/// The most bytes in a batch's replies and resolved references, which a short request could
+/// otherwise make huge.
 const MAX_BYTES: usize = 16 << 20;
-/// Every other write waits meanwhile, and small requests can name large resources.
+/// The longest that a batch may run. Every other write waits meanwhile, and small requests can name
+/// large resources.
 const MAX_TIME: Duration = Duration::from_secs(2);
 
 #[derive(Deserialize)]
@@ -130,7 +132,7 @@ impl Batch {
             )));
         }
         let reply = write(fork, &Call { path, query, body, revision, ..call.clone() })?;
-        self.spend(reply.len())?;
+        self.count_bytes(reply.len())?;
         self.outcomes.push(Outcome {
             name,
             status,
@@ -143,7 +145,7 @@ impl Batch {
         self.outcomes.iter().find(|it| it.name.as_deref() == Some(name)).map(|it| &it.body)
     }
 
-    /// The value at `NAME.member.0.member`.
+    /// Returns the value in an earlier reply that a reference such as `NAME.member.0.member` names.
     fn look_up(&mut self, reference: &str) -> Result<Value> {
         let mut parts = reference.split('.');
         let found = parts.next().and_then(|name| self.named(name)).and_then(|reply| {
@@ -156,7 +158,7 @@ impl Batch {
         };
         let value =
             found.filter(|it| !it.is_object() && !it.is_array()).ok_or_else(missing)?.clone();
-        self.spend(value.as_str().map_or(0, str::len)).map(|()| value)
+        self.count_bytes(value.as_str().map_or(0, str::len)).map(|()| value)
     }
 
     fn resolve(&mut self, value: &mut Value) -> Result<()> {
@@ -186,7 +188,7 @@ impl Batch {
         }
     }
 
-    fn spend(&mut self, bytes: usize) -> Result<()> {
+    fn count_bytes(&mut self, bytes: usize) -> Result<()> {
         self.bytes += bytes;
         let message =
             || format!("The replies of a batch can take {} MiB at most.", MAX_BYTES >> 20);

@@ -58,7 +58,7 @@ const NO_DESIGNATE: &str =
     "It only steers what is published to Designate, which nucleon does not call.";
 const NO_BANDWIDTH: &str = "Hosts' bandwidth is not reported to Placement, so Nova could place no port that asked for some.";
 
-/// The others that Neutron 29 has on OVN.
+/// The extensions that Neutron 29 has on OVN and nucleon lacks, each with the reason.
 pub const LEFT_OUT: &[[&str; 2]] = &[
     ["dns-domain-ports", NO_DESIGNATE],
     ["dns-integration-domain-keywords", NO_DESIGNATE],

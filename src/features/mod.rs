@@ -1,4 +1,4 @@
-//! The parts of the API that belong to no one kind. Like the kinds, they do no I/O.
+//! The parts of the API that belong to no one kind. Like the kinds, these modules do no I/O.
 
 mod batch;
 pub mod changes;

@@ -1,10 +1,12 @@
+//! Checks of the access policies of the whole API.
+
 use itertools::Itertools;
 
 use crate::features::operations;
 use crate::policy::{Personas, Rule};
 use crate::rest::Shape;
 
-/// A misspelt row would leave its attribute open to everyone.
+/// A rule with a misspelt attribute would leave the real attribute open to everyone.
 #[test]
 fn every_rule_of_policy_names_a_field() {
     fn members(shape: &Shape, name: &str) -> Option<Vec<String>> {

@@ -14,19 +14,20 @@ pub use scheduling::Scheduler;
 pub enum Error {
     #[error("{0} cannot be reached with the configured section of that name")]
     Transport(&'static str, #[source] account::Error),
-    /// The same request may pass later.
+    /// The service answered with an error, and the same request may succeed later.
     #[error("{0} answered {1}")]
     Unavailable(&'static str, StatusCode),
-    /// Something on the way has answered, such as a proxy that has no route to the service.
+    /// Something other than the service answered, such as a proxy that has no route to it.
     #[error("a reply with {1} is not {0}'s own")]
     Intercepted(&'static str, StatusCode),
-    /// At least one of the events never will pass.
+    /// Nova will never accept at least one of the events.
     #[error("Nova refused it with {0}")]
     Refused(StatusCode),
 }
 
 impl Error {
-    /// Whether one server could be the cause, as when the database of its cell is broken or hangs.
+    /// Whether a single Nova server could be the cause, as when its cell's database is down or
+    /// hangs.
     pub fn may_concern_one_server(&self) -> bool {
         match self {
             Self::Unavailable(_, status) => *status != StatusCode::UNAUTHORIZED,

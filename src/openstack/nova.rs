@@ -16,14 +16,14 @@ const EVENTS: &str = "/os-server-external-events";
 
 pub struct Nova(Service);
 
-/// What Nova made of each event, in a 207.
+/// The body of Nova's 207 reply, with a result for each event.
 #[derive(Deserialize)]
-struct Verdicts {
-    events: Vec<Verdict>,
+struct EventResults {
+    events: Vec<EventResult>,
 }
 
 #[derive(Deserialize)]
-struct Verdict {
+struct EventResult {
     name: String,
     server_uuid: String,
     code: u16,
@@ -34,20 +34,21 @@ impl Nova {
         Service::nova(&config.service, "2.1").map(Self)
     }
 
-    /// Tells Nova of a server that cannot exist, as only an account that may send events can.
+    /// Checks that our account may send events, by sending one for a server that cannot exist.
     pub async fn probe(&self) -> Result<(), Error> {
         let body = json!({"events": [{"name": EventName::Changed, "server_uuid": Uuid::nil()}]});
         self.0.ask(Method::POST, EVENTS, Some(&body), &[]).await
     }
 
-    /// Success means that Nova has dealt with every event, if only by not knowing its server.
+    /// Sends events in one request. Success means that Nova has dealt with every event, if only by
+    /// not knowing the event's server.
     pub async fn send(&self, events: &[&Event]) -> Result<(), Error> {
         let body = json!({"events": events.iter().copied().map(describe).collect::<Vec<_>>()});
-        // Nova's log has room for one.
+        // Nova logs one request id, so an id is sent only if all the events share it.
         let cause = events.iter().map(|event| event.request).all_equal_value().ok().flatten();
         let reply = self.0.send(Method::POST, EVENTS, Some(&body), cause).await?;
         let (status, has) = (reply.status, |member| reply.body.get(member).is_some());
-        // An API gateway speaks JSON too, so only a body of Nova's own form ends an event.
+        // An API gateway speaks JSON too, so only a body in Nova's own form counts as an answer.
         match status.as_u16() {
             200..300 if has("events") => {
                 log_unused(reply.body);
@@ -61,11 +62,11 @@ impl Nova {
     }
 }
 
-/// Logs each event that Nova's reply has a code other than 200 for.
+/// Logs each event whose code in Nova's reply is not 200.
 fn log_unused(reply: Value) {
-    let verdicts = Verdicts::deserialize(reply).map(|body| body.events);
-    for verdict in verdicts.iter().flatten().filter(|verdict| verdict.code != 200) {
-        let Verdict { name, server_uuid, code } = verdict;
+    let results = EventResults::deserialize(reply).map(|body| body.events);
+    for result in results.iter().flatten().filter(|result| result.code != 200) {
+        let EventResult { name, server_uuid, code } = result;
         tracing::info!(event = name, server = server_uuid, code, "Nova had no use for an event");
     }
 }

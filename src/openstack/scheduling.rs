@@ -1,11 +1,11 @@
-//! A segment as Nova's scheduler needs it: a host aggregate, and in Placement a resource provider
-//! that has the segment's id, its addresses, and that aggregate.
+//! Publishes each segment for Nova's scheduler: as a host aggregate in Nova, and as a resource
+//! provider in Placement that has the segment's id, its addresses, and that aggregate.
 //!
-//! The aggregate is made first and deleted last, so Nova's list of them names every segment of
-//! which anything may be left. Each step can be repeated.
+//! The aggregate is made first and deleted last, so Nova's list of aggregates names every segment
+//! that may have left something behind. Each step is safe to repeat.
 //!
-//! Neutron, or the nucleon of another store, gives its aggregates the same names. So ours carry
-//! the store's id in their metadata, and no other is ever deleted.
+//! Neutron, or a nucleon with another store, gives its aggregates the same names. So our aggregates
+//! carry the store's id in their metadata, and no other aggregate is ever deleted.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -21,7 +21,7 @@ use crate::kinds::segment::inventory::Inventory;
 use crate::types::Id;
 use crate::{config, net};
 
-/// With a segment's id, this is Neutron's name for both.
+/// The prefix that, with a segment's id, is Neutron's name for the aggregate and the provider.
 const NAME: &str = "Neutron segment id ";
 const ADDRESSES: &str = "IPV4_ADDRESS";
 /// The key in an aggregate's metadata that holds the id of the store which has its segment.
@@ -55,7 +55,7 @@ impl Aggregate {
 
 impl Scheduler {
     pub fn new(nova: &config::Nova, placement: &config::Service) -> Result<Self, net::Error> {
-        // From 2.41 on, an aggregate shows its UUID.
+        // From microversion 2.41 on, an aggregate shows its UUID.
         let nova = Service::nova(&nova.service, "2.41")?;
         Ok(Self { nova, placement: Service::placement(placement)? })
     }
@@ -71,7 +71,7 @@ impl Scheduler {
         Ok(listing.aggregates.into_iter().filter_map(of_segment).collect())
     }
 
-    /// Asks Placement for nothing, as only an account that may report to it can.
+    /// Checks that our account may report to Placement, with a query that matches nothing.
     pub async fn probe(&self) -> Result<(), Error> {
         let path = format!("/resource_providers?uuid={}", Uuid::nil());
         self.placement.ask(Method::GET, &path, None, &[]).await
@@ -124,7 +124,7 @@ impl Scheduler {
             .await
     }
 
-    /// Replaces one part of a provider, at the generation at which it was read.
+    /// Replaces a resource provider's aggregates or inventories, at the generation just read.
     async fn set(&self, segment: Id<Segment>, part: &str, wanted: Value) -> Result<(), Error> {
         let path = format!("/resource_providers/{segment}/{part}");
         let current: Value = self.placement.call(Method::GET, &path, None).await?;
@@ -136,7 +136,8 @@ impl Scheduler {
         self.placement.ask(Method::PUT, &path, Some(&body), &[]).await
     }
 
-    /// Nova does not know a host that runs no servers, such as a gateway.
+    /// Makes `hosts` the aggregate's hosts. A 404 is harmless: Nova does not know a host that runs
+    /// no servers, such as a gateway.
     async fn set_hosts(
         &self,
         aggregate: &Aggregate,

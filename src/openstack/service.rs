@@ -1,4 +1,4 @@
-//! One of OpenStack's services, reached with our account or with none.
+//! An HTTP client for one OpenStack service, with our Keystone account or without authentication.
 
 use reqwest::header::ACCEPT;
 use reqwest::{Method, Response, StatusCode};
@@ -13,25 +13,25 @@ use crate::types::RequestId;
 
 pub struct Service {
     name: &'static str,
-    /// Its type in the catalog.
+    /// The service's type in Keystone's catalog.
     catalog_type: &'static str,
-    /// The header that asks for a version of its API.
+    /// The name and value of the header that asks for a microversion of the service's API.
     version: (&'static str, &'static str),
-    /// The member of the body by which it says that a resource does not exist.
+    /// The JSON member by which the service says that a resource does not exist.
     not_found_member: &'static str,
-    way: Way,
+    client: Client,
 }
 
-/// A reply that is the service's own.
+/// A reply that came from the service itself, and not from a proxy.
 pub struct Reply {
     pub status: StatusCode,
-    /// Null if it has none.
+    /// The JSON body, or null if the reply has no body.
     pub body: Value,
 }
 
-enum Way {
+enum Client {
     Open(Box<Http>, String),
-    /// With no URL, the catalog gives it.
+    /// An account, and the service's URL. Without a URL, the service is looked up in the catalog.
     Account(Box<Account>, Option<String>),
 }
 
@@ -43,11 +43,11 @@ impl Service {
             catalog_type: "compute",
             version,
             not_found_member: "itemNotFound",
-            way: Way::new(config)?,
+            client: Client::new(config)?,
         })
     }
 
-    /// From 1.26 on, an inventory may be reserved whole.
+    /// Creates a Placement client. From microversion 1.26 on, a whole inventory may be reserved.
     pub fn placement(config: &config::Service) -> Result<Self, net::Error> {
         let version = ("OpenStack-API-Version", "placement 1.26");
         Ok(Self {
@@ -55,7 +55,7 @@ impl Service {
             catalog_type: "placement",
             version,
             not_found_member: "errors",
-            way: Way::new(config)?,
+            client: Client::new(config)?,
         })
     }
 
@@ -74,12 +74,14 @@ impl Service {
                 cause.iter().fold(request, |it, id| it.header(RequestId::HEADER, id.to_string()));
             body.into_iter().fold(request, |request, body| request.json(body))
         };
-        let response = match &self.way {
-            Way::Open(http, url) => request(http, url).send().await.map_err(account::Error::from),
-            Way::Account(account, Some(url)) => {
+        let response = match &self.client {
+            Client::Open(http, url) => {
+                request(http, url).send().await.map_err(account::Error::from)
+            }
+            Client::Account(account, Some(url)) => {
                 account.send(|http, _| Ok(request(http, url))).await
             }
-            Way::Account(account, None) => {
+            Client::Account(account, None) => {
                 let endpoint = |session: &_| account.endpoint(session, self.catalog_type);
                 account.send(|http, session| Ok(request(http, &endpoint(session)?))).await
             }
@@ -87,8 +89,8 @@ impl Service {
         self.read(response.map_err(|error| Error::Transport(self.name, error))?).await
     }
 
-    /// A success or a 404 ends our attempts, so neither is believed of a proxy's page, nor a 404
-    /// that says only that the URL is wrong.
+    /// Reads a reply, and checks that the service itself sent it. A success or a 404 ends our
+    /// attempts, so a proxy's page is rejected, and so is a 404 that only means a wrong URL.
     async fn read(&self, response: Response) -> Result<Reply, Error> {
         let status = response.status();
         let bytes = response.bytes().await.map_err(|it| Error::Transport(self.name, it.into()))?;
@@ -100,7 +102,7 @@ impl Service {
         Ok(Reply { status, body })
     }
 
-    /// The reply to a request that must succeed.
+    /// Makes a request that must succeed, and parses the reply's body.
     pub async fn call<T: DeserializeOwned>(
         &self,
         method: Method,
@@ -111,7 +113,7 @@ impl Service {
         T::deserialize(body).map_err(|_| Error::Intercepted(self.name, status))
     }
 
-    /// Makes a request that may also be answered with one of `harmless`.
+    /// Makes a request that must either succeed or get one of the `harmless` statuses.
     pub async fn ask(
         &self,
         method: Method,
@@ -131,7 +133,7 @@ impl Service {
     }
 }
 
-impl Way {
+impl Client {
     fn new(config::Service { peer, access }: &config::Service) -> Result<Self, net::Error> {
         Ok(match access {
             Access::Open(url) => Self::Open(Http::new(peer)?.into(), url.clone()),

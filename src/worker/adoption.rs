@@ -1,8 +1,8 @@
 //! Takes over an oVirt site, in three steps that are each atomic: the import commits, one
 //! transaction marks every row, and a last commit opens the API.
 //!
-//! Until the second, OVN is as it was found, so an interrupted adoption starts again from
-//! nothing. After it, only the last is left.
+//! Until the second step OVN is unchanged, so an interrupted adoption starts again from nothing.
+//! After the second step, only the last commit remains to be made.
 
 use std::fs::{self, OpenOptions};
 use std::io::{self, Write};
@@ -22,16 +22,17 @@ use crate::ovsdb::{Cluster, Session};
 use crate::store::Epoch;
 use crate::types::Time;
 
-/// The site, if this store has yet to take in what is in OVN.
+/// The oVirt site's settings, if this store has yet to adopt the rows in OVN.
 pub fn due<'a>(config: &'a Config, model: &Model, northbound: &Northbound) -> Option<&'a Ovirt> {
-    let is_new = model
-        .adopted_site()
-        .map_or_else(|| resources(model).next().is_none(), |adopted_site| !adopted_site.is_adopted);
-    config.ovirt.as_ref().filter(|_| is_new && obstacle(northbound).is_none())
+    let is_new = model.adopted_site().map_or_else(
+        || importable_keys(model).next().is_none(),
+        |adopted_site| !adopted_site.is_adopted,
+    );
+    config.ovirt.as_ref().filter(|_| is_new && import_blocker(northbound).is_none())
 }
 
 /// Why OVN's rows cannot be imported.
-fn obstacle(northbound: &Northbound) -> Option<String> {
+fn import_blocker(northbound: &Northbound) -> Option<String> {
     match guard::author(northbound) {
         Author::Other(name) => Some(format!("OVN holds rows that {name} wrote")),
         _ if guard::is_in_use(northbound) => Some("nucleon has already adopted this OVN".into()),
@@ -39,11 +40,11 @@ fn obstacle(northbound: &Northbound) -> Option<String> {
     }
 }
 
-/// The report of an import that keeps nothing.
-pub async fn rehearse(config: &Config, site: &Ovirt) -> Result<String, Error> {
+/// Runs the import without saving anything, and returns its report.
+pub async fn dry_run(config: &Config, site: &Ovirt) -> Result<String, Error> {
     let mut session = Cluster::new(&config.ovn.northbound, NORTHBOUND)?.connect().await?;
     let northbound = super::read_northbound(&mut session).await?;
-    if let Some(reason) = obstacle(&northbound) {
+    if let Some(reason) = import_blocker(&northbound) {
         return Err(Error::Halted(reason));
     }
     let model = adopt::ovirt::read(&northbound, config, site, Time::now());
@@ -57,12 +58,13 @@ pub async fn save_copy(
 ) -> Result<(), Error> {
     let store = context.store.snapshot().head.stamp.store;
     let path = site.backup_folder.join(format!("ovnnb-before-nucleon-{:.8}.db", store.to_string()));
-    write_whole(&path, &session.dump().await?).map_err(|error| Error::Copy(path.clone(), error))?;
+    write_atomically(&path, &session.dump().await?)
+        .map_err(|error| Error::Copy(path.clone(), error))?;
     tracing::info!("saved the Northbound database as {}", path.display());
     Ok(())
 }
 
-fn write_whole(path: &Path, bytes: &[u8]) -> io::Result<()> {
+fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let draft = path.with_added_extension("part");
     let mut file =
         OpenOptions::new().write(true).create(true).truncate(true).mode(0o600).open(&draft)?;
@@ -72,7 +74,7 @@ fn write_whole(path: &Path, bytes: &[u8]) -> io::Result<()> {
     fs::File::open(std::path::absolute(path)?.parent().unwrap_or(path))?.sync_all()
 }
 
-/// The first two steps.
+/// Runs the first two steps of an adoption: commits the import, then marks the rows in OVN.
 pub async fn adopt(
     context: &Context,
     site: &Ovirt,
@@ -84,7 +86,7 @@ pub async fn adopt(
     northbound.load(session.take_updates());
     let imported = adopt::ovirt::read(northbound, &context.config, site, Time::now());
     let replace = move |fork: &mut Fork| {
-        resources(&Model::clone(fork)).for_each(|key| fork.copy(key, &Model::default()));
+        importable_keys(&Model::clone(fork)).for_each(|key| fork.copy(key, &Model::default()));
         imported.keys().for_each(|key| fork.copy(key, &imported));
     };
     context.store.observe(epoch, replace).await?;
@@ -95,7 +97,8 @@ pub async fn adopt(
     Ok(session.transact(&fence.write(plan.into_operations(), snapshot.head.stamp)).await??)
 }
 
-/// The last step. A store that was in use before it served oVirt needs no other.
+/// Runs the last step of an adoption, which opens the API. A store that was in use before it served
+/// oVirt needs only this step.
 pub async fn finish(context: &Context, epoch: Epoch) -> Result<(), Error> {
     if context.config.ovirt.is_none() || context.store.snapshot().model.is_adopted() {
         return Ok(());
@@ -111,8 +114,8 @@ pub async fn finish(context: &Context, epoch: Epoch) -> Result<(), Error> {
     Ok(context.store.observe(epoch, open).await?)
 }
 
-/// The records that an import can make.
-fn resources(model: &Model) -> impl Iterator<Item = Key> {
+/// The keys of the records whose kinds an import can create.
+fn importable_keys(model: &Model) -> impl Iterator<Item = Key> {
     model.keys().filter(|key| {
         matches!(
             key.kind,

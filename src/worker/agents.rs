@@ -1,5 +1,6 @@
-//! Follows the Southbound database's chassis. Every server publishes its own view of which are
-//! alive. The lock holder also keeps the agent table, and removes deleted agents from OVN.
+//! Follows the chassis in the Southbound database. Every server publishes its own view of which
+//! chassis are alive. The lock holder also updates the agent table, and removes deleted agents from
+//! OVN.
 
 use std::convert::Infallible;
 use std::sync::Arc;
@@ -16,19 +17,19 @@ use crate::store::{Epoch, Follower};
 use crate::telemetry::ErrorLog;
 use crate::types::{Time, Word};
 
-/// A survey looks at every agent, however few have answered. So the answers are gathered for this
-/// long for each agent, and heartbeats take the same share of a core in a cloud of any size.
-const REST_PER_AGENT: Duration = Duration::from_micros(200);
-const LONGEST_REST: Duration = Duration::from_secs(2);
+/// How long heartbeats are gathered before a survey, per agent. A survey looks at every agent,
+/// however few have answered, so this keeps its share of a core the same in a cloud of any size.
+const PAUSE_PER_AGENT: Duration = Duration::from_micros(200);
+const LONGEST_PAUSE: Duration = Duration::from_secs(2);
 const RETRY_EVICTION: Duration = Duration::from_secs(30);
 
-/// The agents as they were last stored, which stands in until OVN can be asked.
+/// The agents as they were last stored. This view is used until OVN can be read.
 pub fn stored(model: &Model) -> Hosts {
     model.all::<Agent>().filter(|agent| !agent.evicted).map(|agent| agent.state.clone()).collect()
 }
 
-/// What outlasts a connection.
-struct Memory {
+/// The state that outlasts a connection to the Southbound database.
+struct ResumeState {
     replica: Replica,
     last_transaction: LastTransactionId,
     liveness: LivenessTracker,
@@ -46,7 +47,7 @@ pub async fn run(context: Arc<Context>, southbound: Cluster) {
         )
     };
     let mut retry = Retry::new("follow agents");
-    let mut memory = Memory {
+    let mut resume = ResumeState {
         replica: Replica::default(),
         last_transaction: LastTransactionId::default(),
         liveness: fresh_liveness(),
@@ -56,16 +57,16 @@ pub async fn run(context: Arc<Context>, southbound: Cluster) {
     loop {
         let error = match southbound.connect().await {
             Ok(session) => {
-                let Err(error) = follow(&context, session, &mut memory, &mut retry).await;
+                let Err(error) = follow(&context, session, &mut resume, &mut retry).await;
                 error
             }
-            // Hosts cannot answer while the database is away, so their time starts anew.
+            // Hosts cannot answer while the database is down, so their timeouts start again.
             Err(error) => {
-                memory.liveness = fresh_liveness();
+                resume.liveness = fresh_liveness();
                 error.into()
             }
         };
-        // The last view stands: not seeing a host is no reason to think it dead.
+        // Keep the last view: not seeing a host is no reason to think it dead.
         context.hosts.send_modify(|_| {});
         retry.failed(error).await;
     }
@@ -74,44 +75,44 @@ pub async fn run(context: Arc<Context>, southbound: Cluster) {
 async fn follow(
     context: &Context,
     mut session: Session,
-    memory: &mut Memory,
+    resume: &mut ResumeState,
     retry: &mut Retry,
 ) -> Result<Infallible, Error> {
-    if !session.monitor(southbound::monitor_requests(), &memory.last_transaction).await? {
-        memory.replica = Replica::default();
+    if !session.monitor(southbound::monitor_requests(), &resume.last_transaction).await? {
+        resume.replica = Replica::default();
     }
     let mut follower = context.store.follow();
     let mut epochs = context.epoch.subscribe();
     loop {
-        memory.replica.extend(session.take_updates());
-        let hosts = Arc::new(memory.liveness.survey(&memory.replica, Instant::now(), Time::now()));
+        resume.replica.extend(session.take_updates());
+        let hosts = Arc::new(resume.liveness.survey(&resume.replica, Instant::now(), Time::now()));
         context.hosts.send_replace(hosts.clone());
-        memory.eviction_due.take_if(|due| *due <= Instant::now());
+        resume.eviction_due.take_if(|due| *due <= Instant::now());
         let epoch = *epochs.borrow_and_update();
         if let Some(epoch) = epoch {
-            record_news(context, epoch, &hosts).await?;
-            if evict(context, epoch, &mut session, memory, &hosts).await? {
+            record_changes(context, epoch, &hosts).await?;
+            if evict(context, epoch, &mut session, resume, &hosts).await? {
                 continue;
             }
         }
         retry.succeeded();
-        session.receive_for(LONGEST_REST.min(REST_PER_AGENT * hosts.len() as u32)).await?;
+        session.receive_for(LONGEST_PAUSE.min(PAUSE_PER_AGENT * hosts.len() as u32)).await?;
         tokio::select! {
             changed = session.changed() => changed?,
             _ = epochs.changed() => {}
             () = agent_changed(&mut follower) => {}
-            () = until(memory.liveness.deadline) => {}
-            () = until(memory.eviction_due) => {}
+            () = until(resume.liveness.deadline) => {}
+            () = until(resume.eviction_due) => {}
         }
     }
 }
 
-async fn record_news(context: &Context, epoch: Epoch, hosts: &Hosts) -> Result<(), Error> {
-    let news = agent::news(&context.store.snapshot().model, hosts);
-    if news.is_empty() {
+async fn record_changes(context: &Context, epoch: Epoch, hosts: &Hosts) -> Result<(), Error> {
+    let changes = agent::news(&context.store.snapshot().model, hosts);
+    if changes.is_empty() {
         return Ok(());
     }
-    for state in &news {
+    for state in &changes {
         let condition = if state.liveness.alive { "alive" } else { "dead" };
         tracing::info!(
             id = state.name,
@@ -121,37 +122,37 @@ async fn record_news(context: &Context, epoch: Epoch, hosts: &Hosts) -> Result<(
         );
     }
     let config = context.config.clone();
-    let record = move |fork: &mut Fork| agent::record(fork, &config, news);
+    let record = move |fork: &mut Fork| agent::record(fork, &config, changes);
     Ok(context.store.observe(epoch, record).await?)
 }
 
 /// Finishes the deletion of each deleted agent, and says whether OVN has changed.
 ///
-/// The database may refuse, as it does under RBAC. A live agent is then listed again, as it would
-/// have registered anew anyway. A dead one stays hidden, and is tried again later.
+/// The database may refuse, as it does under RBAC. A live agent is then listed again, since it
+/// would have registered again anyway. A dead agent stays hidden, and its removal is retried later.
 async fn evict(
     context: &Context,
     epoch: Epoch,
     session: &mut Session,
-    memory: &mut Memory,
+    resume: &mut ResumeState,
     hosts: &Hosts,
 ) -> Result<bool, Error> {
-    let (snapshot, is_resting) = (context.store.snapshot(), memory.eviction_due.is_some());
+    let (snapshot, is_backing_off) = (context.store.snapshot(), resume.eviction_due.is_some());
     for &Agent { id, ref state, .. } in snapshot.model.all::<Agent>().filter(|agent| agent.evicted)
     {
-        let operations = southbound::evict(state, hosts, &memory.replica);
+        let operations = southbound::evict(state, hosts, &resume.replica);
         let is_alive = hosts.get(&state.name).is_some_and(|state| state.liveness.alive);
-        if is_resting && !is_alive && !operations.is_empty() {
+        if is_backing_off && !is_alive && !operations.is_empty() {
             continue;
         }
         let Err(refusal) = session.transact(&operations).await? else {
             context.store.observe(epoch, move |fork| fork.delete(id)).await?;
             return Ok(true);
         };
-        memory.eviction_due = Some(Instant::now() + RETRY_EVICTION);
+        resume.eviction_due = Some(Instant::now() + RETRY_EVICTION);
         let what = "cannot remove a deleted agent's chassis; use `ovn-sbctl chassis-del`";
-        memory.eviction_errors.report(what, &refusal);
-        if refusal.is_read_only() && !is_resting {
+        resume.eviction_errors.report(what, &refusal);
+        if refusal.is_read_only() && !is_backing_off {
             // The next connection prefers another server, which may be the active one of a pair.
             return Err(refusal.into());
         }

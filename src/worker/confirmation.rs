@@ -1,8 +1,8 @@
 //! Learns when hosts have applied a write.
 //!
-//! Once the write is in OVN, `nb_cfg` is raised. A host echoes that number only after it has
-//! installed the flows of everything before it. Raising it changes no row of ours, so any server
-//! may, with no fence.
+//! Once the write is in OVN, `nb_cfg` is raised. A host echoes that number only after installing
+//! the flows of every earlier change. Raising `nb_cfg` changes no row of ours, so any server may do
+//! so without a fence.
 
 use std::collections::BTreeSet;
 use std::convert::Infallible;
@@ -18,21 +18,22 @@ use crate::ovsdb::{LastTransactionId, MonitorRequest, Mutation, Operation, Repli
 use crate::store::Receipt;
 
 const GLOBAL: &str = "NB_Global";
-/// Every agent answers every call, so calls are this far apart for each.
-const REST_PER_AGENT: Duration = Duration::from_millis(1);
-const SHORTEST_REST: Duration = Duration::from_millis(50);
+/// The pause between two raises of `nb_cfg`, per agent, because every agent answers every raise.
+const PAUSE_PER_AGENT: Duration = Duration::from_millis(1);
+const SHORTEST_PAUSE: Duration = Duration::from_millis(50);
 
-/// Those who wait take a number. One call serves all who took theirs before it.
+/// The queue of requests to raise `nb_cfg`. Each waiter takes a ticket, and one raise serves all
+/// the tickets that were taken before it.
 #[derive(Clone, Copy, Default)]
-pub struct RollCall {
+pub struct NbCfgRequests {
     taken: u64,
     served: u64,
     nb_cfg: i64,
 }
 
 impl Worker {
-    /// Waits until `limit` resolves for a write to be on `hosts`, but not for the dead among them.
-    /// If it is not known to be everywhere, the error has the hosts that lack it.
+    /// Waits for a write to reach the live hosts among `hosts`, or until `limit` resolves. Unless
+    /// the write is known to be on all of `hosts`, the error holds the hosts that lack it.
     pub async fn confirm(
         &self,
         receipt: &Receipt,
@@ -46,7 +47,7 @@ impl Worker {
             let is_applied = self.applied(receipt).await;
             if is_applied && !hosts.is_empty() {
                 let (nb_cfg, mut views) =
-                    (call(&context.roll_call).await, context.hosts.subscribe());
+                    (request_nb_cfg(&context.nb_cfg_requests).await, context.hosts.subscribe());
                 _ = views
                     .wait_for(|view| {
                         hosts.retain(|host| view.applied_on(host) < Some(nb_cfg));
@@ -64,19 +65,20 @@ impl Worker {
     }
 }
 
-/// An `nb_cfg` that was raised after this began.
-async fn call(roll_call: &watch::Sender<RollCall>) -> i64 {
-    let mut number = 0;
-    roll_call.send_modify(|it| {
+/// Asks for `nb_cfg` to be raised, and returns a value that was set after this call began.
+async fn request_nb_cfg(requests: &watch::Sender<NbCfgRequests>) -> i64 {
+    let mut ticket = 0;
+    requests.send_modify(|it| {
         it.taken += 1;
-        number = it.taken;
+        ticket = it.taken;
     });
-    roll_call.subscribe().wait_for(|it| it.served >= number).await.map_or(i64::MAX, |it| it.nb_cfg)
+    requests.subscribe().wait_for(|it| it.served >= ticket).await.map_or(i64::MAX, |it| it.nb_cfg)
 }
 
 pub async fn run(context: Arc<Context>) {
-    let (mut retry, mut demand) = (Retry::new("call on the hosts"), context.roll_call.subscribe());
-    // It has no connection until somebody waits.
+    let (mut retry, mut demand) =
+        (Retry::new("call on the hosts"), context.nb_cfg_requests.subscribe());
+    // This loop opens no connection until a request is waiting.
     while demand.wait_for(|it| it.taken > it.served).await.is_ok() {
         let Err(error) = serve(&context, &mut retry).await;
         retry.failed(error).await;
@@ -88,12 +90,12 @@ async fn serve(context: &Context, retry: &mut Retry) -> Result<Infallible, Error
     session
         .monitor(vec![MonitorRequest::new(GLOBAL, ["nb_cfg"])], &LastTransactionId::default())
         .await?;
-    let (mut demand, mut rested) = (context.roll_call.subscribe(), Instant::now());
+    let (mut demand, mut next_raise) = (context.nb_cfg_requests.subscribe(), Instant::now());
     loop {
         replica.extend(session.take_updates());
         let global = replica.rows(GLOBAL).next().map(|(uuid, _)| uuid);
         let wanted = async {
-            sleep_until(rested).await;
+            sleep_until(next_raise).await;
             demand.wait_for(|it| it.taken > it.served).await.map_or(0, |it| it.taken)
         };
         let served = tokio::select! {
@@ -105,9 +107,9 @@ async fn serve(context: &Context, retry: &mut Retry) -> Result<Infallible, Error
         replica.extend(session.take_updates());
         let nb_cfg =
             replica.rows(GLOBAL).next().map_or(i64::MAX, |(_, row)| row.get("nb_cfg").int());
-        context.roll_call.send_modify(|it| (it.served, it.nb_cfg) = (served, nb_cfg));
+        context.nb_cfg_requests.send_modify(|it| (it.served, it.nb_cfg) = (served, nb_cfg));
         retry.succeeded();
         let agents = context.hosts.borrow().len() as u32;
-        rested = Instant::now() + SHORTEST_REST.max(REST_PER_AGENT * agents);
+        next_raise = Instant::now() + SHORTEST_PAUSE.max(PAUSE_PER_AGENT * agents);
     }
 }

@@ -3,22 +3,24 @@
 use std::collections::BTreeSet;
 
 use super::Error;
-use super::restore_guard::{self, Objection};
+use super::restore_guard::{self, GuardFailure};
 use crate::config::Config;
 use crate::ovn::drift::{self, Drift};
 use crate::ovn::{NORTHBOUND, Northbound, Unit, guard, render};
 use crate::ovsdb::Cluster;
 use crate::store::{ReadOnlyStore, Snapshot};
 
+/// The rows of OVN and a snapshot of the store, read for comparison.
 pub struct Inspection {
     northbound: Northbound,
     pub snapshot: Snapshot,
-    /// What the restore guard says.
-    pub objection: Option<Objection>,
+    /// Why the restore guard forbids this store to write to OVN, if it does.
+    pub objection: Option<GuardFailure>,
 }
 
 impl Inspection {
-    /// OVN is read first, so that it cannot hold a commit which the store had yet to make.
+    /// Reads OVN and then the store. In that order, OVN cannot hold a commit that is newer than the
+    /// store's snapshot.
     pub async fn take(config: &Config) -> Result<Self, Error> {
         let mut session = Cluster::new(&config.ovn.northbound, NORTHBOUND)?.connect().await?;
         let northbound = super::read_northbound(&mut session).await?;
@@ -26,15 +28,16 @@ impl Inspection {
 
         let mut store = ReadOnlyStore::open(&config.database).await?.ok_or(Error::NoStore)?;
         let snapshot = store.snapshot().await?;
-        let is_from_our_past = match restore_guard::stamp(&northbound) {
+        let is_stamp_in_history = match restore_guard::stamp(&northbound) {
             Some(stamp) => store.has_in_history(stamp).await?,
             None => false,
         };
-        let objection = restore_guard::objection(config, &snapshot, &northbound, is_from_our_past);
+        let objection =
+            restore_guard::evaluate(config, &snapshot, &northbound, is_stamp_in_history);
         Ok(Self { northbound, snapshot, objection })
     }
 
-    /// Removals come first.
+    /// The differences between OVN and the store. Removals sort first.
     pub fn differences(&self, config: &Config) -> BTreeSet<Drift> {
         let (model, northbound) = (&self.snapshot.model, &self.northbound);
         let units = BTreeSet::from_iter(northbound.units().chain(Unit::all(model)));
@@ -42,18 +45,18 @@ impl Inspection {
         units.into_iter().flat_map(of).chain(drift::of_global_options(northbound, config)).collect()
     }
 
-    /// The differences that a second look finds too. A write that was on its way is not one.
+    /// The differences that a second inspection also finds, which leaves out writes in flight.
     pub async fn lasting(&self, config: &Config) -> Result<BTreeSet<Drift>, Error> {
         let mut differences = self.differences(config);
         if !differences.is_empty() && self.objection.is_none() {
-            tokio::time::sleep(super::APPLY_PATIENCE).await;
+            tokio::time::sleep(super::APPLY_TIMEOUT).await;
             let again = Self::take(config).await?.differences(config);
             differences.retain(|difference| again.contains(difference));
         }
         Ok(differences)
     }
 
-    /// Gives OVN to this store, unless it has been written since it was inspected.
+    /// Stamps OVN as this store's, unless OVN has been written since the inspection.
     pub async fn overrule(&self, config: &Config) -> Result<(), Error> {
         let operations = guard::restamp(&self.northbound, self.snapshot.head.stamp);
         let mut session = Cluster::new(&config.ovn.northbound, NORTHBOUND)?.connect().await?;

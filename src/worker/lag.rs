@@ -7,13 +7,13 @@ use tokio::time::sleep;
 
 use super::Context;
 
-const LOOK_EVERY: Duration = Duration::from_millis(250);
+const POLL_INTERVAL: Duration = Duration::from_millis(250);
 
 #[derive(Clone, Copy, Default)]
 pub struct Lag {
     /// The last commit that is known to be in OVN.
     pub applied: i64,
-    /// A commit that was not, and when it was first seen.
+    /// A commit that is not yet in OVN, and when this loop first saw it.
     pub awaited: Option<(i64, Instant)>,
 }
 
@@ -22,13 +22,13 @@ pub async fn run(context: Arc<Context>) {
         let newest = context.store.snapshot().head.stamp.sequence;
         let applied = context.progress.borrow().applied().filter(|&sequence| sequence >= 0);
         context.lag.send_modify(|lag| {
-            // A restore may lower the numbers.
+            // A restore may lower the sequence numbers.
             lag.applied = applied.unwrap_or(lag.applied).min(newest);
             lag.awaited.take_if(|&mut (awaited, _)| awaited.min(newest) <= lag.applied);
             if lag.applied < newest {
                 lag.awaited.get_or_insert((newest, Instant::now()));
             }
         });
-        sleep(LOOK_EVERY).await;
+        sleep(POLL_INTERVAL).await;
     }
 }

@@ -1,4 +1,4 @@
-//! Waits for the lock, takes over, and runs the holder's loops until it is lost.
+//! Waits for the lock, takes over, and runs the lock holder's loops until the lock is lost.
 
 use std::convert::Infallible;
 use std::sync::Arc;
@@ -16,31 +16,32 @@ use crate::ovn::Northbound;
 use crate::ovn::guard::{Fence, LOCK, store_lock};
 use crate::ovsdb::{LastTransactionId, Session};
 
-/// What one term leaves to the next, which after a raft election is often moments later.
+/// The replica that one term as lock holder leaves to the next. After a Raft election, the next
+/// term often starts moments later.
 #[derive(Default)]
-struct Memory {
+struct ResumeState {
     northbound: Northbound,
     last_transaction: LastTransactionId,
 }
 
 pub async fn run(context: Arc<Context>) {
-    let (mut retry, mut memory) = (Retry::new("write to OVN"), Memory::default());
+    let (mut retry, mut resume) = (Retry::new("write to OVN"), ResumeState::default());
     loop {
-        let Err(error) = term(&context, &mut memory, &mut retry).await;
+        let Err(error) = term(&context, &mut resume, &mut retry).await;
         context.epoch.send_replace(None);
         context.progress.send_replace(Progress::Idle);
         retry.failed(error).await;
     }
 }
 
-/// Ends with the first of its parts to fail. Dropping the session then frees the locks.
+/// Runs one term as lock holder, until any part of it fails. Dropping the session frees the locks.
 async fn term(
     context: &Arc<Context>,
-    memory: &mut Memory,
+    resume: &mut ResumeState,
     retry: &mut Retry,
 ) -> Result<Infallible, Error> {
-    // OVSDB has one thread, and describing a large cloud to us would hold up the guard's question.
-    context.judged().await;
+    // OVSDB has one thread, and sending us a large cloud would delay the restore guard's query.
+    context.checked().await;
     let mut session = context.northbound.connect().await?;
     let mut heartbeats = JoinSet::new();
     let mut has_stolen = false;
@@ -53,7 +54,7 @@ async fn term(
             acquire_lock(context, &mut session).await?;
         }
         session.steal_lock(&store_lock(context.store.snapshot().head.stamp.store)).await?;
-        hold(context, session, memory, retry).await
+        hold(context, session, resume, retry).await
     };
     tokio::select! {
         ended = hold => ended,
@@ -74,15 +75,16 @@ async fn acquire_lock(context: &Context, session: &mut Session) -> Result<(), Er
     Ok(())
 }
 
-/// The order matters. Nothing is read before the lock is ours, nothing is written before the
-/// guard has passed, and the old holder is fenced in SQL before it is in OVN.
+/// Takes over OVN and runs the lock holder's loops. The order matters: nothing is read before the
+/// lock is ours, nothing is written before the restore guard has passed, and the previous holder is
+/// fenced in SQL before it is fenced in OVN.
 async fn hold(
     context: &Arc<Context>,
     mut session: Session,
-    memory: &mut Memory,
+    resume: &mut ResumeState,
     retry: &mut Retry,
 ) -> Result<Infallible, Error> {
-    let Memory { northbound, last_transaction } = memory;
+    let ResumeState { northbound, last_transaction } = resume;
     if !session.monitor(Northbound::monitor_requests(), last_transaction).await? {
         *northbound = Northbound::default();
     }

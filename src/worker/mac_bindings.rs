@@ -1,6 +1,6 @@
-//! Deletes the MAC bindings that the writer's changes have made stale. Routers then ask again.
+//! Deletes the MAC bindings that the writer has made stale, so that routers resolve them again.
 //!
-//! What is pending outlasts an outage of the Southbound database, but not a crash. A binding that
+//! Pending deletions outlast an outage of the Southbound database, but not a crash. A binding that
 //! is missed ages out.
 
 use std::sync::Arc;
@@ -14,9 +14,9 @@ use crate::ovn::mac_bindings::{StaleBindings, TABLE};
 use crate::ovsdb::{Cluster, Condition, LastTransactionId, Operation, TransactionError};
 use crate::telemetry::ErrorLog;
 
-/// Until the hosts have the change, a router can learn the old MAC again. So each binding is
-/// deleted at once, and a second time after this long. The pause also gathers a burst of changes.
-const SECOND_TIME: Duration = Duration::from_secs(1);
+/// The pause before each binding is deleted a second time: until the hosts have the change, a
+/// router can learn the old MAC again. The pause also gathers a burst of changes.
+const REPEAT_AFTER: Duration = Duration::from_secs(1);
 
 pub async fn run(context: Arc<Context>, southbound: Cluster) {
     let (mut retry, mut pending) =
@@ -35,12 +35,13 @@ pub async fn run(context: Arc<Context>, southbound: Cluster) {
             }
         };
         retry.succeeded();
-        // A refusal by role would be repeated for ever. The second time may reach another server.
+        // Do not retry, as RBAC would refuse for ever. The second deletion may reach another
+        // server.
         if let Err(refusal) = outcome {
             refusals.report("stale MAC bindings are left to age out", &refusal);
         }
         deleted_once = new;
-        sleep(SECOND_TIME).await;
+        sleep(REPEAT_AFTER).await;
     }
 }
 

@@ -1,8 +1,9 @@
 //! The worker: the loops that keep OVN, the Model and Nova in step.
 //!
-//! Every server reads agents from OVN. The one that holds the lock also writes OVN, mirrors
-//! port status, drains the outbox and reports routed networks. No loop remembers anything that matters: each starts by
-//! comparing everything, so a crash or a lost connection takes the everyday path.
+//! Every server reads agents from OVN. The server that holds the lock also writes to OVN, mirrors
+//! port status, drains the outbox and reports routed networks. No loop keeps state that matters:
+//! each starts by comparing everything, so recovery from a crash or a lost connection needs no
+//! special code.
 
 mod adoption;
 mod agents;
@@ -41,16 +42,17 @@ use crate::ovn::mac_bindings::StaleBindings;
 use crate::ovn::{NORTHBOUND, Northbound, SOUTHBOUND};
 use crate::ovsdb::{self, Cluster, LastTransactionId, Session};
 use crate::store::{self, Epoch, Receipt, Snapshot, Store};
-pub use adoption::rehearse as rehearse_adoption;
+pub use adoption::dry_run as rehearse_adoption;
 pub use retry::Retry;
 
 /// How long a write waits to be in OVN before it is answered anyway.
-const APPLY_PATIENCE: Duration = Duration::from_secs(2);
-/// How long a request waits for the restore guard's verdict before it is refused.
-const VERDICT_PATIENCE: Duration = Duration::from_secs(2);
-/// How long a start waits for the worker to begin, and for the first look at the hosts.
-const START_PATIENCE: Duration = Duration::from_secs(5);
-/// OVN takes longer than that to describe a cloud of more ports, so such a start waits less.
+const APPLY_TIMEOUT: Duration = Duration::from_secs(2);
+/// How long a request waits for the restore guard to check the store before it is refused.
+const GUARD_TIMEOUT: Duration = Duration::from_secs(2);
+/// How long start-up waits for the worker to begin, and for the first survey of the hosts.
+const START_TIMEOUT: Duration = Duration::from_secs(5);
+/// A number of ports, and the shorter start-up wait of a cloud that has more. OVN cannot send the
+/// rows of such a cloud within [`START_TIMEOUT`] anyway.
 const LARGE_CLOUD: (usize, Duration) = (50_000, Duration::from_secs(1));
 
 #[derive(Debug, thiserror::Error)]
@@ -81,15 +83,15 @@ pub enum Error {
     Task(#[from] tokio::task::JoinError),
 }
 
-/// How far OVN has been brought.
+/// How far OVN has caught up with the store.
 #[derive(Clone, Copy, PartialEq)]
 enum Progress {
     Starting,
-    /// OVN is away, or no server is writing to it.
+    /// OVN is unreachable, or no server is writing to it.
     Idle,
     /// Some other program has the lock.
     Blocked,
-    /// Every commit up to this one is in OVN.
+    /// Every commit up to this sequence number is in OVN.
     Applied(i64),
 }
 
@@ -99,7 +101,7 @@ impl Progress {
     }
 }
 
-/// What the loops share.
+/// The state that the worker's loops share.
 struct Context {
     store: Store,
     config: Arc<Config>,
@@ -108,46 +110,46 @@ struct Context {
     nova: Option<Nova>,
     scheduler: Option<Scheduler>,
     progress: watch::Sender<Progress>,
-    /// The store's [`loads`](Snapshot::loads) when the restore guard last judged it.
-    judged_loads: watch::Sender<Option<u64>>,
-    /// Set while we hold the lock.
+    /// The store's [`loads`](Snapshot::loads) count when the restore guard last checked the store.
+    checked_loads: watch::Sender<Option<u64>>,
+    /// This server's epoch, while it holds the lock.
     epoch: watch::Sender<Option<Epoch>>,
     hosts: watch::Sender<Arc<Hosts>>,
     lag: watch::Sender<lag::Lag>,
-    roll_call: watch::Sender<confirmation::RollCall>,
-    /// What the writer has made stale, until it is deleted.
+    nb_cfg_requests: watch::Sender<confirmation::NbCfgRequests>,
+    /// The MAC bindings that the writer has made stale, and that have yet to be deleted.
     stale_mac_bindings: watch::Sender<StaleBindings>,
     /// Asks the writer to raise `nb_cfg` now.
     heartbeat: Notify,
 }
 
 impl Context {
-    /// Resolves once the restore guard has judged the store as this server has now loaded it.
-    async fn judged(&self) {
+    /// Resolves once the restore guard has checked the store as this server has now loaded it.
+    async fn checked(&self) {
         let loads = Some(self.store.snapshot().loads());
-        _ = self.judged_loads.subscribe().wait_for(|judged| *judged >= loads).await;
+        _ = self.checked_loads.subscribe().wait_for(|checked| *checked >= loads).await;
     }
 }
 
-/// How OVN is being kept, as one server knows it.
-pub struct Standing {
-    /// This server is the worker.
+/// Whether OVN is being written to and how far it lags, as one server knows it.
+pub struct WorkerStatus {
+    /// Whether this server is the worker.
     pub holds_lock: bool,
-    /// Some server is writing to OVN.
+    /// Whether any server is writing to OVN.
     pub is_writing: bool,
     pub commits_behind: i64,
-    /// How long the first of those has waited.
+    /// How long the oldest commit that is not in OVN has waited.
     pub lag: Duration,
 }
 
-/// Dropping it stops the loops and gives up the lock.
+/// The handle to the running loops. Dropping the handle stops them and releases the lock.
 pub struct Worker {
     context: Arc<Context>,
     _loops: JoinSet<()>,
 }
 
 impl Worker {
-    /// Returns once the loops have had their first look at OVN, or have failed to.
+    /// Starts the loops, and returns once they have first read OVN or have failed to.
     pub async fn start(store: Store, config: Arc<Config>) -> Result<Self, net::Error> {
         let northbound = Cluster::new(&config.ovn.northbound, NORTHBOUND)?;
         let southbound = config
@@ -172,11 +174,11 @@ impl Worker {
             nova,
             scheduler,
             progress,
-            judged_loads: watch::Sender::new(None),
+            checked_loads: watch::Sender::new(None),
             epoch,
             hosts,
             lag: watch::Sender::default(),
-            roll_call: watch::Sender::default(),
+            nb_cfg_requests: watch::Sender::default(),
             stale_mac_bindings: watch::Sender::default(),
             heartbeat: Notify::new(),
         });
@@ -184,7 +186,7 @@ impl Worker {
         loops.spawn(restore_guard::run(context.clone()));
         loops.spawn(leader::run(context.clone()));
         loops.spawn(lag::run(context.clone()));
-        loops.spawn(tidy(context.clone()));
+        loops.spawn(prune_store(context.clone()));
         loops.spawn(confirmation::run(context.clone()));
         if let Some(southbound) = &context.southbound {
             loops.spawn(agents::run(context.clone(), southbound.clone()));
@@ -204,32 +206,32 @@ impl Worker {
             }
         };
         let is_large = context.store.snapshot().model.total(Port::KIND) > LARGE_CLOUD.0;
-        _ = timeout(if is_large { LARGE_CLOUD.1 } else { START_PATIENCE }, ready).await;
+        _ = timeout(if is_large { LARGE_CLOUD.1 } else { START_TIMEOUT }, ready).await;
         Ok(Self { context, _loops: loops })
     }
 
-    /// Whether the restore guard has judged the store that a snapshot is of. If the guard objects,
-    /// the store's later snapshots are halted.
+    /// Whether the restore guard has checked the store that `snapshot` comes from. If the guard
+    /// objects, the store's later snapshots are marked as halted.
     pub fn has_judged(&self, snapshot: &Snapshot) -> bool {
-        *self.context.judged_loads.borrow() >= Some(snapshot.loads())
+        *self.context.checked_loads.borrow() >= Some(snapshot.loads())
     }
 
-    /// Waits briefly for the restore guard to judge the store, and says whether it has.
+    /// Waits briefly for the restore guard to check the store, and returns whether it has.
     pub async fn await_verdict(&self) -> bool {
-        timeout(VERDICT_PATIENCE, self.context.judged()).await.is_ok()
+        timeout(GUARD_TIMEOUT, self.context.checked()).await.is_ok()
     }
 
     pub fn hosts(&self) -> Arc<Hosts> {
         self.context.hosts.borrow().clone()
     }
 
-    pub fn standing(&self) -> Standing {
+    pub fn standing(&self) -> WorkerStatus {
         let Context { store, progress, epoch, lag, .. } = &*self.context;
         let (lag, applied) = (*lag.borrow(), progress.borrow().applied());
         let through = applied.unwrap_or(0).max(lag.applied);
         let commits_behind = (store.snapshot().head.stamp.sequence - through).max(0);
         let awaited = lag.awaited.filter(|&(sequence, _)| sequence > through);
-        Standing {
+        WorkerStatus {
             holds_lock: epoch.borrow().is_some(),
             is_writing: applied.is_some(),
             commits_behind,
@@ -262,12 +264,12 @@ impl Worker {
             let snapshot = self.context.store.snapshot();
             receipt.keys.iter().all(|&key| snapshot.model.refusal(key).is_none())
         };
-        receipt.keys.is_empty() || timeout(APPLY_PATIENCE, applied).await.unwrap_or(false)
+        receipt.keys.is_empty() || timeout(APPLY_TIMEOUT, applied).await.unwrap_or(false)
     }
 }
 
-/// Keeps the change log short, through an outage of OVN too. What fails now is done next time.
-async fn tidy(context: Arc<Context>) {
+/// Keeps the change log short, even while OVN is down. A failed pass is made up by the next.
+async fn prune_store(context: Arc<Context>) {
     loop {
         sleep(context.config.agent_down_time.min(Duration::from_secs(30))).await;
         if context.epoch.borrow().is_some() {
@@ -277,7 +279,7 @@ async fn tidy(context: Arc<Context>) {
     }
 }
 
-/// The rows of the Northbound database, as they are now.
+/// Reads the current rows of the Northbound database.
 async fn read_northbound(session: &mut Session) -> Result<Northbound, Error> {
     session.monitor(Northbound::monitor_requests(), &LastTransactionId::default()).await?;
     let mut northbound = Northbound::default();
@@ -285,7 +287,7 @@ async fn read_northbound(session: &mut Session) -> Result<Northbound, Error> {
     Ok(northbound)
 }
 
-/// With no deadline it never resolves.
+/// Sleeps until `deadline`, or for ever if there is no deadline.
 pub async fn until(deadline: Option<Instant>) {
     match deadline {
         Some(deadline) => sleep_until(deadline.into()).await,

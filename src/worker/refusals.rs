@@ -8,7 +8,8 @@ use crate::ovn::Unit;
 use crate::ovsdb::TransactionError;
 use crate::store::{self, Epoch, Store};
 
-pub enum Verdict {
+/// What the writer should do with a unit that OVN has just refused.
+pub enum NextStep {
     TryAgain,
     SetAside,
 }
@@ -16,10 +17,11 @@ pub enum Verdict {
 pub struct Refusals {
     store: Store,
     epoch: Epoch,
-    /// Refused once. Their parent may have been deleted just then, and be back in the next round.
-    suspects: BTreeSet<Unit>,
+    /// Units that OVN has refused once. Their parent row may have just been deleted, and be back in
+    /// the next round.
+    refused_once: BTreeSet<Unit>,
     set_aside: BTreeSet<Unit>,
-    /// The marks that the store has yet to get, or to lose.
+    /// The refusal marks that have yet to be set in the store, or cleared (`None`).
     unrecorded: BTreeMap<Key, Option<Box<str>>>,
 }
 
@@ -28,7 +30,7 @@ impl Refusals {
         Self {
             store,
             epoch,
-            suspects: BTreeSet::new(),
+            refused_once: BTreeSet::new(),
             set_aside: BTreeSet::new(),
             unrecorded: BTreeMap::new(),
         }
@@ -38,16 +40,16 @@ impl Refusals {
         self.set_aside.iter().copied()
     }
 
-    pub fn has_suspects(&self) -> bool {
-        !self.suspects.is_empty()
+    pub fn has_pending_retries(&self) -> bool {
+        !self.refused_once.is_empty()
     }
 
-    pub fn refused(&mut self, unit: Unit, refusal: &TransactionError, model: &Model) -> Verdict {
-        if !self.set_aside.contains(&unit) && self.suspects.insert(unit) {
-            return Verdict::TryAgain;
+    pub fn refused(&mut self, unit: Unit, refusal: &TransactionError, model: &Model) -> NextStep {
+        if !self.set_aside.contains(&unit) && self.refused_once.insert(unit) {
+            return NextStep::TryAgain;
         }
-        self.suspects.remove(&unit);
-        // Only our guards time out, and they say no more than that.
+        self.refused_once.remove(&unit);
+        // Only our own `wait` operations time out, and OVSDB's error gives no further detail.
         let reason = match refusal.error.as_str() {
             "timed out" => "a row that it hangs from is missing".into(),
             _ => refusal.to_string(),
@@ -58,11 +60,11 @@ impl Refusals {
         if let Some(key) = unit.key().filter(|&key| model.refusal(key).is_none()) {
             self.unrecorded.insert(key, Some(reason.into()));
         }
-        Verdict::SetAside
+        NextStep::SetAside
     }
 
     pub fn accepted(&mut self, unit: Unit, model: &Model) {
-        self.suspects.remove(&unit);
+        self.refused_once.remove(&unit);
         let was_set_aside = self.set_aside.remove(&unit);
         if was_set_aside {
             tracing::info!("{unit} is in OVN again");
@@ -72,7 +74,8 @@ impl Refusals {
         }
     }
 
-    /// If the store is away, the marks wait for a later round, and OVN's writes go on.
+    /// Saves the pending marks. If the store is unreachable, the marks wait for a later round, and
+    /// writes to OVN go on.
     pub async fn record(&mut self) -> Result<(), Error> {
         if self.unrecorded.is_empty() {
             return Ok(());

@@ -1,7 +1,7 @@
 //! Keeps an empty, old or foreign store from wiping a live network, and from being served.
 //!
-//! The worker judges the store before it writes to OVN. But the lock may be long in coming, or be
-//! another program's, so each server also judges the store before it answers from it.
+//! The worker checks the store before writing to OVN. But the lock may take long to get, or be held
+//! by another program, so each server also checks the store before answering requests from it.
 
 use std::sync::Arc;
 
@@ -15,22 +15,22 @@ use crate::ovsdb::{self, LastTransactionId, Replica, Session};
 use crate::store::Snapshot;
 
 /// Why a store may not write to OVN.
-pub struct Objection {
+pub struct GuardFailure {
     pub reason: String,
-    /// The rows are nucleon's, so an operator may give them to this store.
+    /// Whether an operator may give OVN's rows to this store, which needs them to be nucleon's.
     pub can_be_overruled: bool,
 }
 
-/// Judges the store at the start, and again whenever it is loaded anew, as after a restore.
+/// Checks the store at start-up, and again whenever the store is reloaded, as after a restore.
 pub async fn run(context: Arc<Context>) {
     let mut retry = Retry::new("compare the store with OVN");
     loop {
         let loads = context.store.snapshot().loads();
-        let release_requests = || context.judged_loads.send_replace(Some(loads));
+        let release_requests = || context.checked_loads.send_replace(Some(loads));
         let outcome = match context.northbound.connect().await {
-            Ok(session) => judge(&context, session).await,
+            Ok(session) => halt_on_failure(&context, session).await,
             Err(error) => {
-                // The API works through an outage of OVN, and the store is judged when OVN returns.
+                // The API works while OVN is down, and the store is checked when OVN returns.
                 release_requests();
                 Err(error.into())
             }
@@ -47,8 +47,8 @@ pub async fn run(context: Arc<Context>) {
     }
 }
 
-/// Halts the service if the guard objects. It never lifts a halt: that is for the worker.
-async fn judge(context: &Context, mut session: Session) -> Result<(), Error> {
+/// Halts the service if the store fails the check. Only the worker lifts a halt, in [`check`].
+async fn halt_on_failure(context: &Context, mut session: Session) -> Result<(), Error> {
     // A large cloud's rows take seconds to read, and the stamp alone settles the usual case.
     // But a trial that created nothing also leaves a stamp, beside rows that are another program's.
     let snapshot = context.store.snapshot();
@@ -61,8 +61,8 @@ async fn judge(context: &Context, mut session: Session) -> Result<(), Error> {
     }
     drop(session);
     let northbound = super::read_northbound(&mut context.northbound.connect().await?).await?;
-    if let (_, Some(objection)) = examine(context, &northbound).await? {
-        context.store.halt(Some(&objection.reason)).await?;
+    if let (_, Some(failure)) = examine(context, &northbound).await? {
+        context.store.halt(Some(&failure.reason)).await?;
     }
     Ok(())
 }
@@ -74,43 +74,46 @@ async fn read_stamp(session: &mut Session) -> Result<Option<Stamp>, Error> {
     Ok(guard::stamp_in(&global))
 }
 
-/// For the worker. Passes, with the snapshot that it judged, if what is in OVN came from this
-/// store's past. Otherwise it halts the service.
+/// The worker's check. Returns the checked snapshot if OVN's rows came from this store's history,
+/// and otherwise halts the service.
 pub async fn check(context: &Context, northbound: &Northbound) -> Result<Arc<Snapshot>, Error> {
-    let (snapshot, objection) = examine(context, northbound).await?;
-    let reason = objection.map(|objection| objection.reason);
+    let (snapshot, failure) = examine(context, northbound).await?;
+    let reason = failure.map(|failure| failure.reason);
     context.store.halt(reason.as_deref()).await?;
     reason.map_or(Ok(snapshot), |reason| Err(Error::Halted(reason)))
 }
 
-/// OVN has been read first, so it cannot hold a commit that the store had yet to make.
+/// Checks a fresh snapshot of the store. `northbound` was read earlier, so it cannot hold a commit
+/// that is newer than the snapshot.
 async fn examine(
     Context { store, config, .. }: &Context,
     northbound: &Northbound,
-) -> Result<(Arc<Snapshot>, Option<Objection>), Error> {
+) -> Result<(Arc<Snapshot>, Option<GuardFailure>), Error> {
     let snapshot = store.refresh().await?;
-    let is_from_our_past = match stamp(northbound) {
+    let is_stamp_in_history = match stamp(northbound) {
         Some(stamp) => store.has_in_history(stamp).await?,
         None => false,
     };
-    let objection = objection(config, &snapshot, northbound, is_from_our_past);
-    Ok((snapshot, objection))
+    let failure = evaluate(config, &snapshot, northbound, is_stamp_in_history);
+    Ok((snapshot, failure))
 }
 
 pub fn stamp(northbound: &Northbound) -> Option<Stamp> {
     if let Author::Nucleon(stamp) = guard::author(northbound) { Some(stamp) } else { None }
 }
 
-/// `is_from_our_past` says whether the store has made the commit of the [`stamp`].
-pub fn objection(
+/// Decides whether the store may write to OVN, and returns the reason if not. `is_stamp_in_history`
+/// says whether the store has made the commit that OVN's [`stamp`] names.
+pub fn evaluate(
     config: &Config,
     snapshot: &Snapshot,
     northbound: &Northbound,
-    is_from_our_past: bool,
-) -> Option<Objection> {
+    is_stamp_in_history: bool,
+) -> Option<GuardFailure> {
     let ours = snapshot.head.stamp;
-    let firm = |reason: &str| Some(Objection { reason: reason.into(), can_be_overruled: false });
-    let mismatch = |source: &str| Objection {
+    let unforceable =
+        |reason: &str| Some(GuardFailure { reason: reason.into(), can_be_overruled: false });
+    let mismatch = |source: &str| GuardFailure {
         reason: format!(
             "OVN was written from {source}; check [database] connection, or to make OVN follow \
              this store and lose the difference, run `nucleon sync force`"
@@ -119,18 +122,22 @@ pub fn objection(
     };
     match guard::author(northbound) {
         _ if adoption::due(config, &snapshot.model, northbound).is_some() => None,
-        // The engine would take an empty list at its word, and remove every network.
+        // The oVirt engine would believe an empty list, and remove every network.
         Author::Nobody | Author::Nucleon(_) if config.ovirt.is_some() && ours.sequence == 0 => {
-            firm("OVN was written from another store, and this one is empty; restore that store")
+            unforceable(
+                "OVN was written from another store, and this one is empty; restore that store",
+            )
         }
         Author::Nobody => None,
-        Author::Ovirt if config.ovirt.is_some() => firm(
+        Author::Ovirt if config.ovirt.is_some() => unforceable(
             "OVN holds rows that ovirt-provider-ovn wrote, and only a new store can adopt them",
         ),
-        Author::Ovirt => firm("OVN holds rows that ovirt-provider-ovn wrote; --ovirt adopts them"),
-        Author::Other(name) => firm(&format!("OVN holds rows that {name} wrote")),
+        Author::Ovirt => {
+            unforceable("OVN holds rows that ovirt-provider-ovn wrote; --ovirt adopts them")
+        }
+        Author::Other(name) => unforceable(&format!("OVN holds rows that {name} wrote")),
         Author::Nucleon(stamp) if stamp.store != ours.store => Some(mismatch("another store")),
-        Author::Nucleon(_) if is_from_our_past => None,
+        Author::Nucleon(_) if is_stamp_in_history => None,
         Author::Nucleon(_) => Some(mismatch("a later state of this store")),
     }
 }

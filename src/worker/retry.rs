@@ -1,3 +1,5 @@
+//! Exponential backoff for loops that retry after a failure.
+
 use std::time::Duration;
 
 use tokio::time::{Instant, sleep};
@@ -7,7 +9,7 @@ use crate::telemetry::ErrorLog;
 const FIRST_PAUSE: Duration = Duration::from_millis(50);
 const LONGEST_PAUSE: Duration = Duration::from_millis(500);
 
-/// Paces a loop that keeps failing, and logs its trouble once.
+/// Slows down a loop that keeps failing, and logs its error once.
 pub struct Retry {
     job: &'static str,
     pause: Duration,
@@ -16,7 +18,7 @@ pub struct Retry {
 }
 
 impl Retry {
-    /// `job` completes "cannot …".
+    /// Creates the backoff for one loop. `job` completes the log line "cannot …".
     pub fn new(job: &'static str) -> Self {
         Self { job, pause: FIRST_PAUSE, error_log: ErrorLog::default(), failing_since: None }
     }

@@ -1,7 +1,7 @@
 //! Mirrors what OVN says of each port into its status.
 //!
-//! It has connections of its own, so a long write to OVN delays no boot. While either is down
-//! it changes nothing; when both are back it looks at every port.
+//! This loop has its own connections to OVN's two databases, so a long write to OVN delays no boot.
+//! While either connection is down, no status changes. When both are back, every port is checked.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::convert::Infallible;
@@ -19,26 +19,27 @@ use crate::ovsdb::{LastTransactionId, Session};
 use crate::store::{self, Epoch};
 use crate::types::Id;
 
-/// Ports in one commit, so that a host's worth of changes does not hold up the API.
+/// The most ports in one commit, so that a host's worth of changes does not hold up the API.
 const BATCH: usize = 1000;
 const RESIGN_AFTER: Duration = Duration::from_secs(10);
-/// As a migration's source lets go it can wipe the target's claim, which the target then makes
-/// again. So a port that is changing hands turns DOWN only if it stays unclaimed for this long.
+/// How long a migrating port must stay unclaimed before it turns DOWN. When the source host
+/// releases the port it can wipe the target's claim, which the target then makes again.
 const HANDOVER_GRACE: Duration = Duration::from_secs(2);
 
-/// What outlasts a connection, so that the next can resume.
+/// The state that outlasts a connection, so that the next connection can resume.
 #[derive(Default)]
-struct Memory {
+struct ResumeState {
     states: PortStates,
-    bookmarks: [LastTransactionId; 2],
+    /// The last transaction seen in the Northbound database, and in the Southbound database.
+    last_transactions: [LastTransactionId; 2],
 }
 
 pub async fn run(context: Arc<Context>, epoch: Epoch) -> Result<Infallible, Error> {
-    let (mut retry, mut memory) = (Retry::new("follow port status"), Memory::default());
+    let (mut retry, mut resume) = (Retry::new("follow port status"), ResumeState::default());
     loop {
-        match mirror(&context, epoch, &mut memory, &mut retry).await {
+        match mirror(&context, epoch, &mut resume, &mut retry).await {
             Err(Error::Store(store::Error::Deposed)) => return Err(Error::Deposed),
-            // Another server may have the link that this one lacks.
+            // Resign, because another server may be able to reach what this server cannot.
             Err(error) if context.store.is_shared() && retry.failing_for() >= RESIGN_AFTER => {
                 return Err(error);
             }
@@ -50,10 +51,10 @@ pub async fn run(context: Arc<Context>, epoch: Epoch) -> Result<Infallible, Erro
 async fn mirror(
     context: &Context,
     epoch: Epoch,
-    memory: &mut Memory,
+    resume: &mut ResumeState,
     retry: &mut Retry,
 ) -> Result<Infallible, Error> {
-    let Memory { states, bookmarks } = memory;
+    let ResumeState { states, last_transactions } = resume;
     // An oVirt port's status rests on the Northbound database alone.
     let cluster =
         context.southbound.as_ref().filter(|_| !context.config.dialect.bindings_are_advisory);
@@ -63,18 +64,18 @@ async fn mirror(
     };
     let (mut northbound, mut southbound) =
         tokio::try_join!(context.northbound.connect(), southbound)?;
-    if !northbound.monitor(state::northbound_requests(), &bookmarks[0]).await? {
+    if !northbound.monitor(state::northbound_requests(), &last_transactions[0]).await? {
         states.forget_northbound();
     }
     if let Some(southbound) = &mut southbound
-        && !southbound.monitor(state::southbound_requests(), &bookmarks[1]).await?
+        && !southbound.monitor(state::southbound_requests(), &last_transactions[1]).await?
     {
         states.forget_southbound();
     }
     let mut follower = context.store.follow();
     let mut dirty: BTreeSet<_> =
         follower.current().model.all::<Port>().map(|port| port.id).collect();
-    let mut graces = BTreeMap::new();
+    let mut deadlines = BTreeMap::new();
     loop {
         let updates = northbound
             .take_updates()
@@ -86,10 +87,11 @@ async fn mirror(
         let changed = follower.take().into_iter().flat_map(|advance| advance.keys);
         dirty.extend(changed.filter(|key| key.kind == Port::KIND).map(|key| key.id()));
 
-        dirty.extend(graces.keys());
+        dirty.extend(deadlines.keys());
         let model = &follower.current().model;
-        let mut wrong = misjudged(std::mem::take(&mut dirty), states, model, &context.config);
-        graces = spare(&mut wrong, &graces, model);
+        let mut wrong =
+            with_wrong_status(std::mem::take(&mut dirty), states, model, &context.config);
+        deadlines = defer_handovers(&mut wrong, &deadlines, model);
         for batch in wrong.chunks(BATCH).map(<[_]>::to_vec) {
             let config = context.config.clone();
             let observe = move |fork: &mut _| {
@@ -104,13 +106,13 @@ async fn mirror(
             changed = northbound.changed() => changed?,
             Some(changed) = async { Some(southbound.as_mut()?.changed().await) } => changed?,
             () = follower.changed() => {}
-            () = until(graces.values().min().copied()) => {}
+            () = until(deadlines.values().min().copied()) => {}
         }
     }
 }
 
-/// The ports whose status the facts contradict.
-fn misjudged(
+/// The ports among `ports` whose stored status differs from what OVN shows.
+fn with_wrong_status(
     ports: BTreeSet<Id<Port>>,
     states: &PortStates,
     model: &Model,
@@ -123,16 +125,20 @@ fn misjudged(
 }
 
 /// When each port's [`HANDOVER_GRACE`] ends.
-type Graces = BTreeMap<Id<Port>, Instant>;
+type GraceDeadlines = BTreeMap<Id<Port>, Instant>;
 
-/// Takes the ports that are within their grace out of `wrong`, and returns them.
-fn spare(wrong: &mut Vec<(Id<Port>, Observation)>, running: &Graces, model: &Model) -> Graces {
-    let (now, mut graces) = (Instant::now(), Graces::new());
+/// Removes from `wrong` the ports that are within their grace period, and returns their deadlines.
+fn defer_handovers(
+    wrong: &mut Vec<(Id<Port>, Observation)>,
+    running: &GraceDeadlines,
+    model: &Model,
+) -> GraceDeadlines {
+    let (now, mut deadlines) = (Instant::now(), GraceDeadlines::new());
     wrong.retain(|&(id, _)| {
         let end = running.get(&id).copied().unwrap_or(now + HANDOVER_GRACE);
-        let is_spared = now < end && model.get(id).is_some_and(status::is_changing_hands);
-        graces.extend(is_spared.then_some((id, end)));
-        !is_spared
+        let is_deferred = now < end && model.get(id).is_some_and(status::is_changing_hands);
+        deadlines.extend(is_deferred.then_some((id, end)));
+        !is_deferred
     });
-    graces
+    deadlines
 }

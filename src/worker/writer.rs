@@ -1,8 +1,8 @@
 //! The one writer to the Northbound database.
 //!
-//! It keeps a set of units that may be wrong in OVN. Commits add to it, and so does every
-//! change that the monitor shows, whoever made it. Each round renders them and sends the
-//! difference.
+//! The writer keeps a set of dirty units, whose rows may be wrong in OVN. Commits add to the set,
+//! and so does every change that the monitor shows, whoever made it. Each round renders the dirty
+//! units and sends OVN the difference.
 
 use std::convert::Infallible;
 use std::time::Duration;
@@ -11,7 +11,7 @@ use itertools::Itertools;
 use tokio::task::yield_now;
 use tokio::time::{Instant, sleep_until};
 
-use super::refusals::{Refusals, Verdict};
+use super::refusals::{NextStep, Refusals};
 use super::{Context, Error, Progress};
 use crate::kinds::Subnet;
 use crate::kinds::agent::southbound::HEARTBEATS_PER_DOWN_TIME;
@@ -23,9 +23,9 @@ use crate::ovsdb::{Operation, Session, TransactionError};
 use crate::store::{self, Delta, Epoch, Follower, Snapshot};
 use crate::types::RequestId;
 
-/// Units in one transaction. More is no faster, and holds the server's one thread longer.
+/// The most units in one transaction. More is no faster, and holds OVSDB's one thread longer.
 const BATCH: usize = 100;
-/// The most that one transaction names.
+/// The most request ids that one transaction's comment names.
 const NAMED_REQUESTS: usize = 512;
 const RETRY_REFUSED: Duration = Duration::from_secs(5);
 
@@ -40,12 +40,13 @@ pub struct Writer<'a> {
     /// The requests that this round serves.
     requests: Vec<RequestId>,
     refusals: Refusals,
-    /// Other systems' addresses may not be those that the Model knows.
-    doubts_addresses: bool,
+    /// Whether the addresses of other tools' ports may differ from what the Model has recorded.
+    foreign_addresses_dirty: bool,
 }
 
 impl<'a> Writer<'a> {
-    /// Every unit starts dirty. `checked` is what the restore guard has passed.
+    /// Creates a writer with every unit dirty. `checked` is the snapshot that passed the restore
+    /// guard.
     pub fn new(
         context: &'a Context,
         session: Session,
@@ -71,7 +72,7 @@ impl<'a> Writer<'a> {
             requests: Vec::new(),
             refusals,
             epoch,
-            doubts_addresses: true,
+            foreign_addresses_dirty: true,
         })
     }
 
@@ -100,9 +101,9 @@ impl<'a> Writer<'a> {
         }
     }
 
-    /// Brings OVN to the newest Model.
+    /// Brings OVN up to date with the newest Model.
     async fn round(&mut self) -> Result<(), Error> {
-        self.absorb()?;
+        self.apply_updates()?;
         let advance = self.follower.take();
         let snapshot = self.follower.current().clone();
         if let Some(reason) = &snapshot.head.halted {
@@ -113,7 +114,7 @@ impl<'a> Writer<'a> {
                 return Err(Error::Reloaded);
             }
             self.requests = requests;
-            self.doubts_addresses |= keys.iter().any(|key| key.kind == Subnet::KIND);
+            self.foreign_addresses_dirty |= keys.iter().any(|key| key.kind == Subnet::KIND);
             let models = [&before.model, &snapshot.model];
             dependents(keys, models, &self.context.config, &mut self.dirty);
         }
@@ -125,7 +126,7 @@ impl<'a> Writer<'a> {
         self.requests.clear();
         self.refusals.record().await?;
         self.reserve_foreign_addresses().await?;
-        if !self.refusals.has_suspects() {
+        if !self.refusals.has_pending_retries() {
             let applied = Progress::Applied(snapshot.head.stamp.sequence);
             self.context
                 .progress
@@ -134,23 +135,29 @@ impl<'a> Writer<'a> {
         Ok(())
     }
 
-    /// An oVirt site's networks may have ports that someone makes by hand, and northd would
-    /// renumber one of those whose address we gave out.
+    /// Records the addresses of ports that were made by hand on an oVirt site's networks. If we
+    /// allocated such an address, northd would renumber the hand-made port.
     async fn reserve_foreign_addresses(&mut self) -> Result<(), Error> {
-        self.doubts_addresses |= self.northbound.take_foreign_change();
-        if !self.context.config.dialect.reserves_foreign_addresses || !self.doubts_addresses {
+        self.foreign_addresses_dirty |= self.northbound.take_foreign_change();
+        if !self.context.config.dialect.reserves_foreign_addresses || !self.foreign_addresses_dirty
+        {
             return Ok(());
         }
-        let news = foreign::news(self.northbound, &self.follower.current().model, |_| false);
-        if !news.is_empty() {
-            match self.context.store.observe(self.epoch, |fork| foreign::record(fork, news)).await {
+        let changes = foreign::news(self.northbound, &self.follower.current().model, |_| false);
+        if !changes.is_empty() {
+            match self
+                .context
+                .store
+                .observe(self.epoch, |fork| foreign::record(fork, changes))
+                .await
+            {
                 Err(store::Error::Deposed) => return Err(Error::Deposed),
                 // OVN's writes go on without the store, and a later round tries again.
                 Err(_) => return Ok(()),
                 Ok(()) => {}
             }
         }
-        self.doubts_addresses = false;
+        self.foreign_addresses_dirty = false;
         Ok(())
     }
 
@@ -163,7 +170,7 @@ impl<'a> Writer<'a> {
         }
     }
 
-    /// Corrects single DNS records. Where that cannot be done, their whole row becomes dirty.
+    /// Corrects single DNS records. If that fails, the network's whole DNS row becomes dirty.
     async fn write_names(&mut self, model: &Model) -> Result<(), Error> {
         let (dirty, mut plan) = (std::mem::take(&mut self.dirty.names), Plan::new(self.northbound));
         for (&network, names) in &dirty {
@@ -179,7 +186,7 @@ impl<'a> Writer<'a> {
         Ok(())
     }
 
-    /// Writes a batch. If OVN refuses it, halves it until the unit to blame is alone.
+    /// Writes a batch of units. A refused batch is halved until the refused unit is alone.
     async fn write(&mut self, batch: &[Unit]) -> Result<(), Error> {
         let mut parts = vec![batch];
         while let Some(part) = parts.pop() {
@@ -191,8 +198,8 @@ impl<'a> Writer<'a> {
             match (outcome, part) {
                 (Ok(()), _) => part.iter().for_each(|&unit| self.refusals.accepted(unit, model)),
                 (Err(refusal), &[unit]) => match self.refusals.refused(unit, &refusal, model) {
-                    Verdict::TryAgain => _ = self.dirty.units.insert(unit),
-                    Verdict::SetAside => {
+                    NextStep::TryAgain => _ = self.dirty.units.insert(unit),
+                    NextStep::SetAside => {
                         _ = self
                             .attempt(part, |plan, unit, rows| plan.fail_closed(unit, rows))
                             .await?
@@ -219,14 +226,14 @@ impl<'a> Writer<'a> {
         });
         let operations = plan.into_operations();
         if operations.is_empty() {
-            // A full pass may find nothing to write for a long time, and others need this thread.
+            // A full pass may find nothing to write for long, and other tasks need this thread.
             yield_now().await;
             return Ok(Ok(()));
         }
         self.change(operations).await
     }
 
-    /// Sends a transaction that changes rows, with the requests that it is for in its comment.
+    /// Sends a transaction that changes rows. Its comment names the requests that it serves.
     async fn change(
         &mut self,
         mut operations: Vec<Operation>,
@@ -253,7 +260,7 @@ impl<'a> Writer<'a> {
         operations: Vec<Operation>,
     ) -> Result<Result<(), TransactionError>, Error> {
         let outcome = self.session.transact(&operations).await?;
-        self.absorb()?;
+        self.apply_updates()?;
         match outcome {
             Err(refusal) if !refusal.concerns_rows() => Err(refusal.into()),
             Err(refusal) if refusal.index < Fence::LENGTH => Err(Error::Deposed),
@@ -261,8 +268,8 @@ impl<'a> Writer<'a> {
         }
     }
 
-    /// Takes in what the monitor has shown.
-    fn absorb(&mut self) -> Result<(), Error> {
+    /// Applies the monitor's updates to the replica, and fails if another worker has fenced us out.
+    fn apply_updates(&mut self) -> Result<(), Error> {
         for update in self.session.take_updates() {
             self.northbound.apply(update, &mut self.dirty);
         }

@@ -1,10 +1,10 @@
-//! Port groups as security groups, and their ACLs as rules.
+//! Imports port groups as security groups, and their ACLs as rules.
 
 use std::collections::HashMap;
 
 use uuid::Uuid;
 
-use super::{Import, keep_name, key};
+use super::{Import, external_id, keep_name};
 use crate::kinds::security_group_rule::{Direction, Ethertype, Traffic};
 use crate::kinds::{AdoptedSite, SecurityGroup, SecurityGroupRule};
 use crate::model::Key;
@@ -17,10 +17,12 @@ const NAME: &str = "ovirt_sec_group_name";
 
 impl Import<'_> {
     pub(super) fn groups(&mut self) {
-        let (groups, foreign): (Vec<_>, Vec<_>) =
-            self.rows(Table::PortGroup).into_iter().partition(|(_, row)| key(row, NAME).is_some());
+        let (groups, foreign): (Vec<_>, Vec<_>) = self
+            .rows(Table::PortGroup)
+            .into_iter()
+            .partition(|(_, row)| external_id(row, NAME).is_some());
         for (uuid, row) in foreign {
-            self.report.leave(
+            self.report.skip(
                 Table::PortGroup,
                 uuid,
                 format_args!("{:?} was made by another tool", row.get("name").text()),
@@ -28,10 +30,12 @@ impl Import<'_> {
         }
         let ids: HashMap<_, _> =
             groups.iter().map(|&(uuid, row)| (row.get("name").text(), Id::new(uuid))).collect();
-        // A user may have given a group either name, but not as the row's own.
+        // A user may have named a group like the drop group or the default group, but the name of
+        // such a group's row starts with `ovirt_`.
         let special = |name| {
             let is_first = |row: &Row| {
-                key(row, NAME) == Some(name) && !row.get("name").text().starts_with("ovirt_")
+                external_id(row, NAME) == Some(name)
+                    && !row.get("name").text().starts_with("ovirt_")
             };
             groups.iter().find(|(_, row)| is_first(row)).map(|(uuid, _)| *uuid)
         };
@@ -48,9 +52,9 @@ impl Import<'_> {
             self.group(uuid, row, Some(uuid) == default);
             for (acl, row) in self.northbound.children((Table::PortGroup, uuid), "acls", Table::Acl)
             {
-                match key(row, "ovirt_port_group_id") {
+                match external_id(row, "ovirt_port_group_id") {
                     Some(_) => self.rule(acl, row, Id::new(uuid), &ids),
-                    None => self.report.note(
+                    None => self.report.warn_by_key(
                         Key::of::<SecurityGroup>(Id::new(uuid)),
                         format_args!("keeps the hand-made ACL {acl}"),
                     ),
@@ -60,19 +64,21 @@ impl Import<'_> {
     }
 
     fn group(&mut self, uuid: Uuid, row: &Row, is_default: bool) {
-        let name = key(row, NAME).unwrap_or_default().into();
+        let name = external_id(row, NAME).unwrap_or_default().into();
         let mut group = SecurityGroup { name, stateful: true, is_default, ..self.draft(uuid) };
         let standard = &mut group.standard;
-        let time =
-            |name, default| key(row, name).and_then(|text| text.parse().ok()).unwrap_or(default);
+        let time = |name, default| {
+            external_id(row, name).and_then(|text| text.parse().ok()).unwrap_or(default)
+        };
         standard.created_at = time("ovirt_created_at", standard.created_at);
         standard.updated_at = time("ovirt_updated_at", standard.updated_at);
-        standard.revision =
-            key(row, "ovirt_revision_number").and_then(|text| text.parse().ok()).unwrap_or(1);
-        standard.description = key(row, "ovirt_description").unwrap_or_default().into();
+        standard.revision = external_id(row, "ovirt_revision_number")
+            .and_then(|text| text.parse().ok())
+            .unwrap_or(1);
+        standard.description = external_id(row, "ovirt_description").unwrap_or_default().into();
         keep_name(standard, row);
         if group.name.eq_ignore_ascii_case(self.config.dialect.default_group_name) && !is_default {
-            self.report.odd(&group, "is named like the default group, and is an ordinary one");
+            self.report.warn(&group, "is named like the default group, and is an ordinary one");
         }
         self.fork.put(group);
     }
@@ -84,7 +90,7 @@ impl Import<'_> {
         group: Id<SecurityGroup>,
         ids: &HashMap<&str, Id<SecurityGroup>>,
     ) {
-        let given = |name| key(row, name).filter(|text| !text.is_empty());
+        let given = |name| external_id(row, name).filter(|text| !text.is_empty());
         let is_ipv6 =
             given("ovirt_ethertype").is_some_and(|text| text.eq_ignore_ascii_case("IPv6"));
         let traffic = Traffic {
@@ -98,16 +104,16 @@ impl Import<'_> {
             port_min: given("ovirt_min_port").and_then(|text| text.parse().ok()),
             port_max: given("ovirt_max_port").and_then(|text| text.parse().ok()),
             remote_prefix: given("ovirt_ip_prefix").and_then(ip::parse_prefix),
-            // With no remote group it would allow everyone, so one that is gone keeps an id.
+            // A rule with no remote group allows everyone, so a deleted group still gets an id.
             remote_group: given("ovirt_remote_group_id")
                 .map(|name| ids.get(name).copied().unwrap_or_default()),
             remote_addresses: None,
         };
         let mut rule = SecurityGroupRule { group, traffic, ..self.draft(uuid) };
-        rule.standard.description = key(row, "description").unwrap_or_default().into();
+        rule.standard.description = external_id(row, "description").unwrap_or_default().into();
         let has_transport = traffic.protocol.is_some_and(|protocol| protocol.transport().is_some());
         let has_ports = traffic.port_min.or(traffic.port_max).is_some();
-        let oddities = [
+        let warnings = [
             (
                 has_transport && traffic.port_min.is_some() != traffic.port_max.is_some(),
                 "has one port bound, so its range is open-ended",
@@ -131,10 +137,10 @@ impl Import<'_> {
                 "names a remote group that is gone, so it allows nothing",
             ),
         ];
-        oddities
+        warnings
             .iter()
             .filter(|(holds, _)| *holds)
-            .for_each(|(_, oddity)| self.report.odd(&rule, oddity));
+            .for_each(|(_, warning)| self.report.warn(&rule, warning));
         self.fork.put(rule);
     }
 }

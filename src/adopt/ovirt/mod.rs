@@ -1,9 +1,9 @@
-//! Reads a Northbound database that ovirt-provider-ovn wrote into a Model. It has no I/O, so a
-//! dry run and an adoption are the same code.
+//! Reads a Northbound database that ovirt-provider-ovn wrote into a Model. The import does no I/O,
+//! so a dry run and an adoption share the same code.
 //!
-//! Nothing here fails. Each resource is described as closely as the Model allows, and whatever
-//! that description would change in OVN is kept as it was found (see `ovn::adoption`). A row
-//! that cannot be described at all is left alone. The report names both.
+//! The import never fails. Each resource is described as closely as the Model allows, and whatever
+//! that description would change in OVN is kept as it was found (see `ovn::adoption`). A row that
+//! cannot be described at all is left alone. The report names both the kept values and those rows.
 
 mod groups;
 mod networks;
@@ -30,12 +30,12 @@ struct Import<'a> {
     config: &'a Config,
     site: &'a Ovirt,
     fork: Fork,
-    /// Rows of other systems that stand for a resource. We never write them.
-    borrowed: BTreeSet<Uuid>,
+    /// Other tools' rows that are listed as resources. We never write these rows.
+    read_only_rows: BTreeSet<Uuid>,
     report: Report,
 }
 
-/// Every resource, and an [`AdoptedSite`] with the report.
+/// Returns a Model with every imported resource, and an [`AdoptedSite`] that holds the report.
 pub fn read(northbound: &Northbound, config: &Config, site: &Ovirt, now: Time) -> Model {
     let fork = Fork::new(&Model::default(), now, [0; 32]);
     let mut import = Import {
@@ -43,7 +43,7 @@ pub fn read(northbound: &Northbound, config: &Config, site: &Ovirt, now: Time) -
         config,
         site,
         fork,
-        borrowed: BTreeSet::new(),
+        read_only_rows: BTreeSet::new(),
         report: Report::default(),
     };
     let adopted_site: AdoptedSite = import.draft(AdoptedSite::ID.uuid());
@@ -80,8 +80,8 @@ impl<'a> Import<'a> {
     }
 }
 
-/// One of a row's `external_ids`.
-fn key<'a>(row: &'a Row, name: &str) -> Option<&'a str> {
+/// The value of one key in a row's `external_ids`.
+fn external_id<'a>(row: &'a Row, name: &str) -> Option<&'a str> {
     row.get("external_ids").get(name)
 }
 

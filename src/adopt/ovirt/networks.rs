@@ -1,8 +1,8 @@
-//! Switches as networks, and DHCP rows as subnets.
+//! Imports switches as networks, and DHCP rows as subnets.
 
 use std::net::IpAddr;
 
-use super::{Import, key};
+use super::{Import, external_id};
 use crate::config::TUNNEL_IDS;
 use crate::kinds::segment::NetworkType;
 use crate::kinds::subnet::{Ipv6Mode, default_pools};
@@ -12,26 +12,26 @@ use crate::ovsdb::Row;
 use crate::types::ip::{self, Family, Range};
 
 impl Import<'_> {
-    /// ovirt-provider-ovn lists every switch, so the engine may know any of them.
+    /// Imports every switch: ovirt-provider-ovn lists them all, so the engine may know any of them.
     pub(super) fn networks(&mut self) {
         for (uuid, row) in self.rows(Table::Switch) {
-            let name = key(row, "ovirt_network_name");
+            let name = external_id(row, "ovirt_network_name");
             let mut network = Network {
                 name: name.filter(|name| !name.is_empty()).unwrap_or(row.get("name").text()).into(),
                 admin_state_up: true,
-                port_security_enabled: key(row, "ovirt_port_security")
+                port_security_enabled: external_id(row, "ovirt_port_security")
                     .is_some_and(|flag| flag.eq_ignore_ascii_case("true")),
                 ..self.draft(uuid)
             };
             if name.is_none() {
-                self.borrowed.insert(uuid);
-                self.report.odd(&network, "is another tool's switch, or an old release's: it is listed, and its row is never written");
+                self.read_only_rows.insert(uuid);
+                self.report.warn(&network, "is another tool's switch, or an old release's: it is listed, and its row is never written");
             }
-            let mtu = key(row, "mtu").map(|text| {
+            let mtu = external_id(row, "mtu").map(|text| {
                 text.trim().parse().ok().filter(|mtu| (1..=65_535).contains(mtu)).ok_or(text)
             });
             if let Some(Err(text)) = mtu {
-                self.report.odd(
+                self.report.warn(
                     &network,
                     format_args!("has the MTU {text:?}, and is listed with the default"),
                 );
@@ -39,7 +39,7 @@ impl Import<'_> {
             network.mtu = mtu.and_then(Result::ok).unwrap_or(self.site.default_mtu);
             let segment = self.segment(&network);
             self.fork.put(segment);
-            self.note_additions(
+            self.report_hand_made(
                 &network,
                 (Table::Switch, uuid),
                 &["acls", "qos_rules", "load_balancer", "dns_records"],
@@ -64,7 +64,7 @@ impl Import<'_> {
                 ..self.draft(network.id.derive("segment"))
             };
         };
-        self.borrowed.extend(key(link, "ovirt_nic_name").is_none().then_some(uuid));
+        self.read_only_rows.extend(external_id(link, "ovirt_nic_name").is_none().then_some(uuid));
         let tags =
             ["tag_request", "tag"].map(|column| link.get(column).int().try_into().unwrap_or(0));
         let vlan = tags.into_iter().find(|tag| *tag > 0);
@@ -77,16 +77,16 @@ impl Import<'_> {
             segmentation_id: vlan,
             ..self.draft(uuid)
         };
-        let is_twin =
+        let is_duplicate =
             |other: &&Segment| (other.pool(), other.number()) == (segment.pool(), segment.number());
         if self.fork.allocations.is_taken(&segment.pool(), segment.number())
-            && let Some(twin) = self.fork.all::<Segment>().find(is_twin)
+            && let Some(duplicate) = self.fork.all::<Segment>().find(is_duplicate)
         {
-            self.report.odd(
+            self.report.warn(
                 network,
                 format_args!(
                     "uses the same VLAN or flat physical network as network {}",
-                    twin.network_id
+                    duplicate.network_id
                 ),
             );
         }
@@ -95,16 +95,16 @@ impl Import<'_> {
 
     pub(super) fn subnets(&mut self) {
         for (uuid, row) in self.rows(Table::DhcpOptions) {
-            let (network, cidr) = (key(row, "ovirt_network_id"), row.get("cidr").text());
+            let (network, cidr) = (external_id(row, "ovirt_network_id"), row.get("cidr").text());
             match (network.map(str::parse), ip::parse_prefix(cidr)) {
                 (Some(Ok(network_id)), Some(cidr)) => {
                     let subnet = Subnet { network_id, cidr, enable_dhcp: true, ..self.draft(uuid) };
                     self.subnet(subnet, row);
                 }
                 (None, _) => {
-                    self.report.leave(Table::DhcpOptions, uuid, "it was made by another tool")
+                    self.report.skip(Table::DhcpOptions, uuid, "it was made by another tool")
                 }
-                _ => self.report.leave(
+                _ => self.report.skip(
                     Table::DhcpOptions,
                     uuid,
                     format_args!("its network or its prefix {cidr:?} cannot be read"),
@@ -122,13 +122,13 @@ impl Import<'_> {
                 .filter(|address| Family::of(*address) == family)
                 .collect()
         };
-        subnet.name = key(row, "ovirt_name").unwrap_or_default().into();
+        subnet.name = external_id(row, "ovirt_name").unwrap_or_default().into();
         subnet.gateway_ip =
-            addresses(options.get("router").or(key(row, "router"))).first().copied();
+            addresses(options.get("router").or(external_id(row, "router"))).first().copied();
         subnet.dns_nameservers = addresses(options.get("dns_server"));
         if family == Family::V6 {
             let is_stateless = options.get("dhcpv6_stateless") == Some("true")
-                || key(row, "ovirt_ipv6_address_mode")
+                || external_id(row, "ovirt_ipv6_address_mode")
                     .is_some_and(|mode| mode.ends_with("stateless"));
             let mode = Some(if is_stateless { Ipv6Mode::Stateless } else { Ipv6Mode::Stateful });
             (subnet.ipv6_address_mode, subnet.ipv6_ra_mode) = (mode, mode);
@@ -140,7 +140,7 @@ impl Import<'_> {
             subnet.allocation_pools =
                 subnet.allocation_pools.iter().flat_map(|pool| pool.without(hole)).collect();
         }
-        let oddities = [
+        let warnings = [
             (switch.is_none(), "belongs to a network that is gone"),
             (cidr != cidr.trunc(), "has host bits in its CIDR"),
             (
@@ -148,10 +148,10 @@ impl Import<'_> {
                 "has its gateway outside its CIDR",
             ),
         ];
-        oddities
+        warnings
             .iter()
             .filter(|(holds, _)| *holds)
-            .for_each(|(_, oddity)| self.report.odd(&subnet, oddity));
+            .for_each(|(_, warning)| self.report.warn(&subnet, warning));
         self.fork.put(subnet);
     }
 }

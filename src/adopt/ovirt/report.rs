@@ -1,4 +1,4 @@
-//! What an import tells the administrator.
+//! The report that an import gives the administrator.
 
 use std::collections::BTreeSet;
 use std::fmt::Display;
@@ -11,23 +11,25 @@ use crate::ovn::Table;
 
 #[derive(Default)]
 pub struct Report {
-    oddities: BTreeSet<(Key, String)>,
-    left: BTreeSet<String>,
-    /// Ports whose addresses northd had chosen.
-    pub dynamic: usize,
+    /// What is unusual about each imported resource. The report lists these as "Oddities".
+    warnings: BTreeSet<(Key, String)>,
+    /// The rows that are not imported, each with the reason.
+    skipped: BTreeSet<String>,
+    /// The number of ports whose addresses northd had chosen.
+    pub dynamic_ports: usize,
 }
 
 impl Report {
-    pub fn odd<R: Record>(&mut self, record: &R, oddity: impl Display) {
-        self.note(Key::of(record.id()), oddity);
+    pub fn warn<R: Record>(&mut self, record: &R, warning: impl Display) {
+        self.warn_by_key(Key::of(record.id()), warning);
     }
 
-    pub fn note(&mut self, key: Key, oddity: impl Display) {
-        self.oddities.insert((key, oddity.to_string()));
+    pub fn warn_by_key(&mut self, key: Key, warning: impl Display) {
+        self.warnings.insert((key, warning.to_string()));
     }
 
-    pub fn leave(&mut self, table: Table, row: Uuid, reason: impl Display) {
-        self.left.insert(format!("{} {row}: {reason}", table.name()));
+    pub fn skip(&mut self, table: Table, row: Uuid, reason: impl Display) {
+        self.skipped.insert(format!("{} {row}: {reason}", table.name()));
     }
 
     pub fn write(self, model: &Model) -> String {
@@ -50,16 +52,16 @@ impl Report {
             format!("Found {}.", counts.join(", ")),
             format!(
                 "The dynamic addresses of {} ports become static, and stay the same.",
-                self.dynamic
+                self.dynamic_ports
             ),
         ];
-        let oddities = self
-            .oddities
+        let warnings = self
+            .warnings
             .into_iter()
             .map(|(key, oddity)| format!("{}: {oddity}", subject(key, model)));
         for (title, items) in [
-            ("Oddities", Vec::from_iter(oddities)),
-            ("Rows that stay as they are, unlisted", Vec::from_iter(self.left)),
+            ("Oddities", Vec::from_iter(warnings)),
+            ("Rows that stay as they are, unlisted", Vec::from_iter(self.skipped)),
         ] {
             lines.extend((!items.is_empty()).then(|| format!("{title}:")));
             lines.extend(items.iter().map(|item| format!("  {item}")));
@@ -68,7 +70,8 @@ impl Report {
     }
 }
 
-/// Names are users' text, so here and in each oddity they are quoted.
+/// Names a resource for the report. Names are users' text, so here and in each warning they are
+/// quoted.
 fn subject(key: Key, model: &Model) -> String {
     let name = match key.kind {
         Network::KIND => model.get::<Network>(key.id()).map(|it| &it.name),

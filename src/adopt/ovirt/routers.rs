@@ -1,8 +1,8 @@
-//! Routers, and their static routes.
+//! Imports routers and their static routes.
 
 use uuid::Uuid;
 
-use super::{Import, key};
+use super::{Import, external_id};
 use crate::kinds::Router;
 use crate::kinds::router::routes;
 use crate::kinds::subnet::Route;
@@ -12,8 +12,8 @@ use crate::ovsdb::{Datum, Row};
 use crate::types::ip;
 
 impl Import<'_> {
-    /// ovirt-provider-ovn lists every router, and marks none. Its own have its names for their
-    /// ports, or are still bare.
+    /// Imports every router, because ovirt-provider-ovn lists them all. The provider marks none, so
+    /// its own routers are recognised by the names of their ports, or by still being empty.
     pub(super) fn routers(&mut self) {
         for (uuid, row) in self.rows(Table::Router) {
             let admin_state_up = row.get("enabled").bool() != Some(false);
@@ -34,22 +34,22 @@ impl Import<'_> {
                 && row.get("enabled").bool().is_some()
                 && row.get("external_ids").pairs().is_empty();
             if !is_bare
-                && key(row, "ovirt_gateway_port").is_none()
+                && external_id(row, "ovirt_gateway_port").is_none()
                 && !ports.iter().any(|(_, port)| is_named(port))
             {
-                self.borrowed.insert(uuid);
-                self.report.odd(
+                self.read_only_rows.insert(uuid);
+                self.report.warn(
                     &router,
                     "is another tool's router: it is listed, and its row is never written",
                 );
             }
-            self.note_additions(
+            self.report_hand_made(
                 &router,
                 (Table::Router, uuid),
                 &["nat", "policies", "load_balancer"],
             );
             for (port, _) in ports {
-                self.note_additions(
+                self.report_hand_made(
                     &router,
                     (Table::RouterPort, port),
                     &["gateway_chassis", "ha_chassis_group"],
@@ -59,7 +59,7 @@ impl Import<'_> {
         }
     }
 
-    /// Takes the routes that the API could have made. The ports must be in by now.
+    /// Imports the routes that the API could have made. The ports must already be imported.
     pub(super) fn routes(&mut self) {
         let model = Model::clone(&self.fork);
         for mut router in model.all::<Router>().cloned() {
@@ -88,7 +88,7 @@ impl Import<'_> {
                     }
                     None => {
                         let (to, via) = (row.get("ip_prefix").text(), row.get("nexthop").text());
-                        self.report.odd(
+                        self.report.warn(
                             &router,
                             format_args!("keeps the route {uuid} to {to:?} via {via:?}, unlisted"),
                         );
@@ -100,7 +100,7 @@ impl Import<'_> {
     }
 }
 
-/// A route by destination, with nothing else to it.
+/// Reads a row as a plain destination route. Returns `None` if the row has any other setting.
 pub(super) fn route(row: &Row) -> Option<Route> {
     let is_plain = row.get("policy").text() != "src-ip"
         && row.get("route_table").text().is_empty()

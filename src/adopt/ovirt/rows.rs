@@ -1,11 +1,11 @@
-//! Pairs each row that we would render with the one that is there, and keeps the differences.
+//! Pairs each row that we would render with the existing row in OVN, and keeps the differences.
 
 use std::collections::HashMap;
 
 use serde_json::Value;
 use uuid::Uuid;
 
-use super::{Import, key, routers};
+use super::{Import, external_id, routers};
 use crate::kinds::{AdoptedSite, SecurityGroup};
 use crate::model::{AdoptedRow, KeptValue, Key, Model, Record};
 use crate::ovn::adoption::{self, Wanted};
@@ -14,7 +14,7 @@ use crate::ovsdb::Row;
 use crate::types::Mac;
 
 /// Columns and keys in which all of ovirt-provider-ovn's rows differ from ours.
-const USUAL: &[&str] = &[
+const EXPECTED_DIFFERENCES: &[&str] = &[
     "name",
     "policy",
     "dhcpv4_options",
@@ -51,7 +51,8 @@ impl<'a> Import<'a> {
                 _ => Unit::Record(key),
             };
             let counterpart = |wanted: Wanted<'_>| {
-                self.counterpart(wanted, key, &names).filter(|row| !self.borrowed.contains(row))
+                self.counterpart(wanted, key, &names)
+                    .filter(|row| !self.read_only_rows.contains(row))
             };
             let compared =
                 adoption::compare(render(unit, &model, self.config), self.northbound, counterpart);
@@ -67,22 +68,22 @@ impl<'a> Import<'a> {
     }
 
     fn counterpart(&self, wanted: Wanted<'_>, owner: Key, names: &Names<'_>) -> Option<Uuid> {
-        let child = |table, parent, column, is_it: &dyn Fn(&Row) -> bool| {
+        let child = |table, parent, column, is_match: &dyn Fn(&Row) -> bool| {
             let mut children = self.northbound.children((table, parent), column, wanted.table());
-            children.find(|(_, row)| is_it(row)).map(|(uuid, _)| uuid)
+            children.find(|(_, row)| is_match(row)).map(|(uuid, _)| uuid)
         };
         match wanted.table() {
             Table::Route => child(Table::Router, owner.uuid, "static_routes", &|row| {
                 routers::route(row).is_some() && wanted.is_route(row)
             }),
             Table::Acl if owner.kind == AdoptedSite::KIND => {
-                let is_it = |row: &Row| {
-                    key(row, "ovirt_port_group_id").is_some()
+                let is_match = |row: &Row| {
+                    external_id(row, "ovirt_port_group_id").is_some()
                         && ["direction", "action"]
                             .iter()
                             .all(|it| row.get(it).text() == wanted.text(it))
                 };
-                child(Table::PortGroup, self.fork.adopted_site()?.drop_group?, "acls", &is_it)
+                child(Table::PortGroup, self.fork.adopted_site()?.drop_group?, "acls", &is_match)
             }
             table => {
                 Some(names.get(&(table, wanted.text("name"))).copied().unwrap_or(wanted.uuid()))
@@ -90,9 +91,10 @@ impl<'a> Import<'a> {
         }
     }
 
-    /// Reports what is kept, and lets go of what was only a fault.
+    /// Reports the values that a row keeps, and drops those that were only the old provider's bugs.
     fn review(&mut self, owner: Key, table: Table, mut row: AdoptedRow) -> AdoptedRow {
-        // ovirt-provider-ovn leaves the old MAC there when a NIC's changes, which cuts the VM off.
+        // When a NIC's MAC changes, ovirt-provider-ovn leaves the old MAC in `port_security`, which
+        // cuts the VM off.
         let is_stale = |kept: &mut KeptValue| {
             kept.column == "port_security" && mac(&kept.found).and(mac(&kept.instead_of)).is_some()
         };
@@ -101,21 +103,22 @@ impl<'a> Import<'a> {
             .extract_if(.., is_stale)
             .filter(|kept| mac(&kept.found) != mac(&kept.instead_of))
         {
-            self.report.note(
+            self.report.warn_by_key(
                 owner,
                 format_args!("may send only from its old MAC {}, which is corrected", kept.found),
             );
         }
         for KeptValue { column, key, found, .. } in &row.kept {
-            let is_usual = USUAL.contains(&key.as_deref().unwrap_or(column))
+            let is_usual = EXPECTED_DIFFERENCES.contains(&key.as_deref().unwrap_or(column))
                 || column == "ipv6_ra_configs" && found.is_null();
             let place = key.as_ref().map_or(column.clone(), |key| format!("{column}:{key:?}"));
             if !is_usual {
-                self.report.note(owner, format_args!("keeps {found} in {} {place}", table.name()));
+                self.report
+                    .warn_by_key(owner, format_args!("keeps {found} in {} {place}", table.name()));
             }
         }
-        if row.found.is_none() && !self.borrowed.contains(&row.ours) {
-            self.report.note(
+        if row.found.is_none() && !self.read_only_rows.contains(&row.ours) {
+            self.report.warn_by_key(
                 owner,
                 format_args!("lacks a {} that it would usually have, and gets none", table.name()),
             );
@@ -123,8 +126,8 @@ impl<'a> Import<'a> {
         row
     }
 
-    /// Reports the columns of a resource's row in which someone has hung rows of their own.
-    pub(super) fn note_additions(
+    /// Reports the columns of a resource's row that refer to hand-made rows.
+    pub(super) fn report_hand_made(
         &mut self,
         record: &impl Record,
         row: (Table, Uuid),
@@ -132,7 +135,7 @@ impl<'a> Import<'a> {
     ) {
         for column in columns.iter().filter(|it| self.northbound.referred(row, it).next().is_some())
         {
-            self.report.odd(record, format_args!("keeps its hand-made {column}"));
+            self.report.warn(record, format_args!("keeps its hand-made {column}"));
         }
     }
 }

@@ -1,4 +1,5 @@
-//! How two Models differ, as one caller sees them. A dry run lists this, and a watch streams it.
+//! The changes between two Models, as one caller sees them. A dry run lists these changes, and a
+//! watch streams them.
 
 pub mod watch;
 
@@ -25,15 +26,16 @@ pub enum Verb {
 
 impl Word for Verb {}
 
-/// A resource that comes into the caller's sight is created, and one that leaves it is deleted.
+/// A change to one resource, as a caller sees it. A resource that becomes visible to the caller
+/// counts as created, and a resource that stops being visible counts as deleted.
 pub struct Change {
     pub verb: Verb,
     pub kind: Kind,
-    /// As it is, or as it last was.
+    /// The resource's current API form, or its last form if it was deleted.
     seen: WatchedForm,
 }
 
-/// The changed records, and those whose API form the changes can alter or bring into sight.
+/// The changed records, and the records whose API form or visibility those changes can alter.
 pub fn with_neighbours(keys: &BTreeSet<Key>, [before, after]: [&Model; 2]) -> BTreeSet<Key> {
     let mut all = keys.clone();
     for &key in keys {
@@ -64,7 +66,7 @@ impl Change {
     }
 }
 
-/// The form of [`summary`].
+/// The schema of the value that [`summary`] returns.
 pub fn summary_shape() -> Shape {
     let text = |name| Member::required(name, Shape::TEXT);
     let name = Member::required("name", Shape::TEXT.or_null());

@@ -1,4 +1,4 @@
-//! What a watch asks for, and what its events say.
+//! `GET /v2.0/watch`: the query parameters of a watch, and the content of its events.
 
 use itertools::Itertools;
 use serde_json::json;
@@ -61,7 +61,8 @@ impl Interest {
         })
     }
 
-    /// The name and the data of the event for a record, if there is one.
+    /// The name and data of the event for a record, if the record has a change that the watcher
+    /// wants.
     pub fn event(&self, key: Key, models: [&Model; 2]) -> Option<(Verb, String)> {
         let key = Some(key).filter(|key| self.kinds.contains(&key.kind))?;
         let Change { verb, kind, seen } = Change::of(key, models, &self.call)?;

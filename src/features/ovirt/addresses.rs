@@ -1,5 +1,6 @@
-//! The engine makes and removes subnets while VMs run, and never asks for an address. So ports get
-//! addresses when a subnet arrives, and keep them when it goes.
+//! Keeps ports' addresses in step with subnets on an oVirt site. The engine creates and deletes
+//! subnets while VMs run, and never asks for an address. So ports get addresses when a subnet is
+//! created, and keep them when the subnet is deleted.
 
 use crate::kinds::port::FixedIp;
 use crate::kinds::port::addresses::with_another;
@@ -7,7 +8,8 @@ use crate::kinds::{Port, Subnet};
 use crate::model::{Fork, Model};
 use crate::types::Id;
 
-/// Has a new subnet take in the stray addresses that fit it, and serve the ports that have none.
+/// Assigns to a new subnet the addresses in its range that have no subnet, and gives an address to
+/// each port that lacks one.
 pub fn serve_existing_ports(fork: &mut Fork, id: Id<Subnet>) {
     let Some(subnet) = fork.get(id).cloned() else { return };
     let ports = Vec::from_iter(fork.ports_of(subnet.network_id).map(|port| port.id));
@@ -20,7 +22,7 @@ pub fn serve_existing_ports(fork: &mut Fork, id: Id<Subnet>) {
     ports.into_iter().for_each(|port| give_address(fork, port, &subnet));
 }
 
-/// Gives a port that has no address one of each family, if its network's subnets now have room.
+/// Gives a port with no address an address of each family, if its network's subnets now have room.
 pub fn serve_unaddressed_port(fork: &mut Fork, id: Id<Port>) {
     let before = Model::clone(fork);
     if let Some(port) = before.get(id).filter(|port| port.fixed_ips.is_empty()) {
@@ -28,7 +30,8 @@ pub fn serve_unaddressed_port(fork: &mut Fork, id: Id<Port>) {
     }
 }
 
-/// Gives a guest an address on `subnet`, if there is room and no subnet of that family serves it.
+/// Gives a guest an address on `subnet`, if there is room and the guest is on no subnet of that
+/// family.
 fn give_address(fork: &mut Fork, id: Id<Port>, subnet: &Subnet) {
     let Some(port) = fork.get(id).filter(|it| it.service_role.is_none() && !it.unaddressed) else {
         return;

@@ -1,4 +1,4 @@
-//! The fields that the oVirt engine must be shown differently, because of how it parses them.
+//! The reply fields that differ for the oVirt engine, because of how the engine parses them.
 
 use std::any::Any;
 use std::collections::BTreeMap;
@@ -14,7 +14,7 @@ use crate::rest::{Call, Cell, View};
 pub fn show<'a>(record: &'a dyn Any, field: &str, view: View<'a>) -> Option<Cell<'a>> {
     let (port, subnet) = (|| record.downcast_ref::<Port>(), || record.downcast_ref::<Subnet>());
     match field {
-        // To the engine, a network with `provider:` attributes is one on a physical network.
+        // The engine takes any network with `provider:` attributes to be on a physical network.
         TYPE | PHYSICAL_NETWORK | SEGMENTATION_ID => {
             let network = record.downcast_ref::<Network>()?;
             (!view.model.is_physical(network.id)).then_some(Cell::Absent)
@@ -30,14 +30,16 @@ pub fn show<'a>(record: &'a dyn Any, field: &str, view: View<'a>) -> Option<Cell
     }
 }
 
-/// The engine sends a NIC's MAC only if the port's host is not the VM's. It finds ports in a list
-/// with no query, so if that list has no hosts, a changed MAC reaches us at the VM's next start.
+/// Whether to leave `binding:host_id` out of this reply. The engine sends a NIC's MAC only if the
+/// port's host is not the VM's, and finds ports by listing them with no query. So if that list has
+/// no hosts, a changed MAC reaches us at the VM's next start.
 fn withholds_hosts(call: &Call) -> bool {
     let is_engines_list = call.path.is_empty() && call.query.is_empty() && call.body.is_null();
     is_engines_list && call.config.ovirt.as_ref().is_some_and(|ovirt| !ovirt.reports_hosts)
 }
 
-/// One nested value would keep the engine from reading any port.
+/// Drops the arrays and objects from `members`, as a single nested value would keep the engine from
+/// reading any port.
 fn without_nesting(members: &Map<String, Value>) -> Cell<'_> {
     let flat = members.iter().filter(|(_, value)| !value.is_array() && !value.is_object());
     Cell::nested(flat.collect::<BTreeMap<_, _>>())

@@ -14,10 +14,10 @@ use crate::types::Id;
 
 type Body = Map<String, Value>;
 
-/// The attributes of one resource, as Neutron would have to be sent them.
+/// Translates one resource's attributes from the engine's form into the form that Neutron takes.
 pub fn translate(kind: Kind, action: Action, body: &Value, view: View<'_>) -> Option<Value> {
     let (ovirt, mut body) = (view.call.config.ovirt.as_ref()?, body.as_object()?.clone());
-    // There is one tenant. With no login, the engine calls it "oVirt".
+    // An oVirt site has one tenant. Without a login, the engine calls that tenant "oVirt".
     body.retain(|name, _| name != "tenant_id" && name != "project_id");
     match (kind, action) {
         (Network::KIND, Action::Create) => {
@@ -43,7 +43,7 @@ pub fn translate(kind: Kind, action: Action, body: &Value, view: View<'_>) -> Op
     Some(body.into())
 }
 
-/// The site's one default security group, whose name may stand for its id.
+/// The id of the site's default security group, if `word` is that group's name.
 pub fn group_named(word: &str, view: View<'_>) -> Option<Id<SecurityGroup>> {
     let config = &view.call.config;
     let site = config.ovirt.as_ref().filter(|_| word == config.dialect.default_group_name)?;

@@ -1,15 +1,16 @@
-//! Judges a walk, and tells it without a word of other projects.
+//! Turns a packet's walk into the API's answer, without revealing anything of other projects.
 //!
-//! Between two of the caller's ports the verdict is exact, as their own traffic would show it, and
-//! whatever lies between is one `hidden` hop. Any other walk is cut where it leaves the caller's
-//! sight, so the answer is the same whoever has the address, and whatever they allow.
+//! Between two of the caller's ports the answer is exact, as their own traffic would show it, and
+//! whatever the caller may not see on the way is one `hidden` hop. Any other walk is cut at the
+//! first hop that the caller may not see. So the answer is the same whoever has the address, and
+//! whatever their security groups allow.
 
 use std::net::IpAddr;
 
 use serde_json::{Value, json};
 
 use super::ENVELOPE;
-use super::question::{Question, is_open};
+use super::question::{Question, can_inspect};
 use super::routing::no_route;
 use super::walk::{End, Hop, Obstacle, Outcome, Place, Reason, Walk};
 use crate::features::changes;
@@ -54,7 +55,7 @@ pub fn shape() -> Shape {
 pub fn to(question: &Question<'_>, view: View<'_>) -> Result<Reply> {
     let mut walk = Walk::new(view, question.packet);
     let outcome = walk.send(question.source);
-    let (is_conclusive, obstacle) = match censor(question, &mut walk, outcome) {
+    let (is_conclusive, obstacle) = match redact(question, &mut walk, outcome) {
         Ok(end) => {
             let obstacle = send_reply(question.source, &walk, &end).err().map(|it| (it, "reply"));
             (!matches!(end, End::Outside), obstacle)
@@ -74,8 +75,8 @@ pub fn to(question: &Question<'_>, view: View<'_>) -> Result<Reply> {
     }}))
 }
 
-/// What the caller may know of a walk's outcome. The hops are cut to match.
-fn censor<'a>(
+/// Reduces a walk's outcome to what the caller may know, and cuts the hops to match.
+fn redact<'a>(
     question: &Question<'_>,
     walk: &mut Walk<'a>,
     outcome: Outcome<End<'a>>,
@@ -84,24 +85,24 @@ fn censor<'a>(
     let has_arrived = match (wanted, walk.arrival, &outcome) {
         (Some(wanted), _, Ok(End::Router(router, _))) => wanted.router() == Some(router.id),
         (Some(wanted), ..) => walk.has_reached(wanted),
-        (None, Some(port), _) => is_open(view, port),
+        (None, Some(port), _) => can_inspect(view, port),
         _ => false,
     };
     if has_arrived {
         return outcome;
     }
-    if let Some((router, hops)) = wanted.and_then(|port| wrong_turn(walk, port, to)) {
+    if let Some((router, hops)) = wanted.and_then(|port| router_missing_route(walk, port, to)) {
         walk.hops.truncate(hops);
         walk.hops[hops - 1].note = "would send it out by its gateway".into();
         return no_route(router, to);
     }
-    let hidden = walk.hops.iter().position(|hop| !is_in_sight(&hop.place, view));
+    let hidden = walk.hops.iter().position(|hop| !is_visible(&hop.place, view));
     walk.hops.truncate(hidden.unwrap_or(usize::MAX).max(1));
     let last = walk.hops.last().map_or(Place::of(question.source, ""), |hop| hop.place.clone());
     let network =
         view.model.get::<Network>(last.key.id()).filter(|_| last.key.kind == Network::KIND);
     let caller = &view.call.caller;
-    // On another's network, even that nobody has an address is not the caller's to know.
+    // On another project's network, the caller may not even learn that an address is unused.
     let is_foreign = network
         .is_some_and(|it| it.standard.project != caller.project && !caller.acts_for_others());
     match (outcome, wanted) {
@@ -125,9 +126,14 @@ fn censor<'a>(
     }
 }
 
-/// The router that sent it out of the cloud for want of a route, if nothing out there could lead back
-/// to `port` at this address, and how many hops led to that router.
-fn wrong_turn<'a>(walk: &Walk<'a>, port: &Port, to: IpAddr) -> Option<(&'a Router, usize)> {
+/// Finds a router that sent the packet out by its gateway for lack of a better route, when nothing
+/// outside could lead back to `port` at the address `to`. Returns the router and the number of hops
+/// that led to it.
+fn router_missing_route<'a>(
+    walk: &Walk<'a>,
+    port: &Port,
+    to: IpAddr,
+) -> Option<(&'a Router, usize)> {
     let (model, (router, hops)) = (walk.model(), walk.exit?);
     let subnet = port.fixed_ips.iter().find(|it| it.ip_address == to)?.subnet_id;
     let routers =
@@ -136,7 +142,7 @@ fn wrong_turn<'a>(walk: &Walk<'a>, port: &Port, to: IpAddr) -> Option<(&'a Route
         routers.filter(|it| walk.view.can_see(*it)).filter_map(|it| it.gateway.as_ref());
     let is_known_outside =
         model.is_physical(port.network_id) || gateways.any(|it| to.is_ipv6() || !it.enable_snat);
-    let is_seen = |hop: &Hop| is_in_sight(&hop.place, walk.view);
+    let is_seen = |hop: &Hop| is_visible(&hop.place, walk.view);
     let mut further = walk.hops[hops..].iter().take_while(|hop| is_seen(hop));
     let goes_on = further.any(|hop| hop.place.key.kind == Router::KIND);
     (!is_known_outside && !goes_on && walk.hops[..hops].iter().all(is_seen))
@@ -149,13 +155,13 @@ fn send_reply<'a>(source: &Port, walk: &Walk<'a>, end: &End<'a>) -> Outcome {
         End::Port(port) => (back.send(port), Place::of(port, &port.name)),
         End::Router(router, port) => (back.answer(router, port), Place::of(router, &router.name)),
         End::Outside => {
-            // We cannot follow it back, but it must get in.
+            // The reply cannot be followed outside the cloud, but must pass the source's filters.
             back.packet = walk.translations.first().map_or(walk.packet, |first| first.1).reply();
             return back.filter(source, Direction::Ingress);
         }
     };
     let to = walk.packet.source.ip();
-    match (back.arrival, outcome, wrong_turn(&back, source, to)) {
+    match (back.arrival, outcome, router_missing_route(&back, source, to)) {
         (_, outcome, _) if back.has_reached(source) => outcome.map(drop),
         (.., Some((router, _))) => no_route(router, to),
         (None, Err(obstacle), _) => Err(obstacle),
@@ -170,9 +176,9 @@ fn send_reply<'a>(source: &Port, walk: &Walk<'a>, end: &End<'a>) -> Outcome {
     }
 }
 
-fn is_in_sight(Place { key, .. }: &Place, view: View<'_>) -> bool {
+fn is_visible(Place { key, .. }: &Place, view: View<'_>) -> bool {
     match key.kind {
-        Port::KIND => view.model.get::<Port>(key.id()).is_some_and(|port| is_open(view, port)),
+        Port::KIND => view.model.get::<Port>(key.id()).is_some_and(|port| can_inspect(view, port)),
         _ => changes::can_see(view, *key),
     }
 }
@@ -180,7 +186,7 @@ fn is_in_sight(Place { key, .. }: &Place, view: View<'_>) -> bool {
 fn show_place(place: &Place, view: View<'_>) -> Option<Value> {
     let agent = view.model.get::<Agent>(place.key.id());
     let id = agent.map_or_else(|| place.key.uuid.to_string(), |agent| agent.state.name.clone());
-    is_in_sight(place, view)
+    is_visible(place, view)
         .then(|| json!({"type": place.key.kind.name(), "id": id, "name": place.name}))
 }
 

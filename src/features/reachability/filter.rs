@@ -3,7 +3,7 @@
 use std::net::IpAddr;
 
 use super::packet::Packet;
-use super::question::is_open;
+use super::question::can_inspect;
 use super::walk::{Outcome, Place, Reason, Walk};
 use crate::kinds::security_group_rule::{Direction, Traffic};
 use crate::kinds::{Port, SecurityGroup};
@@ -40,14 +40,14 @@ impl Walk<'_> {
         let filters_any_port = self.view.call.config.dialect.filters_any_port;
         let allows = |traffic: &Traffic| {
             traffic.direction == direction
-                && is_of_kind(traffic, &packet)
-                && is_peer(traffic, remote, model, filters_any_port)
+                && matches_protocol(traffic, &packet)
+                && matches_remote(traffic, remote, model, filters_any_port)
         };
         let rule =
             |group: &SecurityGroup| model.rules_of(group.id).find(|rule| allows(&rule.traffic));
         if let Some((group, rule)) = groups.iter().find_map(|group| Some((*group, rule(group)?))) {
-            // Even a group that the caller may see would give away a stranger's port.
-            if !is_open(self.view, port) {
+            // Even a group that the caller may see would reveal another project's port.
+            if !can_inspect(self.view, port) {
                 return Ok(());
             }
             let by = if self.view.can_see(rule) {
@@ -85,7 +85,7 @@ impl Walk<'_> {
     }
 }
 
-fn is_of_kind(rule: &Traffic, packet: &Packet) -> bool {
+fn matches_protocol(rule: &Traffic, packet: &Packet) -> bool {
     let Traffic { port_min: min, port_max: max, .. } = *rule;
     let port = packet.destination.port();
     rule.ethertype.family() == packet.family()
@@ -101,8 +101,9 @@ fn is_of_kind(rule: &Traffic, packet: &Packet) -> bool {
         })
 }
 
-/// A remote group stands for its ports' addresses, on whatever networks they are.
-fn is_peer(rule: &Traffic, remote: IpAddr, model: &Model, filters_any_port: bool) -> bool {
+/// Whether a rule's remote side matches `remote`. A remote group stands for its ports' addresses,
+/// on whatever networks the ports are.
+fn matches_remote(rule: &Traffic, remote: IpAddr, model: &Model, filters_any_port: bool) -> bool {
     let members = || {
         model.with(Port::BY_ADDRESS, remote).filter(|port| port.is_filtered() || filters_any_port)
     };
@@ -114,10 +115,10 @@ fn is_peer(rule: &Traffic, remote: IpAddr, model: &Model, filters_any_port: bool
         && listed.is_none_or(|group| group.addresses.iter().any(|prefix| prefix.contains(&remote)))
 }
 
-/// Those of `openstack security group rule create` that allow a packet.
+/// The options of `openstack security group rule create` that would allow a packet.
 fn options(packet: &Packet, direction: Direction, remote: IpAddr) -> String {
     let protocol = match (packet.protocol.transport(), packet.family()) {
-        // Each connection comes from another port.
+        // Each connection comes from a different source port.
         (Some(name), _) if packet.is_reply => format!("{name} --dst-port 1024:65535"),
         (Some(name), _) => format!("{name} --dst-port {}", packet.destination.port()),
         (None, Family::V4) if packet.protocol.is_icmp() => "icmp".into(),

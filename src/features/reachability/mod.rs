@@ -1,7 +1,7 @@
 //! Whether a port can reach another port or an address, and if not, why.
 //!
-//! It follows one packet and its reply through the Model, by the rules that `ovn::render` gives to
-//! OVN. A test holds the two together with `ovn-trace`.
+//! The check follows one packet and its reply through the Model, by the same rules that the kinds
+//! render into OVN. A test compares the results with `ovn-trace`.
 
 mod answer;
 mod filter;

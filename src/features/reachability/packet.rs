@@ -1,13 +1,16 @@
+//! The packet that a reachability check follows.
+
 use std::fmt;
 use std::net::SocketAddr;
 
 use crate::kinds::security_group_rule::Protocol;
 use crate::types::ip::Family;
 
-/// The first packet of a connection, or the reply to it. For ICMP, a ping.
+/// The first packet of a connection, or the reply to that packet. For ICMP, the packet is a ping.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Packet {
-    /// The ports count only if the protocol has them.
+    /// The source address and port. Here and in `destination`, the port counts only if the protocol
+    /// has ports.
     pub source: SocketAddr,
     pub destination: SocketAddr,
     pub protocol: Protocol,
@@ -15,7 +18,7 @@ pub struct Packet {
 }
 
 impl Packet {
-    /// Where a client connects from.
+    /// The source port that a client is assumed to connect from.
     pub const EPHEMERAL_PORT: u16 = 49152;
 
     pub fn family(&self) -> Family {
@@ -41,7 +44,7 @@ impl Packet {
     }
 }
 
-/// `tcp port 22`
+/// Formats the protocol and the destination port, as in `tcp port 22`.
 impl fmt::Display for Packet {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.protocol.transport() {

@@ -1,4 +1,4 @@
-//! Reads a request, and makes the packet that it asks about.
+//! Parses a reachability request, and builds the packet that the request asks about.
 
 use std::net::{IpAddr, SocketAddr};
 
@@ -36,17 +36,22 @@ impl<'a> Question<'a> {
 
     pub fn read(view: View<'a>) -> Result<Self> {
         let input = Input::read(&Self::shape(), Some(ENVELOPE), &view.call.body)?;
-        let source = end(view, view.get(input.given("source_port_id")?.unwrap_or_default())?)?;
-        let destination =
-            input.given("destination_port_id")?.map(|id| end(view, view.get(id)?)).transpose()?;
+        let source = require_inspectable(
+            view,
+            view.get(input.given("source_port_id")?.unwrap_or_default())?,
+        )?;
+        let destination = input
+            .given("destination_port_id")?
+            .map(|id| require_inspectable(view, view.get(id)?))
+            .transpose()?;
         if source.service_role.is_some() {
-            return Err(bad(format!(
+            return Err(bad_request(format!(
                 "port {} is part of the network, and starts nothing",
                 source.id
             )));
         }
         if destination.is_some_and(|port| port.id == source.id) {
-            return Err(bad("the source and the destination are one port".into()));
+            return Err(bad_request("the source and the destination are one port".into()));
         }
         let (from, to) = addresses(&input, source, destination, view)?;
         let port = input.given::<u16>("port")?.filter(|&port| port > 0);
@@ -55,7 +60,7 @@ impl<'a> Question<'a> {
             .unwrap_or_else(|| String::from(if port.is_some() { "tcp" } else { "icmp" }));
         let protocol: Protocol = name.parse().map_err(|why| Error::attribute("protocol", why))?;
         if protocol.transport().is_some() && port.is_none() {
-            return Err(bad(format!("protocol {name} needs a port")));
+            return Err(bad_request(format!("protocol {name} needs a port")));
         }
         let packet = Packet {
             source: SocketAddr::new(from, Packet::EPHEMERAL_PORT),
@@ -67,18 +72,19 @@ impl<'a> Question<'a> {
     }
 }
 
-/// Whether the caller may know how a port filters. A network's owner sees its guests' ports, and
-/// not their groups.
-pub fn is_open(view: View<'_>, port: &Port) -> bool {
+/// Whether the caller may know how a port filters traffic. A network's owner sees the guests' ports
+/// on that network, but not their security groups.
+pub fn can_inspect(view: View<'_>, port: &Port) -> bool {
     let caller = &view.call.caller;
     view.can_see(port) && (caller.acts_for_others() || port.standard.project == caller.project)
 }
 
-fn end<'a>(view: View<'_>, port: &'a Port) -> Result<&'a Port> {
-    is_open(view, port).then_some(port).ok_or_else(|| Error::forbidden("get_reachability"))
+fn require_inspectable<'a>(view: View<'_>, port: &'a Port) -> Result<&'a Port> {
+    can_inspect(view, port).then_some(port).ok_or_else(|| Error::forbidden("get_reachability"))
 }
 
-/// Of the pairs that fit, one on a common subnet, or else the first.
+/// Chooses the source and destination addresses. Of the pairs that fit the request, IPv4 is
+/// preferred, then a pair on a common subnet, and then the first pair.
 fn addresses(
     input: &Input,
     source: &Port,
@@ -87,16 +93,18 @@ fn addresses(
 ) -> Result<(IpAddr, IpAddr)> {
     let targets: Vec<IpAddr> = match (input.given::<IpAddr>("destination_ip")?, destination) {
         (Some(address), Some(port)) if !answers_at(port, address, view) => {
-            return Err(bad(format!("{address} is not an address of port {}", port.id)));
+            return Err(bad_request(format!("{address} is not an address of port {}", port.id)));
         }
         (Some(address), _)
             if address.is_multicast() || address.is_unspecified() || address.is_loopback() =>
         {
-            return Err(bad(format!("{address} is not the address of another machine")));
+            return Err(bad_request(format!("{address} is not the address of another machine")));
         }
         (Some(address), _) => vec![address],
         (None, Some(port)) => port.ips().collect(),
-        (None, None) => return Err(bad("give a destination_port_id or a destination_ip".into())),
+        (None, None) => {
+            return Err(bad_request("give a destination_port_id or a destination_ip".into()));
+        }
     };
     let origins = input.given("source_ip")?.map_or_else(|| source.ips().collect(), |it| vec![it]);
     let version: Option<Family> = input.given("ip_version")?;
@@ -116,7 +124,7 @@ fn addresses(
     let pairs = itertools::iproduct!(few(origins), few(targets)).filter(fits);
     let best = pairs.min_by_key(|&(from, to)| (to.is_ipv6(), !is_near(from, to)));
     best.ok_or_else(|| {
-        bad("the source and the destination have no addresses of one IP version".into())
+        bad_request("the source and the destination have no addresses of one IP version".into())
     })
 }
 
@@ -129,6 +137,6 @@ fn answers_at(port: &Port, address: IpAddr, view: View<'_>) -> bool {
     port.ips().chain(port.borrowed_ips()).chain(floating).any(|own| own == address)
 }
 
-fn bad(reason: String) -> Error {
+fn bad_request(reason: String) -> Error {
     Error::bad_request(ENVELOPE, reason)
 }

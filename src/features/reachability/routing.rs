@@ -1,4 +1,4 @@
-//! Where guests and routers send a packet next, and how routers translate it.
+//! Where guests and routers send a packet next, and how routers translate its addresses.
 
 use std::net::{IpAddr, SocketAddr};
 
@@ -12,7 +12,7 @@ use crate::model::Model;
 use crate::types::ip::Family;
 use crate::types::{Id, Word};
 
-/// Of routes to one prefix, the greatest is used.
+/// Where a route comes from. Among routes to one prefix, the greatest origin wins.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Origin {
     Gateway,
@@ -20,7 +20,8 @@ enum Origin {
     Connected,
 }
 
-struct Way<'a> {
+/// One entry of a router's routing table.
+struct RouteEntry<'a> {
     to: IpNet,
     origin: Origin,
     exit: &'a Port,
@@ -28,12 +29,12 @@ struct Way<'a> {
 }
 
 impl<'a> Walk<'a> {
-    /// The neighbour that a guest hands its packet to, if it has the routes that DHCP gave it.
+    /// The next hop of a guest's packet, assuming that the guest has the routes that DHCP gave it.
     pub fn first_hop(&self, port: &Port) -> Outcome<IpAddr> {
         let (from, to) = (self.packet.source.ip(), self.packet.destination.ip());
         let mut subnets = Vec::from_iter(self.model().addresses_of(port));
         subnets.retain(|(_, subnet)| subnet.family() == Family::of(to));
-        // The last of equals wins.
+        // The last of equally specific routes wins, so the source address's subnet goes last.
         subnets.sort_by_key(|(own, _)| *own == from);
         let routes = subnets.iter().flat_map(|(_, subnet)| {
             let default = subnet.gateway_ip.map(|via| (subnet.family().default_route(), via));
@@ -70,20 +71,21 @@ impl<'a> Walk<'a> {
         }
     }
 
-    /// The network and the neighbour that a router sends it on to. `None` if it answers itself.
+    /// Routes the packet through a router, and returns the next network and next hop. Returns
+    /// `None` if the router itself answers the packet.
     pub fn route(
         &mut self,
         router: &'a Router,
         entry: &'a Port,
     ) -> Outcome<Option<(Id<Network>, IpAddr)>> {
         let (model, place) = (self.model(), Place::of(router, &router.name));
-        let (came, hop) = (self.packet, self.hops.len());
+        let (incoming, hop) = (self.packet, self.hops.len());
         self.pass(place.clone(), "takes it");
         if !router.admin_state_up {
             let remedy = format!("Enable it: `openstack router set --enable {}`.", router.id);
             return place.blocks(Reason::Disabled, "The router is disabled.", remedy);
         }
-        self.check_passage(router, entry)?;
+        self.check_router_port(router, entry)?;
         // A router that runs on one host translates at all its ports.
         let is_pinned = model.is_pinned(router) && !router.chassis().is_empty();
         self.translate_destination(router, is_pinned || !entry.is_interface())?;
@@ -99,34 +101,36 @@ impl<'a> Walk<'a> {
                 ),
             };
         }
-        let ways = ways(model, router, to).into_iter().filter(|way| way.to.contains(&to));
-        let Some(way) = ways.rev().max_by_key(|way| (way.to.prefix_len(), way.origin)) else {
+        let table =
+            routing_table(model, router, to).into_iter().filter(|route| route.to.contains(&to));
+        let Some(best) = table.rev().max_by_key(|route| (route.to.prefix_len(), route.origin))
+        else {
             return no_route(router, to);
         };
-        if way.origin == Origin::Gateway {
+        if best.origin == Origin::Gateway {
             self.exit.get_or_insert((router, hop + 1));
         }
         if !self.packet.is_reply {
-            if is_pinned || !way.exit.is_interface() {
-                self.translate_source(router, way.exit);
+            if is_pinned || !best.exit.is_interface() {
+                self.translate_source(router, best.exit);
             }
-            if self.packet != came {
-                self.translations.push((router.id, came, self.packet));
+            if self.packet != incoming {
+                self.translations.push((router.id, incoming, self.packet));
             }
         }
-        self.check_passage(router, way.exit)?;
+        self.check_router_port(router, best.exit)?;
         let Packet { source, destination, .. } = self.packet;
         let changes = [
-            (destination != came.destination)
+            (destination != incoming.destination)
                 .then(|| format!(", to {}", self.endpoint(destination))),
-            (source != came.source).then(|| format!(", from {}", source.ip())),
+            (source != incoming.source).then(|| format!(", from {}", source.ip())),
         ];
         self.hops[hop].note = format!(
             "sends it on by its route for {}{}",
-            way.to,
+            best.to,
             String::from_iter(changes.into_iter().flatten())
         );
-        Ok(Some((way.exit.network_id, way.via)))
+        Ok(Some((best.exit.network_id, best.via)))
     }
 
     fn endpoint(&self, address: SocketAddr) -> String {
@@ -136,8 +140,8 @@ impl<'a> Walk<'a> {
             .map_or_else(|| address.ip().to_string(), |_| address.to_string())
     }
 
-    /// A router's port must be enabled, and a gateway needs a live host.
-    fn check_passage(&self, router: &Router, port: &Port) -> Outcome {
+    /// Checks that a router's port is enabled, and that a gateway has a live host.
+    fn check_router_port(&self, router: &Router, port: &Port) -> Outcome {
         let (model, call) = (self.model(), self.view.call);
         self.check_enabled(port)?;
         let ends = [self.packet.source.ip(), self.packet.destination.ip()];
@@ -167,9 +171,9 @@ impl<'a> Walk<'a> {
 
     fn translate_destination(&mut self, router: &Router, is_from_outside: bool) -> Outcome {
         if self.packet.is_reply {
-            for &(id, came, left) in self.translations.iter().rev() {
-                if id == router.id && left.reply() == self.packet {
-                    self.packet = came.reply();
+            for &(id, incoming, outgoing) in self.translations.iter().rev() {
+                if id == router.id && outgoing.reply() == self.packet {
+                    self.packet = incoming.reply();
                 }
             }
             return Ok(());
@@ -212,12 +216,12 @@ impl<'a> Walk<'a> {
             .router_ports(router.id)
             .filter(|it| it.is_interface())
             .flat_map(|it| model.addresses_of(it));
-        let is_hidden = router.gateway.as_ref().is_some_and(|gateway| gateway.enable_snat)
+        let uses_snat = router.gateway.as_ref().is_some_and(|gateway| gateway.enable_snat)
             && from.is_ipv4()
             && (self.view.call.config.routers.indirect_snat
                 || subnets.any(|(_, it)| it.cidr.contains(&from)));
         let gateway = if exit.is_interface() { model.gateway_port(router) } else { Some(exit) };
-        let own = gateway.filter(|_| is_hidden).and_then(|port| port.ips().find(IpAddr::is_ipv4));
+        let own = gateway.filter(|_| uses_snat).and_then(|port| port.ips().find(IpAddr::is_ipv4));
         self.packet
             .source
             .set_ip(floating.next().and_then(|it| it.address).or(own).unwrap_or(from));
@@ -236,13 +240,13 @@ pub fn no_route<T>(router: &Router, to: IpAddr) -> Outcome<T> {
     )
 }
 
-fn ways<'a>(model: &'a Model, router: &Router, to: IpAddr) -> Vec<Way<'a>> {
-    let mut ways = Vec::new();
+fn routing_table<'a>(model: &'a Model, router: &Router, to: IpAddr) -> Vec<RouteEntry<'a>> {
+    let mut table = Vec::new();
     for exit in model.router_ports(router.id) {
         let subnets = || {
             model.addresses_of(exit).map(|(_, it)| it).filter(|it| it.family() == Family::of(to))
         };
-        ways.extend(subnets().map(|it| Way {
+        table.extend(subnets().map(|it| RouteEntry {
             to: it.cidr,
             origin: Origin::Connected,
             exit,
@@ -252,7 +256,7 @@ fn ways<'a>(model: &'a Model, router: &Router, to: IpAddr) -> Vec<Way<'a>> {
             .routes
             .iter()
             .filter(|route| subnets().any(|it| it.cidr.contains(&route.nexthop)));
-        ways.extend(routes.map(|it| Way {
+        table.extend(routes.map(|it| RouteEntry {
             to: it.destination,
             origin: Origin::Static,
             exit,
@@ -260,7 +264,7 @@ fn ways<'a>(model: &'a Model, router: &Router, to: IpAddr) -> Vec<Way<'a>> {
         }));
         if router.gateway.as_ref().is_some_and(|gateway| gateway.port == exit.id) {
             let via = subnets().find_map(|subnet| subnet.gateway_ip);
-            ways.extend(via.map(|via| Way {
+            table.extend(via.map(|via| RouteEntry {
                 to: Family::of(to).default_route(),
                 origin: Origin::Gateway,
                 exit,
@@ -268,5 +272,5 @@ fn ways<'a>(model: &'a Model, router: &Router, to: IpAddr) -> Vec<Way<'a>> {
             }));
         }
     }
-    ways
+    table
 }

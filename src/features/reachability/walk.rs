@@ -6,7 +6,7 @@ use serde_with::{DeserializeFromStr, SerializeDisplay};
 use strum::{Display, EnumString, IntoStaticStr, VariantNames};
 
 use super::packet::Packet;
-use super::question::is_open;
+use super::question::can_inspect;
 use crate::kinds::port::{ServiceRole, Status, VifType};
 use crate::kinds::security_group_rule::Direction;
 use crate::kinds::{Agent, Network, Port, Router};
@@ -15,7 +15,7 @@ use crate::policy::Role;
 use crate::rest::View;
 use crate::types::{Id, Word};
 
-/// More routers than this are a loop.
+/// A path through more routers than this is taken to be a loop.
 const MAX_ROUTERS: usize = 32;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -32,7 +32,7 @@ pub enum Reason {
     Unbound,
     DeadHost,
     Refused,
-    /// The way leads through something of which we know too little.
+    /// The path leads through something whose behaviour is not known.
     Unknown,
 }
 
@@ -47,10 +47,11 @@ pub struct Place {
 
 pub struct Hop {
     pub place: Place,
-    /// What it does with the packet.
+    /// What the resource does with the packet.
     pub note: String,
 }
 
+/// What blocks the packet, and how to fix that.
 pub struct Obstacle {
     pub place: Place,
     pub reason: Reason,
@@ -58,25 +59,27 @@ pub struct Obstacle {
     pub remedy: String,
 }
 
+/// Where the packet ends up if nothing blocks it.
 pub enum End<'a> {
     Port(&'a Port),
-    /// A router answers it, which it entered by this port.
+    /// A router answers the packet, which entered by this port.
     Router(&'a Router, &'a Port),
-    /// It leaves the cloud, on a physical network.
+    /// The packet leaves the cloud on a physical network.
     Outside,
 }
 
 pub type Outcome<T = ()> = Result<T, Box<Obstacle>>;
 
+/// One packet's progress through the Model.
 pub struct Walk<'a> {
     pub view: View<'a>,
     pub packet: Packet,
     pub hops: Vec<Hop>,
-    /// What each router made of the request, so that it can undo that on the reply.
+    /// Each translating router, with the request before and after NAT, to undo on the reply.
     pub translations: Vec<(Id<Router>, Packet, Packet)>,
-    /// The first router to fall back on its default route, and how many hops led there.
+    /// The first router to use its default route, and the number of hops that led to that router.
     pub exit: Option<(&'a Router, usize)>,
-    /// The port that has the destination address, if it got that far.
+    /// The port that has the destination address, if the packet got that far.
     pub arrival: Option<&'a Port>,
 }
 
@@ -100,7 +103,7 @@ impl<'a> Walk<'a> {
         Self { view, packet, hops: Vec::new(), translations: Vec::new(), exit: None, arrival: None }
     }
 
-    /// The walk of the reply to this one's packet.
+    /// Starts the walk of the reply to this walk's packet.
     pub fn back(&self) -> Self {
         Self {
             translations: self.translations.clone(),
@@ -162,17 +165,20 @@ impl<'a> Walk<'a> {
         }
     }
 
-    /// Whether it has come to a port, or to one that borrows that port's address.
+    /// Whether the packet has arrived at `wanted`, or at a port that borrows `wanted`'s address.
     pub fn has_reached(&self, wanted: &Port) -> bool {
         let borrows =
             |port: &Port| port.borrowed_ips().any(|it| it == self.packet.destination.ip());
         self.arrival.is_some_and(|port| {
             port.id == wanted.id
-                || port.network_id == wanted.network_id && borrows(port) && is_open(self.view, port)
+                || port.network_id == wanted.network_id
+                    && borrows(port)
+                    && can_inspect(self.view, port)
         })
     }
 
-    /// The port that has an address on a network. `None` is for the physical network to find.
+    /// Carries the packet across a network to the port that has the address `via`. Returns `None`
+    /// if the packet is left to the physical network.
     fn cross(&mut self, id: Id<Network>, via: IpAddr) -> Outcome<Option<&'a Port>> {
         let model = self.model();
         let Some(network) = model.get(id) else { return Ok(None) };
@@ -181,8 +187,9 @@ impl<'a> Walk<'a> {
         // The physical routers of a routed network join its segments.
         let is_routed =
             || model.subnets_of(id).any(|it| it.segment.is_some() && it.gateway_ip == Some(via));
-        let far = || holder(model, id, self.packet.destination.ip()).filter(|_| is_routed());
-        match holder(model, id, via).or_else(far) {
+        let far =
+            || port_with_address(model, id, self.packet.destination.ip()).filter(|_| is_routed());
+        match port_with_address(model, id, via).or_else(far) {
             Some(&Port { service_role: Some(ServiceRole::Floating(floating)), .. }) => {
                 let Some(floating) = model.get(floating) else { return Ok(None) };
                 let place = Place::of(floating, &via.to_string());
@@ -255,7 +262,7 @@ impl<'a> Walk<'a> {
         Ok(())
     }
 
-    /// A port must be enabled, and up on a live host.
+    /// Checks that a guest's port is enabled, and up on a live host.
     fn check_guest(&self, port: &Port) -> Outcome {
         self.check_enabled(port)?;
         let (place, call) = (Place::of(port, &port.name), self.view.call);
@@ -299,8 +306,9 @@ impl<'a> Walk<'a> {
     }
 }
 
-/// An unbound port only keeps its address for those that borrow it.
-fn holder(model: &Model, network: Id<Network>, address: IpAddr) -> Option<&Port> {
+/// The port that answers for an address on a network. An unbound port only reserves its address for
+/// the ports that borrow it as an allowed address pair.
+fn port_with_address(model: &Model, network: Id<Network>, address: IpAddr) -> Option<&Port> {
     let with = |index: Index<Port>| {
         model.with(index, address).filter(move |port| port.network_id == network)
     };

@@ -1,5 +1,5 @@
-//! Places boxes so that none overlap and few links cross: each connected part in layers, by
-//! Sugiyama's method, and the parts in rows.
+//! Places boxes so that none overlap and few links cross. Each connected component is laid out in
+//! layers by Sugiyama's method, and the components are placed in rows.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -10,7 +10,7 @@ use crate::model::Key;
 
 const GAP: u32 = 44;
 const ROW_WIDTH: u32 = 1100;
-/// The method's cost grows fast. Past this many links, the boxes are just put in rows.
+/// Past this many links, the boxes are just put in rows: the cost of Sugiyama's method grows fast.
 const MAX_LINKS: usize = 400;
 
 /// A width and a height.
@@ -24,7 +24,8 @@ pub struct Frame {
     height: u32,
 }
 
-/// The frame of each box, and the size of the whole. A link leads down from its first end.
+/// Returns the frame of each box, and the size of the whole drawing. A link's first box is placed
+/// above its second.
 pub fn arrange(
     boxes: &[(Key, Size)],
     links: &BTreeSet<(Key, Key)>,
@@ -48,7 +49,7 @@ pub fn arrange(
 
     let (mut frames, mut whole, mut corner) = (BTreeMap::new(), (0, 0), (0, 0));
     for centres in parts {
-        let (part, (width, height)) = settle(&centres, boxes);
+        let (part, (width, height)) = place_component(&centres, boxes);
         if corner.0 > 0 && corner.0 + width > ROW_WIDTH {
             corner = (0, whole.1 + GAP);
         }
@@ -62,8 +63,11 @@ pub fn arrange(
     (frames, whole)
 }
 
-/// The frames of one part from its own top left corner, and its size.
-fn settle(centres: &[(usize, (f64, f64))], boxes: &[(Key, Size)]) -> (Vec<(Key, Frame)>, Size) {
+/// Returns one component's frames, relative to its own top left corner, and the component's size.
+fn place_component(
+    centres: &[(usize, (f64, f64))],
+    boxes: &[(Key, Size)],
+) -> (Vec<(Key, Frame)>, Size) {
     let corner = |&(number, (x, y)): &(usize, (f64, f64))| {
         let (key, (width, height)) = boxes[number];
         (y as i64, x as i64 - i64::from(width / 2), key, (width, height))
@@ -72,7 +76,8 @@ fn settle(centres: &[(usize, (f64, f64))], boxes: &[(Key, Size)]) -> (Vec<(Key, 
     corners.sort();
     let left = corners.iter().map(|it| it.1).min().unwrap_or(0);
     let (mut frames, mut whole) = (Vec::new(), (0, 0));
-    // A layer's boxes hang from one line. The method averages four placings, which may crowd them.
+    // A layer's boxes share a top edge. Sugiyama's method averages four placements, which may crowd
+    // the boxes, so they are pushed apart.
     for layer in corners.chunk_by(|a, b| a.0 == b.0) {
         let (y, mut free) = (if frames.is_empty() { 0 } else { whole.1 + GAP }, 0);
         for &(_, x, key, (width, height)) in layer {

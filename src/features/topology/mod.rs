@@ -18,8 +18,9 @@ const POLICY: &Policy = &policy! {
     "topology": read [ADMIN READER] create [] update [] delete [];
 };
 const ROUTER: Size = (180, 56);
-/// The room above a network's ports, and around them.
+/// The height of the heading above a network's ports.
 const HEADING: u32 = 52;
+/// The margin around a network's ports.
 const PADDING: u32 = 10;
 /// A network with more ports than this shows them as dots.
 const MAX_LABELLED: usize = 24;
@@ -95,10 +96,11 @@ fn show(view: View<'_>) -> Result<Reply> {
     );
     networks.sort_by_key(|(network, _)| (!network.external, &network.name));
 
-    let sizes = networks.iter().map(|(network, ports)| (Key::of(network.id), size(ports.len())));
+    let sizes =
+        networks.iter().map(|(network, ports)| (Key::of(network.id), network_size(ports.len())));
     let sizes =
         Vec::from_iter(sizes.chain(routers.iter().map(|router| (Key::of(router.id), ROUTER))));
-    // The way out is at the top.
+    // External networks are drawn above their routers, and other networks below.
     let edges =
         BTreeSet::from_iter(links.iter().map(|&(router, port)| match port.is_interface() {
             true => (Key::of(router), Key::of(port.network_id)),
@@ -117,8 +119,8 @@ fn show(view: View<'_>) -> Result<Reply> {
     }}))
 }
 
-/// Of a network, with its ports in rows.
-fn size(ports: usize) -> Size {
+/// The size of a network's box, with its ports in rows.
+fn network_size(ports: usize) -> Size {
     let ((width, height), columns) = match ports {
         0..=3 => (LABEL, 1),
         4..=MAX_LABELLED => (LABEL, 2),

@@ -1,8 +1,9 @@
-//! The servers whose events Nova has failed to take, and when to try each again.
+//! The Nova servers whose events Nova has failed to accept, and when to retry each server.
 //!
-//! A request for several servers does not tell which of them Nova fails on. So each failure halves
-//! the number of servers in the next request, until a culprit is alone and waits longer each time.
-//! Each success doubles the number, so the backlog of an outage still goes in large requests.
+//! A failed request for several servers does not tell which server caused the failure. So each
+//! failure halves the number of servers in the next request, until a failing server is alone and
+//! waits longer each time. Each success doubles the number, so the backlog of an outage still goes
+//! in large requests.
 //!
 //! The events themselves stay in the outbox. Only their positions are kept here.
 
@@ -20,23 +21,23 @@ const LONGEST_PAUSE: Duration = Duration::from_secs(10);
 
 pub struct Delayed {
     servers: HashMap<Uuid, Server>,
-    /// Each server, in the order in which they are due.
+    /// The delayed servers, in the order in which they are due.
     queue: BTreeSet<(Instant, Uuid)>,
     /// The most servers that the next request may be for.
-    width: usize,
+    max_servers: usize,
 }
 
 struct Server {
-    /// The positions of its events in the outbox.
+    /// The outbox positions of the server's events.
     positions: BTreeSet<i64>,
     due: Instant,
-    /// How long it will wait if it next fails alone.
+    /// How long the server will wait after the next failed request that is for it alone.
     pause: Duration,
 }
 
 impl Default for Delayed {
     fn default() -> Self {
-        Self { servers: HashMap::new(), queue: BTreeSet::new(), width: BATCH }
+        Self { servers: HashMap::new(), queue: BTreeSet::new(), max_servers: BATCH }
     }
 }
 
@@ -52,16 +53,16 @@ impl Delayed {
         }
     }
 
-    /// Puts an event behind its server's delayed ones, and says whether there are any.
+    /// Queues an event if its server is already delayed, and returns whether the server is.
     pub fn add_if_delayed(&mut self, queued: &QueuedEvent) -> bool {
         let server = self.servers.get_mut(&queued.event.server);
         server.map(|server| server.positions.insert(queued.position)).is_some()
     }
 
     /// The positions of the events to send now: the oldest of each server whose turn it is.
-    pub fn due(&self, now: Instant, most: usize) -> Vec<i64> {
-        let due = self.queue.iter().take_while(|(due, _)| *due <= now).take(self.width);
-        due.flat_map(|(_, id)| &self.servers[id].positions).take(most).copied().collect()
+    pub fn due(&self, now: Instant, limit: usize) -> Vec<i64> {
+        let due = self.queue.iter().take_while(|(due, _)| *due <= now).take(self.max_servers);
+        due.flat_map(|(_, id)| &self.servers[id].positions).take(limit).copied().collect()
     }
 
     pub fn next_due(&self) -> Option<Instant> {
@@ -80,20 +81,22 @@ impl Delayed {
         }
     }
 
-    /// Notes that a request has succeeded.
-    pub fn widen(&mut self) {
-        self.width = BATCH.min(self.width * 2);
+    /// Doubles the number of servers per request, after a request has succeeded.
+    pub fn record_success(&mut self) {
+        self.max_servers = BATCH.min(self.max_servers * 2);
     }
 
-    /// Notes that a request has failed, perhaps because of one of these events' servers.
-    pub fn blame(&mut self, failed: &[QueuedEvent], now: Instant) {
-        let suspects = Vec::from_iter(failed.iter().map(|queued| queued.event.server).unique());
-        self.width = suspects.len().div_ceil(2).max(1);
-        for &id in &suspects {
+    /// Halves the number of servers per request, after a failure that one of these events' servers
+    /// may have caused. A server that failed alone backs off.
+    pub fn record_failure(&mut self, failed: &[QueuedEvent], now: Instant) {
+        let failed_servers =
+            Vec::from_iter(failed.iter().map(|queued| queued.event.server).unique());
+        self.max_servers = failed_servers.len().div_ceil(2).max(1);
+        for &id in &failed_servers {
             let Some(server) = self.servers.get_mut(&id) else { continue };
             self.queue.remove(&(server.due, id));
             server.due = now;
-            if suspects.len() == 1 {
+            if failed_servers.len() == 1 {
                 server.due += server.pause;
                 server.pause = LONGEST_PAUSE.min(server.pause * 2);
             }

@@ -1,8 +1,8 @@
 //! Sends the outbox to Nova. An event leaves the outbox only after Nova has answered, so a crash
-//! can repeat one and cannot lose one.
+//! can repeat an event but cannot lose it.
 //!
-//! Each server's events go in order. When a request fails, its servers are [`Delayed`], and a loop
-//! of their own tries them again while other servers' events go on.
+//! Each server's events go in order. When a request fails, its servers are [`Delayed`]: a separate
+//! loop retries their events while other servers' events go on.
 
 mod delayed;
 
@@ -23,13 +23,14 @@ use crate::telemetry::ErrorLog;
 use crate::types::Word;
 use delayed::Delayed;
 
-/// Events in one request.
+/// The most events in one request to Nova.
 const BATCH: usize = 200;
-/// Events between two removals from the outbox, which bounds what a crash repeats. A removal is a
-/// write, and queues behind the status changes that fill the outbox: it must not pace the sending.
+/// The most events sent between two removals from the outbox, which bounds what a crash repeats. A
+/// removal is a write, and queues behind the status changes that fill the outbox, so removals must
+/// be too rare to slow the sending.
 const ROUND: usize = 2000;
-/// After a failed request for delayed servers, so that a Nova which fails them all is not flooded.
-const REST: Duration = Duration::from_millis(100);
+/// The pause after a failed request for delayed servers, so that a failing Nova is not flooded.
+const FAILURE_PAUSE: Duration = Duration::from_millis(100);
 
 struct Outbox<'a> {
     store: &'a Store,
@@ -65,11 +66,12 @@ impl Outbox<'_> {
         }
     }
 
-    /// Sends or delays up to [`ROUND`] events past the position `handled`, and moves that on.
+    /// Sends or delays up to [`ROUND`] events past the position `handled`, and advances `handled`.
     async fn send_round(&self, handled: &mut i64) -> Result<(), Error> {
         let mut answered = Vec::new();
         let outcome = self.send_past(handled, &mut answered).await;
-        // Before any later event goes: a crash must not repeat an event without its successors.
+        // Remove these before sending later events: a crash must not repeat an event without its
+        // successors.
         self.remove(&answered).await;
         let failed = outcome?;
         if !failed.is_empty() {
@@ -78,17 +80,18 @@ impl Outbox<'_> {
         Ok(())
     }
 
-    /// Stops at the first request that fails, and returns the events that were read and not sent.
+    /// Sends the events past `handled` until a request fails. Returns the events that were read but
+    /// not sent.
     async fn send_past(
         &self,
         handled: &mut i64,
         answered: &mut Vec<i64>,
     ) -> Result<Vec<QueuedEvent>, Error> {
-        // A read before each request stops a worker that another has replaced. SQLite has no
-        // other worker, and there a read queues behind writes too.
-        let most = if self.store.is_shared() { BATCH } else { ROUND };
-        for _ in 0..ROUND / most {
-            let mut events = self.store.events_after(self.epoch, *handled, most).await?;
+        // Reading the outbox before each request stops a worker that has been replaced. With SQLite
+        // there is no other worker, and reads also queue behind writes.
+        let limit = if self.store.is_shared() { BATCH } else { ROUND };
+        for _ in 0..ROUND / limit {
+            let mut events = self.store.events_after(self.epoch, *handled, limit).await?;
             let Some(last) = events.last() else { break };
             *handled = last.position;
             self.delayed.send_modify(|delayed| events.retain(|it| !delayed.add_if_delayed(it)));
@@ -124,7 +127,7 @@ impl Outbox<'_> {
                 Ok(()) => retry.succeeded(),
                 Err(Error::Nova(error)) if error.may_concern_one_server() => {
                     error_log.report("cannot notify Nova of some servers", &error);
-                    sleep(REST).await;
+                    sleep(FAILURE_PAUSE).await;
                 }
                 Err(Error::Deposed) => return Err(Error::Deposed),
                 Err(error) => retry.failed(error).await,
@@ -143,9 +146,9 @@ impl Outbox<'_> {
         self.delayed.send_modify(|delayed| {
             delayed.remove(answered);
             match &outcome {
-                Ok(()) => delayed.widen(),
+                Ok(()) => delayed.record_success(),
                 Err(error) if error.may_concern_one_server() => {
-                    delayed.blame(failed, Instant::now())
+                    delayed.record_failure(failed, Instant::now())
                 }
                 Err(_) => {}
             }
@@ -176,7 +179,7 @@ impl Outbox<'_> {
         (answered, Ok(()))
     }
 
-    /// Takes answered events out of the outbox, however long the store is away.
+    /// Removes answered events from the outbox, retrying for as long as the store is unreachable.
     async fn remove(&self, positions: &[i64]) {
         let mut retry = Retry::new("remove events from the outbox");
         while let Err(error) = self.store.remove_events(self.epoch, positions).await {

@@ -1,7 +1,7 @@
-//! The promise of `?wait`, as a property: whenever a request changes a row that governs a guest or
-//! a gateway, its host is among those waited for.
+//! A property test of `?wait`: whenever a request changes a row that affects a guest or a gateway,
+//! the host of that guest or gateway is waited for.
 //!
-//! What governs whom is worked out here from the rendered rows alone, as OVN would.
+//! The test works out which rows affect which host from the rendered rows alone, as OVN would.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -16,7 +16,7 @@ use crate::model::{Fork, Model};
 use crate::ovn::{Rendered, Table, Unit, affected_hosts, render};
 use crate::types::Time;
 
-/// Every row, as one Model has them.
+/// Every row that one Model renders.
 struct Rows(BTreeMap<Uuid, Rendered>);
 
 impl Rows {
@@ -83,7 +83,7 @@ impl Rows {
         all
     }
 
-    /// What each host's flows are made from.
+    /// The rows and remote addresses from which each host's flows are made.
     fn by_host(&self) -> BTreeMap<&str, (Vec<&Rendered>, BTreeSet<String>)> {
         let mut hosts = BTreeMap::<_, (Vec<_>, BTreeSet<_>)>::new();
         for row in self.0.values() {
@@ -104,7 +104,7 @@ impl Rows {
         hosts
     }
 
-    /// All of the router whose gateway a member of a chassis group carries.
+    /// All the rows of the router whose gateway is carried by this member of a chassis group.
     fn of_gateway<'a>(&'a self, member: &'a Rendered) -> Vec<&'a Rendered> {
         let groups = Vec::from_iter(self.parents(member).map(|group| group.id.uuid));
         let ports = self.0.values().filter(|row| {
@@ -133,7 +133,7 @@ fn spread_guests(fork: &mut Fork) {
 #[test]
 fn no_host_whose_flows_change_is_left_out() {
     let config = Arc::new(Config::from_text(format!("[ovn]\n{OPTIONS}")).unwrap());
-    let mut bystanders = 0;
+    let mut unaffected_hosts = 0;
     for script in super::scripts(2) {
         let (mut before, mut old_rows) = (Model::default(), Rows(BTreeMap::new()));
         for step in script {
@@ -150,10 +150,10 @@ fn no_host_whose_flows_change_is_left_out() {
             let [old, new] = [&old_rows, &new_rows].map(Rows::by_host);
             for host in old.keys().chain(new.keys()).filter(|host| !waited_for.contains(**host)) {
                 assert!(old.get(host) == new.get(host), "{request} changes the flows of {host}");
-                bystanders += 1;
+                unaffected_hosts += 1;
             }
             (before, old_rows) = (after, new_rows);
         }
     }
-    assert!(bystanders > 1000, "nearly every host is waited for, whatever changes");
+    assert!(unaffected_hosts > 1000, "nearly every host is waited for, whatever changes");
 }

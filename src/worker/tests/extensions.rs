@@ -1,8 +1,8 @@
-//! Random requests for the kinds that alter others' rows: segments, QoS, trunks and the like.
+//! Random requests for the kinds that alter other kinds' rows, such as segments, QoS and trunks.
 
 use serde_json::{Value, json};
 
-use super::script::{Dice, Request};
+use super::script::{Generator, Request};
 use crate::kinds::{
     AddressGroup, FloatingIp, LogResource, Network, Port, PortForwarding, QosPolicy, QosRule,
     Router, SecurityGroup, Segment, Trunk,
@@ -10,7 +10,7 @@ use crate::kinds::{
 use crate::model::{Record, Registered};
 use crate::rest::Method::{Delete, Post, Put};
 
-impl Dice<'_> {
+impl Generator<'_> {
     pub fn extension_request(&self) -> Request {
         match self.below(8) {
             0 => self.segment_request(),

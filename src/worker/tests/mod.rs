@@ -1,5 +1,5 @@
-//! The writer's promise, as a property: after every request OVN holds what a full render would
-//! give it. It runs the real store and worker against a real `ovsdb-server`.
+//! A property test of the writer: after every request, OVN holds what a full render would give it.
+//! The test runs the real store and worker against a real `ovsdb-server`.
 
 mod affected_hosts;
 mod extensions;
@@ -29,7 +29,7 @@ use crate::ovsdb::{Cluster, LastTransactionId, RowChange, Session};
 use crate::store::{Receipt, Store};
 use script::Step;
 
-/// A Northbound database, with nothing behind it.
+/// A Northbound database on its own, with no northd or Southbound database.
 struct Ovn {
     server: Child,
     config: Arc<Config>,
@@ -108,7 +108,7 @@ impl Drop for Ovn {
 }
 
 async fn await_applied(worker: &Worker, store: &Store) {
-    // A write that changed nothing does not wait, so this one claims a change.
+    // A write that changed nothing does not wait, so this receipt claims a change.
     let keys = vec![Key { kind: Network::KIND, uuid: Uuid::nil() }];
     let receipt = Receipt { sequence: store.snapshot().head.stamp.sequence, keys };
     for _ in 0..30 {
@@ -119,7 +119,7 @@ async fn await_applied(worker: &Worker, store: &Store) {
     panic!("the writer does not catch up");
 }
 
-/// Each group of steps is one commit, as when requests arrive together.
+/// Checks one script. Each group of steps is one commit, as when requests arrive together.
 async fn check(groups: Vec<Vec<Step>>, options: &str, written: &RefCell<BTreeSet<&'static str>>) {
     let dir = TempDir::new().unwrap();
     let stepwise = Ovn::start(dir.path(), "stepwise", options).await;
@@ -192,7 +192,7 @@ fn scripts(usual_cases: u32) -> impl Iterator<Item = Vec<Step>> {
     (0..runner.config().cases).map(move |_| steps.new_tree(&mut runner).unwrap().current())
 }
 
-/// Returns the tables that were written.
+/// Checks random scripts, and returns the tables that they wrote to.
 fn check_scripts(usual_cases: u32, options: &str) -> BTreeSet<&'static str> {
     let scripts = prop::collection::vec(prop::collection::vec(Step::any(), 1..7), 200..300);
     let written = RefCell::default();

@@ -1,5 +1,5 @@
-//! Random requests. Values come from small sets, so that requests meet each other's resources,
-//! and some are refused.
+//! Random API requests for the property tests. Values come from small sets, so that requests touch
+//! each other's resources and some requests are refused.
 
 use std::cell::RefCell;
 use std::sync::{Arc, LazyLock};
@@ -37,21 +37,24 @@ impl Step {
         any::<u64>().no_shrink().prop_map(Self)
     }
 
-    /// Makes the request, unless it is refused, and describes it.
+    /// Applies the request to `fork`, unless the request is refused, and returns a description.
     pub fn run(&self, fork: &mut Fork, config: &Arc<Config>) -> String {
         static OPERATIONS: LazyLock<Vec<Operation>> = LazyLock::new(features::operations);
-        let dice = Dice { random: SmallRng::seed_from_u64(self.0).into(), model: fork };
-        if let Some(description) = dice.observation().map(|observe| observe(fork, config)) {
+        let generator = Generator { random: SmallRng::seed_from_u64(self.0).into(), model: fork };
+        if let Some(description) = generator.observation().map(|observe| observe(fork, config)) {
             return description;
         }
-        let dice = Dice { random: SmallRng::seed_from_u64(!self.0).into(), model: fork };
-        let (method, path, id, body) =
-            if dice.below(5) < 3 { dice.request() } else { dice.extension_request() };
+        let generator = Generator { random: SmallRng::seed_from_u64(!self.0).into(), model: fork };
+        let (method, path, id, body) = if generator.below(5) < 3 {
+            generator.request()
+        } else {
+            generator.extension_request()
+        };
         let operation =
             OPERATIONS.iter().find(|known| known.method == method && known.path[5..] == *path);
         let Handler::Write(write) = &operation.unwrap().handler else { unreachable!() };
-        let cascade =
-            (method == Delete && dice.below(8) == 0).then(|| ("cascade".into(), "true".into()));
+        let cascade = (method == Delete && generator.below(8) == 0)
+            .then(|| ("cascade".into(), "true".into()));
         let description = format!("{method:?} {path} {id} {body} {cascade:?}");
         let call = Call {
             caller: Caller::unrestricted().into(),
@@ -73,13 +76,14 @@ impl Step {
 
 type Observation = Box<dyn Fn(&mut Fork, &Config) -> String>;
 
-pub struct Dice<'a> {
+/// Generates random requests about the resources in a Model.
+pub struct Generator<'a> {
     random: RefCell<SmallRng>,
     pub model: &'a Model,
 }
 
-impl Dice<'_> {
-    /// Now and then, something that the worker would have seen in OVN.
+impl Generator<'_> {
+    /// Occasionally returns a change that the worker would have observed in OVN.
     fn observation(&self) -> Option<Observation> {
         match self.below(12) {
             0 => {

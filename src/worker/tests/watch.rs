@@ -1,4 +1,4 @@
-//! The watch's promise, as a property: whatever a request changes in any caller's lists, it is among
+//! A property test of watches: every record that a request changes in any caller's lists is among
 //! the records that a watch looks at.
 
 use std::collections::BTreeSet;
