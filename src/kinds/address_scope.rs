@@ -31,7 +31,7 @@ const EXTENSIONS: &[Extension] = &[
         "Sets of subnet pools that do not overlap."),
 ];
 
-/// Pools whose prefixes do not overlap.
+/// A set of subnet pools whose prefixes do not overlap.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct AddressScope {
     pub id: Id<AddressScope>,
@@ -65,10 +65,6 @@ static FIELDS: LazyLock<Fields<AddressScope>> = LazyLock::new(|| standard::with(
         .writable(),
 ]));
 
-pub fn operations() -> Vec<Operation> {
-    Collection::<AddressScope>::whole().operations()
-}
-
 const POLICY: &Policy = &policy! {
     "address_scope":
         read [ADMIN READER PUBLIC]
@@ -77,6 +73,10 @@ const POLICY: &Policy = &policy! {
         delete [ADMIN MEMBER];
     attribute "shared": read [ANYONE] create [ADMIN] update [ADMIN] delete [];
 };
+
+pub fn operations() -> Vec<Operation> {
+    Collection::<AddressScope>::whole().operations()
+}
 
 impl Resource for AddressScope {
     const POLICY: &Policy = POLICY;
@@ -109,7 +109,8 @@ impl Resource for AddressScope {
     }
 }
 
-/// A network's subnets of one family are all in one scope, or in none.
+/// The address scope of a network's subnets of one family. These subnets are all in one scope, or
+/// all in none.
 pub fn of_network(model: &Model, network: Id<Network>, family: Family) -> Option<Id<AddressScope>> {
     let mut subnets = model.subnets_of(network).filter(|subnet| subnet.family() == family);
     subnets.find_map(|subnet| model.get(subnet.pool?)?.scope)
@@ -120,7 +121,7 @@ pub fn affinity_error() -> Error {
     Error::typed_bad_request("NetworkAddressScopeAffinityError", message)
 }
 
-/// What the scopes that a pool is in, and was in, demand of it.
+/// Checks a new or changed pool against its address scope, and against its previous scope `was_in`.
 pub fn check_pool(
     pool: &SubnetPool,
     was_in: Option<Id<AddressScope>>,

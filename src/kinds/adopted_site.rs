@@ -1,4 +1,4 @@
-//! The one record by which an oVirt site remembers that its rows were adopted.
+//! The record that tracks the adoption of an oVirt site's existing OVN rows.
 
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
@@ -16,16 +16,17 @@ pub const DECLARATION: Declaration<AdoptedSite> = Declaration {
     rendering: Rendering::NONE,
 };
 
-/// An oVirt site's one record of its adoption. Its own rows are those of the drop group.
+/// The state of an oVirt site's adoption. A site has one such record, whose OVN rows are those of
+/// the drop group.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct AdoptedSite {
     pub id: Id<AdoptedSite>,
     pub standard: Standard,
-    /// The rows in OVN carry our mark. Until then nothing is served.
+    /// Whether the site's rows in OVN carry nucleon's mark. Nothing is served until they do.
     pub is_adopted: bool,
     /// The port group that the site had for dropping what no rule allows.
     pub drop_group: Option<Uuid>,
-    /// What the import found.
+    /// The report of what the import found.
     pub report: String,
 }
 

@@ -30,14 +30,14 @@ const EXTENSIONS: &[Extension] = &[
         "Sets the rules that new security groups start with."),
 ];
 
-/// A rule that new groups start with.
+/// A template for a rule that new security groups start with.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct DefaultSecurityGroupRule {
     pub id: Id<DefaultSecurityGroupRule>,
     pub standard: Standard,
     #[serde(flatten)]
     pub traffic: Traffic,
-    /// The remote group is the new group itself.
+    /// Whether the remote group is the new group itself.
     pub names_parent: bool,
     pub for_default_groups: bool,
     pub for_other_groups: bool,
@@ -55,7 +55,7 @@ indexes!(DefaultSecurityGroupRule {
         => refers_to(Reference::to::<AddressGroup>(OnDelete::Refuse));
 });
 
-/// As a default rule's remote group, this stands for the group that gets the rule.
+/// The `remote_group_id` that stands for the group which gets the rule.
 const PARENT: &str = "PARENT";
 
 type Rule = DefaultSecurityGroupRule;
@@ -81,14 +81,13 @@ impl AsRef<Traffic> for Rule {
     }
 }
 
+const POLICY: &Policy = &policy! {
+    "default_security_group_rule": read [ADMIN ANY_READER] create [ADMIN] update [] delete [ADMIN];
+};
+
 pub fn operations() -> Vec<Operation> {
     Collection::<Rule>::whole().without(&[Verb::Update]).operations()
 }
-
-const POLICY: &Policy = &policy! {
-    "default_security_group_rule": read [ADMIN ANY_READER] create [ADMIN] update [] delete [ADMIN];
-
-};
 
 impl Resource for Rule {
     const POLICY: &Policy = POLICY;
@@ -108,14 +107,14 @@ impl Resource for Rule {
                 self.traffic.remote_group = Some(call.view(fork).find::<SecurityGroup>(id)?.id)
             }
         }
-        let is_twin = |other: &&Self| {
+        let is_duplicate = |other: &&Self| {
             other.traffic.normalized() == self.traffic.normalized()
                 && other.names_parent == self.names_parent
                 && (other.for_default_groups && self.for_default_groups
                     || other.for_other_groups && self.for_other_groups)
         };
-        if let Some(twin) = fork.all::<DefaultSecurityGroupRule>().find(is_twin) {
-            let message = format!("Default security group rule already exists: {}.", twin.id);
+        if let Some(duplicate) = fork.all::<DefaultSecurityGroupRule>().find(is_duplicate) {
+            let message = format!("Default security group rule already exists: {}.", duplicate.id);
             return Err(Error::conflict("DefaultSecurityGroupRuleExists", message));
         }
         self.standard.project.clear();
@@ -126,10 +125,10 @@ impl Resource for Rule {
 
 /// Gives a new group its first rules.
 pub fn add_rules(fork: &mut Fork, group: &SecurityGroup) {
-    let is_due = |rule: &&Rule| {
+    let applies = |rule: &&Rule| {
         if group.is_default { rule.for_default_groups } else { rule.for_other_groups }
     };
-    for default in Model::clone(fork).all::<DefaultSecurityGroupRule>().filter(is_due) {
+    for default in Model::clone(fork).all::<DefaultSecurityGroupRule>().filter(applies) {
         let remote_group =
             default.names_parent.then_some(group.id).or(default.traffic.remote_group);
         let traffic = Traffic { remote_group, ..default.traffic };

@@ -29,7 +29,8 @@ const EXTENSIONS: &[Extension] = &[
         "Sets whether new security groups are stateful."),
 ];
 
-/// Whether a project's new groups are stateful. With no project, it speaks for all the others.
+/// A setting for whether a project's new security groups are stateful. A setting with no project
+/// applies to every project that has no setting of its own.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct SecurityGroupDefaultStatefulness {
     pub id: Id<SecurityGroupDefaultStatefulness>,
@@ -58,16 +59,16 @@ static FIELDS: LazyLock<Fields<Statefulness>> = LazyLock::new(|| Fields::new([
         .store(|setting, stateful| setting.stateful = stateful),
 ]));
 
+const POLICY: &Policy = &policy! {
+    "default_statefulness":
+        read [ADMIN READER] create [ADMIN MANAGER] update [ADMIN MANAGER] delete [ADMIN MANAGER];
+};
+
 pub fn operations() -> Vec<Operation> {
     let name = "security_groups_default_statefulness";
     let settings = Collection::<Statefulness>::whole().named(name, name);
     settings.at(format!("/{}", name.replace('_', "-"))).operations()
 }
-
-const POLICY: &Policy = &policy! {
-    "default_statefulness":
-        read [ADMIN READER] create [ADMIN MANAGER] update [ADMIN MANAGER] delete [ADMIN MANAGER];
-};
 
 impl Resource for Statefulness {
     const POLICY: &Policy = POLICY;

@@ -1,5 +1,5 @@
-//! Flavors: the operator's catalogue of kinds of router. A router can have only a flavor whose service
-//! profile names OVN's driver.
+//! Flavors: the operator's catalogue of kinds of router. A router can have only a flavor whose
+//! service profile names OVN's driver.
 
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
@@ -76,29 +76,23 @@ static FIELDS: LazyLock<Fields<Flavor>> = LazyLock::new(|| standard::with(Standa
         .writable(),
 ]));
 
-fn link() -> Shape {
-    let projects = ["project_id", "tenant_id"].map(|name| Member::optional(name, Shape::TEXT));
-    Shape::Record(projects.into_iter().chain([Member::required("id", Shape::Id)]).collect())
-}
+const POLICY: &Policy = &policy! {
+    "flavor": read [ADMIN ANY_READER] create [ADMIN] update [ADMIN] delete [ADMIN];
+};
 
 pub fn operations() -> Vec<Operation> {
-    let (links, one) =
+    let (bindings, one) =
         ("/flavors/{id}/service_profiles", "/flavors/{id}/service_profiles/{profile}");
     let mut operations = Collection::<Flavor>::whole().operations();
     let own = [
-        Operation::write(Method::Post, links, "Give a flavor a profile", add_profile)
-            .takes(link().under("service_profile"))
-            .gives(201, link().under("service_profile")),
+        Operation::write(Method::Post, bindings, "Give a flavor a profile", add_profile)
+            .takes(binding().under("service_profile"))
+            .gives(201, binding().under("service_profile")),
         Operation::write(Method::Delete, one, "Take a profile from a flavor", remove_profile),
     ];
     operations.extend(own.map(|operation| operation.governed_by(Flavor::POLICY)));
     operations
 }
-
-const POLICY: &Policy = &policy! {
-    "flavor": read [ADMIN ANY_READER] create [ADMIN] update [ADMIN] delete [ADMIN];
-
-};
 
 impl Resource for Flavor {
     const POLICY: &Policy = POLICY;
@@ -119,11 +113,11 @@ impl Resource for Flavor {
     }
 }
 
-/// Whether a new router can have it.
+/// Checks that a new router can have the flavor.
 pub fn check_usable(flavor: &Flavor, model: &Model) -> Result<()> {
     let profile = flavor.profiles.first().and_then(|&id| model.get(id));
-    let profile = profile.ok_or_else(|| unlinked(flavor, "any service profile"))?;
-    // Neutron says 503. Retrying does not help, so this is the client's conflict.
+    let profile = profile.ok_or_else(|| binding_not_found(flavor, "any service profile"))?;
+    // Neutron answers 503. Retrying does not help, so nucleon answers with a conflict.
     match (flavor.enabled, profile.enabled) {
         (false, _) => Err(Error::conflict("FlavorDisabled", "The flavor is not enabled.")),
         (_, false) => Err(Error::conflict("ServiceProfileDisabled", "Its profile is not enabled.")),
@@ -131,9 +125,15 @@ pub fn check_usable(flavor: &Flavor, model: &Model) -> Result<()> {
     }
 }
 
+/// The body that binds a service profile to a flavor.
+fn binding() -> Shape {
+    let projects = ["project_id", "tenant_id"].map(|name| Member::optional(name, Shape::TEXT));
+    Shape::Record(projects.into_iter().chain([Member::required("id", Shape::Id)]).collect())
+}
+
 fn add_profile(fork: &mut Fork, call: &Call) -> Result<Reply> {
     let mut flavor = call.view(fork).target::<Flavor>(Action::Update)?.clone();
-    let id = Input::read(&link(), Some("service_profile"), &call.body)?.get("id")?;
+    let id = Input::read(&binding(), Some("service_profile"), &call.body)?.get("id")?;
     let profile: &ServiceProfile = call.view(fork).get(id.unwrap_or_default())?;
     if !flavor.profiles.insert(profile.id) {
         let message = format!("Flavor {} already has service profile {}.", flavor.id, profile.id);
@@ -147,13 +147,13 @@ fn add_profile(fork: &mut Fork, call: &Call) -> Result<Reply> {
 fn remove_profile(fork: &mut Fork, call: &Call) -> Result<Reply> {
     let mut flavor = call.view(fork).target::<Flavor>(Action::Update)?.clone();
     if !call.parameter(1).parse().is_ok_and(|id| flavor.profiles.remove(&id)) {
-        return Err(unlinked(&flavor, "that service profile"));
+        return Err(binding_not_found(&flavor, "that service profile"));
     }
     fork.put(flavor);
     Ok(Reply::new())
 }
 
-fn unlinked(flavor: &Flavor, what: &str) -> Error {
+fn binding_not_found(flavor: &Flavor, what: &str) -> Error {
     let message = format!("Flavor {} does not have {what}.", flavor.id);
     Error::typed_not_found("FlavorServiceProfileBindingNotFound", message)
 }

@@ -1,5 +1,5 @@
-//! Quotas: the limits in which a project differs from the configured ones, and the `/quotas` calls
-//! that set them. `rest::quota` enforces them.
+//! Quotas: each project's overrides of the configured limits, and the `/quotas` calls that set
+//! them. `rest::quota` enforces the limits.
 
 use std::collections::BTreeMap;
 
@@ -39,7 +39,7 @@ const EXTENSIONS: &[Extension] = &[
         "Limits what each project may make."),
 ];
 
-/// The limits in which one project differs from the configured ones.
+/// One project's overrides of the configured limits.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Quota {
     pub id: Id<Quota>,
@@ -71,7 +71,6 @@ const ENVELOPE: &str = "quota";
 
 const POLICY: &Policy = &policy! {
     "quota": read [ADMIN IN_PROJECT] create [] update [ADMIN] delete [ADMIN];
-
 };
 
 const LIMIT: Shape = Shape::Int { min: -1, max: i32::MAX as i64 };
@@ -80,7 +79,7 @@ fn members(shape: &Shape) -> impl Iterator<Item = Member> {
     QuotaOption::all().map(|&QuotaOption { name, .. }| Member::optional(name, shape.clone()))
 }
 
-fn change() -> Shape {
+fn update_request() -> Shape {
     let force = Member::optional("force", Shape::Bool).doc("Allow a limit below what is in use.");
     let check =
         Member::optional("check_limit", Shape::Bool).doc("False means the same as `force`.");
@@ -105,14 +104,14 @@ pub fn operations() -> Vec<Operation> {
         Operation::read(&format!("{one}/details"), "Show a project's limits and its use", details)
             .gives(200, usage.under(ENVELOPE)),
         Operation::write(Method::Put, one, "Set some of a project's limits", update)
-            .takes(change().under(ENVELOPE))
+            .takes(update_request().under(ENVELOPE))
             .gives(200, limits()),
         Operation::write(Method::Delete, one, "Return a project to the configured limits", reset),
     ];
     governed_by(POLICY, operations)
 }
 
-/// The project that the path names, if the caller may do this to its quota.
+/// The project that the path names, if the caller is allowed `action` on that project's quota.
 fn project<'a>(view: View<'_>, call: &'a Call, action: Action) -> Result<&'a str> {
     let project = call.parameter(0);
     view.require(action, POLICY, Ownership { project, ..Ownership::default() })?;
@@ -120,15 +119,16 @@ fn project<'a>(view: View<'_>, call: &'a Call, action: Action) -> Result<&'a str
     Ok(project)
 }
 
-fn each(value: impl Fn(&str) -> Value) -> Map<String, Value> {
+fn map_quotas(value: impl Fn(&str) -> Value) -> Map<String, Value> {
     QuotaOption::all().map(|&QuotaOption { name, .. }| (name.into(), value(name))).collect()
 }
 
 fn limits(view: View<'_>, project: &str) -> Map<String, Value> {
-    each(|name| limit(view.model, &view.call.config, project, name).into())
+    map_quotas(|name| limit(view.model, &view.call.config, project, name).into())
 }
 
-/// The limit on routes is for each router, so a project uses none of it.
+/// How much of a quota a project uses. The limit on routes applies to each router, so a project's
+/// use of that limit is zero.
 fn used(model: &Model, project: &str, name: &str) -> usize {
     Kind::named(name).map_or(0, |kind| model.count(kind, project))
 }
@@ -161,7 +161,7 @@ fn defaults(view: View<'_>) -> Result<Reply> {
 
 fn details(view: View<'_>) -> Result<Reply> {
     let project = project(view, view.call, Action::Read)?;
-    let usage = each(|name| {
+    let usage = map_quotas(|name| {
         let limit = limit(view.model, &view.call.config, project, name);
         json!({"limit": limit, "used": used(view.model, project, name), "reserved": 0})
     });
@@ -170,7 +170,7 @@ fn details(view: View<'_>) -> Result<Reply> {
 
 fn update(fork: &mut Fork, call: &Call) -> Result<Reply> {
     let project = project(call.view(fork), call, Action::Update)?;
-    let input = Input::read(&change(), Some(ENVELOPE), &call.body)?;
+    let input = Input::read(&update_request(), Some(ENVELOPE), &call.body)?;
     let is_forced = input.get("force")? == Some(true) || input.get("check_limit")? == Some(false);
     let mut given = BTreeMap::new();
     for &QuotaOption { name, .. } in QuotaOption::all() {

@@ -23,7 +23,7 @@ pub const DECLARATION: Declaration<ServiceProfile> = Declaration {
     rendering: Rendering::NONE,
 };
 
-/// Names the driver behind a flavor.
+/// A profile that names the driver behind a flavor.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct ServiceProfile {
     pub id: Id<ServiceProfile>,
@@ -40,7 +40,7 @@ impl Record for ServiceProfile {
 
 indexes!(ServiceProfile {});
 
-/// Neutron's name for it, which operators' scripts use.
+/// Neutron's name for the OVN driver, which operators' scripts use.
 const OVN_DRIVER: &str = "neutron.services.ovn_l3.service_providers.ovn.OvnDriver";
 
 #[rustfmt::skip]
@@ -60,14 +60,13 @@ static FIELDS: LazyLock<Fields<ServiceProfile>> = LazyLock::new(|| standard::wit
         .store(|profile, enabled: Option<_>| profile.enabled = enabled.unwrap_or(true)),
 ]));
 
+const POLICY: &Policy = &policy! {
+    "service_profile": read [ADMIN] create [ADMIN] update [ADMIN] delete [ADMIN];
+};
+
 pub fn operations() -> Vec<Operation> {
     Collection::<ServiceProfile>::whole().at("/service_profiles").operations()
 }
-
-const POLICY: &Policy = &policy! {
-    "service_profile": read [ADMIN] create [ADMIN] update [ADMIN] delete [ADMIN];
-
-};
 
 impl Resource for ServiceProfile {
     const POLICY: &Policy = POLICY;

@@ -1,4 +1,4 @@
-//! The policy and the rules for creating, updating and deleting an address group.
+//! The access policy and the rules for creating, updating and deleting an address group.
 
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
@@ -15,7 +15,8 @@ use crate::rest::{
     Reply, Resource, Result, Shape, View, Writer, present,
 };
 
-/// Each host keeps a flow for each address, in each rule that names the group.
+/// The most addresses in one group. Each host keeps a flow for each address, in each rule that
+/// names the group.
 const MAX_ADDRESSES: usize = 65_536;
 
 type F = Field<AddressGroup>;

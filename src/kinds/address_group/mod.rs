@@ -1,4 +1,4 @@
-//! Address groups: prefixes that security group rules name as one.
+//! Address groups: named sets of prefixes that security group rules can refer to.
 
 mod api;
 pub mod ovn;

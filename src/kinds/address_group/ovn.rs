@@ -1,4 +1,4 @@
-//! An address group is one Address_Set for each IP family.
+//! The OVN rows of an address group: one Address_Set for each IP family.
 
 use super::AddressGroup;
 use crate::config::Config;

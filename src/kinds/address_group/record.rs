@@ -1,4 +1,4 @@
-//! What is stored of an address group, and how it is looked up.
+//! The stored record of an address group, and its indexes.
 
 use std::collections::BTreeSet;
 
@@ -8,13 +8,13 @@ use serde::{Deserialize, Serialize};
 use crate::model::{Record, Standard, indexes};
 use crate::types::Id;
 
-/// Prefixes that a security group rule can name as one.
+/// A named set of prefixes that a security group rule can refer to.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct AddressGroup {
     pub id: Id<AddressGroup>,
     pub standard: Standard,
     pub name: String,
-    /// With no host bits.
+    /// The group's prefixes, without host bits.
     pub addresses: BTreeSet<IpNet>,
 }
 

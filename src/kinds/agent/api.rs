@@ -1,5 +1,5 @@
-//! Agents. The worker makes and changes them as OVN reports them; the API shows them, keeps
-//! their descriptions and deletes them.
+//! The API of agents. The worker creates and updates agents as OVN reports them. The API shows
+//! agents, stores their descriptions and deletes them.
 
 use std::sync::LazyLock;
 
@@ -97,16 +97,16 @@ impl Resource for Agent {
     fn delete(&self, fork: &mut Fork, call: &Call) -> Result<()> {
         fork.edit(self.id, |agent| agent.evicted = true);
         if self.state.agent_type == AgentType::Gateway {
-            schedule::revise_all(fork, &call.config);
+            schedule::reschedule_all(fork, &call.config);
         }
         Ok(())
     }
 }
 
-/// Lists a deleted agent again, whose rows could not be taken out of OVN.
+/// Makes a deleted agent visible again, after its rows could not be removed from OVN.
 pub fn reinstate(fork: &mut Fork, config: &Config, id: Id<Agent>) {
     fork.edit(id, |agent| agent.evicted = false);
-    schedule::revise_all(fork, config);
+    schedule::reschedule_all(fork, config);
 }
 
 fn binary(agent_type: AgentType) -> &'static str {
@@ -122,9 +122,9 @@ fn liveness(agent: &Agent, view: View<'_>) -> Liveness {
     view.call.hosts.get(&agent.state.name).map_or(gone, |state| state.liveness)
 }
 
-/// What the table does not say yet. A heartbeat alone is no news.
+/// The agent states that differ from the stored ones. A heartbeat alone does not count as a change.
 pub fn news(model: &Model, hosts: &Hosts) -> Vec<AgentState> {
-    let is_news = |state: &&AgentState| {
+    let is_changed = |state: &&AgentState| {
         model.get(Agent::id_of(&state.name)).is_none_or(
             |Agent { state: known, evicted, .. }| {
                 let is_same = known.agent_type == state.agent_type
@@ -135,7 +135,7 @@ pub fn news(model: &Model, hosts: &Hosts) -> Vec<AgentState> {
             },
         )
     };
-    let present = hosts.iter().filter(is_news).cloned();
+    let present = hosts.iter().filter(is_changed).cloned();
     let gone = model.all::<Agent>().filter(|agent| hosts.get(&agent.state.name).is_none());
     let died = gone
         .filter(|agent| !agent.state.departed)
@@ -143,22 +143,22 @@ pub fn news(model: &Model, hosts: &Hosts) -> Vec<AgentState> {
     present.chain(died).collect()
 }
 
-/// Stores the news, and in the same commit moves the routers that it concerns.
-pub fn record(fork: &mut Fork, config: &Config, news: Vec<AgentState>) {
-    let mut concerns_routers = false;
-    for state in news {
+/// Stores changed agent states, and in the same commit reschedules the routers that they affect.
+pub fn record(fork: &mut Fork, config: &Config, changed: Vec<AgentState>) {
+    let mut affects_routers = false;
+    for state in changed {
         let id = Agent::id_of(&state.name);
         let known = fork.get(id).cloned().unwrap_or_else(|| Agent { id, ..fork.draft("") });
-        concerns_routers |=
-            [known.state.agent_type, state.agent_type].contains(&AgentType::Gateway);
+        affects_routers |= [known.state.agent_type, state.agent_type].contains(&AgentType::Gateway);
         fork.put(Agent { state, ..known });
     }
-    if concerns_routers {
-        schedule::revise_all(fork, config);
+    if affects_routers {
+        schedule::reschedule_all(fork, config);
     }
 }
 
-/// A router shows the availability zones of its gateway chassis.
+/// The routers whose API form depends on an agent: a router shows the availability zones of its
+/// gateway chassis.
 fn neighbours(agent: &Agent, _: Option<&Agent>, model: &Model) -> Vec<Key> {
     model.with(Router::BY_CHASSIS, &agent.state.name).map(|router| Key::of(router.id)).collect()
 }

@@ -1,4 +1,4 @@
-//! What is stored of an agent, and how it is looked up.
+//! The stored record of an agent, and its indexes.
 
 use serde::{Deserialize, Serialize};
 use uuid::{Uuid, uuid};
@@ -11,10 +11,11 @@ use crate::types::Id;
 pub struct Agent {
     pub id: Id<Agent>,
     pub standard: Standard,
-    /// As of the last change other than a heartbeat.
+    /// The agent's state as of its last change other than a heartbeat.
     #[serde(rename = "seen")]
     pub state: AgentState,
-    /// Deleted through the API. The record stays, hidden, until its rows are out of OVN.
+    /// Whether the agent was deleted through the API. The record stays, hidden, until the agent's
+    /// rows are removed from OVN.
     pub evicted: bool,
 }
 
@@ -34,7 +35,7 @@ impl Agent {
         Id::new(Uuid::new_v5(&AGENTS, name.as_bytes()))
     }
 
-    /// Whether it is a host's controller, and that host is on the segment's physical network.
+    /// Whether the agent is the controller of a host on the segment's physical network.
     pub fn is_on(&self, segment: &Segment) -> bool {
         self.is_present()
             && self.state.agent_type.is_controller()
@@ -44,7 +45,7 @@ impl Agent {
                 .is_some_and(|name| self.state.chassis.reaches(name))
     }
 
-    /// Whether OVN still has its chassis, alive or not.
+    /// Whether OVN still has the agent's chassis, alive or not.
     pub fn is_present(&self) -> bool {
         !self.evicted && !self.state.departed
     }

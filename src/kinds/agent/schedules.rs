@@ -1,5 +1,5 @@
-//! Which agents carry what. A router's are its gateway chassis, which an operator may arrange.
-//! A network has no DHCP agents: OVN answers DHCP on every host.
+//! The agent scheduler API. A router's L3 agents are its gateway chassis, which an operator may
+//! choose and order. A network has no DHCP agents: OVN answers DHCP on every host.
 
 use serde_json::{Value, json};
 
@@ -18,18 +18,19 @@ const POLICY: &Policy = &policy! {
 };
 const PRIORITY: &str = "ha_chassis_priority";
 
-type Ranks = Vec<(String, u16)>;
+/// The name and priority of each of a router's gateway chassis, highest priority first.
+type ChassisPriorities = Vec<(String, u16)>;
 
 fn priority() -> Member {
     Member::optional(PRIORITY, Shape::INTEGER.or_null())
         .doc("From 1 to 32767. The live chassis with the highest carries the traffic.")
 }
 
-fn addition() -> Shape {
+fn add_request() -> Shape {
     Shape::OpenRecord(vec![Member::required("router_id", Shape::LooseId), priority()])
 }
 
-fn change() -> Shape {
+fn update_request() -> Shape {
     Shape::OpenRecord(vec![priority()])
 }
 
@@ -44,15 +45,15 @@ pub fn operations() -> Vec<Operation> {
     let (routers, router) = ("/agents/{agent}/l3-routers", "/agents/{agent}/l3-routers/{router}");
     let networks = "/agents/{agent}/dhcp-networks";
     let operations = vec![
-        Operation::read("/routers/{id}/l3-agents", "List a router's gateway chassis", carriers)
+        Operation::read("/routers/{id}/l3-agents", "List a router's gateway chassis", l3_agents)
             .gives(200, list::<Agent>()),
-        Operation::read(routers, "List the routers that a chassis carries", carried)
+        Operation::read(routers, "List the routers that a chassis carries", l3_routers)
             .gives(200, list::<Router>()),
         Operation::write(Method::Post, routers, "Have a chassis carry a router", add)
-            .takes(addition())
+            .takes(add_request())
             .gives(201, None),
         Operation::write(Method::Put, router, "Set a chassis' priority for a router", update)
-            .takes(change())
+            .takes(update_request())
             .gives(200, None),
         Operation::write(Method::Delete, router, "Take a router from a chassis", remove),
         Operation::read("/networks/{id}/dhcp-agents", "List no agents", dhcp_agents)
@@ -69,7 +70,7 @@ pub fn operations() -> Vec<Operation> {
     governed_by(POLICY, operations)
 }
 
-/// The agent that the path names, if the caller may do this.
+/// The agent that the path names, if the caller is allowed `action`.
 fn agent(view: View<'_>, action: Action) -> Result<&Agent> {
     view.require(action, POLICY, Ownership::default())?;
     view.find(view.call.parameter(0))
@@ -84,11 +85,16 @@ fn invalid(view: View<'_>) -> Error {
     Error::typed_not_found("InvalidL3Agent", message)
 }
 
-fn ranks(router: &Router) -> Ranks {
-    router.gateway.iter().flat_map(|it| it.ranks()).map(|(name, at)| (name.into(), at)).collect()
+fn chassis_priorities(router: &Router) -> ChassisPriorities {
+    router
+        .gateway
+        .iter()
+        .flat_map(|it| it.chassis_priorities())
+        .map(|(name, at)| (name.into(), at))
+        .collect()
 }
 
-fn carriers(view: View<'_>) -> Result<Reply> {
+fn l3_agents(view: View<'_>) -> Result<Reply> {
     view.require(Action::Read, POLICY, Ownership::default())?;
     let describe = |(name, priority): (String, u16)| {
         let shown = Presenter::whole(view).bare(view.find::<Agent>(&name).ok()?);
@@ -96,11 +102,11 @@ fn carriers(view: View<'_>) -> Result<Reply> {
         shown[PRIORITY] = priority.into();
         Some(shown)
     };
-    let ranks = ranks(view.target(Action::Read)?);
-    reply(json!({"agents": Vec::from_iter(ranks.into_iter().filter_map(describe))}))
+    let priorities = chassis_priorities(view.target(Action::Read)?);
+    reply(json!({"agents": Vec::from_iter(priorities.into_iter().filter_map(describe))}))
 }
 
-fn carried(view: View<'_>) -> Result<Reply> {
+fn l3_routers(view: View<'_>) -> Result<Reply> {
     let name = &l3_agent(view, Action::Read)?.state.name;
     let routers = Vec::from_iter(view.model.with(Router::BY_CHASSIS, name));
     Ok(Presenter::whole(view).many("routers", &routers))
@@ -109,62 +115,66 @@ fn carried(view: View<'_>) -> Result<Reply> {
 fn add(fork: &mut Fork, call: &Call) -> Result<Reply> {
     let view = call.view(fork);
     let name = l3_agent(view, Action::Create)?.state.name.clone();
-    let input = Input::read(&addition(), None, &call.body)?;
+    let input = Input::read(&add_request(), None, &call.body)?;
     let router: &Router = view.find(&input.get::<String>("router_id")?.unwrap_or_default())?;
-    let mut ranks = ranks(router);
+    let mut priorities = chassis_priorities(router);
     if router.chassis().contains(&name) {
         let message = format!("Router {} is already on agent {name}.", router.id);
         return Err(Error::conflict("RouterHostedByL3Agent", message));
     }
-    let is_fit = schedule::candidates(fork, &call.config, router).iter().any(|it| it.name == name);
-    if router.gateway.is_none() || !is_fit {
+    let is_candidate =
+        schedule::candidates(fork, &call.config, router).iter().any(|it| it.name == name);
+    if router.gateway.is_none() || !is_candidate {
         return Err(invalid(view));
     }
-    let priority = match read_priority(&input, &ranks)? {
+    let priority = match read_priority(&input, &priorities)? {
         Some(priority) => priority,
-        // It joins as the last standby, and the others make room for it if they must.
-        None if ranks.last().is_some_and(|(_, lowest)| *lowest == 1) => {
-            ranks.iter_mut().rev().zip(2..).for_each(|((_, own), raised)| *own = raised);
+        // The new chassis becomes the last standby. The lowest priority is taken, so the other
+        // chassis move up.
+        None if priorities.last().is_some_and(|(_, lowest)| *lowest == 1) => {
+            priorities.iter_mut().rev().zip(2..).for_each(|((_, own), raised)| *own = raised);
             1
         }
-        None => ranks.last().map_or(1, |(_, lowest)| lowest - 1),
+        None => priorities.last().map_or(1, |(_, lowest)| lowest - 1),
     };
-    ranks.push((name, priority));
-    arrange(router.clone(), ranks, fork);
+    priorities.push((name, priority));
+    save_priorities(router.clone(), priorities, fork);
     reply(())
 }
 
 fn update(fork: &mut Fork, call: &Call) -> Result<Reply> {
-    let (router, mut ranks, place) = carried_router(call.view(fork), Action::Update)?;
-    if let Some(priority) = read_priority(&Input::read(&change(), None, &call.body)?, &ranks)? {
-        ranks[place].1 = priority;
-        arrange(router, ranks, fork);
+    let (router, mut priorities, position) = hosted_router(call.view(fork), Action::Update)?;
+    if let Some(priority) =
+        read_priority(&Input::read(&update_request(), None, &call.body)?, &priorities)?
+    {
+        priorities[position].1 = priority;
+        save_priorities(router, priorities, fork);
     }
     reply(())
 }
 
 fn remove(fork: &mut Fork, call: &Call) -> Result<Reply> {
-    let (router, mut ranks, place) = carried_router(call.view(fork), Action::Delete)?;
-    ranks.remove(place);
-    arrange(router, ranks, fork);
+    let (router, mut priorities, position) = hosted_router(call.view(fork), Action::Delete)?;
+    priorities.remove(position);
+    save_priorities(router, priorities, fork);
     Ok(Reply::new())
 }
 
-/// The router that the path names, its ranks, and the agent's place among them.
-fn carried_router(view: View<'_>, action: Action) -> Result<(Router, Ranks, usize)> {
+/// The router that the path names, its chassis priorities, and the agent's position among them.
+fn hosted_router(view: View<'_>, action: Action) -> Result<(Router, ChassisPriorities, usize)> {
     let (name, id) = (&l3_agent(view, action)?.state.name, view.call.parameter(1));
     let router = view.find::<Router>(id).ok();
     let found = router.and_then(|it| Some((it, it.chassis().iter().position(|own| own == name)?)));
     let message = || format!("Router {id} is not on agent {name}.");
-    let (router, place) =
+    let (router, position) =
         found.ok_or_else(|| Error::conflict("RouterNotHostedByL3Agent", message()))?;
-    Ok((router.clone(), ranks(router), place))
+    Ok((router.clone(), chassis_priorities(router), position))
 }
 
-fn read_priority(input: &Input, ranks: &Ranks) -> Result<Option<u16>> {
+fn read_priority(input: &Input, priorities: &ChassisPriorities) -> Result<Option<u16>> {
     match input.given::<i64>(PRIORITY)? {
         None => Ok(None),
-        Some(given) if ranks.iter().any(|(_, taken)| i64::from(*taken) == given) => {
+        Some(given) if priorities.iter().any(|(_, taken)| i64::from(*taken) == given) => {
             let message = format!("The priority {given} is already assigned.");
             Err(Error::conflict("HAChassisPriorityAlreadyAssigned", message))
         }
@@ -176,10 +186,10 @@ fn read_priority(input: &Input, ranks: &Ranks) -> Result<Option<u16>> {
     }
 }
 
-fn arrange(mut router: Router, mut ranks: Ranks, fork: &mut Fork) {
-    ranks.sort_by_key(|(_, priority)| std::cmp::Reverse(*priority));
+fn save_priorities(mut router: Router, mut priorities: ChassisPriorities, fork: &mut Fork) {
+    priorities.sort_by_key(|(_, priority)| std::cmp::Reverse(*priority));
     if let Some(gateway) = &mut router.gateway {
-        (gateway.chassis, gateway.priorities) = ranks.into_iter().unzip();
+        (gateway.chassis, gateway.priorities) = priorities.into_iter().unzip();
     }
     fork.put(router);
 }

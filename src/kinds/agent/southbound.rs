@@ -1,8 +1,9 @@
 //! Reads agents from Chassis and Chassis_Private, and judges which are alive.
 //!
-//! The lock holder raises `nb_cfg` three times in each `agent_down_time`, northd copies it to
-//! SB_Global, and each agent echoes it. An agent that has echoed the latest number is alive
-//! however long ago that was, so a stopped northd or a missing lock holder kills nobody.
+//! The lock holder raises `nb_cfg` three times in each `agent_down_time`, northd copies the number
+//! to SB_Global, and each agent echoes it. An agent that has echoed the latest number is alive
+//! however long ago that was, so a stopped northd or a missing lock holder does not make agents
+//! look dead.
 
 use std::collections::{BTreeMap, HashMap};
 use std::time::{Duration, Instant};
@@ -22,8 +23,8 @@ const CHASSIS: &str = "Chassis";
 pub const PRIVATE: &str = "Chassis_Private";
 pub const GLOBAL: &str = "SB_Global";
 
-/// A host agent's type, and its keys in Chassis_Private for its id and its echo. One host has
-/// at most one: the first of these that is set.
+/// Each type of host agent, with its keys in Chassis_Private for its id and for its heartbeat echo.
+/// A host has at most one host agent: the first in this list whose id key is set.
 pub const HOST_AGENTS: [(AgentType, &str, &str); 2] = [
     (AgentType::Host, "neutron:ovn-neutron-agent-id", "neutron:ovn-neutron-agent-sb-cfg"),
     (AgentType::Metadata, "neutron:ovn-metadata-id", "neutron:ovn-metadata-sb-cfg"),
@@ -40,7 +41,7 @@ pub fn monitor_requests() -> Vec<MonitorRequest> {
     ]
 }
 
-/// The number that agents are to echo.
+/// The latest heartbeat number, which agents must echo.
 pub fn latest_heartbeat(southbound: &Replica) -> i64 {
     southbound.rows(GLOBAL).next().map_or(0, |(_, row)| row.get("nb_cfg").int())
 }
@@ -49,91 +50,101 @@ pub fn private_row<'a>(southbound: &'a Replica, chassis: &str) -> Option<(Uuid, 
     southbound.rows(PRIVATE).find(|(_, row)| row.get("name").text() == chassis)
 }
 
-/// What we remember of an agent between two looks. Times are our own: hosts' clocks differ.
+/// What the tracker remembers of an agent between two surveys. The instants come from this
+/// process's clock, because hosts' clocks differ.
 #[derive(Clone, Copy)]
-struct Memory {
+struct History {
     liveness: Liveness,
-    /// When its echo last changed.
-    progressed: Instant,
-    /// Since when it has owed an echo without giving one.
-    owing: Option<Instant>,
+    /// When the agent's echo last changed.
+    echo_changed_at: Instant,
+    /// Since when the agent has had a heartbeat to echo and has not echoed it.
+    unanswered_since: Option<Instant>,
 }
 
 pub struct LivenessTracker {
     down_time: Duration,
-    memories: HashMap<String, Memory>,
+    histories: HashMap<String, History>,
     /// When the next agent dies, if nothing changes.
     pub deadline: Option<Instant>,
 }
 
 impl LivenessTracker {
-    /// An agent that was stored as dead stays so until it answers.
+    /// Starts from the stored states. An agent that was stored as dead stays dead until it answers.
     pub fn new(down_time: Duration, stored: &Hosts, now: Instant) -> Self {
-        let memory =
-            |state: &AgentState| Memory { liveness: state.liveness, progressed: now, owing: None };
-        let memories = stored.iter().map(|state| (state.name.clone(), memory(state))).collect();
-        Self { down_time, memories, deadline: None }
+        let history = |state: &AgentState| History {
+            liveness: state.liveness,
+            echo_changed_at: now,
+            unanswered_since: None,
+        };
+        let histories = stored.iter().map(|state| (state.name.clone(), history(state))).collect();
+        Self { down_time, histories, deadline: None }
     }
 
     pub fn survey(&mut self, southbound: &Replica, now: Instant, clock: Time) -> Hosts {
-        let asked = latest_heartbeat(southbound);
-        let previous = std::mem::take(&mut self.memories);
+        let heartbeat = latest_heartbeat(southbound);
+        let previous = std::mem::take(&mut self.histories);
         self.deadline = None;
         let mut states = Vec::new();
         for (_, private) in southbound.rows(PRIVATE) {
-            // A host agent comes after its controller, and is dead whenever that is.
+            // A host agent comes after its controller, and is dead whenever the controller is.
             let mut host_is_alive = true;
             for mut state in agents_in(private, southbound) {
-                let memory =
-                    self.judge(previous.get(&state.name), state.liveness, asked, now, clock);
-                host_is_alive &= memory.liveness.alive;
-                state.liveness = Liveness { alive: host_is_alive, ..memory.liveness };
-                self.memories.insert(state.name.clone(), memory);
+                let history = self.update_history(
+                    previous.get(&state.name),
+                    state.liveness,
+                    heartbeat,
+                    now,
+                    clock,
+                );
+                host_is_alive &= history.liveness.alive;
+                state.liveness = Liveness { alive: host_is_alive, ..history.liveness };
+                self.histories.insert(state.name.clone(), history);
                 states.push(state);
             }
         }
         states.into_iter().collect()
     }
 
-    fn judge(
+    fn update_history(
         &mut self,
-        known: Option<&Memory>,
+        known: Option<&History>,
         echo: Liveness,
-        asked: i64,
+        heartbeat: i64,
         now: Instant,
         clock: Time,
-    ) -> Memory {
+    ) -> History {
         let has_time = echo.heard_at != Time::default();
-        let mut memory = match known {
+        let mut history = match known {
             Some(known) if known.liveness.answered == echo.answered => *known,
             _ => {
-                // With no history, only its own word can tell that it died before we looked.
+                // For an agent with no history, only its own timestamp can show that it died before
+                // tracking began.
                 let is_long_gone = known.is_none()
                     && has_time
-                    && echo.answered < asked - 1
+                    && echo.answered < heartbeat - 1
                     && echo.heard_at.after(self.down_time) < clock;
                 let heard_at = if has_time { echo.heard_at } else { clock };
                 let liveness = Liveness { alive: !is_long_gone, heard_at, ..echo };
-                Memory { liveness, progressed: now, owing: None }
+                History { liveness, echo_changed_at: now, unanswered_since: None }
             }
         };
-        if echo.answered >= asked {
-            (memory.liveness.alive, memory.owing) = (true, None);
-            return memory;
+        if echo.answered >= heartbeat {
+            (history.liveness.alive, history.unanswered_since) = (true, None);
+            return history;
         }
         // After a pause in the heartbeats, an agent still gets its usual time to answer.
         let grace = self.down_time - self.down_time / HEARTBEATS_PER_DOWN_TIME;
-        let deadline =
-            (memory.progressed + self.down_time).max(*memory.owing.get_or_insert(now) + grace);
-        memory.liveness.alive &= now < deadline;
-        if memory.liveness.alive {
+        let deadline = (history.echo_changed_at + self.down_time)
+            .max(*history.unanswered_since.get_or_insert(now) + grace);
+        history.liveness.alive &= now < deadline;
+        if history.liveness.alive {
             self.deadline = Some(self.deadline.map_or(deadline, |other| other.min(deadline)));
         }
-        memory
+        history
     }
 }
 
-/// The controller and then the host agent of one chassis. With no Chassis row there is none.
+/// The controller and then the host agent of one chassis. Without a Chassis row, the list is empty.
 fn agents_in(private: &Row, southbound: &Replica) -> Vec<AgentState> {
     let row = private.get("chassis").uuids().find_map(|uuid| southbound.row(CHASSIS, uuid));
     let Some(row) = row else { return Vec::new() };
@@ -174,8 +185,9 @@ fn agents_in(private: &Row, southbound: &Replica) -> Vec<AgentState> {
     [controller].into_iter().chain(host_agent).collect()
 }
 
-/// Takes a deleted agent out of OVN. A leftover Chassis_Private would hold `hv_cfg` back, so
-/// both rows go, unless that would cut off a live host for the sake of one of its agents.
+/// The operations that remove a deleted agent from OVN. A leftover Chassis_Private would hold
+/// `hv_cfg` back, so it is deleted with the Chassis. For a host agent whose controller is alive,
+/// only the agent's keys are removed, because deleting the rows would cut off the host.
 pub fn evict(agent: &AgentState, hosts: &Hosts, southbound: &Replica) -> Vec<Operation> {
     let rows_of = |table| -> Vec<Uuid> {
         let named =

@@ -1,4 +1,4 @@
-//! The policy and the rules for creating, updating and deleting a floating IP.
+//! The access policy and the rules for creating, updating and deleting a floating IP.
 
 use std::net::IpAddr;
 
@@ -37,35 +37,35 @@ impl Resource for FloatingIp {
     }
 
     fn create(mut self, fork: &mut Fork, call: &Call, input: &Input) -> Result<()> {
-        let holder = holder(&self, fork, call, input)?;
+        let holder = holder_port(&self, fork, call, input)?;
         (self.holder, self.address) = (holder.id, holder.ips().next());
         self.dns_name = dns::name(input)?.unwrap_or_default();
         self.dns_domain = dns::domain(input)?.unwrap_or_default();
         self.association = association(&self, call.view(fork), input)?;
-        tell_nova(fork, call, [self.association]);
+        notify_nova(fork, call, [self.association]);
         fork.put(holder);
         fork.put(self);
         Ok(())
     }
 
     fn update(mut self, old: &Self, fork: &mut Fork, call: &Call, input: &Input) -> Result<()> {
-        // Old clients free a floating IP with an empty update.
+        // Old clients disassociate a floating IP with an empty update.
         self.association =
             if input.is_empty() { None } else { association(&self, call.view(fork), input)? };
         qos_policy::attachment::check_change(self.qos_policy, old.qos_policy, call.view(fork))?;
         if self.association.is_some() {
-            port_forwarding::check_none(old)?;
+            port_forwarding::check_no_forwardings(old)?;
         }
         if self.association != old.association {
-            tell_nova(fork, call, [old.association, self.association]);
+            notify_nova(fork, call, [old.association, self.association]);
         }
         fork.put(self);
         Ok(())
     }
 
     fn delete(&self, fork: &mut Fork, call: &Call) -> Result<()> {
-        port_forwarding::check_none(self)?;
-        tell_nova(fork, call, [self.association]);
+        port_forwarding::check_no_forwardings(self)?;
+        notify_nova(fork, call, [self.association]);
         delete_unused(fork, self)
     }
 }
@@ -84,19 +84,19 @@ pub fn release(fork: &mut Fork, port: Id<Port>) {
     }
 }
 
-/// Has it lead nowhere, for a cascade.
+/// Disassociates a floating IP and deletes its port forwardings, as part of a cascading delete.
 pub fn free(floating: &FloatingIp, fork: &mut Fork, call: &Call) -> Result<()> {
     if floating.router().is_some() {
         call.view(fork).authorize_dependent(Action::Update, floating)?;
-        tell_nova(fork, call, [floating.association]);
+        notify_nova(fork, call, [floating.association]);
         Model::clone(fork).forwardings_of(floating.id).for_each(|it| fork.delete(it.id));
         fork.edit(floating.id, |floating| floating.association = None);
     }
     Ok(())
 }
 
-/// The port that takes a new floating IP's address.
-fn holder(floating: &FloatingIp, fork: &mut Fork, call: &Call, input: &Input) -> Result<Port> {
+/// Builds the port that holds a new floating IP's address on the external network.
+fn holder_port(floating: &FloatingIp, fork: &mut Fork, call: &Call, input: &Input) -> Result<Port> {
     let network = floating.network_id;
     if !call.view(fork).get(network)?.external {
         return Err(bad(format!("Network {network} is not a valid external network")));
@@ -123,7 +123,7 @@ fn holder(floating: &FloatingIp, fork: &mut Fork, call: &Call, input: &Input) ->
     }
 }
 
-/// What the request asks a floating IP to lead to. With no word on that, what it leads to now.
+/// The association that a request asks for, or the current association if the request names none.
 fn association(
     floating: &FloatingIp,
     view: View<'_>,
@@ -148,15 +148,17 @@ fn association(
     };
     let is_indirect = !router::is_on_subnet(view.model, router, fixed.subnet_id);
     let to = Association { port: port.id, address: fixed.ip_address, router, is_indirect };
-    let is_rival = |other: &&FloatingIp| {
+    let is_conflicting = |other: &&FloatingIp| {
         let address = other.association.map(|to| to.address);
         other.id != floating.id
             && other.network_id == floating.network_id
             && address == Some(to.address)
     };
-    if let Some(rival) = view.model.with(FloatingIp::BY_PORT, port.id).find(is_rival) {
-        let message =
-            format!("{} on port {} already has the floating IP {}.", to.address, port.id, rival.id);
+    if let Some(conflicting) = view.model.with(FloatingIp::BY_PORT, port.id).find(is_conflicting) {
+        let message = format!(
+            "{} on port {} already has the floating IP {}.",
+            to.address, port.id, conflicting.id
+        );
         return Err(Error::conflict("FloatingIPPortAlreadyAssociated", message));
     }
     Ok(Some(to))
@@ -166,7 +168,7 @@ pub fn check_port(floating: &FloatingIp, port: &Port, view: View<'_>) -> Result<
     if port.standard.project != floating.standard.project && !view.call.caller.has(Role::Admin) {
         return Err(bad(format!("Port {} is owned by a different project", port.id)));
     }
-    // A router that is behind another may have one on its interface.
+    // A router that is behind another router may have a floating IP on its interface.
     if port.service_role.is_some() && !port.is_interface() {
         return Err(bad(format!(
             "Port {} is part of the network, and cannot have a floating IP",
@@ -189,14 +191,16 @@ pub fn fixed_ip(port: &Port, named: Option<IpAddr>) -> Result<FixedIp> {
     Err(bad(format!("Port {} {problem}", port.id)))
 }
 
-/// A router between the subnet and the external network: if possible, the guests' default one.
+/// Chooses a router that joins the fixed IP's subnet to the external network, preferring the
+/// subnet's default gateway.
 pub fn choose_router(model: &Model, floating: &FloatingIp, fixed: FixedIp) -> Result<Id<Router>> {
     let (subnet, network) = (fixed.subnet_id, floating.network_id);
-    let leads_out = |port: &&Port| {
+    let has_gateway = |port: &&Port| {
         port.router().is_some_and(|router| model.gateway_on(router, network).is_some())
     };
     let default_route = model.get(subnet).and_then(|subnet| subnet.gateway_ip);
-    // Any guest of a shared subnet may put a router there, and must not get others' traffic.
+    // Any project that uses a shared subnet may attach a router to it. Such a router must not get
+    // other projects' traffic.
     let owners = [Some(&floating.standard), model.get(subnet).map(|subnet| &subnet.standard)];
     let is_trusted = |port: &&Port| {
         let router = port.router().and_then(|router| model.get(router));
@@ -205,11 +209,15 @@ pub fn choose_router(model: &Model, floating: &FloatingIp, fixed: FixedIp) -> Re
         port.ip_on(subnet) == default_route || owners.iter().flatten().any(is_own)
     };
     let interfaces =
-        model.with(Port::BY_ROUTED_SUBNET, subnet).filter(leads_out).filter(is_trusted);
-    interfaces.min_by_key(|port| port.ip_on(subnet) != default_route).and_then(Port::router).ok_or_else(|| {
-        let message = format!("External network {network} is not reachable from subnet {subnet}: no router joins them.");
-        Error::typed_not_found("ExternalGatewayForFloatingIPNotFound", message)
-    })
+        model.with(Port::BY_ROUTED_SUBNET, subnet).filter(has_gateway).filter(is_trusted);
+    let best = interfaces.min_by_key(|port| port.ip_on(subnet) != default_route);
+    if let Some(router) = best.and_then(Port::router) {
+        return Ok(router);
+    }
+    let message = format!(
+        "External network {network} is not reachable from subnet {subnet}: no router joins them."
+    );
+    Err(Error::typed_not_found("ExternalGatewayForFloatingIPNotFound", message))
 }
 
 fn named_router(router: &Router, floating: &FloatingIp, model: &Model) -> Result<Id<Router>> {
@@ -218,7 +226,11 @@ fn named_router(router: &Router, floating: &FloatingIp, model: &Model) -> Result
     model.gateway_on(id, network).map(|_| id).ok_or_else(|| Error::conflict("Conflict", problem()))
 }
 
-fn tell_nova<const N: usize>(fork: &mut Fork, call: &Call, associations: [Option<Association>; N]) {
+fn notify_nova<const N: usize>(
+    fork: &mut Fork,
+    call: &Call,
+    associations: [Option<Association>; N],
+) {
     let mut ports: Vec<Port> =
         associations.iter().flatten().filter_map(|to| fork.get(to.port).cloned()).collect();
     ports.dedup();

@@ -1,5 +1,5 @@
-//! A floating IP that leads to a port is one NAT row on its router. One that forwards ports is a
-//! load balancer for each protocol.
+//! The OVN rows of a floating IP. An associated floating IP is one NAT row on its router. A
+//! floating IP with port forwardings is one load balancer for each protocol.
 
 use std::collections::BTreeSet;
 use std::net::{IpAddr, SocketAddr};
@@ -25,18 +25,21 @@ fn render_if_in_use(
     config: &Config,
 ) -> Option<()> {
     let (router, address) = (model.get(floating.router()?)?, floating.address?);
-    let exit = model.gateway_on(router.id, floating.network_id)?;
-    qos_policy::ovn::render_floating(rows, floating, exit, model, config);
+    let gateway = model.gateway_on(router.id, floating.network_id)?;
+    qos_policy::ovn::render_floating(rows, floating, gateway, model, config);
     match floating.association {
-        Some(to) => {
-            router::ovn::tie(translate(rows, floating, to, model, config)?, router, exit, model)
-        }
-        None => forward(rows, floating, address, router, model),
+        Some(to) => router::ovn::set_gateway_port(
+            render_nat(rows, floating, to, model, config)?,
+            router,
+            gateway,
+            model,
+        ),
+        None => render_load_balancers(rows, floating, address, router, model),
     }
     Some(())
 }
 
-fn translate<'a>(
+fn render_nat<'a>(
     rows: &'a mut Rows,
     floating: &FloatingIp,
     to: Association,
@@ -57,8 +60,8 @@ fn translate<'a>(
         .id("neutron:fip_network_id", floating.network_id.to_string())
         .id("neutron:fip_external_mac", holder.mac.to_string())
         .id("neutron:router_name", row_name(to.router));
-    // With a MAC of its own it is translated on the port's host, so the port must have one. It
-    // keeps that MAC while its guest is down, since neighbours remember it.
+    // With `external_mac`, the floating IP is translated on the port's host, so the port must have
+    // a host. The MAC stays set while the guest is down, because neighbours have cached it.
     let is_on_a_host = |port: &Port| {
         let has_host = port.binding.is_bound() || port.status == Status::Active;
         port.service_role.is_none() && (has_host || model.virtual_parents(port).is_some())
@@ -72,7 +75,7 @@ fn translate<'a>(
     Some(row)
 }
 
-fn forward(
+fn render_load_balancers(
     rows: &mut Rows,
     floating: &FloatingIp,
     address: IpAddr,
@@ -99,8 +102,9 @@ fn forward(
             .id("neutron:device_owner", "port_forwarding_plugin")
             .id("neutron:fip_id", floating.id.to_string())
             .id("neutron:router_name", row_name(router.id));
-        // On its switches too, so that guests behind the same router can use it. On a subnet where
-        // it is only a guest, it would take others' packets for this address, however they were routed.
+        // The load balancer is also on the router's switches, so that guests behind the same router
+        // can use it. Other projects' networks are left out unless the router is their gateway: the
+        // load balancer would take all packets for this address, however they were routed.
         let is_trusted = |port: &&Port| {
             let is_own = |it: &Network| it.standard.project == router.standard.project;
             model.get(port.network_id).is_some_and(is_own)

@@ -1,4 +1,4 @@
-//! What is stored of a floating IP, and how it is looked up.
+//! The stored record of a floating IP, and its indexes.
 
 use std::net::IpAddr;
 
@@ -13,14 +13,14 @@ pub struct FloatingIp {
     pub id: Id<FloatingIp>,
     pub standard: Standard,
     pub network_id: Id<Network>,
-    /// The port that holds its address on the external network.
+    /// The port that holds the floating IP's address on the external network.
     pub holder: Id<Port>,
-    /// The holder's. Only a draft has none.
+    /// The address of the `holder` port. Only a draft has none.
     pub address: Option<IpAddr>,
     pub association: Option<Association>,
     pub dns_name: String,
     pub dns_domain: String,
-    /// The router that serves its port forwardings, while it has any.
+    /// The router that serves the floating IP's port forwardings, while there are any.
     #[serde(default, skip_serializing_if = "is_default")]
     pub forwarder: Option<Id<Router>>,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -43,8 +43,10 @@ indexes!(FloatingIp {
     /// The port that the floating IP is associated with.
     BY_PORT: |floating| floating.association.map(|to| to.port)
         => refers_to(
-            Reference::to::<Port>(OnDelete::Clear(|floating: &mut Self| floating.association = None))
-                .shown(Shown::IN_ROWS)
+            Reference::to::<Port>(OnDelete::Clear(|floating: &mut Self| {
+                floating.association = None
+            }))
+            .shown(Shown::IN_ROWS)
         );
     BY_ROUTER: |floating| floating.router()
         => refers_to(Reference::to::<Router>(OnDelete::Refuse).shown(Shown::IN_ROWS));
@@ -52,13 +54,14 @@ indexes!(FloatingIp {
         => refers_to(Reference::to::<QosPolicy>(OnDelete::Refuse));
 });
 
-/// The address that a floating IP stands for, and the router that translates between the two.
+/// The fixed address that a floating IP stands for, and the router that translates between the two.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Association {
     pub port: Id<Port>,
     pub address: IpAddr,
     pub router: Id<Router>,
-    /// The router was named though it is not on the port's subnet: it leads there through others.
+    /// Whether the router is not on the port's subnet, and reaches it through other routers. Only a
+    /// router that the request named can be indirect.
     #[serde(default, skip_serializing_if = "is_default")]
     pub is_indirect: bool,
 }

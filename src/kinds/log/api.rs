@@ -1,4 +1,4 @@
-//! The policy and the rules for creating, updating and deleting a packet log.
+//! The access policy and the rules for creating, updating and deleting a packet log.
 
 use std::sync::LazyLock;
 

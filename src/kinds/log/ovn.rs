@@ -1,5 +1,5 @@
-//! Packet logs. A log has no rows: it turns on logging in the ACLs that it covers, which share
-//! one meter.
+//! Packet logs in OVN. A log has no rows of its own: it turns on logging in the ACLs that it
+//! covers, which share one meter.
 
 use uuid::uuid;
 
@@ -13,7 +13,8 @@ use crate::types::Id;
 const METER: &str = "acl_log_meter";
 const METER_ID: Id<()> = Id::new(uuid!("8c1f5a70-3e94-4d2b-a6c7-91b0e4f3d258"));
 
-/// It is fair: each ACL has the whole rate to itself.
+/// Renders the meter that limits the rate of logging. The meter is `fair`: each ACL has the whole
+/// rate to itself.
 pub fn render_meter(rows: &mut Rows, model: &Model, config: &Config) {
     if model.all::<LogResource>().next().is_none() {
         return;
@@ -30,12 +31,13 @@ pub fn render_meter(rows: &mut Rows, model: &Model, config: &Config) {
         .set("bands", band);
 }
 
-/// The name in each line of the host's log says which of ours asked for it.
+/// Turns an ACL's logging on or off. The ACL is named after `log`, so that each line in the host's
+/// log says which packet log asked for it.
 pub fn apply(acl: &mut Rendered, log: Option<&LogResource>) {
     acl.set("log", log.is_some()).set("label", 0_u32);
     let Some(log) = log else { return };
     acl.set("name", row_name(log.id)).set("severity", "info").set("meter", METER);
-    // OVN knows the replies of a connection by its label.
+    // OVN recognises a connection's replies by the ACL's label.
     if acl.columns.get("action").is_some_and(|action| action.text() == "allow-related") {
         let label = acl.id.uuid.as_fields().0.max(1);
         acl.set("label", label).key("options", "log-related", "true");

@@ -1,4 +1,4 @@
-//! What is stored of a packet log, and how it is looked up.
+//! The stored record of a packet log, and its indexes.
 
 use serde::{Deserialize, Serialize};
 use serde_with::{DeserializeFromStr, SerializeDisplay};
@@ -8,7 +8,7 @@ use crate::kinds::{Port, SecurityGroup};
 use crate::model::{Model, OnDelete, Record, Reference, Standard, indexes};
 use crate::types::{Id, Scalar, Word};
 
-/// Asks the hosts to log the packets that some security groups decide on.
+/// A packet log: a request that hosts log the packets which some security groups accept or drop.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct LogResource {
     pub id: Id<LogResource>,
@@ -17,9 +17,9 @@ pub struct LogResource {
     pub enabled: bool,
     pub event: LogEvent,
     pub group: Option<Id<SecurityGroup>>,
-    /// With no group, it stands for the groups of this port.
+    /// A port whose security groups are logged, if `group` is not set.
     pub port: Option<Id<Port>>,
-    /// Only an administrator's covers the groups of other projects.
+    /// Whether an administrator created the log. Only such a log covers other projects' groups.
     pub by_admin: bool,
 }
 
@@ -63,14 +63,14 @@ impl LogResource {
         is_named && (self.by_admin || self.standard.project == group.standard.project)
     }
 
-    /// Whether it covers every group, and what no group allows.
+    /// Whether the log covers every group, and also the packets that no group allows.
     pub fn is_cloud_wide(&self) -> bool {
         self.by_admin && self.group.is_none() && self.port.is_none()
     }
 }
 
 impl Model {
-    /// The logs that cover a group. Those that name the group come first.
+    /// The logs that cover a group. Logs that name the group come first.
     pub fn logs_of<'a>(
         &'a self,
         group: &'a SecurityGroup,

@@ -1,11 +1,11 @@
-//! The policy and the rules for creating, updating and deleting a port forwarding.
+//! The access policy and the rules for creating, updating and deleting a port forwarding.
 
 use std::sync::LazyLock;
 
 use serde_json::json;
 
 use super::{PortForwarding, Transport};
-use crate::kinds::floating_ip::{self};
+use crate::kinds::floating_ip;
 use crate::kinds::{FloatingIp, Port};
 use crate::model::{Fork, Model};
 use crate::policy::{Ownership, Policy, policy};
@@ -16,10 +16,12 @@ use crate::rest::{
 };
 use crate::types::{Id, PortRange, Word};
 
-/// For one floating IP. OVN has no ranges: each port costs flows on every host of the router.
+/// The most ports that one floating IP can forward. OVN has no port ranges, so each port costs
+/// flows on every host of the router.
 const MAX_PORTS: usize = 16_384;
 
-/// Of one floating IP, and to one port. Each new one is compared with the others.
+/// The most forwardings of one floating IP, and the most to one port. Each new forwarding is
+/// compared with the others.
 const MAX_FORWARDINGS: usize = 1000;
 
 const PORT: Shape = Shape::Int { min: 1, max: 65_535 };
@@ -131,7 +133,8 @@ fn protocol(word: &str) -> Result<Transport> {
         .map_err(|why| Error::attribute("protocol", why))
 }
 
-/// What a request says of one side, as a port or as a range. A draft's `current` is port 0.
+/// Reads the external or the internal ports from a request, which gives one port or a range. For a
+/// new forwarding, `current` is port 0.
 fn ports(input: &Input, name: &str, current: PortRange) -> Result<PortRange> {
     let range_name = format!("{name}_range");
     let range = input.given::<String>(&range_name)?.map(|text| text.parse::<PortRange>());
@@ -185,7 +188,7 @@ pub fn release(fork: &mut Fork, id: Id<Port>) {
     model.with(PortForwarding::BY_PORT, id).filter(is_lost).for_each(|it| fork.delete(it.id));
 }
 
-pub fn check_none(floating: &FloatingIp) -> Result<()> {
+pub fn check_no_forwardings(floating: &FloatingIp) -> Result<()> {
     let message = || format!("Floating IP {} has port forwardings.", floating.id);
     floating
         .forwarder

@@ -6,7 +6,7 @@ mod record;
 use crate::kinds::Declaration;
 use crate::ovn::Rendering;
 use crate::rest::{Extension, Watchable};
-pub use api::{check_none, release, summaries};
+pub use api::{check_no_forwardings, release, summaries};
 pub use record::{PortForwarding, Transport};
 
 pub const DECLARATION: Declaration<PortForwarding> = Declaration {

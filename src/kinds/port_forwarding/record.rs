@@ -1,4 +1,4 @@
-//! What is stored of a port forwarding, and how it is looked up.
+//! The stored record of a port forwarding, and its indexes.
 
 use std::net::IpAddr;
 
@@ -10,7 +10,7 @@ use crate::kinds::{FloatingIp, Port};
 use crate::model::{Fork, Model, OnDelete, Record, Reference, Shown, Standard, indexes};
 use crate::types::{Id, PortRange, Word};
 
-/// Leads some of a floating IP's ports to a guest.
+/// A rule that forwards some of a floating IP's TCP, UDP or SCTP ports to a guest.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct PortForwarding {
     pub id: Id<PortForwarding>,
@@ -19,9 +19,9 @@ pub struct PortForwarding {
     pub protocol: Transport,
     pub external: PortRange,
     pub port: Id<Port>,
-    /// One of that port's. Only a draft has none.
+    /// One of the fixed IPs of `port`. Only a draft has none.
     pub address: Option<IpAddr>,
-    /// One port, or as many as `external` has.
+    /// The guest's protocol ports: one, or as many as `external` has.
     pub internal: PortRange,
 }
 

@@ -1,4 +1,4 @@
-//! The policy and the rules for creating, updating and deleting a QoS policy.
+//! The access policy and the rules for creating, updating and deleting a QoS policy.
 
 use std::sync::LazyLock;
 
@@ -34,7 +34,7 @@ static FIELDS: LazyLock<Fields<QosPolicy>> = LazyLock::new(|| standard::fields([
 pub fn operations() -> Vec<Operation> {
     let policies = Collection::<QosPolicy>::whole().named("policy", "policies");
     let policies = policies.at("/qos/policies").noun("QoS policy").operations();
-    // Neutron has a policy's tags outside `/qos`, and openstacksdk looks for them there.
+    // Neutron serves a policy's tags outside `/qos`, which is where openstacksdk looks for them.
     let tags = Collection::<QosPolicy>::whole().at("/policies").noun("QoS policy");
     let tags = tags.without(&[Verb::List, Verb::Show, Verb::Create, Verb::Update, Verb::Delete]);
     policies.into_iter().chain(tags.operations()).collect()

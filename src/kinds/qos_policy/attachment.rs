@@ -1,5 +1,5 @@
-//! Putting a policy on something, and taking it off. A port or a network never has a rule that
-//! OVN cannot enforce.
+//! The checks for attaching and detaching a QoS policy. They ensure that a port or a network never
+//! has a rule that OVN cannot enforce.
 
 use super::QosPolicy;
 use crate::kinds::port::{VifType, VnicType};
@@ -10,7 +10,8 @@ use crate::types::{Id, Word};
 
 type Policy = Option<Id<QosPolicy>>;
 
-/// A project cannot rid itself of a policy that an administrator has put on it.
+/// Refuses to detach a policy that the caller cannot see, so that a project cannot remove a policy
+/// that an administrator has imposed.
 pub fn check_change(new: Policy, old: Policy, view: View<'_>) -> Result<()> {
     match old.filter(|&old| new != Some(old) && view.get(old).is_err()) {
         Some(old) => Err(Error::new(
@@ -43,7 +44,7 @@ pub fn check_port(port: &Port, old: Option<&Port>, view: View<'_>) -> Result<()>
     rules.try_for_each(|rule| check_rule_on_port(rule, port))
 }
 
-/// Whether everything that has a policy can take a new rule of it.
+/// Checks that OVN can enforce a rule on every port and network that has the rule's policy.
 pub fn check_rule(rule: &QosRule, model: &Model) -> Result<()> {
     let mut ports = model.with(Port::BY_QOS_POLICY, rule.policy);
     ports.try_for_each(|port| check_rule_on_port(rule, port))?;
@@ -55,8 +56,8 @@ fn check_rule_on_network(rule: &QosRule, network: &Network, model: &Model) -> Re
     if !rule.rule_type.is_supported() {
         return Err(unsupported("QosRuleNotSupportedByNetwork", rule, Key::of(network.id)));
     }
-    let mut heirs = model.ports_of(network.id).filter(|port| port.qos_policy.is_none());
-    heirs.try_for_each(|port| check_rule_on_port(rule, port))
+    let mut inheriting = model.ports_of(network.id).filter(|port| port.qos_policy.is_none());
+    inheriting.try_for_each(|port| check_rule_on_port(rule, port))
 }
 
 fn check_rule_on_port(rule: &QosRule, port: &Port) -> Result<()> {

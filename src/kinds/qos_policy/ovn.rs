@@ -1,5 +1,5 @@
-//! A policy has no rows of its own. Each port, floating IP and gateway that it applies to has a
-//! QoS row on its switch, for each direction in which the policy says something.
+//! QoS policies in OVN. A policy has no rows of its own. Each port, floating IP and gateway that it
+//! applies to has a QoS row on its switch, for each direction that the policy limits or marks.
 
 use std::net::IpAddr;
 
@@ -16,19 +16,20 @@ use crate::ovsdb::Datum;
 use crate::types::Id;
 
 const PORT_PRIORITY: i64 = 2002;
-/// A floating IP's traffic passes its gateway too, whose policy must yield.
+/// The priority of a floating IP's QoS rows. A floating IP's traffic also passes the gateway, and
+/// the floating IP's policy must win over the gateway's.
 const FLOATING_PRIORITY: i64 = 2003;
 
-/// Some of the traffic of a switch port.
+/// The traffic that a QoS row matches: all of a switch port's, or only one floating IP's.
 struct Target<'a> {
     port: &'a Port,
     /// The key in `external_ids` that names the owner, and the owner's id.
     owner: (&'static str, Uuid),
-    /// A floating address, and the port on whose host it is translated.
+    /// The floating IP's address, and the port on whose host the address is translated.
     floating: Option<(IpAddr, Option<String>)>,
 }
 
-/// What a policy says, apart from what OVN cannot do.
+/// The rules of a policy, apart from those that OVN cannot enforce.
 struct Rules<'a>(Vec<&'a QosRule>);
 
 impl<'a> Rules<'a> {
@@ -37,14 +38,15 @@ impl<'a> Rules<'a> {
         Self(policy.into_iter().flat_map(|policy| model.qos_rules_of(policy)).collect())
     }
 
-    /// A rate of zero is none.
+    /// The rule of one type and direction. A rate of zero counts as no rule.
     fn find(&self, rule_type: QosRuleType, direction: QosDirection) -> Option<&'a QosRule> {
         let mut rules =
             self.0.iter().copied().filter(|it| it.value > 0 || rule_type == DscpMarking);
         rules.find(|rule| (rule.rule_type, rule.direction) == (rule_type, direction))
     }
 
-    /// Only a queue on the host's physical interface can keep bandwidth for a port.
+    /// The minimum bandwidth rule, if the port is on a physical network. Only a queue on the host's
+    /// physical interface can reserve bandwidth for a port.
     fn guarantee(&self, port: &Port, model: &Model) -> Option<&'a QosRule> {
         self.find(MinimumBandwidth, QosDirection::Egress)
             .filter(|_| model.is_physical(port.network_id))
@@ -57,7 +59,7 @@ pub fn render_port(rows: &mut Rows, port: &Port, model: &Model) {
     }
     let mut rules = Rules::of(port.qos_policy, port, model);
     if rules.guarantee(port, model).is_some() {
-        // The queue limits it too.
+        // The host's queue enforces the egress limit as well as the guarantee.
         rules.0.retain(|it| (it.rule_type, it.direction) != (BandwidthLimit, QosDirection::Egress));
     }
     add(rows, &rules, &Target { port, owner: ("neutron:port_id", port.id.uuid()), floating: None });
@@ -66,12 +68,12 @@ pub fn render_port(rows: &mut Rows, port: &Port, model: &Model) {
 /// Asks the port's host for a queue, if the port has a guarantee.
 pub fn shape(row: &mut Rendered, port: &Port, model: &Model) {
     let rules = Rules::of(port.qos_policy, port, model);
-    let Some(least) = rules.guarantee(port, model).filter(|_| port.is_guest()) else {
+    let Some(minimum) = rules.guarantee(port, model).filter(|_| port.is_guest()) else {
         return;
     };
     let limit = rules.find(BandwidthLimit, QosDirection::Egress);
-    let (most, burst) = limit.map_or((0, 0), |limit| (limit.value, limit.burst));
-    let rates = [("qos_min_rate", least.value), ("qos_max_rate", most), ("qos_burst", burst)];
+    let (maximum, burst) = limit.map_or((0, 0), |limit| (limit.value, limit.burst));
+    let rates = [("qos_min_rate", minimum.value), ("qos_max_rate", maximum), ("qos_burst", burst)];
     for (key, kilobits) in rates.into_iter().filter(|(_, kilobits)| *kilobits > 0) {
         row.key("options", key, (u64::from(kilobits) * 1000).to_string());
     }

@@ -1,4 +1,4 @@
-//! What is stored of a QoS policy, and how it is looked up.
+//! The stored record of a QoS policy, and its indexes.
 
 use serde::{Deserialize, Serialize};
 
@@ -10,7 +10,7 @@ pub struct QosPolicy {
     pub id: Id<QosPolicy>,
     pub standard: Standard,
     pub name: String,
-    /// Its project's new networks get it.
+    /// Whether the project's new networks get this policy.
     pub is_default: bool,
 }
 

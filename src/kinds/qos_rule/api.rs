@@ -1,5 +1,5 @@
-//! QoS rules. They are one kind, and each type has a table and two paths of its own: one within
-//! its policy, and an alias for a client that knows only the rule's id.
+//! The API of QoS rules. All types of rule are one kind. Each type has its own table of fields and
+//! two paths: one under the policy, and an alias for a client that knows only the rule's id.
 
 use std::sync::LazyLock;
 
@@ -21,49 +21,49 @@ pub const DSCP_MARKS: &[u32] =
 
 type F = Field<QosRule>;
 
-/// A value, if the rule is of the type that has it.
-fn of<'a>(rule: &QosRule, rule_type: QosRuleType, value: u32) -> Cell<'a> {
+/// `value` if the rule is of type `rule_type`, and otherwise an absent cell.
+fn value_if_type<'a>(rule: &QosRule, rule_type: QosRuleType, value: u32) -> Cell<'a> {
     if rule.rule_type == rule_type { value.into() } else { Cell::Absent }
 }
 
-/// A type's own fields. Storing the first also gives a new rule its type.
+/// The fields that belong to one type of rule. Storing the first field also sets a new rule's type.
 #[rustfmt::skip]
-fn own(rule_type: QosRuleType) -> Vec<F> {
+fn type_fields(rule_type: QosRuleType) -> Vec<F> {
     let burst = |field: F| field.writable().default(0).store(|rule, burst| rule.burst = burst);
     match rule_type {
         BandwidthLimit => vec![
             F::new("max_kbps", Shape::COUNT, "The limit, in kilobits a second. 0 is none.",
-                |rule, _| of(rule, BandwidthLimit, rule.value))
+                |rule, _| value_if_type(rule, BandwidthLimit, rule.value))
                 .required().writable()
                 .store(|rule, value| (rule.rule_type, rule.value) = (BandwidthLimit, value)),
             burst(F::new("max_burst_kbps", Shape::COUNT, "What may pass at once, in kilobits.",
-                |rule, _| of(rule, BandwidthLimit, rule.burst))),
+                |rule, _| value_if_type(rule, BandwidthLimit, rule.burst))),
         ],
         DscpMarking => vec![
             F::new("dscp_mark", Shape::Int { min: 0, max: 56 }, "The mark for what a guest sends.",
-                |rule, _| of(rule, DscpMarking, rule.value))
+                |rule, _| value_if_type(rule, DscpMarking, rule.value))
                 .required().writable()
                 .store(|rule, value| (rule.rule_type, rule.value) = (DscpMarking, value)),
         ],
         MinimumBandwidth => vec![
             F::new("min_kbps", Shape::COUNT, "Kilobits a second kept for egress onto a physical network.",
-                |rule, _| of(rule, MinimumBandwidth, rule.value))
+                |rule, _| value_if_type(rule, MinimumBandwidth, rule.value))
                 .required().writable()
                 .store(|rule, value| (rule.rule_type, rule.value) = (MinimumBandwidth, value)),
         ],
         MinimumPacketRate => vec![
             F::new("min_kpps", Shape::COUNT, "Thousands of packets a second. No port can have such a rule.",
-                |rule, _| of(rule, MinimumPacketRate, rule.value))
+                |rule, _| value_if_type(rule, MinimumPacketRate, rule.value))
                 .required().writable()
                 .store(|rule, value| (rule.rule_type, rule.value) = (MinimumPacketRate, value)),
         ],
         PacketRateLimit => vec![
             F::new("max_kpps", Shape::COUNT, "Thousands of packets a second. No port can have such a rule.",
-                |rule, _| of(rule, PacketRateLimit, rule.value))
+                |rule, _| value_if_type(rule, PacketRateLimit, rule.value))
                 .required().writable()
                 .store(|rule, value| (rule.rule_type, rule.value) = (PacketRateLimit, value)),
             burst(F::new("max_burst_kpps", Shape::COUNT, "What may pass at once, in thousands of packets.",
-                |rule, _| of(rule, PacketRateLimit, rule.burst))),
+                |rule, _| value_if_type(rule, PacketRateLimit, rule.burst))),
         ],
     }
 }
@@ -75,7 +75,7 @@ fn direction(words: &'static [&'static str]) -> F {
     field.writable().default("egress").store(|rule, direction| rule.direction = direction)
 }
 
-/// A rule of any type, as its policy shows it.
+/// The fields of a rule of any type, as shown within its policy.
 #[rustfmt::skip]
 static ANY: LazyLock<Fields<QosRule>> = LazyLock::new(|| Fields::new([
     standard::id(),
@@ -84,7 +84,7 @@ static ANY: LazyLock<Fields<QosRule>> = LazyLock::new(|| Fields::new([
     F::new("qos_policy_id", Shape::Id, "Its policy.",
         |rule, _| rule.policy.into()),
     direction(QosDirection::WORDS),
-].into_iter().chain(QosRuleType::ALL.into_iter().flat_map(own))));
+].into_iter().chain(QosRuleType::ALL.into_iter().flat_map(type_fields))));
 
 static BY_TYPE: LazyLock<[Fields<QosRule>; 5]> = LazyLock::new(|| {
     QosRuleType::ALL.map(|rule_type| {
@@ -96,7 +96,7 @@ static BY_TYPE: LazyLock<[Fields<QosRule>; 5]> = LazyLock::new(|| {
             MinimumPacketRate => ("MinimumPacketRateRule", Some(QosDirection::WORDS)),
             PacketRateLimit => ("PacketRateLimitRule", Some(one_way)),
         };
-        let fields = own(rule_type).into_iter().chain(directions.map(direction));
+        let fields = type_fields(rule_type).into_iter().chain(directions.map(direction));
         standard::with(StandardFields::empty(), fields).titled(title)
     })
 });
@@ -178,9 +178,9 @@ fn check_against_others(rule: &QosRule, model: &Model) -> Result<()> {
         return Err(Error::conflict("QoSRuleParameterConflict", message));
     }
     match others().find(|it| (it.rule_type, it.direction) == (rule.rule_type, rule.direction)) {
-        Some(twin) => Err(Error::conflict(
+        Some(duplicate) => Err(Error::conflict(
             "QoSRulesConflict",
-            format!("QoS policy {} already has such a rule: {}.", rule.policy, twin.id),
+            format!("QoS policy {} already has such a rule: {}.", rule.policy, duplicate.id),
         )),
         None => Ok(()),
     }

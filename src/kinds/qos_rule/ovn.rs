@@ -1,4 +1,4 @@
-//! A QoS rule has no rows of its own: whatever has its policy renders it.
+//! QoS rules in OVN. A rule has no rows of its own: each resource that has its policy renders it.
 
 use std::collections::BTreeSet;
 

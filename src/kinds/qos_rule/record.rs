@@ -1,4 +1,4 @@
-//! What is stored of a QoS rule, and how it is looked up.
+//! The stored record of a QoS rule, and its indexes.
 
 use serde::{Deserialize, Serialize};
 use serde_with::{DeserializeFromStr, SerializeDisplay};
@@ -8,7 +8,7 @@ use crate::kinds::{Network, QosPolicy};
 use crate::model::{Model, OnDelete, Record, Reference, Shown, Standard, indexes};
 use crate::types::{Id, Word};
 
-/// A policy has at most one of each type and direction.
+/// A rule of a QoS policy. A policy has at most one rule of each type and direction.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct QosRule {
     pub id: Id<QosRule>,
@@ -16,9 +16,9 @@ pub struct QosRule {
     pub policy: Id<QosPolicy>,
     pub rule_type: QosRuleType,
     pub direction: QosDirection,
-    /// Thousands of bits or of packets a second, or else the DSCP mark.
+    /// The rate in thousands of bits or packets a second, or the DSCP mark.
     pub value: u32,
-    /// For a limit: thousands of bits or of packets.
+    /// The burst size of a limit, in thousands of bits or packets.
     pub burst: u32,
 }
 
@@ -46,7 +46,7 @@ pub enum QosRuleType {
 
 impl Word for QosRuleType {}
 
-/// As a guest sees it.
+/// The direction of traffic, as the guest sees it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[derive(Display, EnumString, IntoStaticStr, VariantNames, SerializeDisplay, DeserializeFromStr)]
 #[strum(serialize_all = "snake_case")]
@@ -68,7 +68,7 @@ impl QosRuleType {
         Self::PacketRateLimit,
     ];
 
-    /// OVN cannot count packets.
+    /// Whether OVN can enforce this type of rule. OVN cannot count packets.
     pub fn is_supported(self) -> bool {
         !matches!(self, Self::MinimumPacketRate | Self::PacketRateLimit)
     }
@@ -79,7 +79,8 @@ impl Model {
         self.with(QosRule::BY_POLICY, policy)
     }
 
-    /// The policy of something on a network: its own, or else the network's.
+    /// The policy that applies to a resource on a network: the resource's own, or else the
+    /// network's.
     pub fn effective_policy(
         &self,
         own: Option<Id<QosPolicy>>,

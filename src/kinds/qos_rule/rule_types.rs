@@ -45,7 +45,11 @@ fn show(view: View<'_>) -> Result<Reply> {
     }
     let rule_type = QosRuleType::from_word(view.call.parameter(0))
         .map_err(|problem| Error::typed_not_found("HTTPNotFound", problem))?;
-    let parameter = |name: &str, kind: &str, values: Value| json!({"parameter_name": name, "parameter_type": kind, "parameter_values": values});
+    let parameter = |name: &str, kind: &str, values: Value| {
+        json!({
+            "parameter_name": name, "parameter_type": kind, "parameter_values": values,
+        })
+    };
     let range = |name| parameter(name, "range", json!({"start": 0, "end": i32::MAX}));
     let direction = parameter("direction", "choices", json!(["ingress", "egress"]));
     let parameters = match rule_type {

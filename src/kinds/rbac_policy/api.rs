@@ -1,4 +1,4 @@
-//! The policy and the rules for creating, updating and deleting an RBAC policy.
+//! The access policy and the rules for creating, updating and deleting an RBAC policy.
 
 use std::sync::LazyLock;
 
@@ -58,18 +58,18 @@ impl Resource for RbacPolicy {
         let word = |name| Ok::<_, Error>(input.get::<String>(name)?.unwrap_or_default());
         self.object_type =
             Shareable::from_word(word("object_type")?.trim()).map_err(Error::invalid)?;
-        let unfit = |problem| {
+        let invalid_action = |problem| {
             Error::typed_bad_request("InvalidActionForType", format!("Bad action: {problem}."))
         };
-        self.access = Access::from_word(&word("action")?).map_err(unfit)?;
+        self.access = Access::from_word(&word("action")?).map_err(invalid_action)?;
         if self.access == Access::External && self.object_type != Shareable::Network {
-            return Err(unfit("only a network can be external".into()));
+            return Err(invalid_action("only a network can be external".into()));
         }
         check(&self, Action::Create, call.view(fork))?;
         if self.access == Access::External {
             fork.edit(Id::new(self.object), |network: &mut Network| network.external = true);
         }
-        revise_network(&self, fork);
+        touch_network(&self, fork);
         fork.put(self);
         Ok(())
     }
@@ -80,17 +80,17 @@ impl Resource for RbacPolicy {
         }
         check(&self, Action::Update, call.view(fork))?;
         let before = Model::clone(fork);
-        revise_network(&self, fork);
+        touch_network(&self, fork);
         fork.put(self);
-        check_withdrawal(old, &before, fork)
+        check_revocation(old, &before, fork)
     }
 
-    /// A network is external for as long as some project may use it so.
+    /// Deletes the policy. A network stays external only while some policy grants external access.
     fn delete(&self, fork: &mut Fork, _: &Call) -> Result<()> {
         let before = Model::clone(fork);
         fork.delete(self.id);
-        revise_network(self, fork);
-        check_withdrawal(self, &before, fork)?;
+        touch_network(self, fork);
+        check_revocation(self, &before, fork)?;
         let is_external = |policy: &Self| policy.access == Access::External;
         if is_external(self) && !fork.grants_of(self.object).any(is_external) {
             network::external::end(fork, Id::new(self.object))?;
@@ -100,7 +100,7 @@ impl Resource for RbacPolicy {
 }
 
 /// As in Neutron, sharing a network raises its revision, and sharing any other kind does not.
-fn revise_network(policy: &RbacPolicy, fork: &mut Fork) {
+fn touch_network(policy: &RbacPolicy, fork: &mut Fork) {
     if (policy.object_type, policy.access) == (Shareable::Network, Access::Shared) {
         fork.touch::<Network>(Id::new(policy.object));
     }
@@ -113,7 +113,7 @@ fn check(policy: &RbacPolicy, action: Action, view: View<'_>) -> Result<()> {
     } else if target.parse::<Uuid>().is_err() {
         return Err(Error::invalid(format!("'{target}' is neither a project's id nor '*'")));
     }
-    // One answer for what is another's and what is not there, so that ids reveal nothing.
+    // Another project's object and a missing object get the same error, so ids reveal nothing.
     let may_share = |owner: &str| caller.has(Role::Admin) || owner == caller.project;
     if !view.model.standard(policy.object_key()).is_some_and(|it| may_share(&it.project)) {
         let kind = policy.object_type.word();
@@ -132,7 +132,7 @@ fn check(policy: &RbacPolicy, action: Action, view: View<'_>) -> Result<()> {
     }
 }
 
-fn check_withdrawal(policy: &RbacPolicy, before: &Model, after: &Model) -> Result<()> {
+fn check_revocation(policy: &RbacPolicy, before: &Model, after: &Model) -> Result<()> {
     let is_default = after.get::<Network>(Id::new(policy.object)).is_some_and(|it| it.is_default);
     if is_default && policy.access == Access::External && policy.target == EVERYONE {
         return Err(sharing::in_use(policy.object, "the default external network is for everyone"));
@@ -140,7 +140,7 @@ fn check_withdrawal(policy: &RbacPolicy, before: &Model, after: &Model) -> Resul
     sharing::check_users(before, after, policy.object, policy.access)
 }
 
-/// Sharing a network brings its subnets into sight too.
+/// The subnets of the policy's network: sharing a network makes its subnets visible too.
 fn neighbours(policy: &RbacPolicy, _: Option<&RbacPolicy>, model: &Model) -> Vec<Key> {
     model.with(Subnet::BY_NETWORK, policy.object).map(|subnet| Key::of(subnet.id)).collect()
 }

@@ -1,4 +1,5 @@
-//! Sharing. A resource is `shared` with a project if a policy here says so, and in no other way.
+//! The stored record of an RBAC policy, and its indexes. A resource is `shared` with a project only
+//! if an RBAC policy says so.
 
 use serde::{Deserialize, Serialize};
 use serde_with::{DeserializeFromStr, SerializeDisplay};
@@ -19,7 +20,7 @@ pub struct RbacPolicy {
     pub object_type: Shareable,
     pub object: Uuid,
     pub access: Access,
-    /// A project, or [`EVERYONE`].
+    /// The id of the project that gets access, or [`EVERYONE`].
     pub target: String,
 }
 
@@ -30,14 +31,16 @@ impl Record for RbacPolicy {
 
 indexes!(RbacPolicy {
     BY_OBJECT: |policy| [policy.object]
-        => refers_to(Reference::to_one_of(Shareable::KINDS, OnDelete::Cascade).shown(Shown::IN_REPLY));
-    /// The object, the access and the target, as one text.
+        => refers_to(
+            Reference::to_one_of(Shareable::KINDS, OnDelete::Cascade).shown(Shown::IN_REPLY)
+        );
+    /// The object, the access and the target, joined in one string.
     BY_GRANT: |policy| [grant(policy.object, policy.access, &policy.target)];
-    /// The object's kind and the target, as one text.
+    /// The object's kind and the target, joined in one string.
     BY_TARGET: |policy| [target(policy.object_key().kind, &policy.target)];
 });
 
-/// Each is the name of a [`Kind`].
+/// The types of object that can be shared. Each variant is the name of a [`Kind`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[derive(Display, EnumString, IntoStaticStr, VariantNames, SerializeDisplay, DeserializeFromStr)]
 #[strum(serialize_all = "snake_case")]
@@ -60,7 +63,7 @@ pub enum Access {
     #[default]
     #[strum(serialize = "access_as_shared")]
     Shared,
-    /// For networks: gateways and floating IPs may be on it.
+    /// Access to a network for gateways and floating IPs.
     #[strum(serialize = "access_as_external")]
     External,
 }
@@ -68,7 +71,7 @@ pub enum Access {
 impl Word for Access {}
 
 impl Shareable {
-    /// The kind that each variant stands for, in their order.
+    /// The kind that each variant stands for, in the order of the variants.
     const KINDS: &[Kind] = &[
         Network::KIND,
         QosPolicy::KIND,
@@ -87,17 +90,18 @@ impl RbacPolicy {
 }
 
 impl Model {
-    /// The policy for exactly this target.
+    /// The policy that grants `access` to exactly `target`.
     pub fn grant_to(&self, object: Uuid, access: Access, target: &str) -> Option<&RbacPolicy> {
         self.with(RbacPolicy::BY_GRANT, grant(object, access, target)).next()
     }
 
-    /// It costs the same however many projects an object is shared with.
+    /// Whether a project has `access` to an object. The cost is the same however many projects the
+    /// object is shared with.
     pub fn is_granted(&self, object: Uuid, access: Access, project: &str) -> bool {
         [EVERYONE, project].iter().any(|target| self.grant_to(object, access, target).is_some())
     }
 
-    /// The records of a kind to which a project has some access that a policy gives.
+    /// The ids of the records of one kind to which a policy gives the project any access.
     pub fn granted(&self, kind: Kind, project: &str) -> impl Iterator<Item = Uuid> {
         let targets = [EVERYONE, project].map(|project| target(kind, project));
         let policies = targets.into_iter().flat_map(|it| self.with(RbacPolicy::BY_TARGET, it));

@@ -1,4 +1,4 @@
-//! What the kinds that can be shared have in common. `rbac` has the calls that share them.
+//! Helpers for the kinds that can be shared. The calls that manage RBAC policies are in `api.rs`.
 
 use std::collections::BTreeSet;
 
@@ -12,7 +12,7 @@ use crate::policy::Ownership;
 use crate::rest::{Error, Field, Input, Location, Resource, Result, Shape, View};
 use crate::types::Id;
 
-/// `shared`, as the caller's project sees it.
+/// The `shared` field, which says whether a record is shared with the caller's project.
 pub fn field<R: Resource>(doc: &'static str) -> Field<R> {
     Field::<R>::new("shared", Shape::Bool, doc, |r, view| is_shared(r, view).into()).default(false)
 }
@@ -26,13 +26,13 @@ pub fn ownership<'a>(record: &'a impl Record, view: View<'_>) -> Ownership<'a> {
     Ownership { project, public: is_shared(record, view), ..Ownership::default() }
 }
 
-/// Where the records of a kind are that other projects share with the caller's.
+/// The locations of the records of one kind that other projects share with the caller's project.
 pub fn shared_with_caller<R: Record>(view: View<'_>) -> Vec<Location<R>> {
     let shared = view.model.granted(R::KIND, &view.call.caller.project);
     shared.map(|id| Location::At(Id::new(id))).collect()
 }
 
-/// Does what a request's `shared` asks for.
+/// Shares a record with everyone, or stops sharing it, as the request's `shared` field asks.
 pub fn apply<R: Record>(
     fork: &mut Fork,
     object_type: Shareable,
@@ -45,7 +45,7 @@ pub fn apply<R: Record>(
     check_users(&before, fork, record.id().uuid(), Access::Shared)
 }
 
-/// Makes or removes the policy that is for everyone.
+/// Creates or deletes the policy that grants `access` to every project.
 pub fn set_public<R: Record>(
     fork: &mut Fork,
     object_type: Shareable,

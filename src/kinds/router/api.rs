@@ -1,4 +1,4 @@
-//! The policy and the rules for creating, updating and deleting a router.
+//! The access policy and the rules for creating, updating and deleting a router.
 
 use std::collections::BTreeSet;
 
@@ -60,7 +60,7 @@ impl Resource for Router {
                 format!("Router {} still has interfaces, such as port {}.", self.id, port.id);
             return Err(Error::conflict("RouterInUse", message));
         }
-        gateway::keep(&mut self.clone(), Vec::new(), fork, call)?;
+        gateway::set_ports(&mut self.clone(), Vec::new(), fork, call)?;
         delete_unused(fork, self)
     }
 }
@@ -90,7 +90,7 @@ fn save(
     if input.has("external_gateway_info") || input.has("routes") { check(fork, id) } else { Ok(()) }
 }
 
-/// What must hold after any change to a router or to the addresses of its ports.
+/// Checks the invariants that must hold after any change to a router or to its ports' addresses.
 pub fn check(model: &Model, id: Id<Router>) -> Result<()> {
     let Some(router) = model.get(id) else { return Ok(()) };
     for port in model.router_ports(id).filter(|port| port.is_interface()) {
@@ -124,7 +124,8 @@ fn subnets(model: &Model, id: Id<Router>) -> Vec<&Subnet> {
 }
 
 fn check_overlap(mut subnets: Vec<&Subnet>) -> Result<()> {
-    // Two prefixes overlap only if one holds the other, so sorting makes some such pair meet.
+    // Two prefixes overlap only if one contains the other. So if any two overlap, then after
+    // sorting some adjacent pair does.
     subnets.sort_by_key(|subnet| subnet.cidr);
     let reason = match subnets.array_windows().find(|[a, b]| ip::overlap(a.cidr, b.cidr)) {
         None => return Ok(()),

@@ -7,7 +7,8 @@ use crate::policy::Action;
 use crate::rest::{Call, Result};
 use crate::types::Id;
 
-/// Readies a router to be deleted. Its floating IPs stay with their projects, and lead nowhere.
+/// Prepares a router for deletion. Its floating IPs are disassociated, and stay with their
+/// projects.
 pub fn clear(router: &Router, fork: &mut Fork, call: &Call) -> Result<()> {
     let before = Model::clone(fork);
     for floating in before.with(FloatingIp::BY_ROUTER, router.id) {
@@ -18,7 +19,7 @@ pub fn clear(router: &Router, fork: &mut Fork, call: &Call) -> Result<()> {
     Ok(())
 }
 
-/// Takes a router off a network, with the routes that led there.
+/// Detaches a router from a network, and removes the routes whose next hops were on that network.
 pub fn leave(id: Id<Router>, network: Id<Network>, fork: &mut Fork, call: &Call) -> Result<()> {
     let before = Model::clone(fork);
     let Some(mut router) = before.get(id).cloned() else { return Ok(()) };
@@ -27,7 +28,7 @@ pub fn leave(id: Id<Router>, network: Id<Network>, fork: &mut Fork, call: &Call)
     interfaces.filter(|port| port.network_id == network).for_each(|port| fork.delete(port.id));
     let gateways =
         before.gateway_ports(&router).into_iter().filter(|port| port.network_id != network);
-    gateway::keep(&mut router, gateways.map(|port| port.id).collect(), fork, call)?;
+    gateway::set_ports(&mut router, gateways.map(|port| port.id).collect(), fork, call)?;
     let subnets = Vec::from_iter(fork.router_ports(id).flat_map(|port| fork.addresses_of(port)));
     router.routes.retain(|route| subnets.iter().any(|(_, it)| it.cidr.contains(&route.nexthop)));
     fork.put(router);

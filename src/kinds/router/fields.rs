@@ -73,7 +73,7 @@ fn gateway_info<'a>(router: &'a Router, view: View<'a>) -> Cell<'a> {
 }
 
 fn zones<'a>(router: &'a Router, view: View<'a>) -> Cell<'a> {
-    let carriers =
+    let hosts =
         schedule::gateways(view.model).filter(|state| router.chassis().contains(&state.name));
-    Cell::nested(carriers.flat_map(|state| &state.chassis.zones).collect::<BTreeSet<_>>())
+    Cell::nested(hosts.flat_map(|state| &state.chassis.zones).collect::<BTreeSet<_>>())
 }

@@ -18,7 +18,7 @@ pub struct Info {
     pub network_id: Option<Id<Network>>,
     pub enable_snat: Option<bool>,
     external_fixed_ips: Option<Vec<Wanted>>,
-    /// Null takes the policy off, and leaving it out changes nothing.
+    /// The QoS policy to attach. Null detaches the policy, and an absent field changes nothing.
     #[serde(default, deserialize_with = "present")]
     qos_policy_id: Option<Option<Id<QosPolicy>>>,
 }
@@ -46,7 +46,8 @@ impl Info {
         self.external_fixed_ips.as_deref().filter(|wanted| !wanted.is_empty())
     }
 
-    /// The external network that it names, if the caller may ask all this. `None` is no gateway.
+    /// Checks that the caller may make this request, and returns the external network that the
+    /// request names. `None` means no gateway.
     pub fn check(
         &self,
         router: &Router,
@@ -67,7 +68,7 @@ impl Info {
     }
 }
 
-/// Sets the first gateway port. If that goes, the next takes its place.
+/// Sets a router's first gateway port. If that port is removed, the next port takes its place.
 pub(super) fn set(
     router: &mut Router,
     info: &Info,
@@ -78,15 +79,15 @@ pub(super) fn set(
     let first = fork.gateway_port(router).map(|port| (port.id, port.network_id));
     let mut ports = Vec::from_iter(router.gateway.iter().flat_map(Gateway::ports).skip(1));
     let Some(network) = info.check(router, action, call.view(fork))? else {
-        return keep(router, ports, fork, call);
+        return set_ports(router, ports, fork, call);
     };
     let kept = first.filter(|(_, own)| *own == network).map(|(port, _)| port);
-    ports.insert(0, provide_port(router, kept, network, info, fork, call)?);
-    keep(router, ports, fork, call)?;
+    ports.insert(0, ensure_port(router, kept, network, info, fork, call)?);
+    set_ports(router, ports, fork, call)?;
     configure(router, info, call.view(fork))
 }
 
-/// Takes what a request says of the gateway as a whole.
+/// Applies the settings that belong to the gateway as a whole: SNAT and the QoS policy.
 pub(super) fn configure(router: &mut Router, info: &Info, view: View<'_>) -> Result<()> {
     let Some(gateway) = &mut router.gateway else { return Ok(()) };
     gateway.enable_snat = info.enable_snat.unwrap_or(view.call.config.routers.snat_by_default);
@@ -98,8 +99,8 @@ pub(super) fn configure(router: &mut Router, info: &Info, view: View<'_>) -> Res
     Ok(())
 }
 
-/// Gives a port the addresses that `info` asks for: `existing`, or else a new one.
-pub(super) fn provide_port(
+/// Gives the addresses that `info` asks for to the port `existing`, or else to a new port.
+pub(super) fn ensure_port(
     router: &Router,
     existing: Option<Id<Port>>,
     network: Id<Network>,
@@ -132,8 +133,8 @@ pub(super) fn provide_port(
     Ok(id)
 }
 
-/// Makes `ports` the router's gateway ports, in this order, and deletes its others.
-pub(super) fn keep(
+/// Makes `ports` the router's gateway ports, in this order, and deletes its other gateway ports.
+pub(super) fn set_ports(
     router: &mut Router,
     ports: Vec<Id<Port>>,
     fork: &mut Fork,
@@ -151,7 +152,7 @@ pub(super) fn keep(
     let old = router.gateway.take();
     for gone in old.iter().flat_map(Gateway::ports).filter(|id| !ports.contains(id)) {
         fork.delete(gone);
-        // An imported gateway may have had no default route. The next one gets its own.
+        // An imported gateway may have had no default route. The next gateway gets its own.
         if let Some(adoption) = &mut router.standard.adoption {
             adoption.rows.retain(|row| row.found.is_some() || row.ours == router.id.uuid());
         }
@@ -164,7 +165,8 @@ pub(super) fn keep(
     Ok(())
 }
 
-/// Gives an address on a new subnet to each gateway there that has none of its family.
+/// Gives an address on a new subnet to each gateway port on that network that has no address of the
+/// subnet's family.
 pub fn extend_to(fork: &mut Fork, subnet: &Subnet) -> Result<()> {
     let before = Model::clone(fork);
     let is_external = before.get(subnet.network_id).is_some_and(|network| network.external);

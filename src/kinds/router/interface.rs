@@ -14,9 +14,9 @@ use crate::rest::{
 use crate::types::Id;
 use crate::types::ip::Family;
 
-/// What a request names.
+/// The subnet or port by which a request names an interface.
 #[derive(Clone, Copy)]
-struct Choice {
+struct Selector {
     subnet: Option<Id<Subnet>>,
     port: Option<Id<Port>>,
 }
@@ -45,28 +45,28 @@ pub fn operations() -> Vec<Operation> {
     ]
 }
 
-fn read(view: View<'_>) -> Result<(Router, Choice)> {
+fn read(view: View<'_>) -> Result<(Router, Selector)> {
     let router = view.target::<Router>(Action::Update)?.clone();
     let input = Input::read(&request(), None, &view.call.body)?;
     match (input.given("subnet_id")?, input.given("port_id")?) {
         (None, None) => Err(bad("Either subnet_id or port_id must be specified")),
-        (subnet, port) => Ok((router, Choice { subnet, port })),
+        (subnet, port) => Ok((router, Selector { subnet, port })),
     }
 }
 
 pub fn add(fork: &mut Fork, call: &Call) -> Result<Reply> {
-    let (router, choice) = read(call.view(fork))?;
-    let port = match (choice.subnet, choice.port) {
+    let (router, selector) = read(call.view(fork))?;
+    let port = match (selector.subnet, selector.port) {
         (Some(subnet), None) => {
             on_subnet(&router, &call.view(fork).get(subnet)?.clone(), fork, call)?
         }
         (None, Some(port)) => from_port(&router, call.view(fork).get(port)?, call.view(fork))?,
         _ => return Err(bad("Cannot specify both subnet-id and port-id")),
     };
-    let is_led_from_outside =
+    let expects_external_router =
         |subnet: &Subnet| subnet.ipv6_ra_mode.is_none() && subnet.ipv6_address_mode.is_some();
     if let Some((_, subnet)) =
-        fork.addresses_of(&port).find(|(_, subnet)| is_led_from_outside(subnet))
+        fork.addresses_of(&port).find(|(_, subnet)| expects_external_router(subnet))
     {
         return Err(bad(&format!(
             "IPv6 subnet {} has no ipv6_ra_mode, so it expects an external router",
@@ -76,10 +76,11 @@ pub fn add(fork: &mut Fork, call: &Call) -> Result<Reply> {
     fork.put(port.clone());
     fork.touch(router.id);
     check(fork, router.id)?;
-    describe(&router, &port, choice)
+    describe(&router, &port, selector)
 }
 
-/// The port that holds the subnet's gateway address. A network's IPv6 subnets share one.
+/// Builds the interface port that holds the subnet's gateway address. A network's IPv6 subnets
+/// share one port.
 fn on_subnet(router: &Router, subnet: &Subnet, fork: &mut Fork, call: &Call) -> Result<Port> {
     let Some(gateway) = subnet.gateway_ip.filter(|gateway| subnet.cidr.contains(gateway)) else {
         return Err(bad("Subnet for router interface must have a gateway IP within its prefix"));
@@ -132,7 +133,7 @@ fn from_port(router: &Router, port: &Port, view: View<'_>) -> Result<Port> {
     }
     let mut port = port.clone();
     service::assign_role(&mut port, ServiceRole::Interface(router.id));
-    // Groups and port security must not take effect on a router's port.
+    // Security groups and port security must not take effect on a router's port.
     if view.call.config.dialect.filters_any_port {
         (port.port_security_enabled, port.implied_group) = (false, None);
         port.security_groups.clear();
@@ -142,10 +143,11 @@ fn from_port(router: &Router, port: &Port, view: View<'_>) -> Result<Port> {
 }
 
 fn remove(fork: &mut Fork, call: &Call) -> Result<Reply> {
-    let (router, choice) = read(call.view(fork))?;
-    let port = chosen(&router, choice, call.view(fork))?.clone();
+    let (router, selector) = read(call.view(fork))?;
+    let port = find_interface(&router, selector, call.view(fork))?.clone();
     let mut rest = port.clone();
-    rest.fixed_ips.retain(|fixed| choice.port.is_none() && Some(fixed.subnet_id) != choice.subnet);
+    rest.fixed_ips
+        .retain(|fixed| selector.port.is_none() && Some(fixed.subnet_id) != selector.subnet);
     if rest.fixed_ips.is_empty() {
         fork.delete(port.id);
     } else {
@@ -158,18 +160,18 @@ fn remove(fork: &mut Fork, call: &Call) -> Result<Reply> {
         return Err(Error::conflict("RouterInterfaceInUseByRoute", message));
     }
     check(fork, router.id)?;
-    describe(&router, &port, choice)
+    describe(&router, &port, selector)
 }
 
-fn chosen<'a>(router: &Router, choice: Choice, view: View<'a>) -> Result<&'a Port> {
+fn find_interface<'a>(router: &Router, selector: Selector, view: View<'a>) -> Result<&'a Port> {
     let mut interfaces = view.model.router_ports(router.id).filter(|port| port.is_interface());
     let missing = |kind, what: String| {
         Error::new(404, kind, format!("Router {} has no interface {what}.", router.id))
     };
     let is_on_subnet =
-        |port: &&Port| choice.subnet.is_none_or(|subnet| port.ip_on(subnet).is_some());
-    let subnet = choice.subnet.unwrap_or_default();
-    let Some(id) = choice.port else {
+        |port: &&Port| selector.subnet.is_none_or(|subnet| port.ip_on(subnet).is_some());
+    let subnet = selector.subnet.unwrap_or_default();
+    let Some(id) = selector.port else {
         view.model.get(subnet).ok_or_else(|| Error::not_found(Subnet::KIND, subnet))?;
         let port = interfaces.find(is_on_subnet);
         return port.ok_or_else(|| {
@@ -187,14 +189,15 @@ fn chosen<'a>(router: &Router, choice: Choice, view: View<'a>) -> Result<&'a Por
     Some(port).filter(is_on_subnet).ok_or_else(mismatch)
 }
 
-fn describe(router: &Router, port: &Port, choice: Choice) -> Result<Reply> {
+fn describe(router: &Router, port: &Port, selector: Selector) -> Result<Reply> {
     let all = port.fixed_ips.iter().map(|fixed| fixed.subnet_id);
     let subnets: Vec<_> =
-        all.filter(|id| choice.port.is_some() || Some(*id) == choice.subnet).collect();
+        all.filter(|id| selector.port.is_some() || Some(*id) == selector.subnet).collect();
     let project = &port.standard.project;
     reply(json!({
         "id": router.id, "port_id": port.id, "network_id": port.network_id,
-        "subnet_id": subnets.first(), "subnet_ids": subnets, "project_id": project, "tenant_id": project,
+        "subnet_id": subnets.first(), "subnet_ids": subnets,
+        "project_id": project, "tenant_id": project,
     }))
 }
 

@@ -34,7 +34,10 @@ fn zones(view: View<'_>) -> Result<Reply> {
             *zones.entry(zone).or_insert(false) |= state.liveness.alive;
         }
     }
-    let describe = |(name, is_up)| json!({"name": name, "resource": "router", "state": if is_up { "available" } else { "unavailable" }});
+    let describe = |(name, is_up)| {
+        let state = if is_up { "available" } else { "unavailable" };
+        json!({"name": name, "resource": "router", "state": state})
+    };
     derived_list::answer(view, ZONES, zones.into_iter().map(describe))
 }
 

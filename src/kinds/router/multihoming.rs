@@ -1,4 +1,5 @@
-//! Several gateway ports on one router. The first is also its `external_gateway_info`.
+//! Multihoming: several gateway ports on one router. The first port is also the router's
+//! `external_gateway_info`.
 
 use super::gateway::{self, Info};
 use super::{Gateway, Router};
@@ -11,16 +12,17 @@ use crate::rest::{
 };
 use crate::types::Id;
 
-/// Each has routes, NAT rules and BFD sessions of its own.
+/// The most gateway ports on one router. Each port has its own routes, NAT rules and BFD sessions.
 const MAX_GATEWAYS: usize = 32;
 
 fn request(gateway: Shape) -> Shape {
-    // Clients send `{}` or null for none.
+    // Clients send `{}` or null for an empty list.
     Shape::OpenRecord(vec![Member::optional("external_gateways", gateway.list().or_unset())])
 }
 
-/// A gateway that is to go. A client may send all that it was shown of it.
-fn departing() -> Shape {
+/// The shape of a gateway to remove. The record is open, because a client may send back every field
+/// that it was shown.
+fn gateway_to_remove() -> Shape {
     Shape::OpenRecord(vec![
         Member::required("network_id", Shape::Id),
         Member::optional("external_fixed_ips", standard::fixed_ip().list().or_null()),
@@ -42,15 +44,20 @@ pub fn operations() -> Vec<Operation> {
             gateway::shape(),
             update,
         ),
-        operation("remove", "Remove gateway ports, and keep the others", departing(), remove),
+        operation(
+            "remove",
+            "Remove gateway ports, and keep the others",
+            gateway_to_remove(),
+            remove,
+        ),
     ]
 }
 
 struct Request {
     router: Router,
-    /// Its gateway ports now.
+    /// The router's current gateway ports.
     ports: Vec<Id<Port>>,
-    /// `None` if the body says nothing.
+    /// The gateways in the request, or `None` if the body has no `external_gateways`.
     given: Option<Vec<(Id<Network>, Info)>>,
 }
 
@@ -73,7 +80,7 @@ fn add(fork: &mut Fork, call: &Call) -> Result<Reply> {
     let given = given.unwrap_or_default();
     let first = given.first().filter(|_| ports.is_empty()).map(|(_, info)| info);
     for (network, info) in &given {
-        ports.push(gateway::provide_port(&router, None, *network, info, fork, call)?);
+        ports.push(gateway::ensure_port(&router, None, *network, info, fork, call)?);
     }
     save(router, ports, first, fork, call)
 }
@@ -84,16 +91,17 @@ fn update(fork: &mut Fork, call: &Call) -> Result<Reply> {
     let mut ports = Vec::new();
     for (network, info) in &given {
         let existing = take_match(&mut spare, *network, info, fork)?;
-        ports.push(gateway::provide_port(&router, existing, *network, info, fork, call)?);
+        ports.push(gateway::ensure_port(&router, existing, *network, info, fork, call)?);
     }
     save(router, ports, given.first().map(|(_, info)| info), fork, call)
 }
 
-/// It only names gateways, so the policy for setting their attributes does not apply.
+/// Removes gateway ports. The request only identifies them, so the policy for setting their
+/// attributes does not apply.
 fn remove(fork: &mut Fork, call: &Call) -> Result<Reply> {
     let router = call.view(fork).target::<Router>(Action::Update)?.clone();
     let mut ports = router.gateway.iter().flat_map(Gateway::ports).collect();
-    let input = Input::read(&request(departing()), Some("router"), &call.body)?;
+    let input = Input::read(&request(gateway_to_remove()), Some("router"), &call.body)?;
     for info in input.given::<Vec<Info>>("external_gateways")?.unwrap_or_default() {
         let network = info.network_id.unwrap_or_default();
         gateway::check_external(network, call.view(fork))?;
@@ -103,7 +111,8 @@ fn remove(fork: &mut Fork, call: &Call) -> Result<Reply> {
     save(router, ports, None, fork, call)
 }
 
-/// Takes from `ports` the one that is on this network, and has one of the addresses if any is named.
+/// Removes from `ports` and returns the port that is on `network` and, if `info` names addresses,
+/// has one of them.
 fn take_match(
     ports: &mut Vec<Id<Port>>,
     network: Id<Network>,
@@ -125,7 +134,8 @@ fn take_match(
     }
 }
 
-/// `first` describes the first port, if that is new or given anew.
+/// Stores the router with `ports` as its gateway ports. `first` describes the first port, if the
+/// request adds or updates that port.
 fn save(
     mut router: Router,
     ports: Vec<Id<Port>>,
@@ -136,7 +146,7 @@ fn save(
     if ports.len() > MAX_GATEWAYS {
         return Err(Error::invalid(format!("a router can have {MAX_GATEWAYS} gateways at most")));
     }
-    gateway::keep(&mut router, ports, fork, call)?;
+    gateway::set_ports(&mut router, ports, fork, call)?;
     if let Some(info) = first {
         gateway::configure(&mut router, info, call.view(fork))?;
     }

@@ -1,4 +1,4 @@
-//! What is stored of a router, and how it is looked up.
+//! The stored record of a router, and its indexes.
 
 use std::collections::BTreeSet;
 
@@ -9,7 +9,8 @@ use crate::kinds::{Flavor, Network, Port, QosPolicy};
 use crate::model::{Model, OnDelete, Record, Reference, Standard, indexes, is_default};
 use crate::types::Id;
 
-/// Its interfaces are the ports whose [`ServiceRole`](super::Duty) names it.
+/// A router. Its interfaces are the ports whose [`ServiceRole`](crate::kinds::port::ServiceRole)
+/// names the router.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Router {
     pub id: Id<Router>,
@@ -18,12 +19,12 @@ pub struct Router {
     pub admin_state_up: bool,
     pub gateway: Option<Gateway>,
     pub routes: BTreeSet<Route>,
-    /// The availability zones that its gateway may run in. None means any.
+    /// The availability zones that the gateway may run in. An empty list means any zone.
     pub zone_hints: Vec<String>,
-    /// Each gateway port has a default route, and not only the first.
+    /// Whether every gateway port has a default route, and not only the first.
     #[serde(default, skip_serializing_if = "is_default")]
     pub default_route_ecmp: bool,
-    /// A default route is used only while its next hop answers BFD.
+    /// Whether a default route is used only while its next hop answers BFD.
     #[serde(default, skip_serializing_if = "is_default")]
     pub default_route_bfd: bool,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -43,7 +44,7 @@ indexes!(Router {
         => refers_to(Reference::to::<Flavor>(OnDelete::Refuse));
     /// The name of each of the router's gateway chassis.
     BY_CHASSIS: |router| router.chassis();
-    /// Each beginning of the router's list of gateway chassis: `a`, `a,b` and so on.
+    /// Each prefix of the router's list of gateway chassis: `a`, `a,b` and so on.
     BY_CHASSIS_ORDER: |router| (1..=router.chassis().len()).map(|n| router.chassis()[..n].join(","))
         => counted();
 });
@@ -54,9 +55,10 @@ pub struct Gateway {
     #[serde(default, skip_serializing_if = "is_default")]
     pub further_ports: Vec<Id<Port>>,
     pub enable_snat: bool,
-    /// The names of the chassis that carry it. Each takes over when those before it fail.
+    /// The names of the gateway's chassis, in failover order: each takes over when all earlier
+    /// chassis fail.
     pub chassis: Vec<String>,
-    /// One for each chassis, if an operator has chosen them.
+    /// The priority of each chassis, if an operator has chosen priorities. Otherwise empty.
     #[serde(default, skip_serializing_if = "is_default")]
     pub priorities: Vec<u16>,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -69,7 +71,7 @@ impl Gateway {
     }
 
     /// Each chassis and its priority in OVN, highest first.
-    pub fn ranks(&self) -> impl Iterator<Item = (&str, u16)> {
+    pub fn chassis_priorities(&self) -> impl Iterator<Item = (&str, u16)> {
         let priority = |place| {
             self.priorities.get(place).copied().unwrap_or((self.chassis.len() - place) as u16)
         };
@@ -97,12 +99,12 @@ impl Model {
         self.get(router.gateway.as_ref()?.port)
     }
 
-    /// A router's first gateway port, and then its others.
+    /// A router's gateway ports, starting with the first.
     pub fn gateway_ports(&self, router: &Router) -> Vec<&Port> {
         router.gateway.iter().flat_map(Gateway::ports).filter_map(|port| self.get(port)).collect()
     }
 
-    /// Whether a router has gateways, all onto tunnelled networks. It then runs on one chassis.
+    /// Whether a router has gateways, all on tunnelled networks. Such a router runs on one chassis.
     pub fn is_pinned(&self, router: &Router) -> bool {
         let ports = self.gateway_ports(router);
         !ports.is_empty() && ports.iter().all(|port| !self.is_physical(port.network_id))

@@ -12,7 +12,7 @@ use crate::rest::{
 };
 use crate::types::ip::Family;
 
-/// In one request. The quota bounds those of a router.
+/// The most routes in one request. The `router_route` quota limits the routes of a router.
 pub const MAX_ROUTES: usize = 10_000;
 
 fn request() -> Shape {

@@ -1,11 +1,11 @@
-//! Chooses the chassis that carry each router's gateway, in their order of succession.
+//! Chooses the chassis that host each router's gateway, in failover order.
 //!
-//! Each place goes to the chassis that the fewest routers have there *after the same
-//! predecessors*. So the first places are spread evenly, and when a chassis fails its routers
-//! spread evenly over the rest. The Model counts these, so a placement costs the same however
-//! many routers there are.
+//! Each position in the order goes to the chassis that the fewest routers have in that position
+//! *after the same predecessors*. So active gateways are spread evenly, and when a chassis fails
+//! its routers spread evenly over the rest. The index `Router::BY_CHASSIS_ORDER` keeps these
+//! counts, so scheduling a router costs the same however many routers there are.
 //!
-//! A chassis never loses its place to a newcomer: moving a gateway cuts its connections.
+//! A new chassis never displaces an existing one, because moving a gateway cuts its connections.
 
 use super::Router;
 use crate::config::Config;
@@ -13,7 +13,8 @@ use crate::kinds::Agent;
 use crate::model::{AgentState, AgentType, Fork, Model};
 use crate::rest::{Error, Result};
 
-/// Every two chassis of a group probe each other with BFD, so more would only add load.
+/// The most live chassis for one gateway. Every two chassis of a group probe each other with BFD,
+/// so more would only add load.
 const MAX_CHASSIS: usize = 5;
 
 /// The chassis that OVN has, and that offer to be gateways.
@@ -34,8 +35,8 @@ pub fn check_hints(model: &Model, hints: &[String]) -> Result<()> {
     }
 }
 
-/// Follows a change among the gateway chassis.
-pub fn revise_all(fork: &mut Fork, config: &Config) {
+/// Reschedules every router's gateway, after a change among the gateway chassis.
+pub fn reschedule_all(fork: &mut Fork, config: &Config) {
     for router in Model::clone(fork).all::<Router>().filter(|router| router.gateway.is_some()) {
         let mut router = router.clone();
         place(fork, config, &mut router);
@@ -46,50 +47,56 @@ pub fn revise_all(fork: &mut Fork, config: &Config) {
 /// The gateway chassis that reach every gateway port of a router, and are in one of its zones.
 pub fn candidates<'a>(model: &'a Model, config: &Config, router: &Router) -> Vec<&'a AgentState> {
     let ports = model.gateway_ports(router);
-    let ways = Vec::from_iter(ports.iter().map(|port| model.segments_for(port)));
+    let segments_by_port = Vec::from_iter(ports.iter().map(|port| model.segments_for(port)));
     let hints = if router.zone_hints.is_empty() {
         &config.routers.default_zones
     } else {
         &router.zone_hints
     };
-    let is_fit = |state: &&AgentState| {
-        ways.iter().all(|segments| segments.iter().any(|segment| state.chassis.carries(segment)))
+    let is_eligible = |state: &&AgentState| {
+        segments_by_port
+            .iter()
+            .all(|segments| segments.iter().any(|segment| state.chassis.carries(segment)))
             && (hints.is_empty() || state.chassis.zones.iter().any(|zone| hints.contains(zone)))
     };
-    gateways(model).filter(is_fit).collect()
+    gateways(model).filter(is_eligible).collect()
 }
 
-/// Keeps the router's chassis that can still serve, and adds as many more as there is room for.
+/// Keeps the router's chassis that are still candidates, and adds more up to the limit.
 pub fn place(model: &Model, config: &Config, router: &mut Router) {
-    let (fit, is_pinned) = (candidates(model, config, router), model.is_pinned(router));
+    let (eligible, is_pinned) = (candidates(model, config, router), model.is_pinned(router));
     let mut chosen: Vec<&AgentState> = router
         .chassis()
         .iter()
-        .filter_map(|name| fit.iter().copied().find(|state| state.name == *name))
+        .filter_map(|name| eligible.iter().copied().find(|state| state.name == *name))
         .collect();
 
     // On a physical network OVN fails over by itself, and a chassis that has only lost touch with
-    // the database is still forwarding: it keeps its place. On a tunnelled one the router is
-    // pinned to one chassis, and moving it is up to us.
-    let room = if is_pinned { 1 } else { MAX_CHASSIS };
-    if is_pinned && fit.iter().any(|state| state.liveness.alive) {
+    // the database is still forwarding, so it keeps its position. On a tunnelled network the router
+    // is pinned to one chassis, and nucleon must move it.
+    let wanted = if is_pinned { 1 } else { MAX_CHASSIS };
+    if is_pinned && eligible.iter().any(|state| state.liveness.alive) {
         chosen.retain(|state| state.liveness.alive);
     }
-    while chosen.iter().filter(|state| state.liveness.alive).count() < room {
-        let spare =
-            fit.iter().copied().filter(|state| state.liveness.alive && !chosen.contains(state));
+    while chosen.iter().filter(|state| state.liveness.alive).count() < wanted {
+        let spare = eligible
+            .iter()
+            .copied()
+            .filter(|state| state.liveness.alive && !chosen.contains(state));
         let Some(next) = spare.min_by_key(|state| cost(model, &chosen, state)) else { break };
         chosen.push(next);
     }
     let Some(gateway) = &mut router.gateway else { return };
     let chassis = Vec::from_iter(chosen.into_iter().map(|state| state.name.clone()));
     if chassis != gateway.chassis {
-        // The order stands, so an operator's priorities have had their effect.
+        // The kept chassis stay in order, so an operator's priorities have had their effect and can
+        // be dropped.
         (gateway.chassis, gateway.priorities) = (chassis, Vec::new());
     }
 }
 
-/// Lower is better: first another zone than its predecessors', then the lighter load.
+/// The cost of putting `next` after the chassis in `before`. Lower is better: a zone that the
+/// predecessors are not in counts first, and then a lighter load.
 fn cost<'a>(
     model: &Model,
     before: &[&AgentState],

@@ -1,4 +1,4 @@
-//! The policy and the rules for creating, updating and deleting a security group.
+//! The access policy and the rules for creating, updating and deleting a security group.
 
 use std::sync::LazyLock;
 
@@ -49,7 +49,7 @@ const POLICY: &Policy = &policy! {
 impl Resource for SecurityGroup {
     const POLICY: &Policy = POLICY;
     const NEIGHBOURS: Option<Neighbours<Self>> = None;
-    /// Clients find a new project's default group by listing.
+    /// Creates a project's default group before a list, because clients find that group by listing.
     const BEFORE_LIST: Option<Preparation> = Some(Preparation {
         is_needed: |view| {
             listed_project(view).is_some_and(|project| view.model.default_group(project).is_none())
@@ -116,7 +116,7 @@ impl Resource for SecurityGroup {
     }
 }
 
-/// The project's default group.
+/// Returns the project's default group, creating it if necessary.
 pub fn ensure_default(fork: &mut Fork, config: &Config, project: &str) -> Id<SecurityGroup> {
     if let Some(id) = fork.default_group(project) {
         return id;

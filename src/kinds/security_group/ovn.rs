@@ -1,5 +1,5 @@
-//! A security group is a port group, and each of its rules an ACL that allows. Every filtered
-//! port is also in the drop group, whose ACLs rank lower.
+//! The OVN rows of a security group. A group is a port group, and each of its rules is an ACL that
+//! allows traffic. Every filtered port is also in the drop group, whose ACLs have a lower priority.
 
 use uuid::{Uuid, uuid};
 
@@ -52,11 +52,12 @@ pub fn render(rows: &mut Rows, group: &SecurityGroup, model: &Model, config: &Co
     rows.add(Table::PortGroup, group.id.uuid())
         .set("name", name.as_str())
         .id("neutron:security_group_id", group.id.to_string());
-    // To log what it drops, it drops that itself, just ahead of the drop group.
+    // To log dropped packets, the group gets drop ACLs of its own, just above the drop group's.
     let log = model.logs_of(group).find(|log| !log.is_cloud_wide() && log.records(LogEvent::Drop));
     for direction in [Direction::Ingress, Direction::Egress].into_iter().filter(|_| log.is_some()) {
         let side = port_field(direction);
-        // Where a group can have ports without port security, only those with it are dropped.
+        // Where a group can have ports without port security, the ACL matches only the ports that
+        // have port security.
         let groups = [name.as_str()]
             .into_iter()
             .chain(config.dialect.filters_any_port.then(|| drop_group_name(model)));
@@ -79,7 +80,7 @@ pub fn add_acl(
         .set("direction", if direction == Direction::Ingress { "to-lport" } else { "from-lport" })
 }
 
-/// OVN's names cannot hold a hyphen.
+/// The name of a group's port group. OVN's names cannot contain a hyphen.
 pub fn name(id: Id<SecurityGroup>, group: Option<&SecurityGroup>) -> String {
     let adopted = group.and_then(|group| group.standard.adopted_name());
     adopted.map_or_else(|| format!("pg_{id}").replace('-', "_"), Into::into)
@@ -95,7 +96,8 @@ pub fn dependents(change: &mut Change<'_>, id: Id<SecurityGroup>) {
     }
 }
 
-/// Adds a group and all of its rules, whose ACLs show the logs that cover the group.
+/// Marks a group and all of its rules for rendering, because the rules' ACLs depend on the logs
+/// that cover the group.
 pub fn add_with_rules(change: &mut Change<'_>, id: Id<SecurityGroup>) {
     if change.is_first_visit(id) {
         change.add(id);

@@ -1,4 +1,4 @@
-//! What is stored of a security group, and how it is looked up.
+//! The stored record of a security group, and its indexes.
 
 use serde::{Deserialize, Serialize};
 
@@ -11,7 +11,7 @@ pub struct SecurityGroup {
     pub standard: Standard,
     pub name: String,
     pub stateful: bool,
-    /// Its project's ports get it when they name no group.
+    /// Whether the project's ports get this group when they name no group.
     pub is_default: bool,
 }
 

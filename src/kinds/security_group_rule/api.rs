@@ -1,4 +1,4 @@
-//! The policy and the rules for creating, updating and deleting a security group rule.
+//! The access policy and the rules for creating, updating and deleting a security group rule.
 
 use std::sync::LazyLock;
 
@@ -67,9 +67,10 @@ impl Resource for SecurityGroupRule {
 
     fn create(mut self, fork: &mut Fork, _: &Call, input: &Input) -> Result<()> {
         traffic::read(&mut self.traffic, input)?;
-        if let Some(twin) = self.twin(fork) {
+        if let Some(duplicate) = self.duplicate(fork) {
             // Clients read the id from the end of this message.
-            let message = format!("Security group rule already exists. Rule id is {}.", twin.id);
+            let message =
+                format!("Security group rule already exists. Rule id is {}.", duplicate.id);
             return Err(Error::conflict("SecurityGroupRuleExists", message));
         }
         fork.touch(self.group);

@@ -1,6 +1,6 @@
-//! A security group rule is one ACL that allows, on its group's port group.
+//! The OVN row of a security group rule: one ACL that allows traffic, on the group's port group.
 //!
-//! A match is made from ids, numbers and prefixes. No text from a request reaches one.
+//! An ACL's match is built from ids, numbers and prefixes, and never from the text of a request.
 
 use super::{Direction, Protocol, SecurityGroupRule, Traffic};
 use crate::config::Config;

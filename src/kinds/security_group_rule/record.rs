@@ -1,4 +1,4 @@
-//! What is stored of a security group rule, and how it is looked up.
+//! The stored record of a security group rule, and its indexes.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::str::FromStr;
@@ -13,7 +13,8 @@ use crate::model::{Model, OnDelete, Record, Reference, Shown, Standard, indexes,
 use crate::types::ip::Family;
 use crate::types::{Id, Word};
 
-/// Traffic that the ports of a group may send or receive. What no rule allows is dropped.
+/// A rule that lets the ports of a group send or receive some traffic. Traffic that no rule allows
+/// is dropped.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct SecurityGroupRule {
     pub id: Id<SecurityGroupRule>,
@@ -39,17 +40,17 @@ indexes!(SecurityGroupRule {
     BY_TRAFFIC: |rule| [rule.fingerprint()];
 });
 
-/// It has at most one of the three remotes.
+/// The traffic that a rule allows. At most one of the three `remote_` fields is set.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Hash, Serialize, Deserialize)]
 pub struct Traffic {
     pub direction: Direction,
     pub ethertype: Ethertype,
     pub protocol: Option<Protocol>,
-    /// For ICMP, the type.
+    /// The first destination port, or the ICMP type.
     pub port_min: Option<u16>,
-    /// For ICMP, the code.
+    /// The last destination port, or the ICMP code.
     pub port_max: Option<u16>,
-    /// As it was given, with any host bits.
+    /// The remote prefix as the client gave it, with any host bits.
     pub remote_prefix: Option<IpNet>,
     pub remote_group: Option<Id<SecurityGroup>>,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -112,7 +113,7 @@ impl Protocol {
         matches!(self.number, 41 | 43 | 44 | 58..=60)
     }
 
-    /// What OVN calls it, if OVN can match its ports.
+    /// OVN's name for the protocol, if OVN can match the protocol's ports.
     pub fn transport(self) -> Option<&'static str> {
         match self.number {
             6 => Some("tcp"),
@@ -122,7 +123,7 @@ impl Protocol {
         }
     }
 
-    /// IPv6's ICMP, by name if this has one.
+    /// The ICMPv6 protocol, given by name if `self` was given by name.
     pub fn as_icmpv6(self) -> Self {
         Self { number: 58, name: self.name.and(Some("ipv6-icmp")) }
     }
@@ -154,7 +155,7 @@ impl From<Protocol> for String {
 }
 
 impl Traffic {
-    /// The same for all that allow the same: `tcp` is `6`, and `0.0.0.0/0` is no prefix at all.
+    /// A canonical form for comparing rules: `tcp` equals `6`, and `0.0.0.0/0` equals no prefix.
     pub fn normalized(&self) -> Self {
         let remote_prefix = self.remote_prefix.filter(|prefix| prefix.prefix_len() > 0);
         let protocol = self.protocol.map(|protocol| Protocol { name: None, ..protocol });
@@ -163,8 +164,9 @@ impl Traffic {
 }
 
 impl SecurityGroupRule {
-    /// A rule of its group that allows the same, found at one cost however large the group is.
-    pub fn twin<'a>(&self, model: &'a Model) -> Option<&'a Self> {
+    /// A rule of the same group that allows the same traffic. The cost is the same however large
+    /// the group is.
+    pub fn duplicate<'a>(&self, model: &'a Model) -> Option<&'a Self> {
         let mut alike = model.with(SecurityGroupRule::BY_TRAFFIC, self.fingerprint());
         alike.find(|it| {
             it.group == self.group && it.traffic.normalized() == self.traffic.normalized()

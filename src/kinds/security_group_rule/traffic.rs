@@ -40,7 +40,8 @@ pub fn fields<R: Resource + AsRef<Traffic>>(by_address_group: Index<R>) -> [Fiel
     ]
 }
 
-/// All but the remote group, which the two kinds name in different ways.
+/// Reads and validates a rule's traffic, except the remote group, which rules and default rules
+/// name in different ways.
 pub fn read(traffic: &mut Traffic, input: &Input) -> Result<()> {
     traffic.direction = input.get("direction")?.unwrap_or_default();
     traffic.ethertype = ethertype(input.given("ethertype")?)?;

@@ -1,4 +1,4 @@
-//! Decides a new subnet's prefix: the one that it names, or one cut from a pool.
+//! Chooses a new subnet's prefix: the `cidr` in the request, or a prefix allocated from a pool.
 
 use ipnet::IpNet;
 
@@ -28,7 +28,7 @@ pub fn choose_prefix(
             (None, Some(pool)) => subnet.pool = Some(pool.id),
         }
     }
-    check_neighbours(subnet, family, view.model)?;
+    check_pool_affinity(subnet, family, view.model)?;
     let Some(pool) = subnet.pool else {
         return if cidr.is_some() {
             Ok(())
@@ -51,12 +51,12 @@ pub fn choose_prefix(
     let length = cidr.map(|cidr| cidr.prefix_len()).or(length).unwrap_or(pool.default_prefixlen);
     check_length(pool, length)?;
     check_quota(pool, &subnet.standard.project, length, view.model)?;
-    subnet.cidr = take(pool, exact, length, view.model)?;
+    subnet.cidr = allocate(pool, exact, length, view.model)?;
     Ok(())
 }
 
-/// A network's subnets of one family come from one pool, or from the pools of one scope.
-fn check_neighbours(subnet: &Subnet, family: Family, model: &Model) -> Result<()> {
+/// Checks that a network's subnets of one family come from one pool, or from pools of one scope.
+fn check_pool_affinity(subnet: &Subnet, family: Family, model: &Model) -> Result<()> {
     let scope = address_scope::of_network(model, subnet.network_id, family);
     let mut others = model.subnets_of(subnet.network_id).filter(|other| other.family() == family);
     match subnet.pool.and_then(|pool| model.get(pool)) {
@@ -101,7 +101,7 @@ fn check_quota(pool: &SubnetPool, project: &str, length: u8, model: &Model) -> R
     Ok(())
 }
 
-fn take(pool: &SubnetPool, exact: Option<IpNet>, length: u8, model: &Model) -> Result<IpNet> {
+fn allocate(pool: &SubnetPool, exact: Option<IpNet>, length: u8, model: &Model) -> Result<IpNet> {
     let mut taken: Vec<IpNet> =
         model.with(Subnet::BY_POOL, pool.id).map(|subnet| subnet.cidr).collect();
     taken.sort();
@@ -109,7 +109,7 @@ fn take(pool: &SubnetPool, exact: Option<IpNet>, length: u8, model: &Model) -> R
         Some(exact) => first_free(exact, length, &taken).filter(|free| prefix.contains(free)),
         None => first_free(*prefix, length, &taken),
     };
-    // Neutron says 500.
+    // Neutron answers 500 when the pool has no such free prefix.
     pool.prefixes.iter().find_map(within).ok_or_else(|| {
         let wanted = exact.map_or(format!("/{length}"), |exact| exact.to_string());
         Error::conflict(

@@ -1,4 +1,4 @@
-//! The policy and the rules for creating, updating and deleting a subnet pool.
+//! The access policy and the rules for creating, updating and deleting a subnet pool.
 
 use std::sync::LazyLock;
 
@@ -130,7 +130,8 @@ pub fn default_of(model: &Model, family: Family) -> Option<&SubnetPool> {
     model.all::<SubnetPool>().find(|pool| pool.is_default && pool.family == family)
 }
 
-/// Prefixes are compared with each other, and a few holes make many of one.
+/// Limits the number of a pool's prefixes. Prefixes are compared with each other, and removing a
+/// few small prefixes can split one prefix into many.
 pub(super) fn check_size(pool: &SubnetPool) -> Result<()> {
     let too_many =
         || Error::invalid(format!("a pool can have {} prefixes at most", Shape::MAX_ITEMS));
@@ -162,7 +163,8 @@ fn check(pool: &SubnetPool, model: &Model) -> Result<()> {
     Ok(())
 }
 
-/// A network shows the address scope of its subnets' pool.
+/// The networks whose API form changes with a pool's address scope: a network shows the scope of
+/// its subnets' pool.
 fn neighbours(pool: &SubnetPool, other: Option<&SubnetPool>, model: &Model) -> Vec<Key> {
     if other.is_none_or(|other| other.scope == pool.scope) {
         return Vec::new();

@@ -1,4 +1,4 @@
-//! Adds to a pool's prefixes and takes from them, without naming the others.
+//! The calls that add prefixes to a pool, remove prefixes from it, and onboard existing subnets.
 
 use ipnet::IpNet;
 use serde_json::json;

@@ -1,4 +1,4 @@
-//! What is stored of a subnet pool, and how it is looked up.
+//! The stored record of a subnet pool, and its indexes.
 
 use ipnet::IpNet;
 use serde::{Deserialize, Serialize};
@@ -8,13 +8,13 @@ use crate::model::{OnDelete, Record, Reference, Standard, indexes, is_default};
 use crate::types::Id;
 use crate::types::ip::Family;
 
-/// Prefixes from which subnets are cut, so that none overlap.
+/// A set of prefixes from which subnets are allocated, so that no two subnets overlap.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct SubnetPool {
     pub id: Id<SubnetPool>,
     pub standard: Standard,
     pub name: String,
-    /// Sorted and merged, and of `family`.
+    /// The pool's prefixes: sorted, merged, and all of `family`.
     pub prefixes: Vec<IpNet>,
     pub family: Family,
     pub min_prefixlen: u8,

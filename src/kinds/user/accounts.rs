@@ -28,7 +28,7 @@ pub fn add_user(fork: &mut Fork, name: &str, password_hash: Secret) -> Result<()
     Ok(())
 }
 
-/// Its projects, and what they own, stay.
+/// Deletes a user. The user's projects and their resources stay.
 pub fn remove_user(fork: &mut Fork, name: &str) -> Result<()> {
     fork.delete(user(fork, name)?.id);
     Ok(())
@@ -42,7 +42,7 @@ pub fn set_password(fork: &mut Fork, name: &str, password_hash: Secret) -> Resul
     Ok(())
 }
 
-/// Makes the project if there is none of that name.
+/// Gives a user roles in a project, creating the project if there is none of that name.
 pub fn grant(fork: &mut Fork, name: &str, project_name: &str, roles: &[Role]) -> Result<()> {
     check_name(project_name)?;
     let existing = project(fork, project_name).cloned();

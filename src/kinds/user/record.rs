@@ -1,4 +1,4 @@
-//! What is stored of a user, and how it is looked up.
+//! The stored record of a user, and its indexes.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -15,7 +15,7 @@ pub struct User {
     pub standard: Standard,
     pub name: String,
     pub password_hash: Secret,
-    /// Counts changes of password. A token is good only for the count at which it was issued.
+    /// The number of password changes. A token is valid only for the number at which it was issued.
     pub generation: u32,
     pub roles: BTreeMap<Id<Project>, BTreeSet<Role>>,
 }

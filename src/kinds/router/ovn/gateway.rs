@@ -1,4 +1,4 @@
-//! A router's gateway: its ports, the chassis that carry them, the default routes and SNAT.
+//! The OVN rows of a router's gateway: its ports, their chassis, the default routes and SNAT.
 
 use ipnet::IpNet;
 use itertools::Itertools;
@@ -15,7 +15,7 @@ use crate::types::ip::Family;
 pub fn render(rows: &mut Rows, context: &RouterContext<'_>) {
     let RouterContext { router, model, .. } = *context;
     let (Some(gateway), ports) = (&router.gateway, ports(router, model)) else { return };
-    let has_group = !ports.is_empty() && !context.is_plain && !model.is_pinned(router);
+    let has_group = !ports.is_empty() && !context.is_distributed && !model.is_pinned(router);
     let group = has_group.then(|| chassis_group(rows, context));
     for &(port, network) in &ports {
         if port.id == gateway.port || router.default_route_ecmp {
@@ -23,7 +23,7 @@ pub fn render(rows: &mut Rows, context: &RouterContext<'_>) {
         }
         qos_policy::ovn::render_gateway(rows, router, port, model);
         let row = context.add_port(rows, port, network);
-        if context.is_plain {
+        if context.is_distributed {
             continue;
         }
         let mtu =
@@ -41,27 +41,28 @@ pub fn render(rows: &mut Rows, context: &RouterContext<'_>) {
     }
 }
 
-/// Gateways onto tunnelled networks have no group: the whole router runs on one chassis.
+/// The one chassis that runs the whole router, if its gateways are all on tunnelled networks. Such
+/// a router has no HA chassis group.
 pub fn pinned_chassis<'a>(context: &RouterContext<'a>) -> Option<&'a str> {
-    let RouterContext { router, model, is_plain, .. } = *context;
-    let is_pinned = !is_plain && model.is_pinned(router) && !ports(router, model).is_empty();
+    let RouterContext { router, model, is_distributed, .. } = *context;
+    let is_pinned = !is_distributed && model.is_pinned(router) && !ports(router, model).is_empty();
     router.chassis().first().map(String::as_str).filter(|_| is_pinned)
 }
 
-/// OVN takes no router port without an address.
+/// The gateway ports to render, with their networks. OVN accepts no router port without an address.
 fn ports<'a>(router: &Router, model: &'a Model) -> Vec<(&'a Port, &'a Network)> {
     let ports = model.gateway_ports(router).into_iter().filter(|port| !port.fixed_ips.is_empty());
     ports.filter_map(|port| Some((port, model.get(port.network_id)?))).collect()
 }
 
-/// With several gateway ports, OVN must be told at which one a NAT rule applies.
-pub fn tie(nat: &mut Rendered, router: &Router, port: &Port, model: &Model) {
+/// Sets a NAT rule's `gateway_port`, which OVN needs when a router has several gateway ports.
+pub fn set_gateway_port(nat: &mut Rendered, router: &Router, port: &Port, model: &Model) {
     if ports(router, model).len() > 1 && !model.is_pinned(router) && !port.fixed_ips.is_empty() {
         nat.set("gateway_port", super::port_row(port));
     }
 }
 
-/// What tells a further port's rows from the first's.
+/// The suffix that tells an additional gateway port's rows from those of the first port.
 fn suffix(router: &Router, port: &Port) -> String {
     let is_first = router.gateway.as_ref().is_some_and(|gateway| gateway.port == port.id);
     if is_first { String::new() } else { format!(" {}", port.id) }
@@ -73,7 +74,7 @@ fn chassis_group(rows: &mut Rows, RouterContext { router, .. }: &RouterContext<'
         .set("name", row_name(router.id))
         .id("neutron:router_id", router.id.to_string())
         .id("neutron:availability_zone_hints", router.zone_hints.join(","));
-    for (name, priority) in router.gateway.iter().flat_map(|gateway| gateway.ranks()) {
+    for (name, priority) in router.gateway.iter().flat_map(|gateway| gateway.chassis_priorities()) {
         rows.add(Table::Chassis, router.id.derive(&format!("chassis {name}")))
             .under(Table::ChassisGroup, group, "ha_chassis")
             .set("chassis_name", name)
@@ -84,8 +85,8 @@ fn chassis_group(rows: &mut Rows, RouterContext { router, .. }: &RouterContext<'
 
 fn default_routes(rows: &mut Rows, context: &RouterContext<'_>, port: &Port, has_others: bool) {
     let subnets = context.model.addresses_of(port).map(|(_, subnet)| subnet);
-    let exits = subnets.filter_map(|subnet| Some((subnet, subnet.gateway_ip?)));
-    for (subnet, via) in exits.unique_by(|(_, via)| *via) {
+    let next_hops = subnets.filter_map(|subnet| Some((subnet, subnet.gateway_ip?)));
+    for (subnet, via) in next_hops.unique_by(|(_, via)| *via) {
         let session =
             context.router.default_route_bfd.then(|| port.id.derive(&format!("bfd {via}")));
         if let Some(session) = session {
@@ -128,6 +129,6 @@ fn snat(rows: &mut Rows, context: &RouterContext<'_>, port: &Port) {
             .set("type", "snat")
             .set("external_ip", outside.to_string())
             .set("logical_ip", prefix.to_string());
-        tie(nat, context.router, port, context.model);
+        set_gateway_port(nat, context.router, port, context.model);
     }
 }

@@ -1,4 +1,4 @@
-//! A router, with its side of each port and its routes.
+//! The OVN rows of a router: the logical router, its side of each port, and its routes.
 
 mod gateway;
 
@@ -16,7 +16,7 @@ use crate::model::Model;
 use crate::ovn::{AffectedHosts, Change, Rendered, Rows, Table, join, row_name};
 use crate::ovsdb::Datum;
 use crate::types::Id;
-pub use gateway::tie;
+pub use gateway::set_gateway_port;
 
 /// A router, and what rendering each part of it needs.
 pub struct RouterContext<'a> {
@@ -24,10 +24,10 @@ pub struct RouterContext<'a> {
     pub model: &'a Model,
     pub config: &'a Config,
     pub interfaces: Vec<(&'a Port, &'a Network)>,
-    /// Whether traffic to and from its physical networks stays on each guest's own host.
+    /// Whether traffic to and from the router's physical networks stays on each guest's own host.
     pub is_bridged: bool,
-    /// Whether its gateway is a port like any other, on every host.
-    pub is_plain: bool,
+    /// Whether the gateway is an ordinary router port that runs on every host, with no chassis.
+    pub is_distributed: bool,
 }
 
 pub fn render(rows: &mut Rows, router: &Router, model: &Model, config: &Config) {
@@ -38,8 +38,8 @@ pub fn render(rows: &mut Rows, router: &Router, model: &Model, config: &Config) 
         && interfaces.iter().all(|(_, network)| model.is_physical(network.id));
     let translates = router.gateway.as_ref().is_some_and(|gateway| gateway.enable_snat)
         || model.with(FloatingIp::BY_ROUTER, router.id).next().is_some();
-    let is_plain = config.dialect.distributes_gateways && !translates;
-    let context = RouterContext { router, model, config, interfaces, is_bridged, is_plain };
+    let is_distributed = config.dialect.distributes_gateways && !translates;
+    let context = RouterContext { router, model, config, interfaces, is_bridged, is_distributed };
 
     let row = rows
         .add(Table::Router, router.id.uuid())
@@ -87,7 +87,7 @@ impl RouterContext<'_> {
             .id("neutron:network_name", row_name(network.id))
             .id("neutron:subnet_ids", join(port.fixed_ips.iter().map(|fixed| fixed.subnet_id), " "))
             .id("neutron:is_ext_gw", if port.is_interface() { "False" } else { "True" });
-        if self.model.is_physical(network.id) && !self.is_plain {
+        if self.model.is_physical(network.id) && !self.is_distributed {
             row.key("options", "reside-on-redirect-chassis", (!self.is_bridged).to_string());
         }
         row
@@ -107,8 +107,9 @@ impl RouterContext<'_> {
             .id("neutron:is_static_route", "true")
     }
 
-    /// IPv6 router advertisements. A port has one mode: that of its first subnet which has any.
-    /// A guest on a shared subnet must not become its owner's default router.
+    /// Configures IPv6 router advertisements. A port has one mode: that of its first subnet which
+    /// has a mode. On another project's subnet, a router advertises only if it holds the gateway
+    /// address, so that it cannot become the owner's default router.
     fn advertise(&self, row: &mut Rendered, port: &Port, network: &Network) {
         let mut served = self.model.addresses_of(port).filter(|(address, subnet)| {
             subnet.gateway_ip == Some(*address)
@@ -130,7 +131,8 @@ impl RouterContext<'_> {
     }
 }
 
-/// A router's floating IPs name its gateway ports.
+/// Renders a router's floating IPs again when its gateway ports change, because their rows name
+/// those ports.
 pub fn dependents(change: &mut Change<'_>, id: Id<Router>) {
     if change.alters(id, |router| router.gateway.as_ref().map(|it| (it.port, &it.further_ports))) {
         change.add_with(FloatingIp::BY_ROUTER, id);
