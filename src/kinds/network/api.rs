@@ -65,7 +65,7 @@ impl Resource for Network {
         security_group::ensure_default(fork, &call.config, &self.standard.project);
         fork.put(self.clone());
         sharing::apply(fork, Shareable::Network, &self, input)?;
-        external::settle(fork, &self, false)?;
+        external::apply_change(fork, &self, false)?;
         metadata::provide(fork, &call.config, self.id)
     }
 
@@ -79,7 +79,7 @@ impl Resource for Network {
         qos_policy::attachment::check_network(&self, old.qos_policy, call.view(fork))?;
         fork.put(self.clone());
         provider::update(fork, &call.config, &self, input)?;
-        external::settle(fork, &self, old.external)?;
+        external::apply_change(fork, &self, old.external)?;
         sharing::apply(fork, Shareable::Network, &self, input).map_err(|_| {
             let message = format!("Network {} must stay shared: others are using it.", self.id);
             Error::conflict("InvalidSharedSetting", message)
@@ -87,12 +87,16 @@ impl Resource for Network {
     }
 
     fn delete(&self, fork: &mut Fork, _: &Call) -> Result<()> {
-        // A floating IP that is in use needs a gateway port on this network, and that port stays.
-        let goes_too = |port: &&Port| {
-            port::goes_with_network(port) && port.trunking.is_none()
+        // A floating IP in use needs a gateway port on this network, and that port blocks the
+        // delete.
+        let is_deleted_too = |port: &&Port| {
+            port::is_deleted_with_network(port) && port.trunking.is_none()
                 || matches!(port.service_role, Some(ServiceRole::Floating(_)))
         };
-        Model::clone(fork).ports_of(self.id).filter(goes_too).for_each(|port| fork.delete(port.id));
+        Model::clone(fork)
+            .ports_of(self.id)
+            .filter(is_deleted_too)
+            .for_each(|port| fork.delete(port.id));
         delete_unused(fork, self)
     }
 
@@ -118,7 +122,8 @@ pub fn check_mtu(network: &Network, family: Family) -> Result<()> {
     ))
 }
 
-/// A network's subnets show whether it is external, and its ports and their routers its QoS policy.
+/// The other resources that show a change to a network. Subnets show whether the network is
+/// external. Ports and their routers show the network's QoS policy.
 fn neighbours(network: &Network, other: Option<&Network>, model: &Model) -> Vec<Key> {
     let mut keys = Vec::new();
     if other.is_some_and(|other| other.external != network.external) {

@@ -1,5 +1,5 @@
-//! `/auto-allocated-topology`: a network and a router for a project that has none, which Nova
-//! asks for when a server is to get "a network". They are made by the first request for them.
+//! `/auto-allocated-topology`: a network and a router for a project that has none. Nova asks for
+//! this topology when a server is to get "a network", and the first such request creates it.
 
 use serde_json::{Value, json};
 
@@ -30,7 +30,8 @@ pub fn operations() -> Vec<Operation> {
         .gives(200, Shape::Record(members.into()).under(ENVELOPE));
     let is_needed = |view: View<'_>| {
         view.call.values("fields").is_empty()
-            && project(view, Action::Read).is_ok_and(|project| of(view.model, project).is_none())
+            && project(view, Action::Read)
+                .is_ok_and(|project| allocated_network(view.model, project).is_none())
     };
     let operations = vec![
         Operation { preparation: Some(Preparation { is_needed, run: build }), ..show },
@@ -39,7 +40,7 @@ pub fn operations() -> Vec<Operation> {
     governed_by(POLICY, operations)
 }
 
-/// The project that the path names. Clients write `None` for their own.
+/// The project that the path names. Clients write `None` for their own project.
 fn project(view: View<'_>, action: Action) -> Result<&str> {
     let project = match view.call.parameter(0) {
         "None" => &view.call.caller.project,
@@ -49,7 +50,7 @@ fn project(view: View<'_>, action: Action) -> Result<&str> {
     Ok(project)
 }
 
-fn of<'a>(model: &'a Model, project: &str) -> Option<&'a Network> {
+fn allocated_network<'a>(model: &'a Model, project: &str) -> Option<&'a Network> {
     model.with(Network::BY_AUTOMATIC_PROJECT, project).next()
 }
 
@@ -63,37 +64,38 @@ fn show(view: View<'_>) -> Result<Reply> {
         fields if !fields.is_empty() => {
             return Err(Error::bad_request("auto_allocate", "Unrecognized field"));
         }
-        _ => {
-            of(view.model, project).ok_or_else(|| failure("it has just been deleted"))?.public_id()
-        }
+        _ => allocated_network(view.model, project)
+            .ok_or_else(|| failure("it has just been deleted"))?
+            .public_id(),
     };
     reply(json!({ENVELOPE: {"id": id, "project_id": project, "tenant_id": project}}))
 }
 
 fn requirements(model: &Model) -> Result<(Id<Network>, Vec<&SubnetPool>)> {
-    let outside = external::default_network(model);
-    let outside = outside.ok_or_else(|| failure("No default router:external network"))?;
+    let external_network = external::default_network(model);
+    let external_network =
+        external_network.ok_or_else(|| failure("No default router:external network"))?;
     let pools = [Family::V4, Family::V6].map(|family| subnet_pool::default_of(model, family));
     match Vec::from_iter(pools.into_iter().flatten()) {
         pools if pools.is_empty() => Err(failure("No default subnetpools defined")),
-        pools => Ok((outside.id, pools)),
+        pools => Ok((external_network.id, pools)),
     }
 }
 
 fn build(fork: &mut Fork, call: &Call) -> Result<Reply> {
     let before = Model::clone(fork);
     let project = project(call.view(&before), Action::Read)?;
-    if of(&before, project).is_some() {
+    if allocated_network(&before, project).is_some() {
         return Ok(Reply::new());
     }
-    let (outside, pools) = requirements(&before)?;
+    let (external_network, pools) = requirements(&before)?;
     // The default pools need not be shared.
     let call = &call.elevated(Vec::new(), Value::Null);
     let attributes = json!({"project_id": project, "name": "auto_allocated_network"});
     let network: Id<Network> = make(fork, call, attributes)?;
     let attributes = json!({
         "project_id": project, "name": "auto_allocated_router",
-        "external_gateway_info": {"network_id": outside},
+        "external_gateway_info": {"network_id": external_network},
     });
     let router: Id<Router> = make(fork, call, attributes)?;
     for SubnetPool { id, family, .. } in pools {
@@ -113,7 +115,8 @@ fn build(fork: &mut Fork, call: &Call) -> Result<Reply> {
 
 fn delete(fork: &mut Fork, call: &Call) -> Result<Reply> {
     let before = Model::clone(fork);
-    let Some(network) = of(&before, project(call.view(&before), Action::Delete)?) else {
+    let Some(network) = allocated_network(&before, project(call.view(&before), Action::Delete)?)
+    else {
         return Ok(Reply::new());
     };
     if let Some(router) = network.automatic_router.and_then(|id| before.get(id)) {

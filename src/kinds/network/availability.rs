@@ -1,4 +1,4 @@
-//! `/network-ip-availabilities`: networks, shown by how many addresses they have and use.
+//! `/network-ip-availabilities`: how many addresses each network has, and how many are in use.
 
 use std::sync::LazyLock;
 
@@ -22,7 +22,7 @@ const POLICY: &Policy = &policy! {
 
 type F = Field<Network>;
 
-/// An IPv6 subnet's counts go beyond this, and are exact.
+/// The shape of a count. An IPv6 subnet's counts can exceed this maximum, and are still exact.
 const COUNT: Shape = Shape::Int { min: 0, max: i64::MAX };
 
 #[rustfmt::skip]

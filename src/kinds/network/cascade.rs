@@ -17,7 +17,8 @@ pub fn clear(network: &Network, fork: &mut Fork, call: &Call) -> Result<()> {
         before.ports_of(network.id).filter(|port| port.service_role.is_none()).map(|port| port.id)
     {
         trunk::release(id, fork, call)?;
-        let Some(port) = fork.get(id).filter(|it| !port::goes_with_network(it)).cloned() else {
+        let Some(port) = fork.get(id).filter(|it| !port::is_deleted_with_network(it)).cloned()
+        else {
             continue;
         };
         call.view(fork).authorize_dependent(Action::Delete, &port)?;

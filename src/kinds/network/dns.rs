@@ -21,19 +21,19 @@ pub fn render(rows: &mut Rows, id: Id<Network>, model: &Model, config: &Config) 
     }
 }
 
-/// The records that [`render`] gives these names, from only the ports that could answer to them.
+/// The records that [`render`] gives `names`, computed from only the ports that could have them.
 pub fn render_names(id: Id<Network>, names: &Names, model: &Model, config: &Config) -> Datum {
-    let called = names.iter().flat_map(|name| model.ports_called(id, name));
+    let by_label = names.iter().flat_map(|name| model.ports_by_dns_label(id, name));
     let addresses = names.iter().filter_map(|name| dns::address(name));
     let holders = addresses.flat_map(|address| {
         let everywhere = model.with(Port::BY_ADDRESS, address);
         everywhere.filter(|port| port.network_id == id && port.is_named())
     });
-    let records = records(id, called.chain(holders), model, config).into_iter();
+    let records = records(id, by_label.chain(holders), model, config).into_iter();
     Datum::map(records.filter(|(name, _)| names.contains(name)))
 }
 
-/// Each name that some of a network's ports have, with its answer.
+/// The DNS records of `ports`, which are on network `id`, as pairs of a name and its answer.
 pub fn records<'a>(
     id: Id<Network>,
     ports: impl Iterator<Item = &'a Port>,

@@ -12,8 +12,8 @@ pub fn default_network(model: &Model) -> Option<&Network> {
     model.with(Network::BY_IS_DEFAULT, true).next()
 }
 
-/// Follows a change to a network that is already on the fork.
-pub(super) fn settle(fork: &mut Fork, network: &Network, was_external: bool) -> Result<()> {
+/// Applies a change to `router:external` or `is_default`. The network must already be on the fork.
+pub(super) fn apply_change(fork: &mut Fork, network: &Network, was_external: bool) -> Result<()> {
     let mut defaults = fork.with(Network::BY_IS_DEFAULT, true);
     if let Some(other) = defaults.find(|it| it.id != network.id && network.is_default) {
         let message = format!("A default external network already exists: {}.", other.id);
@@ -30,13 +30,13 @@ pub(super) fn settle(fork: &mut Fork, network: &Network, was_external: bool) -> 
     }
 }
 
-/// Makes a network an ordinary one.
+/// Makes an external network internal, unless it has gateways or floating IPs.
 pub fn end(fork: &mut Fork, id: Id<Network>) -> Result<()> {
     let before = Model::clone(fork);
-    let leads_out = |port: &Port| {
+    let needs_external = |port: &Port| {
         matches!(port.service_role, Some(ServiceRole::Gateway(_) | ServiceRole::Floating(_)))
     };
-    if before.ports_of(id).any(leads_out) {
+    if before.ports_of(id).any(needs_external) {
         return Err(Error::conflict(
             "ExternalNetworkInUse",
             format!("Network {id} must stay external: it has gateways or floating IPs."),

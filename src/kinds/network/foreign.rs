@@ -1,4 +1,4 @@
-//! The addresses that other systems' rows use, which we must not give out.
+//! Finds the addresses that other systems' rows in OVN use, which nucleon must not allocate.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::net::{IpAddr, SocketAddr};
@@ -13,8 +13,8 @@ use crate::types::Id;
 
 pub type Addresses = BTreeMap<Id<Network>, BTreeSet<IpAddr>>;
 
-/// The networks of which the Model knows other addresses than these. `is_ours` tells the switch
-/// ports that are about to be marked.
+/// The foreign addresses of each network for which they differ from those in the Model. `is_ours`
+/// identifies the switch ports that are about to be marked as nucleon's.
 pub fn news(northbound: &Northbound, model: &Model, is_ours: impl Fn(&Row) -> bool) -> Addresses {
     let mut all: Addresses =
         model.all::<Network>().map(|network| (network.id, BTreeSet::new())).collect();
@@ -33,7 +33,8 @@ pub fn news(northbound: &Northbound, model: &Model, is_ours: impl Fn(&Row) -> bo
             all.entry(Id::new(switch)).and_modify(|known| known.extend(&addresses));
         }
     }
-    // These hang from no switch, so they count wherever a subnet could give them out.
+    // NAT and load balancer addresses are tied to no switch here, so they count on every network
+    // with a subnet that could allocate them.
     let translated = northbound
         .foreign(Table::Nat)
         .flat_map(|(_, nat)| addresses_in(nat.get("external_ip").text()));
@@ -42,9 +43,9 @@ pub fn news(northbound: &Northbound, model: &Model, is_ours: impl Fn(&Row) -> bo
     let balanced = vips.filter_map(|vip| {
         vip.parse().or_else(|_| vip.parse().map(|socket: SocketAddr| socket.ip())).ok()
     });
-    let roaming: BTreeSet<IpAddr> = translated.chain(balanced).collect();
+    let switchless: BTreeSet<IpAddr> = translated.chain(balanced).collect();
     for subnet in model.all::<Subnet>() {
-        let within = roaming.range(subnet.cidr.network()..=subnet.cidr.broadcast());
+        let within = switchless.range(subnet.cidr.network()..=subnet.cidr.broadcast());
         all.entry(subnet.network_id).and_modify(|known| known.extend(within));
     }
     all.retain(|id, found| {
@@ -53,7 +54,8 @@ pub fn news(northbound: &Northbound, model: &Model, is_ours: impl Fn(&Row) -> bo
     all
 }
 
-pub fn record(fork: &mut Fork, news: Addresses) {
-    news.into_iter()
+pub fn record(fork: &mut Fork, changed: Addresses) {
+    changed
+        .into_iter()
         .for_each(|(id, found)| fork.edit(id, |network| network.foreign_addresses = found));
 }

@@ -9,7 +9,8 @@ use crate::rest::Result;
 use crate::types::Id;
 use crate::types::ip::Family;
 
-/// Gives a network its port, with an address on just those subnets whose DHCP can route to it.
+/// Ensures that a network has its metadata port, with an address on exactly the subnets whose DHCP
+/// can give guests a route to the port.
 pub fn provide(fork: &mut Fork, config: &Config, id: Id<Network>) -> Result<()> {
     let model = Model::clone(fork);
     let Some(network) = model.get(id).filter(|_| config.metadata.is_some()) else { return Ok(()) };
@@ -30,7 +31,7 @@ pub fn provide(fork: &mut Fork, config: &Config, id: Id<Network>) -> Result<()> 
     Ok(())
 }
 
-/// Catches up with the networks that were made while metadata was off, or that lost their port.
+/// Gives a metadata port to each network that was created while metadata was off, or lost its port.
 pub fn provide_all(fork: &mut Fork, config: &Config) {
     for network in Model::clone(fork).all::<Network>() {
         if let Err(error) = provide(fork, config, network.id) {

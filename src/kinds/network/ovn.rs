@@ -1,5 +1,5 @@
-//! A network is a switch, with a port onto the physical network of each segment that has one.
-//! Each host patches only those for which it has a bridge.
+//! Renders a network as a logical switch, with a localnet port for each segment that has a physical
+//! network. Each host connects only the localnet ports for which it has a bridge.
 
 use super::Network;
 use crate::config::Config;
@@ -52,7 +52,8 @@ pub fn render(rows: &mut Rows, network: &Network, model: &Model, config: &Config
     }
 }
 
-/// The MTU is in DHCP options, on routers' ports and on the metadata port.
+/// Adds the records to render again when a network changes. The MTU appears in DHCP options, on
+/// routers' ports and on the metadata port.
 pub fn dependents(change: &mut Change<'_>, id: Id<Network>) {
     if change.alters(id, |network| network.mtu) {
         change.add_with(Subnet::BY_NETWORK, id);

@@ -1,4 +1,5 @@
-//! A network's `provider:` attributes and `segments`: what carries it, and so what frames it can.
+//! A network's `provider:` attributes and `segments`. They say what carries the network, and so
+//! decide its MTU and which VLAN tags it can pass.
 
 use serde::Deserialize;
 use serde_json::json;
@@ -119,7 +120,8 @@ fn check_tagging(network: &Network, model: &Model) -> Result<()> {
     Ok(())
 }
 
-/// Only the segmentation id can change, and only that of a lone segment.
+/// Updates the provider attributes. Only the segmentation id can change, and only if the network
+/// has a single segment.
 pub(super) fn update(
     fork: &mut Fork,
     config: &Config,
@@ -158,8 +160,8 @@ pub(super) fn update(
     Ok(())
 }
 
-/// The MTU that `network` asks for, or with 0 the default: the largest that all its segments
-/// carry.
+/// The MTU that `network` asks for. An MTU of 0 asks for the default, which is the largest that all
+/// the network's segments carry.
 pub fn mtu(network: &Network, model: &Model, config: &Config) -> Result<u32> {
     let is_tunnelled =
         model.segments_of(network.id).iter().any(|it| it.network_type == NetworkType::Geneve);
@@ -175,7 +177,7 @@ pub fn mtu(network: &Network, model: &Model, config: &Config) -> Result<u32> {
     }
 }
 
-/// A network passes if any of its segments does.
+/// The list filters on provider attributes. A network matches if any of its segments does.
 pub(super) fn filters() -> [Filter<Network>; 3] {
     fn by(shape: Shape, values: &[&str], attribute: Attribute) -> Result<Criterion<Network>> {
         let wanted = shape.parse_all("the provider attribute", values)?;
@@ -205,7 +207,7 @@ pub(super) fn filters() -> [Filter<Network>; 3] {
     ]
 }
 
-/// One attribute of a lone segment.
+/// One provider attribute of a network. The attribute is absent if there are several segments.
 pub(super) fn show<'a>(network: &Network, view: View<'a>, attribute: Attribute) -> Cell<'a> {
     match view.model.segments_of(network.id)[..] {
         [] => Scalar::Null.into(),

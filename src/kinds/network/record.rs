@@ -1,4 +1,4 @@
-//! What is stored of a network, and how it is looked up.
+//! The stored record of a network, and its indexes.
 
 use std::collections::BTreeSet;
 use std::net::IpAddr;
@@ -19,19 +19,19 @@ pub struct Network {
     pub port_security_enabled: bool,
     pub mtu: u32,
     pub dns_domain: String,
-    /// Those that other systems' rows use there.
+    /// Addresses that other systems' rows in OVN use on this network. They are never allocated.
     #[serde(default, skip_serializing_if = "is_default")]
     pub foreign_addresses: BTreeSet<IpAddr>,
-    /// It is the way out of each automatic topology.
+    /// This is the default external network, which every auto-allocated topology uses.
     #[serde(default, skip_serializing_if = "is_default")]
     pub is_default: bool,
-    /// Set if it is its project's automatic topology, which has this router.
+    /// The router of the project's auto-allocated topology, if this is that topology's network.
     #[serde(default, skip_serializing_if = "is_default")]
     pub automatic_router: Option<Id<Router>>,
-    /// Guests' own VLAN tags pass through it.
+    /// Guests' own VLAN tags pass through the network.
     #[serde(default, skip_serializing_if = "is_default")]
     pub vlan_transparent: bool,
-    /// They do, and its own tag is an 802.1ad one.
+    /// QinQ: guests' VLAN tags pass through, inside the network's own 802.1ad tag.
     #[serde(default, skip_serializing_if = "is_default")]
     pub qinq: bool,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -56,12 +56,13 @@ indexes!(Network {
         => refers_to(Reference::to::<QosPolicy>(OnDelete::Refuse));
     /// True for the default external network.
     BY_IS_DEFAULT: |network| network.is_default.then_some(true);
-    /// The project whose automatic topology the network is.
+    /// The project of a network that belongs to an auto-allocated topology.
     BY_AUTOMATIC_PROJECT: |network| network.automatic_router.map(|_| &network.standard.project);
 });
 
 impl Network {
-    /// The addresses in use on the network that none of its subnets gave out.
+    /// The addresses in use on the network that none of its subnets allocated: foreign addresses,
+    /// and ports' addresses that belong to no subnet.
     pub fn stray_address_pool(id: Id<Self>) -> Pool {
         Pool::new(Self::KIND, id)
     }

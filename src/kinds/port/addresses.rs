@@ -1,4 +1,7 @@
-//! A port's IP addresses.
+//! Decides a port's IP addresses on create and update, and when its host or subnets change.
+//!
+//! An "automatic" subnet is a SLAAC or stateless DHCPv6 subnet, on which a guest derives its
+//! address from its MAC.
 
 use std::net::IpAddr;
 
@@ -19,7 +22,8 @@ pub struct Wanted {
     pub ip_address: Option<IpAddr>,
 }
 
-/// What was asked for, or else one address of each family; and one on each automatic subnet.
+/// The addresses of a new port: the `wanted` addresses, or by default one of each family. The port
+/// also gets an address on each automatic subnet.
 pub fn for_new(model: &Model, port: &Port, wanted: Option<&[Wanted]>) -> Result<Vec<FixedIp>> {
     let mut allocator = allocator(model, port, wanted)?;
     match wanted {
@@ -32,13 +36,13 @@ pub fn for_new(model: &Model, port: &Port, wanted: Option<&[Wanted]>) -> Result<
     Ok(allocator.finish())
 }
 
-/// Whether a port must wait for its host to get addresses.
+/// Whether a port can get no addresses until it is given a host.
 pub fn is_deferred(model: &Model, port: &Port) -> bool {
     matches!(candidates::find(model, port, None), Ok(None))
 }
 
-/// A port that has waited for a host gets its addresses there. One that has some keeps them, so
-/// they must work there.
+/// Adapts a port's addresses to `host`. A deferred port gets its addresses now. A port that has
+/// addresses keeps them, so the host must be on their segment.
 pub fn follow_host(model: &Model, port: &mut Port, host: &str) -> Result<()> {
     if host.is_empty() {
         return Ok(());
@@ -48,12 +52,13 @@ pub fn follow_host(model: &Model, port: &mut Port, host: &str) -> Result<()> {
         placed.binding.host = host.into();
         port.fixed_ips = for_new(model, &placed, None)?;
     }
-    let is_stranded = |(_, subnet)| !candidates::is_reached(model, subnet, host);
-    if port.service_role != Some(ServiceRole::Metadata) && model.addresses_of(port).any(is_stranded)
+    let is_on_other_segment = |(_, subnet)| !candidates::works_on_host(model, subnet, host);
+    if port.service_role != Some(ServiceRole::Metadata)
+        && model.addresses_of(port).any(is_on_other_segment)
     {
         let message = format!("Host {host} is not on the segment of port {}.", port.id);
         let mut subnets = model.subnets_of(port.network_id);
-        let kind = match subnets.any(|subnet| candidates::is_reached(model, subnet, host)) {
+        let kind = match subnets.any(|subnet| candidates::works_on_host(model, subnet, host)) {
             true => "HostNotCompatibleWithFixedIps",
             false => "HostNotConnectedToAnySegment",
         };
@@ -70,7 +75,7 @@ fn allocator<'a>(
     Ok(Allocator::new(model, port, candidates::find(model, port, wanted)?.unwrap_or_default()))
 }
 
-/// One IPv4 address and no other, for a floating IP.
+/// The addresses of a floating IP's port: one IPv4 address and no other.
 pub fn for_floating(model: &Model, port: &Port, wanted: Wanted) -> Result<Vec<FixedIp>> {
     let named = [wanted];
     let named = (wanted.subnet_id.is_some() || wanted.ip_address.is_some()).then_some(&named[..]);
@@ -82,7 +87,7 @@ pub fn for_floating(model: &Model, port: &Port, wanted: Wanted) -> Result<Vec<Fi
     Ok(allocator.finish())
 }
 
-/// What the port has, and one more address on `subnet`: this one, or else any.
+/// The port's addresses, plus one on `subnet`: `address` if given, or else any free address.
 pub fn with_another(
     model: &Model,
     port: &Port,
@@ -104,14 +109,15 @@ pub fn with_another(
     Ok(allocator.finish())
 }
 
-/// What was asked for, or else what the port has. Automatic addresses stay and follow its MAC.
+/// The addresses of an updated port: the `wanted` addresses, or by default its current ones.
+/// Automatic addresses stay, and are derived again from the port's MAC.
 pub fn for_changed(model: &Model, port: &Port, wanted: Option<&[Wanted]>) -> Result<Vec<FixedIp>> {
     let held = model.addresses_of(port).map(|(_, subnet)| subnet);
     let mut subnets = match wanted {
         Some(_) => candidates::find(model, port, wanted)?.unwrap_or_default(),
         None => Vec::new(),
     };
-    // It keeps an automatic address unless it is moving to another segment.
+    // The port keeps an automatic address unless the port is moving to another segment.
     let segment = subnets.iter().find_map(|subnet| subnet.segment);
     subnets.extend(
         held.filter(|it| it.is_automatic() && (segment.is_none() || it.segment == segment)),
@@ -131,17 +137,18 @@ pub fn for_changed(model: &Model, port: &Port, wanted: Option<&[Wanted]>) -> Res
     Ok(allocator.finish())
 }
 
-/// The guests already on a network will configure themselves on its new automatic subnet.
+/// Gives a network's existing ports their addresses on a new automatic subnet, since their guests
+/// will configure those addresses by themselves.
 pub fn add_automatic(fork: &mut Fork, subnet: &Subnet) {
     if !subnet.is_automatic() {
         return;
     }
     let model = Model::clone(fork);
-    let hears_it = |port: &&Port| {
+    let gets_address = |port: &&Port| {
         let shares_segment = model.addresses_of(port).any(|(_, own)| own.segment == subnet.segment);
         candidates::serves(subnet, port) && (subnet.segment.is_none() || shares_segment)
     };
-    for port in model.ports_of(subnet.network_id).filter(hears_it) {
+    for port in model.ports_of(subnet.network_id).filter(gets_address) {
         let address =
             automatic(port, subnet).filter(|&address| port.ips().all(|own| own != address));
         fork.edit(port.id, |port| {

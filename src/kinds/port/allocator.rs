@@ -10,7 +10,8 @@ use crate::model::{Allocations, Model};
 use crate::rest::{Error, Result};
 use crate::types::ip::{self, Family, Range};
 
-/// The address that a port makes for itself on a subnet, if it does.
+/// The address that a port derives from its MAC on an automatic subnet. Router interfaces and
+/// floating IPs' ports derive none.
 pub fn automatic(port: &Port, subnet: &Subnet) -> Option<IpAddr> {
     let is_exempt =
         matches!(port.service_role, Some(ServiceRole::Interface(_) | ServiceRole::Floating(_)));
@@ -20,22 +21,22 @@ pub fn automatic(port: &Port, subnet: &Subnet) -> Option<IpAddr> {
 pub struct Allocator<'a> {
     model: &'a Model,
     port: &'a Port,
-    /// Those that may give it an address, best first.
+    /// The subnets that may give the port an address, best first.
     subnets: Vec<&'a Subnet>,
-    /// The Model's, and those picked so far.
+    /// The Model's allocations, plus the addresses picked so far.
     allocations: Allocations,
     pub picked: Vec<FixedIp>,
 }
 
 impl<'a> Allocator<'a> {
     pub fn new(model: &'a Model, port: &'a Port, mut subnets: Vec<&'a Subnet>) -> Self {
-        // One that is meant for this port's owner comes before one that is for anybody.
+        // A subnet reserved for this port's `device_owner` comes before a subnet open to all.
         subnets.sort_by_key(|subnet| (subnet.service_types.is_empty(), subnet.cidr));
         Self { model, port, subnets, allocations: model.allocations.clone(), picked: Vec::new() }
     }
 
     pub fn finish(mut self) -> Vec<FixedIp> {
-        // A port whose addresses stay keeps their order, and its guest its lease.
+        // If the addresses are unchanged their order stays too, so the guest keeps its lease.
         let held = &self.port.fixed_ips;
         if held.len() == self.picked.len() && held.iter().all(|it| self.picked.contains(it)) {
             return held.clone();
@@ -45,11 +46,11 @@ impl<'a> Allocator<'a> {
     }
 
     pub fn pick_wanted(&mut self, wanted: &[Wanted]) -> Result<()> {
-        // Named addresses first, so that no other item is given one of them.
+        // Items that name an address go first, so that no other item is given that address.
         let (named, unnamed): (Vec<Wanted>, _) =
             wanted.iter().partition(|w| w.ip_address.is_some());
         for wanted in named.into_iter().chain(unnamed) {
-            if let Some(stray) = self.stray(wanted) {
+            if let Some(stray) = self.kept_stray_address(wanted) {
                 self.picked.push(stray);
                 continue;
             }
@@ -85,10 +86,10 @@ impl<'a> Allocator<'a> {
         self.pick(subnet, address)
     }
 
-    pub fn pick_automatic(&mut self, is_due: impl Fn(&Subnet) -> bool) -> Result<()> {
+    pub fn pick_automatic(&mut self, is_wanted: impl Fn(&Subnet) -> bool) -> Result<()> {
         for subnet in self.subnets.clone() {
             if let Some(address) = automatic(self.port, subnet)
-                && is_due(subnet)
+                && is_wanted(subnet)
                 && !self.has_picked_on(subnet)
             {
                 self.pick(subnet, address)?;
@@ -166,8 +167,8 @@ impl<'a> Allocator<'a> {
         self.port.fixed_ips.contains(&FixedIp { ip_address, subnet_id: subnet.id })
     }
 
-    /// The port's own address with no subnet, if that is what is wanted.
-    fn stray(&self, wanted: Wanted) -> Option<FixedIp> {
+    /// The port's own [stray](FixedIp::is_stray) address, if `wanted` names that address.
+    fn kept_stray_address(&self, wanted: Wanted) -> Option<FixedIp> {
         let fixed = FixedIp {
             ip_address: wanted.ip_address?,
             subnet_id: wanted.subnet_id.unwrap_or(FixedIp::NO_SUBNET),
@@ -180,7 +181,7 @@ impl<'a> Allocator<'a> {
         self.picked.iter().any(|picked| picked.subnet_id == subnet.id)
     }
 
-    /// An address that the port already has there, and that no other item has kept.
+    /// An address that the port already has on `subnet`, and that no other requested item has kept.
     fn held_on(&self, subnet: &Subnet) -> Option<IpAddr> {
         let is_spare = |held: &&FixedIp| held.subnet_id == subnet.id && !self.picked.contains(held);
         self.port.fixed_ips.iter().find(is_spare).map(|held| held.ip_address)

@@ -73,9 +73,10 @@ impl Resource for Port {
     fn ownership<'a>(&'a self, view: View<'a>) -> Ownership<'a> {
         let (network, caller) = (view.model.get(self.network_id), &view.call.caller);
         let parent = network.map_or("", |network| &network.standard.project);
-        // Lists ask this for every port, and only a stranger to the network needs the answer.
-        let is_stranger = parent != caller.project && !caller.acts_for_others();
-        let parent_shared = is_stranger && network.is_some_and(|it| sharing::is_shared(it, view));
+        // Lists call this for every port, so sharing is looked up only for a caller whose access
+        // depends on it.
+        let needs_sharing = parent != caller.project && !caller.acts_for_others();
+        let parent_shared = needs_sharing && network.is_some_and(|it| sharing::is_shared(it, view));
         Ownership { project: &self.standard.project, parent, public: false, parent_shared }
     }
 
@@ -122,14 +123,14 @@ impl Resource for Port {
         service::check_update(&self, old)?;
         security::update(&mut self, old.port_security_enabled, call.view(fork), input)?;
         if (self.mac, self.port_security_enabled) != (old.mac, old.port_security_enabled) {
-            // What an import kept there named the old MAC, or undid the old setting.
+            // The column that an import preserved named the old MAC, or overrode the old setting.
             self.standard.stop_keeping("port_security");
         }
         extra_dhcp_opts::merge(&mut self, input)?;
         dns::update(&mut self, &call.config.networks, input)?;
         binding::rebind(&mut self, old, fork, call)?;
         qos_policy::attachment::check_port(&self, Some(old), call.view(fork))?;
-        status::settle(&mut self, old, fork, &call.config);
+        status::after_update(&mut self, old, fork, &call.config);
         if self != *old {
             notify::nova(fork, &call.config, EventName::Changed, &self);
         }
@@ -143,7 +144,7 @@ impl Resource for Port {
     }
 
     fn delete(&self, fork: &mut Fork, call: &Call) -> Result<()> {
-        // A server's port is for Nova to delete, which must unplug it too.
+        // Only Nova may delete a server's port, because Nova must unplug the port too.
         if ["compute:", "baremetal:", "manila:"]
             .iter()
             .any(|owner| self.device_owner.starts_with(owner))
@@ -157,12 +158,13 @@ impl Resource for Port {
     }
 }
 
-/// Whether it only serves its network, and so keeps neither that nor a subnet from going.
-pub fn goes_with_network(port: &Port) -> bool {
+/// Whether a port only serves its network (DHCP or metadata), and so does not block the deletion of
+/// the network or of a subnet.
+pub fn is_deleted_with_network(port: &Port) -> bool {
     matches!(port.device_owner.as_str(), "network:dhcp" | "network:distributed")
 }
 
-/// The rules of policy that depend on an attribute's value.
+/// Checks the policy rules that depend on an attribute's value.
 fn authorize_values(
     view: View<'_>,
     action: Action,
@@ -182,7 +184,8 @@ fn authorize_values(
     Ok(())
 }
 
-/// A floating IP describes its port, and a trunk's parent lists the subports.
+/// The other resources that show a port: its floating IPs describe it, and a trunk's parent lists
+/// it as a subport.
 fn neighbours(port: &Port, _: Option<&Port>, model: &Model) -> Vec<Key> {
     let floating = model.with(FloatingIp::BY_PORT, port.id).map(|floating| Key::of(floating.id));
     let trunk = port.subport().and_then(|(trunk, _)| model.get(trunk));

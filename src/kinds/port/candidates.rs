@@ -1,5 +1,5 @@
-//! Which of its network's subnets may give a port an address: a subnet can be for some owners
-//! only, and on a routed network for some hosts only.
+//! Finds the subnets that may give a port an address. A subnet can be limited to some device owners
+//! and, on a routed network, to some hosts.
 
 use std::collections::BTreeSet;
 
@@ -9,7 +9,8 @@ use crate::kinds::{Agent, Subnet};
 use crate::model::Model;
 use crate::rest::{Error, Result};
 
-/// `None` means that it depends on a host, which the port has yet to get.
+/// The subnets that may give `port` an address. `None` means that the answer depends on the port's
+/// host, and the port has no host yet.
 pub fn find<'a>(
     model: &'a Model,
     port: &Port,
@@ -27,9 +28,9 @@ pub fn find<'a>(
             let message = "Cannot allocate addresses from different segments.";
             return Err(Error::typed_bad_request("FixedIpsSubnetsNotOnSameSegment", message));
         }
-        subnets.retain(|subnet| is_reached(model, subnet, host));
+        subnets.retain(|subnet| works_on_host(model, subnet, host));
         if subnets.is_empty() && !host.is_empty() {
-            // The caller may not be one who can see the host's name.
+            // The message omits the host's name, which the caller may not be allowed to see.
             let message = format!("The port's host is on no segment of routed network {network}.");
             return Err(Error::conflict("HostNotConnectedToAnySegment", message));
         }
@@ -49,14 +50,15 @@ pub fn find<'a>(
     }
 }
 
+/// Whether a subnet's `service_types` admit the port.
 pub fn serves(subnet: &Subnet, port: &Port) -> bool {
     subnet.service_types.is_empty()
         || subnet.service_types.contains(&port.device_owner)
-        || subnet.enable_dhcp && super::goes_with_network(port)
+        || subnet.enable_dhcp && super::is_deleted_with_network(port)
 }
 
-/// Whether a subnet's addresses work on a host. With no host, nothing speaks against it.
-pub fn is_reached(model: &Model, subnet: &Subnet, host: &str) -> bool {
+/// Whether a subnet's addresses work on a host. The answer is true for an empty `host`.
+pub fn works_on_host(model: &Model, subnet: &Subnet, host: &str) -> bool {
     let Some(segment) = subnet.segment.and_then(|id| model.get(id)) else { return true };
     host.is_empty() || model.with(Agent::BY_HOST, host).any(|agent| agent.is_on(segment))
 }

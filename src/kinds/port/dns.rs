@@ -24,7 +24,8 @@ pub fn update(port: &mut Port, config: &Networks, input: &Input) -> Result<()> {
     Err(Error::attribute("dns_name", format_args!("{problem} the domain {domain}")))
 }
 
-/// A port with no name is shown with one made from each address, as Neutron's agents gave it.
+/// A port's `dns_assignment`. A port with no DNS name shows a name made from each address, as
+/// Neutron's agents named it.
 pub fn assignments<'a>(port: &'a Port, config: &'a Networks) -> Cell<'a> {
     let domain = config.api_domain();
     Cell::records(port.fixed_ips.iter().map(move |&FixedIp { ip_address, .. }| {
@@ -37,7 +38,7 @@ pub fn assignments<'a>(port: &'a Port, config: &'a Networks) -> Cell<'a> {
     }))
 }
 
-/// `host-10-0-0-2`
+/// The default host name for an address, such as `host-10-0-0-2`.
 fn host_name(address: IpAddr) -> String {
     let mut name = String::with_capacity(20) + "host";
     match address {

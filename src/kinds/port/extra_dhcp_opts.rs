@@ -1,4 +1,4 @@
-//! A port's `extra_dhcp_opts`.
+//! Validates a request's `extra_dhcp_opts` and merges them into the port.
 
 use std::collections::BTreeSet;
 

@@ -1,4 +1,4 @@
-//! A port's MAC address.
+//! Chooses a port's MAC address, and checks whether the address may change.
 
 use super::Port;
 use crate::config::Config;
@@ -6,10 +6,11 @@ use crate::model::Fork;
 use crate::rest::{Error, Result};
 use crate::types::Mac;
 
-/// With half of all addresses taken, one create in 2^64 runs out of draws.
-const DRAWS: usize = 64;
+/// How many random MACs to try. With half of all addresses taken, one create in 2^64 fails.
+const MAX_ATTEMPTS: usize = 64;
 
-/// The MAC asked for if it is free on the port's network, or else one that no port has.
+/// Returns the `asked` MAC if it is free on the port's network. If none is asked for, returns a
+/// random MAC that no port has.
 pub fn choose(fork: &mut Fork, config: &Config, port: &Port, asked: Option<Mac>) -> Result<Mac> {
     let network = port.network_id;
     if let Some(mac) = asked {
@@ -24,7 +25,7 @@ pub fn choose(fork: &mut Fork, config: &Config, port: &Port, asked: Option<Mac>)
     }
     let base = config.networks.base_mac.0;
     let fixed = if base[3] == 0 { 3 } else { 4 };
-    for _ in 0..DRAWS {
+    for _ in 0..MAX_ATTEMPTS {
         let mut mac = Mac(fork.random_bytes());
         mac.0[..fixed].copy_from_slice(&base[..fixed]);
         if fork.with(Port::BY_MAC, mac).next().is_none() {

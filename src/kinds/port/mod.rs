@@ -20,7 +20,7 @@ use crate::config::QuotaOption;
 use crate::kinds::Declaration;
 use crate::ovn::{OwnRows, Rendering};
 use crate::rest::{Extension, Watchable};
-pub use api::goes_with_network;
+pub use api::is_deleted_with_network;
 pub use binding::{Attachment, Binding, ChassisClaim, Observation, VifType, VnicType};
 pub use record::{
     AddressPair, DhcpOption, FixedIp, METADATA_PREFIX, NumaPolicy, Port, ServiceRole, Status,

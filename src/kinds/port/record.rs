@@ -1,4 +1,4 @@
-//! What is stored of a port, and how it is looked up.
+//! The stored record of a port, and its indexes.
 
 use std::collections::BTreeSet;
 use std::net::IpAddr;
@@ -24,7 +24,8 @@ pub struct Port {
     pub name: String,
     pub network_id: Id<Network>,
     pub mac: Mac,
-    /// In the order of [`FixedIp::sort`], so that clients which compare lists see no change.
+    /// The addresses, in the order of [`FixedIp::sort`], so that clients which compare lists see no
+    /// change.
     pub fixed_ips: Vec<FixedIp>,
     pub admin_state_up: bool,
     pub status: Status,
@@ -33,19 +34,20 @@ pub struct Port {
     pub port_security_enabled: bool,
     pub dhcp_options: Vec<DhcpOption>,
     pub binding: Binding,
-    /// Those on other hosts, which Nova makes for a migration.
+    /// The bindings on other hosts, which Nova creates for a migration.
     pub inactive_bindings: Vec<Binding>,
     pub security_groups: BTreeSet<Id<SecurityGroup>>,
-    /// In oVirt, a group that it is in whatever `security_groups` says.
+    /// In oVirt, a group that the port is in whatever `security_groups` says.
     #[serde(default, skip_serializing_if = "is_default")]
     pub implied_group: Option<Id<SecurityGroup>>,
     pub address_pairs: BTreeSet<AddressPair>,
     pub dns_name: String,
-    /// It was made with an empty `fixed_ips`, on purpose.
+    /// The port was created with an empty `fixed_ips`, on purpose.
     pub unaddressed: bool,
     #[serde(rename = "duty")]
     pub service_role: Option<ServiceRole>,
-    /// It was made on a routed network with no host, and gets its addresses with one.
+    /// The port was created on a routed network with no host, and gets its addresses when it is
+    /// given a host.
     #[serde(default, skip_serializing_if = "is_default")]
     pub deferred: bool,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -105,10 +107,11 @@ indexes!(Port {
     BY_ROUTED_SUBNET: |port| port.fixed_ips.iter().filter(|_| port.is_interface())
         .map(|fixed| fixed.subnet_id);
     /// The network of a metadata port.
-    BY_METADATA_NETWORK: |port| (port.service_role == Some(ServiceRole::Metadata)).then_some(port.network_id);
+    BY_METADATA_NETWORK: |port| (port.service_role == Some(ServiceRole::Metadata))
+        .then_some(port.network_id);
     /// The network of a port that has DNS records.
     BY_DNS_NETWORK: |port| port.is_named().then_some(port.network_id);
-    /// That network, with the first label of the port's DNS name.
+    /// The network of a port that has DNS records, with the first label of the port's DNS name.
     BY_DNS_LABEL: |port| port.is_named().then(|| label(port.network_id, &port.dns_name));
 });
 
@@ -126,15 +129,16 @@ pub struct FixedIp {
 }
 
 impl FixedIp {
-    /// The subnet of an address that has outlived its own, as one may in oVirt.
+    /// The `subnet_id` of an address whose subnet has been deleted, which can happen in oVirt.
     pub const NO_SUBNET: Id<Subnet> = Id::new(Uuid::nil());
 
-    /// IPv4 first, and within a family by the text of the address, as Neutron has them. The order
-    /// matters, as DHCP offers the first.
+    /// Sorts addresses as Neutron does: IPv4 first, and within a family by their text. The order
+    /// matters, because DHCP offers the first address.
     pub fn sort(all: &mut [Self]) {
         all.sort_by_cached_key(|it| (it.ip_address.is_ipv6(), it.ip_address.to_string()));
     }
 
+    /// Whether the address is stray: it belongs to no subnet.
     pub fn is_stray(self) -> bool {
         self.subnet_id == Self::NO_SUBNET
     }
@@ -172,7 +176,7 @@ pub enum Status {
 
 impl Word for Status {}
 
-/// How near its device Nova must place a server.
+/// How near to the port's device, in NUMA terms, Nova must place a server.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[derive(Display, EnumString, IntoStaticStr, VariantNames, SerializeDisplay, DeserializeFromStr)]
 #[strum(serialize_all = "snake_case")]
@@ -186,37 +190,39 @@ pub enum NumaPolicy {
 
 impl Word for NumaPolicy {}
 
-/// What a port does for the network itself. Unlike `device_owner`, no request can set it.
+/// What a port does for the network itself. A request can set `device_owner`, but not this role.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum ServiceRole {
     Interface(Id<Router>),
     Gateway(Id<Router>),
-    /// It only holds the address, and has no row in OVN.
+    /// The port only holds a floating IP's address, and has no row in OVN.
     Floating(Id<FloatingIp>),
     Metadata,
 }
 
-/// With a network's id, this is the device of its metadata port, and its namespace on a host.
+/// This prefix and a network's id form the `device_id` of the network's metadata port, and the name
+/// of the network's namespace on a host.
 pub const METADATA_PREFIX: &str = "ovnmeta-";
 
 impl Port {
-    /// Whether it is part of the network itself, such as a router's port, and not a guest's.
+    /// Whether the port is part of the network itself, such as a router's port, and not a guest's.
     pub fn is_infrastructure(&self) -> bool {
         self.device_owner.starts_with("network:")
     }
 
-    /// Whether DHCP and QoS are for it. They are not for the devices of the networking service.
+    /// Whether DHCP and QoS apply to the port. They skip the networking service's own devices.
     pub fn is_guest(&self) -> bool {
         !self.is_infrastructure() && !self.device_owner.starts_with("neutron:")
     }
 
-    /// Whether OVN checks its addresses and applies its security groups.
+    /// Whether OVN checks the port's addresses and applies its security groups.
     pub fn is_filtered(&self) -> bool {
         self.port_security_enabled && !self.is_infrastructure()
     }
 
-    /// A VTEP speaks for any number of machines, whose addresses no rule knows.
+    /// Whether the port leads to a hardware VTEP. A VTEP carries the traffic of any number of
+    /// machines, whose addresses no rule knows.
     pub fn is_vtep(&self) -> bool {
         let attachment = self.binding.attachment();
         self.subport().is_none() && matches!(attachment, Ok(Some(Attachment::Vtep { .. })))
@@ -227,7 +233,7 @@ impl Port {
         self.security_groups.iter().copied().chain(implied)
     }
 
-    /// Whether guests can look it up by name.
+    /// Whether guests can look the port up by its DNS name.
     pub fn is_named(&self) -> bool {
         !self.dns_name.is_empty() && !self.device_id.is_empty()
     }
@@ -243,7 +249,7 @@ impl Port {
         matches!(self.service_role, Some(ServiceRole::Interface(_)))
     }
 
-    /// Its trunk and its tag there, if it is a subport.
+    /// The port's trunk and VLAN tag, if the port is a subport.
     pub fn subport(&self) -> Option<(Id<Trunk>, u16)> {
         match self.trunking? {
             Trunking::Subport { trunk, vlan } => Some((trunk, vlan)),
@@ -251,7 +257,7 @@ impl Port {
         }
     }
 
-    /// The trunk whose parent it is.
+    /// The trunk whose parent is this port.
     pub fn trunk(&self) -> Option<Id<Trunk>> {
         if let Trunking::Parent(trunk) = self.trunking? { Some(trunk) } else { None }
     }
@@ -264,25 +270,28 @@ impl Port {
         self.fixed_ips.iter().find(|fixed| fixed.subnet_id == subnet).map(|fixed| fixed.ip_address)
     }
 
-    /// The single addresses among its pairs, such as one that VRRP moves between guests.
+    /// The single addresses among the port's allowed address pairs, such as a virtual IP that VRRP
+    /// moves between guests.
     pub fn borrowed_ips(&self) -> impl Iterator<Item = IpAddr> {
         self.address_pairs.iter().filter_map(|pair| pair.ip_address.single())
     }
 
-    /// The Nova server that it belongs to.
+    /// The Nova server that the port belongs to.
     pub fn server(&self) -> Option<Uuid> {
         self.device_id.parse().ok().filter(|_| self.device_owner.starts_with("compute:"))
     }
 }
 
 impl Model {
-    /// An unbound port is virtual if other ports borrow its address. OVN then sends that address's
-    /// traffic to whichever of them last announced it. Gives the address, and those ports.
+    /// The virtual IP and the parent ports of a virtual port.
+    ///
+    /// An unbound port is virtual if other ports, its parents, have its address among their allowed
+    /// address pairs. OVN sends the address's traffic to the parent that last announced it.
     pub fn virtual_parents(&self, port: &Port) -> Option<(IpAddr, Vec<Id<Port>>)> {
         port.ips().filter(|_| port.binding.host.is_empty()).find_map(|address| {
-            let borrowers = self.with(Port::BY_ADDRESS_PAIR, address);
-            // A port that we run, such as a router's, cannot claim an address.
-            let parents = borrowers.filter(|other| {
+            let with_pair = self.with(Port::BY_ADDRESS_PAIR, address);
+            // A service port, such as a router's, cannot announce a virtual IP.
+            let parents = with_pair.filter(|other| {
                 other.network_id == port.network_id
                     && other.id != port.id
                     && other.service_role.is_none()
@@ -292,8 +301,12 @@ impl Model {
         })
     }
 
-    /// A network's named ports whose names have the first label of `name`.
-    pub fn ports_called(&self, network: Id<Network>, name: &str) -> impl Iterator<Item = &Port> {
+    /// The ports of a network whose DNS names have the same first label as `name`.
+    pub fn ports_by_dns_label(
+        &self,
+        network: Id<Network>,
+        name: &str,
+    ) -> impl Iterator<Item = &Port> {
         self.with(Port::BY_DNS_LABEL, label(network, name))
     }
 }
@@ -307,7 +320,7 @@ impl Model {
         self.with(Port::BY_NETWORK, network)
     }
 
-    /// The subnet of each of a port's addresses.
+    /// Each of a port's addresses, with its subnet.
     pub fn addresses_of<'a>(
         &'a self,
         port: &'a Port,

@@ -80,7 +80,7 @@ pub fn update(port: &mut Port, was_enabled: bool, view: View<'_>, input: &Input)
     }
 }
 
-/// Pairs that shared the port's old MAC share its new one.
+/// Moves the address pairs that had the port's old MAC to its new MAC.
 pub fn follow_mac(port: &mut Port, old: Mac) {
     let follow = |&pair: &AddressPair| match pair.mac_address == old {
         true => AddressPair { mac_address: port.mac, ..pair },
@@ -89,7 +89,8 @@ pub fn follow_mac(port: &mut Port, old: Mac) {
     port.address_pairs = port.address_pairs.iter().map(follow).collect();
 }
 
-/// A port may have its project's groups, those that the caller can see, and those that it has.
+/// Checks the groups asked for a port. A port may have its project's groups, groups that the caller
+/// can see, and groups that it already has.
 fn checked_groups(port: &Port, ids: Groups, view: View<'_>) -> Result<Groups> {
     let is_usable = |group: &&SecurityGroup| {
         group.standard.project == port.standard.project

@@ -1,4 +1,4 @@
-//! The ports that we make ourselves: routers', floating IPs' and the metadata service's.
+//! Service ports, which nucleon creates itself for routers, floating IPs and the metadata service.
 
 use super::{METADATA_PREFIX, Port, ServiceRole, Status, mac};
 use crate::config::Config;
@@ -7,7 +7,7 @@ use crate::model::{Fork, Model};
 use crate::rest::{Error, Result};
 use crate::types::Id;
 
-/// A port with no address yet. One with an empty project is seen by administrators only.
+/// A new service port with no address yet. If `project` is empty, only administrators see the port.
 pub fn draft(
     fork: &mut Fork,
     config: &Config,
@@ -21,8 +21,9 @@ pub fn draft(
     Ok(port)
 }
 
-/// Gives a port a duty, and the owner and device by which clients know that duty. Its groups and
-/// port security stay as the client wrote them, and have no effect from then on.
+/// Gives a port a service role, and the `device_owner` and `device_id` by which clients know that
+/// role. The port's groups and port security stay as the client wrote them, and have no effect from
+/// then on.
 pub fn assign_role(port: &mut Port, service_role: ServiceRole) {
     let (owner, device) = match service_role {
         ServiceRole::Interface(router) => ("network:router_interface", router.to_string()),
@@ -41,7 +42,7 @@ pub fn assign_role(port: &mut Port, service_role: ServiceRole) {
     };
 }
 
-/// Refuses an update that would take a port from its duty.
+/// Refuses an update that would stop a service port from fulfilling its role.
 pub fn check_update(port: &Port, old: &Port) -> Result<()> {
     let is_floating = matches!(old.service_role, Some(ServiceRole::Floating(_)));
     let is_reassigned =
@@ -60,7 +61,7 @@ pub fn check_delete(port: &Port) -> Result<()> {
     }
 }
 
-/// Keeps a project from dressing its port as part of another project's router.
+/// Keeps a project from passing its port off as part of another project's router.
 pub fn check_device(port: &Port, model: &Model) -> Result<()> {
     let router = port.device_id.parse().ok().and_then(|id| model.get::<Router>(id));
     if router.is_some_and(|router| router.standard.project != port.standard.project)

@@ -89,14 +89,14 @@ pub fn network_type(word: &str) -> Result<NetworkType> {
         .map_err(|problem| Error::invalid(format!("network_type {problem}")))
 }
 
-/// The id that a request asks for. As in Neutron, 0 asks for none unless the type is VLAN, where it
-/// is out of range, as a negative one always is.
+/// The segmentation id that a request asks for. As in Neutron, 0 means that no id is given, unless
+/// the type is VLAN. For a VLAN, 0 is out of range. A negative id is always out of range.
 pub fn segmentation_id(given: Option<i64>, network_type: NetworkType) -> Option<u32> {
     let given = given.filter(|id| *id != 0 || network_type == NetworkType::Vlan);
     given.map(|id| id.try_into().unwrap_or(0))
 }
 
-/// Puts a segment after its network's others.
+/// Adds a segment to its network, after the existing segments.
 pub fn add(fork: &mut Fork, config: &Config, mut segment: Segment) -> Result<()> {
     segment.physical_network.take_if(|name| name.is_empty());
     segment.position = fork.segments_of(segment.network_id).last().map_or(0, |s| s.position + 1);
@@ -105,16 +105,16 @@ pub fn add(fork: &mut Fork, config: &Config, mut segment: Segment) -> Result<()>
     Ok(())
 }
 
-/// A bound port whose host has no other way onto the network than this segment.
+/// A bound port whose host reaches the network only through this segment.
 fn dependent_port(model: &Model, segment: &Segment) -> Option<Id<Port>> {
     let mut ports = model.ports_of(segment.network_id).filter(|port| port.binding.is_bound());
-    let stranded = ports.find(|port| {
+    let dependent = ports.find(|port| {
         let serves = |other: &&Segment| {
             let mut agents = model.with(Agent::BY_HOST, &port.binding.host);
             other.physical_network.is_none() || agents.any(|agent| agent.is_on(other))
         };
-        let ways = Vec::from_iter(model.segments_for(port).into_iter().filter(serves));
-        matches!(ways[..], [only] if only.id == segment.id)
+        let usable = Vec::from_iter(model.segments_for(port).into_iter().filter(serves));
+        matches!(usable[..], [only] if only.id == segment.id)
     });
-    stranded.map(|port| port.id)
+    dependent.map(|port| port.id)
 }

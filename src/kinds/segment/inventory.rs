@@ -1,5 +1,5 @@
-//! What Nova must know to place a server on a routed network: which hosts each segment reaches,
-//! and how many IPv4 addresses it has left.
+//! What Nova must know to place a server on a routed network: which hosts each segment reaches, and
+//! how many IPv4 addresses the segment has left.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -12,19 +12,20 @@ use crate::types::ip::Family;
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Inventory {
     pub total: u32,
-    /// The addresses that no server can have: gateways, and ports that are not Nova's.
+    /// The count of addresses that no server can have: gateways, and ports that are not Nova's.
     pub reserved: u32,
     pub hosts: BTreeSet<String>,
 }
 
 pub type Inventories = BTreeMap<Id<Segment>, Inventory>;
 
-/// Each segment that has IPv4 addresses to give.
+/// The inventory of each segment that has IPv4 addresses to allocate.
 pub fn all(model: &Model) -> Inventories {
     let mut all = Inventories::new();
     for subnet in model.all::<Subnet>() {
-        let gives = subnet.family() == Family::V4 && !subnet.allocation_pools.is_empty();
-        let Some(segment) = subnet.segment.filter(|_| gives).and_then(|id| model.get(id)) else {
+        let has_v4_pools = subnet.family() == Family::V4 && !subnet.allocation_pools.is_empty();
+        let Some(segment) = subnet.segment.filter(|_| has_v4_pools).and_then(|id| model.get(id))
+        else {
             continue;
         };
         let inventory = all.entry(segment.id).or_insert_with(|| {
@@ -53,7 +54,7 @@ fn count(subnet: &Subnet, model: &Model) -> (u128, u128) {
     (total + gateway, taken.saturating_sub(of_servers.count() as u128) + gateway)
 }
 
-/// Placement counts in 32 bits, with a sign.
+/// Caps a count for Placement, which uses signed 32-bit integers.
 fn capped(count: u128) -> u32 {
     count.min(i32::MAX as u128) as u32
 }

@@ -1,11 +1,13 @@
-//! A segment has no rows of its own: its network renders its localnet port.
+//! What a change to a segment affects in OVN. A segment has no rows of its own: its network renders
+//! the segment's localnet port.
 
 use super::Segment;
 use crate::kinds::network;
 use crate::ovn::Change;
 use crate::types::Id;
 
-/// Whether a network is physical decides how routers and QoS queues work on it.
+/// Adds everything on a network that has become physical or ceased to be, because routers and QoS
+/// queues work differently on a physical network.
 pub fn dependents(change: &mut Change<'_>, id: Id<Segment>) {
     for network in change.versions(id).map(|segment| segment.network_id) {
         if change.before.is_physical(network) != change.after.is_physical(network) {

@@ -1,4 +1,4 @@
-//! What is stored of a segment, and how it is looked up.
+//! The stored record of a segment, and its indexes.
 
 use serde::{Deserialize, Serialize};
 use serde_with::{DeserializeFromStr, SerializeDisplay};
@@ -8,8 +8,8 @@ use crate::kinds::{Network, Port};
 use crate::model::{Chassis, Model, OnDelete, Pool, Record, Reference, Shown, Standard, indexes};
 use crate::types::{Id, Word};
 
-/// What carries a network's frames between hosts. A routed network has one for each rack or
-/// site, each with subnets of its own.
+/// What carries a network's frames between hosts. A routed network has a segment for each rack or
+/// site, and each segment has subnets of its own.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Segment {
     pub id: Id<Segment>,
@@ -17,13 +17,13 @@ pub struct Segment {
     #[serde(default)]
     pub name: Option<String>,
     pub network_id: Id<Network>,
-    /// Orders a network's segments by age.
+    /// The segment's place among its network's segments, oldest first.
     #[serde(default)]
     pub position: u32,
     pub network_type: NetworkType,
-    /// Set for flat and VLAN segments.
+    /// The physical network of a flat or VLAN segment.
     pub physical_network: Option<String>,
-    /// Set for geneve and VLAN segments.
+    /// The tunnel id of a Geneve segment, or the VLAN id of a VLAN segment.
     pub segmentation_id: Option<u32>,
 }
 
@@ -53,7 +53,7 @@ pub enum NetworkType {
     Geneve,
     Flat,
     Vlan,
-    /// It has no id and no physical network. OVN tunnels it between hosts all the same.
+    /// A segment with no id and no physical network. OVN tunnels it between hosts all the same.
     Local,
 }
 
@@ -64,27 +64,28 @@ impl Segment {
         Self::pool_of(self.physical_network.as_deref())
     }
 
-    /// The VLAN ids of a physical network, with 0 for its one flat network. With no physical
-    /// network, the tunnel ids.
+    /// The pool of a physical network's VLAN ids, in which 0 stands for its one flat network. With
+    /// no physical network, the pool of tunnel ids.
     pub fn pool_of(physical_network: Option<&str>) -> Pool {
         Pool::new(Self::KIND, physical_network)
     }
 
-    /// Its number in [`Self::pool`].
+    /// The segment's number in [`Self::pool`].
     pub fn number(&self) -> u128 {
         self.segmentation_id.unwrap_or(0).into()
     }
 }
 
 impl Model {
-    /// Oldest first.
+    /// A network's segments, oldest first.
     pub fn segments_of(&self, network: Id<Network>) -> Vec<&Segment> {
         let mut segments = Vec::from_iter(self.with(Segment::BY_NETWORK, network));
         segments.sort_by_key(|segment| segment.position);
         segments
     }
 
-    /// The segments on which a port's addresses work: that of its subnets, or else any.
+    /// The segments on which a port's addresses work: the segment of its subnets if they have one,
+    /// or else all of its network's segments.
     pub fn segments_for(&self, port: &Port) -> Vec<&Segment> {
         match self.addresses_of(port).find_map(|(_, subnet)| self.get(subnet.segment?)) {
             Some(segment) => vec![segment],

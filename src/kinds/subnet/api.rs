@@ -24,7 +24,7 @@ const POLICY: &Policy = &policy! {
         create [ADMIN PARENT_MEMBER]
         update [ADMIN MEMBER PARENT_MEMBER]
         delete [ADMIN MEMBER PARENT_MEMBER];
-    // Anyone may send null. Only an administrator can see a segment, and so name one.
+    // Anyone may send null. Only an administrator can see a segment, and so name a segment.
     attribute "segment_id": read [ADMIN] create [ADMIN] update [ANYONE] delete [];
 };
 
@@ -78,7 +78,7 @@ impl Resource for Subnet {
         routed::route_to_peers(&mut self, None, fork);
         fork.touch(self.network_id);
         fork.put(self.clone());
-        routed::tell_peers(fork, &self);
+        routed::update_peer_routes(fork, &self);
         port::addresses::add_automatic(fork, &self);
         metadata::provide(fork, &call.config, self.network_id)?;
         router::gateway::extend_to(fork, &self)
@@ -108,9 +108,9 @@ impl Resource for Subnet {
     fn delete(&self, fork: &mut Fork, _: &Call) -> Result<()> {
         for port in Model::clone(fork).with(Port::BY_SUBNET, self.id) {
             // On a routed network an address is what ties a port to its segment.
-            let can_lose_it =
+            let can_lose_address =
                 self.is_automatic() && (self.segment.is_none() || port.fixed_ips.len() > 1);
-            if port.is_interface() || !can_lose_it && !port::goes_with_network(port) {
+            if port.is_interface() || !can_lose_address && !port::is_deleted_with_network(port) {
                 return Err(self.in_use(Key::of(port.id)));
             }
             fork.edit(port.id, |port| port.fixed_ips.retain(|fixed| fixed.subnet_id != self.id));
@@ -118,7 +118,7 @@ impl Resource for Subnet {
             port.router().into_iter().try_for_each(|router| router::check(fork, router))?;
         }
         delete_unused(fork, self)?;
-        routed::tell_peers(fork, self);
+        routed::update_peer_routes(fork, self);
         Ok(())
     }
 
@@ -132,14 +132,15 @@ impl Resource for Subnet {
     }
 }
 
-/// Every address but the gateway, and in some dialects but the first.
+/// The default allocation pools: every host address except the gateway and, in some dialects, the
+/// first address.
 pub fn default_pools(subnet: &Subnet, config: &Config) -> Vec<Range> {
     let hosts = Range::hosts(subnet.cidr);
-    let spared = subnet
+    let excluded = subnet
         .gateway_ip
         .into_iter()
         .chain(config.dialect.spares_first_address.then_some(hosts.start));
-    spared.fold(vec![hosts], |pools, address| {
+    excluded.fold(vec![hosts], |pools, address| {
         pools.iter().flat_map(|pool| pool.without(Range::only(address))).collect()
     })
 }

@@ -1,4 +1,4 @@
-//! What must hold within one subnet.
+//! Checks that a subnet's own attributes are valid and consistent with each other.
 
 use std::fmt::Display;
 use std::net::IpAddr;
@@ -8,7 +8,8 @@ use crate::config::Networks;
 use crate::rest::{Error, Result};
 use crate::types::ip::{Family, Range};
 
-/// The routes that a subnet has to its `peers` do not count against the limit.
+/// Runs every check on a subnet. `peers` counts its peers on a routed network, because the host
+/// routes to them do not count against the limit.
 pub fn all(subnet: &Subnet, peers: usize, config: &Networks) -> Result<()> {
     dhcp(subnet)?;
     ipv6_modes(subnet)?;
@@ -65,7 +66,7 @@ fn ipv6_modes(subnet: &Subnet) -> Result<()> {
     Err(Error::invalid(format!("ipv6_ra_mode and ipv6_address_mode {problem}")))
 }
 
-/// A gateway may lie outside the prefix.
+/// Checks the gateway address, which may lie outside the prefix.
 fn gateway(subnet: &Subnet) -> Result<()> {
     let Some(gateway) = subnet.gateway_ip else { return Ok(()) };
     family(subnet.family(), "gateway_ip", gateway, gateway)?;

@@ -1,4 +1,4 @@
-//! DHCP_Options: one row for each subnet that OVN serves, and a copy for each port that has
+//! Renders DHCP_Options: one row for each subnet that OVN serves, and a copy for each port that has
 //! options of its own. The copy is rendered from the subnet every time, so it cannot go stale.
 
 use std::collections::BTreeMap;
@@ -26,7 +26,7 @@ pub fn render(rows: &mut Rows, subnet: &Subnet, model: &Model, config: &Config) 
     }
 }
 
-/// Returns the row that answers the port, and adds it if it is the port's own.
+/// Returns the DHCP_Options row that serves the port, and adds the row if it is the port's own.
 pub fn render_port(
     rows: &mut Rows,
     port: &Port,
@@ -36,7 +36,7 @@ pub fn render_port(
 ) -> Option<Uuid> {
     let subnets = port.fixed_ips.iter().filter_map(|fixed| model.get(fixed.subnet_id));
     let served = subnets.filter(|subnet| subnet.family() == family && is_served(subnet));
-    // A port has one row for each family, and a stateless one would give it no address.
+    // A port has one row for each family, and a stateless subnet's row would give it no address.
     let subnet = served.min_by_key(|subnet| is_stateless(subnet)).filter(|_| port.is_guest())?;
 
     let extras = port.dhcp_options.iter().filter(|option| option.ip_version == family);
@@ -61,7 +61,8 @@ pub fn render_port(
     Some(uuid)
 }
 
-/// As in Neutron, only `ipv6_address_mode` decides what DHCPv6 does. `ipv6_ra_mode` is for routers.
+/// Whether OVN answers DHCP on a subnet. As in Neutron, only `ipv6_address_mode` decides what
+/// DHCPv6 does. `ipv6_ra_mode` is for routers.
 fn is_served(subnet: &Subnet) -> bool {
     subnet.enable_dhcp && subnet.ipv6_address_mode != Some(Ipv6Mode::Slaac)
 }
@@ -94,7 +95,8 @@ fn options(subnet: &Subnet, model: &Model, config: &Config) -> Options {
         options.extend(is_stateless(subnet).then(|| ("dhcpv6_stateless", "true".into())));
         return options;
     }
-    // OVN answers only with a server address. No port can hold the prefix's own.
+    // OVN answers only if it has a server address. The last resort is the prefix's own address,
+    // which no port can hold.
     let metadata = metadata_address(subnet, model);
     options.insert(
         "server_id",
@@ -118,7 +120,7 @@ fn metadata_address(subnet: &Subnet, model: &Model) -> Option<IpAddr> {
     model.metadata_port(subnet.network_id)?.ip_on(subnet.id)
 }
 
-/// The subnet's own servers, or else the site's. The zero address asks for none.
+/// The subnet's own DNS servers, or else the site's. The all-zero address asks for no server.
 fn name_servers(subnet: &Subnet, config: &Config) -> Vec<IpAddr> {
     let own = &subnet.dns_nameservers;
     let servers = if own.is_empty() { &config.ovn.dns_servers } else { own }.iter().copied();
@@ -127,7 +129,8 @@ fn name_servers(subnet: &Subnet, config: &Config) -> Vec<IpAddr> {
         .collect()
 }
 
-/// A guest that is given routes ignores `router` (RFC 3442), so the default route goes too.
+/// The classless static routes for a subnet's guests. A guest that is given routes ignores the
+/// `router` option (RFC 3442), so the default route is included.
 fn routes(subnet: &Subnet, model: &Model, config: &Config) -> Vec<Route> {
     let to_metadata = config.metadata.zip(metadata_address(subnet, model));
     let to_metadata = to_metadata.map(|(addresses, nexthop)| Route {
@@ -143,16 +146,18 @@ fn routes(subnet: &Subnet, model: &Model, config: &Config) -> Vec<Route> {
     routes
 }
 
-/// A locally administered address, made from the id so that nothing need be stored.
+/// The DHCP server's MAC. By default it is a locally administered address, made from the subnet's
+/// id so that nothing need be stored.
 fn server_mac(subnet: &Subnet, config: &Config) -> Mac {
     let [b, c, d, e, f, ..] = subnet.id.uuid().into_bytes();
     config.dialect.dhcp_server_mac.unwrap_or(Mac([0x02, b, c, d, e, f]))
 }
 
-/// A subnet's ports refer to its DHCP row, or hold a copy. Routers advertise it and route by it.
+/// Adds the records to render again when a subnet changes. Its ports refer to its DHCP row or hold
+/// a copy, and routers advertise the subnet and route by it.
 pub fn dependents(change: &mut Change<'_>, id: Id<Subnet>) {
     port::ovn::add_with_routers(change, Port::BY_SUBNET, id);
-    // Port forwardings hang from the switches on which their router is the gateway.
+    // Port forwardings are attached to the switches on which their router is the gateway.
     if change.alters(id, |subnet| subnet.gateway_ip) {
         for router in change.after.with(Port::BY_ROUTED_SUBNET, id).filter_map(Port::router) {
             change.add_with(FloatingIp::BY_ROUTER, router);

@@ -1,4 +1,4 @@
-//! What is stored of a subnet, and how it is looked up.
+//! The stored record of a subnet, and its indexes.
 
 use std::net::IpAddr;
 
@@ -22,7 +22,7 @@ pub struct Subnet {
     pub network_id: Id<Network>,
     pub cidr: IpNet,
     pub gateway_ip: Option<IpAddr>,
-    /// Sorted and disjoint.
+    /// The ranges from which addresses are allocated, sorted and disjoint.
     pub allocation_pools: Vec<Range>,
     pub enable_dhcp: bool,
     pub dns_nameservers: Vec<IpAddr>,
@@ -30,10 +30,10 @@ pub struct Subnet {
     pub ipv6_address_mode: Option<Ipv6Mode>,
     pub ipv6_ra_mode: Option<Ipv6Mode>,
     pub pool: Option<Id<SubnetPool>>,
-    /// Set on a routed network: its addresses work on this segment alone.
+    /// On a routed network, the only segment on which the subnet's addresses work.
     #[serde(default, skip_serializing_if = "is_default")]
     pub segment: Option<Id<Segment>>,
-    /// The owners of the ports that it gives addresses to. None means any.
+    /// The device owners whose ports may get addresses from the subnet. An empty list means any.
     #[serde(default, skip_serializing_if = "is_default")]
     pub service_types: Vec<String>,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -85,7 +85,8 @@ impl Subnet {
         Family::of(self.cidr.addr())
     }
 
-    /// Whether guests make their own addresses here, from their MACs.
+    /// Whether guests derive their addresses on this subnet from their MACs, as they do with SLAAC
+    /// and stateless DHCPv6.
     pub fn is_automatic(&self) -> bool {
         let mode = self.ipv6_address_mode.or(self.ipv6_ra_mode);
         matches!(mode, Some(Ipv6Mode::Stateless | Ipv6Mode::Slaac))

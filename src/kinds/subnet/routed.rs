@@ -1,4 +1,4 @@
-//! Subnets on segments, which make a network a routed one.
+//! The rules and host routes of a routed network, which is a network whose subnets are on segments.
 
 use std::net::IpAddr;
 
@@ -9,7 +9,7 @@ use crate::rest::{Error, Result};
 /// The service type of a subnet that is announced to a routed network, and is on no segment.
 const ANNOUNCED: &str = "network:routed";
 
-/// `old` is the subnet as it was, unless it is new.
+/// Checks a subnet's segment. `old` is the subnet before an update, or `None` for a new subnet.
 pub fn check(subnet: &Subnet, old: Option<&Subnet>, model: &Model) -> Result<()> {
     let network = subnet.network_id;
     if old.is_some_and(|old| old.segment == subnet.segment) {
@@ -17,7 +17,7 @@ pub fn check(subnet: &Subnet, old: Option<&Subnet>, model: &Model) -> Result<()>
     }
     let counts = |it: &&Subnet| !it.service_types.iter().any(|owner| owner == ANNOUNCED);
     let mut others = model.subnets_of(network).filter(|it| it.id != subnet.id).filter(counts);
-    // Only a network's one subnet can be given a segment later.
+    // An existing subnet can be given a segment only if it is its network's only subnet.
     let differs =
         |other: &Subnet| old.is_some() || other.segment.is_some() != subnet.segment.is_some();
     let (kind, problem) = match subnet.segment.and_then(|id| model.get(id)) {
@@ -40,7 +40,7 @@ pub fn check(subnet: &Subnet, old: Option<&Subnet>, model: &Model) -> Result<()>
     Err(Error::typed_bad_request(kind, format!("Network {network} {problem}.")))
 }
 
-/// The subnets of the same family on the network's other segments.
+/// A subnet's peers: the subnets of the same family on the network's other segments.
 pub fn peers<'a>(subnet: &'a Subnet, model: &'a Model) -> impl Iterator<Item = &'a Subnet> {
     model.subnets_of(subnet.network_id).filter(|other| {
         subnet.segment.is_some()
@@ -51,7 +51,8 @@ pub fn peers<'a>(subnet: &'a Subnet, model: &'a Model) -> impl Iterator<Item = &
 }
 
 /// Gives a subnet a host route to each peer, so that a guest with several interfaces keeps this
-/// network's traffic on it. Those through `old_gateway` go.
+/// network's traffic on this network. If the gateway has changed, removes the routes to peers
+/// through `old_gateway`.
 pub fn route_to_peers(subnet: &mut Subnet, old_gateway: Option<IpAddr>, model: &Model) {
     for destination in Vec::from_iter(peers(subnet, model).map(|peer| peer.cidr)) {
         let (routes, via) = (&mut subnet.host_routes, |nexthop| Route { destination, nexthop });
@@ -64,15 +65,15 @@ pub fn route_to_peers(subnet: &mut Subnet, old_gateway: Option<IpAddr>, model: &
     }
 }
 
-/// Tells its peers of a subnet that has come or gone.
-pub fn tell_peers(fork: &mut Fork, subnet: &Subnet) {
+/// Updates the host routes of a subnet's peers after the subnet is created or deleted.
+pub fn update_peer_routes(fork: &mut Fork, subnet: &Subnet) {
     let model = Model::clone(fork);
     for peer in peers(subnet, &model) {
         fork.edit(peer.id, |peer| {
             let gateway = peer.gateway_ip;
-            let leads_there =
+            let leads_to_subnet =
                 |route: &Route| route.destination == subnet.cidr && Some(route.nexthop) == gateway;
-            peer.host_routes.retain(|route| !leads_there(route));
+            peer.host_routes.retain(|route| !leads_to_subnet(route));
             route_to_peers(peer, gateway, &model);
         });
     }

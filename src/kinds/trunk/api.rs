@@ -91,7 +91,7 @@ fn can_tag(port: &Port) -> bool {
     matches!(port.binding.vif_type, VifType::Ovs | VifType::VhostUser)
 }
 
-/// A parent's `trunk_details`. Nova puts them in its server's metadata.
+/// A parent port's `trunk_details`, which Nova puts in the server's metadata.
 pub fn details<'a>(port: &'a Port, view: View<'a>) -> Cell<'a> {
     let Some(trunk) = port.trunk() else { return Cell::Absent };
     let describe = |(port, vlan): (&Port, u16)| {
@@ -103,7 +103,8 @@ pub fn details<'a>(port: &'a Port, view: View<'a>) -> Cell<'a> {
     Cell::nested(json!({"trunk_id": trunk, "sub_ports": subports}))
 }
 
-/// Subports go where their parent goes.
+/// Moves a trunk's subports to their parent's host, and marks the trunk down if the parent has
+/// become unbound.
 pub fn follow_binding(fork: &mut Fork, parent: &Port, old: &Port) {
     let Some(trunk) = parent.trunk().filter(|_| parent.binding != old.binding) else { return };
     let is_unbound = |port: &Port| port.binding.vif_type == VifType::Unbound;
@@ -113,7 +114,7 @@ pub fn follow_binding(fork: &mut Fork, parent: &Port, old: &Port) {
     }
 }
 
-/// Takes a port out of its trunk, for a cascade. A trunk goes with its parent.
+/// Takes a port out of its trunk, for a cascading delete. A parent port's trunk is deleted.
 pub fn release(id: Id<Port>, fork: &mut Fork, call: &Call) -> Result<()> {
     let before = Model::clone(fork);
     let (trunk, action) = match before.get(id).and_then(|port| port.trunking) {
@@ -132,7 +133,7 @@ pub fn release(id: Id<Port>, fork: &mut Fork, call: &Call) -> Result<()> {
     Ok(())
 }
 
-/// A port cannot be deleted from under its trunk.
+/// Refuses to delete a port that is a trunk's parent or subport.
 pub fn check_unused(port: &Port) -> Result<()> {
     match port.trunking {
         None => Ok(()),
@@ -147,8 +148,8 @@ pub fn check_unused(port: &Port) -> Result<()> {
     }
 }
 
-/// Whether the caller may put a port in a trunk. Seeing it is not enough: a network's owner sees
-/// every port on it, and must not draw their traffic.
+/// Checks that the caller may put a port in a trunk. Seeing the port is not enough: a network's
+/// owner sees every port on the network, and must not divert those ports' traffic.
 pub(super) fn check_free(port: &Port, view: View<'_>) -> Result<()> {
     view.authorize(Action::Update, port)?;
     match port.trunking {

@@ -1,4 +1,4 @@
-//! What is stored of a trunk, and how it is looked up.
+//! The stored record of a trunk, and its indexes.
 
 use serde::{Deserialize, Serialize};
 
@@ -6,17 +6,17 @@ use crate::kinds::Port;
 use crate::model::{Fork, Model, OnDelete, Record, Reference, Standard, indexes};
 use crate::types::Id;
 
-/// Lets one interface carry other ports' traffic, each under a VLAN tag. Its subports are the
-/// ports whose [`Trunking`] names it.
+/// A trunk lets one interface carry other ports' traffic, each under a VLAN tag. Its subports are
+/// the ports whose [`Trunking`] names the trunk.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Trunk {
     pub id: Id<Trunk>,
     pub standard: Standard,
     pub name: String,
-    /// Whether its subports can be changed.
+    /// Whether the trunk's subports can be changed.
     pub admin_state_up: bool,
     pub parent: Id<Port>,
-    /// Its parent has been unbound, and has not come up since.
+    /// The parent port has been unbound, and has not come up since.
     pub is_down: bool,
 }
 
@@ -35,7 +35,7 @@ indexes!(Trunk {
         => refers_to(Reference::to::<Port>(OnDelete::Refuse));
 });
 
-/// A port's part in a trunk.
+/// A port's role in a trunk.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Trunking {
@@ -44,7 +44,7 @@ pub enum Trunking {
 }
 
 impl Model {
-    /// Each subport, and its tag.
+    /// Each subport of a trunk, with its VLAN tag.
     pub fn subports(&self, trunk: Id<Trunk>) -> impl Iterator<Item = (&Port, u16)> {
         self.with(Port::BY_TRUNK, trunk).filter_map(|port| Some((port, port.subport()?.1)))
     }

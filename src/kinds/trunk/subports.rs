@@ -1,4 +1,4 @@
-//! A trunk's subports.
+//! Adds, removes and lists a trunk's subports.
 
 use std::collections::BTreeSet;
 
@@ -90,7 +90,7 @@ fn read(view: View<'_>) -> Result<(Trunk, Vec<Wanted>)> {
     Ok((trunk.clone(), wanted.get("sub_ports")?.unwrap_or_default()))
 }
 
-/// Neutron's reply has no envelope.
+/// Records a change of subports and replies with the trunk. As in Neutron, there is no envelope.
 fn finish(trunk: Id<Trunk>, fork: &mut Fork, call: &Call) -> Result<Reply> {
     fork.touch(trunk);
     fork.edit(trunk, |trunk| trunk.is_down = false);

@@ -21,7 +21,7 @@ fn writable(host: Member) -> Vec<Member> {
     vec![host, vnic_type, Member::optional("profile", Shape::Object.or_null())]
 }
 
-/// Clients may name the project, which is always the port's.
+/// The shape of a request body. Clients may name the project, which is always the port's.
 fn request(host: Member) -> Shape {
     let projects = ["project_id", "tenant_id"].map(|name| Member::optional(name, Shape::TEXT));
     Shape::Record(writable(host).into_iter().chain(projects).collect())
@@ -67,7 +67,7 @@ pub fn operations() -> Vec<Operation> {
     governed_by(POLICY, operations)
 }
 
-/// The port that the path names, if the caller may do this to its bindings.
+/// The port that the path names, if the caller may take `action` on its bindings.
 fn port(view: View<'_>, action: Action) -> Result<&Port> {
     let port: &Port = view.find(view.call.parameter(0))?;
     view.require(action, POLICY, Ownership::default())?;
@@ -88,7 +88,7 @@ fn all(port: &Port) -> impl Iterator<Item = &Binding> {
         .chain(&port.inactive_bindings)
 }
 
-fn on<'a>(port: &'a Port, host: &str) -> Result<&'a Binding> {
+fn binding_on<'a>(port: &'a Port, host: &str) -> Result<&'a Binding> {
     all(port).find(|binding| binding.host == host).ok_or_else(|| {
         let message = format!("Binding for port {} for host {host} could not be found.", port.id);
         Error::typed_not_found("PortBindingNotFound", message)
@@ -126,14 +126,14 @@ fn list(view: View<'_>) -> Result<Reply> {
 
 fn show(view: View<'_>) -> Result<Reply> {
     let port = port(view, Action::Read)?;
-    reply(json!({"binding": describe(port, on(port, view.call.parameter(1))?)}))
+    reply(json!({"binding": describe(port, binding_on(port, view.call.parameter(1))?)}))
 }
 
 fn create(fork: &mut Fork, call: &Call) -> Result<Reply> {
     let port = port(call.view(fork), Action::Create)?.clone();
     let input = Input::read(&creation(), Some("binding"), &call.body)?;
     let host: String = input.get("host")?.unwrap_or_default();
-    if on(&port, &host).is_ok() {
+    if binding_on(&port, &host).is_ok() {
         let message = format!("Binding for port {} on host {host} already exists.", port.id);
         return Err(Error::conflict("PortBindingAlreadyExists", message));
     }
@@ -143,14 +143,15 @@ fn create(fork: &mut Fork, call: &Call) -> Result<Reply> {
 fn update(fork: &mut Fork, call: &Call) -> Result<Reply> {
     let port = port(call.view(fork), Action::Update)?.clone();
     let input = Input::read(&change(), Some("binding"), &call.body)?;
-    let binding = on(&port, call.parameter(1))?.clone();
+    let binding = binding_on(&port, call.parameter(1))?.clone();
     if input.get::<String>("host")?.is_some_and(|host| host != binding.host) {
         return Err(Error::invalid("the host of a binding cannot change"));
     }
     bind(fork, call, port, binding, &input)
 }
 
-/// Stores a binding with what the request gives. A port's first is its active one.
+/// Stores a binding with the values that the request gives. A port's first binding becomes its
+/// active binding.
 fn bind(
     fork: &mut Fork,
     call: &Call,
@@ -179,10 +180,11 @@ fn bind(
     reply(json!({"binding": described}))
 }
 
-/// The port takes the binding's profile too, which is what ends `migrating_to`.
+/// Makes a binding the active one. The port takes that binding's profile too, which clears
+/// `migrating_to`.
 fn activate(fork: &mut Fork, call: &Call) -> Result<Reply> {
     let old = port(call.view(fork), Action::Update)?.clone();
-    let mut binding = on(&old, call.parameter(1))?.clone();
+    let mut binding = binding_on(&old, call.parameter(1))?.clone();
     if binding.host == old.binding.host {
         let message =
             format!("Binding for port {} on host {} is already active.", old.id, binding.host);
@@ -194,10 +196,10 @@ fn activate(fork: &mut Fork, call: &Call) -> Result<Reply> {
     let mut port = Port { binding, ..old.clone() };
     port.inactive_bindings.retain(|other| other.host != port.binding.host);
     if !old.binding.host.is_empty() {
-        let mut left = Binding { vif_type: VifType::Unbound, ..old.binding.clone() };
-        left.vif_details = Default::default();
-        left.profile.remove("migrating_to");
-        port.inactive_bindings.push(left);
+        let mut previous = Binding { vif_type: VifType::Unbound, ..old.binding.clone() };
+        previous.vif_details = Default::default();
+        previous.profile.remove("migrating_to");
+        port.inactive_bindings.push(previous);
     }
     let described = describe(&port, &port.binding);
     save(fork, call, port, &old);
@@ -207,7 +209,7 @@ fn activate(fork: &mut Fork, call: &Call) -> Result<Reply> {
 
 fn delete(fork: &mut Fork, call: &Call) -> Result<Reply> {
     let old = port(call.view(fork), Action::Delete)?.clone();
-    let (mut port, host) = (old.clone(), &on(&old, call.parameter(1))?.host);
+    let (mut port, host) = (old.clone(), &binding_on(&old, call.parameter(1))?.host);
     port.inactive_bindings.retain(|other| other.host != *host);
     if port.binding.host == *host {
         port.binding = Binding { vnic_type: port.binding.vnic_type, ..Binding::default() };
@@ -219,7 +221,7 @@ fn delete(fork: &mut Fork, call: &Call) -> Result<Reply> {
 fn must_bind(wanted: Binding, port: &Port, fork: &Fork, call: &Call) -> Result<Binding> {
     match bind::bound(wanted, port, fork, call)? {
         binding if binding.is_bound() => Ok(binding),
-        // Neutron says 500. Nova gives up the host on any error.
+        // Neutron answers 500 here. Nova gives up on the host after any error.
         Binding { host, .. } => Err(Error::conflict(
             "PortBindingError",
             format!(
@@ -231,6 +233,6 @@ fn must_bind(wanted: Binding, port: &Port, fork: &Fork, call: &Call) -> Result<B
 }
 
 fn save(fork: &mut Fork, call: &Call, mut port: Port, old: &Port) {
-    status::settle(&mut port, old, fork, &call.config);
+    status::after_update(&mut port, old, fork, &call.config);
     fork.put(port);
 }

@@ -8,8 +8,9 @@ use crate::kinds::port::{Attachment, Binding, Port, VifType, VnicType};
 use crate::model::{Chassis, Model};
 use crate::rest::{Call, Error, Result};
 
-/// Binds again if what the binding rests on has changed, or if it had failed. Otherwise the
-/// binding stands, so that a host which misses heartbeats cannot cost a running guest its port.
+/// Binds an updated port again if its host, VNIC type or switchdev capability has changed, or if it
+/// was not bound. Otherwise the binding stands, so that a host which misses heartbeats cannot cost
+/// a running guest its port.
 pub fn rebind(port: &mut Port, old: &Port, model: &Model, call: &Call) -> Result<()> {
     let basis =
         |binding: &Binding| (binding.host.clone(), binding.vnic_type, is_switchdev(binding));
@@ -24,7 +25,7 @@ pub fn rebind(port: &mut Port, old: &Port, model: &Model, call: &Call) -> Result
     Ok(())
 }
 
-/// `binding`, with the way to plug `port` on its host.
+/// Returns `binding` with the `vif_type` and `vif_details` that plug `port` on the binding's host.
 pub fn bound(binding: Binding, port: &Port, model: &Model, call: &Call) -> Result<Binding> {
     check_hosts(&binding)?;
     let is_advisory = call.config.dialect.bindings_are_advisory;
@@ -58,7 +59,7 @@ pub fn check_attachment(binding: &Binding, port: &Port, model: &Model) -> Result
     }
 }
 
-/// OVN reads a comma in a host name as a list of hosts.
+/// Refuses a comma in a host name, because OVN would read the name as a list of hosts.
 fn check_hosts(binding: &Binding) -> Result<()> {
     let target = binding.profile.get("migrating_to").and_then(Value::as_str);
     for (name, host) in
@@ -91,7 +92,7 @@ fn plug(port: &Port, binding: &Binding, chassis: &Chassis, config: &Ovn) -> (Vif
         details["ovs_create_tap"] = config.create_tap.into();
         return (vif_type, details);
     }
-    // Nova names the interface alike: 14 characters in all.
+    // Nova gives the interface the same name, which is 14 characters long.
     details["vhostuser_socket"] =
         format!("{}/vhu{:.11}", config.vhost_socket_dir, port.id.to_string()).into();
     if vif_type == VifType::VhostUser {
@@ -103,7 +104,7 @@ fn plug(port: &Port, binding: &Binding, chassis: &Chassis, config: &Ovn) -> (Vif
     (vif_type, details)
 }
 
-/// Whether the card hands its virtual functions' traffic to Open vSwitch.
+/// Whether the network card hands its virtual functions' traffic to Open vSwitch.
 fn is_switchdev(binding: &Binding) -> bool {
     let capabilities = binding.profile.get("capabilities").and_then(Value::as_array);
     capabilities.is_some_and(|capabilities| capabilities.iter().any(|name| name == "switchdev"))

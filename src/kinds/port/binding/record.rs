@@ -1,4 +1,4 @@
-//! Where a port is meant to be, and where OVN says that it is.
+//! The stored record of a port's binding, and what OVN reports of where the port is.
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
@@ -56,18 +56,18 @@ pub enum VifType {
 
 impl Word for VifType {}
 
-/// A way into OVN other than an interface of the port's own, which `binding:profile` can ask for.
+/// A way for a port to reach OVN without an interface of its own, requested in `binding:profile`.
 #[derive(Debug, PartialEq)]
 pub enum Attachment<'a> {
-    /// Its frames come through another port with this VLAN tag, as a container's do in a VM.
-    /// With the tag 0, OVN chooses one.
+    /// The port's frames come through a parent port with this VLAN tag, as a container's do in a
+    /// VM. If the tag is 0, OVN chooses a tag.
     Child { parent: Id<Port>, tag: u16 },
-    /// It leads to a logical switch of a hardware VTEP.
+    /// The port leads to a logical switch of a hardware VTEP.
     Vtep { physical_switch: &'a str, logical_switch: &'a str },
 }
 
 impl Binding {
-    /// The attachment that the profile asks for, or what is wrong with its keys for one.
+    /// The attachment that the profile asks for. The error says what is wrong with the keys.
     pub fn attachment(&self) -> Result<Option<Attachment<'_>>, &'static str> {
         let keys = |names: [&str; 2]| names.map(|name| self.profile.get(name));
         let (child, vtep) =
@@ -101,18 +101,18 @@ impl Binding {
         (self.is_bound() && !host.is_empty() && host != self.host).then_some(host)
     }
 
-    /// Whether Nova makes the interface on a migration's target before the server moves.
-    pub fn plugs_ahead(&self) -> bool {
+    /// Whether Nova creates the interface on a migration's target host before the server moves.
+    pub fn is_plugged_before_migration(&self) -> bool {
         self.vif_details.get("ovs_create_tap") == Some(&Value::Bool(true))
     }
 }
 
-/// What OVN says of a port.
+/// What OVN reports of a port.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Observation {
-    /// Its switch port is `up` and `enabled`.
+    /// The port's logical switch port is `up` and `enabled`.
     pub up: bool,
-    /// One chassis, or two during a migration.
+    /// The chassis that have claimed the port: one, or two during a migration.
     pub claims: Vec<ChassisClaim>,
 }
 

@@ -1,5 +1,5 @@
-//! A binding's `vif_details`. Nearly all of a cloud's ports have the same, and as a tree it would be
-//! a third of their memory, so equal ones are shared.
+//! A binding's `vif_details`. Nearly all ports of a cloud have the same details, and a JSON tree
+//! for each port would be a third of the ports' memory, so equal values are shared.
 
 use std::ops::Deref;
 use std::sync::{Arc, LazyLock};
@@ -29,7 +29,7 @@ impl Default for VifDetails {
     }
 }
 
-/// Anything but an object is none.
+/// Any value but an object gives empty details.
 impl From<Value> for VifDetails {
     fn from(value: Value) -> Self {
         value

@@ -1,4 +1,4 @@
-//! Whose rows a change to a port can alter, and which hosts must apply it.
+//! Finds the records to render again when a port changes, and the hosts that must apply the change.
 
 use crate::kinds::port::{Port, ServiceRole};
 use crate::kinds::{
@@ -26,7 +26,7 @@ pub fn dependents(change: &mut Change<'_>, id: Id<Port>) {
         if alters_logs {
             port.groups().for_each(|group| security_group::ovn::add_with_rules(change, group));
         }
-        // Port forwardings hang from the switches of their router.
+        // Port forwardings are attached to the switches of their router.
         if let Some(router) = port.router().filter(|_| alters_routing) {
             change.add_with(FloatingIp::BY_ROUTER, router);
         }
@@ -68,8 +68,8 @@ fn add_dns_names(change: &mut Change<'_>, id: Id<Port>) {
     }
 }
 
-/// The ports whose addresses are among `parent`'s address pairs are virtual, which their floating
-/// IPs show too.
+/// Adds the ports whose addresses are among `parent`'s address pairs. Those ports are virtual, and
+/// their floating IPs' rows show that too, so the floating IPs are added as well.
 fn add_virtual_ports(change: &mut Change<'_>, parent: &Port) {
     for address in parent.borrowed_ips() {
         let holders = change.after.with(Port::BY_ADDRESS, address);
@@ -90,12 +90,12 @@ pub fn add_with_routers<T>(change: &mut Change<'_>, index: Index<Port>, target: 
 
 pub fn affected_hosts(hosts: &mut AffectedHosts<'_>, port: &Port) {
     add_hosts(hosts, port);
-    let alike = hosts.other.get(port.id).filter(|other| {
+    let unchanged = hosts.other.get(port.id).filter(|other| {
         (&other.fixed_ips, other.is_filtered()) == (&port.fixed_ips, port.is_filtered())
     });
     // Rules that name one of the port's groups let its addresses in or out on other hosts.
     for group in port.groups() {
-        if alike.is_none_or(|alike| alike.groups().all(|it| it != group)) {
+        if unchanged.is_none_or(|unchanged| unchanged.groups().all(|it| it != group)) {
             let index = SecurityGroupRule::BY_REMOTE_GROUP;
             hosts.visit(index, group, security_group_rule::ovn::affected_hosts);
         }

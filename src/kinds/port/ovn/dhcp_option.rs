@@ -1,7 +1,7 @@
 //! Translates a port's extra DHCP options into OVN's.
 //!
-//! northd pastes each value into a logical flow as it stands. So a value is parsed by its type
-//! and written anew, and text is quoted: nothing that a user wrote can end the option early.
+//! northd pastes each value into a logical flow unchanged. So each value is parsed by its type and
+//! written again, and text is quoted: nothing that a user wrote can end the option early.
 
 use std::net::IpAddr;
 
@@ -11,11 +11,12 @@ use crate::types::Mac;
 use crate::types::ip::{self, Family};
 use Type::{Address, Addresses, Flag, Host, Number, Routes, Text};
 
+/// What an extra DHCP option does to the port's DHCP_Options row.
 #[derive(Debug, PartialEq)]
 pub enum Effect {
     Set(&'static str, String),
     Unset(&'static str),
-    /// Classless static routes, which come on top of the subnet's.
+    /// Classless static routes, which are added to the subnet's routes.
     AddRoutes(Vec<Route>),
     /// The port gets no DHCP of this family.
     Disable,
@@ -34,7 +35,7 @@ pub fn steers(option: &DhcpOption) -> bool {
 enum Type {
     Address,
     Addresses,
-    /// An address, or else a name.
+    /// An IP address or a host name.
     Host,
     Routes,
     Number(u32),
@@ -46,7 +47,7 @@ enum Type {
 const SECONDS: Type = Number(u32::MAX);
 const ROUTES: &str = "IPv4 routes: PREFIX,GATEWAY,PREFIX,GATEWAY";
 
-/// The name and the code by which users ask for an option, OVN's name for it, and its type.
+/// For each DHCPv4 option: the name and the code that users give, OVN's name, and the value's type.
 #[rustfmt::skip]
 const V4: &[(&str, &str, &str, Type)] = &[
     ("netmask",                   "1",   "netmask",                   Address),
@@ -93,8 +94,8 @@ const V6: &[(&str, &str, &str, Type)] = &[
     ("bootfile-name", "59", "bootfile_name", Text),
 ];
 
-/// What the option does to the port's row, or what its value should have been. As in Neutron,
-/// one that OVN cannot serve is kept and does nothing.
+/// What the option does to the port's DHCP_Options row. The error says what the value should have
+/// been. As in Neutron, an option that OVN cannot serve is kept and does nothing.
 pub fn effect(option: &DhcpOption) -> Result<Option<Effect>, &'static str> {
     let (name, value) = (option.opt_name.as_str(), option.opt_value.trim());
     if option.opt_value.contains(['\n', '\r']) {
@@ -170,7 +171,7 @@ pub fn routes(routes: &[Route]) -> String {
     braced(routes.iter().map(|route| format!("{},{}", route.destination, route.nexthop)))
 }
 
-/// OVN reads a quoted string as JSON does.
+/// Quotes text for OVN, which reads a quoted string as JSON does.
 pub fn quote(text: &str) -> String {
     serde_json::Value::from(text).to_string()
 }

@@ -1,4 +1,4 @@
-//! A port in OVN: the rows that it should have, whom a change to it concerns, and what OVN says of it.
+//! A port in OVN: its rows, what a change to the port affects, and the state that OVN reports.
 
 mod changes;
 pub mod dhcp_option;

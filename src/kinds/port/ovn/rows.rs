@@ -1,4 +1,4 @@
-//! A port is a switch port, with DHCP rows of its own if it has extra options.
+//! Renders a port as a logical switch port, with DHCP rows of its own if it has extra options.
 
 use crate::config::Config;
 use crate::kinds::port::{AddressPair, Attachment, Port, ServiceRole, VifType};
@@ -9,7 +9,7 @@ use crate::ovsdb::Datum;
 use crate::types::Word;
 use crate::types::ip::Family;
 
-/// In `addresses`, it has a port hear the frames for MACs that no port has.
+/// The entry in `addresses` that makes a port receive the frames for MACs that no port has.
 const UNKNOWN: &str = "unknown";
 
 pub fn render(rows: &mut Rows, port: &Port, model: &Model, config: &Config) {
@@ -21,7 +21,7 @@ pub fn render(rows: &mut Rows, port: &Port, model: &Model, config: &Config) {
     let [dhcpv4, dhcpv6] = [Family::V4, Family::V6]
         .map(|family| subnet::ovn::render_port(rows, port, family, model, config));
     qos_policy::ovn::render_port(rows, port, model);
-    // The filters are part of the port's own unit, so OVN never has the one without the other.
+    // The filters are in the port's own unit, so OVN never has the port without its filters.
     let filters_any_port = config.dialect.filters_any_port;
     let is_filtered = port.is_filtered() || filters_any_port && port.port_security_enabled;
     let has_groups = is_filtered || filters_any_port;
@@ -72,7 +72,7 @@ fn for_guest(row: &mut Rendered, port: &Port, has_dhcp: bool, model: &Model, con
                 .key("options", "vtep-logical-switch", logical_switch);
             return request_chassis(row, port, config);
         }
-        // Whichever host has the parent has the child too.
+        // A child port is on its parent's host, so it requests no chassis.
         (Some(Attachment::Child { parent, tag }), _) => {
             row.set("parent_name", parent.to_string()).set("tag_request", u32::from(tag));
         }
@@ -85,19 +85,20 @@ fn for_guest(row: &mut Rendered, port: &Port, has_dhcp: bool, model: &Model, con
     }
     let mut addresses = vec![own_addresses(port)];
     if port.is_filtered() {
-        limit_sources(row, port, &mut addresses);
+        set_port_security(row, port, &mut addresses);
     } else if port_type.is_empty()
         && (config.dialect.floods_unfiltered_ports || port.subport().is_some())
     {
         // Without port security a guest may put its addresses on any MAC, and its MAC on any port.
-        // So routers and switches must find them by asking, unless OVN's DHCP needs to know them.
+        // So the addresses are left out for routers and switches to discover, unless OVN's DHCP
+        // needs to know them.
         addresses.retain(|_| has_dhcp || port.device_owner == "network:vpn_router_gateway");
         addresses.push(UNKNOWN.into());
     }
     row.set("type", port_type).set("addresses", Datum::set(addresses));
 }
 
-/// A subport is a child of its trunk's parent, whatever its profile says.
+/// The port's attachment. A subport is a child of its trunk's parent, whatever its profile says.
 fn attachment<'a>(port: &'a Port, model: &Model) -> Option<Attachment<'a>> {
     match port.subport() {
         Some((trunk, tag)) => Some(Attachment::Child { parent: model.get(trunk)?.parent, tag }),
@@ -105,14 +106,14 @@ fn attachment<'a>(port: &'a Port, model: &Model) -> Option<Attachment<'a>> {
     }
 }
 
-fn limit_sources(row: &mut Rendered, port: &Port, addresses: &mut Vec<String>) {
+fn set_port_security(row: &mut Rendered, port: &Port, addresses: &mut Vec<String>) {
     let mut allowed = vec![own_addresses(port)];
     for pair in &port.address_pairs {
         let (mac, address) = (pair.mac_address, pair.ip_address);
         if mac == port.mac {
             allowed[0] += &format!(" {address}");
         } else {
-            // A VRRPv3 router names the virtual MAC in ARP, while it sends from its own.
+            // A VRRPv3 router names the virtual MAC in ARP, while it sends from its own MAC.
             allowed.extend([
                 format!("{mac} {address}"),
                 format!("VRRPv3 {} {mac} {address}", port.mac),
@@ -134,7 +135,7 @@ fn request_chassis(row: &mut Rendered, port: &Port, config: &Config) {
     if !host.is_empty() {
         row.key("options", "requested-chassis", join([host].into_iter().chain(target), ","));
     }
-    // The target then passes no traffic until the guest announces that it has arrived.
+    // With `rarp`, the target host passes no traffic until the guest announces its arrival.
     if target.is_some()
         && config.ovn.activate_by_rarp
         && port.binding.vif_type != VifType::VhostUser
@@ -166,7 +167,7 @@ fn for_router(row: &mut Rendered, port: &Port) {
     }
 }
 
-/// `MAC IP…`
+/// The port's MAC and IP addresses in OVN's form: `MAC IP…`.
 fn own_addresses(port: &Port) -> String {
     join(
         [port.mac.to_string()].into_iter().chain(port.ips().map(|address| address.to_string())),

@@ -1,8 +1,9 @@
-//! Reads the [`Observation`] of each port from both databases. Only ports that are up or claimed are
-//! monitored.
+//! Reads the [`Observation`] of each port from the Northbound and Southbound databases. Only ports
+//! that are up, or that a chassis has claimed, are monitored.
 //!
-//! `Port_Binding.up` speaks for a port's main chassis only. A migration's target, its additional
-//! chassis, is ready once it has echoed an `nb_cfg` that was raised after its claim.
+//! `Port_Binding.up` describes only a port's main chassis. A migration's target, which is the
+//! port's additional chassis, is ready once it has echoed an `nb_cfg` that was raised after the
+//! target claimed the port.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
@@ -20,10 +21,10 @@ const PRIVATE: &str = "Chassis_Private";
 const GLOBAL: &str = "SB_Global";
 const MAIN: &str = "chassis";
 const ADDITIONAL: &str = "additional_chassis";
-/// With a gateway port's id, this names the binding that says which chassis carries that port.
+/// This prefix and a gateway port's id name the Port_Binding that says which chassis has the port.
 const REDIRECT: &str = "cr-lrp-";
 
-/// What a row speaks of: its table, or [`REDIRECT`], and the id of a port or a chassis.
+/// What a row describes: the row's table, or [`REDIRECT`], and the id of a port or a chassis.
 type Subject = (&'static str, Uuid);
 
 pub fn northbound_requests() -> Vec<MonitorRequest> {
@@ -41,7 +42,8 @@ pub fn southbound_requests() -> Vec<MonitorRequest> {
             .only(claimed(MAIN))
             .only(claimed(ADDITIONAL)),
         MonitorRequest::new(CHASSIS, ["hostname"]),
-        // Only targets' echoes are read, but a monitor that misses many commits cannot resume.
+        // Only migration targets' `nb_cfg` is read. Every chassis is monitored all the same,
+        // because a monitor that misses many commits cannot resume.
         MonitorRequest::new(PRIVATE, ["chassis", "nb_cfg"]),
         MonitorRequest::new(GLOBAL, ["nb_cfg"]),
     ]
@@ -58,7 +60,7 @@ pub struct PortStates {
 
 impl PortStates {
     /// Applies updates from either database, and adds the ports that they touched to `dirty`.
-    /// Says whether a new target now waits for `nb_cfg` to be raised.
+    /// Returns whether a new migration target now waits for `nb_cfg` to be raised.
     pub fn absorb(
         &mut self,
         updates: impl Iterator<Item = Update>,
@@ -102,7 +104,7 @@ impl PortStates {
         let old = self.subject(table, uuid);
         self.replica.apply(update);
         let new = self.subject(table, uuid);
-        // A row may be replaced by another of its name, whose update came first.
+        // A row may have been replaced by another row of the same name, whose update came first.
         if let Some(old) = old.filter(|old| self.rows.get(old) == Some(&uuid)) {
             self.rows.remove(&old);
         }
@@ -111,8 +113,8 @@ impl PortStates {
             dirty.extend(old.into_iter().chain(new).map(|(_, port)| Id::new(port)));
         }
         if table == CHASSIS && was_known {
-            let is_there = |row: &Row| row.get(MAIN).uuids().any(|chassis| chassis == uuid);
-            let bindings = self.replica.rows(BINDING).filter(|(_, row)| is_there(row));
+            let is_on_chassis = |row: &Row| row.get(MAIN).uuids().any(|chassis| chassis == uuid);
+            let bindings = self.replica.rows(BINDING).filter(|(_, row)| is_on_chassis(row));
             let ports = bindings.filter_map(|(binding, _)| self.subject(BINDING, binding));
             dirty.extend(ports.map(|(_, port)| Id::new(port)));
         }
@@ -122,7 +124,7 @@ impl PortStates {
         let up = self
             .row(SWITCH_PORT, port.uuid())
             .is_some_and(|row| row.get("enabled").bool() != Some(false));
-        // A patch port is on no chassis, though it may still name the one that its router has left.
+        // A patch port is on no chassis, though it may still name the chassis that its router left.
         let own = self.row(BINDING, port.uuid()).filter(|row| row.get("type").text() != "patch");
         let Some(binding) = self.row(REDIRECT, port.uuid()).or(own) else {
             return Observation { up, claims: Vec::new() };
@@ -147,9 +149,9 @@ impl PortStates {
         echo.zip(self.awaited.get(&(port, chassis))).is_some_and(|(echo, awaited)| echo >= *awaited)
     }
 
-    fn row(&self, aspect: &'static str, id: Uuid) -> Option<&Row> {
-        let table = if aspect == REDIRECT { BINDING } else { aspect };
-        self.replica.row(table, *self.rows.get(&(aspect, id))?)
+    fn row(&self, source: &'static str, id: Uuid) -> Option<&Row> {
+        let table = if source == REDIRECT { BINDING } else { source };
+        self.replica.row(table, *self.rows.get(&(source, id))?)
     }
 
     fn subject(&self, table: &'static str, uuid: Uuid) -> Option<Subject> {
