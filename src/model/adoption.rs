@@ -1,4 +1,4 @@
-//! What the Model remembers of rows that were in OVN before it.
+//! What the Model remembers of adopted rows: rows that were in OVN before nucleon took them over.
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -6,37 +6,39 @@ use uuid::Uuid;
 
 use super::Standard;
 
-/// How a resource's rows differ from those that we would have made.
+/// How a resource's adopted rows differ from the rows that nucleon would have created.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Adoption {
-    /// The name by which other rows refer to its port group or its router port.
+    /// The name by which other rows refer to the resource's port group or router port.
     pub name: Option<String>,
     pub rows: Vec<AdoptedRow>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct AdoptedRow {
-    /// The UUID that we would have given it.
+    /// The UUID that nucleon would have given the row.
     pub ours: Uuid,
-    /// `None` if it is not for us to write: it was not there, or it is another system's.
+    /// The UUID of the row found in OVN. `None` if nucleon must not write the row, because it was
+    /// absent or belongs to another system.
     pub found: Option<Uuid>,
     pub kept: Vec<KeptValue>,
 }
 
-/// A value that stays as it was found, for as long as we would put `instead_of` there.
-/// Values are in OVSDB's notation.
+/// A value that stays as it was found, for as long as nucleon would render `instead_of` in its
+/// place. Values are in OVSDB's notation.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct KeptValue {
     pub column: String,
-    /// Set for one key of a map.
+    /// The map key, if only one key of a map column is kept.
     pub key: Option<String>,
     pub found: Value,
-    /// Null with no key means that `found` is further members of a set, whatever ours are.
+    /// The rendered value that `found` replaces. Null with no `key` means that `found` holds extra
+    /// members of a set, which are added to whatever members nucleon renders.
     pub instead_of: Value,
 }
 
 impl Standard {
-    /// Keeps nothing more in this column of its rows.
+    /// Forgets the values that are kept for this column in the record's adopted rows.
     pub fn stop_keeping(&mut self, column: &str) {
         let rows = self.adoption.iter_mut().flat_map(|adoption| &mut adoption.rows);
         rows.for_each(|row| row.kept.retain(|kept| kept.column != column));

@@ -10,7 +10,7 @@ use rpds::RedBlackTreeMapSync;
 use super::Kind;
 use crate::types::Scalar;
 
-/// A space of numbers, each of which is given out once.
+/// A space of numbers, each of which is allocated at most once.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Pool(Kind, Scalar<'static>);
 
@@ -23,9 +23,10 @@ impl Pool {
 
 #[derive(Clone, Default)]
 pub struct Allocations {
-    /// From the first number of each run to its last.
+    /// Maps the first number of each run of taken numbers to the run's last number.
     runs: RedBlackTreeMapSync<(Pool, u128), u128>,
-    /// Further allocations on a number. No request makes one, but data from elsewhere can.
+    /// How many times a number is taken beyond the first. No request takes a number twice, but data
+    /// from elsewhere can.
     extra: RedBlackTreeMapSync<(Pool, u128), u32>,
 }
 
@@ -42,7 +43,7 @@ impl Allocations {
         within.contains(&free).then_some(free)
     }
 
-    /// How many of these numbers are taken.
+    /// How many numbers in the range are taken.
     pub fn count(&self, pool: &Pool, within: RangeInclusive<u128>) -> u128 {
         let (start, end) = within.into_inner();
         let from = self.run_of(pool, start).map_or(start, |(first, _)| first);
@@ -111,8 +112,8 @@ mod tests {
         ) {
             let (mut allocations, mut counts) = (Allocations::default(), [0_u32; 8]);
             allocations.take(pool("other"), base + 3);
-            for (claim, at) in steps {
-                if claim {
+            for (is_take, at) in steps {
+                if is_take {
                     allocations.take(pool("own"), base + at as u128);
                     counts[at] += 1;
                 } else {

@@ -1,5 +1,5 @@
-//! The bridge from a [`Kind`] to code that is generic over the record's type. Each method here is
-//! documented where [`Model`] or [`Fork`] offers it.
+//! Dynamic dispatch from a [`Kind`] to code that is generic over the record's type. Each method is
+//! documented on its counterpart in [`Model`] or [`Fork`].
 
 use std::marker::PhantomData;
 use std::sync::Arc;
@@ -44,10 +44,10 @@ pub trait AnyKind: Sync {
 
 /// The entry of a kind in the [`Registry`](super::Registry).
 pub const fn erase<R: Record>() -> &'static dyn AnyKind {
-    &Of::<R>(PhantomData)
+    &Erased::<R>(PhantomData)
 }
 
-struct Of<R>(PhantomData<R>);
+struct Erased<R>(PhantomData<R>);
 
 fn key_of<R: Record>(record: &R) -> Key {
     Key::of(record.id())
@@ -61,7 +61,7 @@ fn references_to<R: Record>(target: Kind) -> impl Iterator<Item = (Index<R>, OnD
     })
 }
 
-impl<R: Record> AnyKind for Of<R> {
+impl<R: Record> AnyKind for Erased<R> {
     fn name(&self) -> &'static str {
         R::NAME
     }

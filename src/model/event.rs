@@ -1,4 +1,4 @@
-//! What Nova is told about its servers' ports.
+//! The events that Nova is sent about its servers' ports.
 
 use serde::{Deserialize, Serialize};
 use serde_with::{DeserializeFromStr, SerializeDisplay};
@@ -15,7 +15,7 @@ pub enum EventName {
     Changed,
     #[strum(serialize = "network-vif-plugged")]
     Plugged,
-    /// Nova's name for it is that of a plug, with the status `failed`.
+    /// A failed plug. Nova receives it as `network-vif-plugged` with the status `failed`.
     #[strum(serialize = "network-vif-failed")]
     Failed,
     #[strum(serialize = "network-vif-unplugged")]
@@ -31,7 +31,7 @@ pub struct Event {
     pub name: EventName,
     pub server: Uuid,
     pub port: Uuid,
-    /// The request that led to it: for a plug, the last to change the port.
+    /// The request that caused the event. For a plug, this is the last request to change the port.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub request: Option<RequestId>,
     #[serde(default, skip_serializing_if = "Option::is_none")]

@@ -1,5 +1,5 @@
-//! A private copy of the Model, for one write. Dropping it undoes everything, the addresses
-//! that it took and the events that it raised included.
+//! A private copy of the Model, for one write. Dropping a fork undoes the whole write, including
+//! the addresses that it allocated and the events that it raised.
 
 use std::collections::BTreeSet;
 use std::ops::Deref;
@@ -11,7 +11,7 @@ use uuid::{Builder, Uuid};
 use super::{Event, IdempotentReply, Key, Kind, Model, Record, Shown, Standard};
 use crate::types::{Id, RequestId, Time};
 
-/// What a write did, besides making a new Model.
+/// The keys of the records that a write changed, and the events that it raised.
 #[derive(Clone, Default)]
 pub struct Changes {
     pub keys: BTreeSet<Key>,
@@ -24,14 +24,16 @@ pub struct Fork {
     changes: Changes,
     now: Time,
     random: SmallRng,
-    /// The request that it serves.
+    /// The request that this fork serves.
     pub request: Option<RequestId>,
-    /// What is remembered under that request's idempotency key. One that is put here is stored.
+    /// The reply remembered under the request's idempotency key. A reply that the write puts here
+    /// is stored with the commit.
     pub idempotent_reply: Option<IdempotentReply>,
 }
 
 impl Fork {
-    /// The clock and the randomness come in here, which keeps every request a plain function.
+    /// Forks a Model. The time and the random seed are arguments, which keeps every request handler
+    /// a pure function.
     pub fn new(model: &Model, now: Time, seed: [u8; 32]) -> Self {
         let random = SmallRng::from_seed(seed);
         Self {
@@ -44,7 +46,7 @@ impl Fork {
         }
     }
 
-    /// Makes the ids that follow the same in every run.
+    /// Makes the ids that are generated from here on the same in every test run.
     #[cfg(test)]
     pub fn reseed(&mut self, seed: u64) {
         self.random = SmallRng::seed_from_u64(!seed);
@@ -54,7 +56,7 @@ impl Fork {
         (self.model, self.changes)
     }
 
-    /// The records that it has changed so far.
+    /// The records that the write has changed so far.
     pub fn changed(&self) -> &BTreeSet<Key> {
         &self.changes.keys
     }
@@ -84,7 +86,7 @@ impl Fork {
         R::blank(Id::new(self.new_uuid()), standard)
     }
 
-    /// Adds or replaces a record. One that is unchanged keeps its revision.
+    /// Adds or replaces a record. An unchanged record keeps its revision.
     pub fn put<R: Record>(&mut self, record: R) {
         if self.get(record.id()) != Some(&record) {
             self.revise(record);
@@ -99,7 +101,7 @@ impl Fork {
         }
     }
 
-    /// Raises the revision of a record whose API form changed with another record.
+    /// Raises the revision of a record whose API form changed because another record did.
     pub fn touch<R: Record>(&mut self, id: Id<R>) {
         if let Some(record) = self.get(id).cloned() {
             self.revise(record);
@@ -114,23 +116,23 @@ impl Fork {
         }
     }
 
-    /// Makes a record what it is in `source`, or removes it if `source` lacks it.
+    /// Copies a record from `source`, or removes the record if `source` lacks it.
     pub fn copy(&mut self, key: Key, source: &Model) {
         key.kind.erased().copy(self, key.uuid, source);
     }
 
     /// Deletes a record, and deletes or clears whatever refers to it, as each reference declares.
-    /// The caller sees to it that no record is left whose reference refuses the delete.
+    /// The caller must ensure that no record is left whose reference refuses the delete.
     pub fn delete<R: Record>(&mut self, id: Id<R>) {
         let Some(record) = self.get(id).cloned() else { return };
-        let wholes = self.showing(Key::of(id), Shown::IN_REVISION);
+        let parents = self.showing(Key::of(id), Shown::IN_REVISION);
         self.remove(id);
-        wholes.into_iter().for_each(|whole| whole.kind.erased().touch(self, whole.uuid));
+        parents.into_iter().for_each(|parent| parent.kind.erased().touch(self, parent.uuid));
         Kind::all().for_each(|kind| kind.erased().follow_delete(self, Key::of(id)));
         record.after_delete(self);
     }
 
-    /// Takes one record out, and follows no reference. [`Self::delete`] is what requests need.
+    /// Removes one record without following any reference. Requests use [`Self::delete`] instead.
     pub(super) fn remove<R: Record>(&mut self, id: Id<R>) {
         self.changes.keys.insert(Key::of(id));
         self.model.set(id, None);
@@ -140,7 +142,8 @@ impl Fork {
         self.changes.events.push(event);
     }
 
-    /// One write raises a revision by one, however often it changes the record.
+    /// Stores a changed record. A write raises the revision by one, however often it changes the
+    /// record.
     fn revise<R: Record>(&mut self, mut record: R) {
         let id = record.id();
         let is_first_change = self.changes.keys.insert(Key::of(id));

@@ -1,5 +1,6 @@
-//! The agents on each host, as OVN reports them now. Each server reads them from OVN for itself,
-//! so that a heartbeat is never a commit. The `agent` kind stores what must outlive a chassis.
+//! The agents on each host, as OVN currently reports them. Each API server reads them from OVN for
+//! itself, so that a heartbeat is never a commit. The `agent` kind stores what must outlive a
+//! chassis.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -28,13 +29,13 @@ impl Word for AgentType {}
 /// What the Southbound database says of an agent.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct AgentState {
-    /// The id that the API shows. A controller's is its chassis name, which need not be a UUID.
+    /// The id that the API shows. A controller's id is its chassis name, which need not be a UUID.
     pub name: String,
     pub agent_type: AgentType,
     pub chassis: Chassis,
     #[serde(rename = "pulse")]
     pub liveness: Liveness,
-    /// OVN has no rows for it any more, as after a clean exit of ovn-controller.
+    /// Whether the agent's rows are gone from OVN, as after a clean exit of ovn-controller.
     pub departed: bool,
 }
 
@@ -42,7 +43,7 @@ pub struct AgentState {
 pub struct Chassis {
     pub name: String,
     pub hostname: String,
-    /// `physnet:bridge,…`
+    /// The bridge of each physical network, as `physnet:bridge,…`.
     pub bridge_mappings: String,
     pub zones: Vec<String>,
     pub integration_bridge: String,
@@ -82,7 +83,7 @@ pub fn bridge_mappings(text: &str) -> impl Iterator<Item = (&str, &str)> {
     pairs.map(|(network, bridge)| (network.trim(), bridge.trim()))
 }
 
-/// The agents that OVN has now.
+/// The agents that OVN currently reports.
 #[derive(Default)]
 pub struct Hosts {
     agents: BTreeMap<String, AgentState>,
@@ -111,8 +112,8 @@ impl Hosts {
         self.get(name).filter(|state| state.liveness.alive).map(|state| &state.chassis)
     }
 
-    /// The live chassis with this host name. A host that came back under a new chassis name
-    /// has two until the old one times out: the one that answered last is the real one.
+    /// The live chassis with this host name. A host that came back under a new chassis name has two
+    /// chassis until the old one times out, so the chassis that answered last is chosen.
     pub fn serving(&self, hostname: &str) -> Option<&Chassis> {
         let controllers =
             self.live_controllers.get(hostname)?.iter().filter_map(|name| self.get(name));

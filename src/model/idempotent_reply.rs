@@ -1,14 +1,16 @@
+//! The stored reply to a request that has an `Idempotency-Key` header.
+
 use serde::{Deserialize, Serialize};
 
-/// What a request with an idempotency key did. It commits with that request's changes, and stays
-/// out of the Model: a day's replies would outweigh the cloud.
+/// The outcome of a request with an idempotency key. The outcome is committed with the request's
+/// changes, but stays out of the Model: a day's replies would be larger than all the resources.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct IdempotentReply {
-    /// In seconds since 1970.
+    /// When the reply expires, in seconds since 1970.
     pub expires: i64,
     /// A digest of the request.
     pub fingerprint: String,
-    /// The records that it changed, as `KIND/ID`.
+    /// The records that the request changed, as `KIND/ID`.
     pub keys: Vec<String>,
     pub reply: String,
 }

@@ -1,4 +1,4 @@
-//! The ways in which a kind's records are looked up, besides by id.
+//! Secondary indexes: the ways in which a kind's records are looked up, besides by id.
 
 use super::{Kind, Record, Reference};
 use crate::types::Scalar;
@@ -9,11 +9,11 @@ pub type Values<'a, 'v> = &'v mut dyn FnMut(Scalar<'a>);
 /// One way to look records up, such as `Port::BY_NETWORK`. Many records may share a value, and a
 /// record may have any number of values.
 pub struct Index<R> {
-    /// Tells this index's entries from those of the kind's other indexes.
+    /// Distinguishes this index's entries from the entries of the kind's other indexes.
     pub(super) number: u8,
     pub(super) values: for<'a> fn(&'a R, Values<'a, '_>),
     pub(super) is_counted: bool,
-    /// Set if the values are the ids of other records.
+    /// The reference that the index holds, if its values are the ids of other records.
     pub(super) reference: Option<Reference<R>>,
 }
 
@@ -44,7 +44,9 @@ macro_rules! indexes {
                 $(#[$doc])*
                 pub const $name: $crate::model::Index<Self> = $crate::model::Index::new(
                     Number::$name as u8,
-                    |$it: &Self, add| IntoIterator::into_iter($values).for_each(|it| add(it.into())),
+                    |$it: &Self, add| {
+                        IntoIterator::into_iter($values).for_each(|it| add(it.into()))
+                    },
                 )$(.$option($($argument)?))?;
             )*}
 
@@ -58,11 +60,11 @@ macro_rules! indexes {
 pub(crate) use indexes;
 
 impl<R: Record> Index<R> {
-    /// Every kind has this index, of the project that owns a record.
+    /// The index by the project that owns a record. Every kind has it.
     pub const PROJECT: Self =
         Self::new(u8::MAX, |record, add| add((&record.standard().project).into())).counted();
 
-    /// Every kind has this index too. A record whose rows OVN refuses has the value `true`.
+    /// The index in which a record whose rows OVN refuses has the value `true`. Every kind has it.
     pub(super) const REFUSED: Self = Self::new(u8::MAX - 1, |record, add| {
         record.standard().refusal.iter().for_each(|_| add(true.into()));
     });
@@ -87,13 +89,13 @@ impl<R: Record> Index<R> {
         is_found
     }
 
-    /// Tells this index from every other, of any kind.
+    /// A value that distinguishes this index from every other index, of any kind.
     pub fn identity(self) -> (Kind, u8) {
         (R::KIND, self.number)
     }
 }
 
-// Deriving these two would demand them of `R` too.
+// Deriving `Copy` and `Clone` would require them of `R` too.
 
 impl<R> Copy for Index<R> {}
 

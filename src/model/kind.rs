@@ -1,4 +1,4 @@
-//! Names for a kind, and for a record of any kind, that code can use without knowing its type.
+//! [`Kind`] and [`Key`], which identify a kind and a record without naming the record's type.
 
 use std::fmt;
 use std::str::FromStr;
@@ -10,7 +10,7 @@ use crate::types::{AllKinds, Id};
 
 /// What the Model needs to know of the kinds.
 pub trait Registry {
-    /// Each kind, at the position that its [`Kind`] holds.
+    /// Every kind, indexed by [`Kind::position`].
     const KINDS: &[&dyn AnyKind];
 }
 
@@ -60,7 +60,7 @@ impl fmt::Debug for Kind {
     }
 }
 
-/// Names a record of any kind. Its text is `port/ID`.
+/// Identifies a record of any kind. The text form is `KIND/ID`, such as `port/ID`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Key {
     pub kind: Kind,

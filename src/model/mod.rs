@@ -1,5 +1,5 @@
-//! Every resource, typed and indexed, in persistent maps. This module knows no kind of resource:
-//! each kind implements [`Record`], and `kinds` lists them in the [`Registry`].
+//! The Model: every resource in memory, typed and indexed, in persistent maps. This module knows no
+//! particular kind: each kind implements [`Record`], and `kinds` lists them in the [`Registry`].
 //!
 //! Cloning a [`Model`] copies one pointer for each kind, and a change to the clone copies only the
 //! path to what changed. So each reader has a snapshot, and each write has a [`Fork`] of its own.
@@ -37,7 +37,7 @@ pub use reference::{OnDelete, Reference, Shown};
 pub use table::Scan;
 use table::Table;
 
-/// A table of some kind. Its position in the Model says which.
+/// A table with its record type erased. The table's position in the Model gives its kind.
 type AnyTable = Arc<dyn Any + Send + Sync>;
 
 const MISPLACED: &str = "each table is at its kind's position";
@@ -84,7 +84,7 @@ impl Model {
         self.tables[R::KIND.position()].downcast_ref().expect(MISPLACED)
     }
 
-    /// Copies the table first if another Model shares it.
+    /// A kind's table, for writing. The table is copied first if another Model shares it.
     fn table_mut<R: Record>(&mut self) -> &mut Table<R> {
         let position = R::KIND.position();
         if Arc::get_mut(&mut self.tables[position]).is_none() {
@@ -93,7 +93,8 @@ impl Model {
         Arc::get_mut(&mut self.tables[position]).and_then(|it| it.downcast_mut()).expect(MISPLACED)
     }
 
-    /// Every change to a Model goes through here, so its indexes cannot fall out of step.
+    /// Adds, replaces or removes a record. Every change to a Model goes through this method, so the
+    /// indexes cannot fall out of step.
     fn set<R: Record>(&mut self, id: Id<R>, record: Option<R>) {
         let old = self.get(id).map(R::allocations).unwrap_or_default();
         let new = record.as_ref().map(R::allocations).unwrap_or_default();
@@ -116,7 +117,7 @@ impl Model {
         kind.erased().keys(self)
     }
 
-    /// The key of each record that is not the same in `other`.
+    /// The key of each record that differs between this Model and `other`.
     pub fn differing_keys(&self, other: &Self) -> BTreeSet<Key> {
         Kind::all().flat_map(|kind| kind.erased().differing_keys(self, other)).collect()
     }
@@ -125,7 +126,7 @@ impl Model {
         key.kind.erased().standard(self, key.uuid)
     }
 
-    /// Why OVN refuses a record's rows, while it does.
+    /// The error with which OVN refuses a record's rows, or `None` if OVN does not refuse them.
     pub fn refusal(&self, key: Key) -> Option<&str> {
         self.standard(key)?.refusal.as_deref()
     }
@@ -145,12 +146,12 @@ impl Model {
         kind.erased().count(self, project)
     }
 
-    /// The records that keep `target` from being deleted, by their [`Reference`]s.
+    /// The records whose [`Reference`]s keep `target` from being deleted.
     pub fn users(&self, target: Key) -> impl Iterator<Item = Key> {
         Kind::all().flat_map(move |kind| kind.erased().users(self, target))
     }
 
-    /// The records that `key` refers to and that show it in one of these ways.
+    /// The records that `key` refers to, through references that are [`Shown`] in any of `ways`.
     pub fn showing(&self, key: Key, ways: Shown) -> Vec<Key> {
         key.kind.erased().showing(self, key.uuid, ways)
     }
@@ -160,13 +161,13 @@ impl Model {
         key.kind.erased().document(self, key.uuid)
     }
 
-    /// Takes a record from the store, where `None` means that the record is gone.
+    /// Sets a record from its stored JSON. `None` means that the record is gone.
     pub fn restore(&mut self, key: Key, document: Option<&str>) -> serde_json::Result<()> {
         key.kind.erased().restore(self, key.uuid, document)
     }
 }
 
-/// A Model that is being read from the store. It has no indexes until it is whole.
+/// A Model that is being read from the store. Its indexes are built once every record is in.
 #[derive(Default)]
 pub struct Loading(Model);
 

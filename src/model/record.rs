@@ -1,4 +1,4 @@
-//! What a kind tells the Model about its records.
+//! The [`Record`] trait, which describes a kind to the Model, and the fields that every record has.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 use super::{Adoption, Fork, Indexed, Kind, Pool};
 use crate::types::{Id, RequestId, Time};
 
-/// A kind of record. It is a struct with the fields `id` and `standard`, and is stored as it
-/// serialises: a change to its fields' names or forms is a change of the store's format.
+/// A kind of record: a struct with the fields `id` and `standard`. A record is stored as it
+/// serialises, so changing a field's name or form changes the store's format.
 pub trait Record:
     Registered
     + Indexed
@@ -26,7 +26,7 @@ pub trait Record:
     const NAME: &str;
     const PLURAL: &str;
 
-    /// The addresses or ids that the record holds, which are not given to another.
+    /// The addresses or ids that the record holds. They are not allocated to any other record.
     fn allocations(&self) -> Vec<(Pool, u128)> {
         Vec::new()
     }
@@ -47,34 +47,34 @@ pub trait Registered: Sized {
     fn standard_mut(&mut self) -> &mut Standard;
 }
 
-/// What every record has.
+/// The fields that every record has.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Standard {
-    /// Empty for what belongs to no project, such as an agent.
+    /// The owning project. Empty for a record that has none, such as an agent.
     pub project: String,
     pub description: String,
     pub tags: BTreeSet<String>,
     pub created_at: Time,
     pub updated_at: Time,
     pub revision: u32,
-    /// The last request that changed it.
+    /// The last request that changed the record.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub request: Option<RequestId>,
-    /// Why OVN refuses its rows, while it does.
+    /// The error with which OVN refuses the record's rows, for as long as OVN refuses them.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub refusal: Option<Box<str>>,
-    /// Set if it was imported from rows in OVN.
+    /// What is remembered of the record's original rows, if the record was imported from OVN.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub adoption: Option<Box<Adoption>>,
-    /// By the name of a field in the API, the addresses there that a client spelt in its own way.
+    /// The addresses that a client wrote in a non-canonical form, by the name of the API field.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub spellings: BTreeMap<String, Spellings>,
 }
 
-/// From the usual text of an address to the text that a client wrote.
+/// Maps the canonical text of an address to the text that a client wrote.
 pub type Spellings = BTreeMap<String, String>;
 
-/// A field that few records use is left out of the documents of the others.
+/// For `skip_serializing_if`: leaves a rarely used field out of the JSON of records that lack it.
 pub fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }

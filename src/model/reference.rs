@@ -1,6 +1,6 @@
-//! What one record's reference to another means. A kind declares each reference once, on the index
-//! that holds it. From that follow the "in use" errors, what a delete takes along, and much of what
-//! must be rendered again in OVN or reported to watchers.
+//! References from one record to another. A kind declares each reference once, on the index that
+//! holds it. The declarations determine the "in use" errors, what a delete cascades to, and much of
+//! what must be rendered again in OVN or reported to watchers.
 
 use bitflags::bitflags;
 
@@ -8,7 +8,7 @@ use super::{Kind, Registered};
 
 /// A reference from an `R` to a target record.
 pub struct Reference<R> {
-    /// The kinds that a target may be of.
+    /// The kinds that the reference can point to.
     pub(super) targets: &'static [Kind],
     pub(super) on_delete: OnDelete<R>,
     pub(super) shown: Shown,
@@ -20,7 +20,7 @@ pub enum OnDelete<R> {
     Refuse,
     /// The record is deleted too.
     Cascade,
-    /// The record stays, and this function takes the reference out of it.
+    /// The record stays, and this function removes the reference from it.
     Clear(fn(&mut R)),
 }
 
@@ -28,11 +28,12 @@ bitflags! {
     /// Where a target shows something of the records that refer to it.
     #[derive(Clone, Copy)]
     pub struct Shown: u8 {
-        /// In its API form, so a change to the record is reported to the target's watchers.
+        /// In the target's API form, so a change to the record is reported to the target's
+        /// watchers.
         const IN_REPLY = 1 << 0;
-        /// In its OVN rows, so a change to the record has the target rendered again.
+        /// In the target's OVN rows, so the target is rendered again when the record changes.
         const IN_ROWS = 1 << 1;
-        /// In its revision number, which a delete of the record raises.
+        /// In the target's revision number, which a delete of the record raises.
         const IN_REVISION = 1 << 2;
         /// The record is a part of the target, as a rule is of its security group.
         const AS_PART = Self::IN_REPLY.bits() | Self::IN_REVISION.bits();
@@ -53,7 +54,7 @@ impl<R> Reference<R> {
     }
 }
 
-// Deriving the traits below would demand them of `R` too.
+// Deriving `Copy` and `Clone` would require them of `R` too.
 
 impl<R> Copy for Reference<R> {}
 

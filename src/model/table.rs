@@ -1,4 +1,4 @@
-//! The records of one kind, in order of id, with their index.
+//! The records of one kind, in order of id, with their indexes.
 
 use std::iter::Rev;
 use std::ops::Bound::{self, Excluded, Included};
@@ -10,11 +10,11 @@ use uuid::Uuid;
 use super::{Index, Record};
 use crate::types::{Id, Scalar};
 
-/// A way through records in order of id.
+/// The starting point and direction of a scan through records in order of id.
 pub struct Scan<R> {
-    /// It starts past this id, or else at an end.
-    pub past: Option<Id<R>>,
-    pub descends: bool,
+    /// The scan starts after this id. With `None`, the scan covers every id.
+    pub after: Option<Id<R>>,
+    pub is_descending: bool,
 }
 
 /// The number of an index, and a value in it.
@@ -49,20 +49,20 @@ impl<R: Record> Table<R> {
         self.records.values()
     }
 
-    /// Every record along a course.
-    pub fn walk(&self, scan: &Scan<R>) -> impl Iterator<Item = &R> + use<'_, R> {
-        scan.follow(self.records.range(scan.bounds(|id| id)).map(|(_, record)| record))
+    /// Every record that the scan covers, in the scan's order.
+    pub fn scan(&self, scan: &Scan<R>) -> impl Iterator<Item = &R> + use<'_, R> {
+        scan.in_order(self.records.range(scan.bounds(|id| id)).map(|(_, record)| record))
     }
 
-    /// The ids along a course whose records have `value` in `index`.
-    pub fn walk_with(
+    /// The ids that the scan covers and whose records have `value` in `index`.
+    pub fn scan_index(
         &self,
         scan: &Scan<R>,
         index: Index<R>,
         value: &Scalar<'static>,
     ) -> impl Iterator<Item = Id<R>> + use<'_, R> {
         let entries = self.index.range(scan.bounds(|id| (index.number, value.clone(), id)));
-        scan.follow(entries.map(|(_, _, id)| *id))
+        scan.in_order(entries.map(|(_, _, id)| *id))
     }
 
     /// The records that have `value` in `index`, in order of id.
@@ -71,8 +71,8 @@ impl<R: Record> Table<R> {
         index: Index<R>,
         value: V,
     ) -> impl Iterator<Item = &R> {
-        let scan = Scan { past: None, descends: false };
-        self.walk_with(&scan, index, &value.into().into_owned()).filter_map(|id| self.get(id))
+        let scan = Scan { after: None, is_descending: false };
+        self.scan_index(&scan, index, &value.into().into_owned()).filter_map(|id| self.get(id))
     }
 
     /// How many records [`Self::with`] would give, in one look-up.
@@ -81,8 +81,8 @@ impl<R: Record> Table<R> {
         self.counts.get(&(index.number, value.to_owned().into())).copied().unwrap_or(0)
     }
 
-    /// The ids whose records are not the same in `other`. It is quick between a table and its
-    /// descendant, which share each record that has not been replaced.
+    /// The ids whose records differ in `other`. Comparing a table with a modified clone is quick,
+    /// because the two share every record that has not been replaced.
     pub(super) fn differing_ids<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = Id<R>> {
         let pairs = self.iter().merge_join_by(other.iter(), |a, b| a.id().cmp(&b.id()));
         let differing = pairs.filter(
@@ -91,13 +91,13 @@ impl<R: Record> Table<R> {
         differing.map(|pair| pair.into_left().id())
     }
 
-    /// Adds a record, and leaves it to [`Self::build_indexes`].
+    /// Adds a record without indexing it. [`Self::build_indexes`] must follow.
     pub(super) fn add_unindexed(&mut self, record: R) {
         self.records.insert_mut(record.id(), record);
     }
 
-    /// Inserts the entries in order. Each then takes the path of the last, which is several times
-    /// quicker.
+    /// Indexes every record. The entries are inserted in sorted order, so that each takes the same
+    /// path through the tree as the previous entry, which is several times quicker.
     pub(super) fn build_indexes(&mut self) {
         let all = self
             .records
@@ -127,22 +127,22 @@ impl<R: Record> Table<R> {
 }
 
 impl<R> Scan<R> {
-    /// Whether it meets `a` before `b`.
+    /// Whether the scan reaches `a` before `b`.
     pub fn precedes(&self, a: Id<R>, b: Id<R>) -> bool {
-        if self.descends { a > b } else { a < b }
+        if self.is_descending { a > b } else { a < b }
     }
 
     fn bounds<K>(&self, key: impl Fn(Id<R>) -> K) -> (Bound<K>, Bound<K>) {
         let end = |uuid| Included(key(Id::new(uuid)));
-        match self.past {
+        match self.after {
             None => (end(Uuid::nil()), end(Uuid::max())),
-            Some(id) if self.descends => (end(Uuid::nil()), Excluded(key(id))),
+            Some(id) if self.is_descending => (end(Uuid::nil()), Excluded(key(id))),
             Some(id) => (Excluded(key(id)), end(Uuid::max())),
         }
     }
 
-    fn follow<I: DoubleEndedIterator>(&self, ascending: I) -> Either<Rev<I>, I> {
-        if self.descends { Either::Left(ascending.rev()) } else { Either::Right(ascending) }
+    fn in_order<I: DoubleEndedIterator>(&self, ascending: I) -> Either<Rev<I>, I> {
+        if self.is_descending { Either::Left(ascending.rev()) } else { Either::Right(ascending) }
     }
 }
 

@@ -1,7 +1,8 @@
-//! Rows that were there before us. Taking them over must change no packet's fate, so wherever
-//! one differs from what we would render, the difference is recorded and rendering honours it.
+//! Adoption of rows that were in OVN before nucleon. Taking a row over must not change what happens
+//! to any packet. So wherever a row differs from what nucleon would render, the difference is
+//! recorded, and rendering preserves it.
 //!
-//! That holds for whatever an importer did not foresee, such as a DHCP option added by hand.
+//! This also preserves whatever an importer did not foresee, such as a DHCP option added by hand.
 
 use std::collections::BTreeSet;
 
@@ -15,8 +16,8 @@ use crate::model::{AdoptedRow, KeptValue, Standard};
 use crate::ovsdb::{Datum, Row};
 use crate::types::ip;
 
-/// Columns and keys in which our value takes nothing from a row that has none. Where there is none, ours goes in.
-const HARMLESS: &[&str] = &[
+/// Columns and keys that are safe to fill in: if an adopted row has no value, it gets nucleon's.
+const SAFE_TO_FILL_IN: &[&str] = &[
     "enabled",
     "tag_request",
     "dhcpv4_options",
@@ -31,7 +32,7 @@ const HARMLESS: &[&str] = &[
     "exclude-lb-vips-from-garp",
 ];
 
-/// Makes rendered rows those that were found.
+/// Rewrites rendered rows to have the UUIDs and the kept values that were recorded at adoption.
 pub fn apply(rows: &mut Rows, owner: &Standard) {
     let Some(adoption) = &owner.adoption else { return };
     rows.retain_mut(|row| {
@@ -64,8 +65,8 @@ fn keep(row: &mut Rendered, kept: &KeptValue) -> Option<()> {
     Some(())
 }
 
-/// How the rows in OVN differ from `rows`. `counterpart` names the row that each of ours stands
-/// for, if it is to be taken over. One that needs no record is left out.
+/// How the rows in OVN differ from `rows`. For each rendered row, `counterpart` names the existing
+/// row to take over, if any. A row that has no difference to record is left out.
 pub fn compare(
     rows: Rows,
     northbound: &Northbound,
@@ -82,7 +83,7 @@ pub fn compare(
     compared.filter(|(_, row)| row.found != Some(row.ours) || !row.kept.is_empty()).collect()
 }
 
-/// A row that we would render.
+/// A row that nucleon would render.
 #[derive(Clone, Copy)]
 pub struct Wanted<'a>(&'a Rendered);
 
@@ -99,7 +100,7 @@ impl<'a> Wanted<'a> {
         self.0.columns.get(column).map_or("", Datum::text)
     }
 
-    /// Whether it is the same static route as `row`, however that is spelt.
+    /// Whether this row is the same static route as `row`, however the addresses are spelt.
     pub fn is_route(self, row: &Row) -> bool {
         let prefix = |text| ip::parse_prefix(text).map(|prefix| prefix.trunc());
         ["ip_prefix", "nexthop"]
@@ -120,13 +121,14 @@ fn differences(ours: &Rendered, row: &Row) -> Vec<KeptValue> {
                 pairs.iter().chain(wanted.pairs()).filter_map(|(key, _)| key.text()).collect()
             }
             (Column::Value, _)
-                if found != wanted && !(*found == Datum::NONE && HARMLESS.contains(&column)) =>
+                if found != wanted
+                    && !(*found == Datum::NONE && SAFE_TO_FILL_IN.contains(&column)) =>
             {
-                let (shared, further): (Vec<_>, Vec<_>) =
+                let (shared, extra): (Vec<_>, Vec<_>) =
                     found.members().iter().cloned().partition(|it| wanted.members().contains(it));
                 let (found, instead_of) = match column == "addresses" && shared == wanted.members()
                 {
-                    true => (json!(Datum::Set(further)), Value::Null),
+                    true => (json!(Datum::Set(extra)), Value::Null),
                     false => (json!(found), json!(wanted)),
                 };
                 all.push(KeptValue { column: column.into(), key: None, found, instead_of });
@@ -135,8 +137,10 @@ fn differences(ours: &Rendered, row: &Row) -> Vec<KeptValue> {
             _ => continue,
         };
         for key in keys.into_iter().filter(|key| found.get(key) != wanted.get(key)) {
-            // A port that is tied to one host would have no network during a migration.
-            if key != "requested-chassis" && (found.get(key).is_some() || !HARMLESS.contains(&key))
+            // `requested-chassis` is never kept: a port that is tied to one host would have no
+            // network during a migration.
+            if key != "requested-chassis"
+                && (found.get(key).is_some() || !SAFE_TO_FILL_IN.contains(&key))
             {
                 let [found, instead_of]: [Value; 2] =
                     [found, wanted].map(|map| json!(map.get(key)));
@@ -152,14 +156,14 @@ fn differences(ours: &Rendered, row: &Row) -> Vec<KeptValue> {
     all
 }
 
-/// A switch port's addresses, with what northd has chosen in the place of `dynamic`. It would
-/// choose anew whenever a static address collided with one.
+/// A switch port's addresses, with `dynamic` replaced by what northd has chosen. Left dynamic, an
+/// address would be chosen anew whenever a static address collided with it.
 pub fn settled_addresses(port: &Row) -> Datum {
     let chosen = port.get("dynamic_addresses").text();
-    let settle = |entry: &str| match entry.contains("dynamic") {
+    let resolve = |entry: &str| match entry.contains("dynamic") {
         true if !chosen.is_empty() => chosen.to_owned(),
         true if entry.ends_with(" dynamic") => entry.replace(" dynamic", ""),
         _ => entry.to_owned(),
     };
-    Datum::set(port.get("addresses").texts().map(settle))
+    Datum::set(port.get("addresses").texts().map(resolve))
 }

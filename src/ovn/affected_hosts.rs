@@ -1,4 +1,4 @@
-//! Works out which hosts must apply a change: those with a guest or a gateway that it affects.
+//! Works out which hosts must apply a change: the hosts with an affected guest or gateway.
 
 use std::collections::BTreeSet;
 
@@ -47,7 +47,8 @@ impl<'a> AffectedHosts<'a> {
         self.names.extend((!host.is_empty()).then(|| host.into()));
     }
 
-    /// Calls `add` for each record that refers to `target` in an index, unless that has been done.
+    /// Calls `add` for each record that refers to `target` in `index`. A repeat of the same look-up
+    /// does nothing.
     pub fn visit<R: Record, T>(&mut self, index: Index<R>, target: Id<T>, add: fn(&mut Self, &R)) {
         if self.visited.insert((index.identity(), target.uuid())) {
             self.model.with(index, target).for_each(|record| add(self, record));

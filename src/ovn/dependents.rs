@@ -1,4 +1,4 @@
-//! Works out whose rows a change can alter.
+//! Works out which units' rows a change to the Model can alter.
 
 use std::collections::BTreeSet;
 
@@ -44,7 +44,7 @@ impl<'a> Change<'a> {
         self.before.get(id).map(&part) != self.after.get(id).map(&part)
     }
 
-    /// The record as it was, and as it is.
+    /// The record before the change and after it, in each Model that has the record.
     pub fn versions<R: Record>(&self, id: Id<R>) -> impl Iterator<Item = &'a R> + use<'a, R> {
         self.before.get(id).into_iter().chain(self.after.get(id))
     }
@@ -53,17 +53,18 @@ impl<'a> Change<'a> {
         self.dirty.units.insert(Unit::of(id));
     }
 
-    /// Adds each record that now has `value` in an index.
+    /// Adds each record that has `value` in an index after the change.
     pub fn add_with<'v, R: Record>(&mut self, index: Index<R>, value: impl Into<Scalar<'v>>) {
         self.dirty.units.extend(self.after.with(index, value).map(|record| Unit::of(record.id())));
     }
 
-    /// True the first time only, for a record that many changed records may lead to.
+    /// Whether this is the first call for `id`. Lets a record that many changed records lead to be
+    /// handled once.
     pub fn is_first_visit<R: Record>(&mut self, id: Id<R>) -> bool {
         self.visited.insert(Key::of(id))
     }
 
-    /// Says that the change to the current record shows neither in its own rows, nor in those of
+    /// Declares that the change to the current record affects neither its own rows nor the rows of
     /// the records that it refers to.
     pub fn skip_own_rows(&mut self) {
         self.alters_own_rows = false;

@@ -1,3 +1,5 @@
+//! The set of things to compare with OVN again.
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::Unit;
@@ -6,18 +8,19 @@ use crate::model::Key;
 
 pub type Names = BTreeSet<String>;
 
-/// What may be wrong in OVN.
+/// The units, DNS records and MAC bindings that may be out of date in OVN.
 #[derive(Default)]
 pub struct Dirty {
     pub units: BTreeSet<Unit>,
-    /// Single DNS records. A network's row is too large to render whole for the sake of one port.
+    /// Single DNS records, by network. A network's DNS row is too large to render whole for the
+    /// sake of one port.
     pub names: BTreeMap<Key, Names>,
-    /// What routers may have learnt of addresses that have since moved.
+    /// The MAC bindings that routers may have learnt for addresses that have since moved.
     pub mac_bindings: StaleBindings,
 }
 
 impl Dirty {
-    /// Whether the Northbound database needs no look.
+    /// Whether nothing in the Northbound database needs checking.
     pub fn is_empty(&self) -> bool {
         self.units.is_empty() && self.names.is_empty()
     }

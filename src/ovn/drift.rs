@@ -21,7 +21,7 @@ pub enum Remedy {
 
 #[derive(PartialEq, Eq, PartialOrd, Ord, Serialize)]
 pub struct Drift {
-    /// What the writer would do.
+    /// What the writer would do to correct the row.
     pub remedy: Remedy,
     pub owner: String,
     pub table: &'static str,
@@ -29,7 +29,7 @@ pub struct Drift {
     pub detail: String,
 }
 
-/// The keys that hold what users call a resource.
+/// The keys of `external_ids` that hold the name by which users know a resource.
 const NAMES: [&str; 3] = ["neutron:port_name", "neutron:router_name", "neutron:network_name"];
 
 pub fn of(unit: Unit, rows: Rows, northbound: &Northbound) -> Vec<Drift> {
@@ -37,7 +37,7 @@ pub fn of(unit: Unit, rows: Rows, northbound: &Northbound) -> Vec<Drift> {
     let mut plan = Plan::new(northbound);
     plan.add(unit, rows);
     let operations = plan.into_operations();
-    // A stale row may stay for the sake of another system's.
+    // A stale row is not drift if it stays because it holds another system's row.
     if operations.is_empty() {
         return Vec::new();
     }
@@ -52,7 +52,7 @@ pub fn of(unit: Unit, rows: Rows, northbound: &Northbound) -> Vec<Drift> {
     let missing = wanted.iter().filter(|&&id| northbound.row(id).is_none());
     let missing = missing.map(|id| one(Remedy::Add, id.table.name(), id.uuid.to_string()));
     let mut all = Vec::from_iter(stale.chain(missing));
-    // What is added or removed changes its parent too, which goes without saying.
+    // Adding or removing a row also changes its parent, which is not worth reporting.
     let is_implied =
         |table: &str| !all.is_empty() && wanted.iter().all(|id| id.table.name() != table);
     let changes = Vec::from_iter(operations.iter().filter_map(|operation| {

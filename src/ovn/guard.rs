@@ -1,10 +1,10 @@
-//! The two keys that we keep in NB_Global.
+//! The two keys that nucleon keeps in NB_Global to guard its writes.
 //!
-//! The *token* fences the writer. OVSDB's lock only elects one: a deposed holder's write can
-//! still commit, so each transaction first demands that the token is its own.
+//! The *token* fences the writer. OVSDB's lock only elects a writer: a write from a server that has
+//! lost the lock can still commit. So each transaction first requires the token to be its own.
 //!
-//! The *stamp* names the commit that OVN was last written from. It keeps an empty or old store
-//! from wiping a live network.
+//! The *stamp* names the commit that OVN was last written from. The stamp keeps an empty or old
+//! store from wiping a live network.
 
 use std::fmt;
 
@@ -14,13 +14,15 @@ use super::tables::GLOBAL;
 use super::{DROP_GROUP, Northbound, Table, Unit};
 use crate::ovsdb::{Condition, Datum, MonitorRequest, Mutation, Operation, Replica};
 
-/// Neutron's name, so that the two never work at once.
+/// The OVSDB lock that elects the writer. The name is Neutron's, so that nucleon and Neutron never
+/// work at once.
 pub const LOCK: &str = "neutron_ovn_event_lock";
 const TOKEN: &str = "nucleon:writer";
 const STAMP: &str = "nucleon:stamp";
 const IDS: &str = "external_ids";
 
-/// A lock that a store's worker takes with [`LOCK`], which does not tell who has it.
+/// The name of a second lock, which a store's worker takes along with [`LOCK`]. This lock shows
+/// which store is writing, as [`LOCK`] does not reveal its holder.
 pub fn store_lock(store: Uuid) -> String {
     format!("nucleon_worker_{}", store.simple())
 }
@@ -50,7 +52,7 @@ impl fmt::Display for Stamp {
     }
 }
 
-/// Who wrote what is in OVN.
+/// The system that wrote the rows in OVN.
 #[derive(Debug, PartialEq)]
 pub enum Author {
     Nobody,
@@ -76,7 +78,7 @@ pub fn author(northbound: &Northbound) -> Author {
     }
 }
 
-/// What [`stamp_in`] needs to have been monitored.
+/// The monitor requests that give a replica what [`stamp_in`] reads.
 pub fn monitor_requests() -> Vec<MonitorRequest> {
     vec![MonitorRequest::new(GLOBAL, [IDS])]
 }
@@ -85,7 +87,8 @@ pub fn stamp_in(northbound: &Replica) -> Option<Stamp> {
     Stamp::parse(northbound.rows(GLOBAL).next()?.1.get(IDS).get(STAMP)?)
 }
 
-/// Whether any row carries our mark. Rows such as the drop group are nothing to lose.
+/// Whether any row carries nucleon's owner mark. Site-wide rows, such as the drop group, do not
+/// count, because losing them loses nothing.
 pub fn is_in_use(northbound: &Northbound) -> bool {
     northbound.units().any(|unit| !matches!(unit, Unit::Site(_)))
 }
@@ -94,7 +97,8 @@ fn global_key<'a>(northbound: &'a Northbound, key: &str) -> Option<&'a str> {
     northbound.global()?.1.get(IDS).get(key)
 }
 
-/// The transaction by which an operator gives OVN to a store, if its stamp is still as we see it.
+/// The transaction by which an operator hands OVN over to a store. The transaction fails if the
+/// stamp in OVN has changed since `northbound` saw it.
 pub fn restamp(northbound: &Northbound, stamp: Stamp) -> Option<[Operation; 2]> {
     let (global, old) = (northbound.global()?.0, global_key(northbound, STAMP)?);
     let unchanged = Condition(IDS, "includes", Datum::map([(STAMP, old)]));
@@ -104,7 +108,7 @@ pub fn restamp(northbound: &Northbound, stamp: Stamp) -> Option<[Operation; 2]> 
     ])
 }
 
-/// One holder's right to write.
+/// One lock holder's right to write.
 pub struct Fence {
     global: Uuid,
     token: String,
@@ -114,8 +118,8 @@ impl Fence {
     /// How many operations at the start of a transaction are the fence's own.
     pub const LENGTH: usize = 2;
 
-    /// A fence, and the transaction that raises it. That too can be delayed, so it demands
-    /// that NB_Global is as we last saw it.
+    /// A fence, and the transaction that writes its token. That transaction can be delayed like any
+    /// other, so it requires NB_Global to be as `northbound` last saw it.
     pub fn raise(northbound: &Northbound, token: Uuid) -> (Self, Vec<Operation>) {
         let mut operations = vec![Operation::Assert { lock: LOCK }];
         let global = match northbound.global() {
@@ -139,18 +143,18 @@ impl Fence {
         global_key(northbound, TOKEN) == Some(&self.token)
     }
 
-    /// A transaction that changes rows.
+    /// A fenced transaction that runs `operations` and updates the stamp.
     pub fn write(&self, operations: Vec<Operation>, stamp: Stamp) -> Vec<Operation> {
         let stamp = self.mutate(Mutation::set_key(IDS, STAMP, &stamp.to_string()));
-        self.around(operations.into_iter().chain([stamp]))
+        self.fenced(operations.into_iter().chain([stamp]))
     }
 
     /// A transaction that asks every chassis and host agent for a sign of life.
     pub fn heartbeat(&self) -> Vec<Operation> {
-        self.around([self.mutate(vec![Mutation("nb_cfg", "+=", 1_i64.into())])])
+        self.fenced([self.mutate(vec![Mutation("nb_cfg", "+=", 1_i64.into())])])
     }
 
-    fn around(&self, operations: impl IntoIterator<Item = Operation>) -> Vec<Operation> {
+    fn fenced(&self, operations: impl IntoIterator<Item = Operation>) -> Vec<Operation> {
         let ours = Condition(IDS, "includes", Datum::map([(TOKEN, self.token.as_str())]));
         let fence: [Operation; Self::LENGTH] = [
             Operation::Assert { lock: LOCK },

@@ -1,7 +1,8 @@
 //! Which rows of the Southbound table MAC_Binding a change has made stale.
 //!
-//! That table is the routers' ARP cache. When a floating IP or a gateway address moves to another
-//! MAC on a tunnelled network, nothing announces it, and other routers keep sending to the old one.
+//! MAC_Binding is the routers' ARP cache. When a floating IP or a gateway address moves to another
+//! MAC on a tunnelled network, nothing announces the move, and other routers keep sending to the
+//! old MAC.
 
 use std::collections::BTreeSet;
 use std::net::{IpAddr, SocketAddr};
@@ -13,17 +14,17 @@ use crate::types::Mac;
 
 pub const TABLE: &str = "MAC_Binding";
 
-/// The addresses for which a Northbound row has a router answer ARP, and how it answers.
+/// The addresses for which a Northbound row makes a router answer ARP, and how the router answers.
 #[derive(PartialEq)]
 pub(super) struct Announcement {
     addresses: BTreeSet<IpAddr>,
-    /// Set for a router port, whose MAC goes with it.
+    /// The MAC of a router port, which goes away with the port. `None` for other rows.
     own_mac: Option<Mac>,
     /// What decides the MAC in the answer, for a row that is not a router port.
     answered_by: Vec<String>,
 }
 
-/// The bindings of these addresses, and those to these MACs.
+/// The MAC_Binding rows to delete: every row with one of these addresses or one of these MACs.
 #[derive(Clone, Default)]
 pub struct StaleBindings {
     addresses: BTreeSet<IpAddr>,
@@ -46,7 +47,8 @@ impl Announcement {
                 (vip.iter().map(SocketAddr::ip).collect(), None, vec![key("neutron:router_name")])
             }
             Table::RouterPort => {
-                // An interface's address is private, and many projects' routers have the same.
+                // Only gateways count: an interface's address is private, and many projects'
+                // routers have the same address.
                 let is_gateway = key("neutron:is_ext_gw") == "True";
                 let networks = row.get("networks").texts().filter(|_| is_gateway);
                 (
@@ -79,8 +81,8 @@ impl StaleBindings {
         }
     }
 
-    /// Finds the rows. The server answers a monitor in one pass over the table, where a
-    /// transaction would take one for each address.
+    /// The monitor requests that find the stale rows. The server answers a monitor in one pass over
+    /// the table, whereas a transaction would take one pass for each address.
     pub fn monitor_requests(&self) -> Vec<MonitorRequest> {
         let addresses =
             self.addresses.iter().map(|it| Condition("ip", "==", it.to_string().into()));

@@ -1,9 +1,9 @@
-//! OVN as a function of the Model, with no I/O and no knowledge of any one kind.
+//! OVN's rows as a function of the Model, with no I/O and no knowledge of any particular kind.
 //!
 //! [`render`] says which rows a resource should have, by asking its kind's [`Rendering`].
-//! [`Northbound`] holds the rows that exist. A [`Plan`] is the transaction that turns the second
-//! into the first. Create, update, delete, repair and restart all take this one path: a change says
-//! which resources to look at ([`dependents`]), never what to do.
+//! [`Northbound`] holds the rows that exist. A [`Plan`] is the transaction that turns the existing
+//! rows into the rendered rows. Create, update, delete, repair and restart all take this one path:
+//! a change says which resources to look at ([`dependents`]), never what to do.
 
 pub mod adoption;
 mod affected_hosts;

@@ -10,7 +10,7 @@ use crate::types::ip;
 /// The port group that drops whatever no security group rule allows.
 pub const DROP_GROUP: &str = "neutron_pg_drop";
 
-/// With its id, this is what Neutron calls the row of a network or router.
+/// The prefix that, followed by the id, makes Neutron's name for the row of a network or router.
 pub const ROW_PREFIX: &str = "neutron-";
 
 pub fn row_name(id: impl std::fmt::Display) -> String {
@@ -26,7 +26,7 @@ pub fn addresses_in(entry: &str) -> impl Iterator<Item = IpAddr> {
     entry.split_whitespace().filter_map(ip::parse_prefix).map(|prefix| prefix.addr())
 }
 
-/// The UUID of the row that holds a record's DNS records.
+/// The UUID of the row that holds the DNS records of `owner`.
 pub fn dns_row(owner: Key) -> Uuid {
     owner.id::<()>().derive("dns")
 }

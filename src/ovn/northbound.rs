@@ -1,7 +1,8 @@
 //! The writer's copy of the Northbound database, indexed by owner and by child.
 //!
-//! References to children, and large maps, are kept beside the rows, not in them: a group may have
-//! 100,000 ports and a network as many names, and one more must not cost in proportion.
+//! References to children, and large maps, are kept beside the rows, not in them. A group may have
+//! 100,000 ports and a network as many DNS names, and the cost of adding one must not grow with
+//! that number.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::hash::Hash;
@@ -23,9 +24,10 @@ pub struct Northbound {
     owned: HashMap<Unit, Vec<RowId>>,
     links: HashMap<Uuid, Vec<Link>>,
     children: HashMap<Link, BTreeSet<Uuid>>,
-    /// Weak references to rows that do not exist. The server should remove those itself, but some
-    /// versions miss one whose target goes with its parent while its group is being changed.
-    dead_members: HashMap<Link, BTreeSet<Uuid>>,
+    /// Weak references to rows that do not exist. The server should remove them itself, but some
+    /// versions miss a reference whose target is deleted with its parent while the referring group
+    /// is being changed.
+    dangling_members: HashMap<Link, BTreeSet<Uuid>>,
     maps: HashMap<(Uuid, &'static str), Map>,
     foreign_change: bool,
 }
@@ -35,8 +37,8 @@ impl Northbound {
         tables::monitor_requests()
     }
 
-    /// Applies an update, and adds the resources whose rows it touched to `dirty`. Our own
-    /// writes come back here too, and looking at them again finds nothing to do.
+    /// Applies an update, and adds the resources whose rows it touched to `dirty`. The writer's own
+    /// changes come back as updates too, and checking them again finds nothing to do.
     pub fn apply(&mut self, mut update: Update, dirty: &mut Dirty) {
         let Some(table) = Table::named(update.table) else { return self.replica.apply(update) };
         let id = RowId { table, uuid: update.uuid };
@@ -63,7 +65,7 @@ impl Northbound {
         self.replica.apply(update);
         if existed != self.row(id).is_some() {
             for link in self.links_to(id.uuid).to_vec() {
-                self.review_member(link, id.uuid);
+                self.update_dangling(link, id.uuid);
                 dirty.units.extend(self.owner(link.parent.uuid).filter(|_| link.is_weak()));
             }
         }
@@ -85,7 +87,8 @@ impl Northbound {
         }
     }
 
-    /// Applies updates for an owner that will then look at everything.
+    /// Applies updates without noting what they touch, for a caller that will then check every
+    /// unit.
     pub fn load(&mut self, updates: Vec<Update>) {
         updates.into_iter().for_each(|update| self.apply(update, &mut Dirty::default()));
     }
@@ -111,18 +114,19 @@ impl Northbound {
         toggle(&mut self.links, child, link);
         let is_linked = self.links_to(child).contains(&link);
         include(&mut self.children, link, child, is_linked);
-        self.review_member(link, child);
+        self.update_dangling(link, child);
     }
 
-    /// Notes whether `link` holds a reference to `member` that leads nowhere.
-    fn review_member(&mut self, link: Link, member: Uuid) {
+    /// Records whether `link` holds a dangling reference to `member`.
+    fn update_dangling(&mut self, link: Link, member: Uuid) {
         let Some(table) = link.member_table() else { return };
-        let is_dead = self.links_to(member).contains(&link) && self.find(table, member).is_none();
-        include(&mut self.dead_members, link, member, is_dead);
+        let is_dangling =
+            self.links_to(member).contains(&link) && self.find(table, member).is_none();
+        include(&mut self.dangling_members, link, member, is_dangling);
     }
 
-    pub(super) fn dead_members(&self, link: Link) -> impl Iterator<Item = Uuid> {
-        self.dead_members.get(&link).into_iter().flatten().copied()
+    pub(super) fn dangling_members(&self, link: Link) -> impl Iterator<Item = Uuid> {
+        self.dangling_members.get(&link).into_iter().flatten().copied()
     }
 
     /// The one row of NB_Global, which a new database lacks.
@@ -130,12 +134,12 @@ impl Northbound {
         self.replica.rows(GLOBAL).next()
     }
 
-    /// Whether a row that is not ours has changed since the last call.
+    /// Whether a row that nucleon does not own has changed since the last call.
     pub fn take_foreign_change(&mut self) -> bool {
         std::mem::take(&mut self.foreign_change)
     }
 
-    /// The rows of a table that do not carry our mark, in no order.
+    /// The rows of a table that do not carry nucleon's owner mark, in no particular order.
     pub fn foreign(&self, table: Table) -> impl Iterator<Item = (Uuid, &Row)> {
         self.replica.rows(table.name()).filter(|(uuid, _)| self.owner(*uuid).is_none())
     }
@@ -154,7 +158,7 @@ impl Northbound {
         self.referred(parent, column).filter_map(move |uuid| Some((uuid, self.find(table, uuid)?)))
     }
 
-    /// What a column of references holds.
+    /// The UUIDs that a column of references holds.
     pub fn referred(
         &self,
         (table, uuid): (Table, Uuid),
@@ -175,7 +179,7 @@ impl Northbound {
         self.replica.row(id.table.name(), id.uuid)
     }
 
-    /// What a [`Column::Map`] holds.
+    /// The contents of a [`Column::Map`] column.
     pub fn map(&self, row: Uuid, column: &'static str) -> &Map {
         static NONE: Map = Map::new();
         self.maps.get(&(row, column)).unwrap_or(&NONE)
@@ -203,7 +207,7 @@ impl Northbound {
     }
 }
 
-/// Puts a row in a link's set, or takes it out. An empty set is not kept.
+/// Adds a row to a link's set, or removes the row. An empty set is not kept.
 fn include(sets: &mut HashMap<Link, BTreeSet<Uuid>>, link: Link, row: Uuid, is_included: bool) {
     if is_included {
         sets.entry(link).or_default().insert(row);

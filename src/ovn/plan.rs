@@ -1,5 +1,5 @@
-//! The operations that turn the rows that exist into the rows that should. Nothing that is
-//! already right is written.
+//! [`Plan`], the operations that turn the rows that exist into the rows that should exist. Nothing
+//! that is already right is written.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -20,8 +20,8 @@ pub struct Plan<'a> {
     inserted: BTreeSet<RowId>,
     /// The children to add to, and to remove from, each column.
     links: BTreeMap<Link, (Vec<Uuid>, Vec<Uuid>)>,
-    /// References from our rows to rows that do not exist.
-    dead_members: Vec<(Link, RowId)>,
+    /// References from nucleon's rows to rows that do not exist.
+    dangling_members: Vec<(Link, RowId)>,
 }
 
 impl<'a> Plan<'a> {
@@ -31,7 +31,7 @@ impl<'a> Plan<'a> {
             operations: Vec::new(),
             inserted: BTreeSet::new(),
             links: BTreeMap::new(),
-            dead_members: Vec::new(),
+            dangling_members: Vec::new(),
         }
     }
 
@@ -48,8 +48,8 @@ impl<'a> Plan<'a> {
     }
 
     fn insert(&mut self, Rendered { id, mut columns, .. }: Rendered) {
-        // `up` is northd's. If it starts empty, northd writes `false` and then works through its
-        // own change, which costs over half as much as the port did.
+        // The `up` column belongs to northd. If the column starts empty, northd writes `false` and
+        // then processes its own change, which costs over half as much as adding the port did.
         if id.table == Table::SwitchPort {
             columns.insert("up", false.into());
         }
@@ -58,8 +58,8 @@ impl<'a> Plan<'a> {
         self.operations.push(Operation::Insert { table, uuid, row: columns });
     }
 
-    /// Corrects some of a network's DNS records, and says whether it could. A row that may have
-    /// to be made or removed is for [`Self::add`].
+    /// Corrects some of a network's DNS records, and returns whether it could. If the DNS row may
+    /// have to be created or removed, the caller must use [`Self::add`] instead.
     pub fn add_names(&mut self, owner: Key, names: &Names, wanted: &Datum) -> bool {
         let uuid = dns_row(owner);
         let actual = self.northbound.map(uuid, "records");
@@ -74,7 +74,7 @@ impl<'a> Plan<'a> {
         true
     }
 
-    /// Corrects the options of NB_Global that are ours.
+    /// Corrects the options of NB_Global that nucleon sets.
     pub fn add_global_options(&mut self, config: &Config) {
         let Some((uuid, row)) = self.northbound.global() else { return };
         let (wanted, actual) = (rendering::global_options(config), row.get("options"));
@@ -85,8 +85,9 @@ impl<'a> Plan<'a> {
         }
     }
 
-    /// For a unit that OVN refuses: only what takes access away. Its stale rows go, and a port
-    /// that should be filtered is disabled, as its old filters may allow too much.
+    /// Plans only the changes that take access away, for a unit that OVN refuses. The unit's stale
+    /// rows are removed, and a port that should be filtered is disabled, because its old filters
+    /// may allow too much.
     pub fn fail_closed(&mut self, owner: Unit, rows: Rows) {
         let rows = rows.into_vec();
         self.remove_stale(owner, &rows);
@@ -115,8 +116,11 @@ impl<'a> Plan<'a> {
     }
 
     pub fn into_operations(mut self) -> Vec<Operation> {
-        // A member that this transaction makes again keeps its place, and so its filters.
-        for (link, member) in self.dead_members.iter().filter(|it| !self.inserted.contains(&it.1)) {
+        // A member that this transaction creates again stays in its group, and so keeps its
+        // filters.
+        for (link, member) in
+            self.dangling_members.iter().filter(|it| !self.inserted.contains(&it.1))
+        {
             self.links.entry(*link).or_default().1.push(member.uuid);
         }
         let (mut guards, mut mutations) = (Vec::new(), Vec::new());
@@ -140,7 +144,7 @@ impl<'a> Plan<'a> {
         for link in wanted.iter().filter(|link| !actual.contains(link)) {
             self.links.entry(*link).or_default().0.push(child);
         }
-        // Another system may put our ports in groups of its own.
+        // Another system may put nucleon's ports in groups of its own.
         let is_ours =
             |link: &&Link| !link.is_weak() || self.northbound.owner(link.parent.uuid).is_some();
         for link in actual.iter().filter(|link| !wanted.contains(link)).filter(is_ours) {
@@ -154,8 +158,8 @@ impl<'a> Plan<'a> {
         if !id.table.layout().is_root {
             return self.drop_references(id, row);
         }
-        // Deleting a parent takes its children along, so one that holds another system's stays,
-        // even if that child arrives while this transaction is on its way.
+        // Deleting a parent deletes its children, so a parent that holds another system's child
+        // stays, even if that child arrives while this transaction is on its way.
         let mut conditions = vec![Condition::row(id.uuid)];
         for column in
             id.table.link_columns().filter(|&column| !Link { parent: id, column }.is_weak())
@@ -169,8 +173,9 @@ impl<'a> Plan<'a> {
         self.operations.push(Operation::Delete { table: id.table.name(), r#where: conditions });
     }
 
-    /// The server checks deletions before it collects unlinked rows, so what such a row refers
-    /// to could not go in the same transaction.
+    /// Clears the references that an unlinked row holds. The server checks deletions before it
+    /// garbage-collects unlinked rows, so the targets could not otherwise be deleted in the same
+    /// transaction.
     fn drop_references(&mut self, id: RowId, actual: &Row) {
         let columns = id.table.layout().columns.iter();
         let held = columns.filter(|(name, column)| {
@@ -212,10 +217,11 @@ impl<'a> Plan<'a> {
                 }
                 Column::Members(table) => {
                     let link = Link { parent, column: name };
-                    let dead = self.northbound.dead_members(link);
-                    self.dead_members.extend(dead.map(|uuid| (link, RowId { table, uuid })));
+                    let dangling = self.northbound.dangling_members(link);
+                    self.dangling_members
+                        .extend(dangling.map(|uuid| (link, RowId { table, uuid })));
                 }
-                Column::Value | Column::Reference | Column::Children | Column::Theirs => {}
+                Column::Value | Column::Reference | Column::Children | Column::ReadOnly => {}
             }
         }
         if !values.is_empty() {

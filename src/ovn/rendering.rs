@@ -1,4 +1,4 @@
-//! What a kind tells the engine about its rows in OVN.
+//! [`Rendering`], through which a kind describes its rows in OVN.
 //!
 //! Rows have Neutron's names and keys. Keys that change with no change in behaviour, such as
 //! revision numbers, are left out, because each write costs northd time.
@@ -11,23 +11,23 @@ use crate::types::{AllKinds, Id};
 
 /// What rendering needs to know of the kinds.
 pub trait Registry {
-    /// Each kind's rendering, at the position that its [`Kind`] holds.
+    /// Every kind's rendering, indexed by [`Kind::position`].
     const RENDERINGS: &[&dyn AnyRendering];
 }
 
 /// All that one kind does in OVN.
 pub struct Rendering<R> {
     pub own_rows: Option<OwnRows<R>>,
-    /// Adds the other units whose rows a change to one record can alter, beyond those that its
-    /// references declare to show it. An omission would leave OVN stale until the next full pass,
-    /// so a property test checks these against [`render`].
+    /// Adds the other units whose rows a change to one record can alter, beyond the targets that
+    /// its references declare as `Shown::IN_ROWS`. An omission would leave OVN stale until the next
+    /// full pass, so a property test checks this function against [`render`].
     pub dependents: Option<fn(&mut Change<'_>, Id<R>)>,
     pub site_rows: Option<SiteRows>,
     pub dns_records: Option<DnsRecords<R>>,
 }
 
 impl<R> Rendering<R> {
-    /// For a kind that has no effect on OVN's rows.
+    /// The rendering of a kind that has no effect on OVN's rows.
     pub const NONE: Self =
         Self { own_rows: None, dependents: None, site_rows: None, dns_records: None };
 }
@@ -39,19 +39,19 @@ pub struct OwnRows<R> {
     pub affected_hosts: fn(&mut AffectedHosts<'_>, &R),
 }
 
-/// Rows that exist once in the whole cloud for the sake of a kind.
+/// Rows that a kind needs once in the whole cloud, rather than once for each record.
 #[derive(Clone, Copy)]
 pub struct SiteRows {
-    /// The rows' owner mark is `site/NAME`.
+    /// The `NAME` in the rows' owner mark, `site/NAME`.
     pub name: &'static str,
     pub render: fn(&mut Rows, &Model, &Config),
     pub affected_hosts: Option<fn(&mut AffectedHosts<'_>)>,
 }
 
-/// A DNS row for each record of a kind. It may be too large to render whole for each change.
+/// A DNS row for each record of a kind. The row may be too large to render whole for each change.
 pub struct DnsRecords<R> {
     pub render: fn(&mut Rows, Id<R>, &Model, &Config),
-    /// The records that `render` would give just these names.
+    /// Renders the DNS records of the given names only, exactly as `render` would.
     pub render_names: fn(Id<R>, &Names, &Model, &Config) -> Datum,
 }
 
@@ -129,14 +129,15 @@ pub fn render(unit: Unit, model: &Model, config: &Config) -> Rows {
     rows
 }
 
-/// The records that the DNS row of `owner` should have for just these names.
+/// The DNS records that the row of `owner` should have, for the given names only.
 pub fn render_names(owner: Key, names: &Names, model: &Model, config: &Config) -> Datum {
     of(owner.kind).render_names(owner, names, model, config)
 }
 
 /// The options of NB_Global that nucleon sets.
 pub(super) fn global_options(config: &Config) -> Datum {
-    // By default OVN answers ARP for a port that is down, which takes its address from whoever uses it.
+    // By default OVN answers ARP for a port that is down, which takes the port's address away from
+    // whoever is using it.
     let ignore_lsp_down = ("ignore_lsp_down", config.ovn.answers_for_down_ports.to_string());
     Datum::map(config.dialect.tunes_ovn.then_some(ignore_lsp_down))
 }

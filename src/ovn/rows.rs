@@ -1,4 +1,4 @@
-//! Rows as they should be.
+//! Rendered rows: the rows that a unit should have in OVN.
 
 use std::collections::BTreeMap;
 
@@ -14,19 +14,20 @@ pub struct RowId {
     pub uuid: Uuid,
 }
 
-/// A column of one row that refers to another.
+/// A column in which one row refers to other rows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Link {
     pub parent: RowId,
     pub column: &'static str,
 }
 
-/// One row. What is ours and is not set here must be empty.
+/// One rendered row. A column or key that nucleon owns and that is not set here must be empty.
 #[derive(Debug, PartialEq)]
 pub struct Rendered {
     pub id: RowId,
     pub columns: BTreeMap<&'static str, Datum>,
-    /// A row says where it hangs, so a parent with many children is never rewritten whole.
+    /// The parent columns that refer to this row. Each child lists its own parents, so a parent
+    /// with many children is never rewritten whole.
     pub links: Vec<Link>,
 }
 
@@ -42,7 +43,7 @@ impl Rows {
         Self { owner, rows: Vec::new() }
     }
 
-    /// Adds a row, marked with its owner. Its UUID must derive from the owner's id.
+    /// Adds a row, marked with its owner. The row's UUID must derive from the owner's id.
     pub fn add(&mut self, table: Table, uuid: Uuid) -> &mut Rendered {
         let row =
             Rendered { id: RowId { table, uuid }, columns: BTreeMap::new(), links: Vec::new() };
@@ -100,12 +101,12 @@ impl Rendered {
 }
 
 impl Link {
-    /// Whether the reference leaves its target's life alone.
+    /// Whether the reference is weak: it does not keep its target alive.
     pub fn is_weak(self) -> bool {
         self.member_table().is_some()
     }
 
-    /// The table of its targets, if it is weak.
+    /// The table of the link's targets, if the link is weak.
     pub fn member_table(self) -> Option<Table> {
         match self.parent.table.column(self.column)? {
             Column::Members(table) => Some(table),

@@ -1,41 +1,48 @@
-//! What is ours in the Northbound database. A column or key that is not listed here is never
-//! changed, so northd and other systems can keep theirs on our rows.
+//! The tables, columns and keys that nucleon owns in the Northbound database. A column or key that
+//! is not listed here is never changed, so northd and other systems can keep their own values in
+//! nucleon's rows.
 
 use crate::ovsdb::MonitorRequest;
-use Column::{Children, Keys, Map, Members, Reference, Theirs, Value};
+use Column::{Children, Keys, Map, Members, ReadOnly, Reference, Value};
 
-/// The key in `external_ids` that marks a row as ours. Its value is `KIND/ID`.
+/// The owner mark: the key in `external_ids` that marks a row as nucleon's. Its value is `KIND/ID`.
 pub const OWNER: &str = "nucleon:owner";
 pub const GLOBAL: &str = "NB_Global";
 
 #[derive(Clone, Copy)]
 pub enum Column {
-    /// Ours, whole.
+    /// A value that nucleon owns whole.
     Value,
-    /// A value that refers to a root row, and keeps it from being deleted. It is ours if that is.
+    /// A reference to a root row, which keeps that row from being deleted. The reference is
+    /// nucleon's if its target is.
     Reference,
-    /// A map in which these keys are ours.
+    /// A map in which nucleon owns only these keys.
     Keys(&'static [&'static str]),
-    /// A map that is ours whole, and may be large. It changes key by key.
+    /// A map that nucleon owns whole. The map may be large, so it is changed key by key.
     Map,
-    /// References that keep their rows alive. Each is ours if its target is.
+    /// Strong references, which keep their targets alive. Each is nucleon's if its target is.
     Children,
-    /// References to rows of this table that do not. Each is ours if both of its ends are.
+    /// Weak references to rows of the given table. Each is nucleon's if both of its ends are.
     Members(Table),
-    /// Not ours. It is only read.
-    Theirs,
+    /// A column that nucleon reads and does not own.
+    ReadOnly,
 }
 
 pub struct Layout {
     pub name: &'static str,
-    /// A row that is not a root goes when the last reference to it does.
+    /// Whether this is a root table. A row of any other table is deleted with the last reference to
+    /// it.
     pub is_root: bool,
     pub columns: &'static [(&'static str, Column)],
 }
 
-/// Takes `Variant "Table_Name" IS_ROOT { columns } [our keys of external_ids]`.
+/// Declares [`Table`] and its layouts. Each entry has the form
+/// `Variant "Table_Name" IS_ROOT { columns } [nucleon's keys of external_ids]`.
 macro_rules! tables {
-    ($($table:ident $name:literal $is_root:ident { $($column:literal: $kind:expr,)* } [$($id:literal),*])*) => {
+    ($(
+        $table:ident $name:literal $is_root:ident
+        { $($column:literal: $kind:expr,)* } [$($id:literal),*]
+    )*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         pub enum Table {
             $($table,)*
@@ -49,7 +56,10 @@ macro_rules! tables {
                     $(Self::$table => &Layout {
                         name: $name,
                         is_root: $is_root,
-                        columns: &[$(($column, $kind),)* ("external_ids", Keys(&[OWNER, $($id),*]))],
+                        columns: &[
+                            $(($column, $kind),)*
+                            ("external_ids", Keys(&[OWNER, $($id),*])),
+                        ],
                     },)*
                 }
             }
@@ -69,7 +79,9 @@ tables! {
         "forwarding_groups": Children,
         "dns_records": Members(Table::Dns),
         "load_balancer": Members(Table::LoadBalancer),
-        "other_config": Keys(&["mcast_snoop", "mcast_flood_unregistered", "vlan-passthru", "fdb_age_threshold"]),
+        "other_config": Keys(&[
+            "mcast_snoop", "mcast_flood_unregistered", "vlan-passthru", "fdb_age_threshold",
+        ]),
     } [
         "neutron:network_name", "neutron:mtu", "neutron:provnet-network-type",
         "neutron:provnet-physical-network", "neutron:availability_zone_hints"
@@ -83,8 +95,8 @@ tables! {
         "enabled": Value,
         "parent_name": Value,
         "tag_request": Value,
-        "tag": Theirs,
-        "dynamic_addresses": Theirs,
+        "tag": ReadOnly,
+        "dynamic_addresses": ReadOnly,
         "dhcpv4_options": Value,
         "dhcpv6_options": Value,
         "options": Keys(&[
@@ -145,7 +157,7 @@ tables! {
         "name": Value,
         "unit": Value,
         "fair": Value,
-        // It cannot be made without one, so the band is not linked as other children are.
+        // A meter cannot be created without a band, so bands are not linked as other children are.
         "bands": Value,
     } []
 
@@ -175,7 +187,7 @@ tables! {
         "networks": Value,
         "enabled": Value,
         "ha_chassis_group": Reference,
-        "gateway_chassis": Theirs,
+        "gateway_chassis": ReadOnly,
         "ipv6_ra_configs": Keys(&["address_mode", "mtu", "send_periodic", "route_info"]),
         "options": Keys(&["gateway_mtu", "reside-on-redirect-chassis", "redirect-type"]),
     } ["neutron:router_name", "neutron:network_name", "neutron:subnet_ids", "neutron:is_ext_gw"]
@@ -186,7 +198,7 @@ tables! {
         "policy": Value,
         "output_port": Value,
         "bfd": Value,
-        "route_table": Theirs,
+        "route_table": ReadOnly,
     } ["neutron:is_static_route", "neutron:is_ext_gw", "neutron:subnet_id"]
 
     Bfd "BFD" ROOT {
@@ -244,7 +256,7 @@ impl Table {
     }
 }
 
-/// What the writer monitors.
+/// The tables and columns that the writer monitors.
 pub fn monitor_requests() -> Vec<MonitorRequest> {
     let watch = |table: &Table| {
         MonitorRequest::new(table.name(), table.layout().columns.iter().map(|c| c.0))

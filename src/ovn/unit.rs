@@ -1,4 +1,4 @@
-//! The owners of rows.
+//! Units: the owners of nucleon's rows in OVN.
 
 use std::fmt;
 use std::str::FromStr;
@@ -7,11 +7,11 @@ use super::{AnyRendering, rendering};
 use crate::model::{Key, Kind, Model, Record};
 use crate::types::Id;
 
-/// The owner of some rows, which are rendered together and reach OVN in one transaction.
-/// Units are written in their order, so each comes after those that its rows hang from.
+/// The owner of some rows, which are rendered together and reach OVN in one transaction. Units are
+/// written in their sort order, so each unit comes after the units that own its rows' parents.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Unit {
-    /// The rows that exist once for the sake of a kind, such as the drop group of security groups.
+    /// The rows that a kind needs once in the whole cloud, such as security groups' drop group.
     Site(Kind),
     Record(Key),
     /// The DNS records of a network.

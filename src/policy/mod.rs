@@ -1,4 +1,4 @@
-//! Who may do what. Each kind states its own [`Policy`], and this module matches callers against it.
+//! Authorisation. Each kind states its own [`Policy`], and this module checks callers against it.
 
 mod role;
 mod rules;
@@ -11,29 +11,29 @@ pub use role::Role;
 pub(crate) use rules::policy;
 pub use rules::{Action, Policy, Rule};
 
-/// Who is asking.
+/// The authenticated user behind a request.
 #[derive(Clone, Debug, Default)]
 pub struct Caller {
     pub user: String,
     /// Empty for a token with no project.
     pub project: String,
-    /// With the roles that they imply.
+    /// The token's roles, together with the roles that they imply.
     pub roles: BTreeSet<Role>,
-    /// A service, such as Nova, sent its own token with the user's.
+    /// Whether a service, such as Nova, sent its own token along with the user's.
     pub via_service: bool,
-    /// Its token is good for some paths only.
+    /// Whether Keystone access rules limit the caller's token to some paths.
     pub has_access_rules: bool,
 }
 
-/// Whose a resource is.
+/// Who owns a resource, and whether the resource is shared with the caller.
 #[derive(Clone, Copy, Default)]
 pub struct Ownership<'a> {
     pub project: &'a str,
-    /// The project of what it is part of, such as a port's network.
+    /// The project that owns the resource's parent, such as a port's network.
     pub parent: &'a str,
-    /// The caller's project may see it, because it is shared.
+    /// Whether the resource is shared, so that the caller's project may see it.
     pub public: bool,
-    /// The caller's project may add to its parent.
+    /// Whether the caller's project may add resources to the parent.
     pub parent_shared: bool,
 }
 
@@ -63,7 +63,7 @@ bitflags! {
 }
 
 impl Caller {
-    /// A caller with every role, as `noauth` makes each one.
+    /// A caller with every role. Under `noauth`, every request has such a caller.
     pub fn unrestricted() -> Self {
         Self {
             user: "noauth".into(),
@@ -77,7 +77,7 @@ impl Caller {
         self.roles.contains(&role)
     }
 
-    /// Whether it may make things in the name of any project.
+    /// Whether the caller may create resources on behalf of any project.
     pub fn acts_for_others(&self) -> bool {
         self.has(Role::Admin) || self.has(Role::Service)
     }

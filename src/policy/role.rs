@@ -5,7 +5,7 @@ use strum::{Display, EnumString, IntoStaticStr, VariantNames};
 
 use crate::types::Word;
 
-/// Each of the first four includes those before it. `Service` stands apart.
+/// A Keystone role. Each role up to `Admin` implies the roles before it. `Service` stands apart.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[derive(Display, EnumString, IntoStaticStr, VariantNames, SerializeDisplay, DeserializeFromStr)]
 #[strum(serialize_all = "snake_case")]
@@ -24,7 +24,7 @@ impl Role {
     pub const ALL: [Self; 5] =
         [Self::Reader, Self::Member, Self::Manager, Self::Admin, Self::Service];
 
-    /// This role and those that it includes.
+    /// This role and the roles that it implies.
     pub fn implied(self) -> impl Iterator<Item = Self> {
         Self::ALL
             .into_iter()

@@ -1,4 +1,4 @@
-//! The form in which each kind states Neutron's default policy for itself.
+//! The types and the macro with which each kind states Neutron's default policy for itself.
 
 use super::Personas;
 
@@ -27,26 +27,26 @@ impl Rule {
     }
 }
 
-/// The rules for one kind of resource, or for one group of calls. [`policy!`] writes one.
+/// The rules for one kind of resource, or for one group of calls. Write it with [`policy!`].
 pub struct Policy {
     /// The name in Neutron's rules, such as `port` in `get_port`.
     pub name: &'static str,
     pub rule: Rule,
-    /// An attribute's rule applies on top of `rule` whenever the attribute is shown, updated, or
-    /// created with other than its default. A name of the form `attribute:case` is for some values
-    /// only, and the kind's own code checks it.
+    /// The rules of single attributes. Each applies on top of `rule` whenever the attribute is
+    /// shown, updated, or created with a value other than its default. A name of the form
+    /// `attribute:case` covers only some values, and the kind's own code checks that rule.
     pub attributes: &'static [(&'static str, Rule)],
 }
 
 impl Policy {
-    /// What one attribute demands, on top of the resource's rule.
+    /// The rule of one attribute, which applies on top of the resource's rule.
     pub fn attribute(&self, name: &str) -> Rule {
         let row = self.attributes.iter().find(|(attribute, _)| *attribute == name);
         row.map_or(Rule([Personas::ANYONE; 4]), |(_, rule)| *rule)
     }
 }
 
-/// Writes a [`Policy`]. Each list names the [`Personas`] of which a caller must be one.
+/// Builds a [`Policy`]. To take an action, a caller must be one of the [`Personas`] in its list.
 macro_rules! policy {
     ($name:literal: $($action:ident $personas:tt)+;
         $(attribute $attribute:literal: $($its_action:ident $its_personas:tt)+;)*

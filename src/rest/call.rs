@@ -1,4 +1,5 @@
-//! A request, with everything outside the Model that deciding it takes.
+//! [`Call`], a request with all that its handler needs besides the Model, and [`View`], the Model
+//! as the caller may see it.
 
 use std::sync::Arc;
 
@@ -15,9 +16,9 @@ pub struct Call {
     pub caller: Arc<Caller>,
     pub config: Arc<Config>,
     pub hosts: Arc<Hosts>,
-    /// Set if the client speaks another dialect than Neutron's.
+    /// The translator for the client's dialect, if that dialect is not Neutron's.
     pub translator: Option<&'static dyn Translator>,
-    /// Where the client reaches us, with no closing slash.
+    /// The base URL at which the client reaches the API server, with no trailing slash.
     pub origin: String,
     /// The values of the path's `{parameters}`, in order.
     pub path: Vec<String>,
@@ -32,7 +33,7 @@ impl Call {
         View { model, call: self }
     }
 
-    /// A call of our own, made for this one with an administrator's rights.
+    /// An internal call, made on behalf of this call but with an administrator's rights.
     pub fn elevated(&self, path: Vec<String>, body: Value) -> Self {
         Self {
             caller: Caller { roles: Role::ALL.into(), ..Caller::clone(&self.caller) }.into(),
@@ -57,7 +58,7 @@ impl Call {
         named.map(|(_, value)| value.as_str()).collect()
     }
 
-    /// A parameter that is true or false. Doubt is an error, as a guess could do harm.
+    /// A boolean query parameter. An ambiguous value is an error, because a guess could do harm.
     pub fn flag(&self, name: &str) -> Result<bool> {
         let texts = [self.values(name), self.values(&name.replace('_', "-"))].concat();
         let values = Shape::Bool.parse_all(name, &texts)?;
@@ -90,7 +91,8 @@ pub struct View<'a> {
 impl<'a> View<'a> {
     pub fn personas<R: Resource>(self, resource: &R) -> Personas {
         let caller = &self.call.caller;
-        // Owning adds nothing to an administrator's rights, and their lists are the longest.
+        // Skip the ownership look-up for administrators: it adds nothing to their rights, and their
+        // lists are the longest.
         caller.personas(if caller.has(Role::Admin) {
             Ownership::default()
         } else {
@@ -102,7 +104,8 @@ impl<'a> View<'a> {
         !resource.is_hidden() && R::POLICY.rule.allows(Action::Read, self.personas(resource))
     }
 
-    /// What the caller may not see is not found, so that ids reveal nothing.
+    /// The resource with this id. A resource that the caller may not see is reported as not found,
+    /// so that ids reveal nothing.
     pub fn get<R: Resource>(self, id: Id<R>) -> Result<&'a R> {
         let resource = self.model.get(id).filter(|resource| self.can_see(*resource));
         resource.ok_or_else(|| Error::not_found(R::KIND, id))
@@ -115,12 +118,17 @@ impl<'a> View<'a> {
         resource.ok_or_else(|| Error::not_found(R::KIND, id))
     }
 
-    /// The resource that the path names, if the caller may do this to it at its revision.
+    /// The resource that the path names, if the caller may take `action` on it and any `If-Match`
+    /// revision is current.
     pub fn target<R: Resource>(self, action: Action) -> Result<&'a R> {
-        self.claim(action, self.find(self.call.parameter(0))?)
+        self.authorize_at_revision(action, self.find(self.call.parameter(0))?)
     }
 
-    pub(super) fn claim<R: Resource>(self, action: Action, resource: &'a R) -> Result<&'a R> {
+    pub(super) fn authorize_at_revision<R: Resource>(
+        self,
+        action: Action,
+        resource: &'a R,
+    ) -> Result<&'a R> {
         if action != Action::Read {
             self.authorize(action, resource)?;
             self.call.check_revision(resource.standard())?;
@@ -132,7 +140,8 @@ impl<'a> View<'a> {
         self.require(action, R::POLICY, resource.ownership(self))
     }
 
-    /// For a resource that a cascade has come upon. One that the caller may not see is not named.
+    /// Like [`Self::authorize`], for a resource that a cascade has reached. The error does not
+    /// identify a resource that the caller may not see.
     pub fn authorize_dependent<R: Resource>(self, action: Action, resource: &R) -> Result<()> {
         if !self.can_see(resource) {
             let message = format!("A {} of another project depends on it.", R::KIND.name());

@@ -1,5 +1,5 @@
-//! A path under which records are served. Most kinds have one, named after them. A QoS rule has
-//! one for each of its types, within its policy.
+//! Collections: the paths under which records are served. Most kinds have one collection, named
+//! after the kind. QoS rules have one for each rule type, under the path of their policy.
 
 use std::sync::Arc;
 
@@ -12,7 +12,7 @@ use crate::model::Index;
 use crate::policy::{Action, Policy};
 use crate::types::Id;
 
-/// What a collection can be asked for.
+/// A standard operation that a collection can offer.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Verb {
     List,
@@ -24,30 +24,30 @@ pub enum Verb {
 
 pub struct Collection<R: 'static> {
     pub(super) fields: &'static Fields<R>,
-    /// The envelopes of one resource, and of several.
+    /// The JSON keys that wrap one resource and a list of resources, such as `port` and `ports`.
     pub(super) one: String,
     pub(super) many: String,
-    /// With `{parent}` in it, if it has one.
+    /// The collection's path, which contains `{parent}` if the collection has a parent.
     pub(super) path: String,
-    /// What the documentation calls one.
+    /// What the documentation calls one resource of the collection.
     pub(super) noun: String,
     pub(super) verbs: Vec<Verb>,
     policy: &'static Policy,
     parent: Option<Parent<R>>,
-    holds: Box<dyn Fn(&R) -> bool + Send + Sync>,
+    includes: Box<dyn Fn(&R) -> bool + Send + Sync>,
 }
 
 type Attach<R> = Box<dyn Fn(&mut R, Uuid) + Send + Sync>;
 
 struct Parent<R> {
     find: fn(View<'_>, &str) -> Result<Uuid>,
-    /// Finds the records of one parent.
+    /// The index that finds the records of one parent.
     index: Index<R>,
     attach: Attach<R>,
 }
 
 impl<R: Resource> Collection<R> {
-    /// Every record of the kind, with all its fields and every verb.
+    /// A collection of every record of the kind, with all its fields and every verb.
     pub fn whole() -> Self {
         let (one, many) = (R::KIND.name(), R::KIND.plural());
         Self {
@@ -59,7 +59,7 @@ impl<R: Resource> Collection<R> {
             verbs: vec![Verb::List, Verb::Show, Verb::Create, Verb::Update, Verb::Delete],
             policy: R::POLICY,
             parent: None,
-            holds: Box::new(|_| true),
+            includes: Box::new(|_| true),
         }
     }
 
@@ -84,16 +84,17 @@ impl<R: Resource> Collection<R> {
         Self { fields, ..self }
     }
 
-    /// Its records are seen here only by those whom this policy allows too.
+    /// Shows the collection's records only to callers whom `policy` allows, as well as the kind's
+    /// own policy.
     pub fn governed_by(self, policy: &'static Policy) -> Self {
         Self { policy, ..self }
     }
 
-    pub fn only(self, holds: impl Fn(&R) -> bool + Send + Sync + 'static) -> Self {
-        Self { holds: Box::new(holds), ..self }
+    pub fn only(self, includes: impl Fn(&R) -> bool + Send + Sync + 'static) -> Self {
+        Self { includes: Box::new(includes), ..self }
     }
 
-    /// It has just the records of the `P` that its path names.
+    /// Limits the collection to the records of one parent: the `P` that the path names.
     pub fn within<P: Resource>(self, index: Index<R>, attach: fn(&mut R, Id<P>)) -> Self {
         let parent = Parent {
             find: |view, id| Ok(view.find::<P>(id)?.id().uuid()),
@@ -103,7 +104,7 @@ impl<R: Resource> Collection<R> {
         Self { parent: Some(parent), ..self }
     }
 
-    /// Every call that it answers with no code of its own.
+    /// The collection's generic operations, which need no code from the kind.
     pub fn operations(self) -> Vec<Operation> {
         let this = Arc::new(self);
         let mut operations = Vec::from_iter(this.has(Verb::List).then(|| list::operation(&this)));
@@ -122,16 +123,17 @@ impl<R: Resource> Collection<R> {
         format!("{}/{{id}}", self.path)
     }
 
-    /// Whether it has a record, for this caller. A parent is a matter for [`Self::scope`].
+    /// Whether the collection shows a record to this caller. [`Self::scope`] checks the parent.
     pub(super) fn shows(&self, resource: &R, view: View<'_>) -> bool {
         let personas = view.personas(resource);
         let rules = [R::POLICY.rule, self.policy.rule];
         !resource.is_hidden()
-            && (self.holds)(resource)
+            && (self.includes)(resource)
             && rules.iter().all(|rule| rule.allows(Action::Read, personas))
     }
 
-    /// What its parent, which must exist, demands of a record.
+    /// The criterion that a record belongs to the parent that the path names, if the collection has
+    /// a parent. It is an error if that parent does not exist.
     pub(super) fn scope(&self, view: View<'_>) -> Result<Option<Criterion<R>>> {
         let Some(Parent { find, index, .. }) = &self.parent else { return Ok(None) };
         let (index, id) = (*index, find(view, view.call.parameter(0))?);
@@ -147,7 +149,8 @@ impl<R: Resource> Collection<R> {
         Ok(())
     }
 
-    /// The resource that the path names, if the caller may do this to it at its revision.
+    /// The resource that the path names, if the caller may take `action` on it and any `If-Match`
+    /// revision is current.
     pub(super) fn target<'a>(&self, view: View<'a>, action: Action) -> Result<&'a R> {
         let scope = self.scope(view)?;
         let id = view.call.parameter(scope.is_some().into());
@@ -155,6 +158,6 @@ impl<R: Resource> Collection<R> {
         if !self.shows(resource, view) || scope.is_some_and(|scope| !scope.passes(resource, view)) {
             return Err(Error::not_found(R::KIND, id));
         }
-        view.claim(action, resource)
+        view.authorize_at_revision(action, resource)
     }
 }

@@ -147,7 +147,7 @@ fn project<R: Resource>(call: &Call, input: &Input) -> Result<String> {
         }
         (project, tenant) => project.or(tenant),
     };
-    // To some clients an empty project is an unset one.
+    // Some clients send an empty project to mean that the project is unset.
     let is_unset =
         |name: &String| name.is_empty() && R::NEEDS_PROJECT && call.caller.acts_for_others();
     let project =

@@ -1,10 +1,10 @@
-//! Deletes a resource unless another uses it. What counts as use, and what goes along with the
-//! resource, follow from the references that the kinds declare.
+//! Deletion of a resource that no other resource uses. The references that the kinds declare
+//! determine what counts as use, and what is deleted along with the resource.
 
 use super::{Resource, Result};
 use crate::model::{Fork, Key, Model};
 
-/// Refuses, with the kind's "in use" error, a resource that another's reference holds in place.
+/// Fails with the kind's "in use" error if another record's reference forbids deleting `resource`.
 pub fn check_unused<R: Resource>(model: &Model, resource: &R) -> Result<()> {
     match model.users(Key::of(resource.id())).next() {
         Some(user) => Err(resource.in_use(user)),

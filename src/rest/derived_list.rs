@@ -5,7 +5,8 @@ use serde_json::{Value, json};
 use super::{Member, Operation, Reply, Result, Shape, View, reply};
 use crate::policy::{Action, Ownership, Policy};
 
-/// The items that the caller may see, and whose text equals any that the query gives.
+/// Replies with the items that pass the query's filters, or with none if the caller may not read
+/// them. An item's text member passes if it equals any value that the query gives for that member.
 pub fn answer(
     view: View<'_>,
     policy: &Policy,

@@ -1,9 +1,10 @@
-//! The `dns_name` and `dns_domain` attributes. They are kept in lower case, as OVN looks them up.
+//! The `dns_name` and `dns_domain` attributes. Both are stored in lower case, because OVN looks
+//! names up in lower case.
 
 use super::{Error, Input, Result};
 use crate::types::dns;
 
-/// The name that a request gives, if it gives one. An empty one is none.
+/// The `dns_name` that a request gives, if any. An empty string means that there is no name.
 pub fn name(input: &Input) -> Result<Option<String>> {
     read(input, "dns_name")
 }

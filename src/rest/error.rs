@@ -1,3 +1,5 @@
+//! The errors that the API returns to clients.
+
 use std::borrow::Cow;
 use std::fmt::Display;
 
@@ -5,7 +7,7 @@ use crate::model::Kind;
 
 pub type Result<T> = std::result::Result<T, Error>;
 
-/// A refusal, with the status and error type that Neutron gives. Clients branch on both.
+/// An API error, with the status and error type that Neutron gives. Clients branch on both.
 #[derive(Debug, thiserror::Error)]
 #[error("{message}")]
 pub struct Error {
@@ -28,7 +30,7 @@ impl Error {
         Self::new(400, "HTTPBadRequest", message)
     }
 
-    /// The request is well formed, and its values make no sense.
+    /// The request is well formed, but its values make no sense.
     pub fn invalid(reason: impl Display) -> Self {
         Self::new(400, "InvalidInput", format!("Invalid input for operation: {reason}."))
     }

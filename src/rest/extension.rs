@@ -1,10 +1,10 @@
 //! An API extension, as `GET /v2.0/extensions` describes it.
 
-/// Clients change their behaviour by the list of extensions, so one is declared only once it does
-/// all that it does in Neutron.
+/// An extension that the API advertises. Clients change their behaviour by the list of extensions,
+/// so an extension is declared only once it does all that it does in Neutron.
 pub struct Extension {
     pub alias: &'static str,
-    /// Neutron's name to the letter: the `openstack` client and Manila look extensions up by it.
+    /// Exactly Neutron's name: the `openstack` client and Manila look extensions up by name.
     pub name: &'static str,
     /// The date of Neutron's definition.
     pub updated: &'static str,

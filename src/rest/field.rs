@@ -1,5 +1,5 @@
-//! Field tables. A field's name, form, default, documentation and place in the record are said
-//! once, in its kind's table, and the rest of this folder reads them from there.
+//! Field tables. A field's name, shape, default, documentation and place in the record are declared
+//! once, in its kind's table, and the rest of `rest` reads them from that table.
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -12,7 +12,8 @@ use crate::model::{Index, Spellings};
 use crate::policy::{Action, Personas, Rule};
 use crate::types::Scalar;
 
-/// A long list makes millions of these, so they stay off the heap.
+/// A closure that writes a nested value as JSON. A long list makes millions of these closures, so
+/// they stay off the heap.
 type Writer<'a> = SmallBox<dyn Fn(&mut Vec<u8>) + 'a, S16>;
 
 /// A field's value in a reply, borrowed from the Model where it can be.
@@ -37,7 +38,7 @@ impl<'a> Cell<'a> {
         })
     }
 
-    /// The same for a list of objects, each with these members.
+    /// Like [`Self::scalars`], for a list of objects that each have `N` scalar members.
     pub fn records<const N: usize>(
         items: impl Iterator<Item = [(&'static str, Scalar<'a>); N]> + Clone + 'a,
     ) -> Self {
@@ -72,20 +73,21 @@ type Show<R> = for<'a> fn(&'a R, View<'a>) -> Cell<'a>;
 type Store<R> = Box<dyn Fn(&mut R, &Input) -> Result<()> + Send + Sync>;
 type Refers = fn(View<'_>, &str) -> Result<()>;
 
-/// A field is read-only until said otherwise. Any scalar one can filter and sort a list.
+/// One attribute of a resource in the API. A field is read-only unless declared otherwise. A list
+/// can be filtered and sorted by any scalar field.
 pub struct Field<R> {
     name: &'static str,
-    /// `,"name":`, which a reply takes in one copy.
+    /// The text `,"name":`, prepared so that a reply can append it in one copy.
     pub(super) label: String,
     pub member: Member,
     pub show: Show<R>,
     pub rule: Rule,
     pub index: Option<Index<R>>,
     pub is_shown: bool,
-    /// What a filter's values are read as, if not as the field's own shape.
+    /// The shape with which a filter's values are parsed, if it is not the field's own shape.
     pub(super) filter_shape: Option<Shape>,
     keeps_spelling: bool,
-    /// A value that Neutron takes and we do not, and why.
+    /// A value that Neutron accepts and nucleon refuses, with the reason.
     unsupported: Option<(&'static str, &'static str)>,
     creatable: bool,
     updatable: bool,
@@ -113,7 +115,7 @@ impl<R: Resource> Field<R> {
         }
     }
 
-    /// Something that a create may give, and no reply shows.
+    /// A field that a create may give, and that no reply shows.
     pub fn argument(name: &'static str, shape: Shape, doc: &'static str) -> Self {
         Self {
             is_shown: false,
@@ -121,18 +123,18 @@ impl<R: Resource> Field<R> {
         }
     }
 
-    /// A create may give it.
+    /// Lets a create give the field.
     pub fn creatable(self) -> Self {
         Self { creatable: true, ..self }
     }
 
-    /// A create must give it.
+    /// Requires a create to give the field.
     pub fn required(mut self) -> Self {
         self.member.required = true;
         self.creatable()
     }
 
-    /// A create or an update may give it.
+    /// Lets a create or an update give the field.
     pub fn writable(self) -> Self {
         Self { updatable: true, ..self.creatable() }
     }
@@ -142,7 +144,8 @@ impl<R: Resource> Field<R> {
         self
     }
 
-    /// Where a given value goes. Without this, the kind's rules read it from the [`Input`].
+    /// Sets how a given value is stored in the record. Without `store`, the kind's own code reads
+    /// the value from the [`Input`].
     pub fn store<V: DeserializeOwned + 'static>(self, store: fn(&mut R, V)) -> Self {
         let name = self.name;
         let store = move |record: &mut R, input: &Input| {
@@ -152,37 +155,39 @@ impl<R: Resource> Field<R> {
         Self { store: Some(Box::new(store)), ..self }
     }
 
-    /// A given value must be the id of a `T` that the caller can see.
+    /// Requires a given value to be the id of a `T` that the caller can see.
     pub fn refers_to<T: Resource>(self) -> Self {
         Self { refers: Some(|view, id| view.find::<T>(id).map(drop)), ..self }
     }
 
-    /// The Model indexes its value in `index`.
+    /// Declares that `index` holds the field's value, so that filters can use the index.
     pub fn indexed(self, index: Index<R>) -> Self {
         Self { index: Some(index), ..self }
     }
 
-    /// Its value is one of these words, which a filter may give in any letter case.
+    /// Declares that the field's value is one of `words`, which a filter may give in any letter
+    /// case.
     pub fn one_of(self, words: &'static [&'static str]) -> Self {
         Self { filter_shape: Some(Shape::Choice(words)), ..self }
     }
 
-    /// The addresses in its value read back as the client wrote them, as Neutron's do there.
+    /// Makes the addresses in the field read back as the client wrote them, as they do in Neutron
+    /// for this field.
     pub fn keeping_spelling(self) -> Self {
         Self { keeps_spelling: true, ..self }
     }
 
-    /// Gives a field that every kind has its rule, which no kind's policy then needs to state.
+    /// Sets the rule of a field that every kind has, so that no kind's policy needs to state it.
     pub(super) fn governed_by(self, rule: Rule) -> Self {
         Self { rule, ..self }
     }
 
-    /// Refuses one value by name.
+    /// Refuses one particular value, and tells the client the reason.
     pub fn refusing(self, value: &'static str, reason: &'static str) -> Self {
         Self { unsupported: Some((value, reason)), ..self }
     }
 
-    /// Its value in a reply.
+    /// The field's value in a reply.
     #[inline]
     pub(super) fn cell<'a>(&'a self, record: &'a R, view: View<'a>) -> Cell<'a> {
         let cell = self.value(record, view);
@@ -220,7 +225,7 @@ impl<R: Resource> Field<R> {
         if is_readable { self.scalar(record, view) } else { Scalar::Null }
     }
 
-    /// Whether a list can be filtered and sorted by it.
+    /// Whether a list can be filtered and sorted by this field.
     pub fn is_key(&self) -> bool {
         self.is_shown && self.member.shape.is_scalar()
     }
@@ -234,16 +239,17 @@ impl<R: Resource> Field<R> {
     }
 }
 
-/// The checked attributes of one resource in a request, with defaults if it is a create.
+/// The checked attributes of one resource in a request. For a create, defaults are filled in.
 #[derive(Default)]
 pub struct Input {
     values: Map<String, Value>,
-    /// For each given field that keeps its spelling.
+    /// The client's spellings, for each given field that keeps its spelling.
     spellings: Vec<(&'static str, Spellings)>,
 }
 
 impl Input {
-    /// A body that is not a resource's: the record `shape`, perhaps under one name.
+    /// Checks a body that is not a resource against `shape`, which must be a record. `envelope` is
+    /// the key that wraps the body, if any.
     pub fn read(shape: &Shape, envelope: Option<&str>, body: &Value) -> Result<Self> {
         let (name, body) = match envelope {
             Some(name) => (name, unwrap(name, body)?),
@@ -269,7 +275,7 @@ impl Input {
             .map_err(|reason| Error::attribute(name, reason))
     }
 
-    /// Like [`Self::get`], where null means the same as leaving it out.
+    /// Like [`Self::get`], but null means the same as leaving the attribute out.
     pub fn given<V: DeserializeOwned>(&self, name: &str) -> Result<Option<V>> {
         Ok(self.get::<Option<V>>(name)?.flatten())
     }
@@ -280,12 +286,12 @@ pub fn unwrap<'a>(name: &str, body: &'a Value) -> Result<&'a Value> {
         .ok_or_else(|| Error::malformed(format!("Unable to find '{name}' in request body")))
 }
 
-/// The table of one kind.
+/// The field table of one kind.
 pub struct Fields<R> {
     pub all: Vec<Field<R>>,
     /// Filters other than the equality of a field.
     pub filters: Vec<Filter<R>>,
-    /// What the OpenAPI document calls its shape.
+    /// The name of the resource's schema in the OpenAPI document.
     title: &'static str,
 }
 
@@ -294,12 +300,12 @@ impl<R: Resource> Fields<R> {
         Self { all: all.into_iter().collect(), filters: Vec::new(), title: R::KIND.title() }
     }
 
-    /// For a second table of one kind.
+    /// Sets the schema's name, for a kind that has a second field table.
     pub fn titled(self, title: &'static str) -> Self {
         Self { title, ..self }
     }
 
-    /// A filter with a field's name takes the place of its equality.
+    /// Adds filters. A filter that has a field's name replaces that field's equality filter.
     pub fn filters(mut self, filters: impl IntoIterator<Item = Filter<R>>) -> Self {
         self.filters.extend(filters);
         self
@@ -354,7 +360,8 @@ impl<R: Resource> Fields<R> {
         Ok(())
     }
 
-    /// Copies what the table can store into `record`, if the caller may write it.
+    /// Copies into `record` each value that the table can store, and checks that the caller may
+    /// write the record and the given attributes.
     pub fn apply(
         &self,
         action: Action,

@@ -13,33 +13,34 @@ type Test<R> = Box<dyn Fn(&R, View<'_>) -> bool>;
 pub struct Filter<R> {
     pub name: &'static str,
     pub doc: &'static str,
-    /// Takes every value that the query gives for `name`.
+    /// Builds the criterion from every value that the query gives for `name`.
     pub read: fn(&[&str]) -> Result<Criterion<R>>,
 }
 
 pub struct Criterion<R> {
     test: Test<R>,
-    /// Where every match is to be found.
-    shortcut: Option<Vec<Location<R>>>,
+    /// Locations that together hold every match, if any are known.
+    locations: Option<Vec<Location<R>>>,
 }
 
 impl<R: Resource> Criterion<R> {
     pub fn new(test: impl Fn(&R, View<'_>) -> bool + 'static) -> Self {
-        Self { test: Box::new(test), shortcut: None }
+        Self { test: Box::new(test), locations: None }
     }
 
-    /// Says that whatever passes has one of `values` in `index`.
+    /// Declares that every resource that passes has one of `values` in `index`.
     pub fn within(self, index: Index<R>, values: BTreeSet<Scalar<'static>>) -> Self {
-        let places = values.into_iter().map(|value| Location::Under(index, value));
-        Self { shortcut: Some(places.collect()), ..self }
+        let locations = values.into_iter().map(|value| Location::Under(index, value));
+        Self { locations: Some(locations.collect()), ..self }
     }
 
     pub(super) fn passes(&self, resource: &R, view: View<'_>) -> bool {
         (self.test)(resource, view)
     }
 
-    /// Has it test only the resources of which the caller may read this attribute. It passes the
-    /// others: Nova lists a server's ports by host with its user's token, and needs them all.
+    /// Applies the test only to resources whose attribute `rule` lets the caller read. The other
+    /// resources pass: Nova lists a server's ports by host with its user's token, and needs them
+    /// all.
     fn where_readable(self, rule: Rule, view: View<'_>) -> Self {
         if rule.allows(Action::Read, view.call.caller.personas(Ownership::default())) {
             return self;
@@ -49,11 +50,11 @@ impl<R: Resource> Criterion<R> {
         })
     }
 
-    /// The field equals any of the values.
+    /// The criterion that the field equals any of the values.
     fn equals(field: &'static Field<R>, texts: &[&str]) -> Result<Self> {
         let shape = field.filter_shape.as_ref().unwrap_or(&field.member.shape);
         let values = shape.parse_all(field.name(), texts)?;
-        let shortcut = match field.name() {
+        let locations = match field.name() {
             "id" => Some(texts.iter().copied().filter_map(R::parse_id).map(Location::At).collect()),
             _ => field
                 .index
@@ -61,7 +62,7 @@ impl<R: Resource> Criterion<R> {
         };
         let criterion =
             Self::new(move |resource, view| values.contains(&field.scalar(resource, view)));
-        Ok(Self { shortcut, ..criterion })
+        Ok(Self { locations, ..criterion })
     }
 }
 
@@ -99,9 +100,9 @@ impl<R: Resource> Criteria<R> {
         self.0.iter().all(|criterion| criterion.passes(resource, view))
     }
 
-    /// Each holds every match.
-    pub fn shortcuts(&self) -> impl Iterator<Item = &[Location<R>]> {
-        self.0.iter().filter_map(|criterion| criterion.shortcut.as_deref())
+    /// The locations of each criterion that has any. Each set alone holds every match.
+    pub fn location_sets(&self) -> impl Iterator<Item = &[Location<R>]> {
+        self.0.iter().filter_map(|criterion| criterion.locations.as_deref())
     }
 }
 

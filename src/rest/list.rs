@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use url::form_urlencoded::Serializer;
 
 use super::filter::{self, Criteria};
-use super::listing::Found;
+use super::listing::ResourceListing;
 use super::present::fields_parameter;
 use super::search::Search;
 use super::{
@@ -51,13 +51,13 @@ fn list<R: Resource>(
     let is_listed =
         |resource: &R| criteria.pass(resource, view) && collection.shows(resource, view);
     let (size, is_by_id) = (page.limit.unwrap_or(usize::MAX), order.keys.is_empty());
-    // Indexes are in order of id, so such a page costs no more than its own items.
-    let past = page.marker.filter(|_| is_by_id).map(R::id);
-    let scan = Scan { past, descends: page.reverse };
-    let search = Search { view, scan, most: if is_by_id { size } else { usize::MAX }, budget };
+    // Indexes are in order of id, so a page in that order costs no more than its own items.
+    let after = page.marker.filter(|_| is_by_id).map(R::id);
+    let scan = Scan { after, is_descending: page.reverse };
+    let search = Search { view, scan, limit: if is_by_id { size } else { usize::MAX }, budget };
 
-    // Found in the direction of travel, away from the marker.
-    let Some(mut found) = search.run(criteria.shortcuts(), is_listed) else { return Ok(None) };
+    // The matches are found in the direction of paging, away from the marker.
+    let Some(mut found) = search.run(criteria.location_sets(), is_listed) else { return Ok(None) };
     if !is_by_id {
         let compare =
             |a: &R, b: &R| if page.reverse { order.compare(b, a) } else { order.compare(a, b) };
@@ -72,12 +72,12 @@ fn list<R: Resource>(
         found.reverse();
     }
     let links = page.links(&collection.path, view.call, &found);
-    Ok(Some(Box::new(Found::new(collection, &found, links))))
+    Ok(Some(Box::new(ResourceListing::new(collection, &found, links))))
 }
 
 struct Order<'a, R: 'static> {
     view: View<'a>,
-    /// Each field, and whether it descends.
+    /// Each field to sort by, and whether its order is descending.
     keys: Vec<(&'static Field<R>, bool)>,
 }
 
@@ -103,9 +103,9 @@ impl<'a, R: Resource> Order<'a, R> {
     }
 
     fn compare(&self, a: &R, b: &R) -> Ordering {
-        let mut orderings = self.keys.iter().map(|&(field, descends)| {
+        let mut orderings = self.keys.iter().map(|&(field, is_descending)| {
             let ordering = field.sort_value(a, self.view).cmp(&field.sort_value(b, self.view));
-            if descends { ordering.reverse() } else { ordering }
+            if is_descending { ordering.reverse() } else { ordering }
         });
         orderings.find(|ordering| ordering.is_ne()).unwrap_or_else(|| a.id().cmp(&b.id()))
     }
@@ -136,7 +136,8 @@ impl<'a, R: Resource> Page<'a, R> {
         })
     }
 
-    /// A short page has no link onward. It always has one back.
+    /// The links to the next and previous pages. A page that is not full has no link in the
+    /// direction of paging. Every page has a link in the opposite direction.
     fn links(&self, path: &str, call: &Call, items: &[&R]) -> Option<Vec<Value>> {
         let is_full = items.len() == self.limit?;
         let link = |rel: &str, marker: Option<&&R>, reverse: bool| {

@@ -1,41 +1,41 @@
-//! The reply to a list, written a part at a time so that a long one is never in memory whole.
+//! The reply to a list request, written in parts so that a long reply is never whole in memory.
 
 use std::sync::Arc;
 use std::vec::IntoIter;
 
 use serde_json::Value;
 
-use super::present::{ABREAST, TYPICAL_BYTES, write, write_key};
+use super::present::{BATCH_SIZE, TYPICAL_BYTES, write, write_key};
 use super::{Collection, Presenter, Reply, Resource, View};
 use crate::types::Id;
 
-/// A part ends with the resource that takes it past this.
+/// A part ends with the resource that takes it past this size.
 const PART_BYTES: usize = 128 << 10;
 
 pub trait Listing: Send {
-    /// The next part. Every call must see the Model in which the list was found.
+    /// Writes the next part. Every call must pass a view of the Model in which the list was found.
     fn part(&mut self, view: View<'_>) -> Reply;
 
-    /// How many resources have yet to be written. The part that leaves none is the last.
+    /// How many resources have yet to be written. The reply is complete when a part leaves none.
     fn left(&self) -> usize;
 }
 
-/// `{"ports": [{…}], "ports_links": […]}`
-pub(super) struct Found<R: 'static> {
+/// A listing of the form `{"ports": [{…}], "ports_links": […]}`.
+pub(super) struct ResourceListing<R: 'static> {
     collection: Arc<Collection<R>>,
     ids: IntoIter<Id<R>>,
     links: Option<Vec<Value>>,
     has_begun: bool,
 }
 
-impl<R: Resource> Found<R> {
+impl<R: Resource> ResourceListing<R> {
     pub fn new(collection: &Arc<Collection<R>>, found: &[&R], links: Option<Vec<Value>>) -> Self {
         let ids = Vec::from_iter(found.iter().map(|resource| resource.id())).into_iter();
         Self { collection: collection.clone(), ids, links, has_begun: false }
     }
 }
 
-impl<R: Resource> Listing for Found<R> {
+impl<R: Resource> Listing for ResourceListing<R> {
     fn part(&mut self, view: View<'_>) -> Reply {
         let Collection { fields, many, .. } = &*self.collection;
         let mut out =
@@ -46,9 +46,9 @@ impl<R: Resource> Listing for Found<R> {
         }
         let presenter = Presenter::new(fields, view);
         while self.left() > 0 && out.len() < PART_BYTES {
-            let ids = self.ids.as_slice().iter().take(ABREAST);
+            let ids = self.ids.as_slice().iter().take(BATCH_SIZE);
             let next = Vec::from_iter(ids.map_while(|&id| view.model.get(id)));
-            let objects = presenter.abreast(&next, PART_BYTES - out.len());
+            let objects = presenter.write_batch(&next, PART_BYTES - out.len());
             self.ids.nth(objects.len().saturating_sub(1));
             for object in objects {
                 if out.last() != Some(&b'[') {

@@ -1,6 +1,6 @@
-//! The one set of handlers that serves every kind from its field table. A request is a plain
-//! function from a Model and a [`Call`] to a reply or an error: nothing here waits, or knows of
-//! SQL, of HTTP, or of any one kind.
+//! The generic handlers that serve every kind from its field table. A handler is a pure function
+//! from a Model and a [`Call`] to a reply or an error: nothing in this module waits, or knows of
+//! SQL, of HTTP, or of any particular kind.
 
 mod call;
 mod collection;

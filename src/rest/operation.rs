@@ -9,7 +9,7 @@ use super::{Call, Error, Listing, Member, Result, SearchBudget, Shape, View};
 use crate::model::Fork;
 use crate::policy::Policy;
 
-/// A JSON body, or nothing.
+/// The JSON body of a reply. Empty if the reply has no body.
 pub type Reply = Vec<u8>;
 
 pub fn reply(body: impl Serialize) -> Result<Reply> {
@@ -27,7 +27,7 @@ pub enum Method {
 }
 
 type Reader = Arc<dyn Fn(View<'_>) -> Result<Reply> + Send + Sync>;
-/// It gives `None` if the effort did not suffice.
+/// The handler of a list request. It returns `None` if the [`SearchBudget`] runs out.
 pub type Lister =
     Arc<dyn Fn(View<'_>, SearchBudget) -> Result<Option<Box<dyn Listing>>> + Send + Sync>;
 pub type Writer = fn(&mut Fork, &Call) -> Result<Reply>;
@@ -42,7 +42,7 @@ pub enum Handler {
     Watch,
 }
 
-/// A write that must precede a read, now and then.
+/// A write that must sometimes run before a read, such as creating a default security group.
 #[derive(Clone, Copy)]
 pub struct Preparation {
     pub is_needed: fn(View<'_>) -> bool,
@@ -50,14 +50,14 @@ pub struct Preparation {
 }
 
 pub struct Operation {
-    /// The policy that governs the route. Without one, every call is denied.
+    /// The policy that governs the route. Without a policy, every call is denied.
     pub policy: Option<&'static Policy>,
     pub method: Method,
     pub path: String,
     pub summary: String,
     pub query: Vec<Member>,
     pub request: Option<Shape>,
-    /// The status of a success.
+    /// The HTTP status of a successful call.
     pub status: u16,
     pub reply: Option<Shape>,
     pub handler: Handler,
@@ -102,7 +102,7 @@ impl Operation {
         Self { policy: Some(policy), ..self }
     }
 
-    /// The handler, unless the policy has nothing to say of this route.
+    /// The route's handler, or a 403 error if no policy governs the route.
     pub fn admit(&self) -> Result<Handler> {
         self.policy.map(|_| self.handler.clone()).ok_or_else(|| Error::forbidden("default"))
     }
@@ -112,8 +112,8 @@ impl Operation {
         if self.status == 204 { 200 } else { self.status }
     }
 
-    /// The paths at which it is served. Neutron takes a hyphen and an underscore alike, and clients
-    /// differ.
+    /// The paths at which the operation is served. Neutron treats hyphens and underscores alike,
+    /// and clients differ in which they send.
     pub fn spellings(&self) -> BTreeSet<String> {
         [self.path.replace('_', "-"), self.path.replace('-', "_"), self.path.clone()].into()
     }

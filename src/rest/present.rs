@@ -7,16 +7,16 @@ use super::{Cell, Field, Fields, Member, Reply, Resource, Shape, View};
 use crate::policy::Action;
 use crate::types::Scalar;
 
-/// How many resources are written side by side.
-pub(super) const ABREAST: usize = 32;
-/// Enough for most resources.
+/// How many resources [`Presenter::write_batch`] is given at a time.
+pub(super) const BATCH_SIZE: usize = 32;
+/// A buffer size that holds the JSON of most resources.
 pub(super) const TYPICAL_BYTES: usize = 2000;
 
 pub fn write(out: &mut Vec<u8>, value: &impl Serialize) {
     serde_json::to_writer(out, value).expect("a reply has text keys only, and memory takes it all");
 }
 
-/// Like [`write`], without searching for what to escape in values that can hold none.
+/// Like [`write`], but skips the search for characters to escape in values that can hold none.
 pub(super) fn write_scalar(out: &mut Vec<u8>, scalar: &Scalar<'_>) {
     match scalar {
         Scalar::Id(id) => {
@@ -31,7 +31,7 @@ pub(super) fn write_scalar(out: &mut Vec<u8>, scalar: &Scalar<'_>) {
     }
 }
 
-/// Inlined, a text of known length is copied without a call.
+/// Writes `text` in quotes. Inlining lets a text of known length be copied without a call.
 #[inline(always)]
 fn quote(out: &mut Vec<u8>, text: &[u8]) {
     out.push(b'"');
@@ -39,12 +39,13 @@ fn quote(out: &mut Vec<u8>, text: &[u8]) {
     out.push(b'"');
 }
 
-/// It does not stop early, so that it can look at many bytes at once.
+/// Whether `text` needs no escaping. The loop never stops early, so that it can be vectorised.
 fn is_plain(text: &str) -> bool {
     text.bytes().fold(true, |is, byte| is & (byte >= b' ') & (byte != b'"') & (byte != b'\\'))
 }
 
-/// Writes `"name":`, after a comma unless it opens an object. Our names need no escaping.
+/// Writes `"name":`, after a comma unless the key is the object's first. The API's own names need
+/// no escaping.
 #[inline]
 pub(super) fn write_key<'o>(out: &'o mut Vec<u8>, name: &str) -> &'o mut Vec<u8> {
     if out.last() != Some(&b'{') {
@@ -82,7 +83,8 @@ pub struct Presenter<'a, R: 'static> {
 }
 
 impl<'a, R: Resource> Presenter<'a, R> {
-    /// Unknown names in `fields` are ignored: Nova asks for those of extensions that we lack.
+    /// Shows the fields that the `fields` query parameter names, or else all fields. Unknown names
+    /// are ignored: Nova asks for fields of extensions that nucleon lacks.
     pub fn new(fields: &'static Fields<R>, view: View<'a>) -> Self {
         let mut wanted = view.call.values("fields");
         wanted.retain(|name| !name.is_empty());
@@ -106,12 +108,12 @@ impl<'a, R: Resource> Presenter<'a, R> {
         }
     }
 
-    /// `{"port": {…}}`
+    /// One resource in its envelope: `{"port": {…}}`.
     pub fn one(&self, name: &str, resource: &R) -> Reply {
         [b"{\"", name.as_bytes(), b"\":", &self.bare(resource), b"}"].concat()
     }
 
-    /// `{"ports": [{…}]}`
+    /// A list of resources in its envelope: `{"ports": [{…}]}`.
     pub fn many(&self, name: &str, resources: &[&R]) -> Reply {
         let mut out = vec![b'{'];
         self.write_list(write_key(&mut out, name), resources);
@@ -119,21 +121,22 @@ impl<'a, R: Resource> Presenter<'a, R> {
         out
     }
 
-    /// `{…}`
+    /// One resource with no envelope: `{…}`.
     pub fn bare(&self, resource: &R) -> Reply {
-        self.abreast(&[resource], usize::MAX).concat()
+        self.write_batch(&[resource], usize::MAX).concat()
     }
 
     pub fn write_list(&self, out: &mut Vec<u8>, resources: &[&R]) {
-        let objects = resources.chunks(ABREAST).flat_map(|some| self.abreast(some, usize::MAX));
+        let objects =
+            resources.chunks(BATCH_SIZE).flat_map(|some| self.write_batch(some, usize::MAX));
         write_items(out, objects, |out, object| out.extend(object));
     }
 
-    /// The object of each resource, up to the one that fills `room`.
+    /// The JSON object of each resource, up to and including the object that fills `room` bytes.
     ///
-    /// A list spends most of its time waiting for memory. So one field is written for all of them
-    /// before the next, which lets the processor wait for several at once.
-    pub(super) fn abreast(&self, resources: &[&R], room: usize) -> Vec<Reply> {
+    /// A list spends most of its time waiting for memory. So each field is written for all the
+    /// resources before the next field, which lets the processor wait for several loads at once.
+    pub(super) fn write_batch(&self, resources: &[&R], room: usize) -> Vec<Reply> {
         let draft = |&it| (it, self.view.personas::<R>(it), Vec::with_capacity(TYPICAL_BYTES));
         let mut drafts = Vec::from_iter(resources.iter().map(draft));
         for field in &self.fields {

@@ -1,5 +1,5 @@
-//! Holds each project to its limits. Writes run one at a time, so counting is enough: nothing
-//! is reserved, and no two requests can both take the last of something.
+//! Quota enforcement. Writes run one at a time, so counting is enough: nothing is reserved, and no
+//! two requests can both take the last unit of a quota.
 
 use super::{Error, Result};
 use crate::config::Config;
@@ -12,7 +12,7 @@ pub trait Registry {
     fn project_limit(model: &Model, project: &str, name: &str) -> Option<i64>;
 }
 
-/// A project's limit on something. A negative one is none.
+/// A project's limit for the quota `name`. A negative limit means unlimited.
 pub fn limit(model: &Model, config: &Config, project: &str, name: &str) -> i64 {
     let own = AllKinds::project_limit(model, project, name);
     own.or_else(|| config.quotas.get(name).copied()).unwrap_or(-1)

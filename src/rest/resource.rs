@@ -1,4 +1,4 @@
-//! What a kind tells the API about its resources.
+//! The [`Resource`] trait, which describes a kind to the generic handlers.
 
 use super::{
     Call, Error, Fields, Input, Location, Preparation, Presenter, Reply, Result, View,
@@ -10,28 +10,30 @@ use crate::types::Id;
 
 pub type Cascade<R> = fn(&R, &mut Fork, &Call) -> Result<()>;
 
-/// Takes a record, its version on the other side of a change, and the Model that has the first.
+/// The type of [`Resource::NEIGHBOURS`]. The arguments are a record, its version on the other side
+/// of a change, and the Model that holds the first of the two.
 pub type Neighbours<R> = fn(&R, Option<&R>, &Model) -> Vec<Key>;
 
 /// A kind of record that the API serves.
 ///
-/// By the time a rule below runs, the body has been checked against the field table, the
-/// caller is authorised, and `self` holds each value that the table can store by itself.
-/// The rule adds what needs judgement, and writes to the fork.
+/// By the time `create` or `update` runs, the body has been checked against the field table, the
+/// caller is authorised, and `self` holds each value that the table can store by itself. The method
+/// applies the kind's own logic, and writes to the fork.
 pub trait Resource: Record {
     const POLICY: &Policy;
 
-    /// The other resources whose API form a change to this one can alter, or bring into a caller's
-    /// sight, beyond those that its references declare to show it. An omission would leave a
-    /// watcher with a stale resource, so a property test checks these against the lists.
+    /// The other resources that a change to this resource can alter in the API or make visible to a
+    /// caller, beyond the targets that its references declare as `Shown`. An omission would leave a
+    /// watcher with a stale resource, so a property test checks this function against list replies.
     const NEIGHBOURS: Option<Neighbours<Self>>;
 
-    /// Neutron's kinds differ in where they start to count.
+    /// The revision number of a new resource, which in Neutron differs between kinds.
     const FIRST_REVISION: u32 = 1;
-    /// False for a kind that is part of another, or of the whole cloud.
+    /// Whether a resource must have a project. False for a kind that is part of another resource,
+    /// or of the whole cloud.
     const NEEDS_PROJECT: bool = true;
     const BEFORE_LIST: Option<Preparation> = None;
-    /// Undoes all that would keep one from being deleted, for `?cascade=true`.
+    /// Removes everything that would keep a resource from being deleted, for `?cascade=true`.
     const CASCADE: Option<Cascade<Self>> = None;
 
     fn fields() -> &'static Fields<Self>;
@@ -40,8 +42,9 @@ pub trait Resource: Record {
         Ownership { project: &self.standard().project, ..Ownership::default() }
     }
 
-    /// Where the records are that [`Self::ownership`] may show to a project which does not own
-    /// them. A list for that project need look nowhere else.
+    /// The locations of the records that [`Self::ownership`] may show to a project which does not
+    /// own them. A list for that project searches only these locations and the project's own
+    /// records.
     fn visible_in_other_projects(_view: View<'_>) -> Vec<Location<Self>> {
         Vec::new()
     }
@@ -55,7 +58,7 @@ pub trait Resource: Record {
         self.id().to_string()
     }
 
-    /// Whether the API acts as if it did not exist.
+    /// Whether the API acts as if the resource did not exist.
     fn is_hidden(&self) -> bool {
         false
     }
@@ -65,8 +68,8 @@ pub trait Resource: Record {
         Presenter::whole(view).bare(self)
     }
 
-    /// The error for a delete while `user` refers to the resource. A kind words its own where
-    /// clients know Neutron's.
+    /// The error for a delete while `user` refers to the resource. A kind overrides this method if
+    /// clients depend on Neutron's error for that kind.
     fn in_use(&self, user: Key) -> Error {
         let (title, id) = (Self::TITLE, self.id());
         Error::new(409, format!("{title}InUse"), format!("{title} {id} is in use by {user}."))

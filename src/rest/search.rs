@@ -1,7 +1,8 @@
 //! Finds the records of a list at the cost of the narrowest index that holds them all.
 //!
-//! Nothing is known of an index before it is read, so they are read in step and the first to
-//! finish wins. Nova asks by project and by device, and pays for the device's few ports.
+//! The number of matches in an index is unknown until it is read, so the indexes are read in step
+//! and the first to finish wins. When Nova filters by project and by device, the search costs only
+//! as much as the device's few ports.
 
 use itertools::Itertools;
 
@@ -10,11 +11,11 @@ use crate::model::{Index, Scan};
 use crate::policy::{Action, Ownership};
 use crate::types::{Id, Scalar};
 
-/// A search that has taken this many steps also looks where its caller's own records are.
-/// Finding those places has a cost, which a short search is spared.
-const SHORT: usize = 32;
+/// After this many steps, a search also reads the locations of the records that the caller may see.
+/// Finding those locations has a cost, which a short search is spared.
+const SHORT_SEARCH_STEPS: usize = 32;
 
-/// Where some records are to be found.
+/// Where to find some records: at one id, or under one value of an index.
 pub enum Location<R> {
     At(Id<R>),
     Under(Index<R>, Scalar<'static>),
@@ -23,7 +24,7 @@ pub enum Location<R> {
 /// How many steps a search may take.
 #[derive(Clone, Copy)]
 pub enum SearchBudget {
-    /// Too few to hold up another request.
+    /// So few steps that the search cannot delay another request.
     Brief,
     Unbounded,
 }
@@ -31,36 +32,39 @@ pub enum SearchBudget {
 pub struct Search<'a, R> {
     pub view: View<'a>,
     pub scan: Scan<R>,
-    /// It ends with this many matches.
-    pub most: usize,
+    /// The search ends once it has this many matches.
+    pub limit: usize,
     pub budget: SearchBudget,
 }
 
 type Source<'a, R> = Box<dyn Iterator<Item = &'a R> + 'a>;
 
 impl<'a, R: Resource> Search<'a, R> {
-    /// The matches in the order of the course, or `None` if the effort did not suffice.
+    /// The matches in the order of the scan, or `None` if the budget runs out.
     pub fn run<'s>(
         &self,
-        shortcuts: impl Iterator<Item = &'s [Location<R>]>,
+        location_sets: impl Iterator<Item = &'s [Location<R>]>,
         matches: impl Fn(&R) -> bool,
     ) -> Option<Vec<&'a R>> {
-        let mut sources = Vec::from_iter(shortcuts.map(|places| (self.open(places), Vec::new())));
+        let mut sources =
+            Vec::from_iter(location_sets.map(|locations| (self.open(locations), Vec::new())));
         if sources.is_empty() {
-            sources.push((Box::new(self.view.model.table().walk(&self.scan)), Vec::new()));
+            sources.push((Box::new(self.view.model.table().scan(&self.scan)), Vec::new()));
         }
         let steps = match self.budget {
             SearchBudget::Brief => 1000,
             SearchBudget::Unbounded => usize::MAX,
         };
         for step in 0..steps {
-            if step == SHORT {
-                sources.extend(self.in_sight().map(|places| (self.open(&places), Vec::new())));
+            if step == SHORT_SEARCH_STEPS {
+                sources.extend(
+                    self.visible_locations().map(|locations| (self.open(&locations), Vec::new())),
+                );
             }
             for (source, found) in &mut sources {
                 let next = source.next();
                 found.extend(next.filter(|record| matches(record)));
-                if next.is_none() || found.len() == self.most {
+                if next.is_none() || found.len() == self.limit {
                     return Some(std::mem::take(found));
                 }
             }
@@ -68,35 +72,36 @@ impl<'a, R: Resource> Search<'a, R> {
         None
     }
 
-    /// Where all is that the caller may see, unless that is everything.
-    fn in_sight(&self) -> Option<Vec<Location<R>>> {
+    /// The locations of all the records that the caller may see. `None` if the caller may see every
+    /// record.
+    fn visible_locations(&self) -> Option<Vec<Location<R>>> {
         let caller = &self.view.call.caller;
         if R::POLICY.rule.allows(Action::Read, caller.personas(Ownership::default())) {
             return None;
         }
-        let mut places = R::visible_in_other_projects(self.view);
-        places.push(Location::Under(Index::PROJECT, caller.project.clone().into()));
-        Some(places)
+        let mut locations = R::visible_in_other_projects(self.view);
+        locations.push(Location::Under(Index::PROJECT, caller.project.clone().into()));
+        Some(locations)
     }
 
-    fn open(&self, places: &[Location<R>]) -> Source<'a, R> {
+    fn open(&self, locations: &[Location<R>]) -> Source<'a, R> {
         let (table, scan) = (self.view.model.table::<R>(), &self.scan);
-        let ids = |place: &Location<R>| -> Box<dyn Iterator<Item = Id<R>> + 'a> {
-            match *place {
+        let ids = |location: &Location<R>| -> Box<dyn Iterator<Item = Id<R>> + 'a> {
+            match *location {
                 Location::At(id) => {
-                    let is_ahead = scan.past.is_none_or(|past| scan.precedes(past, id));
+                    let is_ahead = scan.after.is_none_or(|after| scan.precedes(after, id));
                     Box::new(is_ahead.then_some(id).into_iter())
                 }
-                Location::Under(index, ref value) => Box::new(table.walk_with(scan, index, value)),
+                Location::Under(index, ref value) => Box::new(table.scan_index(scan, index, value)),
             }
         };
-        let order = Scan { past: None, descends: scan.descends };
-        let merged = places.iter().map(ids).kmerge_by(move |a, b| order.precedes(*a, *b));
+        let order = Scan { after: None, is_descending: scan.is_descending };
+        let merged = locations.iter().map(ids).kmerge_by(move |a, b| order.precedes(*a, *b));
         Box::new(merged.dedup().filter_map(|id| table.get(id)))
     }
 }
 
-/// The records that have, in `index`, a `P` of the caller's project.
+/// The locations of the records that refer, through `index`, to a `P` of the caller's project.
 pub fn under_callers<P: Resource, R>(index: Index<R>, view: View<'_>) -> Vec<Location<R>> {
     let parents = view.model.of_project::<P>(&view.call.caller.project);
     parents.map(|parent| Location::Under(index, parent.id().into())).collect()

@@ -1,5 +1,5 @@
-//! The form of a JSON value. One description checks a request, reads a filter and writes the
-//! OpenAPI schema.
+//! [`Shape`], the form of a JSON value. The same description checks a request, parses a filter and
+//! produces the OpenAPI schema.
 
 use std::borrow::Cow;
 use std::collections::{BTreeSet, HashSet};
@@ -18,7 +18,7 @@ pub enum Shape {
         min: i64,
         max: i64,
     },
-    /// `max` counts characters.
+    /// A string of at most `max` characters.
     Text {
         max: usize,
     },
@@ -26,7 +26,7 @@ pub enum Shape {
     Keyword,
     Choice(&'static [&'static str]),
     Id,
-    /// An id, where Neutron takes any text and then does not find it.
+    /// An id, for an attribute in which Neutron accepts any text and then answers "not found".
     LooseId,
     Mac,
     Ip,
@@ -34,7 +34,7 @@ pub enum Shape {
     Time,
     /// Any object, up to [`Self::MAX_OBJECT_BYTES`] as JSON.
     Object,
-    /// Any value, which is for other code to check.
+    /// Any value. Other code must check it.
     Any,
     List {
         item: Box<Shape>,
@@ -42,11 +42,11 @@ pub enum Shape {
         max: usize,
     },
     Record(Vec<Member>),
-    /// A record in which keys that it does not know are ignored, as Neutron ignores them there.
+    /// A record whose unknown keys are ignored, for the places where Neutron ignores them.
     OpenRecord(Vec<Member>),
     Nullable(Box<Shape>),
-    /// Like `Nullable`, where `0`, `false`, `""`, `[]` and `{}` are null too. Clients such as
-    /// gophercloud send those for "unset".
+    /// Like `Nullable`, but `0`, `false`, `""`, `[]` and `{}` count as null too. Clients such as
+    /// gophercloud send those values for "unset".
     Optional(Box<Shape>),
     Either(Vec<Shape>),
     /// A shape that the OpenAPI document describes once, under this name.
@@ -77,11 +77,11 @@ impl Member {
     }
 }
 
-/// Why a value does not have a shape.
+/// Why a value does not match a shape.
 #[derive(Debug)]
 pub struct Mismatch {
     pub reason: String,
-    /// Neutron gives a failed conversion to a number or boolean an error type of its own.
+    /// Whether a conversion to a number or boolean failed, which has its own error type in Neutron.
     is_conversion: bool,
 }
 
@@ -113,7 +113,7 @@ impl Shape {
     pub const COUNT: Self = Self::Int { min: 0, max: i32::MAX as i64 };
     pub const INTEGER: Self = Self::Int { min: i32::MIN as i64, max: i32::MAX as i64 };
     pub const IP_VERSION: Self = Self::Int { min: 4, max: 6 };
-    /// For a list that states no limit of its own.
+    /// The most items in a list that states no limit of its own.
     pub const MAX_ITEMS: usize = 1000;
     pub const MAX_OBJECT_BYTES: usize = 4095;
 
@@ -134,7 +134,7 @@ impl Shape {
         Self::Optional(self.into())
     }
 
-    /// This list, with another limit on its items.
+    /// This list shape, with a different limit on the number of items.
     pub fn up_to(self, max: usize) -> Self {
         match self {
             Self::List { item, distinct, .. } => Self::List { item, distinct, max },
@@ -142,7 +142,7 @@ impl Shape {
         }
     }
 
-    /// `{"name": self}`, beside any other keys.
+    /// The shape `{"name": self}`, in which any other keys are ignored.
     pub fn openly_under(self, name: &'static str) -> Self {
         Self::OpenRecord(vec![Member::required(name, self)])
     }
@@ -151,7 +151,7 @@ impl Shape {
         Self::Named(name.into(), self.into())
     }
 
-    /// `{"name": self}`, the envelope of most bodies.
+    /// The shape `{"name": self}`, which is the envelope of most bodies.
     pub fn under(self, name: impl Into<Cow<'static, str>>) -> Self {
         Self::Record(vec![Member::required(name, self)])
     }
@@ -167,7 +167,7 @@ impl Shape {
         }
     }
 
-    /// The value in its one canonical spelling. As in Neutron, `"1400"` is a number and
+    /// Checks a value and returns its canonical form. As in Neutron, `"1400"` is a number and
     /// `"no"` a boolean.
     pub fn check(&self, value: &Value) -> Result<Value, Mismatch> {
         match (self, value) {
@@ -202,8 +202,9 @@ impl Shape {
         }
     }
 
-    /// Reads the values of a query parameter. One that nothing could equal is left out: in
-    /// Neutron only a failed conversion is an error there. A choice may be in any letter case.
+    /// Parses the values of a query parameter. A value that nothing could equal is left out,
+    /// because in Neutron's queries only a failed conversion is an error. A choice may be in any
+    /// letter case.
     pub fn parse_all(
         &self,
         name: &str,

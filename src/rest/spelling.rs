@@ -1,17 +1,17 @@
-//! An address has many spellings, such as `2001:DB8::0A` for `2001:db8::a`. Records hold the
-//! address itself, but Terraform compares text, and would plan a change for ever if the reply's
-//! differed from its own. So a record also remembers any unusual spelling that it was given.
+//! Keeps addresses as the client spelt them, such as `2001:DB8::0A` for `2001:db8::a`. Records hold
+//! the parsed address, but Terraform compares text, and would plan a change for ever if the reply's
+//! text differed from its own. So a record also remembers any non-canonical spelling it was given.
 
 use serde_json::Value;
 
 use super::Cell;
 use crate::model::Spellings;
 
-/// The texts that checking a value has rewritten.
+/// The strings that checking a value has rewritten, each with the client's original.
 pub fn differences(written: &Value, checked: &Value) -> Spellings {
     match (written, checked) {
-        (Value::String(written), Value::String(usual)) if written != usual => {
-            [(usual.clone(), written.clone())].into()
+        (Value::String(written), Value::String(canonical)) if written != canonical => {
+            [(canonical.clone(), written.clone())].into()
         }
         (Value::Array(written), Value::Array(checked)) => {
             written.iter().zip(checked).flat_map(|(a, b)| differences(a, b)).collect()
@@ -23,7 +23,7 @@ pub fn differences(written: &Value, checked: &Value) -> Spellings {
     }
 }
 
-/// A list or an object, with its texts as they were written.
+/// Puts the client's spellings back into a list or an object. Any other cell is unchanged.
 pub fn restore<'a>(cell: Cell<'a>, spellings: &Spellings) -> Cell<'a> {
     let Cell::Nested(write) = cell else { return cell };
     let mut json = Vec::new();

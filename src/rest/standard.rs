@@ -11,16 +11,17 @@ bitflags! {
     /// What a kind shows besides its id and its own fields.
     #[derive(Clone, Copy)]
     pub struct StandardFields: u8 {
-        /// Without this, a create may still name a project, as clients do for every kind.
+        /// The `project_id` and `tenant_id` fields. Without this flag a create may still name a
+        /// project, as clients do for every kind.
         const PROJECT = 1 << 0;
         const DESCRIPTION = 1 << 1;
-        /// Its times and its revision.
+        /// The timestamps and the revision number.
         const HISTORY = 1 << 2;
         const TAGS = 1 << 3;
     }
 }
 
-/// The table of a kind whose own fields are `own`, and which has all the standard ones.
+/// The field table of a kind that has the fields `own` and all the standard fields.
 pub fn fields<R: Resource>(own: impl IntoIterator<Item = Field<R>>) -> Fields<R> {
     with(StandardFields::all(), own)
 }
@@ -72,7 +73,8 @@ fn history<R: Resource>() -> [Field<R>; 4] {
             |r, _| r.standard().updated_at.into()),
         Field::new("revision_number", Shape::COUNT, "Rises with each change; see `If-Match`.",
             |r, _| r.standard().revision.into()),
-        Field::<R>::new("nucleon:refusal", Shape::TEXT, "Why OVN refuses it. Present only while it does.",
+        Field::<R>::new("nucleon:refusal", Shape::TEXT,
+            "Why OVN refuses it. Present only while it does.",
             |r, _| r.standard().refusal.as_deref().map_or(Cell::Absent, Into::into))
             .governed_by(policy!(@rule read [ADMIN] create [] update [] delete [])),
     ]
@@ -81,12 +83,12 @@ fn history<R: Resource>() -> [Field<R>; 4] {
 /// The statuses of a resource that is always up.
 pub const STATUSES: &[&str] = &["ACTIVE", "ERROR"];
 
-/// The status of a resource that is `usual` unless OVN refuses it.
+/// A resource's status: `ERROR` while OVN refuses its rows, and otherwise `usual`.
 pub fn status<'a>(resource: &impl Resource, usual: &'a str) -> Cell<'a> {
     if resource.standard().refusal.is_some() { "ERROR" } else { usual }.into()
 }
 
-/// `{"destination": …, "nexthop": …}`
+/// The shape of a route: `{"destination": …, "nexthop": …}`.
 pub fn route() -> Shape {
     Shape::Record(route_members()).named("Route")
 }
@@ -95,7 +97,7 @@ pub fn route_members() -> Vec<Member> {
     vec![Member::required("destination", Shape::Prefix), Member::required("nexthop", Shape::Ip)]
 }
 
-/// An address, or a subnet to take one from.
+/// The shape of a fixed IP: an address, or a subnet to allocate an address from.
 pub fn fixed_ip() -> Shape {
     let address = Member::optional("ip_address", Shape::Ip);
     Shape::OpenRecord(vec![Member::optional("subnet_id", Shape::Id), address]).named("FixedIp")

@@ -22,19 +22,19 @@ fn body_shape() -> Shape {
 pub fn operations<R: Resource>(collection: &Collection<R>) -> Vec<Operation> {
     let all = format!("{}/tags", collection.item_path());
     let one = format!("{all}/{{tag}}");
-    let says = |text: &str| format!("{text} one {}", collection.noun);
+    let summary = |text: &str| format!("{text} one {}", collection.noun);
     vec![
-        Operation::read(&all, says("List the tags of"), list::<R>).gives(200, body_shape()),
-        Operation::write(Method::Put, &all, says("Replace the tags of"), replace::<R>)
+        Operation::read(&all, summary("List the tags of"), list::<R>).gives(200, body_shape()),
+        Operation::write(Method::Put, &all, summary("Replace the tags of"), replace::<R>)
             .takes(body_shape())
             .gives(200, body_shape()),
-        Operation::write(Method::Post, &all, says("Add tags to"), extend::<R>)
+        Operation::write(Method::Post, &all, summary("Add tags to"), extend::<R>)
             .takes(body_shape())
             .gives(200, body_shape()),
-        Operation::write(Method::Delete, &all, says("Remove every tag from"), clear::<R>),
-        Operation::read(&one, says("Check for a tag on"), check::<R>),
-        Operation::write(Method::Put, &one, says("Add a tag to"), add::<R>).gives(201, None),
-        Operation::write(Method::Delete, &one, says("Remove a tag from"), remove::<R>),
+        Operation::write(Method::Delete, &all, summary("Remove every tag from"), clear::<R>),
+        Operation::read(&one, summary("Check for a tag on"), check::<R>),
+        Operation::write(Method::Put, &one, summary("Add a tag to"), add::<R>).gives(201, None),
+        Operation::write(Method::Delete, &one, summary("Remove a tag from"), remove::<R>),
     ]
 }
 

@@ -1,4 +1,4 @@
-//! The points at which a dialect of the API can step in. Neutron's own dialect needs none of them.
+//! The hooks through which a dialect adjusts the API. Neutron's own dialect needs none of them.
 
 use std::any::Any;
 
@@ -12,7 +12,7 @@ use crate::policy::Action;
 /// Adjusts requests and replies for the clients of another dialect, so that no kind has to ask
 /// which dialect it is serving.
 pub trait Translator: Send + Sync {
-    /// The attributes of one resource in a request, as Neutron would have to be sent them.
+    /// The attributes of one resource in a request, rewritten in Neutron's form.
     fn attributes(&self, kind: Kind, action: Action, body: &Value, view: View<'_>)
     -> Option<Value>;
 
@@ -22,9 +22,9 @@ pub trait Translator: Send + Sync {
     /// What a reply shows for one field of a record, if that is not the field's usual value.
     fn show<'a>(&self, record: &'a dyn Any, field: &str, view: View<'a>) -> Option<Cell<'a>>;
 
-    /// Does what the dialect's clients expect of a create or an update, after the kind's own rule.
+    /// Does what the dialect's clients expect of a create or an update, after the kind's own code.
     fn after_write(&self, key: Key, action: Action, input: &Input, fork: &mut Fork);
 
-    /// Does what the dialect's clients expect of a delete, before the kind's own rule.
+    /// Does what the dialect's clients expect of a delete, before the kind's own code.
     fn before_delete(&self, key: Key, fork: &mut Fork);
 }

@@ -7,7 +7,7 @@ pub struct Watchable {
     pub can_see: fn(View<'_>, Key) -> bool,
     /// The record as the caller sees it, or `None` if it is gone or hidden from the caller.
     pub show: fn(View<'_>, Key) -> Option<WatchedForm>,
-    /// The kind's [`Resource::NEIGHBOURS`], for the record as the first of two Models has it.
+    /// Calls the kind's [`Resource::NEIGHBOURS`] on the record's version in the first Model.
     pub neighbours: fn(Key, [&Model; 2]) -> Vec<Key>,
 }
 

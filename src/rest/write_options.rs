@@ -1,4 +1,4 @@
-//! What any write may ask for besides its own work: a dry run, a wait, or to be done only once.
+//! The options that any write accepts: a dry run, a wait for the hosts, and an idempotency key.
 
 use std::time::Duration;
 
@@ -9,27 +9,27 @@ use uuid::{Builder, Uuid};
 use super::{AnyWriter, Call, Error, Member, Method, Operation, Reply, Result, Shape};
 use crate::model::{Fork, IdempotentReply, Key};
 
-const KEY_LIFE: Duration = Duration::from_secs(86_400);
+const KEY_LIFETIME: Duration = Duration::from_secs(86_400);
 const MAX_KEY_BYTES: usize = 255;
-const USUAL_WAIT_SECONDS: u64 = 30;
+const DEFAULT_WAIT_SECONDS: u64 = 30;
 const MAX_WAIT_SECONDS: u64 = 120;
-/// These say how a request is to be answered, and not what it does.
+/// The query parameters that affect how a request is answered, but not what the request does.
 pub const PARAMETERS: [&str; 3] = ["dry_run", "dry-run", "wait"];
 
 #[derive(Clone)]
 pub struct WriteOptions {
     pub is_dry_run: bool,
-    /// How long to wait for the hosts.
+    /// How long to wait for the affected hosts to apply the change.
     pub wait: Option<Duration>,
-    /// The id of its memo, and its fingerprint.
+    /// With an idempotency key: the id of the [`IdempotentReply`], and the request's fingerprint.
     key: Option<(Uuid, String)>,
 }
 
-/// What a write did.
+/// A write's reply, and the keys of the records that the write changed.
 pub struct WriteOutcome {
     pub reply: Reply,
     pub keys: Vec<Key>,
-    /// An earlier request with the same key did it.
+    /// Whether an earlier request with the same idempotency key already did the write.
     pub is_repeat: bool,
 }
 
@@ -45,7 +45,7 @@ pub fn parameters() -> [Member; 2] {
 }
 
 impl WriteOptions {
-    /// `key` is the `Idempotency-Key` header, which only a POST heeds.
+    /// Reads the options of a call. `key` is the `Idempotency-Key` header, which only a POST uses.
     pub fn read(operation: &Operation, call: &Call, key: Option<&[u8]>) -> Result<Self> {
         let key = key.filter(|_| operation.method == Method::Post);
         Ok(Self {
@@ -61,21 +61,21 @@ impl WriteOptions {
         self.key.as_ref().map(|(id, _)| *id)
     }
 
-    /// Does a write, unless the fork's memo shows that it has been done.
+    /// Runs a write, unless the fork's [`IdempotentReply`] shows that it has already been done.
     pub fn perform(&self, write: &AnyWriter, fork: &mut Fork, call: &Call) -> Result<WriteOutcome> {
         let fingerprint = self.key.as_ref().map(|(_, fingerprint)| fingerprint);
-        if let Some(memo) = fork.idempotent_reply.take() {
-            if Some(&memo.fingerprint) != fingerprint {
+        if let Some(stored) = fork.idempotent_reply.take() {
+            if Some(&stored.fingerprint) != fingerprint {
                 let message =
                     "This Idempotency-Key has been used for another request, or with other roles.";
                 return Err(Error::new(422, "IdempotencyKeyReused", message));
             }
-            let keys = memo.keys.iter().filter_map(|key| key.parse().ok()).collect();
-            return Ok(WriteOutcome { reply: memo.reply.into(), keys, is_repeat: true });
+            let keys = stored.keys.iter().filter_map(|key| key.parse().ok()).collect();
+            return Ok(WriteOutcome { reply: stored.reply.into(), keys, is_repeat: true });
         }
         let (reply, keys) = (write(fork, call)?, Vec::from_iter(fork.changed().iter().copied()));
         fork.idempotent_reply = fingerprint.map(|fingerprint| IdempotentReply {
-            expires: fork.now().after(KEY_LIFE).seconds(),
+            expires: fork.now().after(KEY_LIFETIME).seconds(),
             fingerprint: fingerprint.clone(),
             keys: keys.iter().map(Key::to_string).collect(),
             reply: String::from_utf8_lossy(&reply).into(),
@@ -86,7 +86,7 @@ impl WriteOptions {
 
 fn wait(call: &Call) -> Result<Option<Duration>> {
     let Some(text) = call.values("wait").pop() else { return Ok(None) };
-    let flag = || call.flag("wait").map(|wait| u64::from(wait) * USUAL_WAIT_SECONDS);
+    let flag = || call.flag("wait").map(|wait| u64::from(wait) * DEFAULT_WAIT_SECONDS);
     match text.parse().or_else(|_| flag()) {
         Ok(0) => Ok(None),
         Ok(seconds @ ..=MAX_WAIT_SECONDS) => Ok(Some(Duration::from_secs(seconds))),
@@ -109,7 +109,8 @@ fn reply_id(call: &Call, key: &[u8]) -> Result<Uuid> {
     Ok(Builder::from_custom_bytes(std::array::from_fn(|at| digest[at])).into_uuid())
 }
 
-/// Spacing and the order of members make no difference. Roles do: they decide what a reply shows.
+/// A digest of the request. Spacing and the order of JSON members do not affect the digest. The
+/// caller's roles do, because they decide what a reply shows.
 fn fingerprint(operation: &Operation, call: &Call) -> String {
     let mut query =
         Vec::from_iter(call.query.iter().filter(|(name, _)| !PARAMETERS.contains(&&**name)));
