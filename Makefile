@@ -1,10 +1,12 @@
 # Each target installs the system packages that it needs. Rust comes from rustup.
 
-.PHONY: run deb rpm test test-postgresql test-newer test-install soak fuzz lint bench bench-agent conformance
+.PHONY: run deb rpm test test-postgresql test-newer test-install soak fuzz format lint bench bench-agent conformance
 
 INSTALL := deploy/install-packages.sh
 LINTERS := target/linters
 SCRIPTS = .ci/run $(wildcard deploy/package/debian/*) $(shell find deploy tests benches -name '*.sh')
+# `cargo fmt` does not see these modules, because a macro declares them.
+KINDS = $(wildcard src/kinds/*.rs src/kinds/*/mod.rs)
 NEWER := $(CURDIR)/target/newer-ovn
 ON_NEWER := OVN_LAB_ROOT=$(NEWER) PATH="$(NEWER)/wrappers:$$PATH" \
 	OVN_PKGDATADIR=$(NEWER)/usr/share/ovn OVS_PKGDATADIR=$(NEWER)/usr/share/openvswitch
@@ -56,9 +58,14 @@ soak: ## The fault harness at length; NUCLEON_FAULTS and NUCLEON_SEED steer it
 	@$(INSTALL) build run test
 	NUCLEON_FAULTS=$${NUCLEON_FAULTS:-1000} $(INTEGRATION) --nocapture faults::nothing_is_lost
 
+format: ## rustfmt on all the Rust source
+	cargo fmt
+	rustfmt --edition 2024 $(KINDS)
+
 lint: $(LINTERS)/ready
 	@$(INSTALL) build run
 	cargo fmt --check
+	rustfmt --check --edition 2024 $(KINDS)
 	cargo check --locked
 	cargo clippy --locked --all-targets -- -D warnings
 	shellcheck -x $(SCRIPTS)

@@ -55,7 +55,7 @@ impl Metrics {
 
 pub async fn page(State(app): State<Arc<App>>) -> Result<impl IntoResponse, ApiError> {
     let backlog = timeout(STORE_TIMEOUT, app.store.backlog()).await.ok().and_then(Result::ok);
-    let (standing, snapshot) = (app.worker.standing(), app.store.snapshot());
+    let (worker_status, snapshot) = (app.worker.status(), app.store.snapshot());
     let (model, flag) = (&snapshot.model, |is| f64::from(u8::from(is)));
     let certificates = app.config.certificates().into_iter();
     let expiry = certificates.filter_map(|file| crate::net::expiry(&file).ok()).min();
@@ -67,10 +67,10 @@ pub async fn page(State(app): State<Arc<App>>) -> Result<impl IntoResponse, ApiE
         ("write_queue_depth", "Writes waiting to commit", Some(app.store.queue_depth() as f64)),
         ("store_up", "Whether the database answers", Some(flag(backlog.is_some()))),
         ("halted", "Whether the restore guard or a newer format stops the service", Some(flag(snapshot.head.halted.is_some()))),
-        ("lock_holder", "Whether this server is the worker", Some(flag(standing.holds_lock))),
-        ("ovn_up", "Whether some server is writing to OVN", Some(flag(standing.is_writing))),
-        ("ovn_lag_commits", "Commits that are not yet in OVN", Some(standing.commits_behind as f64)),
-        ("ovn_lag_seconds", "How long the first of those has waited", Some(standing.lag.as_secs_f64())),
+        ("lock_holder", "Whether this server is the worker", Some(flag(worker_status.holds_lock))),
+        ("ovn_up", "Whether some server is writing to OVN", Some(flag(worker_status.is_writing))),
+        ("ovn_lag_commits", "Commits that are not yet in OVN", Some(worker_status.commits_behind as f64)),
+        ("ovn_lag_seconds", "How long the first of those has waited", Some(worker_status.lag.as_secs_f64())),
         ("ovn_refused_resources", "Resources that are set aside", Some(model.refused().count() as f64)),
         ("outbox_events", "Events that Nova has yet to accept", backlog.map(|it| it.events as f64)),
         ("outbox_age_seconds", "How long the first of those has waited", backlog.map(|it| it.age.as_secs_f64())),

@@ -64,7 +64,7 @@ impl App {
             self.await_restore_guard().await?;
             // Catching up with other servers may reveal that the store has been restored.
             let snapshot = self.store.current().await?;
-            if self.worker.has_judged(&snapshot) {
+            if self.worker.has_checked(&snapshot) {
                 return Ok(snapshot);
             }
         }
@@ -73,7 +73,7 @@ impl App {
     async fn await_restore_guard(&self) -> Result<(), ApiError> {
         let too_early = "Try again later: the restore guard is comparing the store with OVN.";
         self.worker
-            .await_verdict()
+            .wait_for_restore_guard()
             .await
             .then_some(())
             .ok_or_else(|| ApiError::unavailable(too_early))
@@ -135,7 +135,7 @@ async fn health(State(app): State<Arc<App>>) -> Result<&'static str, ApiError> {
 
 /// The readiness check: the server can answer requests, and writes take effect in OVN.
 async fn readiness(app: State<Arc<App>>) -> Result<&'static str, ApiError> {
-    let is_writing = app.worker.standing().is_writing;
+    let is_writing = app.worker.status().is_writing;
     let healthy = health(app).await?;
     let idle = || ApiError::unavailable("No server is writing to OVN; see `nucleon doctor`.");
     is_writing.then_some(healthy).ok_or_else(idle)

@@ -22,7 +22,7 @@ pub fn routes() -> Router<Arc<App>> {
             Method::Put => MethodFilter::PUT,
             Method::Delete => MethodFilter::DELETE,
         };
-        let (spellings, operation) = (operation.spellings(), Arc::new(operation));
+        let (spellings, operation) = (operation.path_variants(), Arc::new(operation));
         let subject = Extension(Subject(operation.policy.map_or("", |policy| policy.name)));
         let answer =
             async move |State(app), request| (subject, serve(app, operation, request).await);

@@ -18,7 +18,7 @@ use tokio::time::{Instant, MissedTickBehavior, interval_at};
 
 use super::error::ApiError;
 use super::{ApiResult, App, listing, request};
-use crate::features::changes::watch::Interest;
+use crate::features::changes::watch::WatchFilter;
 use crate::features::changes::with_neighbours;
 use crate::policy::Caller;
 use crate::rest::Call;
@@ -37,7 +37,7 @@ struct Watcher {
     app: Arc<App>,
     parts: Parts,
     caller: Arc<Caller>,
-    interest: Interest,
+    filter: WatchFilter,
     feed: ChangeStream,
     start: Position,
     /// The id of the last event that was sent to the client.
@@ -48,7 +48,7 @@ struct Watcher {
 }
 
 pub async fn serve(app: Arc<App>, parts: Parts, call: &Call) -> ApiResult {
-    let interest = Interest::read(call)?;
+    let filter = WatchFilter::read(call)?;
     let given = request::header(&parts.headers, "last-event-id").or(call.values("position").pop());
     let given = given.map(str::parse).transpose().map_err(|()| {
         ApiError::malformed("The position must be a list's X-Nucleon-Position, or an event's id")
@@ -74,7 +74,7 @@ pub async fn serve(app: Arc<App>, parts: Parts, call: &Call) -> ApiResult {
         app: app.clone(),
         parts,
         caller,
-        interest,
+        filter,
         feed,
         start,
         last_sent: start,
@@ -113,8 +113,7 @@ impl Watcher {
         let (models, mut chunk, mut bytes) = ([&before, &after], Vec::new(), 0);
         for key in with_neighbours(&keys, models) {
             consume_budget().await;
-            let event =
-                self.start.precedes(position, key).then(|| self.interest.event(key, models));
+            let event = self.start.precedes(position, key).then(|| self.filter.event(key, models));
             let Some((verb, data)) = event.flatten() else { continue };
             self.last_sent = position.at(key);
             bytes += data.len();

@@ -9,14 +9,14 @@ use super::Result;
 use crate::config::Config;
 use crate::model::Model;
 use crate::store::{ServerLock, Store};
-use crate::worker::{Worker, rehearse_adoption};
+use crate::worker::{Worker, dry_run_adoption};
 
 const ADOPTION_TIMEOUT: Duration = Duration::from_secs(120);
 
 pub async fn run(config: Config, is_dry_run: bool) -> Result {
     let site = config.ovirt.clone().ok_or("auth_strategy is not ovirt")?;
     // The dry run fails on anything that would stop the adoption, before a store is created.
-    let report = rehearse_adoption(&config, &site).await?;
+    let report = dry_run_adoption(&config, &site).await?;
     if is_dry_run {
         return Ok(writeln!(stdout(), "{report}\nThis was a dry run: nothing has changed.")?);
     }

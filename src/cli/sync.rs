@@ -9,7 +9,7 @@ use serde_json::json;
 
 use super::Result;
 use crate::config::Config;
-use crate::ovn::drift::{Drift, Remedy};
+use crate::ovn::drift::{Correction, Drift};
 use crate::worker::inspection::Inspection;
 
 #[derive(Subcommand)]
@@ -41,10 +41,11 @@ pub async fn run(config: &Config, command: Command) -> Result<ExitCode> {
 }
 
 async fn check(config: &Config, inspection: &Inspection, as_json: bool) -> Result<ExitCode> {
-    let (model, differences) = (&inspection.snapshot.model, inspection.lasting(config).await?);
+    let (model, differences) =
+        (&inspection.snapshot.model, inspection.persistent_drift(config).await?);
     let set_aside = model.refused().filter_map(|key| Some((key.to_string(), model.refusal(key)?)));
     let set_aside = BTreeMap::from_iter(set_aside);
-    let guard = inspection.objection.as_ref().map(|objection| &objection.reason);
+    let guard = inspection.guard_failure.as_ref().map(|guard_failure| &guard_failure.reason);
     let mut out = stdout();
     if as_json {
         let all = json!({"differences": differences, "set_aside": set_aside, "guard": guard});
@@ -61,20 +62,20 @@ async fn check(config: &Config, inspection: &Inspection, as_json: bool) -> Resul
 }
 
 async fn force(config: &Config, inspection: &Inspection, is_confirmed: bool) -> Result {
-    let Some(objection) = &inspection.objection else {
+    let Some(guard_failure) = &inspection.guard_failure else {
         return Ok(writeln!(
             stdout(),
             "The restore guard has no objection: there is nothing to force."
         )?);
     };
-    if !objection.can_be_overruled {
-        return Err(format!("this cannot be forced: {}", objection.reason).into());
+    if !guard_failure.can_be_forced {
+        return Err(format!("this cannot be forced: {}", guard_failure.reason).into());
     }
     list(&inspection.differences(config))?;
     if !is_confirmed && !confirm()? {
         return Err("nothing has changed; --yes goes ahead without asking".into());
     }
-    inspection.overrule(config).await?;
+    inspection.force(config).await?;
     Ok(writeln!(
         stdout(),
         "OVN now belongs to this store. A running server makes these changes at once."
@@ -85,7 +86,7 @@ fn list(differences: &BTreeSet<Drift>) -> Result {
     let mut out = stdout().lock();
     differences.iter().try_for_each(|difference| writeln!(out, "{difference}"))?;
     let count = |remedy| differences.iter().filter(|it| it.remedy == remedy).count();
-    match [Remedy::Remove, Remedy::Change, Remedy::Add].map(count) {
+    match [Correction::Remove, Correction::Change, Correction::Add].map(count) {
         [0, 0, 0] => writeln!(out, "OVN has the rows that the API asks for.")?,
         [remove, change, add] => {
             writeln!(out, "Rows in OVN: {remove} to remove, {change} to change, {add} to add.")?;

@@ -16,7 +16,7 @@ pub fn examine(config: &Config, model: &Model, southbound: &Replica, mut check: 
     let present = model.all::<Agent>().filter(|agent| agent.is_present());
     let known: Hosts = present.map(|agent| agent.state.clone()).collect();
     let now = Instant::now();
-    let hosts = LivenessTracker::new(config.agent_down_time, &known, now).survey(
+    let hosts = LivenessTracker::new(config.agent_down_time, &known, now).update(
         southbound,
         now,
         Time::now(),

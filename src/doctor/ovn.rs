@@ -149,15 +149,15 @@ async fn rows(config: &Config, mut check: Check<'_>) -> bool {
             return false;
         }
     };
-    if let Some(objection) = &inspection.objection {
+    if let Some(guard_failure) = &inspection.guard_failure {
         let advice = "Until then the restore guard writes nothing, and the API answers 503.";
-        check.fail(&objection.reason, advice);
+        check.fail(&guard_failure.reason, advice);
     }
     if let Some(keys) = summarize(inspection.snapshot.model.refused().map(|key| key.to_string())) {
         check.fail(format!("OVN refuses {keys}"), "`nucleon sync check` gives its reasons.");
     }
     check.pass("OVN may follow this store, and refuses nothing");
-    inspection.objection.is_some()
+    inspection.guard_failure.is_some()
 }
 
 async fn lock(

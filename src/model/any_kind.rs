@@ -28,7 +28,7 @@ pub trait AnyKind: Sync {
     fn count(&self, model: &Model, project: &str) -> usize;
 
     fn users<'a>(&self, model: &'a Model, target: Key) -> Keys<'a>;
-    fn showing(&self, model: &Model, id: Uuid, ways: Shown) -> Vec<Key>;
+    fn targets_showing(&self, model: &Model, id: Uuid, ways: Shown) -> Vec<Key>;
     /// Deletes or clears this kind's records that refer to `target`, which has been deleted.
     fn follow_delete(&self, fork: &mut Fork, target: Key);
 
@@ -108,7 +108,7 @@ impl<R: Record> AnyKind for Erased<R> {
         Box::new(refusing.flat_map(move |(index, _)| model.with(index, target.uuid)).map(key_of))
     }
 
-    fn showing(&self, model: &Model, id: Uuid, ways: Shown) -> Vec<Key> {
+    fn targets_showing(&self, model: &Model, id: Uuid, ways: Shown) -> Vec<Key> {
         let mut keys = Vec::new();
         let Some(record) = model.get::<R>(Id::new(id)) else { return keys };
         for index in R::INDEXES {

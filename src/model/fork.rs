@@ -125,7 +125,7 @@ impl Fork {
     /// The caller must ensure that no record is left whose reference refuses the delete.
     pub fn delete<R: Record>(&mut self, id: Id<R>) {
         let Some(record) = self.get(id).cloned() else { return };
-        let parents = self.showing(Key::of(id), Shown::IN_REVISION);
+        let parents = self.targets_showing(Key::of(id), Shown::IN_REVISION);
         self.remove(id);
         parents.into_iter().for_each(|parent| parent.kind.erased().touch(self, parent.uuid));
         Kind::all().for_each(|kind| kind.erased().follow_delete(self, Key::of(id)));

@@ -114,7 +114,7 @@ impl Hosts {
 
     /// The live chassis with this host name. A host that came back under a new chassis name has two
     /// chassis until the old one times out, so the chassis that answered last is chosen.
-    pub fn serving(&self, hostname: &str) -> Option<&Chassis> {
+    pub fn chassis_of_host(&self, hostname: &str) -> Option<&Chassis> {
         let controllers =
             self.live_controllers.get(hostname)?.iter().filter_map(|name| self.get(name));
         controllers
@@ -124,7 +124,7 @@ impl Hosts {
 
     /// The last `nb_cfg` that a host has applied, if it is alive.
     pub fn applied_on(&self, hostname: &str) -> Option<i64> {
-        Some(self.get(&self.serving(hostname)?.name)?.liveness.answered)
+        Some(self.get(&self.chassis_of_host(hostname)?.name)?.liveness.answered)
     }
 }
 

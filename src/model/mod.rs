@@ -152,8 +152,8 @@ impl Model {
     }
 
     /// The records that `key` refers to, through references that are [`Shown`] in any of `ways`.
-    pub fn showing(&self, key: Key, ways: Shown) -> Vec<Key> {
-        key.kind.erased().showing(self, key.uuid, ways)
+    pub fn targets_showing(&self, key: Key, ways: Shown) -> Vec<Key> {
+        key.kind.erased().targets_showing(self, key.uuid, ways)
     }
 
     /// A record's project and JSON, for the store.

@@ -113,7 +113,7 @@ fn differences(ours: &Rendered, row: &Row) -> Vec<KeptValue> {
     let mut all = Vec::new();
     for &(column, kind) in ours.id.table.layout().columns {
         let wanted = ours.columns.get(column).unwrap_or(const { &Datum::NONE });
-        let found = if column == "addresses" { &settled_addresses(row) } else { row.get(column) };
+        let found = if column == "addresses" { &resolved_addresses(row) } else { row.get(column) };
         let keys: BTreeSet<&str> = match (kind, found) {
             _ if column == "external_ids" => continue,
             (Column::Keys(keys), _) => keys.iter().copied().collect(),
@@ -158,7 +158,7 @@ fn differences(ours: &Rendered, row: &Row) -> Vec<KeptValue> {
 
 /// A switch port's addresses, with `dynamic` replaced by what northd has chosen. Left dynamic, an
 /// address would be chosen anew whenever a static address collided with it.
-pub fn settled_addresses(port: &Row) -> Datum {
+pub fn resolved_addresses(port: &Row) -> Datum {
     let chosen = port.get("dynamic_addresses").text();
     let resolve = |entry: &str| match entry.contains("dynamic") {
         true if !chosen.is_empty() => chosen.to_owned(),

@@ -21,7 +21,7 @@ pub fn dependents(
         change.alters_own_rows = true;
         rendering.add_dependents(&mut change, key);
         if change.alters_own_rows {
-            let showing = [before, after].map(|model| model.showing(key, Shown::IN_ROWS));
+            let showing = [before, after].map(|model| model.targets_showing(key, Shown::IN_ROWS));
             let own = rendering.has_own_rows().then_some(key);
             change.dirty.units.extend(showing.into_iter().flatten().chain(own).map(Unit::Record));
         }

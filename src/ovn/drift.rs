@@ -13,7 +13,7 @@ use crate::ovsdb::{Datum, Operation};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Remedy {
+pub enum Correction {
     Remove,
     Change,
     Add,
@@ -22,7 +22,7 @@ pub enum Remedy {
 #[derive(PartialEq, Eq, PartialOrd, Ord, Serialize)]
 pub struct Drift {
     /// What the writer would do to correct the row.
-    pub remedy: Remedy,
+    pub remedy: Correction,
     pub owner: String,
     pub table: &'static str,
     /// The row's name or UUID, or the columns that are wrong.
@@ -47,10 +47,10 @@ pub fn of(unit: Unit, rows: Rows, northbound: &Northbound) -> Vec<Drift> {
         let keys = northbound.row(id).map_or(const { &Datum::NONE }, |row| row.get("external_ids"));
         let name = NAMES.iter().find_map(|key| keys.get(key)).filter(|name| !name.is_empty());
         let name = name.map(|name| format!(" {name:?}")).unwrap_or_default();
-        one(Remedy::Remove, id.table.name(), format!("{}{name}", id.uuid))
+        one(Correction::Remove, id.table.name(), format!("{}{name}", id.uuid))
     });
     let missing = wanted.iter().filter(|&&id| northbound.row(id).is_none());
-    let missing = missing.map(|id| one(Remedy::Add, id.table.name(), id.uuid.to_string()));
+    let missing = missing.map(|id| one(Correction::Add, id.table.name(), id.uuid.to_string()));
     let mut all = Vec::from_iter(stale.chain(missing));
     // Adding or removing a row also changes its parent, which is not worth reporting.
     let is_implied =
@@ -63,7 +63,7 @@ pub fn of(unit: Unit, rows: Rows, northbound: &Northbound) -> Vec<Drift> {
             }
             _ => return None,
         };
-        (!is_implied(table)).then(|| one(Remedy::Change, table, columns))
+        (!is_implied(table)).then(|| one(Correction::Change, table, columns))
     }));
     all.extend(changes);
     all
@@ -73,7 +73,7 @@ pub fn of_global_options(northbound: &Northbound, config: &Config) -> Option<Dri
     let mut plan = Plan::new(northbound);
     plan.add_global_options(config);
     (!plan.into_operations().is_empty()).then(|| Drift {
-        remedy: Remedy::Change,
+        remedy: Correction::Change,
         owner: "site".into(),
         table: GLOBAL,
         detail: "options".into(),

@@ -120,7 +120,7 @@ impl Fence {
 
     /// A fence, and the transaction that writes its token. That transaction can be delayed like any
     /// other, so it requires NB_Global to be as `northbound` last saw it.
-    pub fn raise(northbound: &Northbound, token: Uuid) -> (Self, Vec<Operation>) {
+    pub fn acquire(northbound: &Northbound, token: Uuid) -> (Self, Vec<Operation>) {
         let mut operations = vec![Operation::Assert { lock: LOCK }];
         let global = match northbound.global() {
             Some((uuid, row)) => {
@@ -139,7 +139,7 @@ impl Fence {
         (fence, operations)
     }
 
-    pub fn stands(&self, northbound: &Northbound) -> bool {
+    pub fn is_held(&self, northbound: &Northbound) -> bool {
         global_key(northbound, TOKEN) == Some(&self.token)
     }
 

@@ -13,7 +13,7 @@ use super::mac_bindings::Announcement;
 use super::rows::{Link, RowId};
 use super::tables::{self, Column, GLOBAL, OWNER};
 use super::{Dirty, Table, Unit};
-use crate::ovsdb::{Delta, MonitorRequest, Replica, Row, RowChange, Update};
+use crate::ovsdb::{Datum, Delta, MonitorRequest, Replica, Row, RowChange, Update};
 
 type Map = BTreeMap<Box<str>, Box<str>>;
 
@@ -103,7 +103,7 @@ impl Northbound {
             let pairs = difference.pairs().iter();
             for (key, value) in pairs.filter_map(|(key, value)| key.text().zip(value.text())) {
                 let map = self.maps.entry((*uuid, column)).or_default();
-                if map.remove(key).as_deref() != Some(value) {
+                if let Some(value) = Datum::toggled(map.remove(key).as_deref(), value) {
                     map.insert(key.into(), value.into());
                 }
             }
@@ -155,11 +155,12 @@ impl Northbound {
         column: &'static str,
         table: Table,
     ) -> impl Iterator<Item = (Uuid, &Row)> {
-        self.referred(parent, column).filter_map(move |uuid| Some((uuid, self.find(table, uuid)?)))
+        self.references(parent, column)
+            .filter_map(move |uuid| Some((uuid, self.find(table, uuid)?)))
     }
 
     /// The UUIDs that a column of references holds.
-    pub fn referred(
+    pub fn references(
         &self,
         (table, uuid): (Table, Uuid),
         column: &'static str,

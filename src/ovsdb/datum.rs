@@ -158,15 +158,21 @@ impl Datum {
                 }
             }
             Self::Map(pairs) => {
-                for pair in difference.pairs() {
-                    match pairs.binary_search_by(|(key, _)| key.cmp(&pair.0)) {
-                        Ok(index) if pairs[index] == *pair => drop(pairs.remove(index)),
-                        Ok(index) => pairs[index] = pair.clone(),
-                        Err(index) => pairs.insert(index, pair.clone()),
+                for (key, given) in difference.pairs() {
+                    let found = pairs.binary_search_by(|(own, _)| own.cmp(key));
+                    let held = found.ok().map(|index| pairs.remove(index).1);
+                    if let Some(value) = Self::toggled(held.as_ref(), given) {
+                        let (Ok(index) | Err(index)) = found;
+                        pairs.insert(index, (key.clone(), value.clone()));
                     }
                 }
             }
         }
+    }
+
+    /// The value that one key of a map has after a difference has `given` it one.
+    pub fn toggled<'a, V: PartialEq + ?Sized>(held: Option<&V>, given: &'a V) -> Option<&'a V> {
+        (held != Some(given)).then_some(given)
     }
 
     pub fn parse(mut value: Value) -> Option<Self> {

@@ -41,7 +41,7 @@ pub use operation::{
 };
 pub use present::Presenter;
 pub use resource::{Cascade, Neighbours, Resource};
-pub use search::{Location, SearchBudget, under_callers};
+pub use search::{Location, SearchBudget, under_own_parents};
 pub use shape::{Member, Shape};
 pub use translator::Translator;
 pub use watch::{Watchable, WatchedForm};

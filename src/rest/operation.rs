@@ -114,7 +114,7 @@ impl Operation {
 
     /// The paths at which the operation is served. Neutron treats hyphens and underscores alike,
     /// and clients differ in which they send.
-    pub fn spellings(&self) -> BTreeSet<String> {
+    pub fn path_variants(&self) -> BTreeSet<String> {
         [self.path.replace('_', "-"), self.path.replace('-', "_"), self.path.clone()].into()
     }
 

@@ -102,7 +102,7 @@ impl<'a, R: Resource> Search<'a, R> {
 }
 
 /// The locations of the records that refer, through `index`, to a `P` of the caller's project.
-pub fn under_callers<P: Resource, R>(index: Index<R>, view: View<'_>) -> Vec<Location<R>> {
+pub fn under_own_parents<P: Resource, R>(index: Index<R>, view: View<'_>) -> Vec<Location<R>> {
     let parents = view.model.of_project::<P>(&view.call.caller.project);
     parents.map(|parent| Location::Under(index, parent.id().into())).collect()
 }

@@ -143,7 +143,7 @@ impl Shape {
     }
 
     /// The shape `{"name": self}`, in which any other keys are ignored.
-    pub fn openly_under(self, name: &'static str) -> Self {
+    pub fn under_open(self, name: &'static str) -> Self {
         Self::OpenRecord(vec![Member::required(name, self)])
     }
 

@@ -32,7 +32,10 @@ pub fn with<R: Resource>(
 ) -> Fields<R> {
     let mut fields = Fields::new([id()].into_iter().chain(own));
     fields.all.extend(has.contains(StandardFields::DESCRIPTION).then(|| description(Shape::TEXT)));
-    fields.all.extend(owners(has.contains(StandardFields::PROJECT)));
+    let mut owners = Vec::from(owners(has.contains(StandardFields::PROJECT)));
+    // A kind may define one of these fields in its own way.
+    owners.retain(|owner| fields.get(owner.name()).is_none());
+    fields.all.extend(owners);
     if has.contains(StandardFields::TAGS) {
         let show = Field::<R>::new("tags", Shape::TEXT.set(), "Labels, sorted.", |r, _| {
             Cell::nested(&r.standard().tags)

@@ -16,7 +16,7 @@ const MAX_TAGS: usize = 50;
 type Tags = BTreeSet<String>;
 
 fn body_shape() -> Shape {
-    Shape::TEXT.set().openly_under("tags").named("Tags")
+    Shape::TEXT.set().under_open("tags").named("Tags")
 }
 
 pub fn operations<R: Resource>(collection: &Collection<R>) -> Vec<Operation> {

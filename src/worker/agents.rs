@@ -85,7 +85,7 @@ async fn follow(
     let mut epochs = context.epoch.subscribe();
     loop {
         resume.replica.extend(session.take_updates());
-        let hosts = Arc::new(resume.liveness.survey(&resume.replica, Instant::now(), Time::now()));
+        let hosts = Arc::new(resume.liveness.update(&resume.replica, Instant::now(), Time::now()));
         context.hosts.send_replace(hosts.clone());
         resume.eviction_due.take_if(|due| *due <= Instant::now());
         let epoch = *epochs.borrow_and_update();
@@ -108,7 +108,7 @@ async fn follow(
 }
 
 async fn record_changes(context: &Context, epoch: Epoch, hosts: &Hosts) -> Result<(), Error> {
-    let changes = agent::news(&context.store.snapshot().model, hosts);
+    let changes = agent::changed_states(&context.store.snapshot().model, hosts);
     if changes.is_empty() {
         return Ok(());
     }
@@ -122,7 +122,7 @@ async fn record_changes(context: &Context, epoch: Epoch, hosts: &Hosts) -> Resul
         );
     }
     let config = context.config.clone();
-    let record = move |fork: &mut Fork| agent::record(fork, &config, changes);
+    let record = move |fork: &mut Fork| agent::store_states(fork, &config, changes);
     Ok(context.store.observe(epoch, record).await?)
 }
 

@@ -15,7 +15,7 @@ pub struct Inspection {
     northbound: Northbound,
     pub snapshot: Snapshot,
     /// Why the restore guard forbids this store to write to OVN, if it does.
-    pub objection: Option<GuardFailure>,
+    pub guard_failure: Option<GuardFailure>,
 }
 
 impl Inspection {
@@ -32,9 +32,9 @@ impl Inspection {
             Some(stamp) => store.has_in_history(stamp).await?,
             None => false,
         };
-        let objection =
+        let guard_failure =
             restore_guard::evaluate(config, &snapshot, &northbound, is_stamp_in_history);
-        Ok(Self { northbound, snapshot, objection })
+        Ok(Self { northbound, snapshot, guard_failure })
     }
 
     /// The differences between OVN and the store. Removals sort first.
@@ -46,9 +46,9 @@ impl Inspection {
     }
 
     /// The differences that a second inspection also finds, which leaves out writes in flight.
-    pub async fn lasting(&self, config: &Config) -> Result<BTreeSet<Drift>, Error> {
+    pub async fn persistent_drift(&self, config: &Config) -> Result<BTreeSet<Drift>, Error> {
         let mut differences = self.differences(config);
-        if !differences.is_empty() && self.objection.is_none() {
+        if !differences.is_empty() && self.guard_failure.is_none() {
             tokio::time::sleep(super::APPLY_TIMEOUT).await;
             let again = Self::take(config).await?.differences(config);
             differences.retain(|difference| again.contains(difference));
@@ -57,7 +57,7 @@ impl Inspection {
     }
 
     /// Stamps OVN as this store's, unless OVN has been written since the inspection.
-    pub async fn overrule(&self, config: &Config) -> Result<(), Error> {
+    pub async fn force(&self, config: &Config) -> Result<(), Error> {
         let operations = guard::restamp(&self.northbound, self.snapshot.head.stamp);
         let mut session = Cluster::new(&config.ovn.northbound, NORTHBOUND)?.connect().await?;
         match session.transact(&operations.ok_or(Error::Overtaken)?).await? {

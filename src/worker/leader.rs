@@ -95,14 +95,14 @@ async fn hold(
         adoption::save_copy(context, site, &mut session).await?;
     }
     let epoch = context.store.raise_epoch().await?;
-    let (fence, operations) = Fence::raise(northbound, Uuid::new_v4());
+    let (fence, operations) = Fence::acquire(northbound, Uuid::new_v4());
     session.transact(&operations).await??;
     if let Some(site) = site {
         adoption::adopt(context, site, &mut session, northbound, &fence, epoch).await?;
     }
     adoption::finish(context, epoch).await?;
     let config = context.config.clone();
-    context.store.observe(epoch, move |fork| metadata::provide_all(fork, &config)).await?;
+    context.store.observe(epoch, move |fork| metadata::ensure_all_ports(fork, &config)).await?;
 
     retry.succeeded();
     tracing::info!("holding {LOCK}: this server writes to OVN");

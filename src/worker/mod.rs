@@ -42,7 +42,7 @@ use crate::ovn::mac_bindings::StaleBindings;
 use crate::ovn::{NORTHBOUND, Northbound, SOUTHBOUND};
 use crate::ovsdb::{self, Cluster, LastTransactionId, Session};
 use crate::store::{self, Epoch, Receipt, Snapshot, Store};
-pub use adoption::dry_run as rehearse_adoption;
+pub use adoption::dry_run as dry_run_adoption;
 pub use retry::Retry;
 
 /// How long a write waits to be in OVN before it is answered anyway.
@@ -201,7 +201,9 @@ impl Worker {
             if context.epoch.borrow().is_some() {
                 context
                     .store
-                    .wait_until(|model| agent::news(model, &context.hosts.borrow()).is_empty())
+                    .wait_until(|model| {
+                        agent::changed_states(model, &context.hosts.borrow()).is_empty()
+                    })
                     .await;
             }
         };
@@ -212,12 +214,12 @@ impl Worker {
 
     /// Whether the restore guard has checked the store that `snapshot` comes from. If the guard
     /// objects, the store's later snapshots are marked as halted.
-    pub fn has_judged(&self, snapshot: &Snapshot) -> bool {
+    pub fn has_checked(&self, snapshot: &Snapshot) -> bool {
         *self.context.checked_loads.borrow() >= Some(snapshot.loads())
     }
 
     /// Waits briefly for the restore guard to check the store, and returns whether it has.
-    pub async fn await_verdict(&self) -> bool {
+    pub async fn wait_for_restore_guard(&self) -> bool {
         timeout(GUARD_TIMEOUT, self.context.checked()).await.is_ok()
     }
 
@@ -225,7 +227,7 @@ impl Worker {
         self.context.hosts.borrow().clone()
     }
 
-    pub fn standing(&self) -> WorkerStatus {
+    pub fn status(&self) -> WorkerStatus {
         let Context { store, progress, epoch, lag, .. } = &*self.context;
         let (lag, applied) = (*lag.borrow(), progress.borrow().applied());
         let through = applied.unwrap_or(0).max(lag.applied);

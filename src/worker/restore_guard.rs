@@ -18,7 +18,7 @@ use crate::store::Snapshot;
 pub struct GuardFailure {
     pub reason: String,
     /// Whether an operator may give OVN's rows to this store, which needs them to be nucleon's.
-    pub can_be_overruled: bool,
+    pub can_be_forced: bool,
 }
 
 /// Checks the store at start-up, and again whenever the store is reloaded, as after a restore.
@@ -112,13 +112,13 @@ pub fn evaluate(
 ) -> Option<GuardFailure> {
     let ours = snapshot.head.stamp;
     let unforceable =
-        |reason: &str| Some(GuardFailure { reason: reason.into(), can_be_overruled: false });
+        |reason: &str| Some(GuardFailure { reason: reason.into(), can_be_forced: false });
     let mismatch = |source: &str| GuardFailure {
         reason: format!(
             "OVN was written from {source}; check [database] connection, or to make OVN follow \
              this store and lose the difference, run `nucleon sync force`"
         ),
-        can_be_overruled: true,
+        can_be_forced: true,
     };
     match guard::author(northbound) {
         _ if adoption::due(config, &snapshot.model, northbound).is_some() => None,

@@ -81,7 +81,7 @@ async fn mirror(
             .take_updates()
             .into_iter()
             .chain(southbound.iter_mut().flat_map(Session::take_updates));
-        if states.absorb(updates, &mut dirty) {
+        if states.apply_updates(updates, &mut dirty) {
             context.heartbeat.notify_one();
         }
         let changed = follower.take().into_iter().flat_map(|advance| advance.keys);
@@ -119,8 +119,9 @@ fn with_wrong_status(
     config: &Config,
 ) -> Vec<(Id<Port>, Observation)> {
     let ports = ports.into_iter().filter_map(|id| Some((model.get(id)?, states.observation(id))));
-    let wrong =
-        ports.filter(|(port, observation)| status::judge(port, observation, config) != port.status);
+    let wrong = ports.filter(|(port, observation)| {
+        status::from_observation(port, observation, config) != port.status
+    });
     wrong.map(|(port, observation)| (port.id, observation)).collect()
 }
 
@@ -136,7 +137,7 @@ fn defer_handovers(
     let (now, mut deadlines) = (Instant::now(), GraceDeadlines::new());
     wrong.retain(|&(id, _)| {
         let end = running.get(&id).copied().unwrap_or(now + HANDOVER_GRACE);
-        let is_deferred = now < end && model.get(id).is_some_and(status::is_changing_hands);
+        let is_deferred = now < end && model.get(id).is_some_and(status::is_live_migrating);
         deadlines.extend(is_deferred.then_some((id, end)));
         !is_deferred
     });

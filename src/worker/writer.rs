@@ -143,7 +143,8 @@ impl<'a> Writer<'a> {
         {
             return Ok(());
         }
-        let changes = foreign::news(self.northbound, &self.follower.current().model, |_| false);
+        let changes =
+            foreign::changed_addresses(self.northbound, &self.follower.current().model, |_| false);
         if !changes.is_empty() {
             match self
                 .context
@@ -277,6 +278,6 @@ impl<'a> Writer<'a> {
         if !stale.is_empty() && self.context.southbound.is_some() {
             self.context.stale_mac_bindings.send_modify(|pending| pending.extend(&stale));
         }
-        if self.fence.stands(self.northbound) { Ok(()) } else { Err(Error::Deposed) }
+        if self.fence.is_held(self.northbound) { Ok(()) } else { Err(Error::Deposed) }
     }
 }

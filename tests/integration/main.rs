@@ -27,6 +27,7 @@ mod gateways;
 mod idempotency;
 mod identity;
 mod keystone;
+mod layers;
 mod limits;
 mod lists;
 mod migration;

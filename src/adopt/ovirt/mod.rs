@@ -59,7 +59,7 @@ pub fn read(northbound: &Northbound, config: &Config, site: &Ovirt, now: Time) -
     let Import { mut fork, report, .. } = import;
     let is_imported =
         |row: &Row| row.get("name").text().parse().is_ok_and(|id| fork.get::<Port>(id).is_some());
-    let addresses = foreign::news(northbound, &fork, is_imported);
+    let addresses = foreign::changed_addresses(northbound, &fork, is_imported);
     foreign::record(&mut fork, addresses);
     let report = report.write(&fork);
     fork.edit(AdoptedSite::ID, |adopted_site| adopted_site.report = report);

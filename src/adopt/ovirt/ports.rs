@@ -10,7 +10,7 @@ use crate::kinds::port::{AddressPair, FixedIp, ServiceRole, VifType};
 use crate::kinds::router::Gateway;
 use crate::kinds::{Port, Router, Subnet};
 use crate::model::Index;
-use crate::ovn::adoption::settled_addresses;
+use crate::ovn::adoption::resolved_addresses;
 use crate::ovn::{Table, addresses_in};
 use crate::ovsdb::Row;
 use crate::types::ip::Family;
@@ -72,7 +72,7 @@ impl Import<'_> {
                 Vec::from_iter(peer.get("mac").texts().chain(peer.get("networks").texts()))
                     .join(" ")
             }
-            None => settled_addresses(row)
+            None => resolved_addresses(row)
                 .texts()
                 .find(|entry| mac_in(entry).is_some())
                 .unwrap_or_default()

@@ -133,7 +133,8 @@ impl<'a> Import<'a> {
         row: (Table, Uuid),
         columns: &[&'static str],
     ) {
-        for column in columns.iter().filter(|it| self.northbound.referred(row, it).next().is_some())
+        for column in
+            columns.iter().filter(|it| self.northbound.references(row, it).next().is_some())
         {
             self.report.warn(record, format_args!("keeps its hand-made {column}"));
         }

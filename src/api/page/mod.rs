@@ -50,10 +50,10 @@ pub fn routes() -> Router<Arc<App>> {
 /// Reports the caller's project and, to an administrator, whether OVN is up and how far it lags.
 async fn session(State(app): State<Arc<App>>, request: Request) -> ApiResult {
     let (parts, snapshot) = (request.into_parts().0, app.current().await?);
-    let (caller, standing) =
-        (request::caller(&app, &parts, &snapshot).await?, app.worker.standing());
+    let (caller, worker_status) =
+        (request::caller(&app, &parts, &snapshot).await?, app.worker.status());
     let ovn = caller.has(Role::Admin).then(|| {
-        json!({"is_up": standing.is_writing, "commits_behind": standing.commits_behind, "lag_seconds": standing.lag.as_secs()})
+        json!({"is_up": worker_status.is_writing, "commits_behind": worker_status.commits_behind, "lag_seconds": worker_status.lag.as_secs()})
     });
     Ok(respond(200, json!({"project_id": caller.project, "ovn": ovn}).to_string()))
 }

@@ -40,7 +40,7 @@ pub fn with_neighbours(keys: &BTreeSet<Key>, [before, after]: [&Model; 2]) -> BT
     let mut all = keys.clone();
     for &key in keys {
         for models @ [model, _] in [[before, after], [after, before]] {
-            all.extend(model.showing(key, Shown::IN_REPLY));
+            all.extend(model.targets_showing(key, Shown::IN_REPLY));
             all.extend(
                 kinds::watchable(key.kind).into_iter().flat_map(|it| (it.neighbours)(key, models)),
             );

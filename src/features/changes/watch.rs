@@ -32,12 +32,12 @@ pub fn operations() -> Vec<Operation> {
 }
 
 /// The changes that a watcher wants.
-pub struct Interest {
+pub struct WatchFilter {
     call: Call,
     kinds: Vec<Kind>,
 }
 
-impl Interest {
+impl WatchFilter {
     pub fn read(call: &Call) -> Result<Self> {
         let known = parameters();
         if let Some((name, _)) =

@@ -3,7 +3,7 @@
 //! created, and keep them when the subnet is deleted.
 
 use crate::kinds::port::FixedIp;
-use crate::kinds::port::addresses::with_another;
+use crate::kinds::port::addresses::with_address_on;
 use crate::kinds::{Port, Subnet};
 use crate::model::{Fork, Model};
 use crate::types::Id;
@@ -37,7 +37,7 @@ fn give_address(fork: &mut Fork, id: Id<Port>, subnet: &Subnet) {
         return;
     };
     let is_served = fork.addresses_of(port).any(|(_, own)| own.family() == subnet.family());
-    if !is_served && let Ok(fixed_ips) = with_another(fork, port, subnet, None) {
+    if !is_served && let Ok(fixed_ips) = with_address_on(fork, port, subnet, None) {
         fork.edit(id, |port| port.fixed_ips = fixed_ips);
     }
 }

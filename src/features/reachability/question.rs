@@ -134,7 +134,7 @@ fn answers_at(port: &Port, address: IpAddr, view: View<'_>) -> bool {
         model.with(PortForwarding::BY_PORT, port.id).filter_map(|it| model.get(it.floating_ip));
     let floating = model.with(FloatingIp::BY_PORT, port.id).chain(forwarders);
     let floating = floating.filter(|it| view.can_see(*it)).filter_map(|it| it.address);
-    port.ips().chain(port.borrowed_ips()).chain(floating).any(|own| own == address)
+    port.ips().chain(port.address_pair_ips()).chain(floating).any(|own| own == address)
 }
 
 fn bad_request(reason: String) -> Error {

@@ -49,7 +49,7 @@ impl<'a> Walk<'a> {
             .filter(|(prefix, _)| prefix.contains(&to))
             .max_by_key(|(prefix, _)| prefix.prefix_len());
         let mut options = port.dhcp_options.iter().filter(|it| it.ip_version == Family::of(to));
-        let has_own_routes = options.any(dhcp_option::steers);
+        let has_own_routes = options.any(dhcp_option::changes_routes);
         match (best, subnets.last()) {
             _ if has_own_routes && subnets.iter().all(|(_, it)| !it.cidr.contains(&to)) => {
                 Place::of(port, &port.name).blocks(

@@ -168,7 +168,7 @@ impl<'a> Walk<'a> {
     /// Whether the packet has arrived at `wanted`, or at a port that borrows `wanted`'s address.
     pub fn has_reached(&self, wanted: &Port) -> bool {
         let borrows =
-            |port: &Port| port.borrowed_ips().any(|it| it == self.packet.destination.ip());
+            |port: &Port| port.address_pair_ips().any(|it| it == self.packet.destination.ip());
         self.arrival.is_some_and(|port| {
             port.id == wanted.id
                 || port.network_id == wanted.network_id
@@ -271,7 +271,8 @@ impl<'a> Walk<'a> {
             .model()
             .with(Agent::BY_HOST, host)
             .filter(|it| it.state.agent_type.is_controller());
-        let dead: Option<&Agent> = agents.next().filter(|_| call.hosts.serving(host).is_none());
+        let dead: Option<&Agent> =
+            agents.next().filter(|_| call.hosts.chassis_of_host(host).is_none());
         match (dead, port.binding.vif_type) {
             _ if port.service_role.is_some() => Ok(()),
             (Some(agent), _) if call.caller.has(Role::Admin) && !agent.evicted => {

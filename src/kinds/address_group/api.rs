@@ -34,7 +34,7 @@ static FIELDS: LazyLock<Fields<AddressGroup>> = LazyLock::new(|| standard::with(
 ]));
 
 fn request() -> Shape {
-    Shape::Prefix.list().up_to(MAX_ADDRESSES).openly_under("addresses")
+    Shape::Prefix.list().up_to(MAX_ADDRESSES).under_open("addresses")
 }
 
 pub fn operations() -> Vec<Operation> {

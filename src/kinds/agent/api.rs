@@ -123,7 +123,7 @@ fn liveness(agent: &Agent, view: View<'_>) -> Liveness {
 }
 
 /// The agent states that differ from the stored ones. A heartbeat alone does not count as a change.
-pub fn news(model: &Model, hosts: &Hosts) -> Vec<AgentState> {
+pub fn changed_states(model: &Model, hosts: &Hosts) -> Vec<AgentState> {
     let is_changed = |state: &&AgentState| {
         model.get(Agent::id_of(&state.name)).is_none_or(
             |Agent { state: known, evicted, .. }| {
@@ -144,7 +144,7 @@ pub fn news(model: &Model, hosts: &Hosts) -> Vec<AgentState> {
 }
 
 /// Stores changed agent states, and in the same commit reschedules the routers that they affect.
-pub fn record(fork: &mut Fork, config: &Config, changed: Vec<AgentState>) {
+pub fn store_states(fork: &mut Fork, config: &Config, changed: Vec<AgentState>) {
     let mut affects_routers = false;
     for state in changed {
         let id = Agent::id_of(&state.name);

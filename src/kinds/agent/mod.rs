@@ -8,7 +8,7 @@ pub mod southbound;
 use crate::kinds::Declaration;
 use crate::ovn::Rendering;
 use crate::rest::{Extension, Watchable};
-pub use api::{news, record, reinstate};
+pub use api::{changed_states, reinstate, store_states};
 pub use record::Agent;
 
 pub const DECLARATION: Declaration<Agent> = Declaration {

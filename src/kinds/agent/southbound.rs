@@ -80,7 +80,7 @@ impl LivenessTracker {
         Self { down_time, histories, deadline: None }
     }
 
-    pub fn survey(&mut self, southbound: &Replica, now: Instant, clock: Time) -> Hosts {
+    pub fn update(&mut self, southbound: &Replica, now: Instant, clock: Time) -> Hosts {
         let heartbeat = latest_heartbeat(southbound);
         let previous = std::mem::take(&mut self.histories);
         self.deadline = None;

@@ -85,7 +85,7 @@ pub fn release(fork: &mut Fork, port: Id<Port>) {
 }
 
 /// Disassociates a floating IP and deletes its port forwardings, as part of a cascading delete.
-pub fn free(floating: &FloatingIp, fork: &mut Fork, call: &Call) -> Result<()> {
+pub fn disassociate(floating: &FloatingIp, fork: &mut Fork, call: &Call) -> Result<()> {
     if floating.router().is_some() {
         call.view(fork).authorize_dependent(Action::Update, floating)?;
         notify_nova(fork, call, [floating.association]);

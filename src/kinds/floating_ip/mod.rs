@@ -10,7 +10,7 @@ use crate::config::QuotaOption;
 use crate::kinds::Declaration;
 use crate::ovn::{OwnRows, Rendering};
 use crate::rest::{Extension, Watchable};
-pub use api::{check_port, choose_router, fixed_ip, free, release};
+pub use api::{check_port, choose_router, disassociate, fixed_ip, release};
 pub use record::{Association, FloatingIp};
 
 pub const DECLARATION: Declaration<FloatingIp> = Declaration {

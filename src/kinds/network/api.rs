@@ -66,7 +66,7 @@ impl Resource for Network {
         fork.put(self.clone());
         sharing::apply(fork, Shareable::Network, &self, input)?;
         external::apply_change(fork, &self, false)?;
-        metadata::provide(fork, &call.config, self.id)
+        metadata::ensure_port(fork, &call.config, self.id)
     }
 
     fn update(mut self, old: &Self, fork: &mut Fork, call: &Call, input: &Input) -> Result<()> {

@@ -11,7 +11,7 @@ use crate::rest::{Call, Resource, Result};
 pub fn clear(network: &Network, fork: &mut Fork, call: &Call) -> Result<()> {
     let before = Model::clone(fork);
     for floating in before.with(FloatingIp::BY_NETWORK, network.id) {
-        floating_ip::free(floating, fork, call)?;
+        floating_ip::disassociate(floating, fork, call)?;
     }
     for id in
         before.ports_of(network.id).filter(|port| port.service_role.is_none()).map(|port| port.id)
@@ -25,5 +25,7 @@ pub fn clear(network: &Network, fork: &mut Fork, call: &Call) -> Result<()> {
         port.delete(fork, call)?;
     }
     let routers = BTreeSet::from_iter(before.ports_of(network.id).filter_map(Port::router));
-    routers.into_iter().try_for_each(|id| router::cascade::leave(id, network.id, fork, call))
+    routers
+        .into_iter()
+        .try_for_each(|id| router::cascade::detach_from_network(id, network.id, fork, call))
 }

@@ -25,13 +25,13 @@ pub(super) fn apply_change(fork: &mut Fork, network: &Network, was_external: boo
             sharing::set_public(fork, Shareable::Network, network, Access::External, true);
             Ok(())
         }
-        (true, false) => end(fork, network.id),
+        (true, false) => make_internal(fork, network.id),
         _ => Ok(()),
     }
 }
 
 /// Makes an external network internal, unless it has gateways or floating IPs.
-pub fn end(fork: &mut Fork, id: Id<Network>) -> Result<()> {
+pub fn make_internal(fork: &mut Fork, id: Id<Network>) -> Result<()> {
     let before = Model::clone(fork);
     let needs_external = |port: &Port| {
         matches!(port.service_role, Some(ServiceRole::Gateway(_) | ServiceRole::Floating(_)))

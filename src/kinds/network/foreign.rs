@@ -6,7 +6,7 @@ use std::net::{IpAddr, SocketAddr};
 use super::Network;
 use crate::kinds::Subnet;
 use crate::model::{Fork, Model};
-use crate::ovn::adoption::settled_addresses;
+use crate::ovn::adoption::resolved_addresses;
 use crate::ovn::{Northbound, Table, addresses_in};
 use crate::ovsdb::Row;
 use crate::types::Id;
@@ -15,7 +15,11 @@ pub type Addresses = BTreeMap<Id<Network>, BTreeSet<IpAddr>>;
 
 /// The foreign addresses of each network for which they differ from those in the Model. `is_ours`
 /// identifies the switch ports that are about to be marked as nucleon's.
-pub fn news(northbound: &Northbound, model: &Model, is_ours: impl Fn(&Row) -> bool) -> Addresses {
+pub fn changed_addresses(
+    northbound: &Northbound,
+    model: &Model,
+    is_ours: impl Fn(&Row) -> bool,
+) -> Addresses {
     let mut all: Addresses =
         model.all::<Network>().map(|network| (network.id, BTreeSet::new())).collect();
     let router_ports: HashMap<_, _> = northbound
@@ -24,7 +28,7 @@ pub fn news(northbound: &Northbound, model: &Model, is_ours: impl Fn(&Row) -> bo
         .collect();
     for (uuid, port) in northbound.foreign(Table::SwitchPort).filter(|(_, port)| !is_ours(port)) {
         let peer = port.get("options").get("router-port").and_then(|name| router_ports.get(name));
-        let own = settled_addresses(port);
+        let own = resolved_addresses(port);
         let entries =
             own.texts().chain(peer.into_iter().flat_map(|peer| peer.get("networks").texts()));
         let addresses: Vec<_> =

@@ -11,7 +11,7 @@ use crate::types::ip::Family;
 
 /// Ensures that a network has its metadata port, with an address on exactly the subnets whose DHCP
 /// can give guests a route to the port.
-pub fn provide(fork: &mut Fork, config: &Config, id: Id<Network>) -> Result<()> {
+pub fn ensure_port(fork: &mut Fork, config: &Config, id: Id<Network>) -> Result<()> {
     let model = Model::clone(fork);
     let Some(network) = model.get(id).filter(|_| config.metadata.is_some()) else { return Ok(()) };
     let mut port = match model.metadata_port(id) {
@@ -24,7 +24,7 @@ pub fn provide(fork: &mut Fork, config: &Config, id: Id<Network>) -> Result<()> 
     port.fixed_ips.retain(|fixed| model.get(fixed.subnet_id).is_some_and(is_served));
     for subnet in model.subnets_of(id).filter(|subnet| is_served(subnet)) {
         if port.ip_on(subnet.id).is_none() {
-            port.fixed_ips = addresses::with_another(&model, &port, subnet, None)?;
+            port.fixed_ips = addresses::with_address_on(&model, &port, subnet, None)?;
         }
     }
     fork.put(port);
@@ -32,9 +32,9 @@ pub fn provide(fork: &mut Fork, config: &Config, id: Id<Network>) -> Result<()> 
 }
 
 /// Gives a metadata port to each network that was created while metadata was off, or lost its port.
-pub fn provide_all(fork: &mut Fork, config: &Config) {
+pub fn ensure_all_ports(fork: &mut Fork, config: &Config) {
     for network in Model::clone(fork).all::<Network>() {
-        if let Err(error) = provide(fork, config, network.id) {
+        if let Err(error) = ensure_port(fork, config, network.id) {
             tracing::warn!("network {} has no metadata service: {error}", network.id);
         }
     }

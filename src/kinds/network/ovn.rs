@@ -60,7 +60,7 @@ pub fn dependents(change: &mut Change<'_>, id: Id<Network>) {
         port::ovn::add_with_routers(change, Port::BY_NETWORK, id);
     }
     if change.alters(id, |network| network.qos_policy) {
-        add_users(change, id);
+        add_everything_on(change, id);
     }
     if change.alters(id, |network| &network.dns_domain) {
         change.dirty.units.insert(Unit::Dns(Key::of(id)));
@@ -68,7 +68,7 @@ pub fn dependents(change: &mut Change<'_>, id: Id<Network>) {
 }
 
 /// Adds everything on a network: its ports, their routers, and those routers' floating IPs.
-pub fn add_users(change: &mut Change<'_>, id: Id<Network>) {
+pub fn add_everything_on(change: &mut Change<'_>, id: Id<Network>) {
     port::ovn::add_with_routers(change, Port::BY_NETWORK, id);
     for router in change.after.ports_of(id).filter_map(Port::router) {
         change.add_with(FloatingIp::BY_ROUTER, router);

@@ -88,7 +88,7 @@ pub fn for_floating(model: &Model, port: &Port, wanted: Wanted) -> Result<Vec<Fi
 }
 
 /// The port's addresses, plus one on `subnet`: `address` if given, or else any free address.
-pub fn with_another(
+pub fn with_address_on(
     model: &Model,
     port: &Port,
     subnet: &Subnet,

@@ -11,7 +11,7 @@ use crate::model::{EventName, Fork, Key, Model};
 use crate::policy::{Action, Ownership, Policy, policy};
 use crate::rest::{
     Call, Collection, Fields, Input, Location, Neighbours, Operation, Resource, Result, View,
-    delete_unused, under_callers,
+    delete_unused, under_own_parents,
 };
 
 pub fn operations() -> Vec<Operation> {
@@ -81,7 +81,7 @@ impl Resource for Port {
     }
 
     fn visible_in_other_projects(view: View<'_>) -> Vec<Location<Self>> {
-        under_callers::<Network, _>(Port::BY_NETWORK, view)
+        under_own_parents::<Network, _>(Port::BY_NETWORK, view)
     }
 
     fn create(mut self, fork: &mut Fork, call: &Call, input: &Input) -> Result<()> {

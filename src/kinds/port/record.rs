@@ -102,7 +102,7 @@ indexes!(Port {
     BY_MAC: |port| [port.mac];
     BY_ADDRESS: |port| port.ips();
     /// Each single address among the port's allowed address pairs.
-    BY_ADDRESS_PAIR: |port| port.borrowed_ips();
+    BY_ADDRESS_PAIR: |port| port.address_pair_ips();
     /// Each subnet on which the port is a router's interface.
     BY_ROUTED_SUBNET: |port| port.fixed_ips.iter().filter(|_| port.is_interface())
         .map(|fixed| fixed.subnet_id);
@@ -272,7 +272,7 @@ impl Port {
 
     /// The single addresses among the port's allowed address pairs, such as a virtual IP that VRRP
     /// moves between guests.
-    pub fn borrowed_ips(&self) -> impl Iterator<Item = IpAddr> {
+    pub fn address_pair_ips(&self) -> impl Iterator<Item = IpAddr> {
         self.address_pairs.iter().filter_map(|pair| pair.ip_address.single())
     }
 

@@ -11,7 +11,7 @@ use crate::model::{EventName, Fork};
 use crate::types::Id;
 
 /// The status that a port should have, given what OVN reports of it.
-pub fn judge(port: &Port, observation: &Observation, config: &Config) -> Status {
+pub fn from_observation(port: &Port, observation: &Observation, config: &Config) -> Status {
     let is_active = match port.service_role {
         _ if port.standard.refusal.is_some() => return Status::Error,
         Some(ServiceRole::Floating(_)) => return Status::NotApplicable,
@@ -34,7 +34,7 @@ pub fn judge(port: &Port, observation: &Observation, config: &Config) -> Status 
 
 fn is_ready_on_awaited_host(port: &Port, observation: &Observation) -> bool {
     // While two hosts hand a port over, OVN's `up` can flicker though traffic flows.
-    let stays_active = is_changing_hands(port);
+    let stays_active = is_live_migrating(port);
     observation
         .claims
         .iter()
@@ -42,7 +42,7 @@ fn is_ready_on_awaited_host(port: &Port, observation: &Observation) -> bool {
 }
 
 /// Whether the port is ACTIVE and in the middle of a live migration.
-pub fn is_changing_hands(port: &Port) -> bool {
+pub fn is_live_migrating(port: &Port) -> bool {
     let is_moving = port.binding.migrating_to().is_some() || !port.inactive_bindings.is_empty();
     is_moving && port.status == Status::Active
 }
@@ -62,7 +62,7 @@ fn is_plugged_only_after_migration(port: &Port) -> bool {
 
 pub fn observe(fork: &mut Fork, config: &Config, id: Id<Port>, observation: &Observation) {
     if let Some(mut port) = fork.get(id).cloned() {
-        let status = judge(&port, observation, config);
+        let status = from_observation(&port, observation, config);
         set_status(&mut port, status, fork, config);
         fork.put(port);
     }

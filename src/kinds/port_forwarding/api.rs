@@ -12,7 +12,7 @@ use crate::policy::{Ownership, Policy, policy};
 use crate::rest::standard::{self, StandardFields};
 use crate::rest::{
     Call, Cell, Collection, Error, Field, Fields, Input, Location, Neighbours, Operation, Resource,
-    Result, Shape, View, under_callers,
+    Result, Shape, View, under_own_parents,
 };
 use crate::types::{Id, PortRange, Word};
 
@@ -87,7 +87,7 @@ impl Resource for PortForwarding {
     }
 
     fn visible_in_other_projects(view: View<'_>) -> Vec<Location<Self>> {
-        under_callers::<FloatingIp, _>(PortForwarding::BY_FLOATING_IP, view)
+        under_own_parents::<FloatingIp, _>(PortForwarding::BY_FLOATING_IP, view)
     }
 
     fn create(mut self, fork: &mut Fork, call: &Call, input: &Input) -> Result<()> {

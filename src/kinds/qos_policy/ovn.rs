@@ -66,7 +66,7 @@ pub fn render_port(rows: &mut Rows, port: &Port, model: &Model) {
 }
 
 /// Asks the port's host for a queue, if the port has a guarantee.
-pub fn shape(row: &mut Rendered, port: &Port, model: &Model) {
+pub fn set_queue_options(row: &mut Rendered, port: &Port, model: &Model) {
     let rules = Rules::of(port.qos_policy, port, model);
     let Some(minimum) = rules.guarantee(port, model).filter(|_| port.is_guest()) else {
         return;

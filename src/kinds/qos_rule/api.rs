@@ -12,7 +12,7 @@ use crate::policy::{Ownership, Policy, policy};
 use crate::rest::standard::{self, StandardFields};
 use crate::rest::{
     Call, Cell, Collection, Error, Field, Fields, Input, Location, Neighbours, Operation, Resource,
-    Result, Shape, Verb, View, under_callers,
+    Result, Shape, Verb, View, under_own_parents,
 };
 use crate::types::Word;
 
@@ -144,7 +144,7 @@ impl Resource for QosRule {
     }
 
     fn visible_in_other_projects(view: View<'_>) -> Vec<Location<Self>> {
-        under_callers::<QosPolicy, _>(QosRule::BY_POLICY, view)
+        under_own_parents::<QosPolicy, _>(QosRule::BY_POLICY, view)
     }
 
     fn create(self, fork: &mut Fork, _: &Call, _: &Input) -> Result<()> {

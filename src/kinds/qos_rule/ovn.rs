@@ -13,7 +13,7 @@ pub fn dependents(change: &mut Change<'_>, id: Id<QosRule>) {
         change.add_with(Router::BY_QOS_POLICY, policy);
         change.add_with(FloatingIp::BY_QOS_POLICY, policy);
         for network in change.after.with(Network::BY_QOS_POLICY, policy) {
-            network::ovn::add_users(change, network.id);
+            network::ovn::add_everything_on(change, network.id);
         }
     }
 }

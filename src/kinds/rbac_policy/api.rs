@@ -93,7 +93,7 @@ impl Resource for RbacPolicy {
         check_revocation(self, &before, fork)?;
         let is_external = |policy: &Self| policy.access == Access::External;
         if is_external(self) && !fork.grants_of(self.object).any(is_external) {
-            network::external::end(fork, Id::new(self.object))?;
+            network::external::make_internal(fork, Id::new(self.object))?;
         }
         Ok(())
     }

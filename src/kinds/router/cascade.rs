@@ -12,7 +12,7 @@ use crate::types::Id;
 pub fn clear(router: &Router, fork: &mut Fork, call: &Call) -> Result<()> {
     let before = Model::clone(fork);
     for floating in before.with(FloatingIp::BY_ROUTER, router.id) {
-        floating_ip::free(floating, fork, call)?;
+        floating_ip::disassociate(floating, fork, call)?;
     }
     let interfaces = before.router_ports(router.id).filter(|port| port.is_interface());
     interfaces.for_each(|port| fork.delete(port.id));
@@ -20,7 +20,12 @@ pub fn clear(router: &Router, fork: &mut Fork, call: &Call) -> Result<()> {
 }
 
 /// Detaches a router from a network, and removes the routes whose next hops were on that network.
-pub fn leave(id: Id<Router>, network: Id<Network>, fork: &mut Fork, call: &Call) -> Result<()> {
+pub fn detach_from_network(
+    id: Id<Router>,
+    network: Id<Network>,
+    fork: &mut Fork,
+    call: &Call,
+) -> Result<()> {
     let before = Model::clone(fork);
     let Some(mut router) = before.get(id).cloned() else { return Ok(()) };
     call.view(fork).authorize_dependent(Action::Update, &router)?;

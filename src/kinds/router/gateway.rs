@@ -167,7 +167,7 @@ pub(super) fn set_ports(
 
 /// Gives an address on a new subnet to each gateway port on that network that has no address of the
 /// subnet's family.
-pub fn extend_to(fork: &mut Fork, subnet: &Subnet) -> Result<()> {
+pub fn add_addresses_on_subnet(fork: &mut Fork, subnet: &Subnet) -> Result<()> {
     let before = Model::clone(fork);
     let is_external = before.get(subnet.network_id).is_some_and(|network| network.external);
     if !is_external || subnet.segment.is_some() {
@@ -178,7 +178,7 @@ pub fn extend_to(fork: &mut Fork, subnet: &Subnet) -> Result<()> {
         if port.ips().all(|address| Family::of(address) != subnet.family())
             && port::candidates::serves(subnet, port)
         {
-            let fixed_ips = addresses::with_another(fork, port, subnet, None)?;
+            let fixed_ips = addresses::with_address_on(fork, port, subnet, None)?;
             fork.put(Port { fixed_ips, ..port.clone() });
             fork.touch(router);
         }

@@ -109,7 +109,7 @@ fn on_subnet(router: &Router, subnet: &Subnet, fork: &mut Fork, call: &Call) -> 
         || service::draft(fork, &call.config, subnet.network_id, project, service_role),
         Ok,
     )?;
-    Ok(Port { fixed_ips: addresses::with_another(fork, &port, subnet, Some(gateway))?, ..port })
+    Ok(Port { fixed_ips: addresses::with_address_on(fork, &port, subnet, Some(gateway))?, ..port })
 }
 
 fn from_port(router: &Router, port: &Port, view: View<'_>) -> Result<Port> {

@@ -16,7 +16,7 @@ use crate::types::ip::Family;
 pub const MAX_ROUTES: usize = 10_000;
 
 fn request() -> Shape {
-    Shape::OpenRecord(standard::route_members()).list().up_to(MAX_ROUTES).openly_under("routes")
+    Shape::OpenRecord(standard::route_members()).list().up_to(MAX_ROUTES).under_open("routes")
 }
 
 pub fn operations() -> Vec<Operation> {

@@ -8,7 +8,7 @@ use crate::model::Fork;
 use crate::policy::{Ownership, Policy, policy};
 use crate::rest::{
     Call, Collection, Error, Field, Fields, Input, Location, Neighbours, Operation, Resource,
-    Result, Shape, Verb, View, standard, under_callers,
+    Result, Shape, Verb, View, standard, under_own_parents,
 };
 
 type F = Field<SecurityGroupRule>;
@@ -62,7 +62,7 @@ impl Resource for SecurityGroupRule {
     }
 
     fn visible_in_other_projects(view: View<'_>) -> Vec<Location<Self>> {
-        under_callers::<SecurityGroup, _>(SecurityGroupRule::BY_GROUP, view)
+        under_own_parents::<SecurityGroup, _>(SecurityGroupRule::BY_GROUP, view)
     }
 
     fn create(mut self, fork: &mut Fork, _: &Call, input: &Input) -> Result<()> {

@@ -11,7 +11,7 @@ use crate::types::Id;
 pub fn dependents(change: &mut Change<'_>, id: Id<Segment>) {
     for network in change.versions(id).map(|segment| segment.network_id) {
         if change.before.is_physical(network) != change.after.is_physical(network) {
-            network::ovn::add_users(change, network);
+            network::ovn::add_everything_on(change, network);
         }
     }
 }

@@ -10,7 +10,7 @@ use crate::model::{Fork, Key, Model};
 use crate::policy::{Ownership, Policy, policy};
 use crate::rest::{
     Call, Collection, Error, Fields, Input, Location, Neighbours, Operation, Resource, Result,
-    View, delete_unused, under_callers,
+    View, delete_unused, under_own_parents,
 };
 use crate::types::ip::{self, Family, Range};
 
@@ -46,7 +46,7 @@ impl Resource for Subnet {
     fn visible_in_other_projects(view: View<'_>) -> Vec<Location<Self>> {
         let shared = view.model.granted(Network::KIND, &view.call.caller.project);
         let shared = shared.map(|network| Location::Under(Subnet::BY_NETWORK, network.into()));
-        shared.chain(under_callers::<Network, _>(Subnet::BY_NETWORK, view)).collect()
+        shared.chain(under_own_parents::<Network, _>(Subnet::BY_NETWORK, view)).collect()
     }
 
     fn create(mut self, fork: &mut Fork, call: &Call, input: &Input) -> Result<()> {
@@ -80,8 +80,8 @@ impl Resource for Subnet {
         fork.put(self.clone());
         routed::update_peer_routes(fork, &self);
         port::addresses::add_automatic(fork, &self);
-        metadata::provide(fork, &call.config, self.network_id)?;
-        router::gateway::extend_to(fork, &self)
+        metadata::ensure_port(fork, &call.config, self.network_id)?;
+        router::gateway::add_addresses_on_subnet(fork, &self)
     }
 
     fn update(mut self, old: &Self, fork: &mut Fork, call: &Call, _: &Input) -> Result<()> {
@@ -102,7 +102,7 @@ impl Resource for Subnet {
         routed::route_to_peers(&mut self, old.gateway_ip, fork);
         fork.touch(self.network_id);
         fork.put(self);
-        metadata::provide(fork, &call.config, old.network_id)
+        metadata::ensure_port(fork, &call.config, old.network_id)
     }
 
     fn delete(&self, fork: &mut Fork, _: &Call) -> Result<()> {

@@ -14,7 +14,7 @@ use crate::rest::{
 use crate::types::ip;
 
 fn prefixes() -> Shape {
-    Shape::Prefix.list().openly_under("prefixes")
+    Shape::Prefix.list().under_open("prefixes")
 }
 
 fn network() -> Shape {

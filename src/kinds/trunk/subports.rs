@@ -41,7 +41,7 @@ pub fn shape() -> Shape {
 pub fn operations() -> Vec<Operation> {
     let change = |verb, summary, handler: Writer| {
         Operation::write(Method::Put, &format!("/trunks/{{id}}/{verb}_subports"), summary, handler)
-            .takes(shape().openly_under("sub_ports"))
+            .takes(shape().under_open("sub_ports"))
             .gives(200, Trunk::fields().shape(Action::Read))
     };
     vec![
@@ -84,7 +84,7 @@ fn remove(fork: &mut Fork, call: &Call) -> Result<Reply> {
 
 fn read(view: View<'_>) -> Result<(Trunk, Vec<Wanted>)> {
     let trunk = view.target::<Trunk>(Action::Update)?;
-    let input = Input::read(&shape().openly_under("sub_ports"), None, &view.call.body);
+    let input = Input::read(&shape().under_open("sub_ports"), None, &view.call.body);
     let wanted = input.map_err(|error| Error::typed_bad_request("InvalidInput", error.message))?;
     check_enabled(trunk)?;
     Ok((trunk.clone(), wanted.get("sub_ports")?.unwrap_or_default()))

@@ -158,7 +158,7 @@ async fn check(groups: Vec<Vec<Step>>, options: &str, written: &RefCell<BTreeSet
     let shared = config.clone();
     store
         .write(None, move |fork| {
-            metadata::provide_all(fork, &shared);
+            metadata::ensure_all_ports(fork, &shared);
             Ok::<_, ()>(())
         })
         .await

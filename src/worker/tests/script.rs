@@ -103,7 +103,7 @@ impl Generator<'_> {
                     departed,
                 };
                 Some(Box::new(move |fork, config| {
-                    kinds::agent::record(fork, config, vec![state.clone()]);
+                    kinds::agent::store_states(fork, config, vec![state.clone()]);
                     format!("{state:?}")
                 }))
             }

@@ -121,7 +121,7 @@ fn it_agrees_with_ovn_trace_in_a_thousand_random_cases() {
     let first: u64 = std::env::var("NUCLEON_SEED").map_or(0, |seed| seed.parse().unwrap());
     let (mut allowed, mut disagreements) = (0, Vec::new());
     for seed in first..first + SEEDS {
-        let cloud = Cloud::start();
+        let mut cloud = Cloud::start();
         let mut topology = Topology::build(&cloud, seed, HOST, 16);
         topology.guests.iter().for_each(|guest| cloud.plug(guest));
         topology
@@ -129,6 +129,8 @@ fn it_agrees_with_ovn_trace_in_a_thousand_random_cases() {
             .iter()
             .filter(|it| it["admin_state_up"] == true)
             .for_each(|it| cloud.await_status(it, "ACTIVE"));
+        // The server may be about to delete the new addresses' MAC bindings, which the tracer needs.
+        cloud.restart_server();
         let tracer = Tracer::start(&cloud);
         for _ in 0..CASES_PER_SEED {
             let case = topology.case();

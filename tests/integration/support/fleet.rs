@@ -159,7 +159,10 @@ impl Server {
             command
                 .args(["serve", "--config-file", "nucleon.conf", "--config-file", "extra.conf"])
                 .current_dir(&self.dir);
-            command.env("NUCLEON_LOG", "nucleon=info,nucleon::ovsdb=debug,nucleon::api::edge=warn");
+            command.env(
+                "NUCLEON_LOG",
+                "nucleon=info,nucleon::ovsdb=debug,nucleon::api::middleware=warn",
+            );
             let log = self.dir.join(format!("{}.log", self.starts.fetch_add(1, Ordering::Relaxed)));
             let mut process = Process::start(&mut command, &log);
             eventually("it listens or ends", || {

@@ -31,7 +31,7 @@ pub fn bound(binding: Binding, port: &Port, model: &Model, call: &Call) -> Resul
     let is_advisory = call.config.dialect.bindings_are_advisory;
     let chassis = call
         .hosts
-        .serving(&binding.host)
+        .chassis_of_host(&binding.host)
         .or_else(|| call.hosts.named(&binding.host).filter(|_| is_advisory));
     let chassis = chassis
         .filter(|chassis| model.segments_for(port).iter().any(|segment| chassis.carries(segment)));

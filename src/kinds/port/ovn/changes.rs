@@ -71,7 +71,7 @@ fn add_dns_names(change: &mut Change<'_>, id: Id<Port>) {
 /// Adds the ports whose addresses are among `parent`'s address pairs. Those ports are virtual, and
 /// their floating IPs' rows show that too, so the floating IPs are added as well.
 fn add_virtual_ports(change: &mut Change<'_>, parent: &Port) {
-    for address in parent.borrowed_ips() {
+    for address in parent.address_pair_ips() {
         let holders = change.after.with(Port::BY_ADDRESS, address);
         for holder in holders.filter(|other| other.network_id == parent.network_id) {
             change.add(holder.id);

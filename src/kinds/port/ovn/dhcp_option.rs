@@ -23,7 +23,7 @@ pub enum Effect {
 }
 
 /// Whether an option changes the routes that a guest is given.
-pub fn steers(option: &DhcpOption) -> bool {
+pub fn changes_routes(option: &DhcpOption) -> bool {
     match effect(option) {
         Ok(Some(Effect::Set(name, _) | Effect::Unset(name))) => name == "router",
         Ok(Some(Effect::AddRoutes(_))) => true,

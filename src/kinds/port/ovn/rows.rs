@@ -56,7 +56,7 @@ pub fn render(rows: &mut Rows, port: &Port, model: &Model, config: &Config) {
 }
 
 fn for_guest(row: &mut Rendered, port: &Port, has_dhcp: bool, model: &Model, config: &Config) {
-    qos_policy::ovn::shape(row, port, model);
+    qos_policy::ovn::set_queue_options(row, port, model);
     if let Some(address) =
         model.with(FloatingIp::BY_PORT, port.id).find_map(|floating| floating.address)
     {

@@ -61,7 +61,7 @@ pub struct PortStates {
 impl PortStates {
     /// Applies updates from either database, and adds the ports that they touched to `dirty`.
     /// Returns whether a new migration target now waits for `nb_cfg` to be raised.
-    pub fn absorb(
+    pub fn apply_updates(
         &mut self,
         updates: impl Iterator<Item = Update>,
         dirty: &mut BTreeSet<Id<Port>>,
