@@ -21,6 +21,7 @@ kinds! {
     router::Router,
     floating_ip::FloatingIp,
     segment::Segment,
+    network_segment_range::NetworkSegmentRange,
     subnet_pool::SubnetPool,
     address_scope::AddressScope,
     qos_policy::QosPolicy,

@@ -52,6 +52,7 @@ mod restore_guard;
 mod routers;
 mod rows;
 mod security_groups;
+mod segment_ranges;
 mod segments;
 mod sharing;
 mod southbound;

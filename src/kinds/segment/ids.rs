@@ -4,28 +4,32 @@ use std::ops::RangeInclusive;
 
 use super::{NetworkType, Segment};
 use crate::config::{Config, Networks, TUNNEL_IDS, VLAN_IDS};
+use crate::kinds::network_segment_range::{self, IdRange};
 use crate::model::Model;
 use crate::rest::{Error, Result};
 use crate::types::Word;
 
 /// The segment with the id that it asks for, or else with a free one.
 pub fn assign(model: &Model, config: &Config, segment: Segment) -> Result<Segment> {
-    check_physical_network(&segment, config)?;
+    check_physical_network(&segment, model, config)?;
     match (segment.network_type, segment.segmentation_id) {
         (NetworkType::Flat | NetworkType::Local, _) | (_, Some(_)) => {
             reserve(model, config, segment)
         }
-        _ => allocate(model, &config.networks, segment),
+        _ => allocate(model, config, segment),
     }
 }
 
-fn check_physical_network(segment: &Segment, config: &Config) -> Result<()> {
+fn check_physical_network(segment: &Segment, model: &Model, config: &Config) -> Result<()> {
     let (Networks { flat_networks, vlan_ranges, .. }, allows_any) =
         (&config.networks, config.dialect.physical_networks_are_unmanaged);
     let allows_flat =
         |name| allows_any || flat_networks.iter().any(|known| known == "*" || known == name);
-    let allows_vlan =
-        |name| allows_any || vlan_ranges.iter().any(|range| range.physical_network == name);
+    let allows_vlan = |name| {
+        allows_any
+            || vlan_ranges.iter().any(|range| range.physical_network == name)
+            || network_segment_range::has_physical_network(model, name)
+    };
     let problem = match (segment.network_type, segment.physical_network.as_deref()) {
         (kind @ (NetworkType::Geneve | NetworkType::Local), Some(_)) => {
             format!("physical_network specified for {} network", kind.word())
@@ -82,25 +86,19 @@ pub fn reserve(model: &Model, config: &Config, segment: Segment) -> Result<Segme
     Ok(segment)
 }
 
-/// Takes the first free id of the configured ranges.
-fn allocate(model: &Model, config: &Networks, wanted: Segment) -> Result<Segment> {
-    let ranges: Vec<_> = if wanted.network_type == NetworkType::Geneve {
-        config.tunnel_ranges.iter().map(|range| (None, &range.0)).collect()
-    } else {
-        let is_wanted = |name| wanted.physical_network.as_ref().is_none_or(|wanted| wanted == name);
-        let ranges = config.vlan_ranges.iter().filter(|range| is_wanted(&range.physical_network));
-        ranges
-            .filter_map(|range| Some((Some(&range.physical_network), range.ids.as_ref()?)))
-            .collect()
+/// Takes the first free id of the ranges that the segment's project may use.
+fn allocate(model: &Model, config: &Config, wanted: Segment) -> Result<Segment> {
+    let fits = |ids: &IdRange| {
+        ids.network_type() == wanted.network_type
+            && (wanted.physical_network.is_none()
+                || wanted.physical_network == ids.physical_network)
     };
-    let first_free = |(physical_network, ids): (Option<&String>, &RangeInclusive<u32>)| {
-        let segment = Segment { physical_network: physical_network.cloned(), ..wanted.clone() };
-        let free = model
-            .allocations
-            .first_free(&segment.pool(), (*ids.start()).into()..=(*ids.end()).into())?;
-        Some(Segment { segmentation_id: Some(free.try_into().ok()?), ..segment })
+    let first_free = |ids: IdRange| {
+        let segmentation_id = Some(ids.free(model).next()?);
+        Some(Segment { physical_network: ids.physical_network, segmentation_id, ..wanted.clone() })
     };
-    ranges.into_iter().find_map(first_free).ok_or_else(|| {
+    let ranges = network_segment_range::candidates(model, config, &wanted.standard.project);
+    ranges.into_iter().filter(fits).find_map(first_free).ok_or_else(|| {
         let kind = wanted.network_type.word();
         let message =
             format!("No {kind} id is free in the configured ranges. Name a segmentation_id.");

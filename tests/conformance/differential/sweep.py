@@ -28,6 +28,9 @@ def swept(admin: Client, projects: set[str]) -> Iterator[None]:
             for each in listing(admin, path):
                 if each["project_id"] in projects:
                     remove(admin, path, each)
+        # A range can go only after the networks that have its ids.
+        for each in listing(admin, "network-segment-ranges?default=false"):
+            delete(admin, f"network-segment-ranges/{each['id']}")
         for project in projects:
             admin.send("DELETE", f"quotas/{project}")
 

@@ -20,6 +20,7 @@ const KINDS: &[(&str, &str, &str, &str, &str)] = &[
     ("networks", "network", "ASGMR", "AGM", "AGM"),
     ("network-ip-availabilities", "network", "AS", "", ""),
     ("segments", "segment", "A", "A", "A"),
+    ("network-segment-ranges", "network_segment_range", "A", "A", "A"),
     ("subnets", "subnet", "ASGMR", "AGM", "AGM"),
     ("subnetpools", "subnetpool", "AGMR", "AGM", "AGM"),
     ("address-scopes", "address_scope", "AGMR", "AGM", "AGM"),

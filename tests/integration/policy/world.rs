@@ -50,6 +50,10 @@ impl World {
                 json!({"network_id": parent("network"), "cidr": "10.0.0.0/24", "ip_version": 4})
             }
             "segment" => json!({"network_id": parent("network"), "network_type": "geneve"}),
+            "network_segment_range" => json!({
+                "network_type": "vlan", "physical_network": format!("rack{serial}"),
+                "minimum": 1, "maximum": 2,
+            }),
             "subnetpool" => json!({"name": "pool", "prefixes": ["10.0.0.0/16"]}),
             "address_scope" => json!({"ip_version": 4}),
             "port" => json!({"network_id": parent("network")}),

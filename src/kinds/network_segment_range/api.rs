@@ -1,0 +1,177 @@
+//! The fields, the policy and the rules of a network segment range.
+
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use itertools::Itertools;
+
+use super::{IdRange, NetworkSegmentRange, defaults};
+use crate::config::{TUNNEL_IDS, VLAN_IDS};
+use crate::kinds::Segment;
+use crate::model::{Fork, Model};
+use crate::policy::{Policy, policy};
+use crate::rest::standard::{self, StandardFields};
+use crate::rest::{
+    Call, Cell, Collection, Error, Field, Fields, Input, Neighbours, Operation, Preparation,
+    Resource, Result, Shape, View,
+};
+
+/// How many free ids a reply lists. The default tunnel range has 16 million.
+const MAX_AVAILABLE: usize = 65_536;
+/// The types that Neutron has ranges for, of which OVN uses the first two.
+const TYPES: &[&str] = &["geneve", "vlan", "vxlan", "gre"];
+const ID: Shape = Shape::Int { min: 1, max: u32::MAX as i64 };
+
+type F = Field<NetworkSegmentRange>;
+
+#[rustfmt::skip]
+static FIELDS: LazyLock<Fields<NetworkSegmentRange>> = LazyLock::new(|| standard::with(StandardFields::all() - StandardFields::PROJECT, [
+    F::new("name", Shape::TEXT, "Any text. It need not be unique.",
+        |range, _| (&range.name).into())
+        .writable()
+        .store(|range, name| range.name = name),
+    F::new("default", Shape::Bool, "Whether it comes from the configuration, and so cannot be changed here.",
+        |range, _| range.is_default.into()),
+    F::new("shared", Shape::Bool, "Whether every project's networks draw on it.",
+        |range, _| range.is_shared().into())
+        .creatable().default(true),
+    F::new("project_id", Shape::TEXT.or_null(), "The project that it is reserved for. Null if it is shared.",
+        |range, _| (!range.is_shared()).then_some(&range.standard.project).into())
+        .creatable(),
+    F::new("network_type", Shape::Choice(TYPES), "`geneve` or `vlan`.",
+        |range, _| range.ids.network_type().into())
+        .required(),
+    F::new("physical_network", Shape::Text { max: 64 }, "The physical network of a VLAN range. Empty for a tunnel range.",
+        |range, _| range.ids.physical_network.as_deref().unwrap_or_default().into())
+        .creatable(),
+    F::new("minimum", ID, "Its first id.",
+        |range, _| range.ids.minimum.into())
+        .required().writable()
+        .store(|range, id| range.ids.minimum = id),
+    F::new("maximum", ID, "Its last id.",
+        |range, _| range.ids.maximum.into())
+        .required().writable()
+        .store(|range, id| range.ids.maximum = id),
+    F::new("available", ID.list().up_to(MAX_AVAILABLE), "Its free ids, up to the lowest 65,536.",
+        |range, view| Cell::nested(Vec::from_iter(range.ids.free(view.model).take(MAX_AVAILABLE)))),
+    F::new("used", Shape::Object, "For each id in use, the project whose network has it.",
+        used),
+]));
+
+fn used<'a>(range: &'a NetworkSegmentRange, view: View<'a>) -> Cell<'a> {
+    let IdRange { physical_network, minimum, maximum } = &range.ids;
+    let segments =
+        view.model.all::<Segment>().filter(|it| it.physical_network == *physical_network);
+    let owners = segments.filter_map(|segment| {
+        let id = segment.segmentation_id.filter(|id| (minimum..=maximum).contains(&id))?;
+        Some((id, &segment.standard.project))
+    });
+    Cell::nested(BTreeMap::from_iter(owners))
+}
+
+pub fn operations() -> Vec<Operation> {
+    Collection::<NetworkSegmentRange>::whole().operations()
+}
+
+const POLICY: &Policy = &policy! {
+    "network_segment_range": read [ADMIN] create [ADMIN] update [ADMIN] delete [ADMIN];
+};
+
+impl Resource for NetworkSegmentRange {
+    const POLICY: &Policy = POLICY;
+    const NEIGHBOURS: Option<Neighbours<Self>> = None;
+    const FIRST_REVISION: u32 = 0;
+    const NEEDS_PROJECT: bool = false;
+    const BEFORE_LIST: Option<Preparation> = Some(defaults::BEFORE_LIST);
+
+    fn fields() -> &'static Fields<Self> {
+        &FIELDS
+    }
+
+    fn create(mut self, fork: &mut Fork, _: &Call, input: &Input) -> Result<()> {
+        self.ids.physical_network = physical_network(input)?;
+        if input.get("shared")? == Some(true) {
+            self.standard.project.clear();
+        } else if self.is_shared() {
+            return Err(bad("A range that is not shared needs a project_id"));
+        }
+        check_ids(&self, fork)?;
+        fork.put(self);
+        Ok(())
+    }
+
+    fn update(self, old: &Self, fork: &mut Fork, _: &Call, _: &Input) -> Result<()> {
+        check_not_default(old)?;
+        let minimum = self.ids.minimum.max(old.ids.minimum);
+        let maximum = self.ids.maximum.min(old.ids.maximum);
+        let kept = (minimum <= maximum).then(|| IdRange { minimum, maximum, ..old.ids.clone() });
+        if kept.map_or(0, |kept| kept.count_used(fork)) < old.ids.count_used(fork) {
+            return Err(referenced(old));
+        }
+        check_ids(&self, fork)?;
+        fork.put(self);
+        Ok(())
+    }
+
+    fn delete(&self, fork: &mut Fork, _: &Call) -> Result<()> {
+        check_not_default(self)?;
+        if self.ids.count_used(fork) > 0 {
+            return Err(referenced(self));
+        }
+        fork.delete(self.id);
+        Ok(())
+    }
+}
+
+/// The physical network of a new VLAN range. As in Neutron, a tunnel range ignores one.
+fn physical_network(input: &Input) -> Result<Option<String>> {
+    let name = input.get::<String>("physical_network")?.filter(|name| !name.is_empty());
+    match input.get::<String>("network_type")?.unwrap_or_default().as_str() {
+        "geneve" => Ok(None),
+        "vlan" => name.map(Some).ok_or_else(|| bad("A VLAN range needs a physical_network")),
+        other => Err(Error::typed_bad_request(
+            "NetworkSegmentRangeNetTypeNotSupported",
+            format!("Network type {other} is not supported: expected geneve or vlan."),
+        )),
+    }
+}
+
+/// Refuses ids that their type does not have, or that another range made through the API has.
+fn check_ids(range: &NetworkSegmentRange, model: &Model) -> Result<()> {
+    let IdRange { minimum, maximum, physical_network } = &range.ids;
+    let (valid, error_type) = match physical_network {
+        Some(_) => (VLAN_IDS, "NetworkVlanRangeError"),
+        None => (TUNNEL_IDS, "NetworkTunnelRangeError"),
+    };
+    if minimum > maximum || !valid.contains(maximum) {
+        let (first, last) = valid.into_inner();
+        let message = format!("{minimum}:{maximum} is not a range within {first}:{last}.");
+        return Err(Error::typed_bad_request(error_type, message));
+    }
+    let others =
+        model.all::<NetworkSegmentRange>().filter(|it| !it.is_default && it.id != range.id);
+    match others.filter(|other| other.ids.overlaps(&range.ids)).map(|other| other.id).join(", ") {
+        ids if ids.is_empty() => Ok(()),
+        ids => Err(Error::conflict(
+            "NetworkSegmentRangeOverlaps",
+            format!("The range overlaps these ranges: {ids}."),
+        )),
+    }
+}
+
+fn check_not_default(range: &NetworkSegmentRange) -> Result<()> {
+    if !range.is_default {
+        return Ok(());
+    }
+    let message = format!("Range {} is a default range: change it in the configuration.", range.id);
+    Err(Error::typed_bad_request("NetworkSegmentRangeDefaultReadOnly", message))
+}
+
+fn referenced(range: &NetworkSegmentRange) -> Error {
+    let message = format!("Networks are using ids that range {} would lose.", range.id);
+    Error::conflict("NetworkSegmentRangeReferencedByProject", message)
+}
+
+fn bad(reason: &str) -> Error {
+    Error::bad_request("network_segment_range", reason)
+}
