@@ -48,6 +48,7 @@ pub async fn create(config: &Config, file: &Path) -> Result {
     temporary.as_file().sync_all().map_err(cannot_write)?;
     let backup = Backup::read(BufReader::new(temporary.reopen()?), progress("Verifying")).await?;
     temporary.persist(file).map_err(|error| cannot_write(error.error))?;
+    // Syncing the folder makes the rename survive a crash.
     File::open(folder)?.sync_all()?;
     Ok(writeln!(stderr(), "Saved and verified {}.", describe(&backup))?)
 }
@@ -56,6 +57,7 @@ pub async fn restore(
     options: ServerOptions,
     Arguments { file, replace, dry_run }: Arguments,
 ) -> Result {
+    // A dry run needs no configuration, and stops once the backup is verified.
     let config = if dry_run { None } else { Some(options.load()?) };
     let backup = if file == Path::new("-") {
         Backup::read(stdin().lock(), progress("Verifying")).await?

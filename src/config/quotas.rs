@@ -1,4 +1,4 @@
-//! The `[quotas]` section. Each kind declares its own options there.
+//! The `[quotas]` section. Each kind of resource declares its own quota options.
 
 use std::collections::BTreeMap;
 
@@ -6,19 +6,19 @@ use super::Error;
 use super::reader::Reader;
 use crate::types::AllKinds;
 
-/// What the configuration needs to know of the kinds.
+/// Gives this module the kinds' quotas without importing `kinds`. Implemented for [`AllKinds`].
 pub trait Registry {
     /// The quotas of each kind.
     const QUOTAS: &[&[QuotaOption]];
 }
 
-/// Something in which a project is limited. Its option is `quota_NAME`.
+/// A limit that applies to each project, set by the option `quota_NAME`.
 pub struct QuotaOption {
-    /// A quota with the name of a kind limits the number of that kind's records.
+    /// If this is a kind's name, such as `port`, the quota limits how many a project may have.
     pub name: &'static str,
-    /// Neutron's default. With none, `default_quota` applies.
+    /// Neutron's default. With `None`, the option `default_quota` applies.
     pub default: Option<i64>,
-    /// What is counted, for the reference of options.
+    /// What is counted, as `docs/configuration.md` and the sample file describe it.
     pub meaning: &'static str,
 }
 
@@ -36,7 +36,8 @@ impl QuotaOption {
     }
 }
 
-/// Each limit by its name. An oVirt site is one project, and has no limits but those that it sets.
+/// Reads each quota's limit, by quota name; -1 is unlimited. Neutron's defaults do not apply to an
+/// oVirt site, because the whole site is one project. Only the limits that it configures apply.
 pub(super) fn read(reader: &Reader, is_ovirt: bool) -> Result<BTreeMap<&'static str, i64>, Error> {
     let (section, range) = (reader.section("quotas"), i32::MIN.into()..=i32::MAX.into());
     let fallback = section.number("default_quota", range.clone(), -1)?;

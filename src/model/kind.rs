@@ -8,7 +8,7 @@ use uuid::Uuid;
 use super::{AnyKind, Record};
 use crate::types::{AllKinds, Id};
 
-/// What the Model needs to know of the kinds.
+/// Gives the Model the list of kinds without importing `kinds`. Implemented for [`AllKinds`].
 pub trait Registry {
     /// Every kind, indexed by [`Kind::position`].
     const KINDS: &[&dyn AnyKind];

@@ -1,4 +1,4 @@
-//! The records of one kind, in order of id, with their indexes.
+//! The in-memory records of one kind of resource, in order of id, with their indexes.
 
 use std::iter::Rev;
 use std::ops::Bound::{self, Excluded, Included};
@@ -17,16 +17,16 @@ pub struct Scan<R> {
     pub is_descending: bool,
 }
 
-/// The number of an index, and a value in it.
+/// An index, identified by [`Index::number`], and a value under which it lists a record.
 type Entry<'a> = (u8, Scalar<'a>);
 type Counts = RedBlackTreeMapSync<Entry<'static>, usize>;
 
 #[derive(Clone)]
 pub struct Table<R> {
     records: RedBlackTreeMapSync<Id<R>, R>,
-    /// All the indexes, in one set.
+    /// All the indexes in one set, as (index number, indexed value, record id).
     index: RedBlackTreeSetSync<(u8, Scalar<'static>, Id<R>)>,
-    /// How many records have each value of a counted index.
+    /// How many records have each value, for the indexes declared with [`Index::counted`].
     counts: Counts,
 }
 
@@ -75,7 +75,7 @@ impl<R: Record> Table<R> {
         self.scan_index(&scan, index, &value.into().into_owned()).filter_map(|id| self.get(id))
     }
 
-    /// How many records [`Self::with`] would give, in one look-up.
+    /// How many records [`Self::with`] would give, in one look-up. `index` must be counted.
     pub fn count(&self, index: Index<R>, value: &str) -> usize {
         debug_assert!(index.is_counted);
         self.counts.get(&(index.number, value.to_owned().into())).copied().unwrap_or(0)
@@ -109,6 +109,7 @@ impl<R: Record> Table<R> {
         }
     }
 
+    /// Adds or replaces a record, or removes it if `record` is `None`, and updates the indexes.
     pub(super) fn set(&mut self, id: Id<R>, record: Option<R>) {
         let (old, new) = (entries(self.records.get(&id)), entries(record.as_ref()));
         for entry in old.iter().filter(|entry| new.binary_search(entry).is_err()) {
@@ -132,6 +133,7 @@ impl<R> Scan<R> {
         if self.is_descending { a > b } else { a < b }
     }
 
+    /// The range of tree keys that the scan covers. `key` turns an id into a tree key.
     fn bounds<K>(&self, key: impl Fn(Id<R>) -> K) -> (Bound<K>, Bound<K>) {
         let end = |uuid| Included(key(Id::new(uuid)));
         match self.after {
@@ -158,6 +160,8 @@ fn entries<R: Record>(record: Option<&R>) -> Vec<Entry<'_>> {
     entries
 }
 
+/// Adds `change` to an entry's count, if its index is counted. Of the two built-in indexes, which
+/// are not in `R::INDEXES`, only `PROJECT` is counted.
 fn recount<R: Record>(counts: &mut Counts, (number, value): &Entry<'_>, change: isize) {
     let declared = R::INDEXES.get(usize::from(*number));
     if declared.map_or(*number == Index::<R>::PROJECT.number, |index| index.is_counted) {

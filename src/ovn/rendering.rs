@@ -9,7 +9,7 @@ use crate::model::{Key, Kind, Model, Record};
 use crate::ovsdb::Datum;
 use crate::types::{AllKinds, Id};
 
-/// What rendering needs to know of the kinds.
+/// Gives this module each kind's rendering without importing `kinds`. Implemented for [`AllKinds`].
 pub trait Registry {
     /// Every kind's rendering, indexed by [`Kind::position`].
     const RENDERINGS: &[&dyn AnyRendering];

@@ -6,7 +6,7 @@ use crate::config::Config;
 use crate::model::{Kind, Model};
 use crate::types::AllKinds;
 
-/// What enforcing quotas needs to know of the kinds.
+/// Gives this module a project's limits without importing `kinds`. Implemented for [`AllKinds`].
 pub trait Registry {
     /// The limit that an administrator has set for one project, if there is one.
     fn project_limit(model: &Model, project: &str, name: &str) -> Option<i64>;

@@ -1,5 +1,6 @@
-//! Every option, with its default and its meaning. Typo suggestions, the manual's reference and the
-//! sample files come from this catalog, and tests check it against what the code reads.
+//! Every option, with its default and its meaning. Typo suggestions, the sample files and the
+//! tables in `docs/configuration.md` come from this catalog. Tests check it against the options
+//! that the code reads.
 
 mod options;
 #[cfg(test)]
@@ -17,18 +18,19 @@ enum Program {
     Agent,
 }
 
-/// A list of options that each of `sections` has.
+/// Options that are listed together. Each of `sections` has all of them.
 #[derive(Clone, Copy)]
 struct Group {
-    // Only the reference uses `programs`, and a test writes the reference.
+    /// The programs that read these options. Only the tests use this field; they also generate the
+    /// docs and the sample files.
     #[cfg_attr(not(test), expect(dead_code))]
     programs: &'static [Program],
     sections: &'static [&'static str],
-    /// Each option's name, its default as a file would give it, and its meaning.
+    /// Each option's name, its default in INI syntax, and its meaning.
     options: &'static [[&'static str; 3]],
 }
 
-/// The listed options, and among those of `[quotas]` the ones that the kinds declare.
+/// The groups in `options.rs`, with each resource kind's quota options added to `[quotas]`.
 static GROUPS: LazyLock<Vec<Group>> = LazyLock::new(|| {
     let describe = |quota: &QuotaOption| -> [&'static str; 3] {
         let default = quota.default.map(|limit| limit.to_string()).unwrap_or_default();

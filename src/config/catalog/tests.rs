@@ -1,5 +1,5 @@
-//! Checks the catalog against the code, and generates the reference and the sample files. After a
-//! change to the catalog, run these tests with `UPDATE_DOCS=1`.
+//! Checks the catalog against the code, and generates the sample files and the tables in
+//! `docs/configuration.md`. After a change to the catalog, run these tests with `UPDATE_DOCS=1`.
 
 use std::collections::BTreeSet;
 use std::path::Path;

@@ -21,6 +21,7 @@ pub fn operation() -> Operation {
 fn pools(view: View<'_>) -> Result<Reply> {
     let networks = view.model.all::<Network>().filter(|it| it.external && view.can_see(*it));
     let subnets = networks.flat_map(|network| view.model.subnets_of(network.id));
+    // Each pool shows the caller's project, not the subnet's owner.
     let project = &view.call.caller.project;
     let pools = subnets.filter(|subnet| subnet.family() == Family::V4).map(|subnet| {
         json!({
