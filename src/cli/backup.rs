@@ -36,7 +36,9 @@ pub async fn create(config: &Config, file: &Path) -> Result {
     }
     let cannot_write = |error: io::Error| format!("cannot write {}: {error}", file.display());
     // A mistyped path must not overwrite the store itself, or any other file that is not a backup.
-    if fs::metadata(file).is_ok_and(|it| !it.is_file() || it.len() > 0 && !Backup::is_in(file)) {
+    if fs::metadata(file)
+        .is_ok_and(|it| !it.is_file() || it.len() > 0 && !Backup::is_backup_file(file))
+    {
         return Err(format!("{} exists, and is not a backup", file.display()).into());
     }
     // The temporary file is readable only by its owner, and gets its final name once it has been

@@ -45,10 +45,19 @@ impl Allocations {
 
     /// How many numbers in the range are taken.
     pub fn count(&self, pool: &Pool, within: RangeInclusive<u128>) -> u128 {
+        self.taken(pool, within).map(|run| run.end() - run.start() + 1).sum()
+    }
+
+    /// The runs of taken numbers in the range, lowest first.
+    pub fn taken(
+        &self,
+        pool: &Pool,
+        within: RangeInclusive<u128>,
+    ) -> impl Iterator<Item = RangeInclusive<u128>> + use<'_> {
         let (start, end) = within.into_inner();
         let from = self.run_of(pool, start).map_or(start, |(first, _)| first);
         let runs = self.runs.range((pool.clone(), from)..=(pool.clone(), end));
-        runs.map(|(&(_, first), &last)| last.min(end) - first.max(start) + 1).sum()
+        runs.map(move |(&(_, first), &last)| first.max(start)..=last.min(end))
     }
 
     pub fn take(&mut self, pool: Pool, number: u128) {

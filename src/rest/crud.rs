@@ -1,9 +1,4 @@
 //! Show, create, update and delete, for any collection.
-
-use std::sync::Arc;
-
-use serde_json::Value;
-
 use super::field::unwrap;
 use super::present::fields_parameter;
 use super::{
@@ -13,7 +8,8 @@ use super::{
 use crate::model::{Fork, Key};
 use crate::policy::Action;
 use crate::types::Id;
-
+use serde_json::Value;
+use std::sync::Arc;
 pub const MAX_BULK: usize = 5000;
 
 pub fn operations<R: Resource>(collection: &Arc<Collection<R>>) -> Vec<Operation> {
@@ -89,7 +85,6 @@ impl<R: Resource> Collection<R> {
         tags::check_count(&resource)?;
         let (id, project) = (resource.id(), resource.standard().project.clone());
         resource.create(fork, call, &input)?;
-        finish_write(Key::of(id), Action::Create, &input, fork, call);
         quota::check(fork, &call.config, R::KIND, &project)?;
         Ok(id)
     }
@@ -100,7 +95,6 @@ impl<R: Resource> Collection<R> {
         let mut resource = old.clone();
         self.fields.apply(Action::Update, call.view(fork), &input, &mut resource)?;
         resource.update(&old, fork, call, &input)?;
-        finish_write(Key::of(old.id()), Action::Update, &input, fork, call);
         self.present(fork, call, old.id())
     }
 
@@ -166,10 +160,4 @@ fn project<R: Resource>(call: &Call, input: &Input) -> Result<String> {
 
 fn written<R: Resource>(fork: &Fork, id: Id<R>) -> Result<&R> {
     fork.get(id).ok_or_else(|| Error::not_found(R::KIND, id))
-}
-
-fn finish_write(key: Key, action: Action, input: &Input, fork: &mut Fork, call: &Call) {
-    if let Some(translator) = call.translator {
-        translator.after_write(key, action, input, fork);
-    }
 }

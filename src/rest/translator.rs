@@ -22,8 +22,9 @@ pub trait Translator: Send + Sync {
     /// What a reply shows for one field of a record, if that is not the field's usual value.
     fn show<'a>(&self, record: &'a dyn Any, field: &str, view: View<'a>) -> Option<Cell<'a>>;
 
-    /// Does what the dialect's clients expect of a create or an update, after the kind's own code.
-    fn after_write(&self, key: Key, action: Action, input: &Input, fork: &mut Fork);
+    /// Gives out the addresses that the dialect's clients expect without asking. A kind calls this
+    /// with the record that it is writing, once it has given out those that the request names.
+    fn assign_addresses(&self, record: &mut dyn Any, input: &Input, fork: &mut Fork);
 
     /// Does what the dialect's clients expect of a delete, before the kind's own code.
     fn before_delete(&self, key: Key, fork: &mut Fork);

@@ -62,7 +62,7 @@ impl Backup {
     }
 
     /// Whether a file begins as a backup does.
-    pub fn is_in(file: &Path) -> bool {
+    pub fn is_backup_file(file: &Path) -> bool {
         File::open(file).is_ok_and(|file| Reader::open(BufReader::new(file)).is_ok())
     }
 

@@ -10,35 +10,37 @@ use crate::types::Id;
 
 /// Assigns to a new subnet the addresses in its range that have no subnet, and gives an address to
 /// each port that lacks one.
-pub fn serve_existing_ports(fork: &mut Fork, id: Id<Subnet>) {
-    let Some(subnet) = fork.get(id).cloned() else { return };
+pub fn serve_existing_ports(fork: &mut Fork, subnet: &Subnet) {
     let ports = Vec::from_iter(fork.ports_of(subnet.network_id).map(|port| port.id));
     let fits = |fixed: &&mut FixedIp| fixed.is_stray() && subnet.cidr.contains(&fixed.ip_address);
     for &port in &ports {
         fork.edit(port, |port| {
-            port.fixed_ips.iter_mut().filter(fits).for_each(|it| it.subnet_id = id)
+            port.fixed_ips.iter_mut().filter(fits).for_each(|it| it.subnet_id = subnet.id)
         });
     }
-    ports.into_iter().for_each(|port| give_address(fork, port, &subnet));
+    for id in ports {
+        let before = Model::clone(fork);
+        fork.edit(id, |port| give_address(&before, port, subnet));
+    }
 }
 
 /// Gives a port with no address an address of each family, if its network's subnets now have room.
-pub fn serve_unaddressed_port(fork: &mut Fork, id: Id<Port>) {
-    let before = Model::clone(fork);
-    if let Some(port) = before.get(id).filter(|port| port.fixed_ips.is_empty()) {
-        before.subnets_of(port.network_id).for_each(|subnet| give_address(fork, id, subnet));
+pub fn serve_unaddressed_port(model: &Model, port: &mut Port) {
+    if port.fixed_ips.is_empty() {
+        model.subnets_of(port.network_id).for_each(|subnet| give_address(model, port, subnet));
     }
 }
 
 /// Gives a guest an address on `subnet`, if there is room and the guest is on no subnet of that
 /// family.
-fn give_address(fork: &mut Fork, id: Id<Port>, subnet: &Subnet) {
-    let Some(port) = fork.get(id).filter(|it| it.service_role.is_none() && !it.unaddressed) else {
-        return;
-    };
-    let is_served = fork.addresses_of(port).any(|(_, own)| own.family() == subnet.family());
-    if !is_served && let Ok(fixed_ips) = with_address_on(fork, port, subnet, None) {
-        fork.edit(id, |port| port.fixed_ips = fixed_ips);
+fn give_address(model: &Model, port: &mut Port, subnet: &Subnet) {
+    let is_served = model.addresses_of(port).any(|(_, own)| own.family() == subnet.family());
+    if port.service_role.is_none()
+        && !port.unaddressed
+        && !is_served
+        && let Ok(fixed_ips) = with_address_on(model, port, subnet, None)
+    {
+        port.fixed_ips = fixed_ips;
     }
 }
 

@@ -12,7 +12,7 @@ use serde_json::Value;
 use uuid::Uuid;
 
 use crate::config::Config;
-use crate::kinds::{Port, SecurityGroup, Subnet};
+use crate::kinds::{SecurityGroup, Subnet};
 use crate::model::{Fork, Key, Kind};
 use crate::policy::Action;
 use crate::rest::{Cell, Input, Translator, View};
@@ -44,13 +44,11 @@ impl Translator for OvirtTranslator {
         replies::show(record, field, view)
     }
 
-    fn after_write(&self, key: Key, action: Action, input: &Input, fork: &mut Fork) {
-        match (key.kind, action) {
-            (Subnet::KIND, Action::Create) => addresses::serve_existing_ports(fork, key.id()),
-            (Port::KIND, Action::Update) if !input.has("fixed_ips") => {
-                addresses::serve_unaddressed_port(fork, key.id());
-            }
-            _ => {}
+    fn assign_addresses(&self, record: &mut dyn Any, input: &Input, fork: &mut Fork) {
+        if let Some(subnet) = record.downcast_ref() {
+            addresses::serve_existing_ports(fork, subnet);
+        } else if let Some(port) = record.downcast_mut().filter(|_| !input.has("fixed_ips")) {
+            addresses::serve_unaddressed_port(fork, port);
         }
     }
 

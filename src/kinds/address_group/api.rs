@@ -7,7 +7,7 @@ use ipnet::IpNet;
 
 use super::AddressGroup;
 use crate::kinds::rbac_policy::sharing;
-use crate::model::Fork;
+use crate::model::{Fork, Key};
 use crate::policy::{Action, Ownership, Policy, policy};
 use crate::rest::standard::{self, StandardFields};
 use crate::rest::{
@@ -73,6 +73,12 @@ impl Resource for AddressGroup {
 
     fn visible_in_other_projects(view: View<'_>) -> Vec<Location<Self>> {
         sharing::shared_with_caller(view)
+    }
+
+    /// The rule may be another project's, so the message does not name it.
+    fn in_use(&self, _: Key) -> Error {
+        let message = format!("Address group {} is in use by security group rules.", self.id);
+        Error::conflict("AddressGroupInUse", message)
     }
 }
 

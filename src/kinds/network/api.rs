@@ -89,14 +89,15 @@ impl Resource for Network {
     fn delete(&self, fork: &mut Fork, _: &Call) -> Result<()> {
         // A floating IP in use needs a gateway port on this network, and that port blocks the
         // delete.
-        let is_deleted_too = |port: &&Port| {
+        let is_deleted_too = |port: &Port| {
             port::is_deleted_with_network(port) && port.trunking.is_none()
                 || matches!(port.service_role, Some(ServiceRole::Floating(_)))
         };
-        Model::clone(fork)
-            .ports_of(self.id)
-            .filter(is_deleted_too)
-            .for_each(|port| fork.delete(port.id));
+        let before = Model::clone(fork);
+        if let Some(port) = before.ports_of(self.id).find(|port| !is_deleted_too(port)) {
+            return Err(self.in_use(Key::of(port.id)));
+        }
+        before.ports_of(self.id).for_each(|port| fork.delete(port.id));
         delete_unused(fork, self)
     }
 

@@ -1,5 +1,9 @@
 //! Which ids a project's new segment may be given.
 
+use std::ops::RangeInclusive;
+
+use itertools::Itertools;
+
 use super::{IdRange, NetworkSegmentRange, defaults};
 use crate::config::Config;
 use crate::model::Model;
@@ -8,25 +12,22 @@ use crate::model::Model;
 /// reserved for other projects.
 pub fn candidates(model: &Model, config: &Config, project: &str) -> Vec<IdRange> {
     let created = model.all::<NetworkSegmentRange>().filter(|range| !range.is_default);
+    let created = created.sorted_by_key(|range| range.ids.minimum);
     let (shared, reserved): (Vec<_>, Vec<_>) = created.partition(|range| range.is_shared());
     let (own, others): (Vec<_>, Vec<_>) =
         reserved.into_iter().partition(|range| range.standard.project == project);
-    let mut open = defaults::configured(config);
-    open.extend(shared.into_iter().map(|range| range.ids.clone()));
-    for other in others {
-        open = open.into_iter().flat_map(|ids| without(ids, &other.ids)).collect();
+    let mut candidates = Vec::from_iter(own.into_iter().map(|range| range.ids.clone()));
+    for ids in defaults::configured(config).iter().chain(shared.iter().map(|range| &range.ids)) {
+        let holes = others.iter().map(|other| &other.ids).filter(|other| other.overlaps(ids));
+        let parts = ids.without(holes.map(|hole| hole.minimum..=hole.maximum));
+        let parts = parts.map(RangeInclusive::into_inner);
+        candidates.extend(parts.map(|(minimum, maximum)| IdRange {
+            minimum,
+            maximum,
+            ..ids.clone()
+        }));
     }
-    own.into_iter().map(|range| range.ids.clone()).chain(open).collect()
-}
-
-/// The parts of `ids` that lie below and above `hole`.
-fn without(ids: IdRange, hole: &IdRange) -> Vec<IdRange> {
-    if !ids.overlaps(hole) {
-        return vec![ids];
-    }
-    let below = IdRange { maximum: hole.minimum - 1, ..ids.clone() };
-    let above = IdRange { minimum: hole.maximum + 1, ..ids };
-    [below, above].into_iter().filter(|part| part.minimum <= part.maximum).collect()
+    candidates
 }
 
 /// Whether an administrator has made a VLAN range on a physical network, which then counts as known.

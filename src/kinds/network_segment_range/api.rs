@@ -59,11 +59,9 @@ static FIELDS: LazyLock<Fields<NetworkSegmentRange>> = LazyLock::new(|| standard
 ]));
 
 fn used<'a>(range: &'a NetworkSegmentRange, view: View<'a>) -> Cell<'a> {
-    let IdRange { physical_network, minimum, maximum } = &range.ids;
-    let segments =
-        view.model.all::<Segment>().filter(|it| it.physical_network == *physical_network);
-    let owners = segments.filter_map(|segment| {
-        let id = segment.segmentation_id.filter(|id| (minimum..=maximum).contains(&id))?;
+    let owners = range.ids.used(view.model).filter_map(|id| {
+        let mut segments = view.model.with(Segment::BY_SEGMENTATION_ID, id);
+        let segment = segments.find(|it| it.physical_network == range.ids.physical_network)?;
         Some((id, &segment.standard.project))
     });
     Cell::nested(BTreeMap::from_iter(owners))
@@ -102,10 +100,7 @@ impl Resource for NetworkSegmentRange {
 
     fn update(self, old: &Self, fork: &mut Fork, _: &Call, _: &Input) -> Result<()> {
         check_not_default(old)?;
-        let minimum = self.ids.minimum.max(old.ids.minimum);
-        let maximum = self.ids.maximum.min(old.ids.maximum);
-        let kept = (minimum <= maximum).then(|| IdRange { minimum, maximum, ..old.ids.clone() });
-        if kept.map_or(0, |kept| kept.count_used(fork)) < old.ids.count_used(fork) {
+        if old.ids.used(fork).any(|id| id < self.ids.minimum || id > self.ids.maximum) {
             return Err(referenced(old));
         }
         check_ids(&self, fork)?;
@@ -115,7 +110,7 @@ impl Resource for NetworkSegmentRange {
 
     fn delete(&self, fork: &mut Fork, _: &Call) -> Result<()> {
         check_not_default(self)?;
-        if self.ids.count_used(fork) > 0 {
+        if self.ids.used(fork).next().is_some() {
             return Err(referenced(self));
         }
         fork.delete(self.id);

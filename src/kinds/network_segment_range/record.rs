@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::kinds::Segment;
 use crate::kinds::segment::NetworkType;
-use crate::model::{Model, Pool, Record, Standard, indexes};
+use crate::model::{Model, Record, Standard, indexes};
 use crate::types::Id;
 
 /// A range with no project is shared by all projects.
@@ -54,24 +54,33 @@ impl IdRange {
             && other.minimum <= self.maximum
     }
 
-    /// How many of the ids belong to a segment.
-    pub fn count_used(&self, model: &Model) -> u128 {
-        model.allocations.count(&self.pool(), self.numbers_from(self.minimum))
+    /// The ids that a segment has, lowest first.
+    pub fn used(&self, model: &Model) -> impl Iterator<Item = u32> {
+        self.used_runs(model).flatten()
     }
 
     /// The ids that no segment has, lowest first.
     pub fn free(&self, model: &Model) -> impl Iterator<Item = u32> {
-        let pool = self.pool();
-        let first_from =
-            move |id| model.allocations.first_free(&pool, self.numbers_from(id))?.try_into().ok();
-        std::iter::successors(first_from(self.minimum), move |id| first_from(id + 1))
+        self.without(self.used_runs(model)).flatten()
     }
 
-    fn pool(&self) -> Pool {
-        Segment::pool_of(self.physical_network.as_deref())
+    /// The parts of the range that lie between `holes`, which must be in order and disjoint.
+    pub fn without(
+        &self,
+        holes: impl Iterator<Item = RangeInclusive<u32>>,
+    ) -> impl Iterator<Item = RangeInclusive<u32>> {
+        let (mut start, end) = (self.minimum, self.maximum + 1);
+        let parts = holes.chain([end..=end]).map(move |hole| {
+            let part = start..=end.min(*hole.start()) - 1;
+            start = start.max(hole.end() + 1);
+            part
+        });
+        parts.filter(|part| !part.is_empty())
     }
 
-    fn numbers_from(&self, id: u32) -> RangeInclusive<u128> {
-        id.into()..=self.maximum.into()
+    fn used_runs(&self, model: &Model) -> impl Iterator<Item = RangeInclusive<u32>> {
+        let pool = Segment::pool_of(self.physical_network.as_deref());
+        let runs = model.allocations.taken(&pool, self.minimum.into()..=self.maximum.into());
+        runs.map(|run| *run.start() as u32..=*run.end() as u32)
     }
 }

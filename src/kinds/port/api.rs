@@ -120,6 +120,9 @@ impl Resource for Port {
             let host = self.binding.host.clone();
             addresses::follow_host(fork, &mut self, &host)?;
         }
+        if let Some(translator) = call.translator {
+            translator.assign_addresses(&mut self, input, fork);
+        }
         service::check_update(&self, old)?;
         security::update(&mut self, old.port_security_enabled, call.view(fork), input)?;
         if (self.mac, self.port_security_enabled) != (old.mac, old.port_security_enabled) {

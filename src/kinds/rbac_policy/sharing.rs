@@ -6,7 +6,7 @@ use uuid::Uuid;
 
 use super::{Access, EVERYONE, RbacPolicy, Shareable};
 use crate::kinds::port::ServiceRole;
-use crate::kinds::{Network, Port};
+use crate::kinds::{DefaultSecurityGroupRule, Network, Port};
 use crate::model::{Fork, Key, Model, Record, Standard};
 use crate::policy::Ownership;
 use crate::rest::{Error, Field, Input, Location, Resource, Result, Shape, View};
@@ -101,8 +101,11 @@ fn users(model: &Model, object: Key, access: Access) -> BTreeSet<&str> {
             let subnets = model.subnets_of(object.id()).map(|subnet| &subnet.standard);
             ports.map(|port| &port.standard).chain(subnets).collect()
         }
-        Access::Shared => model.users(object).filter_map(|user| model.standard(user)).collect(),
+        Access::Shared => {
+            // A default rule is the operator's template, and no project's use of an address group.
+            let users = model.users(object).filter(|it| it.kind != DefaultSecurityGroupRule::KIND);
+            users.filter_map(|user| model.standard(user)).collect()
+        }
     };
-    let projects = users.into_iter().map(|standard| standard.project.as_str());
-    projects.filter(|project| !project.is_empty()).collect()
+    users.into_iter().map(|standard| standard.project.as_str()).collect()
 }

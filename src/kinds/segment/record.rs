@@ -43,6 +43,7 @@ indexes!(Segment {
             Reference::to::<Network>(OnDelete::Cascade)
                 .shown(Shown::AS_PART).shown(Shown::IN_ROWS)
         );
+    BY_SEGMENTATION_ID: |segment| segment.segmentation_id;
 });
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -80,6 +80,9 @@ impl Resource for Subnet {
         fork.put(self.clone());
         routed::update_peer_routes(fork, &self);
         port::addresses::add_automatic(fork, &self);
+        if let Some(translator) = call.translator {
+            translator.assign_addresses(&mut self, input, fork);
+        }
         metadata::ensure_port(fork, &call.config, self.network_id)?;
         router::gateway::add_addresses_on_subnet(fork, &self)
     }

@@ -70,6 +70,10 @@ TABLE = [
     ),
     Deliberate(
         "A resource has the same fields in every reply", "",
+        r"network_segment_range\.(name|project_id|updated_at): " + ABSENT,
+    ),
+    Deliberate(
+        "A resource has the same fields in every reply", "",
         r"(network\.is_default: false|address_group\.shared: false|router\.ha: true) \| " + ABSENT,
     ),
     Deliberate(
