@@ -3,6 +3,7 @@
 
 pub mod agent;
 mod catalog;
+mod database;
 mod dialect;
 pub mod environment;
 mod files;
@@ -24,6 +25,7 @@ use std::time::Duration;
 
 use crate::telemetry::LogOptions;
 use crate::types::{Mac, Remote};
+pub use database::Database;
 pub use dialect::Dialect;
 use ini::Location;
 pub use ovirt::Ovirt;
@@ -32,7 +34,7 @@ pub use quotas::{QuotaOption, Registry};
 use reader::{Reader, Section};
 pub use services::{Access, ClientOptions, Keystone, Login, Nova, Service, Tls};
 pub use unknown::UnknownOptions;
-pub use values::{AuthStrategy, Database, TUNNEL_IDS, VLAN_IDS};
+pub use values::{AuthStrategy, TUNNEL_IDS, VLAN_IDS};
 use values::{TunnelRange, VlanRange};
 
 /// Neutron's default `dns_domain`, which turns the internal DNS off.
