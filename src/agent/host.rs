@@ -37,6 +37,8 @@ pub struct Port {
     pub interface: Option<String>,
     /// The OpenFlow port number of the port's interface, while the interface has a number.
     pub ofport: Option<u32>,
+    /// The id that the port's logical switch is named after. See [`switch_of`].
+    pub(super) switch: String,
 }
 
 #[derive(Default)]
@@ -154,7 +156,10 @@ impl Host {
             };
             let port = Port::read(binding, interface);
             note(Local::Port, vec![id.into()]);
-            note(Local::Network, vec![port.network_id.as_str().into()]);
+            note(
+                Local::Network,
+                vec![port.network_id.as_str().into(), port.switch.as_str().into()],
+            );
             note(Local::Datapath, binding.get("datapath").members().into());
             ports.insert(id.into(), port);
         }
@@ -191,6 +196,9 @@ impl Port {
         Self {
             id: binding.get("logical_port").text().into(),
             network_id: unprefixed(binding, "neutron:network_name").unwrap_or_default().into(),
+            switch: switch_of(|name| binding.get("external_ids").get(name))
+                .unwrap_or_default()
+                .into(),
             project_id: key("neutron:project_id"),
             device_id: key("neutron:device_id"),
             mac: entry.split(' ').next().unwrap_or_default().to_lowercase(),
@@ -201,6 +209,12 @@ impl Port {
                 .filter(|number| *number > 0),
         }
     }
+}
+
+/// The id that a port's logical switch is named after, from the port's `external_ids`. It is the
+/// network's id, unless the port's segment has a switch of its own.
+pub(super) fn switch_of<'a>(key: impl Fn(&'static str) -> Option<&'a str>) -> Option<&'a str> {
+    key("neutron:port_segment_id").or_else(|| key("neutron:network_name")?.strip_prefix(ROW_PREFIX))
 }
 
 /// Returns the id from an `external_ids` value of the form `neutron-ID`.

@@ -69,7 +69,7 @@ impl Agent {
     /// Runs the agent until the future is dropped. The agent undoes nothing as it stops, so a
     /// restart disturbs no guest.
     pub(crate) async fn run(mut self, config: config::agent::Agent) -> Result {
-        config.unknown.log();
+        config.review.log();
         self.entries.retain(|entry| config.extensions.contains_key(entry.name));
         let needs = Vec::from_iter(
             host::needs()

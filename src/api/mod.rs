@@ -1,6 +1,7 @@
 //! The HTTP layer. It turns a request into a [`Call`](crate::rest::Call), and a reply or an
 //! error into a response. The `rest` and `kinds` modules decide what a call means.
 
+mod cors;
 mod docs;
 mod error;
 mod identity;

@@ -16,7 +16,7 @@ use super::error::ApiError;
 use super::listener::Listener;
 use super::load::LoadLimiter;
 use super::metrics::Metrics;
-use super::{App, middleware, ovirt, router, with_fallbacks};
+use super::{App, cors, middleware, ovirt, router, with_fallbacks};
 use crate::auth::{Authenticator, LoginLimiter};
 use crate::config::Config;
 use crate::net::{self, Acceptor};
@@ -48,11 +48,11 @@ pub struct Server {
 
 impl Server {
     pub async fn start(config: Config) -> Result<Self, Error> {
-        config.unknown.log();
+        config.review.log();
         // With SIGXFSZ caught, reaching the file size limit is an I/O error, like a full disk, and
         // does not kill the process.
         drop(signal(SignalKind::from_raw(rustix::process::Signal::XFSZ.as_raw()))?);
-        let ciphers = config.ovirt.as_ref().map(|ovirt| ovirt.ciphers.clone());
+        let ciphers = config.ciphers.clone();
         let tls = config
             .listener_tls
             .as_ref()
@@ -116,7 +116,11 @@ impl Server {
         for (listener, routes) in self.listeners {
             let routes =
                 routes.layer(CatchPanicLayer::custom(|_| ApiError::internal().into_response()));
-            // The middleware in `edge` may change the path, so it must run before the router.
+            let routes = match &self.app.config.cors {
+                Some(options) => routes.layer(cors::layer(options)),
+                None => routes,
+            };
+            // The middleware may change the path, so it must run before the router.
             let whole = Router::new()
                 .fallback_service(routes)
                 .layer(from_fn_with_state(self.app.clone(), middleware::handle));
@@ -150,16 +154,14 @@ async fn bind(host: &str, port: u16) -> io::Result<TcpListener> {
     socket.listen(BACKLOG)
 }
 
-/// Resolves at SIGTERM, SIGINT or SIGHUP. The signals are caught from the moment of this call.
+/// Resolves at SIGTERM or SIGINT. The signals are caught from the moment of this call.
 pub fn termination() -> io::Result<impl Future<Output = ()>> {
     let mut terminate = signal(SignalKind::terminate())?;
-    let (mut interrupt, mut hangup) =
-        (signal(SignalKind::interrupt())?, signal(SignalKind::hangup())?);
+    let mut interrupt = signal(SignalKind::interrupt())?;
     Ok(async move {
         tokio::select! {
             _ = terminate.recv() => {}
             _ = interrupt.recv() => {}
-            _ = hangup.recv() => {}
         }
     })
 }

@@ -5,6 +5,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
+use super::reload::{Hangups, Settings};
 use super::{Result, execute, supervision};
 use crate::agent::Agent;
 use crate::api::termination;
@@ -36,11 +37,15 @@ pub async fn run(agent: Agent, Arguments { mut config_file, config_dir }: Argume
     if config_file.is_empty() && config_dir.is_empty() {
         config_file.push(DEFAULT_CONFIG_FILE.into());
     }
-    let (stop, config) =
-        (termination()?, config::agent::Agent::load(&config_file, &config_dir, &agent.names())?);
+    let names = agent.names();
+    let load = || config::agent::Agent::load(&config_file, &config_dir, &names);
+    let (stop, hangups, config) = (termination()?, Hangups::new()?, load()?);
     config.log.init();
+    let mut settings = Settings::new(&config.log, &config.review);
+    let reload = || settings.apply(load().as_ref().map(|new| (&new.log, &new.review)));
     tokio::select! {
         () = supervision::until(stop) => Ok(()),
+        never = hangups.for_each(reload) => match never {},
         ended = agent.run(config) => ended.map_err(|error| error as _),
     }
 }

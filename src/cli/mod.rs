@@ -6,6 +6,8 @@ mod doctor;
 mod explain;
 mod import;
 mod manual;
+mod reload;
+mod serve;
 mod supervision;
 mod sync;
 mod user;
@@ -17,7 +19,6 @@ use std::process::ExitCode;
 use clap::{Args, Parser, Subcommand};
 
 use crate::agent::Agent;
-use crate::api::{Server, termination};
 use crate::config::{self, Config, ovirt};
 use crate::telemetry::{self, ErrorChain};
 use crate::{dev, hook};
@@ -112,7 +113,7 @@ enum Source {
     },
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 struct ServerOptions {
     #[command(flatten)]
     files: ConfigFiles,
@@ -121,7 +122,7 @@ struct ServerOptions {
     ovirt: bool,
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 struct ConfigFiles {
     /// An INI file; repeat it for several, of which later ones win [default: /etc/nucleon/nucleon.conf, then /etc/nucleon/conf.d]
     #[arg(long, value_name = "FILE", global = true)]
@@ -196,11 +197,7 @@ async fn run(command: Command) -> Result<ExitCode> {
         _ => telemetry::init("warn"),
     }
     match command {
-        Command::Serve(options) => {
-            let (stop, config) = (termination()?, options.load()?);
-            config.log.init();
-            Server::start(config).await?.run(supervision::until(stop)).await;
-        }
+        Command::Serve(options) => serve::run(options).await?,
         Command::Doctor { options, json } => return doctor::run(options.load(), json).await,
         Command::Explain(arguments) => return explain::run(arguments).await,
         Command::Sync { options, command } => return sync::run(&options.load()?, command).await,

@@ -7,12 +7,14 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::reader::Reader;
-use super::values::http_url;
-use super::{
-    ClientOptions, Error, MetadataAddresses, Servers, Tls, UnknownOptions, files, log_options,
-};
+use super::review::Unsupported;
+use super::values::{self, http_url};
+use super::{ClientOptions, Error, MetadataAddresses, Review, Servers, Tls, files, log_options};
 use crate::telemetry::LogOptions;
 use crate::types::{Remote, Secret};
+
+/// The extensions of Neutron's OVN agent that this agent lacks. A file that names one still works.
+const NEUTRONS_EXTENSIONS: &[&str] = &["noop", "ovn-bgp", "ovn-evpn", "qos_hwol", "segment_bridge"];
 
 #[derive(Debug)]
 pub struct Agent {
@@ -27,7 +29,7 @@ pub struct Agent {
     pub metadata: Metadata,
     pub metering: SocketAddr,
     pub log: LogOptions,
-    pub unknown: UnknownOptions,
+    pub review: Review,
 }
 
 #[derive(Debug)]
@@ -65,12 +67,7 @@ impl Agent {
             let remotes = remotes.unwrap_or_else(|| vec![Remote::Tcp(format!("127.0.0.1:{port}"))]);
             Servers::read(&ovn, database, remotes, &Tls::default())
         };
-        let switch =
-            reader.section("ovs").with("ovsdb_connection", |text| match text.parse()? {
-                Remote::Ssl(_) => Err("expected unix:PATH or tcp:HOST:PORT"),
-                remote => Ok(remote),
-            })?;
-        let switch = switch.unwrap_or_else(|| Remote::Unix(ovs_run_dir().join("db.sock")));
+        let switch = switch(reader)?;
         let host = metering.get("bind_host")?.unwrap_or(IpAddr::V4(Ipv4Addr::LOCALHOST));
         Ok(Self {
             extensions: extensions(reader, known)?
@@ -78,19 +75,38 @@ impl Agent {
                 .map(|name| Ok((name, reader.options(name)?)))
                 .collect::<Result<_, Error>>()?,
             state_path: reader.section("DEFAULT").text("state_path", "/var/lib/nucleon")?.into(),
-            ovs_run_dir: match &switch {
-                Remote::Unix(socket) => socket.with_file_name(""),
+            ovs_run_dir: match &switch.remotes[..] {
+                [Remote::Unix(socket)] => socket.with_file_name(""),
                 _ => ovs_run_dir(),
             },
-            switch: Servers { remotes: vec![switch], tls: None, name: None },
+            switch,
             northbound: servers("nb", 6641)?,
             southbound: servers("sb", 6642)?,
             metadata: Metadata::read(reader)?,
             metering: SocketAddr::new(host, metering.number("bind_port", 0..=u16::MAX, 9697)?),
-            log: log_options(reader)?,
-            unknown: UnknownOptions::find(reader),
+            log: log_options(reader, "nucleon-agent.log")?,
+            review: Review::new(reader, missing_extensions(reader, known)?),
         })
     }
+}
+
+/// Reads how to reach the host's Open vSwitch database.
+fn switch(reader: &Reader) -> Result<Servers, Error> {
+    let ovs = reader.section("ovs");
+    let remote = ovs.get("ovsdb_connection")?;
+    let remote = remote.unwrap_or_else(|| Remote::Unix(ovs_run_dir().join("db.sock")));
+    let is_secured = matches!(remote, Remote::Ssl(_));
+    let file = |option| match ovs.get(option)? {
+        path if is_secured => ovs.required(option, path).map(Some),
+        _ => Ok(None),
+    };
+    let tls = Tls {
+        ca: file("ssl_ca_cert_file")?,
+        certificate: file("ssl_cert_file")?,
+        key: file("ssl_key_file")?,
+        insecure: false,
+    };
+    Ok(Servers { remotes: vec![remote], tls: is_secured.then_some(tls), name: None })
 }
 
 fn extensions(reader: &Reader, known: &[&'static str]) -> Result<Vec<&'static str>, Error> {
@@ -102,10 +118,28 @@ fn extensions(reader: &Reader, known: &[&'static str]) -> Result<Vec<&'static st
         })
     };
     let chosen = section.with("extensions", |text| {
-        text.split([',', '\n']).map(str::trim).filter(|name| !name.is_empty()).map(find).collect()
+        let is_neutrons =
+            |name: &str| NEUTRONS_EXTENSIONS.iter().any(|it| it.eq_ignore_ascii_case(name));
+        values::items(text)
+            .filter(|name| find(name).is_ok() || !is_neutrons(name))
+            .map(find)
+            .collect()
     })?;
     let is_set = section.list::<String>("extensions")?.is_some();
     Ok(chosen.unwrap_or_else(|| if is_set { Vec::new() } else { vec!["metadata"] }))
+}
+
+/// Reports each extension of Neutron's that the files ask for, and that this agent lacks.
+fn missing_extensions(reader: &Reader, known: &[&str]) -> Result<Vec<Unsupported>, Error> {
+    let named: Vec<String> = reader.section("agent").list("extensions")?.unwrap_or_default();
+    let names = named.iter().map(|name| name.to_lowercase());
+    let missing = names
+        .filter(|name| name != "noop" && !known.iter().any(|it| it.eq_ignore_ascii_case(name)));
+    let report = |name| Unsupported {
+        problem: format!("[agent] extensions = {name} is not supported"),
+        effect: "For that extension, keep Neutron's OVN agent on the host, without `metadata`.",
+    };
+    Ok(missing.map(report).collect())
 }
 
 impl Metadata {

@@ -44,13 +44,20 @@ pub fn client(
     };
     let url = require("AUTH_URL")?;
     let login = match get("APPLICATION_CREDENTIAL_ID") {
-        Some(id) => {
-            Login::by_credential(&url, &id, &require("APPLICATION_CREDENTIAL_SECRET")?.into())
-        }
+        Some(id) => Login::by_credential(
+            &url,
+            json!({"id": id}),
+            &require("APPLICATION_CREDENTIAL_SECRET")?.into(),
+        ),
         None => {
             let (user, project) =
                 (reference("USER", "USERNAME")?, reference("PROJECT", "PROJECT_NAME")?);
-            Login::by_password(&url, user, &require("PASSWORD")?.into(), project)
+            Login::by_password(
+                &url,
+                user,
+                &require("PASSWORD")?.into(),
+                json!({"project": project}),
+            )
         }
     };
     Ok((Service { peer, access: Access::Account(login, None) }, None))

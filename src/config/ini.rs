@@ -4,17 +4,31 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use super::Error;
+use super::reader::qualified_name;
 
-/// The file and the line number at which an entry stands.
+/// Where an entry was set.
 #[derive(Clone, Debug)]
-pub struct Location {
-    file: PathBuf,
-    line: usize,
+pub enum Location {
+    Line { file: PathBuf, number: usize },
+    Variable(String),
+}
+
+impl Location {
+    /// The folder of the entry's file.
+    pub fn folder(&self) -> Option<&Path> {
+        match self {
+            Self::Line { file, .. } => file.parent(),
+            Self::Variable(_) => None,
+        }
+    }
 }
 
 impl fmt::Display for Location {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}:{}", self.file.display(), self.line)
+        match self {
+            Self::Line { file, number } => write!(f, "{}:{number}", file.display()),
+            Self::Variable(name) => write!(f, "the variable {name}"),
+        }
     }
 }
 
@@ -33,7 +47,7 @@ pub fn parse(file: &Path, text: &str) -> Result<Vec<Entry>, Error> {
     let mut open_indent = None;
     let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
     for (index, raw) in text.split(['\n', '\r']).enumerate() {
-        let location = Location { file: file.to_owned(), line: index + 1 };
+        let location = Location::Line { file: file.to_owned(), number: index + 1 };
         // The message leaves out the line's text, which may hold a password.
         let syntax = |problem| Error::Syntax { location: location.clone(), problem };
         let (line, indent) = (raw.trim(), raw.len() - raw.trim_start().len());
@@ -64,6 +78,11 @@ pub fn parse(file: &Path, text: &str) -> Result<Vec<Entry>, Error> {
 }
 
 impl Entry {
+    /// The entry's name, as `[section] option`.
+    pub fn name(&self) -> String {
+        qualified_name(&self.section, &self.option)
+    }
+
     /// The value without the quotes that oslo.config allows around it.
     pub fn unquoted(&self) -> &str {
         let between = |quote| self.value.strip_prefix(quote)?.strip_suffix(quote);

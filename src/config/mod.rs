@@ -3,42 +3,46 @@
 
 pub mod agent;
 mod catalog;
+mod cors;
 mod database;
 mod dialect;
 pub mod environment;
 mod files;
 mod ini;
+mod networks;
 pub mod ovirt;
+mod ovn;
+mod paste;
 mod quotas;
 mod reader;
+mod review;
 mod services;
 #[cfg(test)]
 mod tests;
-mod unknown;
+mod typos;
 mod values;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io;
-use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
+use std::net::{Ipv4Addr, Ipv6Addr};
 use std::path::PathBuf;
 use std::time::Duration;
 
 use crate::telemetry::LogOptions;
-use crate::types::{Mac, Remote};
+pub use cors::Cors;
 pub use database::Database;
 pub use dialect::Dialect;
 use ini::Location;
+pub use networks::Networks;
 pub use ovirt::Ovirt;
 use ovirt::{Plugin, ProviderDefaults};
+pub use ovn::{Ovn, Servers};
 pub use quotas::{QuotaOption, Registry};
-use reader::{Reader, Section};
+use reader::Reader;
+pub use review::Review;
 pub use services::{Access, ClientOptions, Keystone, Login, Nova, Service, Tls};
-pub use unknown::UnknownOptions;
 pub use values::{AuthStrategy, TUNNEL_IDS, VLAN_IDS};
-use values::{TunnelRange, VlanRange};
 
-/// Neutron's default `dns_domain`, which turns the internal DNS off.
-const NO_DOMAIN: &str = "openstacklocal";
 const WELL_KNOWN_METADATA: Ipv4Addr = Ipv4Addr::new(169, 254, 169, 254);
 const WELL_KNOWN_METADATA_V6: Ipv6Addr = Ipv6Addr::new(0xfe80, 0, 0, 0, 0, 0, 0xa9fe, 0xa9fe);
 
@@ -63,9 +67,16 @@ pub struct Config {
     /// The API listener's TLS files. If they include a CA, clients must present a certificate from
     /// that CA.
     pub listener_tls: Option<Tls>,
+    /// The listener's cipher string, for TLS 1.2.
+    pub ciphers: Option<String>,
+    pub cors: Option<Cors>,
     pub public_endpoint: Option<String>,
     /// Whether to believe a proxy's `Forwarded` and `X-Forwarded-…` headers.
     pub trusts_proxy_headers: bool,
+    /// The most items in one page of a list.
+    pub max_page_size: Option<usize>,
+    /// Whether a list refuses a filter that it does not know, rather than ignoring it.
+    pub validates_filters: bool,
     pub auth_strategy: AuthStrategy,
     pub token_expiration: Duration,
     pub agent_down_time: Duration,
@@ -76,6 +87,7 @@ pub struct Config {
     /// The addresses of the metadata service, if the cloud has one.
     pub metadata: Option<MetadataAddresses>,
     pub quotas: BTreeMap<&'static str, i64>,
+    pub enforces_quotas: bool,
     /// Keystone's options, if `auth_strategy` is `keystone`.
     pub keystone: Option<Keystone>,
     /// oVirt's options, if `auth_strategy` is `ovirt`. The server then stands in for
@@ -89,48 +101,7 @@ pub struct Config {
     pub packet_log: PacketLog,
     pub log: LogOptions,
     pub has_metrics: bool,
-    pub unknown: UnknownOptions,
-}
-
-#[derive(Clone, Debug)]
-pub struct Networks {
-    pub base_mac: Mac,
-    pub dns_domain: Option<String>,
-    pub physical_mtu: u32,
-    pub tunnel_mtu: u32,
-    pub flat_networks: Vec<String>,
-    pub vlan_ranges: Vec<VlanRange>,
-    pub tunnel_ranges: Vec<TunnelRange>,
-    pub max_dns_nameservers: usize,
-    pub max_host_routes: usize,
-    pub max_address_pairs: usize,
-}
-
-#[derive(Clone, Debug)]
-pub struct Ovn {
-    pub northbound: Servers,
-    /// The servers of the Southbound database. Only an oVirt site may have none.
-    pub southbound: Option<Servers>,
-    pub dns_servers: Vec<IpAddr>,
-    pub lease_time: u32,
-    /// Whether OVN answers ARP and neighbour solicitations for a port that is down.
-    pub answers_for_down_ports: bool,
-    /// The seconds for which a provider network's switch remembers a learnt MAC. 0 means for ever.
-    pub fdb_age: u32,
-    pub create_tap: bool,
-    pub activate_by_rarp: bool,
-    pub vhost_socket_dir: String,
-}
-
-/// The servers of one of OVN's databases.
-#[derive(Clone, Debug)]
-pub struct Servers {
-    pub remotes: Vec<Remote>,
-    /// The TLS files, if any remote is `ssl:`.
-    pub tls: Option<Tls>,
-    /// The name that the servers' certificates must be issued to. With no name, any certificate
-    /// from the CA is accepted.
-    pub name: Option<String>,
+    pub review: Review,
 }
 
 #[derive(Clone, Debug)]
@@ -139,6 +110,8 @@ pub struct Routers {
     /// Whether SNAT covers every source address, not only the router's own subnets.
     pub indirect_snat: bool,
     pub distributed_floating_ips: bool,
+    /// Whether floating IPs are translated without connection tracking.
+    pub stateless_floating_ips: bool,
     pub mac_binding_age: u32,
     pub default_zones: Vec<String>,
     pub default_route_ecmp: bool,
@@ -226,7 +199,16 @@ impl Config {
                 provider.as_ref().map_or(9696, |it| it.port),
             )?,
             listener_tls: listener_tls(reader)?.or_else(|| provider.as_ref()?.listener_tls.clone()),
-            public_endpoint: default.with("public_endpoint", values::http_url)?,
+            ciphers: reader
+                .section("ssl")
+                .get("ciphers")?
+                .or(ovirt.as_ref().map(|it| it.ciphers.clone())),
+            cors: Cors::read(reader)?,
+            public_endpoint: default
+                .with("public_endpoint", values::http_url)?
+                .or(default.with("network_link_prefix", values::http_url)?),
+            max_page_size: default.with("pagination_max_limit", values::page_limit)?.flatten(),
+            validates_filters: default.flag("filter_validation", true)?,
             trusts_proxy_headers: reader
                 .section("oslo_middleware")
                 .flag("enable_proxy_headers_parsing", false)?,
@@ -245,6 +227,7 @@ impl Config {
                 .flag("ovn_metadata_enabled", false)?
                 .then_some(MetadataAddresses::read(reader)?),
             quotas: quotas::read(reader, is_ovirt)?,
+            enforces_quotas: quotas::are_enforced(reader)?,
             keystone: (auth_strategy == AuthStrategy::Keystone)
                 .then(|| Keystone::read(reader))
                 .transpose()?,
@@ -254,117 +237,25 @@ impl Config {
             dialect: ovirt.as_ref().map_or(Dialect::NEUTRON, Dialect::of_ovirt),
             ovirt,
             database,
-            log: log_options(reader)?,
+            log: log_options(reader, "nucleon.log")?,
             has_metrics: default.flag("enable_metrics", true)?,
-            unknown: UnknownOptions::find(reader),
+            review: Review::of_server(reader),
         })
     }
 }
 
-impl Networks {
-    fn read(reader: &Reader) -> Result<Self, Error> {
-        let (default, ml2) = (reader.section("DEFAULT"), reader.section("ml2"));
-        let (flat, vlan) = (reader.section("ml2_type_flat"), reader.section("ml2_type_vlan"));
-        let geneve = reader.section("ml2_type_geneve");
-        let physical_mtu = default.number("global_physnet_mtu", 576..=65_535, 1500)?;
-        let path_mtu = match ml2.number("path_mtu", 0..=65_535, 0)? {
-            0 => physical_mtu,
-            path_mtu => physical_mtu.min(path_mtu),
-        };
-        let ip_header = ml2.with("overlay_ip_version", |version| match version {
-            "4" => Ok(20),
-            "6" => Ok(40),
-            _ => Err("expected 4 or 6"),
-        })?;
-        let overhead = ip_header.unwrap_or(20) + geneve.number("max_header_size", 38..=500, 38)?;
-        let tunnel_ranges = geneve.list("vni_ranges")?.filter(|ranges| !ranges.is_empty());
-        let dns_domain = default.with("dns_domain", values::domain)?;
-        Ok(Self {
-            base_mac: default.get("base_mac")?.unwrap_or(Mac([0xfa, 0x16, 0x3e, 0, 0, 0])),
-            dns_domain: dns_domain.filter(|name| name.trim_end_matches('.') != NO_DOMAIN),
-            physical_mtu,
-            tunnel_mtu: path_mtu.saturating_sub(overhead),
-            flat_networks: flat.list("flat_networks")?.unwrap_or_else(|| vec!["*".into()]),
-            vlan_ranges: vlan.list("network_vlan_ranges")?.unwrap_or_default(),
-            tunnel_ranges: tunnel_ranges.unwrap_or_else(|| vec![TunnelRange(TUNNEL_IDS)]),
-            max_dns_nameservers: default.number("max_dns_nameservers", 0..=1000, 5)?,
-            max_host_routes: default.number("max_subnet_host_routes", 0..=1000, 20)?,
-            max_address_pairs: default.number("max_allowed_address_pair", 0..=1000, 10)?,
-        })
-    }
-
-    /// The domain of ports' DNS names in the API, with no trailing dot.
-    pub fn api_domain(&self) -> &str {
-        self.dns_domain.as_deref().unwrap_or(NO_DOMAIN).trim_end_matches('.')
-    }
-}
-
-impl Ovn {
-    fn read(reader: &Reader, provider: Option<&ProviderDefaults>) -> Result<Self, Error> {
-        let ovn = reader.section("ovn");
-        let local = |port| vec![Remote::Tcp(format!("127.0.0.1:{port}"))];
-        let remotes = |option| Ok(ovn.list(option)?.filter(|remotes| !remotes.is_empty()));
-        let named = provider.map(|it| it.northbound.clone()).filter(|remotes| !remotes.is_empty());
-        let northbound = remotes("ovn_nb_connection")?.or(named).unwrap_or_else(|| local(6641));
-        let southbound =
-            remotes("ovn_sb_connection")?.or_else(|| provider.is_none().then(|| local(6642)));
-        let tls = provider.map(|it| it.ovn_tls.clone()).unwrap_or_default();
-        let vhost_socket_dir = ovn.get("vhost_sock_dir")?;
-        Ok(Self {
-            northbound: Servers::read(&ovn, "nb", northbound, &tls)?,
-            southbound: southbound
-                .map(|remotes| Servers::read(&ovn, "sb", remotes, &tls))
-                .transpose()?,
-            dns_servers: ovn.list("dns_servers")?.unwrap_or_default(),
-            lease_time: ovn.number(
-                "dhcp_default_lease_time",
-                1..=u32::MAX,
-                provider.map_or(43_200, |it| it.lease_time),
-            )?,
-            activate_by_rarp: match ovn.list::<String>("live_migration_activation_strategy")? {
-                Some(named) => named.iter().any(|name| name.eq_ignore_ascii_case("rarp")),
-                None => true,
-            },
-            answers_for_down_ports: reader
-                .section("ovn_nb_global")
-                .flag("ignore_lsp_down", false)?,
-            fdb_age: ovn.number("fdb_age_threshold", 0..=u32::MAX, 300)?,
-            create_tap: ovn.flag("ovs_create_tap", false)?,
-            vhost_socket_dir: vhost_socket_dir.unwrap_or_else(|| "/var/run/openvswitch".into()),
-        })
-    }
-}
-
-impl Servers {
-    fn read(
-        ovn: &Section<'_>,
-        database: &str,
-        remotes: Vec<Remote>,
-        default: &Tls,
-    ) -> Result<Self, Error> {
-        let option = |name| format!("ovn_{database}_{name}");
-
-        let is_secured = remotes.iter().any(|remote| matches!(remote, Remote::Ssl(_)));
-        let file =
-            |name, default: &Option<PathBuf>| match ovn.get(&option(name))?.or(default.clone()) {
-                path if is_secured => ovn.required(&option(name), path).map(Some),
-                _ => Ok(None),
-            };
-        let tls = Tls {
-            ca: file("ca_cert", &default.ca)?,
-            certificate: file("certificate", &default.certificate)?,
-            key: file("private_key", &default.key)?,
-            insecure: false,
-        };
-        Ok(Self { remotes, tls: is_secured.then_some(tls), name: ovn.get(&option("server_name"))? })
-    }
-}
-
-fn log_options(reader: &Reader) -> Result<LogOptions, Error> {
+/// Reads how to log. `file_name` is the log's name if only its folder is set.
+fn log_options(reader: &Reader, file_name: &str) -> Result<LogOptions, Error> {
     let default = reader.section("DEFAULT");
+    let file = match (default.get::<PathBuf>("log_dir")?, default.get::<PathBuf>("log_file")?) {
+        (Some(folder), file) => Some(folder.join(file.unwrap_or(file_name.into()))),
+        (None, file) => file,
+    };
     Ok(LogOptions {
         is_debug: default.flag("debug", false)?,
         is_json: default.flag("use_json", false)?,
+        file,
+        keeps_stderr: default.flag("use_stderr", false)?,
     })
 }
 
@@ -389,6 +280,7 @@ impl Routers {
             snat_by_default: default.flag("enable_snat_by_default", true)?,
             indirect_snat: ovn.flag("ovn_router_indirect_snat", true)?,
             distributed_floating_ips: ovn.flag("enable_distributed_floating_ip", false)?,
+            stateless_floating_ips: ovn.flag("stateless_nat_enabled", false)?,
             mac_binding_age: ovn.number("mac_binding_age_threshold", 0..=u32::MAX, 300)?,
             default_zones: default.list("default_availability_zones")?.unwrap_or_default(),
             default_route_ecmp: default.flag("enable_default_route_ecmp", false)?,

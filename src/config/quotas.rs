@@ -47,3 +47,9 @@ pub(super) fn read(reader: &Reader, is_ovirt: bool) -> Result<BTreeMap<&'static 
     };
     QuotaOption::all().map(read).collect()
 }
+
+/// Whether quotas apply. Of Neutron's drivers, only the null one changes what users see.
+pub(super) fn are_enforced(reader: &Reader) -> Result<bool, Error> {
+    let driver = reader.section("quotas").text("quota_driver", "")?;
+    Ok(!driver.ends_with(".DbQuotaDriverNull"))
+}

@@ -8,7 +8,7 @@ use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use super::ini::Entry;
-use super::{Error, UnknownOptions, catalog};
+use super::{Error, catalog, typos, values};
 use crate::types::Secret;
 
 /// How deeply `$name` references may nest. Deeper nesting is taken to be a cycle.
@@ -34,7 +34,7 @@ impl Reader {
         Self { entries, looked_up: RefCell::default(), expanded: Cell::new(0) }
     }
 
-    pub fn section(&self, name: &'static str) -> Section<'_> {
+    pub fn section<'a>(&'a self, name: &'a str) -> Section<'a> {
         Section { reader: self, name, syntax: Syntax::Oslo }
     }
 
@@ -55,11 +55,23 @@ impl Reader {
         entries.map(read).collect()
     }
 
+    /// Lists the entries that are in force.
+    pub fn entries(&self) -> impl Iterator<Item = &Entry> {
+        self.entries.values()
+    }
+
     /// Lists the options that nothing has looked up.
     pub fn unread(&self) -> impl Iterator<Item = &Entry> {
-        let unread =
-            self.entries.iter().filter(|(name, _)| !self.looked_up.borrow().contains(name));
-        unread.map(|(_, entry)| entry)
+        self.entries().filter(|entry| !self.was_read(entry))
+    }
+
+    pub fn was_read(&self, entry: &Entry) -> bool {
+        self.looked_up.borrow().contains(&(entry.section.clone(), entry.option.clone()))
+    }
+
+    /// An entry's value with its references replaced, or as it stands if they cannot be.
+    pub fn expanded(&self, entry: &Entry) -> String {
+        self.expand(entry, 0).unwrap_or_else(|_| entry.unquoted().into())
     }
 
     pub fn has(&self, section: &str, option: &str) -> bool {
@@ -71,8 +83,7 @@ impl Reader {
     pub fn with_typo_hints<T>(self, read: impl Fn(&Self) -> Result<T, Error>) -> Result<T, Error> {
         read(&self).map_err(|error| {
             let Error::Missing(option) = &error else { return error };
-            let typo =
-                UnknownOptions::find(&self).typos.into_iter().find(|typo| typo.intended == *option);
+            let typo = typos::find(&self).into_iter().find(|typo| typo.intended == *option);
             typo.map_or(error, |typo| Error::Mistyped(typo.intended, typo.text))
         })
     }
@@ -175,7 +186,7 @@ pub fn qualified_name(section: &str, option: &str) -> String {
 /// The options of one section. An option that is absent or empty reads as `None`.
 pub struct Section<'a> {
     reader: &'a Reader,
-    name: &'static str,
+    name: &'a str,
     syntax: Syntax,
 }
 
@@ -233,12 +244,7 @@ impl Section<'_> {
     }
 
     pub fn flag(&self, option: &str, default: bool) -> Result<bool, Error> {
-        let flag = self.with(option, |text| match text.to_lowercase().as_str() {
-            "true" | "yes" | "on" | "1" => Ok(true),
-            "false" | "no" | "off" | "0" => Ok(false),
-            _ => Err("expected true or false"),
-        })?;
-        Ok(flag.unwrap_or(default))
+        Ok(self.with(option, values::flag)?.unwrap_or(default))
     }
 
     pub fn number<T>(&self, option: &str, range: RangeInclusive<T>, default: T) -> Result<T, Error>
@@ -254,11 +260,17 @@ impl Section<'_> {
 
     /// Reads comma-separated items. Unlike other options, an empty list counts as set, to no items.
     pub fn list<T: FromStr<Err: Display>>(&self, option: &str) -> Result<Option<Vec<T>>, Error> {
-        let items = self.with(option, |text| {
-            let items = text.split([',', '\n']).map(str::trim).filter(|item| !item.is_empty());
-            items.map(str::parse).collect()
-        })?;
+        let items = self.with(option, |text| values::items(text).map(str::parse).collect())?;
         Ok(items.or_else(|| self.reader.entry(self.name, option).map(|_| Vec::new())))
+    }
+
+    /// Runs `read` on the section that holds a service's account: the one that `auth_section` names,
+    /// or else this one.
+    pub fn with_account<T>(
+        &self,
+        read: impl FnOnce(&Section<'_>) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        read(&self.reader.section(&self.text("auth_section", self.name)?))
     }
 
     pub fn required<T>(&self, option: &str, value: Option<T>) -> Result<T, Error> {

@@ -79,13 +79,15 @@ pub enum Access {
 impl Keystone {
     /// Whether `[keystone_authtoken]` says where a Keystone is.
     pub(super) fn is_named(reader: &Reader) -> Result<bool, Error> {
-        let options = ["auth_url", "www_authenticate_uri", "auth_uri"];
+        let options = ["auth_url", "auth_section", "www_authenticate_uri", "auth_uri"];
         Ok(reader.section("keystone_authtoken").any::<String>(&options)?.is_some())
     }
 
     pub(super) fn read(reader: &Reader) -> Result<Self, Error> {
         let section = reader.section("keystone_authtoken");
-        let login = Login::read(&section, method(&section)?.unwrap_or(Method::Password))?;
+        let login = section.with_account(|account| {
+            Login::read(account, method(account)?.unwrap_or(Method::Password))
+        })?;
         let public_url =
             section.with("www_authenticate_uri", http_url)?.or(section.with("auth_uri", http_url)?);
         let roles: Option<Vec<String>> = section.list("service_token_roles")?;
@@ -113,7 +115,7 @@ impl Nova {
         let default = reader.section("DEFAULT");
         let on_status_changes = default.flag("notify_nova_on_port_status_changes", true)?;
         let on_data_changes = default.flag("notify_nova_on_port_data_changes", true)?;
-        let has_placement = method(&reader.section("placement"))?.is_some();
+        let has_placement = reader.section("placement").with_account(method)?.is_some();
         if !on_status_changes && !on_data_changes && !has_placement {
             return Ok(None);
         }
@@ -126,10 +128,12 @@ impl Service {
     pub(super) fn read(section: &Section<'_>) -> Result<Option<Self>, Error> {
         let endpoint =
             section.with("endpoint", http_url)?.or(section.with("endpoint_override", http_url)?);
-        let access = match method(section)? {
+        let access = match section.with_account(method)? {
             None if endpoint.is_none() => return Ok(None),
             None | Some(Method::None) => Access::Open(section.required("endpoint", endpoint)?),
-            Some(method) => Access::Account(Login::read(section, method)?, endpoint),
+            Some(method) => {
+                Access::Account(section.with_account(|it| Login::read(it, method))?, endpoint)
+            }
         };
         let peer = ClientOptions::read(section, ("timeout", 30), ("endpoint_type", "public"))?;
         Ok(Some(Self { peer, access }))
@@ -184,35 +188,38 @@ impl Login {
     fn read(section: &Section<'_>, method: Method) -> Result<Self, Error> {
         let url = section.required("auth_url", section.with("auth_url", http_url)?)?;
         let secret = |option| section.required(option, section.secret(option));
+        let user = || {
+            let user = reference(section, "user", "username")?;
+            section.required("username", user)
+        };
         if let Method::ApplicationCredential = method {
-            let id = "application_credential_id";
-            let id: String = section.required(id, section.get(id)?)?;
-            return Ok(Self::by_credential(&url, &id, &secret("application_credential_secret")?));
+            let (id, name) = ("application_credential_id", "application_credential_name");
+            let credential = match (section.get::<String>(id)?, section.get::<String>(name)?) {
+                (None, Some(name)) => json!({"name": name, "user": user()?}),
+                (given, _) => json!({"id": section.required(id, given)?}),
+            };
+            return Ok(Self::by_credential(
+                &url,
+                credential,
+                &secret("application_credential_secret")?,
+            ));
         }
-        let (user, password) =
-            (reference(section, "user", &["username", "user_name"])?, secret("password")?);
-        let project = reference(section, "project", &["project_name", "tenant_name"])?;
-        Ok(Self::by_password(&url, user, &password, project))
+        Ok(Self::by_password(&url, user()?, &secret("password")?, scope(section)?))
     }
 
-    pub(super) fn by_credential(url: &str, id: &str, secret: &Secret) -> Self {
-        let credential = json!({"id": id, "secret": secret});
+    pub(super) fn by_credential(url: &str, mut credential: Value, secret: &Secret) -> Self {
+        credential["secret"] = json!(secret);
         Self::new(
             url,
             json!({"identity": {"methods": ["application_credential"], "application_credential": credential}}),
         )
     }
 
-    pub(super) fn by_password(
-        url: &str,
-        mut user: Value,
-        password: &Secret,
-        project: Value,
-    ) -> Self {
+    pub(super) fn by_password(url: &str, mut user: Value, password: &Secret, scope: Value) -> Self {
         user["password"] = json!(password);
         Self::new(
             url,
-            json!({"identity": {"methods": ["password"], "password": {"user": user}}, "scope": {"project": project}}),
+            json!({"identity": {"methods": ["password"], "password": {"user": user}}, "scope": scope}),
         )
     }
 
@@ -222,15 +229,37 @@ impl Login {
     }
 }
 
+/// The scope of the token: a project, a domain, the system or a trust, whichever is named first.
+fn scope(section: &Section<'_>) -> Result<Value, Error> {
+    let system = section.with("system_scope", |text| match text {
+        "all" => Ok(json!({"all": true})),
+        _ => Err("expected all"),
+    })?;
+    let scopes = [
+        ("project", reference(section, "project", "project_name")?),
+        ("domain", by_id_or_name(section, "domain")?),
+        ("system", system),
+        ("OS-TRUST:trust", section.get::<String>("trust_id")?.map(|id| json!({"id": id}))),
+    ];
+    let named = scopes.into_iter().find_map(|(kind, target)| Some(json!({kind: target?})));
+    section.required("project_name", named)
+}
+
 /// Builds Keystone's reference to a user or a project: by id, or else by name within a domain.
-fn reference(section: &Section<'_>, kind: &str, names: &[&str]) -> Result<Value, Error> {
-    let option = |suffix| section.get::<String>(&format!("{kind}_{suffix}"));
-    let domain = match (option("domain_id")?, option("domain_name")?) {
-        (None, Some(name)) => json!({"name": name}),
-        (id, _) => json!({"id": id.as_deref().unwrap_or("default")}),
+fn reference(section: &Section<'_>, kind: &str, name: &str) -> Result<Option<Value>, Error> {
+    let own = by_id_or_name(section, &format!("{kind}_domain"))?;
+    let domain = own.or(by_id_or_name(section, "default_domain")?);
+    let domain = domain.unwrap_or_else(|| json!({"id": "default"}));
+    let by_id = section.get::<String>(&format!("{kind}_id"))?.map(|id| json!({"id": id}));
+    let by_name = section.get::<String>(name)?.map(|name| json!({"name": name, "domain": domain}));
+    Ok(by_id.or(by_name))
+}
+
+/// Builds Keystone's reference to a domain, from the option `PREFIX_id` or else `PREFIX_name`.
+fn by_id_or_name(section: &Section<'_>, prefix: &str) -> Result<Option<Value>, Error> {
+    let by = |key: &str| {
+        let value = section.get::<String>(&format!("{prefix}_{key}"));
+        value.map(|value| value.map(|it| json!({key: it})))
     };
-    match (option("id")?, section.any::<String>(names)?) {
-        (Some(id), _) => Ok(json!({"id": id})),
-        (None, name) => Ok(json!({"name": section.required(names[0], name)?, "domain": domain})),
-    }
+    Ok(by("id")?.or(by("name")?))
 }

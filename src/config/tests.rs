@@ -1,7 +1,11 @@
 use std::fs;
 use std::path::Path;
 
+use serde_json::{Value, json};
+
 use super::*;
+use crate::types::NetworkType::{Geneve, Vlan, Vxlan};
+use crate::types::Remote;
 
 fn error(text: &str) -> String {
     Config::from_text(text).unwrap_err().to_string()
@@ -19,7 +23,7 @@ fn a_file_works_as_people_save_it() {
         [Remote::Tcp("a:1".into()), Remote::Tcp("[::1]:2".into())]
     );
     assert!(!config.ovn.create_tap);
-    assert!(config.unknown.options.is_empty());
+    assert!(config.review.unknown.is_empty());
 }
 
 #[test]
@@ -83,17 +87,214 @@ fn an_error_never_repeats_a_password() {
 }
 
 #[test]
-fn unknown_options_are_listed_once() {
-    let config = Config::from_text("[DEFAULT]\napi_workers = 2\napi_workers = 3\n[a]\nb = c");
-    assert_eq!(config.unwrap().unknown.options, ["[a] b", "[DEFAULT] api_workers"]);
+fn unknown_options_are_listed_once_and_harmless_ones_never() {
+    let config = Config::from_text(
+        "[DEFAULT]
+api_workers = 2
+hue = 2
+hue = 3
+[a]
+b = c",
+    );
+    assert_eq!(config.unwrap().review.unknown, ["[a] b", "[DEFAULT] hue"]);
 }
 
 #[test]
-fn the_tunnel_mtu_leaves_room_for_the_headers() {
-    let mtu = |text| Config::from_text(text).unwrap().networks.tunnel_mtu;
-    assert_eq!(mtu(""), 1442);
-    assert_eq!(mtu("[DEFAULT]\nglobal_physnet_mtu = 9000"), 8942);
-    assert_eq!(mtu("[ml2]\npath_mtu = 1400\noverlay_ip_version = 6"), 1322);
+fn only_a_value_that_asks_for_more_is_not_supported() {
+    let problems = |text: &str| {
+        let unsupported = Config::from_text(text).unwrap().review.unsupported;
+        Vec::from_iter(unsupported.into_iter().map(|it| it.problem))
+    };
+    let fine = "[DEFAULT]
+service_plugins = QoS,
+ neutron.services.ovn_l3.plugin.OVNL3RouterPlugin
+\
+        external_dns_driver =
+[securitygroup]
+enable_security_group = Yes";
+    assert_eq!(problems(fine), [""; 0]);
+    assert_eq!(
+        problems(
+            "[DEFAULT]
+service_plugins = qos,vpnaas,metering
+[securitygroup]
+enable_security_group = 0"
+        ),
+        [
+            "test.conf:2: [DEFAULT] service_plugins = vpnaas, metering is not supported",
+            "test.conf:4: [securitygroup] enable_security_group = 0 is not supported"
+        ]
+    );
+}
+
+#[test]
+fn middleware_that_a_site_has_added_is_not_supported() {
+    let dir = tempfile::tempdir().unwrap();
+    let file = dir.path().join("neutron.conf");
+    fs::write(
+        &file,
+        "[database]
+connection = sqlite:///a",
+    )
+    .unwrap();
+    let problems = |pipeline: &str| {
+        let text = format!(
+            "[composite:neutronapi_v2_0]
+keystone = cors authtoken {pipeline} extensions"
+        );
+        fs::write(dir.path().join("api-paste.ini"), text).unwrap();
+        Config::load(std::slice::from_ref(&file), &[]).unwrap().review.unsupported
+    };
+    assert!(problems("keystonecontext").is_empty());
+    assert!(
+        problems("audit")[0]
+            .problem
+            .ends_with("api-paste.ini:2: the middleware audit is not supported")
+    );
+}
+
+#[test]
+fn a_deprecated_name_works_and_yields_to_the_current_one() {
+    let types = |lines: &str| {
+        let config = Config::from_text(format!(
+            "[ml2]
+{lines}"
+        ))
+        .unwrap();
+        config.networks.default_types(false).to_vec()
+    };
+    assert_eq!(types("tenant_network_types = VXLAN, gre, vlan"), [Vxlan, Vlan]);
+    assert_eq!(
+        types(
+            "project_network_types = vlan
+tenant_network_types = vxlan"
+        ),
+        [Vlan]
+    );
+    assert!(
+        error(
+            "[ml2]
+type_drivers = vlan
+tenant_network_types = vxlan"
+        )
+        .contains("in type_drivers")
+    );
+}
+
+#[test]
+fn an_mtu_leaves_room_for_the_headers_and_fits_its_physical_network() {
+    let mtu = |text, kind, name| Config::from_text(text).unwrap().networks.mtu(kind, name);
+    assert_eq!([mtu("", Geneve, None), mtu("", Vxlan, None)], [1442, 1450]);
+    assert_eq!(
+        mtu(
+            "[ml2]
+path_mtu = 1400
+overlay_ip_version = 6",
+            Geneve,
+            None
+        ),
+        1322
+    );
+    let jumbo = "[DEFAULT]
+global_physnet_mtu = 9000
+[ml2]
+physical_network_mtus = a:1500, b : 9200";
+    assert_eq!(mtu(jumbo, Geneve, None), 8942);
+    assert_eq!(["a", "b", "c"].map(|name| mtu(jumbo, Vlan, Some(name))), [1500, 9000, 9000]);
+    assert!(
+        error(
+            "[ml2]
+physical_network_mtus = a:1500,a:1400"
+        )
+        .contains("given twice")
+    );
+    assert!(
+        error(
+            "[ml2]
+physical_network_mtus = 1500"
+        )
+        .contains("expected KEY:VALUE")
+    );
+    assert!(
+        error(
+            "[ml2_type_geneve]
+vni_ranges = 16711681:16711690"
+        )
+        .contains("cannot use ids")
+    );
+}
+
+#[test]
+fn an_account_may_have_any_of_keystoneauths_scopes() {
+    let request = |lines: &str| {
+        let text = format!(
+            "[nova]
+auth_section = own
+[own]
+auth_type = password
+auth_url = http://k
+username = u
+password = p
+{lines}"
+        );
+        let Access::Account(login, _) =
+            Config::from_text(text).unwrap().nova.unwrap().service.access
+        else {
+            panic!("no account")
+        };
+        serde_json::from_str::<Value>(login.request.expose()).unwrap()["auth"].take()
+    };
+    assert_eq!(
+        request(
+            "project_name = s
+default_domain_name = D"
+        )["scope"],
+        json!({"project": {"name": "s", "domain": {"name": "D"}}})
+    );
+    assert_eq!(request("system_scope = all")["scope"], json!({"system": {"all": true}}));
+    assert_eq!(request("domain_id = d")["scope"], json!({"domain": {"id": "d"}}));
+    assert_eq!(request("trust_id = t")["scope"], json!({"OS-TRUST:trust": {"id": "t"}}));
+    let named = "auth_type = v3applicationcredential
+application_credential_name = n
+application_credential_secret = s";
+    assert_eq!(
+        request(named)["identity"]["application_credential"],
+        json!({"name": "n", "secret": "s", "user": {"name": "u", "domain": {"id": "default"}}})
+    );
+}
+
+/// `make conformance` runs these files against a real Keystone.
+#[test]
+fn installers_files_are_taken_as_they_are() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/config");
+    let said = |review: Review| {
+        let problems = review.unsupported.into_iter().map(|it| it.problem);
+        let all = problems.chain(review.typos.into_iter().map(|it| it.text));
+        Vec::from_iter(all.map(|text| text[text.find('[').unwrap()..].to_owned()))
+    };
+    for installer in ["charms", "devstack", "kolla-ansible", "openstack-ansible"] {
+        let own = ["neutron.conf", "ml2_conf.ini"]
+            .map(|it| folder.join("installers").join(installer).join(it));
+        let config =
+            Config::load(&[&own[..], &[folder.join("nucleon.conf")]].concat(), &[]).unwrap();
+        assert!(config.keystone.is_some() && config.nova.is_some() && config.placement.is_some());
+        let expected = (installer == "charms")
+            .then_some("[DEFAULT] service_plugins = metering is not supported");
+        assert_eq!(said(config.review), expected.as_slice(), "{installer}");
+    }
+    let agent = |names: [&str; 2]| {
+        let files = names.map(|name| folder.join("installers").join(name));
+        agent::Agent::load(&files, &[], &["metadata", "metering"]).unwrap()
+    };
+    let old = agent(["kolla-ansible/neutron.conf", "kolla-ansible/neutron_ovn_metadata_agent.ini"]);
+    assert_eq!(
+        (old.metadata.url.as_str(), old.southbound.remotes.len()),
+        ("http://192.0.2.10:8775", 2)
+    );
+    assert_eq!(said(old.review), [""; 0]);
+    let new = agent(["devstack/neutron.conf", "devstack/ovn_agent.ini"]);
+    assert!(new.extensions.keys().eq(&["metadata"]));
+    assert_eq!(said(new.review), ["[agent] extensions = qos_hwol is not supported"]);
 }
 
 #[test]
@@ -125,7 +326,7 @@ fn the_ovirt_providers_sections_are_read_by_pythons_rules() {
 #[test]
 fn a_typo_gets_a_suggestion_and_neutrons_other_options_get_none() {
     let typos = |text: &str| {
-        let typos = Config::from_text(text).unwrap().unknown.typos.into_iter();
+        let typos = Config::from_text(text).unwrap().review.typos.into_iter();
         Vec::from_iter(typos.map(|typo| typo.intended))
     };
     assert_eq!(typos("[DEFAULT]\nbind_prot = 1"), ["[DEFAULT] bind_port"]);
@@ -141,12 +342,12 @@ fn a_typo_gets_a_suggestion_and_neutrons_other_options_get_none() {
     let files = ["neutron.conf", "ml2_conf.ini", "nucleon.conf"].map(|name| folder.join(name));
     let config = Config::load(&files, &[]).unwrap();
     assert!(
-        config.unknown.options.len() > 30 && config.unknown.typos.is_empty(),
+        config.review.unknown.is_empty() && config.review.typos.is_empty(),
         "{:?}",
-        config.unknown
+        config.review
     );
     assert_eq!(config.ovn.northbound.remotes.len(), 3);
-    assert_eq!(config.networks.tunnel_mtu, 8942);
+    assert_eq!(config.networks.mtu(Geneve, None), 8942);
     assert!(config.keystone.unwrap().login.request.expose().contains(r#""pa$word""#));
 
     let alone = Config::load(&files[..2], &[]).unwrap_err().to_string();

@@ -1,5 +1,6 @@
 //! Option values that have a syntax of their own.
 
+use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
@@ -95,4 +96,43 @@ pub fn http_url(text: &str) -> Result<String, &'static str> {
 
 pub fn domain(text: &str) -> Result<String, &'static str> {
     dns::check(text).map(|()| text.to_lowercase())
+}
+
+/// The items of a list, which commas or line breaks separate.
+pub fn items(text: &str) -> impl Iterator<Item = &str> {
+    text.split([',', '\n']).map(str::trim).filter(|item| !item.is_empty())
+}
+
+pub fn flag(text: &str) -> Result<bool, &'static str> {
+    match text.to_lowercase().as_str() {
+        "true" | "yes" | "on" | "1" => Ok(true),
+        "false" | "no" | "off" | "0" => Ok(false),
+        _ => Err("expected true or false"),
+    }
+}
+
+/// Reads `KEY:VALUE,KEY:VALUE`. As in oslo.config, an item with no colon continues the value
+/// before it, so a value may hold commas.
+pub fn dictionary(text: &str) -> Result<BTreeMap<String, String>, &'static str> {
+    let mut pairs: Vec<(String, String)> = Vec::new();
+    for item in items(text) {
+        match (item.split_once(':'), pairs.last_mut()) {
+            (Some((key, value)), _) if !key.is_empty() => {
+                pairs.push((key.trim_end().into(), value.trim_start().into()))
+            }
+            (None, Some((_, value))) => value.extend([",", item]),
+            _ => return Err("expected KEY:VALUE, with commas between"),
+        }
+    }
+    let dictionary = BTreeMap::from_iter(pairs.iter().cloned());
+    (dictionary.len() == pairs.len()).then_some(dictionary).ok_or("a key is given twice")
+}
+
+/// Reads `pagination_max_limit`, in which `infinite` and any number below 1 mean no limit.
+pub fn page_limit(text: &str) -> Result<Option<usize>, &'static str> {
+    match text.parse::<i64>() {
+        Ok(limit) => Ok(usize::try_from(limit).ok().filter(|limit| *limit > 0)),
+        Err(_) if text.eq_ignore_ascii_case("infinite") => Ok(None),
+        Err(_) => Err("expected a number, or infinite"),
+    }
 }

@@ -12,6 +12,8 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::pin::pin;
 
+use tokio::signal::unix::{self, SignalKind};
+
 use crate::api::{self, Server, termination};
 use crate::auth::password;
 use crate::config::{self, Config};
@@ -60,7 +62,14 @@ pub async fn run(
     extra_config: Vec<PathBuf>,
     ovn_only: bool,
 ) -> Result<(), Error> {
-    let mut signal = pin!(termination()?);
+    // SIGHUP means that the terminal has closed, and OVN's daemons must not outlive it.
+    let (terminated, mut hangup) = (termination()?, unix::signal(SignalKind::hangup())?);
+    let mut signal = pin!(async {
+        tokio::select! {
+            () = terminated => {}
+            _ = hangup.recv() => {}
+        }
+    });
     let folder = Folder::create(dir)?;
     let _lock = folder.lock()?;
     let files: Vec<_> = [folder.write_config(port)?].into_iter().chain(extra_config).collect();

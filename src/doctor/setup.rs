@@ -10,7 +10,10 @@ use crate::telemetry::ErrorChain;
 use crate::types::Time;
 
 pub fn options(config: &Config, mut check: Check<'_>) {
-    for typo in &config.unknown.typos {
+    for setting in &config.review.unsupported {
+        check.warn(&setting.problem, setting.effect);
+    }
+    for typo in &config.review.typos {
         check.warn(&typo.text, "As it stands, it has no effect.");
     }
     let host = config.bind_host.trim_matches(['[', ']']);
@@ -24,9 +27,9 @@ pub fn options(config: &Config, mut check: Check<'_>) {
         let advice = "Give [nova] an account, and leave the two notify_nova options on.";
         check.warn("Nova is told nothing, so its servers will time out as they boot", advice);
     }
-    check.pass(match config.unknown.options.len() {
-        0 => "every option is known".into(),
-        count => format!("it is valid; {count} options have no effect, and the log names them"),
+    check.pass(match &config.review.unknown[..] {
+        [] => "every option is known".into(),
+        unknown => format!("it is valid; these options are unknown: {}", unknown.join(", ")),
     });
 }
 

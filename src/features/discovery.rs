@@ -40,13 +40,19 @@ fn collections(view: View<'_>) -> Result<Reply> {
     reply(json!({"resources": resources}))
 }
 
-fn list(_: View<'_>) -> Result<Reply> {
-    reply(json!({"extensions": offered().into_iter().map(describe).collect::<Vec<_>>()}))
+/// The extensions that the site's configuration leaves on.
+fn enabled(view: View<'_>) -> impl Iterator<Item = &'static Extension> {
+    let validates_filters = view.call.config.validates_filters;
+    offered().into_iter().filter(move |it| validates_filters || it.alias != "filter-validation")
+}
+
+fn list(view: View<'_>) -> Result<Reply> {
+    reply(json!({"extensions": enabled(view).map(describe).collect::<Vec<_>>()}))
 }
 
 fn show(view: View<'_>) -> Result<Reply> {
     let alias = view.call.parameter(0);
-    let extension = offered().into_iter().find(|it| it.alias == alias).ok_or_else(|| {
+    let extension = enabled(view).find(|it| it.alias == alias).ok_or_else(|| {
         let why = LEFT_OUT.iter().find(|[name, _]| *name == alias).map_or("", |[_, why]| why);
         let message = format!("Extension with alias {alias} does not exist. {why}");
         Error::typed_not_found("HTTPNotFound", message.trim_end())

@@ -11,7 +11,7 @@ use uuid::Uuid;
 
 use super::mac_bindings::Announcement;
 use super::rows::{Link, RowId};
-use super::tables::{self, Column, GLOBAL, OWNER};
+use super::tables::{self, Column, GLOBAL, NEWER_COLUMNS, OWNER};
 use super::{Dirty, Table, Unit};
 use crate::ovsdb::{Datum, Delta, MonitorRequest, Replica, Row, RowChange, Update};
 
@@ -29,6 +29,8 @@ pub struct Northbound {
     /// is being changed.
     dangling_members: HashMap<Link, BTreeSet<Uuid>>,
     maps: HashMap<(Uuid, &'static str), Map>,
+    /// The newer columns that this version of OVN lacks.
+    missing_columns: Vec<(Table, &'static str)>,
     foreign_change: bool,
 }
 
@@ -91,6 +93,17 @@ impl Northbound {
     /// unit.
     pub fn load(&mut self, updates: Vec<Update>) {
         updates.into_iter().for_each(|update| self.apply(update, &mut Dirty::default()));
+    }
+
+    /// Notes which of the newer columns the database lacks.
+    pub fn note_schema(&mut self, has_column: impl Fn(&str, &str) -> bool) {
+        let newer = NEWER_COLUMNS.iter().copied();
+        self.missing_columns =
+            newer.filter(|(table, name)| !has_column(table.name(), name)).collect();
+    }
+
+    pub(super) fn lacks(&self, table: Table, column: &str) -> bool {
+        self.missing_columns.contains(&(table, column))
     }
 
     fn take_maps(&mut self, table: Table, Update { uuid, edit, .. }: &mut Update) {

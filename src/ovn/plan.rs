@@ -38,7 +38,8 @@ impl<'a> Plan<'a> {
     pub fn add(&mut self, owner: Unit, rows: Rows) {
         let rows = rows.into_vec();
         self.remove_stale(owner, &rows);
-        for row in rows {
+        for mut row in rows {
+            row.columns.retain(|column, _| !self.northbound.lacks(row.id.table, column));
             self.relink(row.id.uuid, &row.links);
             match self.northbound.row(row.id) {
                 Some(actual) => self.correct(row, actual),

@@ -136,8 +136,5 @@ pub fn render_names(owner: Key, names: &Names, model: &Model, config: &Config) -
 
 /// The options of NB_Global that nucleon sets.
 pub(super) fn global_options(config: &Config) -> Datum {
-    // By default OVN answers ARP for a port that is down, which takes the port's address away from
-    // whoever is using it.
-    let ignore_lsp_down = ("ignore_lsp_down", config.ovn.answers_for_down_ports.to_string());
-    Datum::map(config.dialect.tunes_ovn.then_some(ignore_lsp_down))
+    Datum::map(config.ovn.global_options.iter().filter(|_| config.dialect.tunes_ovn).cloned())
 }

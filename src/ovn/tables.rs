@@ -8,6 +8,8 @@ use Column::{Children, Keys, Map, Members, ReadOnly, Reference, Value};
 /// The owner mark: the key in `external_ids` that marks a row as nucleon's. Its value is `KIND/ID`.
 pub const OWNER: &str = "nucleon:owner";
 pub const GLOBAL: &str = "NB_Global";
+/// The columns that only newer versions of OVN have. On an older one, rows go without them.
+pub const NEWER_COLUMNS: &[(Table, &str)] = &[(Table::Dns, "options")];
 
 #[derive(Clone, Copy)]
 pub enum Column {
@@ -81,6 +83,7 @@ tables! {
         "load_balancer": Members(Table::LoadBalancer),
         "other_config": Keys(&[
             "mcast_snoop", "mcast_flood_unregistered", "vlan-passthru", "fdb_age_threshold",
+            "broadcast-arps-to-all-routers",
         ]),
     } [
         "neutron:network_name", "neutron:mtu", "neutron:provnet-network-type",
@@ -109,7 +112,8 @@ tables! {
     } [
         "neutron:port_name", "neutron:device_id", "neutron:device_owner", "neutron:project_id",
         "neutron:cidrs", "neutron:network_name", "neutron:vnic_type", "neutron:mtu",
-        "neutron:security_group_ids", "neutron:port_fip", "neutron:provnet-physical-network"
+        "neutron:security_group_ids", "neutron:port_fip", "neutron:provnet-physical-network",
+        "neutron:port_segment_id"
     ]
 
     Qos "QoS" CHILD {
@@ -127,6 +131,7 @@ tables! {
 
     Dns "DNS" ROOT {
         "records": Map,
+        "options": Keys(&["ovn-owned"]),
     } ["ls_name"]
 
     PortGroup "Port_Group" ROOT {
@@ -259,7 +264,9 @@ impl Table {
 /// The tables and columns that the writer monitors.
 pub fn monitor_requests() -> Vec<MonitorRequest> {
     let watch = |table: &Table| {
+        let newer = NEWER_COLUMNS.iter().filter(|it| it.0 == *table).map(|it| it.1);
         MonitorRequest::new(table.name(), table.layout().columns.iter().map(|c| c.0))
+            .optional(newer)
     };
     Table::ALL
         .iter()

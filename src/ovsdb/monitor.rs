@@ -17,13 +17,20 @@ use super::{Condition, Datum, Error, Row};
 pub struct MonitorRequest {
     table: &'static str,
     columns: Vec<&'static str>,
+    /// The columns that are left out if the schema lacks them.
+    optional: Vec<&'static str>,
     /// The conditions, of which a row must meet at least one. `None` selects every row.
     only: Option<Vec<Condition>>,
 }
 
 impl MonitorRequest {
     pub fn new(table: &'static str, columns: impl IntoIterator<Item = &'static str>) -> Self {
-        Self { table, columns: columns.into_iter().collect(), only: None }
+        Self { table, columns: columns.into_iter().collect(), optional: Vec::new(), only: None }
+    }
+
+    /// Lets the schema lack some of the columns.
+    pub fn optional(self, columns: impl IntoIterator<Item = &'static str>) -> Self {
+        Self { optional: columns.into_iter().collect(), ..self }
     }
 
     /// Limits the watch to the rows that meet this condition or the condition of another call. A
@@ -147,7 +154,10 @@ impl Monitor {
     pub fn new(schema: &Value, monitor_requests: Vec<MonitorRequest>) -> Result<Self, Error> {
         let mut monitor = Self { tables: HashMap::new(), request: json!({}) };
         for watch in monitor_requests {
-            let (only, MonitorRequest { table, columns, .. }) = (watch.clauses(), watch);
+            let (only, MonitorRequest { table, mut columns, optional, .. }) =
+                (watch.clauses(), watch);
+            let exists = |name: &str| schema["tables"][table]["columns"].get(name).is_some();
+            columns.retain(|name| exists(name) || !optional.contains(name));
             let column = |&name: &&'static str| {
                 let kind = schema["tables"][table]["columns"][name].get("type");
                 let kind = kind.ok_or_else(|| Error::Missing(format!("{table}.{name}")))?;
@@ -157,6 +167,10 @@ impl Monitor {
             monitor.request[table] = json!([{ "columns": columns, "where": only }]);
         }
         Ok(monitor)
+    }
+
+    pub fn has_column(&self, table: &str, column: &str) -> bool {
+        self.tables.get(table).is_some_and(|columns| columns.iter().any(|it| it.name == column))
     }
 
     /// Reads a monitor's updates. Rows are parsed one at a time, so a large first reply is never

@@ -154,6 +154,11 @@ impl Session {
         self.handle_update(name, position, rows).map(|()| resumes)
     }
 
+    /// Whether a column is being monitored. An optional column is not, if the schema lacks it.
+    pub fn monitors(&self, table: &str, column: &str) -> bool {
+        self.monitors.iter().any(|(_, monitor)| monitor.has_column(table, column))
+    }
+
     /// Takes the updates received so far, which end at the boundary of a transaction.
     pub fn take_updates(&mut self) -> Vec<Update> {
         self.last_transaction.replace(self.position);

@@ -76,6 +76,11 @@ impl<R: Resource> Criteria<R> {
         for (name, value) in view.call.query.iter().filter(|(name, _)| !others.contains(&&**name)) {
             grouped.entry(name).or_default().push(value);
         }
+        if !view.call.config.validates_filters {
+            let is_filter = |name: &str| fields.filters.iter().any(|filter| filter.name == name);
+            grouped
+                .retain(|name, _| is_filter(name) || fields.get(name).is_some_and(Field::is_key));
+        }
         let read = |(name, values): (&str, Vec<&str>)| {
             let filter = fields.filters.iter().find(|filter| filter.name == name);
             let criterion = match (filter, fields.get(name).filter(|field| field.is_key())) {

@@ -125,6 +125,10 @@ impl<'a, R: Resource> Page<'a, R> {
             let reason = format!("Limit must be an integer 0 or greater and not '{limit}'");
             Error::bad_request("limit", reason)
         })?;
+        let limit = match (limit, view.call.config.max_page_size) {
+            (0, Some(most)) => most,
+            (limit, most) => most.unwrap_or(usize::MAX).min(limit),
+        };
         if limit == 0 {
             return Ok(Self { limit: None, marker: None, reverse: false });
         }

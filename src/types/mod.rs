@@ -4,6 +4,7 @@ pub mod dns;
 mod id;
 pub mod ip;
 mod mac;
+mod network_type;
 mod port_range;
 mod remote;
 mod request_id;
@@ -14,6 +15,7 @@ mod word;
 
 pub use id::Id;
 pub use mac::Mac;
+pub use network_type::NetworkType;
 pub use port_range::PortRange;
 pub use remote::Remote;
 pub use request_id::RequestId;

@@ -88,6 +88,7 @@ async fn hold(
     if !session.monitor(Northbound::monitor_requests(), last_transaction).await? {
         *northbound = Northbound::default();
     }
+    northbound.note_schema(|table, column| session.monitors(table, column));
     northbound.load(session.take_updates());
     let checked = restore_guard::check(context, northbound).await?;
     let site = adoption::due(&context.config, &checked.model, northbound);

@@ -285,6 +285,7 @@ async fn prune_store(context: Arc<Context>) {
 async fn read_northbound(session: &mut Session) -> Result<Northbound, Error> {
     session.monitor(Northbound::monitor_requests(), &LastTransactionId::default()).await?;
     let mut northbound = Northbound::default();
+    northbound.note_schema(|table, column| session.monitors(table, column));
     northbound.load(session.take_updates());
     Ok(northbound)
 }

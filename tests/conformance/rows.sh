@@ -3,7 +3,7 @@
 # It does so twice: with centralised floating IPs, and with distributed ones.
 #   rows.sh BINARY
 # It needs root, and listens on loopback, on ports BASE_PORT (25000) + 3 and + 4.
-# Environment: SEED (1) for the estate.
+# Environment: SEED (1) for the estate. With EXTRA_CONF, it does so once, under that file's options.
 # After a failure the logs and the recorded rows are kept, and the last line says where.
 set -euo pipefail
 # shellcheck source-path=SCRIPTDIR
@@ -96,15 +96,25 @@ finish() {
 }
 trap finish EXIT
 
-declare -A is_distributed=([centralised]=false [distributed]=true)
-for mode in centralised distributed; do
-    mkdir "$top/$mode"
-    printf '[ovn]\nenable_distributed_floating_ip = %s\n' "${is_distributed[$mode]}" >"$top/$mode/mode.conf"
+if [[ -n ${EXTRA_CONF:-} ]]; then
+    cp "$EXTRA_CONF" "$top"
+else
+    printf '[ovn]
+enable_distributed_floating_ip = false
+' >"$top/centralised.conf"
+    printf '[ovn]
+enable_distributed_floating_ip = true
+' >"$top/distributed.conf"
+fi
+folders=()
+for conf in "$top"/*.conf; do
+    folders+=("${conf%.conf}")
     for server in nucleon neutron; do
-        dir=$top/$mode/$server
+        dir=${conf%.conf}/$server
+        mkdir -p "$dir"
         start_lab
-        "record_$server" "$top/$mode/mode.conf"
+        "record_$server" "$conf"
         stop_all
     done
 done
-rows compare "$top/centralised" "$top/distributed"
+rows compare ${EXTRA_CONF:+--other-options} "${folders[@]}"

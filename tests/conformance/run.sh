@@ -1,23 +1,25 @@
 #!/usr/bin/env bash
 # Runs OpenStack's own checks against a nucleon binary, with a real Keystone, OVN and Nova,
 # and compares it with a real Neutron.
-#   run.sh BINARY [tempest] [sdk] [ansible] [differential] [rows] [nova] [schema]
+#   run.sh BINARY [tempest] [sdk] [ansible] [differential] [rows] [options] [installers] [nova] [schema]
 # It runs them all by default, and needs root.
 # Everything listens on loopback, on ports from BASE_PORT (25000) to BASE_PORT + 16.
+# EXTRA_CONF names a file that both nucleon and Neutron read last. AREA limits the differential
+# suite to one file of differential/areas.
 # After a failure the logs are kept, and the last line says where.
 set -euo pipefail
 here=$(dirname "$(realpath "$0")")
 lab=$here/../lab/ovn-lab.sh
-binary=${1:?usage: run.sh BINARY [tempest] [sdk] [ansible] [differential] [rows] [nova] [schema]}
+binary=${1:?usage: run.sh BINARY [tempest] [sdk] [ansible] [differential] [rows] [options] [installers] [nova] [schema]}
 suites=${*:2}
-suites=${suites:-tempest sdk ansible differential rows nova schema}
+suites=${suites:-tempest sdk ansible differential rows options installers nova schema}
 base=${BASE_PORT:-25000}
 url=http://127.0.0.1:$((base + 1))
 neutron_port=$((base + 2))
 
 # Each comparison needs a cloud as empty as Neutron's, and other suites leave resources behind.
 read -ra wanted <<<"$suites"
-for suite in differential rows; do
+for suite in differential rows options; do
     if [[ " $suites " == *" $suite "* ]] && ((${#wanted[@]} > 1)); then
         status=0
         "$0" "$binary" "$suite" || status=1
@@ -27,6 +29,17 @@ for suite in differential rows; do
 done
 # This suite starts its own servers, and needs no Keystone.
 [[ ${wanted[*]} != rows ]] || exec "$here/rows.sh" "$binary"
+# This suite repeats both comparisons under each file of options/.
+if [[ ${wanted[*]} == options ]]; then
+    "$here/neutron.sh" install
+    "${XDG_CACHE_HOME:-$HOME/.cache}/nucleon-peers/neutron-29/bin/python" -W ignore "$here/options/generate.py" |
+        diff "$here/../../src/config/catalog/neutron.txt" -
+    for conf in "$here"/options/*.conf; do
+        echo "Under ${conf##*/}:"
+        EXTRA_CONF=$conf "$0" "$binary" differential rows
+    done
+    exit
+fi
 
 start_lab() {
     "$lab" central "$1"
@@ -86,6 +99,8 @@ ovn_sb_connection = unix:$dir/lab/sb.sock
 ovn_metadata_enabled = true
 dns_servers = 192.0.2.53
 ovs_create_tap = true
+[ml2]
+type_drivers = local,flat,vlan,geneve
 [ml2_type_geneve]
 vni_ranges = 1:65536
 [ml2_type_vlan]
@@ -98,7 +113,7 @@ $account
 [nova]
 $account
 END
-"$binary" serve --config-file "$dir/nucleon.conf" 2>"$dir/nucleon.log" &
+"$binary" serve --config-file "$dir/nucleon.conf" ${EXTRA_CONF:+--config-file "$EXTRA_CONF"} 2>"$dir/nucleon.log" &
 server=$!
 until curl -fs -o /dev/null "$url/healthcheck"; do
     kill -0 "$server" || { cat "$dir/nucleon.log" >&2; exit 1; }
@@ -120,9 +135,12 @@ for suite in $suites; do
         ;;
     differential)
         start_neutron
-        python3 -B "$here/differential" --keystone "$dir/keystone" \
+        python3 -B "$here/differential" --keystone "$dir/keystone" ${EXTRA_CONF:+--other-options} ${AREA:+--area "$AREA"} \
             --neutron "http://127.0.0.1:$neutron_port" --nucleon "$url" || status=1
         stop_neutron
+        ;;
+    installers)
+        python3 -B "$here/installers.py" "$binary" "$dir/keystone" $((base + 5)) || status=1
         ;;
     nova)
         "$here/nova.sh" start "$dir/nova" $((base + 10)) "$dir/keystone" hv1 hv2

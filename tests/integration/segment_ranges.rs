@@ -70,7 +70,7 @@ fn a_range_that_makes_no_sense_is_refused() {
         (vlans("rack8", 1, 4095), 400, "NetworkVlanRangeError"),
         (vlans("", 1, 2), 400, "BadRequest"),
         (tunnels("geneve", u32::MAX), 400, "NetworkTunnelRangeError"),
-        (tunnels("vxlan", 2), 400, "NetworkSegmentRangeNetTypeNotSupported"),
+        (tunnels("gre", 2), 400, "NetworkSegmentRangeNetTypeNotSupported"),
         (reserved(tunnels("geneve", 2), ""), 400, "BadRequest"),
     ] {
         cloud.try_create(KIND, range).refused(status, error);

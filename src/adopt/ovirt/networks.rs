@@ -4,11 +4,11 @@ use std::net::IpAddr;
 
 use super::{Import, external_id};
 use crate::config::TUNNEL_IDS;
-use crate::kinds::segment::NetworkType;
 use crate::kinds::subnet::{Ipv6Mode, default_pools};
 use crate::kinds::{Network, Segment, Subnet};
 use crate::ovn::Table;
 use crate::ovsdb::Row;
+use crate::types::NetworkType;
 use crate::types::ip::{self, Family, Range};
 
 impl Import<'_> {
@@ -53,10 +53,10 @@ impl Import<'_> {
         let mut ports = self.northbound.children(switch, "ports", Table::SwitchPort);
         let Some((uuid, link)) = ports.find(|(_, port)| port.get("type").text() == "localnet")
         else {
-            let free = self
-                .fork
-                .allocations
-                .first_free(&Segment::pool_of(None), 1..=(*TUNNEL_IDS.end()).into());
+            let free = self.fork.allocations.first_free(
+                &Segment::pool_of(NetworkType::Geneve, None),
+                1..=(*TUNNEL_IDS.end()).into(),
+            );
             let segmentation_id = free.and_then(|id| id.try_into().ok());
             return Segment {
                 network_id: network.id,

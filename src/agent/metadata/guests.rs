@@ -49,7 +49,7 @@ impl Guests {
                 || port.mac.parse().is_ok_and(|mac: Mac| mac.link_local() == address)
         };
         let mut found =
-            view.ports.values().filter(|port| port.network_id == network).filter(has_address);
+            view.ports.values().filter(|port| port.switch == network).filter(has_address);
         // The device id that OVN last gave for a port may be that of the port's previous instance.
         let is_current = |port: &&Port| {
             let interface = port.interface.as_ref().and_then(|name| view.host.interfaces.get(name));

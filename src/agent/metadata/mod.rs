@@ -2,7 +2,8 @@
 //!
 //! Each network with a port on this host has a namespace, which is plugged in as that network's
 //! metadata port. The agent holds one listening socket in each namespace. Namespaces outlive the
-//! agent, so a restarted agent finds them unchanged.
+//! agent, so a restarted agent finds them unchanged. A segment that has a logical switch of its
+//! own counts as a network here.
 
 mod guests;
 mod namespace;
@@ -17,9 +18,9 @@ use tokio::net::TcpListener;
 use tokio::sync::Notify;
 use tokio::task::JoinSet;
 
+use super::host::switch_of;
 use super::{Api, Database, Event, Extension, Local, Need, Port, Result, Row};
 use crate::kinds::port::METADATA_PREFIX;
-use crate::ovn::row_name;
 use crate::telemetry::ErrorLog;
 use crate::types::ip;
 use crate::worker::until;
@@ -131,8 +132,8 @@ impl Reconciler {
             let network: NetworkId =
                 key("neutron:device_id")?.strip_prefix(METADATA_PREFIX)?.parse().ok()?;
             // Anyone can give a port that device id, but only the server makes a local port.
-            let is_genuine = row.text("type") == "localport"
-                && key("neutron:network_name")? == row_name(network);
+            let is_genuine =
+                row.text("type") == "localport" && switch_of(key)? == network.to_string();
             let own =
                 key("neutron:cidrs").unwrap_or_default().split(' ').filter_map(ip::parse_prefix);
             let spec = NamespaceSpec {

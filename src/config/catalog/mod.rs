@@ -1,10 +1,13 @@
-//! Every option, with its default and its meaning. Typo suggestions, the sample files and the
-//! tables in `docs/configuration.md` come from this catalog. Tests check it against the options
-//! that the code reads.
+//! Every option, in one of three classes: honoured (`options`), harmless or not supported. Warnings,
+//! the sample files and the tables in `docs/configuration.md` come from this catalog. Tests check it
+//! against the options that the code reads, and against those that Neutron has.
 
+mod harmless;
+pub mod neutron;
 mod options;
 #[cfg(test)]
 mod tests;
+pub mod unsupported;
 
 use std::sync::LazyLock;
 
@@ -52,7 +55,7 @@ pub struct KnownOption {
     pub default: &'static str,
 }
 
-/// Lists every option with its section.
+/// Lists every honoured option with its section.
 pub fn all() -> impl Iterator<Item = (&'static str, KnownOption)> {
     GROUPS.iter().flat_map(|group| {
         let pairs = itertools::iproduct!(group.sections, group.options);
@@ -65,4 +68,12 @@ pub fn find(section: &str, option: &str) -> Option<KnownOption> {
         known.eq_ignore_ascii_case(section) && it.name.eq_ignore_ascii_case(option)
     };
     all().find(matches).map(|(_, known)| known)
+}
+
+/// Whether an option is in any class, for any program. Servers and agents often share a file.
+pub fn is_known(section: &str, option: &str) -> bool {
+    find(section, option).is_some()
+        || neutron::current_name(section, option).is_some()
+        || harmless::includes(section, option)
+        || unsupported::find(section, option).is_some()
 }

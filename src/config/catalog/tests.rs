@@ -7,8 +7,11 @@ use std::{env, fs};
 
 use itertools::Itertools;
 
-use super::{GROUPS, Group, Program};
+use super::harmless::{self, HARMLESS};
+use super::unsupported::{self, LIMITS};
+use super::{GROUPS, Group, Program, neutron};
 use crate::config::agent::Agent;
+use crate::config::reader::qualified_name;
 use crate::config::{AuthStrategy, Config, files};
 
 fn groups(program: Program) -> impl Iterator<Item = &'static Group> {
@@ -38,7 +41,12 @@ fn settings(program: Program) -> Vec<String> {
                 "auth_type = v3applicationcredential\napplication_credential_id = i\n\
                  application_credential_secret = s\n",
             ),
+            accounts(
+                "auth_type = v3applicationcredential\napplication_credential_name = n\n\
+                 application_credential_secret = s\nusername = u\n",
+            ),
             "[DEFAULT]\nuse_ssl = true\n[ssl]\ncert_file = c\n".into(),
+            "[cors]\nallowed_origin = *\n[ovn]\nha_failover_strategy = manual\n".into(),
             String::new(),
         ],
         Program::Provider => vec!["[SSL]\nhttps-enabled = true\n".into(), String::new()],
@@ -56,7 +64,7 @@ fn read(program: Program, text: &str) -> (String, BTreeSet<(String, String)>) {
         Program::Provider => server(Some(AuthStrategy::Ovirt)),
         Program::Agent => format!("{:?}", Agent::read(&reader, &["metadata"]).unwrap()),
     };
-    (whole.split("unknown:").next().unwrap().into(), reader.looked_up.take())
+    (whole.split("review:").next().unwrap().into(), reader.looked_up.take())
 }
 
 #[test]
@@ -86,6 +94,96 @@ fn it_lists_the_options_that_are_read_with_their_defaults() {
         assert!(odd.is_empty(), "{odd:?}");
         of_server.extend(listed);
     }
+}
+
+#[test]
+fn each_of_neutrons_options_has_a_class() {
+    let names = Vec::from_iter(neutron::options().map(|(name, _)| name));
+    assert!(names.len() > 600);
+    let unclassified =
+        Vec::from_iter(names.iter().filter(|(section, option)| !super::is_known(section, option)));
+    assert!(unclassified.is_empty(), "{unclassified:?}");
+}
+
+#[test]
+fn no_option_is_named_as_harmless_and_in_another_class_too() {
+    for (sections, options) in HARMLESS.iter().flat_map(|group| group.options) {
+        for (section, option) in sections.split(' ').cartesian_product(options.split_whitespace()) {
+            assert!(harmless::includes(section, option));
+            let has_class = super::find(section, option).is_some()
+                || unsupported::find(section, option).is_some();
+            assert!(!has_class, "[{section}] {option}");
+        }
+    }
+}
+
+/// The files are those under which `make conformance` compares nucleon with Neutron.
+#[test]
+fn the_comparison_with_neutron_sets_each_option_that_shapes_replies_or_rows() {
+    // These say how to reach a peer or where to log, and each has tests of its own.
+    const ELSEWHERE: &[&str] = &[
+        "[database]",
+        "[keystone_authtoken]",
+        "[nova]",
+        "[placement]",
+        "[ssl]",
+        "[oslo_",
+        "[ovn] ovn_nb_",
+        "[ovn] ovn_sb_",
+        "[DEFAULT] auth_strategy",
+        "[DEFAULT] notify_nova_",
+        "[DEFAULT] debug",
+        "[DEFAULT] log_",
+        "[DEFAULT] use_",
+        "[DEFAULT] transport_url",
+        "[DEFAULT] control_exchange",
+    ];
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/conformance/options");
+    let files = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    let files = files.filter(|file| file.extension().is_some_and(|it| it == "conf"));
+    let entries = Vec::from_iter(files.flat_map(|file| files::parse(&file).unwrap()));
+    let is_changed = |section: &str, option: &str| {
+        let default = super::find(section, option).map(|known| known.default);
+        let mut same = entries.iter().filter(|it| it.section == section && it.option == option);
+        // Every other run has these two options away from nucleon's defaults.
+        let is_usually_set = ["ovn_metadata_enabled", "ovs_create_tap"].contains(&option);
+        same.any(|entry| Some(entry.value.as_str()) != default || is_usually_set)
+    };
+    let of_server =
+        Vec::from_iter(sections(Program::Server).into_iter().flat_map(|(section, options)| {
+            options.into_iter().map(move |[name, ..]| (section.to_lowercase(), name))
+        }));
+    let honoured = neutron::options()
+        .map(|(name, _)| name)
+        .filter(|(section, option)| of_server.contains(&(section.to_string(), option)));
+    let unset = honoured.filter(|(section, option)| !is_changed(section, option));
+    let unset = unset.map(|(section, option)| qualified_name(section, option));
+    let unset =
+        Vec::from_iter(unset.filter(|name| !ELSEWHERE.iter().any(|it| name.starts_with(it))));
+    assert!(unset.is_empty(), "{unset:?}");
+}
+
+/// The tables of the options that are not honoured.
+fn other_classes() -> String {
+    let code =
+        |words: &str, form: fn(&str) -> String| words.split_whitespace().map(form).join(", ");
+    let (section, word) = (|it: &str| format!("`[{it}]`"), |it: &str| format!("`{it}`"));
+    let mut text = String::from(
+        "\n## Not supported\n\n| Option | Values that are fine | With any other value |\n|---|---|---|\n",
+    );
+    for limit in LIMITS {
+        // Python's class paths are left out: each stands for a short name that is listed.
+        let is_path = |word: &&str| word.contains(".services.") || word.starts_with("networking_");
+        let accepted = limit.accepted.split_whitespace().filter(|word| !is_path(word)).join(" ");
+        let (sections, accepted) = (code(limit.sections, section), code(&accepted, word));
+        text += &format!("| {sections} `{}` | {accepted} | {} |\n", limit.option, limit.effect);
+    }
+    text += "\n## Harmless\n\n| What they tune | Sections that have them |\n|---|---|\n";
+    for group in HARMLESS {
+        let sections = group.options.iter().map(|(sections, _)| sections).join(" ");
+        text += &format!("| {} | {} |\n", group.reason, code(&sections, section));
+    }
+    text
 }
 
 fn reference() -> String {
@@ -133,7 +231,7 @@ fn the_manual_and_the_samples_follow_it() {
     for (name, text) in [
         (
             "docs/configuration.md",
-            [manual.split_once(MARK).unwrap().0, MARK, &reference()].concat(),
+            [manual.split_once(MARK).unwrap().0, MARK, &reference(), &other_classes()].concat(),
         ),
         ("deploy/nucleon.conf", sample(Program::Server, "serve")),
         ("deploy/agent.conf", sample(Program::Agent, "agent")),
@@ -145,5 +243,5 @@ fn the_manual_and_the_samples_follow_it() {
         assert!(is_current, "{name} is out of date: run this with UPDATE_DOCS=1");
     }
     let config = Config::load(&[path("deploy/nucleon.conf")], &[]).unwrap();
-    assert!(config.unknown.options.is_empty());
+    assert!(config.review.unknown.is_empty());
 }

@@ -6,6 +6,7 @@ use std::net::{IpAddr, SocketAddr};
 
 use super::{Association, FloatingIp};
 use crate::config::Config;
+use crate::kinds::network::Switch;
 use crate::kinds::port::{self, Status};
 use crate::kinds::port_forwarding::Transport;
 use crate::kinds::{Network, Port, Router, qos_policy, router};
@@ -34,7 +35,7 @@ fn render_if_in_use(
             gateway,
             model,
         ),
-        None => render_load_balancers(rows, floating, address, router, model),
+        None => render_load_balancers(rows, floating, address, router, model, config),
     }
     Some(())
 }
@@ -54,7 +55,7 @@ fn render_nat<'a>(
         .set("external_ip", address.to_string())
         .set("logical_ip", to.address.to_string())
         .set("logical_port", to.port.to_string())
-        .key("options", "stateless", "false")
+        .key("options", "stateless", config.routers.stateless_floating_ips.to_string())
         .id("neutron:fip_id", floating.id.to_string())
         .id("neutron:fip_port_id", to.port.to_string())
         .id("neutron:fip_network_id", floating.network_id.to_string())
@@ -81,6 +82,7 @@ fn render_load_balancers(
     address: IpAddr,
     router: &Router,
     model: &Model,
+    config: &Config,
 ) {
     let socket = |address, port| SocketAddr::new(address, port).to_string();
     for protocol in [Transport::Tcp, Transport::Udp, Transport::Sctp] {
@@ -112,7 +114,9 @@ fn render_load_balancers(
         };
         let interfaces = model.router_ports(router.id).filter(|port| port.is_interface());
         for network in BTreeSet::from_iter(interfaces.filter(is_trusted).map(|it| it.network_id)) {
-            row.under(Table::Switch, network.uuid(), "load_balancer");
+            for switch in Switch::all(network, model, config) {
+                row.under(Table::Switch, switch.row(), "load_balancer");
+            }
         }
     }
 }

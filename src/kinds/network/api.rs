@@ -66,7 +66,7 @@ impl Resource for Network {
         fork.put(self.clone());
         sharing::apply(fork, Shareable::Network, &self, input)?;
         external::apply_change(fork, &self, false)?;
-        metadata::ensure_port(fork, &call.config, self.id)
+        metadata::ensure_ports(fork, &call.config, self.id)
     }
 
     fn update(mut self, old: &Self, fork: &mut Fork, call: &Call, input: &Input) -> Result<()> {
@@ -80,6 +80,7 @@ impl Resource for Network {
         fork.put(self.clone());
         provider::update(fork, &call.config, &self, input)?;
         external::apply_change(fork, &self, old.external)?;
+        metadata::follow_switches(fork, &call.config, self.id)?;
         sharing::apply(fork, Shareable::Network, &self, input).map_err(|_| {
             let message = format!("Network {} must stay shared: others are using it.", self.id);
             Error::conflict("InvalidSharedSetting", message)

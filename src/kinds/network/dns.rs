@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::net::IpAddr;
 
-use super::Network;
+use super::{Network, Switch};
 use crate::config::Config;
 use crate::kinds::Port;
 use crate::model::{Key, Model};
@@ -14,10 +14,16 @@ use crate::types::{Id, dns};
 pub fn render(rows: &mut Rows, id: Id<Network>, model: &Model, config: &Config) {
     let records = records(id, model.with(Port::BY_DNS_NETWORK, id), model, config);
     if !records.is_empty() {
-        rows.add(Table::Dns, dns_row(Key::of(id)))
-            .under(Table::Switch, id.uuid(), "dns_records")
+        let row = rows
+            .add(Table::Dns, dns_row(Key::of(id)))
             .set("records", Datum::map(records))
             .id("ls_name", row_name(id));
+        for switch in Switch::all(id, model, config) {
+            row.under(Table::Switch, switch.row(), "dns_records");
+        }
+        if config.ovn.owns_dns_records {
+            row.key("options", "ovn-owned", "true");
+        }
     }
 }
 

@@ -70,7 +70,7 @@ pub static FIELDS: LazyLock<Fields<Network>> = LazyLock::new(|| standard::fields
         |network, view| address_scope::of_network(view.model, network.id, Family::V6).into()),
     F::new("l2_adjacency", Shape::Bool, "False for a routed network, whose ports may not hear each other's broadcasts.",
         |network, view| view.model.subnets_of(network.id).all(|subnet| subnet.segment.is_none()).into()),
-    F::new(provider::TYPE, Shape::TEXT.or_null(), "`geneve` (the default), `flat`, `vlan` or `local`.",
+    F::new(provider::TYPE, Shape::TEXT.or_null(), "`geneve`, `vxlan`, `flat`, `vlan` or `local`. The site chooses the default.",
         |network, view| provider::show(network, view, |segment| segment.network_type.into()))
         .writable(),
     F::new(provider::PHYSICAL_NETWORK, Shape::TEXT.or_null(),

@@ -12,6 +12,7 @@ pub mod metadata;
 pub mod ovn;
 pub mod provider;
 mod record;
+mod switches;
 
 use crate::config::QuotaOption;
 use crate::kinds::Declaration;
@@ -19,6 +20,7 @@ use crate::ovn::{DnsRecords, OwnRows, Rendering};
 use crate::rest::{Extension, Watchable};
 pub use api::check_mtu;
 pub use record::Network;
+pub use switches::Switch;
 
 pub const DECLARATION: Declaration<Network> = Declaration {
     operations: Some(api::operations),

@@ -1,27 +1,47 @@
 //! Renders a network as a logical switch, with a localnet port for each segment that has a physical
 //! network. Each host connects only the localnet ports for which it has a bridge.
 
-use super::Network;
+use super::{Network, Switch};
 use crate::config::Config;
-use crate::kinds::{FloatingIp, Port, Subnet, port};
+use crate::kinds::{FloatingIp, Port, Segment, Subnet, port};
 use crate::model::{Key, Model};
 use crate::ovn::{AffectedHosts, Change, Rows, Table, Unit, row_name};
 use crate::ovsdb::Datum;
 use crate::types::{Id, Word};
 
 pub fn render(rows: &mut Rows, network: &Network, model: &Model, config: &Config) {
-    let segments = model.segments_of(network.id);
+    for switch in Switch::all(network.id, model, config) {
+        render_switch(rows, switch, network, model, config);
+        for segment in model.segments_of(network.id) {
+            if switch == Switch::Network(network.id) || switch == Switch::Segment(segment.id) {
+                render_localnet(rows, switch, segment, network, config);
+            }
+        }
+    }
+}
+
+fn render_switch(
+    rows: &mut Rows,
+    switch: Switch,
+    network: &Network,
+    model: &Model,
+    config: &Config,
+) {
+    let (segments, igmp) = (model.segments_of(network.id), &config.ovn.igmp);
     let passes_tags = network.vlan_transparent || network.qinq;
     let switch = rows
-        .add(Table::Switch, network.id.uuid())
-        .set("name", row_name(network.id))
-        .key("other_config", "mcast_snoop", "false")
-        .key("other_config", "mcast_flood_unregistered", "false")
+        .add(Table::Switch, switch.row())
+        .set("name", row_name(switch.owner()))
+        .key("other_config", "mcast_snoop", igmp.snoops.to_string())
+        .key("other_config", "mcast_flood_unregistered", igmp.floods_unregistered.to_string())
         .key("other_config", "vlan-passthru", passes_tags.to_string())
         .id("neutron:network_name", network.name.as_str())
         .id("neutron:mtu", network.mtu.to_string());
     if model.is_physical(network.id) && config.dialect.tunes_ovn {
         switch.key("other_config", "fdb_age_threshold", config.ovn.fdb_age.to_string());
+    }
+    if network.external && !config.ovn.floods_arp_to_routers {
+        switch.key("other_config", "broadcast-arps-to-all-routers", "false");
     }
     if !network.zone_hints.is_empty() {
         switch.id("neutron:availability_zone_hints", network.zone_hints.join(","));
@@ -32,23 +52,33 @@ pub fn render(rows: &mut Rows, network: &Network, model: &Model, config: &Config
             switch.id("neutron:provnet-physical-network", name);
         }
     }
-    for segment in segments {
-        let Some(physical_network) = segment.physical_network.as_deref() else { continue };
-        let row = rows
-            .add(Table::SwitchPort, segment.id.uuid())
-            .under(Table::Switch, network.id.uuid(), "ports")
-            .set("name", format!("provnet-{}", segment.id))
-            .set("type", "localnet")
-            .set("addresses", "unknown")
-            .set("tag_request", Datum::set(segment.segmentation_id))
-            .key("options", "network_name", physical_network)
-            .key("options", "mcast_flood", "false")
-            .key("options", "mcast_flood_reports", "true")
-            .key("options", "localnet_learn_fdb", "false")
-            .id("neutron:provnet-physical-network", physical_network);
-        if network.qinq {
-            row.key("options", "ethtype", "802.1ad");
-        }
+}
+
+fn render_localnet(
+    rows: &mut Rows,
+    switch: Switch,
+    segment: &Segment,
+    network: &Network,
+    config: &Config,
+) {
+    let Some(physical_network) = segment.physical_network.as_deref() else { return };
+    // A segment with a switch of its own also has a bridge of its own, which adds the tag.
+    let tag = segment.segmentation_id.filter(|_| matches!(switch, Switch::Network(_)));
+    let igmp = &config.ovn.igmp;
+    let row = rows
+        .add(Table::SwitchPort, segment.id.uuid())
+        .under(Table::Switch, switch.row(), "ports")
+        .set("name", format!("provnet-{}", segment.id))
+        .set("type", "localnet")
+        .set("addresses", "unknown")
+        .set("tag_request", Datum::set(tag))
+        .key("options", "network_name", physical_network)
+        .key("options", "mcast_flood", igmp.floods_to_localnet.to_string())
+        .key("options", "mcast_flood_reports", igmp.floods_reports.to_string())
+        .key("options", "localnet_learn_fdb", config.ovn.localnet_learns.to_string())
+        .id("neutron:provnet-physical-network", physical_network);
+    if network.qinq {
+        row.key("options", "ethtype", "802.1ad");
     }
 }
 
@@ -63,6 +93,17 @@ pub fn dependents(change: &mut Change<'_>, id: Id<Network>) {
         add_everything_on(change, id);
     }
     if change.alters(id, |network| &network.dns_domain) {
+        change.dirty.units.insert(Unit::Dns(Key::of(id)));
+    }
+    add_if_switches_change(change, id);
+}
+
+/// Adds all that lies on a network's switches, if the network has gained or lost a switch.
+pub fn add_if_switches_change(change: &mut Change<'_>, id: Id<Network>) {
+    let [before, after] =
+        [change.before, change.after].map(|it| Switch::all(id, it, change.config));
+    if before != after {
+        add_everything_on(change, id);
         change.dirty.units.insert(Unit::Dns(Key::of(id)));
     }
 }

@@ -6,11 +6,10 @@ use serde_json::json;
 
 use super::Network;
 use crate::config::Config;
-use crate::kinds::Segment;
-use crate::kinds::segment::{self, NetworkType};
+use crate::kinds::{Segment, segment};
 use crate::model::{Fork, Model};
 use crate::rest::{Cell, Criterion, Error, Filter, Input, Member, Result, Shape, View};
-use crate::types::{Scalar, Word};
+use crate::types::{NetworkType, Scalar, Word};
 
 pub const TYPE: &str = "provider:network_type";
 pub const PHYSICAL_NETWORK: &str = "provider:physical_network";
@@ -55,22 +54,32 @@ pub(super) fn create(
     network: &Network,
     input: &Input,
 ) -> Result<()> {
-    for wanted in wanted(input)? {
+    let draft = |fork: &mut Fork| {
+        let mut segment =
+            Segment { network_id: network.id, ..fork.draft(&network.standard.project) };
+        segment.standard.revision = 0;
+        segment
+    };
+    let wanted = wanted(input)?;
+    if wanted.is_empty() {
+        let (types, draft) = (config.networks.default_types(network.external), draft(fork));
+        fork.put(segment::ids::of_first_type(fork, config, types, &draft)?);
+    }
+    for wanted in wanted {
         let word = wanted.network_type.ok_or_else(|| Error::invalid("network_type required"))?;
         let network_type = segment::network_type(&word)?;
-        let mut segment = Segment {
-            network_id: network.id,
+        let segment = Segment {
             network_type,
             physical_network: wanted.physical_network,
             segmentation_id: segment::segmentation_id(wanted.segmentation_id, network_type),
-            ..fork.draft(&network.standard.project)
+            ..draft(fork)
         };
-        segment.standard.revision = 0;
         segment::add(fork, config, segment)?;
     }
     check_tagging(network, fork)
 }
 
+/// The segments that a request describes. With none, the site chooses.
 fn wanted(input: &Input) -> Result<Vec<Wanted>> {
     let network_type: Option<String> = input.given(TYPE)?;
     let one = Wanted {
@@ -87,7 +96,6 @@ fn wanted(input: &Input) -> Result<Vec<Wanted>> {
         is_exact && many[..place].contains(wanted)
     };
     match (one == Wanted::default(), many.is_empty()) {
-        (true, true) => Ok(vec![Wanted { network_type: Some("geneve".into()), ..one }]),
         (false, true) => Ok(vec![one]),
         (false, false) => Err(Error::typed_bad_request(
             "SegmentsSetInConjunctionWithProviders",
@@ -163,13 +171,11 @@ pub(super) fn update(
 /// The MTU that `network` asks for. An MTU of 0 asks for the default, which is the largest that all
 /// the network's segments carry.
 pub fn mtu(network: &Network, model: &Model, config: &Config) -> Result<u32> {
-    let is_tunnelled =
-        model.segments_of(network.id).iter().any(|it| it.network_type == NetworkType::Geneve);
-    let (default, most) = match (config.dialect.fixed_mtus, is_tunnelled) {
-        (Some(fixed), _) => fixed,
-        (None, true) => (config.networks.tunnel_mtu, config.networks.tunnel_mtu),
-        (None, false) => (config.networks.physical_mtu, config.networks.physical_mtu),
-    };
+    let segments = model.segments_of(network.id).into_iter();
+    let limits =
+        segments.map(|it| config.networks.mtu(it.network_type, it.physical_network.as_deref()));
+    let limit = limits.min().unwrap_or(config.networks.mtu(NetworkType::Local, None));
+    let (default, most) = config.dialect.fixed_mtus.unwrap_or((limit, limit));
     match network.mtu {
         0 => Ok(default),
         mtu if mtu <= most => Ok(mtu),

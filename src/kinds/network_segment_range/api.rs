@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use itertools::Itertools;
 
 use super::{IdRange, NetworkSegmentRange, defaults};
-use crate::config::{TUNNEL_IDS, VLAN_IDS};
+use crate::config::{Config, TUNNEL_IDS, VLAN_IDS};
 use crate::kinds::Segment;
 use crate::model::{Fork, Model};
 use crate::policy::{Policy, policy};
@@ -15,10 +15,11 @@ use crate::rest::{
     Call, Cell, Collection, Error, Field, Fields, Input, Neighbours, Operation, Preparation,
     Resource, Result, Shape, View,
 };
+use crate::types::NetworkType;
 
 /// How many free ids a reply lists. The default tunnel range has 16 million.
 const MAX_AVAILABLE: usize = 65_536;
-/// The types that Neutron has ranges for, of which OVN uses the first two.
+/// The types that Neutron has ranges for, of which OVN uses all but the last.
 const TYPES: &[&str] = &["geneve", "vlan", "vxlan", "gre"];
 const ID: Shape = Shape::Int { min: 1, max: u32::MAX as i64 };
 
@@ -38,8 +39,8 @@ static FIELDS: LazyLock<Fields<NetworkSegmentRange>> = LazyLock::new(|| standard
     F::new("project_id", Shape::TEXT.or_null(), "The project that it is reserved for. Null if it is shared.",
         |range, _| (!range.is_shared()).then_some(&range.standard.project).into())
         .creatable(),
-    F::new("network_type", Shape::Choice(TYPES), "`geneve` or `vlan`.",
-        |range, _| range.ids.network_type().into())
+    F::new("network_type", Shape::Choice(TYPES), "`geneve`, `vxlan` or `vlan`.",
+        |range, _| range.ids.network_type.into())
         .required(),
     F::new("physical_network", Shape::Text { max: 64 }, "The physical network of a VLAN range. Empty for a tunnel range.",
         |range, _| range.ids.physical_network.as_deref().unwrap_or_default().into())
@@ -61,7 +62,7 @@ static FIELDS: LazyLock<Fields<NetworkSegmentRange>> = LazyLock::new(|| standard
 fn used<'a>(range: &'a NetworkSegmentRange, view: View<'a>) -> Cell<'a> {
     let owners = range.ids.used(view.model).filter_map(|id| {
         let mut segments = view.model.with(Segment::BY_SEGMENTATION_ID, id);
-        let segment = segments.find(|it| it.physical_network == range.ids.physical_network)?;
+        let segment = segments.find(|it| range.ids.is_for(it))?;
         Some((id, &segment.standard.project))
     });
     Cell::nested(BTreeMap::from_iter(owners))
@@ -86,8 +87,9 @@ impl Resource for NetworkSegmentRange {
         &FIELDS
     }
 
-    fn create(mut self, fork: &mut Fork, _: &Call, input: &Input) -> Result<()> {
-        self.ids.physical_network = physical_network(input)?;
+    fn create(mut self, fork: &mut Fork, call: &Call, input: &Input) -> Result<()> {
+        self.ids.network_type = network_type(input, &call.config)?;
+        self.ids.physical_network = physical_network(input, self.ids.network_type)?;
         if input.get("shared")? == Some(true) {
             self.standard.project.clear();
         } else if self.is_shared() {
@@ -118,22 +120,27 @@ impl Resource for NetworkSegmentRange {
     }
 }
 
+fn network_type(input: &Input, config: &Config) -> Result<NetworkType> {
+    let word = input.get::<String>("network_type")?.unwrap_or_default();
+    let enabled = word.parse().ok().filter(|it| config.networks.types.contains(it));
+    enabled.ok_or_else(|| {
+        let message = format!("Network type {word} is not supported here.");
+        Error::typed_bad_request("NetworkSegmentRangeNetTypeNotSupported", message)
+    })
+}
+
 /// The physical network of a new VLAN range. As in Neutron, a tunnel range ignores one.
-fn physical_network(input: &Input) -> Result<Option<String>> {
-    let name = input.get::<String>("physical_network")?.filter(|name| !name.is_empty());
-    match input.get::<String>("network_type")?.unwrap_or_default().as_str() {
-        "geneve" => Ok(None),
-        "vlan" => name.map(Some).ok_or_else(|| bad("A VLAN range needs a physical_network")),
-        other => Err(Error::typed_bad_request(
-            "NetworkSegmentRangeNetTypeNotSupported",
-            format!("Network type {other} is not supported: expected geneve or vlan."),
-        )),
+fn physical_network(input: &Input, network_type: NetworkType) -> Result<Option<String>> {
+    if network_type != NetworkType::Vlan {
+        return Ok(None);
     }
+    let name = input.get::<String>("physical_network")?.filter(|name| !name.is_empty());
+    name.map(Some).ok_or_else(|| bad("A VLAN range needs a physical_network"))
 }
 
 /// Refuses ids that their type does not have, or that another range made through the API has.
 fn check_ids(range: &NetworkSegmentRange, model: &Model) -> Result<()> {
-    let IdRange { minimum, maximum, physical_network } = &range.ids;
+    let IdRange { minimum, maximum, physical_network, .. } = &range.ids;
     let (valid, error_type) = match physical_network {
         Some(_) => (VLAN_IDS, "NetworkVlanRangeError"),
         None => (TUNNEL_IDS, "NetworkTunnelRangeError"),

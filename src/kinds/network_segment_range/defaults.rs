@@ -6,23 +6,28 @@
 use std::ops::RangeInclusive;
 
 use super::{IdRange, NetworkSegmentRange};
-use crate::config::Config;
+use crate::config::{Config, Networks};
 use crate::model::{Fork, Model};
 use crate::policy::{Action, Ownership};
 use crate::rest::{Call, Preparation, Reply, Resource, Result, View};
+use crate::types::NetworkType;
 
 pub const BEFORE_LIST: Preparation = Preparation { is_needed: are_stale, run: refresh };
 
 pub fn configured(config: &Config) -> Vec<IdRange> {
-    let range = |physical_network: Option<&String>, ids: &RangeInclusive<u32>| IdRange {
-        physical_network: physical_network.cloned(),
-        minimum: *ids.start(),
-        maximum: *ids.end(),
-    };
-    let tunnels = config.networks.tunnel_ranges.iter().map(|it| range(None, &it.0));
-    let vlans = config.networks.vlan_ranges.iter();
-    let vlans = vlans.filter_map(|it| Some(range(Some(&it.physical_network), it.ids.as_ref()?)));
-    tunnels.chain(vlans).collect()
+    let range =
+        |network_type, physical_network: Option<&String>, ids: &RangeInclusive<u32>| IdRange {
+            network_type,
+            physical_network: physical_network.cloned(),
+            minimum: *ids.start(),
+            maximum: *ids.end(),
+        };
+    let Networks { types, tunnel_ranges, vlan_ranges, .. } = &config.networks;
+    let tunnels = tunnel_ranges.iter().map(|(kind, it)| range(*kind, None, &it.0));
+    let vlans = vlan_ranges.iter().filter_map(|it| {
+        Some(range(NetworkType::Vlan, Some(&it.physical_network), it.ids.as_ref()?))
+    });
+    tunnels.chain(vlans).filter(|ids| types.contains(&ids.network_type)).collect()
 }
 
 fn stored(model: &Model) -> impl Iterator<Item = &NetworkSegmentRange> {

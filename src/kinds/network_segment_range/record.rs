@@ -5,9 +5,8 @@ use std::ops::RangeInclusive;
 use serde::{Deserialize, Serialize};
 
 use crate::kinds::Segment;
-use crate::kinds::segment::NetworkType;
-use crate::model::{Model, Record, Standard, indexes};
-use crate::types::Id;
+use crate::model::{Model, Pool, Record, Standard, indexes};
+use crate::types::{Id, NetworkType};
 
 /// A range with no project is shared by all projects.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -34,9 +33,10 @@ impl NetworkSegmentRange {
     }
 }
 
-/// Consecutive VLAN ids of one physical network, or consecutive tunnel ids.
+/// Consecutive VLAN ids of one physical network, or consecutive ids of one tunnel type.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct IdRange {
+    pub network_type: NetworkType,
     /// `None` for tunnel ids.
     pub physical_network: Option<String>,
     pub minimum: u32,
@@ -44,12 +44,13 @@ pub struct IdRange {
 }
 
 impl IdRange {
-    pub fn network_type(&self) -> NetworkType {
-        if self.physical_network.is_some() { NetworkType::Vlan } else { NetworkType::Geneve }
+    /// Whether the range's ids are of the same kind as a segment's.
+    pub fn is_for(&self, segment: &Segment) -> bool {
+        self.pool() == segment.pool()
     }
 
     pub fn overlaps(&self, other: &Self) -> bool {
-        self.physical_network == other.physical_network
+        self.pool() == other.pool()
             && self.minimum <= other.maximum
             && other.minimum <= self.maximum
     }
@@ -78,9 +79,12 @@ impl IdRange {
         parts.filter(|part| !part.is_empty())
     }
 
+    fn pool(&self) -> Pool {
+        Segment::pool_of(self.network_type, self.physical_network.as_deref())
+    }
+
     fn used_runs(&self, model: &Model) -> impl Iterator<Item = RangeInclusive<u32>> {
-        let pool = Segment::pool_of(self.physical_network.as_deref());
-        let runs = model.allocations.taken(&pool, self.minimum.into()..=self.maximum.into());
+        let runs = model.allocations.taken(&self.pool(), self.minimum.into()..=self.maximum.into());
         runs.map(|run| *run.start() as u32..=*run.end() as u32)
     }
 }

@@ -330,7 +330,8 @@ impl Model {
             .filter_map(|fixed| Some((fixed.ip_address, self.get(fixed.subnet_id)?)))
     }
 
-    pub fn metadata_port(&self, network: Id<Network>) -> Option<&Port> {
-        self.with(Port::BY_METADATA_NETWORK, network).next()
+    /// A network's metadata ports: one for each of its switches.
+    pub fn metadata_ports(&self, network: Id<Network>) -> impl Iterator<Item = &Port> {
+        self.with(Port::BY_METADATA_NETWORK, network)
     }
 }

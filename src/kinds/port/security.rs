@@ -135,13 +135,16 @@ fn checked_pairs(
 }
 
 fn check_address(port: &Port, span: AddressOrPrefix, model: &Model) -> Result<()> {
-    let metadata = model.metadata_port(port.network_id);
     if span.prefix().network().is_multicast() {
         return Err(Error::malformed(format!(
             "IP {span} is a multicast address, which is not supported."
         )));
     }
-    if metadata.is_some_and(|metadata| metadata.ips().any(|own| span.single() == Some(own))) {
+    if model
+        .metadata_ports(port.network_id)
+        .flat_map(Port::ips)
+        .any(|own| span.single() == Some(own))
+    {
         return Err(Error::invalid(format!(
             "{span} is the address of the network's metadata port"
         )));

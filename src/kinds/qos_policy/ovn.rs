@@ -7,6 +7,7 @@ use uuid::Uuid;
 
 use super::QosPolicy;
 use crate::config::Config;
+use crate::kinds::network::Switch;
 use crate::kinds::qos_rule::QosRuleType::{BandwidthLimit, DscpMarking, MinimumBandwidth};
 use crate::kinds::qos_rule::{QosDirection, QosRuleType};
 use crate::kinds::{FloatingIp, Port, QosRule, Router, router};
@@ -23,6 +24,7 @@ const FLOATING_PRIORITY: i64 = 2003;
 /// The traffic that a QoS row matches: all of a switch port's, or only one floating IP's.
 struct Target<'a> {
     port: &'a Port,
+    switch: Switch,
     /// The key in `external_ids` that names the owner, and the owner's id.
     owner: (&'static str, Uuid),
     /// The floating IP's address, and the port on whose host the address is translated.
@@ -53,7 +55,7 @@ impl<'a> Rules<'a> {
     }
 }
 
-pub fn render_port(rows: &mut Rows, port: &Port, model: &Model) {
+pub fn render_port(rows: &mut Rows, port: &Port, model: &Model, config: &Config) {
     if !port.is_guest() {
         return;
     }
@@ -62,7 +64,16 @@ pub fn render_port(rows: &mut Rows, port: &Port, model: &Model) {
         // The host's queue enforces the egress limit as well as the guarantee.
         rules.0.retain(|it| (it.rule_type, it.direction) != (BandwidthLimit, QosDirection::Egress));
     }
-    add(rows, &rules, &Target { port, owner: ("neutron:port_id", port.id.uuid()), floating: None });
+    add(
+        rows,
+        &rules,
+        &Target {
+            port,
+            switch: Switch::of_port(port, model, config),
+            owner: ("neutron:port_id", port.id.uuid()),
+            floating: None,
+        },
+    );
 }
 
 /// Asks the port's host for a queue, if the port has a guarantee.
@@ -80,7 +91,12 @@ pub fn set_queue_options(row: &mut Rendered, port: &Port, model: &Model) {
 }
 
 pub fn render_gateway(rows: &mut Rows, router: &Router, port: &Port, model: &Model) {
-    let target = Target { port, owner: ("neutron:router_id", router.id.uuid()), floating: None };
+    let target = Target {
+        port,
+        switch: Switch::Network(port.network_id),
+        owner: ("neutron:router_id", router.id.uuid()),
+        floating: None,
+    };
     add(rows, &Rules::of(router.qos_policy(), port, model), &target);
 }
 
@@ -102,11 +118,16 @@ pub fn render_floating(
         _ => Some(format!("cr-{}", router::ovn::port_name(gateway))),
     };
     let owner = ("neutron:fip_id", floating.id.uuid());
-    let target = Target { port: gateway, owner, floating: Some((address, host)) };
+    let target = Target {
+        port: gateway,
+        switch: Switch::Network(gateway.network_id),
+        owner,
+        floating: Some((address, host)),
+    };
     add(rows, &Rules::of(floating.qos_policy, gateway, model), &target);
 }
 
-fn add(rows: &mut Rows, rules: &Rules<'_>, Target { port, owner, floating }: &Target<'_>) {
+fn add(rows: &mut Rows, rules: &Rules<'_>, Target { port, switch, owner, floating }: &Target<'_>) {
     for (direction, pipeline, side, end) in [
         (QosDirection::Egress, "from-lport", "inport", "src"),
         (QosDirection::Ingress, "to-lport", "outport", "dst"),
@@ -123,7 +144,7 @@ fn add(rows: &mut Rows, rules: &Rules<'_>, Target { port, owner, floating }: &Ta
         }
         let rates = limit.into_iter().flat_map(|it| [("rate", it.value), ("burst", it.burst)]);
         rows.add(Table::Qos, port.id.derive(&format!("qos {} {pipeline}", owner.1)))
-            .under(Table::Switch, port.network_id.uuid(), "qos_rules")
+            .under(Table::Switch, switch.row(), "qos_rules")
             .set("priority", if floating.is_some() { FLOATING_PRIORITY } else { PORT_PRIORITY })
             .set("direction", pipeline)
             .set("match", conditions.join(" && "))

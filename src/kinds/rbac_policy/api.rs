@@ -68,6 +68,7 @@ impl Resource for RbacPolicy {
         check(&self, Action::Create, call.view(fork))?;
         if self.access == Access::External {
             fork.edit(Id::new(self.object), |network: &mut Network| network.external = true);
+            network::metadata::follow_switches(fork, &call.config, Id::new(self.object))?;
         }
         touch_network(&self, fork);
         fork.put(self);
@@ -86,7 +87,7 @@ impl Resource for RbacPolicy {
     }
 
     /// Deletes the policy. A network stays external only while some policy grants external access.
-    fn delete(&self, fork: &mut Fork, _: &Call) -> Result<()> {
+    fn delete(&self, fork: &mut Fork, call: &Call) -> Result<()> {
         let before = Model::clone(fork);
         fork.delete(self.id);
         touch_network(self, fork);
@@ -94,6 +95,7 @@ impl Resource for RbacPolicy {
         let is_external = |policy: &Self| policy.access == Access::External;
         if is_external(self) && !fork.grants_of(self.object).any(is_external) {
             network::external::make_internal(fork, Id::new(self.object))?;
+            network::metadata::follow_switches(fork, &call.config, Id::new(self.object))?;
         }
         Ok(())
     }

@@ -2,9 +2,9 @@
 
 use std::sync::LazyLock;
 
-use super::{NetworkType, Segment, ids};
+use super::{Segment, ids};
 use crate::config::Config;
-use crate::kinds::network::provider;
+use crate::kinds::network::{metadata, provider};
 use crate::kinds::{Agent, Network, Port};
 use crate::model::{Fork, Key, Model};
 use crate::policy::{Policy, policy};
@@ -13,7 +13,7 @@ use crate::rest::{
     Call, Collection, Error, Field, Fields, Input, Neighbours, Operation, Resource, Result, Shape,
     check_unused,
 };
-use crate::types::{Id, Word};
+use crate::types::{Id, NetworkType, Word};
 
 type F = Field<Segment>;
 
@@ -27,7 +27,7 @@ static FIELDS: LazyLock<Fields<Segment>> = LazyLock::new(|| standard::with(Stand
         |segment, _| segment.network_id.into())
         .required().refers_to::<Network>().indexed(Segment::BY_NETWORK)
         .store(|segment, network| segment.network_id = network),
-    F::new("network_type", Shape::Text { max: 32 }, "`geneve`, `flat`, `vlan` or `local`.",
+    F::new("network_type", Shape::Text { max: 32 }, "`geneve`, `vxlan`, `flat`, `vlan` or `local`.",
         |segment, _| segment.network_type.into())
         .required().one_of(NetworkType::WORDS),
     F::new("physical_network", Shape::Text { max: 64 }.or_null(), "A name in the hosts' `ovn-bridge-mappings`.",
@@ -65,16 +65,16 @@ impl Resource for Segment {
         add(fork, &call.config, self)?;
         provider::mtu(&network, fork, &call.config)?;
         fork.touch(network.id);
-        Ok(())
+        metadata::follow_switches(fork, &call.config, network.id)
     }
 
-    fn delete(&self, fork: &mut Fork, _: &Call) -> Result<()> {
+    fn delete(&self, fork: &mut Fork, call: &Call) -> Result<()> {
         check_unused(fork, self)?;
         if let Some(port) = dependent_port(fork, self) {
             return Err(self.in_use(Key::of(port)));
         }
         fork.delete(self.id);
-        Ok(())
+        metadata::follow_switches(fork, &call.config, self.network_id)
     }
 
     fn in_use(&self, Key { kind, uuid }: Key) -> Error {
@@ -98,6 +98,10 @@ pub fn segmentation_id(given: Option<i64>, network_type: NetworkType) -> Option<
 
 /// Adds a segment to its network, after the existing segments.
 pub fn add(fork: &mut Fork, config: &Config, mut segment: Segment) -> Result<()> {
+    if !config.networks.types.contains(&segment.network_type) {
+        let word = segment.network_type;
+        return Err(Error::invalid(format!("network_type '{word}' is not in [ml2] type_drivers")));
+    }
     segment.physical_network.take_if(|name| name.is_empty());
     segment.position = fork.segments_of(segment.network_id).last().map_or(0, |s| s.position + 1);
     let segment = ids::assign(fork, config, segment)?;

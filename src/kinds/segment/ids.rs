@@ -2,12 +2,14 @@
 
 use std::ops::RangeInclusive;
 
-use super::{NetworkType, Segment};
+use itertools::Itertools;
+
+use super::Segment;
 use crate::config::{Config, Networks, TUNNEL_IDS, VLAN_IDS};
 use crate::kinds::network_segment_range::{self, IdRange};
 use crate::model::Model;
 use crate::rest::{Error, Result};
-use crate::types::Word;
+use crate::types::{NetworkType, Word};
 
 /// The segment with the id that it asks for, or else with a free one.
 pub fn assign(model: &Model, config: &Config, segment: Segment) -> Result<Segment> {
@@ -16,7 +18,7 @@ pub fn assign(model: &Model, config: &Config, segment: Segment) -> Result<Segmen
         (NetworkType::Flat | NetworkType::Local, _) | (_, Some(_)) => {
             reserve(model, config, segment)
         }
-        _ => allocate(model, config, segment),
+        (kind, None) => with_free_id(model, config, &segment).ok_or_else(|| exhausted(&[kind])),
     }
 }
 
@@ -31,7 +33,7 @@ fn check_physical_network(segment: &Segment, model: &Model, config: &Config) -> 
             || network_segment_range::has_physical_network(model, name)
     };
     let problem = match (segment.network_type, segment.physical_network.as_deref()) {
-        (kind @ (NetworkType::Geneve | NetworkType::Local), Some(_)) => {
+        (kind, Some(_)) if !kind.is_physical() => {
             format!("physical_network specified for {} network", kind.word())
         }
         (_, Some(name)) if !allows_any && name.chars().count() > 64 => {
@@ -76,7 +78,9 @@ pub fn reserve(model: &Model, config: &Config, segment: Segment) -> Result<Segme
             "VlanIdInUse",
             format!("VLAN {} on physical network {physical_network}", within(VLAN_IDS)?),
         ),
-        NetworkType::Geneve => ("TunnelIdInUse", format!("Tunnel ID {}", within(TUNNEL_IDS)?)),
+        NetworkType::Geneve | NetworkType::Vxlan => {
+            ("TunnelIdInUse", format!("Tunnel ID {}", within(TUNNEL_IDS)?))
+        }
     };
     let is_shareable =
         config.dialect.physical_networks_are_unmanaged && segment.physical_network.is_some();
@@ -86,10 +90,27 @@ pub fn reserve(model: &Model, config: &Config, segment: Segment) -> Result<Segme
     Ok(segment)
 }
 
+/// The segment of a network that names no type: the first of `types` that has an id to give.
+pub fn of_first_type(
+    model: &Model,
+    config: &Config,
+    types: &[NetworkType],
+    draft: &Segment,
+) -> Result<Segment> {
+    let attempt = |&network_type: &NetworkType| {
+        let wanted = Segment { network_type, ..draft.clone() };
+        match network_type {
+            NetworkType::Local => Some(wanted),
+            _ => with_free_id(model, config, &wanted),
+        }
+    };
+    types.iter().find_map(attempt).ok_or_else(|| exhausted(types))
+}
+
 /// Takes the first free id of the ranges that the segment's project may use.
-fn allocate(model: &Model, config: &Config, wanted: Segment) -> Result<Segment> {
+fn with_free_id(model: &Model, config: &Config, wanted: &Segment) -> Option<Segment> {
     let fits = |ids: &IdRange| {
-        ids.network_type() == wanted.network_type
+        ids.network_type == wanted.network_type
             && (wanted.physical_network.is_none()
                 || wanted.physical_network == ids.physical_network)
     };
@@ -98,11 +119,13 @@ fn allocate(model: &Model, config: &Config, wanted: Segment) -> Result<Segment> 
         Some(Segment { physical_network: ids.physical_network, segmentation_id, ..wanted.clone() })
     };
     let ranges = network_segment_range::candidates(model, config, &wanted.standard.project);
-    ranges.into_iter().filter(fits).find_map(first_free).ok_or_else(|| {
-        let kind = wanted.network_type.word();
-        let message =
-            format!("No {kind} id is free in the configured ranges. Name a segmentation_id.");
-        // Neutron says 503. Retrying does not help, so this is the client's conflict.
-        Error::conflict("NoNetworkAvailable", message)
-    })
+    ranges.into_iter().filter(fits).find_map(first_free)
+}
+
+fn exhausted(types: &[NetworkType]) -> Error {
+    let types = types.iter().join(" or ");
+    let message =
+        format!("No {types} id is free in the configured ranges. Name a segmentation_id.");
+    // Neutron says 503. Retrying does not help, so this is the client's conflict.
+    Error::conflict("NoNetworkAvailable", message)
 }

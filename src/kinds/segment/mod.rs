@@ -10,7 +10,7 @@ use crate::kinds::Declaration;
 use crate::ovn::Rendering;
 use crate::rest::{Extension, Watchable};
 pub use api::{add, network_type, segmentation_id};
-pub use record::{NetworkType, Segment};
+pub use record::Segment;
 
 pub const DECLARATION: Declaration<Segment> = Declaration {
     operations: Some(api::operations),

@@ -13,5 +13,6 @@ pub fn dependents(change: &mut Change<'_>, id: Id<Segment>) {
         if change.before.is_physical(network) != change.after.is_physical(network) {
             network::ovn::add_everything_on(change, network);
         }
+        network::ovn::add_if_switches_change(change, network);
     }
 }

@@ -1,12 +1,10 @@
 //! The stored record of a segment, and its indexes.
 
 use serde::{Deserialize, Serialize};
-use serde_with::{DeserializeFromStr, SerializeDisplay};
-use strum::{Display, EnumString, IntoStaticStr, VariantNames};
 
 use crate::kinds::{Network, Port};
 use crate::model::{Chassis, Model, OnDelete, Pool, Record, Reference, Shown, Standard, indexes};
-use crate::types::{Id, Word};
+use crate::types::{Id, NetworkType};
 
 /// What carries a network's frames between hosts. A routed network has a segment for each rack or
 /// site, and each segment has subnets of its own.
@@ -23,7 +21,7 @@ pub struct Segment {
     pub network_type: NetworkType,
     /// The physical network of a flat or VLAN segment.
     pub physical_network: Option<String>,
-    /// The tunnel id of a Geneve segment, or the VLAN id of a VLAN segment.
+    /// The tunnel id of a Geneve or VXLAN segment, or the VLAN id of a VLAN segment.
     pub segmentation_id: Option<u32>,
 }
 
@@ -46,29 +44,19 @@ indexes!(Segment {
     BY_SEGMENTATION_ID: |segment| segment.segmentation_id;
 });
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[derive(Display, EnumString, IntoStaticStr, VariantNames, SerializeDisplay, DeserializeFromStr)]
-#[strum(serialize_all = "snake_case")]
-pub enum NetworkType {
-    #[default]
-    Geneve,
-    Flat,
-    Vlan,
-    /// A segment with no id and no physical network. OVN tunnels it between hosts all the same.
-    Local,
-}
-
-impl Word for NetworkType {}
-
 impl Segment {
     pub fn pool(&self) -> Pool {
-        Self::pool_of(self.physical_network.as_deref())
+        Self::pool_of(self.network_type, self.physical_network.as_deref())
     }
 
     /// The pool of a physical network's VLAN ids, in which 0 stands for its one flat network. With
-    /// no physical network, the pool of tunnel ids.
-    pub fn pool_of(physical_network: Option<&str>) -> Pool {
-        Pool::new(Self::KIND, physical_network)
+    /// no physical network, the pool of a tunnel type's ids.
+    pub fn pool_of(network_type: NetworkType, physical_network: Option<&str>) -> Pool {
+        match physical_network {
+            Some(name) => Pool::new(Self::KIND, name),
+            // A number names the pool, so that no physical network's name can collide with it.
+            None => Pool::new(Self::KIND, network_type as u32),
+        }
     }
 
     /// The segment's number in [`Self::pool`].

@@ -83,7 +83,7 @@ impl Resource for Subnet {
         if let Some(translator) = call.translator {
             translator.assign_addresses(&mut self, input, fork);
         }
-        metadata::ensure_port(fork, &call.config, self.network_id)?;
+        metadata::ensure_ports(fork, &call.config, self.network_id)?;
         router::gateway::add_addresses_on_subnet(fork, &self)
     }
 
@@ -105,7 +105,7 @@ impl Resource for Subnet {
         routed::route_to_peers(&mut self, old.gateway_ip, fork);
         fork.touch(self.network_id);
         fork.put(self);
-        metadata::ensure_port(fork, &call.config, old.network_id)
+        metadata::ensure_ports(fork, &call.config, old.network_id)
     }
 
     fn delete(&self, fork: &mut Fork, _: &Call) -> Result<()> {

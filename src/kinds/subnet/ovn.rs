@@ -8,6 +8,7 @@ use uuid::Uuid;
 
 use super::{Ipv6Mode, Route, Subnet};
 use crate::config::Config;
+use crate::kinds::port::VnicType;
 use crate::kinds::port::ovn::dhcp_option::{self, Effect};
 use crate::kinds::{FloatingIp, Port, port};
 use crate::model::Model;
@@ -16,7 +17,7 @@ use crate::ovsdb::Datum;
 use crate::types::ip::Family;
 use crate::types::{Id, Mac};
 
-type Options = BTreeMap<&'static str, String>;
+type Options<'a> = BTreeMap<&'a str, String>;
 
 const ROUTES: &str = "classless_static_route";
 
@@ -37,7 +38,11 @@ pub fn render_port(
     let subnets = port.fixed_ips.iter().filter_map(|fixed| model.get(fixed.subnet_id));
     let served = subnets.filter(|subnet| subnet.family() == family && is_served(subnet));
     // A port has one row for each family, and a stateless subnet's row would give it no address.
-    let subnet = served.min_by_key(|subnet| is_stateless(subnet)).filter(|_| port.is_guest())?;
+    let subnet = served.min_by_key(|subnet| is_stateless(subnet))?;
+    let is_baremetal = port.binding.vnic_type == VnicType::Baremetal;
+    if !port.is_guest() || is_baremetal && !config.ovn.has_baremetal_dhcp {
+        return None;
+    }
 
     let extras = port.dhcp_options.iter().filter(|option| option.ip_version == family);
     let effects: Vec<_> = extras.filter_map(|option| dhcp_option::effect(option).ok()?).collect();
@@ -75,7 +80,7 @@ fn add_row<'a>(
     rows: &'a mut Rows,
     uuid: Uuid,
     subnet: &Subnet,
-    options: Options,
+    options: Options<'_>,
 ) -> &'a mut Rendered {
     rows.add(Table::DhcpOptions, uuid)
         .set("cidr", subnet.cidr.to_string())
@@ -84,7 +89,23 @@ fn add_row<'a>(
         .id("neutron:network_id", subnet.network_id.to_string())
 }
 
-fn options(subnet: &Subnet, model: &Model, config: &Config) -> Options {
+/// A subnet's options, with the site's laid over them.
+fn options<'a>(subnet: &Subnet, model: &Model, config: &'a Config) -> Options<'a> {
+    let mut options = own_options(subnet, model, config);
+    let of_site = match subnet.family() {
+        Family::V4 => &config.ovn.dhcp4_options,
+        Family::V6 => &config.ovn.dhcp6_options,
+    };
+    for (name, value) in of_site {
+        match value {
+            Some(value) => options.insert(name, value.clone()),
+            None => options.remove(name.as_str()),
+        };
+    }
+    options
+}
+
+fn own_options(subnet: &Subnet, model: &Model, config: &Config) -> Options<'static> {
     let mut options = Options::new();
     let servers = name_servers(subnet, config);
     if !servers.is_empty() {
@@ -117,7 +138,7 @@ fn options(subnet: &Subnet, model: &Model, config: &Config) -> Options {
 }
 
 fn metadata_address(subnet: &Subnet, model: &Model) -> Option<IpAddr> {
-    model.metadata_port(subnet.network_id)?.ip_on(subnet.id)
+    model.metadata_ports(subnet.network_id).find_map(|port| port.ip_on(subnet.id))
 }
 
 /// The subnet's own DNS servers, or else the site's. The all-zero address asks for no server.

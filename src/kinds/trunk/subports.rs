@@ -10,7 +10,6 @@ use super::{Trunk, Trunking};
 use crate::config::VLAN_IDS;
 use crate::kinds::Port;
 use crate::kinds::port::{Binding, Status, VifType};
-use crate::kinds::segment::NetworkType;
 use crate::model::{Fork, Model};
 use crate::policy::Action;
 use crate::rest::{
@@ -18,6 +17,7 @@ use crate::rest::{
     Writer, reply,
 };
 use crate::types::Id;
+use crate::types::NetworkType;
 
 const OWNER: &str = "trunk:subport";
 

@@ -213,6 +213,12 @@ fn small_steps_end_where_one_full_render_does() {
 }
 
 #[test]
+fn small_steps_end_where_one_full_render_does_with_a_switch_for_each_segment() {
+    let options = "[ovn]\nlogical_switch_per_vlan_segment = true\n[ml2]\nproject_network_types = vlan,geneve\n";
+    assert!(check_scripts(2, options).contains(Table::Dns.name()));
+}
+
+#[test]
 fn small_steps_end_where_one_full_render_does_in_ovirt() {
     let written = check_scripts(3, "[DEFAULT]\nauth_strategy = ovirt\n");
     assert!(written.contains(Table::RouterPort.name()), "only {written:?} were written");

@@ -1,6 +1,7 @@
 """Sends the same requests to Neutron and to nucleon, and fails if they answer differently."""
 import argparse
 import sys
+from itertools import product
 from pathlib import Path
 from random import Random
 
@@ -11,7 +12,7 @@ from callers import new_callers
 from findings import Findings
 from sweep import swept
 from twins import Twins, Unavailable
-from web import Reply
+from web import Client, Reply
 
 AREAS = {file.stem: file for file in sorted(Path(__file__).with_name("areas").glob("*.txt"))}
 
@@ -24,6 +25,9 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--steps", type=int, default=12, help="random requests for each kind")
     parser.add_argument("--area", nargs="+", action="extend", choices=AREAS, help="all by default")
+    parser.add_argument(
+        "--other-options", action="store_true", help="the servers do not have the options that the scripts expect"
+    )
     parser.add_argument("--verbose", action="store_true", help="show each request and its outcomes")
     return parser.parse_args()
 
@@ -52,7 +56,8 @@ def run_area(area: str, options: argparse.Namespace, findings: Findings) -> None
         with swept(neutron, twins.projects), swept(nucleon, twins.projects):
             for step in plan.steps:
                 reply = run(step)
-                if reply and step.refusal != ("" if reply.ok else reply.outcome):
+                is_astray = reply and step.refusal != ("" if reply.ok else reply.outcome)
+                if reply and is_astray and not options.other_options:
                     findings.astray.append(
                         f"[{area}] {step}\n    "
                         f"the script expects {step.refusal or 'success'}, Neutron {reply.outcome}"
@@ -74,6 +79,35 @@ def misnamed_extensions(options: argparse.Namespace) -> list[str]:
     return [alias for alias, name in nucleon.items() if neutron.get(alias, name) != name]
 
 
+def cross_origin_differences(options: argparse.Namespace) -> list[str]:
+    """Compares what a browser may do from each of two origins, before and with a request."""
+
+    def permissions(url: str, origin: str, method: str, header: str) -> dict[str, object]:
+        asks = {"Origin": origin, "Access-Control-Request-Method": method, "Access-Control-Request-Headers": header}
+        before = Client(url).send("OPTIONS", "v2.0/networks", headers=asks).headers
+        during = Client(url).send("GET", "v2.0/networks", headers={"Origin": origin}).headers
+
+        def lists(name: str, item: str) -> bool:
+            return item.lower() in before.get(f"Access-Control-Allow-{name}", "").lower().split(",")
+
+        if not (lists("Origin", origin) and lists("Methods", method) and lists("Headers", header)):
+            return {}
+        return {
+            "origin": during["Access-Control-Allow-Origin"],
+            "credentials": during["Access-Control-Allow-Credentials"],
+            "exposed": during.get("Access-Control-Expose-Headers", "").lower(),
+            "age": before["Access-Control-Max-Age"],
+        }
+
+    origins = ["https://horizon.example.test", "https://other.example.test"]
+    found = []
+    for case in product(origins, ["GET", "DELETE"], ["X-Auth-Token", "X-Roles", "X-Site", "Content-Type"]):
+        neutron, nucleon = (permissions(url, *case) for url in [options.neutron, options.nucleon])
+        if neutron != nucleon:
+            found.append(f"CORS {case}: {neutron} | {nucleon}")
+    return found
+
+
 def main() -> int:
     options = parse_options()
     findings = Findings()
@@ -88,7 +122,10 @@ def main() -> int:
     misnamed = misnamed_extensions(options)
     for alias in misnamed:
         print(f"The extension {alias} does not have Neutron's name")
-    return 1 if findings.unexplained or findings.astray or undocumented or misnamed else 0
+    cross_origin = cross_origin_differences(options)
+    for difference in cross_origin:
+        print(difference)
+    return 1 if findings.unexplained or findings.astray or undocumented or misnamed or cross_origin else 0
 
 
 if __name__ == "__main__":

@@ -27,11 +27,16 @@ def log_in(url: str, name: str, password: str, project: str) -> str:
     return Client(url).must("POST", "auth/tokens", {"auth": auth}).headers["X-Subject-Token"]
 
 
-@contextmanager
-def new_callers(keystone_dir: Path) -> Iterator[dict[str, Caller]]:
+def administrator(keystone_dir: Path) -> Client:
+    """A client of Keystone's own API."""
     rc = dict(re.findall(r"OS_(\w+)=(\S+)", (keystone_dir / "openrc").read_text()))
     url = rc["AUTH_URL"]
-    keystone = Client(url, log_in(url, rc["USERNAME"], rc["PASSWORD"], rc["PROJECT_NAME"]))
+    return Client(url, log_in(url, rc["USERNAME"], rc["PASSWORD"], rc["PROJECT_NAME"]))
+
+
+@contextmanager
+def new_callers(keystone_dir: Path) -> Iterator[dict[str, Caller]]:
+    keystone = administrator(keystone_dir)
     roles = {role["name"]: role["id"] for role in keystone.must("GET", "roles").body["roles"]}
 
     with ExitStack() as undo:
@@ -47,5 +52,5 @@ def new_callers(keystone_dir: Path) -> Iterator[dict[str, Caller]]:
             user = create("user", name=name, password=password)
             for role in granted:
                 keystone.must("PUT", f"projects/{project}/users/{user}/roles/{roles[role]}")
-            callers[caller] = Caller(project, log_in(url, name, password, name))
+            callers[caller] = Caller(project, log_in(keystone.url, name, password, name))
         yield callers

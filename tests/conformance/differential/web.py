@@ -44,8 +44,8 @@ class Client:
     url: str
     token: str = ""
 
-    def send(self, method: str, path: str, body: Json = None) -> Reply:
-        headers = {"Content-Type": "application/json", "X-Auth-Token": self.token}
+    def send(self, method: str, path: str, body: Json = None, headers: dict[str, str] | None = None) -> Reply:
+        headers = {"Content-Type": "application/json", "X-Auth-Token": self.token, **(headers or {})}
         data = None if body is None else json.dumps(body).encode()
         request = urllib.request.Request(f"{self.url}/{path}", data, headers, method=method)
         try:

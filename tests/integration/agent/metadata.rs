@@ -219,3 +219,32 @@ fn what_is_broken_is_rebuilt_and_holds_up_no_other_network() {
         !host.lab.run("exec hv1 ovs-vsctl list-ports br-int").contains(&tap)
     });
 }
+
+#[test]
+fn one_host_serves_guests_on_two_segments_that_have_switches_of_their_own() {
+    let Some(mut host) = Host::start("") else { return };
+    host.lab.configure(&format!("{METADATA}[ovn]\nlogical_switch_per_vlan_segment = true\n"));
+    host.lab.restart_server();
+    // The agent outlives a hangup, which logrotate sends.
+    host.agent.signal(Signal::HUP);
+    host.agent.await_log("the reload is done");
+    let network = host.lab.bare_network();
+    for (guest, vlan, cidr) in [("a", 7, "10.1.0.0/24"), ("b", 8, "10.2.0.0/24")] {
+        let (segment, subnet) = host.lab.segment(&network, "physnet1", vlan, cidr);
+        let fixed_ips = json!([{"subnet_id": id(&subnet)}]);
+        let port = host.lab.port(
+            &network,
+            json!({"fixed_ips": fixed_ips, "device_id": guest, "binding:host_id": "hv1"}),
+        );
+        let ports = host.lab.nbctl(&format!("lsp-list neutron-{}", id(&segment)));
+        assert!(ports.contains(id(&port)) && ports.lines().count() == 3, "{ports}");
+        assert_eq!(
+            host.lab
+                .nbctl(&format!("get Logical_Switch_Port provnet-{} tag_request", id(&segment))),
+            "[]"
+        );
+        host.lab.boot(guest, &port);
+        assert_eq!(host.await_answer(guest, V4)["x-instance-id"], json!([guest]));
+    }
+    assert!(!host.lab.nbctl("ls-list").contains(id(&network)));
+}

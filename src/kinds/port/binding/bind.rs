@@ -33,8 +33,10 @@ pub fn bound(binding: Binding, port: &Port, model: &Model, call: &Call) -> Resul
         .hosts
         .chassis_of_host(&binding.host)
         .or_else(|| call.hosts.named(&binding.host).filter(|_| is_advisory));
-    let chassis = chassis
-        .filter(|chassis| model.segments_for(port).iter().any(|segment| chassis.carries(segment)));
+    let carried =
+        |chassis: &Chassis| model.segments_for(port).into_iter().find(|it| chassis.carries(it));
+    let segment = chassis.and_then(carried).map(|segment| segment.id);
+    let chassis = chassis.filter(|_| segment.is_some());
     let (vif_type, details) = match chassis {
         _ if binding.host.is_empty() => (VifType::Unbound, Value::Null),
         Some(chassis) => plug(port, &binding, chassis, &call.config.ovn),
@@ -42,7 +44,8 @@ pub fn bound(binding: Binding, port: &Port, model: &Model, call: &Call) -> Resul
         None if is_advisory && call.hosts.is_empty() => (VifType::Ovs, Value::Null),
         None => (VifType::Failed, Value::Null),
     };
-    Ok(Binding { vif_type, vif_details: details.into(), ..binding })
+    let segment = segment.filter(|_| call.config.ovn.has_segment_switches);
+    Ok(Binding { vif_type, vif_details: details.into(), segment, ..binding })
 }
 
 /// Refuses a profile that asks for a parent port or a VTEP in a way that OVN could not follow.

@@ -6,7 +6,7 @@ use serde_with::{DeserializeFromStr, SerializeDisplay};
 use strum::{Display, EnumString, IntoStaticStr, VariantNames};
 
 use super::vif_details::VifDetails;
-use crate::kinds::port::Port;
+use crate::kinds::{Port, Segment};
 use crate::types::{Id, Word};
 
 /// The host that a port is meant for, and how it is to be plugged there.
@@ -17,6 +17,10 @@ pub struct Binding {
     pub profile: Map<String, Value>,
     pub vif_type: VifType,
     pub vif_details: VifDetails,
+    /// The segment by which the host reaches the network. It is kept only where segments have
+    /// switches of their own.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub segment: Option<Id<Segment>>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -1,6 +1,7 @@
 //! Renders a port as a logical switch port, with DHCP rows of its own if it has extra options.
 
 use crate::config::Config;
+use crate::kinds::network::Switch;
 use crate::kinds::port::{AddressPair, Attachment, Port, ServiceRole, VifType};
 use crate::kinds::{FloatingIp, qos_policy, router, security_group, subnet};
 use crate::model::Model;
@@ -20,14 +21,15 @@ pub fn render(rows: &mut Rows, port: &Port, model: &Model, config: &Config) {
     }
     let [dhcpv4, dhcpv6] = [Family::V4, Family::V6]
         .map(|family| subnet::ovn::render_port(rows, port, family, model, config));
-    qos_policy::ovn::render_port(rows, port, model);
+    qos_policy::ovn::render_port(rows, port, model, config);
     // The filters are in the port's own unit, so OVN never has the port without its filters.
     let filters_any_port = config.dialect.filters_any_port;
     let is_filtered = port.is_filtered() || filters_any_port && port.port_security_enabled;
     let has_groups = is_filtered || filters_any_port;
+    let switch = Switch::of_port(port, model, config);
     let row = rows
         .add(Table::SwitchPort, port.id.uuid())
-        .under(Table::Switch, port.network_id.uuid(), "ports")
+        .under(Table::Switch, switch.row(), "ports")
         .set("name", port.id.to_string())
         .set("enabled", port.admin_state_up)
         .set("dhcpv4_options", Datum::set(dhcpv4))
@@ -43,6 +45,9 @@ pub fn render(rows: &mut Rows, port: &Port, model: &Model, config: &Config) {
             join(port.security_groups.iter().filter(|_| has_groups), " "),
         )
         .id("neutron:vnic_type", port.binding.vnic_type.word());
+    if let Switch::Segment(segment) = switch {
+        row.id("neutron:port_segment_id", segment.to_string());
+    }
     let groups = port.groups().filter(|_| has_groups);
     let drops = is_filtered && !port.is_vtep();
     for group in groups.chain(drops.then(|| security_group::ovn::drop_group(model))) {

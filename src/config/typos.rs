@@ -1,5 +1,4 @@
-//! The options that are set but have no effect. Neutron's files have many such options, so only an
-//! option that looks like a typo for a known one gets a warning.
+//! Finds the unknown options that look like typing mistakes for known ones.
 
 use itertools::Itertools;
 use strsim::damerau_levenshtein;
@@ -7,13 +6,6 @@ use strsim::damerau_levenshtein;
 use super::catalog;
 use super::ini::Entry;
 use super::reader::{Reader, qualified_name};
-
-#[derive(Clone, Debug, Default)]
-pub struct UnknownOptions {
-    /// Every unknown option, as `[section] option`.
-    pub options: Vec<String>,
-    pub typos: Vec<Typo>,
-}
 
 #[derive(Clone, Debug)]
 pub struct Typo {
@@ -23,35 +15,18 @@ pub struct Typo {
     pub text: String,
 }
 
-impl UnknownOptions {
-    pub(super) fn find(reader: &Reader) -> Self {
-        let typo = |entry: &Entry| {
-            let (intended, written) =
-                (intended(entry, reader)?, qualified_name(&entry.section, &entry.option));
-            let text =
-                format!("{}: {written} is unknown; did you mean {intended}?", entry.location);
-            Some(Typo { intended, text })
-        };
-        Self {
-            options: reader
-                .unread()
-                .map(|entry| qualified_name(&entry.section, &entry.option))
-                .collect(),
-            typos: reader.unread().filter_map(typo).collect(),
-        }
-    }
-
-    pub fn log(&self) {
-        if !self.options.is_empty() {
-            tracing::info!("these options have no effect: {}", self.options.join(", "));
-        }
-        self.typos.iter().for_each(|typo| tracing::warn!("{}", typo.text));
-    }
+pub fn find(reader: &Reader) -> Vec<Typo> {
+    let typo = |entry: &Entry| {
+        let (intended, written) = (intended(entry, reader)?, entry.name());
+        let text = format!("{}: {written} is unknown; did you mean {intended}?", entry.location);
+        Some(Typo { intended, text })
+    };
+    reader.unread().filter_map(typo).collect()
 }
 
 fn intended(Entry { section, option, .. }: &Entry, reader: &Reader) -> Option<String> {
     // The edit distance takes time quadratic in a name's length, so long names are skipped.
-    if catalog::find(section, option).is_some() || section.len() + option.len() > 128 {
+    if catalog::is_known(section, option) || section.len() + option.len() > 128 {
         return None;
     }
     let edits = |written: &str, known: &str| {
