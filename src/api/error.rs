@@ -78,6 +78,11 @@ impl From<store::Error> for ApiError {
             | store::Error::IdleTimeout) => {
                 Self::unavailable(format!("The request cannot be served: {error}."))
             }
+            error @ store::Error::TooLarge(_) => Self::new(
+                413,
+                "HTTPRequestEntityTooLarge",
+                format!("The request cannot be served: {error}."),
+            ),
             // The committer has logged the cause.
             error => Self::unavailable(format!("Try again later: {error}.")),
         }

@@ -2,6 +2,7 @@
 //! server.
 
 use std::io::{IsTerminal, Write, stdin, stdout};
+use std::sync::Arc;
 
 use clap::{Args, Subcommand};
 
@@ -16,7 +17,7 @@ use crate::rest;
 use crate::store::Store;
 use crate::types::{Secret, Word};
 
-type Change = Box<dyn FnOnce(&mut Fork) -> rest::Result<()> + Send>;
+type Change = Arc<dyn Fn(&mut Fork) -> rest::Result<()> + Send + Sync>;
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -56,21 +57,21 @@ pub async fn run(config: &Config, command: Command) -> Result {
         Command::List => return list(&store.snapshot().model),
         Command::Add(grant) => {
             let hash = read_password()?;
-            Box::new(move |fork| {
-                accounts::add_user(fork, &grant.name, hash).and_then(|()| grant.apply(fork))
+            Arc::new(move |fork| {
+                accounts::add_user(fork, &grant.name, hash.clone()).and_then(|()| grant.apply(fork))
             })
         }
         Command::Passwd { name } => {
             let hash = read_password()?;
-            Box::new(move |fork| accounts::set_password(fork, &name, hash))
+            Arc::new(move |fork| accounts::set_password(fork, &name, hash.clone()))
         }
-        Command::Grant(grant) => Box::new(move |fork| grant.apply(fork)),
+        Command::Grant(grant) => Arc::new(move |fork| grant.apply(fork)),
         Command::Revoke { name, project } => {
-            Box::new(move |fork| accounts::revoke(fork, &name, &project))
+            Arc::new(move |fork| accounts::revoke(fork, &name, &project))
         }
-        Command::Remove { name } => Box::new(move |fork| accounts::remove_user(fork, &name)),
+        Command::Remove { name } => Arc::new(move |fork| accounts::remove_user(fork, &name)),
     };
-    store.write(None, change).await??;
+    store.write(None, move |fork| change(fork)).await??;
     store.close().await;
     Ok(())
 }

@@ -145,7 +145,7 @@ impl Ovirt {
         })?;
         let beside_store = match database {
             Database::Sqlite(file) => file.parent().unwrap_or(file),
-            Database::Postgresql(_) => Path::new(STATE),
+            Database::Postgresql(_) | Database::Mysql(_) => Path::new(STATE),
         };
         Ok(Self {
             identity_port: provider.number("keystone-port", 0..=u16::MAX, 35_357)?,

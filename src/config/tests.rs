@@ -73,7 +73,7 @@ fn a_bad_value_is_named_by_file_line_and_option() {
 #[test]
 fn an_error_never_repeats_a_password() {
     for text in [
-        "[database]\nconnection = mysql://root:hunter2@db/neutron",
+        "[database]\nconnection = mysql://root:hunter2@db:port/neutron",
         "[database]\nconnection = mysql://root:$hunter2@db/neutron",
         "[nova]\nendpoint = http://nova:hunter2@host",
         "[nova]\nhunter2",
@@ -149,8 +149,8 @@ fn a_typo_gets_a_suggestion_and_neutrons_other_options_get_none() {
     assert_eq!(config.networks.tunnel_mtu, 8942);
     assert!(config.keystone.unwrap().login.request.expose().contains(r#""pa$word""#));
 
-    let alone = Config::load(&files[..2], &[]).unwrap_err().to_string();
-    assert!(alone.contains("does not use MySQL") && alone.contains("postgresql://"), "{alone}");
+    let alone = Config::load(&files[..2], &[]).unwrap().database;
+    assert!(matches!(alone, Database::Mysql(server) if server.database == "neutron"));
 }
 
 #[test]

@@ -11,6 +11,13 @@ pub struct StoreState {
 }
 
 pub async fn examine(config: &Config, mut check: Check<'_>) -> Option<StoreState> {
+    for warning in config.database.warnings() {
+        check.warn(warning, "Remove what nucleon does not use, once Neutron no longer needs it.");
+    }
+    // A database that cannot be reached is reported below.
+    for risk in ReadOnlyStore::risks(&config.database).await.unwrap_or_default() {
+        check.warn(risk.problem, risk.advice);
+    }
     let read = async {
         let Some(mut store) = ReadOnlyStore::open(&config.database).await? else { return Ok(None) };
         store.check_integrity().await?;
@@ -50,6 +57,8 @@ fn advice(error: &Error, database: &Database) -> &'static str {
     };
     match cause {
         Error::Foreign(_) => "nucleon leaves that database untouched. Create an empty one.",
+        Error::Unadopted => "nucleon has left Neutron's tables untouched.",
+        Error::OldServer { .. } => "Upgrade the database server.",
         Error::Newer(_) | Error::UnknownKind(_) => {
             "Upgrade nucleon, or restore a backup from before the upgrade."
         }

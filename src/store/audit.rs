@@ -11,6 +11,7 @@ use crate::types::RequestId;
 const KEYS_PER_LINE: usize = 500;
 
 /// The request behind a write.
+#[derive(Clone)]
 pub struct Origin {
     pub request: RequestId,
     pub user: String,

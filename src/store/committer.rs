@@ -1,6 +1,7 @@
 //! The one task that changes the Model. The committer takes every waiting write, runs each on a
 //! fork of its own, and commits the group with one flush. It publishes the new Model before it
-//! answers any writer.
+//! answers any writer. If another server has committed meanwhile, as it can on Galera, the committer
+//! catches up and decides the group again.
 
 use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -29,6 +30,8 @@ const MAX_GROUP_SIZE: usize = 256;
 /// Once deciding a group has taken this long, the remaining writes wait for the next group,
 /// because `head` is locked meanwhile.
 const MAX_DECIDING_TIME: Duration = Duration::from_millis(200);
+/// How often a write is decided before it is refused, if its commit keeps meeting conflicts.
+const MAX_ATTEMPTS: u32 = 20;
 /// The interval at which an idle server looks for commits whose announcement it has missed.
 const POLL_INTERVAL: Duration = Duration::from_secs(1);
 /// How long a store that was found damaged is taken to be so, unless its head changes.
@@ -36,7 +39,7 @@ const RECHECK_DAMAGE: Duration = Duration::from_secs(30);
 
 type Done = oneshot::Sender<Result<Receipt, Error>>;
 /// A write, which returns whether its fork is to be kept.
-type Change = Box<dyn FnOnce(&mut Fork) -> bool + Send>;
+type Change = Box<dyn FnMut(&mut Fork) -> bool + Send>;
 
 pub enum Author {
     /// A write without an origin comes from one of nucleon's own commands.
@@ -48,9 +51,17 @@ struct Job {
     /// A job without a write only asks the committer to catch up.
     write: Option<(Author, Change)>,
     done: Done,
+    /// The number of this job's groups that could not be committed.
+    failures: u32,
+    /// Whether the job must have a group to itself, because its last group was too large.
+    is_alone: bool,
 }
 
 impl Job {
+    fn refuse(self, error: Error) {
+        _ = self.done.send(Err(error));
+    }
+
     fn reply_id(&self) -> Option<Uuid> {
         if let Some((Author::Client(origin), _)) = &self.write {
             origin.as_ref()?.reply_id
@@ -89,11 +100,10 @@ impl Queues {
 
     async fn send(&self, write: Option<(Author, Change)>) -> Result<Receipt, Error> {
         let (done, receipt) = oneshot::channel();
-        match write {
-            Some((Author::Client(_), _)) => {
-                self.clients.try_send(Job { write, done }).map_err(|_| Error::Busy)?
-            }
-            _ => self.internal.send(Job { write, done }).await.map_err(|_| Error::Abandoned)?,
+        let job = Job { write, done, failures: 0, is_alone: false };
+        match job.write {
+            Some((Author::Client(_), _)) => self.clients.try_send(job).map_err(|_| Error::Busy)?,
+            _ => self.internal.send(job).await.map_err(|_| Error::Abandoned)?,
         }
         receipt.await.unwrap_or(Err(Error::Abandoned))
     }
@@ -119,7 +129,7 @@ struct Damage {
 struct Group {
     model: Model,
     changes: Changes,
-    waiting: Vec<(Done, Vec<Key>)>,
+    waiting: Vec<(Job, Vec<Key>)>,
     audits: Vec<Audit>,
     replies: IdempotentReplies,
 }
@@ -173,9 +183,7 @@ impl Committer {
                     error_log.report("cannot use the store", &error);
                     // The writes that queued meanwhile would each wait as long, only to fail alike.
                     let queued = std::iter::from_fn(|| clients.try_recv().ok()).take(MAX_QUEUED);
-                    jobs.drain(..)
-                        .chain(queued)
-                        .for_each(|job| drop(job.done.send(Err(error.clone()))));
+                    jobs.drain(..).chain(queued).for_each(|job| job.refuse(error.clone()));
                 }
             }
         }
@@ -260,7 +268,9 @@ impl Committer {
     ) -> Result<(), Error> {
         let (base, start) = (self.latest(), Instant::now());
         let mut group = Group { model: base.model.clone(), replies, ..Group::default() };
-        while let Some(job) = jobs.pop_front_if(|_| start.elapsed() < MAX_DECIDING_TIME) {
+        while let Some(job) =
+            jobs.pop_front_if(|job| start.elapsed() < MAX_DECIDING_TIME && group.has_room_for(job))
+        {
             group.add(job, &base.head);
         }
         let requests = group.audits.iter().map(|audit| audit.origin.request).collect();
@@ -278,10 +288,22 @@ impl Committer {
             Err(Error::CommitInDoubt) => group.audits.iter().for_each(Audit::log_in_doubt),
             Err(_) => {}
         }
-        for (done, keys) in group.waiting {
-            _ = done.send(outcome.clone().map(|sequence| Receipt { sequence, keys }));
+        let (must_split, mut again, mut answered) = (
+            matches!(outcome, Err(Error::TooLarge(_))) && group.waiting.len() > 1,
+            Vec::new(),
+            Ok(()),
+        );
+        for (job, keys) in group.waiting {
+            let failures = job.failures + 1;
+            if must_split || matches!(outcome, Err(Error::Conflict)) && failures < MAX_ATTEMPTS {
+                again.push(Job { failures, is_alone: job.is_alone || must_split, ..job });
+            } else {
+                answered = outcome.clone().map(drop);
+                _ = job.done.send(outcome.clone().map(|sequence| Receipt { sequence, keys }));
+            }
         }
-        outcome.map(drop)
+        again.into_iter().rev().for_each(|job| jobs.push_front(job));
+        answered
     }
 
     /// Returns the sequence number of the commit that holds the group's writes.
@@ -317,11 +339,19 @@ impl Committer {
         Ok(stamp.sequence)
     }
 
-    /// Finds out whether a commit that reported an error took effect anyway. Once `head` is locked
-    /// the commit has ended one way or the other, and its random id in the log tells which.
+    /// Finds out whether a commit that reported an error took effect anyway. Its random id in the
+    /// log tells, once some commit has taken its place there or the commit is sure to have ended.
     async fn has_committed(&self, stamp: Stamp) -> Result<bool, Error> {
-        let mut transaction = Transaction::begin(&self.connection, Mode::Write).await?;
-        Ok(transaction.session.commit_id(stamp.sequence).await? == Some(stamp.commit))
+        let logged_commit = async || {
+            let mut transaction = Transaction::begin(&self.connection, Mode::Read).await?;
+            let commit = transaction.session.commit_id(stamp.sequence).await?;
+            transaction.commit().await.map(|()| commit)
+        };
+        if let Some(commit) = logged_commit().await? {
+            return Ok(commit == stamp.commit);
+        }
+        self.connection.session().await?.settle_commits().await?;
+        Ok(logged_commit().await? == Some(stamp.commit))
     }
 
     fn publish(&self, records: Records, head: Head, loads: u64, summary: ChangeSummary) {
@@ -335,18 +365,22 @@ impl Committer {
 }
 
 impl Group {
-    fn add(&mut self, Job { write, done }: Job, head: &Head) {
-        let (origin, change) = match (write, &head.halted) {
-            (None, _) => return self.waiting.push((done, Vec::new())),
-            (Some((Author::Worker(epoch), _)), _) if epoch != head.epoch => {
-                return drop(done.send(Err(Error::Deposed)));
+    fn has_room_for(&self, next: &Job) -> bool {
+        self.waiting.first().is_none_or(|(first, _)| !first.is_alone && !next.is_alone)
+    }
+
+    fn add(&mut self, mut job: Job, head: &Head) {
+        let (origin, change) = match (&mut job.write, &head.halted) {
+            (None, _) => return self.waiting.push((job, Vec::new())),
+            (Some((Author::Worker(epoch), _)), _) if *epoch != head.epoch => {
+                return job.refuse(Error::Deposed);
             }
             (Some((Author::Client(_), _)), Some(reason)) => {
-                return drop(done.send(Err(Error::Halted(reason.clone()))));
+                return job.refuse(Error::Halted(reason.clone()));
             }
             // The write's client has given up, and may already have tried elsewhere.
-            (Some(_), _) if done.is_closed() => return,
-            (Some((Author::Client(origin), change)), _) => (origin, change),
+            (Some(_), _) if job.done.is_closed() => return,
+            (Some((Author::Client(origin), change)), _) => (origin.clone(), change),
             (Some((Author::Worker(_), change)), _) => (None, change),
         };
         let mut fork = Fork::new(&self.model, Time::now(), rand::random());
@@ -354,12 +388,12 @@ impl Group {
         let reply_id = origin.as_ref().and_then(|origin| origin.reply_id);
         match reply_id.map_or(Ok(None), |id| self.replies.get(id)) {
             Ok(reply) => fork.idempotent_reply = reply,
-            Err(error) => return drop(done.send(Err(error))),
+            Err(error) => return job.refuse(error),
         }
         // After a panic the fork is dropped, so nothing half-done is ever seen.
         match catch_unwind(AssertUnwindSafe(|| change(&mut fork))) {
-            Err(_) => drop(done.send(Err(Error::Abandoned))),
-            Ok(false) => self.waiting.push((done, Vec::new())),
+            Err(_) => job.refuse(Error::Abandoned),
+            Ok(false) => self.waiting.push((job, Vec::new())),
             Ok(true) => {
                 if let Some((Origin { reply_id: Some(id), project, .. }, reply)) =
                     origin.as_ref().zip(fork.idempotent_reply.take())
@@ -373,7 +407,7 @@ impl Group {
                 self.model = model;
                 self.changes.keys.extend(&keys);
                 self.changes.events.extend(events);
-                self.waiting.push((done, keys));
+                self.waiting.push((job, keys));
             }
         }
     }

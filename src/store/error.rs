@@ -1,7 +1,7 @@
 //! The ways in which the store can fail. Each message is written for an operator or a client.
 
 use std::fmt::Display;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::FORMAT;
@@ -11,12 +11,20 @@ use super::backend::IDLE_LIMIT;
 pub enum Error {
     #[error("cannot open {0}")]
     Open(String, #[source] Arc<dyn std::error::Error + Send + Sync>),
-    #[error("[database] connection has a parameter that PostgreSQL's URLs do not")]
+    #[error("[database] connection has a parameter whose value PostgreSQL does not take")]
     Url,
     #[error("another nucleon is serving from {}", .0.display())]
     InUse(PathBuf),
     #[error("the database holds {0}; give nucleon one of its own in [database] connection")]
     Foreign(&'static str),
+    #[error(
+        "it holds a Neutron cloud that nucleon has not adopted. Run `nucleon import neutron` to \
+         adopt that cloud. To try nucleon on a database of its own instead, set [database] \
+         connection = sqlite:////var/lib/nucleon/nucleon.db in a later --config-file"
+    )]
+    Unadopted,
+    #[error("the database server has version {version}, and nucleon needs {oldest} or later")]
+    OldServer { version: String, oldest: &'static str },
     #[error("its encoding is {0}, and nucleon needs UTF8")]
     Encoding(String),
     #[error("the store has format {0}, and this version of nucleon knows up to {FORMAT}")]
@@ -28,7 +36,9 @@ pub enum Error {
     UnknownKind(String),
     #[error("the store is damaged, and needs `nucleon restore --replace`: {0}")]
     Damaged(String),
-    #[error("the PostgreSQL server is a standby; [database] connection must lead to the primary")]
+    #[error(
+        "the database server is a read-only standby; [database] connection must lead to the primary"
+    )]
     Standby,
     #[error("the store has format {0}; `nucleon serve` brings it to {FORMAT} as it starts")]
     Older(i64),
@@ -41,10 +51,17 @@ pub enum Error {
     #[error("the database failed")]
     Database(#[source] Arc<dyn std::error::Error + Send + Sync>),
     #[error(
-        "a commit took over {IDLE_LIMIT:?} to decide, so PostgreSQL ended it and nothing was \
+        "a commit took over {IDLE_LIMIT:?} to decide, so the database ended it and nothing was \
          written; if yours is a large bulk, send smaller ones"
     )]
     IdleTimeout,
+    #[error("another server wrote at the same time, so nothing was written")]
+    Conflict,
+    #[error(
+        "the change is too large for the database's {0}, so nothing was written; make smaller \
+         changes, or have that setting raised"
+    )]
+    TooLarge(&'static str),
     #[error("the database does not answer")]
     Timeout,
     #[error("the database was lost during the commit, so the change may or may not have been made")]
@@ -68,9 +85,18 @@ impl From<std::io::Error> for Error {
 }
 
 impl Error {
+    /// Returns a function that reports why `file` cannot be used.
+    pub(super) fn cannot_open<E>(file: &Path) -> impl FnOnce(E) -> Self
+    where
+        E: std::error::Error + Send + Sync + 'static,
+    {
+        |error| Self::Open(file.display().to_string(), Arc::new(error))
+    }
+
     /// Adds the name of the database that was being opened.
     pub(super) fn while_opening(self, what: String) -> Self {
         match self {
+            Self::Conflict => Self::Conflict,
             Self::Database(cause) => Self::Open(what, cause),
             Self::Damaged(problem) => Self::Damaged(format!("{what}: {problem}")),
             error => Self::Open(what, Arc::new(error)),

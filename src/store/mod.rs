@@ -17,6 +17,7 @@ mod follower;
 mod history;
 mod idempotency;
 mod leadership;
+mod neutron;
 mod outbox;
 mod read_only;
 mod records;
@@ -25,7 +26,7 @@ mod retention;
 mod schema;
 mod transaction;
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use tokio::sync::{Semaphore, broadcast, mpsc, oneshot, watch};
@@ -35,8 +36,8 @@ use crate::model::{Fork, Key, Model};
 use crate::ovn::guard::Stamp;
 use crate::types::Secret;
 pub use audit::Origin;
-use backend::{Connection, Notifications};
-pub use backend::{ServerLock, connection_advice};
+use backend::{Backend, Connection, Notifications};
+pub use backend::{Risk, ServerLock, connection_advice};
 pub use change_stream::ChangeStream;
 use committer::{Author, Committer, Queues};
 use digest::Checksums;
@@ -56,6 +57,8 @@ const FORMAT: i64 = 3;
 const MAX_FOLLOWER_LAG: usize = 4096;
 /// The number of reads that can share one query of `head`. Further reads wait for the next query.
 const MAX_WAITING_READS: usize = 4096;
+/// How often opening a store is tried, while other servers are creating it on other Galera nodes.
+const MAX_OPEN_ATTEMPTS: usize = 10;
 /// The timeout of a statement that may wait for the lock on `head`. It outlasts a frozen server's
 /// hold on that lock.
 const LOCKING_TIMEOUT: Duration = Duration::from_secs(10);
@@ -137,9 +140,28 @@ pub struct Store {
 }
 
 impl Store {
-    /// Creates or upgrades the tables, and loads them.
+    /// Creates or upgrades the tables, and loads them. A database that holds a Neutron cloud is
+    /// refused, unless the store has adopted that cloud.
     pub async fn open(database: &Database) -> Result<Self, Error> {
+        neutron::refuse_unadopted(database).await?;
+        Self::open_for_adoption(database).await
+    }
+
+    /// Opens the store whether or not a Neutron cloud stands beside it. Whoever fills the store with
+    /// that cloud ends with [`Self::mark_neutron_adopted`].
+    pub async fn open_for_adoption(database: &Database) -> Result<Self, Error> {
+        database.warnings().iter().for_each(|warning| tracing::warn!("{warning}"));
         let backend = backend::of(database)?;
+        for _ in 0..MAX_OPEN_ATTEMPTS {
+            match Self::try_open(backend.clone()).await {
+                Err(Error::Conflict) => {}
+                outcome => return outcome,
+            }
+        }
+        Err(Error::Conflict)
+    }
+
+    async fn try_open(backend: Arc<dyn Backend>) -> Result<Self, Error> {
         schema::prepare(&backend).await?;
         let connect = |timeout| Connection::new(&backend, timeout);
         let [connection, maintenance, heartbeats] = match backend.is_shared() {
@@ -230,36 +252,40 @@ impl Store {
         Follower::new(self.commits.subscribe(), self.snapshots.clone())
     }
 
-    /// Runs `change` on a fork of the newest Model, and commits the fork unless it fails.
+    /// Runs `change` on a fork of the newest Model, and commits the fork unless it fails. If another
+    /// server commits first, as it can on Galera, a clone of `change` runs on a newer Model, and only
+    /// the last outcome counts.
     pub async fn write<T, E>(
         &self,
         origin: Option<Origin>,
-        change: impl FnOnce(&mut Fork) -> Result<T, E> + Send + 'static,
+        change: impl FnOnce(&mut Fork) -> Result<T, E> + Clone + Send + 'static,
     ) -> Result<Result<(T, Receipt), E>, Error>
     where
         T: Send + 'static,
         E: Send + 'static,
     {
-        let (decide, decision) = oneshot::channel();
+        let decision = Arc::new(Mutex::new(None));
+        let last_outcome = decision.clone();
         let change = move |fork: &mut Fork| {
-            let outcome = change(fork);
-            let keep = outcome.is_ok();
-            _ = decide.send(outcome);
-            keep
+            let Ok(mut last_outcome) = last_outcome.lock() else { return false };
+            // An earlier outcome may hold a permit that this attempt needs.
+            *last_outcome = None;
+            last_outcome.insert(change.clone()(fork)).is_ok()
         };
         // A refusal waits for the commit too, because it may rest on an earlier write of its group.
         let receipt = self.queues.submit(Author::Client(origin), Box::new(change)).await?;
-        Ok(decision.await.map_err(|_| Error::Abandoned)?.map(|value| (value, receipt)))
+        let outcome = decision.lock().ok().and_then(|mut outcome| outcome.take());
+        Ok(outcome.ok_or(Error::Abandoned)?.map(|value| (value, receipt)))
     }
 
-    /// Commits what the worker of `epoch` saw in OVN.
+    /// Commits what the worker of `epoch` saw in OVN. As in [`Self::write`], `change` may run again.
     pub async fn observe(
         &self,
         epoch: Epoch,
-        change: impl FnOnce(&mut Fork) + Send + 'static,
+        change: impl FnOnce(&mut Fork) + Clone + Send + 'static,
     ) -> Result<(), Error> {
-        let change = |fork: &mut Fork| {
-            change(fork);
+        let change = move |fork: &mut Fork| {
+            change.clone()(fork);
             true
         };
         self.queues.submit(Author::Worker(epoch), Box::new(change)).await.map(drop)

@@ -3,7 +3,10 @@
 
 use super::backend::{self, Connection, Mode};
 use super::transaction::Transaction;
-use super::{Backlog, Error, FORMAT, Head, LOCKING_TIMEOUT, SLOW_DISK_TIMEOUT, Snapshot, schema};
+use super::{
+    Backlog, Error, FORMAT, Head, LOCKING_TIMEOUT, Risk, SLOW_DISK_TIMEOUT, Snapshot, neutron,
+    schema,
+};
 use crate::config::Database;
 use crate::ovn::guard::Stamp;
 
@@ -14,6 +17,12 @@ pub struct ReadOnlyStore {
 impl ReadOnlyStore {
     /// Returns `None` if nucleon could use the database, but the database holds no store yet.
     pub async fn open(database: &Database) -> Result<Option<Self>, Error> {
+        neutron::refuse_unadopted(database).await?;
+        Self::open_for_adoption(database).await
+    }
+
+    /// Opens the store whether or not a Neutron cloud stands beside it.
+    pub async fn open_for_adoption(database: &Database) -> Result<Option<Self>, Error> {
         let backend = backend::of(database)?;
         if !backend.exists()? {
             return Ok(None);
@@ -22,6 +31,21 @@ impl ReadOnlyStore {
         let timeout = if backend.is_shared() { LOCKING_TIMEOUT } else { SLOW_DISK_TIMEOUT };
         let connection = Connection::new(&backend, timeout).accepting_standby();
         Self::on(&connection).await.map_err(|error| error.while_opening(backend.name()))
+    }
+
+    /// Lists the database server's settings with which an acknowledged write can be lost. The
+    /// database need not hold a store yet.
+    pub async fn risks(database: &Database) -> Result<Vec<Risk>, Error> {
+        let backend = backend::of(database)?;
+        if !backend.is_shared() {
+            return Ok(Vec::new());
+        }
+        Connection::new(&backend, LOCKING_TIMEOUT)
+            .accepting_standby()
+            .session()
+            .await?
+            .risks()
+            .await
     }
 
     pub(super) async fn on(connection: &Connection) -> Result<Option<Self>, Error> {

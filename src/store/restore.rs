@@ -15,7 +15,7 @@ use super::backend::{self, Connection, RECORDS_TABLE, REPLIES_TABLE, Row, Sessio
 use super::digest::Checksums;
 use super::outbox::parse_event;
 use super::transaction::{ChangeSummary, PAGE_SIZE, Transaction};
-use super::{Error, FORMAT, Head, ReadOnlyStore, SLOW_DISK_TIMEOUT, schema};
+use super::{Error, FORMAT, Head, ReadOnlyStore, SLOW_DISK_TIMEOUT, neutron, schema};
 use crate::config::Database;
 use crate::model::{Event, Model};
 use crate::ovn::guard::Stamp;
@@ -82,14 +82,18 @@ impl Backup {
         database: &Database,
         may_replace: bool,
     ) -> Result<Option<PathBuf>, Error> {
+        let adopts_neutron = neutron::check_same_cloud(database, &self.model).await?;
         let is_damaged = match examine(database, may_replace).await {
             Err(Error::Damaged(_)) if may_replace => true,
             outcome => outcome.map(|()| false)?,
         };
         let backend = backend::of(database)?;
         let moved = if is_damaged { backend.move_damaged_aside()? } else { None };
-        let transaction = schema::begin_replacing(&backend, is_damaged).await?;
+        let mut transaction = schema::begin_replacing(&backend, is_damaged).await?;
         check_vacant(&transaction.head, may_replace)?;
+        if adopts_neutron {
+            transaction.session.mark_neutron_adopted().await?;
+        }
         self.write(transaction).await?;
         Ok(moved)
     }
@@ -116,7 +120,7 @@ impl Backup {
 
 /// Fails if the database holds a store that may not be replaced, or a damaged store.
 async fn examine(database: &Database, may_replace: bool) -> Result<(), Error> {
-    let Some(mut store) = ReadOnlyStore::open(database).await? else { return Ok(()) };
+    let Some(mut store) = ReadOnlyStore::open_for_adoption(database).await? else { return Ok(()) };
     let examine = async {
         check_vacant(store.head(), may_replace)?;
         store.check_integrity().await?;

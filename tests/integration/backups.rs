@@ -36,7 +36,7 @@ fn kind_in(table: &str) -> String {
 
 /// Each write makes a network and its subnet together, so a torn backup would have one alone.
 #[test]
-fn a_backup_taken_under_load_restores_whole_into_either_database() {
+fn a_backup_taken_under_load_restores_whole_into_any_database() {
     let mut cloud = Cloud::configured(NO_QUOTAS);
     cloud.link.cut();
     let (client, over, done) = (Client::clone(&cloud), AtomicBool::new(false), AtomicUsize::new(0));
@@ -64,10 +64,14 @@ fn a_backup_taken_under_load_restores_whole_into_either_database() {
     assert_eq!(fs::metadata(cloud.path("saved")).unwrap().permissions().mode() & 0o777, 0o600);
     let served = Mirror::list(&cloud, &["network", "subnet"]).resources;
 
-    let postgres = Postgres::start();
-    for database in ["sqlite:///new.db".into(), Postgres::url(&postgres.path(""))] {
+    // Each database gets the backup that was taken from the one before it.
+    let (mariadb, postgres) = (Mariadb::start(), Postgres::start());
+    let (on_mariadb, on_postgres) =
+        (Mariadb::url(&mariadb.path("")), Postgres::url(&postgres.path("")));
+    fs::copy(cloud.path("saved"), cloud.path("again")).unwrap();
+    for database in [on_postgres, on_mariadb, "sqlite:///new.db".into()] {
         cloud.configure(&format!("[database]\nconnection = {database}"));
-        succeed(&cloud, "restore saved");
+        succeed(&cloud, "restore again");
         cloud.restart_server();
         let restored = Mirror::list(&cloud, &["network", "subnet"]).resources;
         assert!(restored.len() > 2 * before && restored.len() < served.len());

@@ -72,8 +72,8 @@ fn a_damaged_sqlite_file_is_refused_and_kept_aside_by_a_restore() {
 }
 
 #[test]
-fn a_lost_or_altered_record_is_noticed_in_either_database() {
-    for mut cloud in [Cloud::stopped_on_sqlite(), Cloud::stopped_on_postgres()] {
+fn a_lost_or_altered_record_is_noticed_in_any_database() {
+    for mut cloud in Cloud::stopped_on_each_database() {
         let ports = fill(&mut cloud);
         let one = format!("WHERE id = '{}'", id(&ports[7]));
         cloud.sql(&format!("DELETE FROM records {one}"));

@@ -50,7 +50,7 @@ fn it_names_mistakes_in_the_files() {
     let cases = [
         ("[DEFAULT]\nbind_port = many", "configuration", "failure", ["options.conf:2", "Correct"]),
         ("[ovn]\ndns_server = 192.0.2.53", "configuration", "warning", ["did you mean [ovn] dns_servers", "no effect"]),
-        ("[database]\nconnection = mysql+pymysql://u:hunter2@db/neutron", "configuration", "failure", ["MySQL", "Correct"]),
+        ("[database]\nconnection = mysql+pymysql://u:hunter2@/neutron?unix_socket=nothing.sock", "store", "failure", ["cannot open", "MariaDB or MySQL runs"]),
         ("[DEFAULT]\nbind_host = 0.0.0.0", "configuration", "warning", ["administrator", "authentication"]),
         ("[database]\nconnection = sqlite:///no/such/folder/db", "store", "failure", ["no/such/folder", "folder must exist"]),
         (&postgres, "store", "failure", ["cannot open", "PostgreSQL runs"]),

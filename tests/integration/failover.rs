@@ -27,7 +27,8 @@ fn prepared() -> (Fleet, Value) {
 fn every_server_takes_writes_and_shows_the_others_at_once() {
     let fleet = Fleet::start("");
     assert_eq!(fleet.servers.each_ref().map(Server::starts), [1, 1, 1], "a server failed to start");
-    assert_eq!(fleet.postgres.sql("SELECT count(*) = max(version) FROM _sqlx_migrations"), "t");
+    let first_rules = "SELECT count(*) FROM records WHERE kind = 'default_security_group_rule'";
+    assert_eq!(fleet.database.sql(first_rules), "4");
     let clients = fleet.servers.each_ref().map(Server::client);
     let (network, _) = clients[0].network("10.0.0.0/23");
     let group = clients[1].create("security_group", json!({}));
@@ -139,7 +140,7 @@ fn another_programs_lock_is_never_stolen() {
     let mut holder = fleet.northbound();
     holder.call("steal", json!([LOCK]));
     eventually("the worker says that it waits", || {
-        fleet.postgres.sql("SELECT blocked FROM worker") == "t"
+        fleet.database.sql("SELECT count(*) FROM worker WHERE blocked") == "1"
     });
     // Even when the server that waits for it freezes, and is replaced.
     let (worker, other) = fleet.roles();
@@ -187,13 +188,11 @@ fn restoring_an_old_dump_under_running_servers_halts_them_all() {
     let fleet = Fleet::start("");
     let client = fleet.servers[0].client();
     client.create("network", json!({}));
-    let dump = fleet.postgres.dump();
+    let load_dump = fleet.database.dump();
     client.create("network", json!({}));
     eventually("both are in OVN", || fleet.northbound().rows("Logical_Switch").len() == 2);
-    // A worker's statement may deadlock with the restore, and PostgreSQL may end either.
-    eventually("it is restored", || {
-        fleet.postgres.psql().arg("-1f").arg(&dump).output().unwrap().status.success()
-    });
+    // A worker's statement may deadlock with the restore, and the database may end either.
+    eventually("it is restored", load_dump);
     for server in &fleet.servers {
         eventually("it is halted", || {
             server.client().get("networks").body.to_string().contains("a later state of this store")

@@ -125,7 +125,7 @@ fn violations(sources: &[Source]) -> Vec<String> {
         if !path.starts_with("store/backend/") {
             let statements = SQL.iter().filter(|word| text.contains(*word));
             statements.for_each(|word| report(format!("has SQL: {}", word.trim())));
-            let databases = ["Database::Sqlite", "Database::Postgresql"];
+            let databases = ["Database::Sqlite", "Database::Postgresql", "Database::Mysql"];
             if module != "config" && databases.iter().any(|it| code.contains(it)) {
                 report("asks which database it has".into());
             }

@@ -117,7 +117,7 @@ fn commit_unknown_kind(cloud: &Cloud) {
 
 #[test]
 fn an_unknown_kind_stops_the_service_and_is_not_called_damage() {
-    for mut cloud in [Cloud::stopped_on_sqlite(), Cloud::stopped_on_postgres()] {
+    for mut cloud in Cloud::stopped_on_each_database() {
         let assert_explains = |said: &str| {
             assert!(said.contains("kind gadget") && !said.contains("damaged"), "{said}");
         };

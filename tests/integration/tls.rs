@@ -1,7 +1,6 @@
 //! TLS on every link, with certificates from `ovs-pki` and from `openssl`.
 
 use std::fs;
-use std::net::TcpListener;
 use std::path::Path;
 use std::process::Command;
 
@@ -64,11 +63,7 @@ fn keystone_and_nova_are_verified() {
 
 #[test]
 fn postgresql_is_verified() {
-    let (live, postgres, port) = (
-        Pki::new(),
-        Postgres::start(),
-        TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port(),
-    );
+    let (live, postgres, port) = (Pki::new(), Postgres::start(), free_port());
     let serve_with = |pki: &Pki| {
         postgres.crash();
         for (from, to) in [

@@ -4,6 +4,7 @@
 
 use std::collections::BTreeSet;
 use std::fs;
+use std::path::Path;
 
 use serde_json::{Value, json};
 
@@ -12,6 +13,12 @@ use crate::support::*;
 
 fn read(path: &str) -> String {
     fs::read_to_string(source(path)).unwrap()
+}
+
+/// A cloud whose database can hold an older format. No release has stored one in the MySQL family.
+fn cloud_for_older_format(northbound: Option<&Path>) -> Cloud {
+    let cloud = northbound.map_or_else(|| Cloud::stopped(""), Cloud::stopped_with_northbound);
+    if cloud.mariadb.is_some() { cloud.moved_to_sqlite() } else { cloud }
 }
 
 /// Makes the tables as the migrations of these names did, when they were the only ones.
@@ -37,7 +44,7 @@ fn migrate(cloud: &Cloud, names: &[&str]) {
 /// The store of `backup-2.jsonl`, without the oVirt site that only `--ovirt` would serve.
 #[test]
 fn a_store_of_format_2_answers_as_it_did_and_is_then_proved_whole() {
-    let mut cloud = Cloud::stopped("");
+    let mut cloud = cloud_for_older_format(None);
     migrate(&cloud, &["store", "more_kinds"]);
     let mut script = format!(
         "INSERT INTO head VALUES (1, '{NOBODY}', 2, 0, '{}', 0, 'key', NULL); \
@@ -69,7 +76,7 @@ fn a_store_of_format_2_answers_as_it_did_and_is_then_proved_whole() {
 /// `format-1.sql` is what the older server stored, and `format-1.json` what it then answered.
 #[test]
 fn a_store_of_format_1_answers_as_it_did() {
-    let mut cloud = Cloud::stopped("");
+    let mut cloud = cloud_for_older_format(None);
     migrate(&cloud, &["store"]);
     cloud.sql(&format!("\n{}", read("tests/formats/format-1.sql")));
     // With OVN in reach, its routers' ports would come up and so change.
@@ -149,8 +156,8 @@ fn assert_takes_over(cloud: &mut Cloud, folder: &str) {
 
 #[test]
 fn a_released_store_answers_as_it_did_and_keeps_its_rows_in_ovn() {
-    let is_its_own = |(folder, cloud): &(&str, Cloud)| *folder == recording_for(cloud);
-    let (folder, mut cloud) = recorded_clouds().find(is_its_own).unwrap();
+    let folder = recording_for(&cloud_for_older_format(None));
+    let mut cloud = cloud_for_older_format(Some(&source(folder).join("northbound.db")));
     cloud.run_script(&source(folder).join("store.sql"));
     assert_takes_over(&mut cloud, folder);
 }
@@ -167,7 +174,7 @@ fn a_released_backup_from_either_database_answers_as_it_did_and_keeps_its_rows_i
 
 #[test]
 fn a_backup_replaces_a_store_of_an_older_format() {
-    let mut cloud = Cloud::stopped("");
+    let mut cloud = cloud_for_older_format(None);
     let folder = recording_for(&cloud);
     cloud.run_script(&source(folder).join("store.sql"));
     assert_eq!(cloud.operate("backup saved").0, 0);

@@ -59,7 +59,8 @@ impl Connection {
     }
 
     /// Runs `work`, which must be harmless to repeat. If an idle connection turns out to be dead, as
-    /// it is after a restart of the database server, `work` runs once more on a new connection.
+    /// it is after a restart of the database server, `work` runs once more on a new connection. It
+    /// also runs once more after a conflict.
     pub async fn with_retry<T, F>(&self, work: impl Fn(Session) -> F) -> Result<T, Error>
     where
         F: Future<Output = Result<T, Error>>,
@@ -68,6 +69,7 @@ impl Connection {
         let may_be_dead = session.is_reused && self.backend.is_shared();
         match work(session).await {
             Err(Error::Database(_)) if may_be_dead => work(self.session().await?).await,
+            Err(Error::Conflict) => work(self.session().await?).await,
             outcome => outcome,
         }
     }
@@ -86,7 +88,7 @@ impl Connection {
     async fn connect(&self) -> Result<Box<dyn Operations>, Error> {
         let mut open = self.backend.connect(self.timeout).await?;
         // A standby answers reads as of an older commit, and no error would ever end that
-        // connection. A primary becomes a standby only by a restart, so one check is enough.
+        // connection. A backend whose primary can become a standby without a restart checks again.
         if !self.accepts_standby && open.is_standby().await? {
             return Err(Error::Standby);
         }

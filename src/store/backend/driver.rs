@@ -84,6 +84,11 @@ impl State {
         !self.in_transaction && !self.has_failed
     }
 
+    /// Allows further statements after a failure that the backend knows how to recover from.
+    pub fn clear_failure(&mut self) {
+        self.has_failed = false;
+    }
+
     /// Runs a statement within the timeout. Every use of a connection goes through this method.
     pub async fn run<T, E: Into<Error>>(
         &mut self,

@@ -7,6 +7,7 @@
 mod connection;
 mod driver;
 mod migrations;
+mod mysql;
 mod operations;
 mod postgres;
 mod sqlite;
@@ -33,7 +34,8 @@ pub const IDLE_LIMIT: Duration = Duration::from_secs(4);
 pub fn of(database: &Database) -> Result<Arc<dyn Backend>, Error> {
     Ok(match database {
         Database::Sqlite(path) => Arc::new(sqlite::Sqlite::new(path)),
-        Database::Postgresql(url) => Arc::new(postgres::Postgres::new(url)?),
+        Database::Postgresql(servers) => Arc::new(postgres::Postgres::new(servers)?),
+        Database::Mysql(server) => Arc::new(mysql::Mysql::new(server)),
     })
 }
 
@@ -47,12 +49,14 @@ pub fn connection_advice(database: &Database) -> &'static str {
     match database {
         Database::Sqlite(_) => sqlite::CONNECTION_ADVICE,
         Database::Postgresql(_) => postgres::CONNECTION_ADVICE,
+        Database::Mysql(_) => mysql::CONNECTION_ADVICE,
     }
 }
 
 impl From<sqlx::Error> for Error {
     fn from(error: sqlx::Error) -> Self {
         match error.as_database_error() {
+            Some(cause) if let Some(known) = mysql::classify(cause) => known,
             Some(cause) if sqlite::is_corruption(cause) || postgres::is_corruption(cause) => {
                 Self::Damaged(cause.message().into())
             }
@@ -106,6 +110,12 @@ pub trait Backend: Send + Sync {
     fn is_idle_timeout(&self, _error: &Error, _age: Duration) -> bool {
         false
     }
+}
+
+/// A setting of the database server with which an acknowledged write can be lost.
+pub struct Risk {
+    pub problem: String,
+    pub advice: String,
 }
 
 /// The channels on which [`Backend::listen`] passes on announcements.

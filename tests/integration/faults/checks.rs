@@ -14,6 +14,7 @@ use crate::support::*;
 pub fn all(fleet: &Fleet, mut history: Vec<Call>, witness: &Witness, watcher: Watcher) {
     assert!(witness.stamps > 0, "the witness saw no write");
     assert_eq!(witness.regressions, [], "a deposed worker wrote to OVN");
+    check_no_commit_on_a_stale_head(fleet);
     let client = fleet.servers[0].client();
     eventually("every server serves", || {
         fleet.servers.iter().all(|server| server.client().get("networks").status == 200)
@@ -31,6 +32,15 @@ pub fn all(fleet: &Fleet, mut history: Vec<Call>, witness: &Witness, watcher: Wa
     assert_eq!(wrong_statuses(&client, &history), [] as [Value; 0]);
     history::by_resource(&history).values().for_each(|calls| check_events(fleet, calls));
     check_against_fresh_render(fleet);
+}
+
+/// The change log's primary key is the last defence against two commits with one sequence number.
+/// A server that meets that defence has advanced a `head` that it had not read.
+fn check_no_commit_on_a_stale_head(fleet: &Fleet) {
+    for logs in fleet.servers.iter().map(Server::logs) {
+        let duplicate = logs.lines().find(|line| line.to_lowercase().contains("duplicate"));
+        assert_eq!(duplicate, None, "a server committed on a stale head");
+    }
 }
 
 /// Each create was repeated with its key until it was answered. So whatever a client has described
@@ -89,7 +99,7 @@ fn await_quiet(fleet: &Fleet) {
             fleet.servers.each_ref().map(|server| server.northbound.count("nucleon:stamp"));
         (
             to_ovn,
-            fleet.postgres.sql("SELECT sequence, epoch, (SELECT count(*) FROM outbox) FROM head"),
+            fleet.database.sql("SELECT sequence, epoch, (SELECT count(*) FROM outbox) FROM head"),
         )
     };
     let heartbeats = || fleet.northbound().rows("NB_Global")[0]["nb_cfg"].as_i64().unwrap();

@@ -2,7 +2,8 @@
 //! frozen and its links are broken. Then everything is mended, and the history is checked.
 //!
 //! `NUCLEON_FAULTS` is the number of faults, and `NUCLEON_SEED` the first round's seed. A seed
-//! fixes what is done, but not how it interleaves.
+//! fixes what is done, but not how it interleaves. On Galera, the proxy sends writes to all nodes
+//! if the seed is odd, and otherwise to one.
 
 mod checks;
 mod history;
@@ -36,7 +37,9 @@ fn nothing_is_lost_whatever_fails() {
         let outcome = std::panic::catch_unwind(|| round(seed, count));
         assert!(
             outcome.is_ok(),
-            "to repeat this round: NUCLEON_SEED={seed} NUCLEON_FAULTS={count} make soak"
+            "to repeat this round: NUCLEON_TEST_DATABASE={} NUCLEON_SEED={seed} \
+             NUCLEON_FAULTS={count} make soak",
+            chosen_database()
         );
         println!("seed {seed} passed; {} of {faults} faults done", done + count);
     }
@@ -52,7 +55,8 @@ impl Drop for Finish<'_> {
 }
 
 fn round(seed: u64, faults: u64) {
-    let fleet = Fleet::start(OPTIONS);
+    let balance = if seed % 2 == 1 { Balance::AllNodes } else { Balance::OneNode };
+    let fleet = Fleet::start_on(SharedDatabase::start(balance), OPTIONS);
     let (estate, over) = (Estate::create(&fleet.servers[0].client()), AtomicBool::new(false));
     let watcher = Watcher::new(&fleet.servers[0].client());
     let (history, witness, watcher) = thread::scope(|scope| {

@@ -12,6 +12,8 @@ use crate::support::*;
 
 /// Long enough for a frozen worker to be replaced, and for a silent peer to be given up.
 const LONG: Duration = Duration::from_secs(17);
+/// Long enough for the nodes of a Galera cluster to go on without a silent one.
+const EVICTION: Duration = Duration::from_secs(5);
 
 #[derive(Clone, Copy, Debug)]
 enum Fault {
@@ -24,7 +26,13 @@ enum Fault {
     DelayAcrossElection,
     /// The worker dies while Nova is away: only the outbox keeps its events.
     KillWithEventsWaiting,
-    CrashPostgres,
+    /// On Galera, one node crashes.
+    CrashDatabase,
+    FreezeNode,
+    /// A Galera node loses the other nodes, while its clients can still reach it.
+    CutOffNode,
+    /// No Galera node can reach another.
+    LoseQuorum,
     KillMember(&'static str),
     FreezeMember(&'static str),
     Election(&'static str),
@@ -57,7 +65,7 @@ const ON_SERVERS: &[Fault] = &[
     KillWithEventsWaiting,
 ];
 const BENEATH: &[Fault] = &[
-    CrashPostgres,
+    CrashDatabase,
     KillMember("nb"),
     KillMember("sb"),
     FreezeMember("nb"),
@@ -68,13 +76,17 @@ const BENEATH: &[Fault] = &[
     NovaAway,
     DeleteRow,
 ];
+/// These join the faults beneath the servers if the database is a Galera cluster.
+const ON_GALERA: &[Fault] = &[FreezeNode, CutOffNode, LoseQuorum];
 
 /// Returns with every fault mended. Each list is shuffled and used up, so a short run meets all.
 pub fn run(fleet: &Fleet, seed: u64, count: u64) {
     let on_servers = (count * 6).div_ceil(11);
+    let is_galera = matches!(fleet.database, SharedDatabase::Galera(_));
+    let beneath = [BENEATH, if is_galera { ON_GALERA } else { &[] }].concat();
     thread::scope(|scope| {
         for (lane, faults, count) in
-            [(0xf0, ON_SERVERS, on_servers), (0xf1, BENEATH, count - on_servers)]
+            [(0xf0, ON_SERVERS, on_servers), (0xf1, &beneath, count - on_servers)]
         {
             scope.spawn(move || {
                 let (mut random, mut deck) =
@@ -96,6 +108,9 @@ fn inject(fleet: &Fleet, fault: Fault, random: &mut SmallRng) {
     let can_be_long = matches!(fault, Freeze | Stall(_) | Cut(_) | FreezeMember(_));
     let length = Duration::from_millis(random.random_range(100..1500));
     let length = if random.random_ratio(1, 14) && can_be_long { LONG } else { length };
+    // Half of the faults on Galera's nodes outlast the time in which the others give a node up.
+    let is_on_node = matches!(fault, FreezeNode | CutOffNode | LoseQuorum);
+    let length = if is_on_node && random.random() { length + EVICTION } else { length };
     // The worker and the leaders matter most, so they suffer most.
     let (is_aimed, any) = (random.random_ratio(2, 3), random.random_range(0..3));
     let worker = || fleet.try_worker().unwrap_or(&fleet.servers[any]);
@@ -141,10 +156,9 @@ fn inject(fleet: &Fleet, fault: Fault, random: &mut SmallRng) {
             fleet.nova.answer(|_, _| 200);
             fleet.servers.iter().filter(|server| !server.is_running()).for_each(Server::start);
         }
-        CrashPostgres => {
-            fleet.postgres.crash();
-            sleep(length);
-            fleet.postgres.revive();
+        // A proxy that writes to one node prefers the first.
+        CrashDatabase | FreezeNode | CutOffNode | LoseQuorum => {
+            disturb_database(&fleet.database, fault, if is_aimed { 0 } else { any }, length);
         }
         KillMember(database) => stop(&member(database), "--kill"),
         FreezeMember(database) => stop(&member(database), "--freeze"),
@@ -160,6 +174,30 @@ fn inject(fleet: &Fleet, fault: Fault, random: &mut SmallRng) {
             _ = fleet.try_lab(&format!("nbctl --timeout=5 --all destroy {}", tables[any]));
         }
     }
+}
+
+/// `node` says which node suffers, if the database is a Galera cluster.
+fn disturb_database(database: &SharedDatabase, fault: Fault, node: usize, length: Duration) {
+    let during = |begin: &dyn Fn(), end: &dyn Fn()| {
+        begin();
+        sleep(length);
+        end();
+    };
+    let cluster = match database {
+        SharedDatabase::Postgres(server) => return during(&|| server.crash(), &|| server.revive()),
+        SharedDatabase::Mariadb(server) => return during(&|| server.crash(), &|| server.revive()),
+        SharedDatabase::Galera(cluster) => cluster,
+    };
+    let server = &cluster.nodes[node];
+    let isolate_two =
+        |is_isolated| (1..3).for_each(|it| cluster.isolate((node + it) % 3, is_isolated));
+    match fault {
+        FreezeNode => during(&|| server.signal(Signal::STOP), &|| server.signal(Signal::CONT)),
+        CutOffNode => during(&|| cluster.isolate(node, true), &|| cluster.isolate(node, false)),
+        LoseQuorum => during(&|| isolate_two(true), &|| isolate_two(false)),
+        _ => during(&|| server.crash(), &|| cluster.revive(node)),
+    }
+    cluster.await_whole();
 }
 
 /// Each step waits for its effect, but not for ever: the other fault may be in its way.

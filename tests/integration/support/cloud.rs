@@ -13,7 +13,10 @@ use tempfile::TempDir;
 
 use super::link::Link;
 use super::nova::Nova;
-use super::{Client, Ovsdb, Postgres, Process, id, nucleon, output, text};
+use super::{
+    Client, Mariadb, NO_QUOTAS, Ovsdb, Postgres, Process, chosen_database, id, nucleon, output,
+    text,
+};
 
 /// The simulated host of `nucleon dev`.
 pub const HOST: &str = "dev-host";
@@ -29,6 +32,7 @@ pub struct Cloud {
     sockets: PathBuf,
     _ovn: Option<Process>,
     pub postgres: Option<Postgres>,
+    pub mariadb: Option<Mariadb>,
     dir: TempDir,
 }
 
@@ -73,17 +77,20 @@ impl Cloud {
     ) -> Self {
         let (nova, link) =
             (Nova::start(), Link::new([(sockets.join("nb.link"), sockets.join("nb.sock"))]));
-        let postgres = (std::env::var("NUCLEON_TEST_DATABASE").as_deref() == Ok("postgresql"))
-            .then(Postgres::start);
-        let sqlite = format!("sqlite:///{}/nucleon.db", dir.path().display());
+        let postgres = (chosen_database() == "postgresql").then(Postgres::start);
+        let mariadb = matches!(&*chosen_database(), "mariadb" | "mysql").then(Mariadb::start);
+        let database = match (&postgres, &mariadb) {
+            (Some(server), _) => Postgres::url(&server.path("")),
+            (_, Some(server)) => Mariadb::url(&server.path("")),
+            _ => format!("sqlite:///{}/nucleon.db", dir.path().display()),
+        };
         let usual = format!(
             "[DEFAULT]\nbind_host = 127.0.0.1\nbind_port = 0\nauth_strategy = noauth\n\
-             [database]\nconnection = {}\n\
+             [database]\nconnection = {database}\n\
              [ovn]\novn_nb_connection = {}\novn_sb_connection = unix:{}/sb.sock\n\
              [ml2_type_vlan]\nnetwork_vlan_ranges = physnet1:1000:1001,physnet2\n\
              [metadata]\naddress = 192.0.2.254\naddress6 = fe80::254\n\
              [nova]\nauth_type = none\nendpoint = {}\n",
-            postgres.as_ref().map_or(sqlite, |postgres| Postgres::url(&postgres.path(""))),
             link.remotes(),
             sockets.display(),
             nova.url,
@@ -97,6 +104,7 @@ impl Cloud {
             sockets,
             _ovn: ovn,
             postgres,
+            mariadb,
             dir,
         };
         cloud.configure(options);
@@ -107,15 +115,37 @@ impl Cloud {
     pub fn stopped_on_postgres() -> Self {
         let (mut cloud, postgres) = (Self::stopped(""), Postgres::start());
         cloud.configure(&format!("[database]\nconnection = {}", Postgres::url(&postgres.path(""))));
-        cloud.postgres = Some(postgres);
+        (cloud.postgres, cloud.mariadb) = (Some(postgres), None);
         cloud
+    }
+
+    /// Like [`Self::stopped`], for a test about MariaDB itself. `lines` are that server's options.
+    pub fn stopped_on_mariadb(lines: &str) -> Self {
+        let (mut cloud, mariadb) = (Self::stopped(""), Mariadb::configured(lines));
+        let usual = fs::read_to_string(cloud.path("usual.conf")).unwrap();
+        let url = Mariadb::url(&mariadb.path(""));
+        let usual = format!("{usual}{NO_QUOTAS}[database]\nconnection = {url}\n");
+        fs::write(cloud.path("usual.conf"), usual).unwrap();
+        (cloud.postgres, cloud.mariadb) = (None, Some(mariadb));
+        cloud
+    }
+
+    /// A stopped cloud on each kind of database, one after another.
+    pub fn stopped_on_each_database() -> impl Iterator<Item = Self> {
+        let on_mariadb = || Self::stopped_on_mariadb("");
+        [Self::stopped_on_sqlite, Self::stopped_on_postgres, on_mariadb].into_iter().map(|it| it())
     }
 
     /// Like [`Self::stopped`], for a test about SQLite itself, whichever database the others have.
     pub fn stopped_on_sqlite() -> Self {
-        let mut cloud = Self::stopped("[database]\nconnection = sqlite:///nucleon.db");
-        cloud.postgres = None;
-        cloud
+        Self::stopped("").moved_to_sqlite()
+    }
+
+    /// Gives a stopped cloud an SQLite file in place of its database.
+    pub fn moved_to_sqlite(mut self) -> Self {
+        self.configure("[database]\nconnection = sqlite:///nucleon.db");
+        (self.postgres, self.mariadb) = (None, None);
+        self
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -222,6 +252,9 @@ impl Cloud {
     pub fn sql(&self, statement: &str) -> String {
         if let Some(postgres) = &self.postgres {
             return postgres.sql(statement);
+        }
+        if let Some(mariadb) = &self.mariadb {
+            return mariadb.sql(statement);
         }
         output(
             Command::new("sqlite3")

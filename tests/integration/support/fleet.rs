@@ -1,4 +1,4 @@
-//! Three servers over one PostgreSQL, three-member OVN clusters and a simulated host. Each server
+//! Three servers over one database, three-member OVN clusters and a simulated host. Each server
 //! has links of its own. None of it needs root.
 
 use std::fs;
@@ -17,7 +17,7 @@ use super::*;
 pub struct Fleet {
     pub servers: [Server; 3],
     pub nova: Nova,
-    pub postgres: Postgres,
+    pub database: SharedDatabase,
     /// Only its host is used.
     host: Cloud,
     ovn: Hosts,
@@ -36,8 +36,11 @@ pub struct Server {
 impl Fleet {
     /// The servers start together, on an empty database.
     pub fn start(options: &str) -> Self {
-        let (ovn, postgres, host) =
-            (Hosts(TempDir::new().unwrap()), Postgres::start(), Cloud::stopped(""));
+        Self::start_on(SharedDatabase::start(Balance::AllNodes), options)
+    }
+
+    pub fn start_on(database: SharedDatabase, options: &str) -> Self {
+        let (ovn, host) = (Hosts(TempDir::new().unwrap()), Cloud::stopped(""));
         output(&mut ovn.command("central --raft"));
         let southbound =
             [1, 2, 3].map(|member| format!("unix:{}/sb{member}.sock", ovn.0.path().display()));
@@ -49,10 +52,10 @@ impl Fleet {
         let options =
             format!("[nova]\nauth_type = none\nendpoint = {}\n{NO_QUOTAS}{options}", nova.url);
         let servers = [0, 1, 2].map(|index| {
-            Server::new(ovn.0.path().join(format!("server{index}")), &postgres, &options)
+            Server::new(ovn.0.path().join(format!("server{index}")), &database, &options)
         });
         in_parallel(3, |index| servers[index].start());
-        let fleet = Self { servers, nova, postgres, host, ovn };
+        let fleet = Self { servers, nova, database, host, ovn };
         for server in &fleet.servers {
             eventually("the host is known", || {
                 items(&server.client().list("agent", "alive=true")).len() == 1
@@ -63,9 +66,8 @@ impl Fleet {
 
     /// The server that the store names as the worker, unless that one is not running.
     pub fn try_worker(&self) -> Option<&Server> {
-        let named =
-            self.postgres.psql().args(["-c", "SELECT server FROM worker"]).output().unwrap().stdout;
-        let pid: u32 = String::from_utf8_lossy(&named).trim().rsplit(' ').next()?.parse().ok()?;
+        let named = self.database.try_sql("SELECT server FROM worker").ok()?;
+        let pid: u32 = named.rsplit(' ').next()?.parse().ok()?;
         self.servers
             .iter()
             .find(|server| server.process().as_ref().is_some_and(|process| process.pid() == pid))
@@ -116,18 +118,19 @@ impl Fleet {
 
 impl Server {
     /// `dir` is made, in the folder that holds OVN's sockets.
-    fn new(dir: PathBuf, postgres: &Postgres, options: &str) -> Self {
+    fn new(dir: PathBuf, database: &SharedDatabase, options: &str) -> Self {
         fs::create_dir(&dir).unwrap();
         let [northbound, southbound] = ["nb", "sb"].map(|database| {
             let names = [1, 2, 3].map(|member| format!("{database}{member}.sock"));
             Link::new(names.map(|name| (dir.join(&name), dir.with_file_name(name))))
         });
-        let sql = Link::new([(dir.join(Postgres::SOCKET), postgres.path(Postgres::SOCKET))]);
+        let socket = database.socket();
+        let sql = Link::new([(dir.join(socket.file_name().unwrap()), socket)]);
         let config = format!(
             "[DEFAULT]\nbind_host = 127.0.0.1\nbind_port = 0\nauth_strategy = noauth\n\
              [database]\nconnection = {}\n[metadata]\naddress = 192.0.2.254\n\
              [ovn]\novn_nb_connection = {}\novn_sb_connection = {}\n{options}",
-            Postgres::url(&dir),
+            database.url(&dir),
             northbound.remotes(),
             southbound.remotes(),
         );
@@ -198,6 +201,12 @@ impl Server {
 
     pub fn log(&self) -> String {
         self.process().as_ref().unwrap().log()
+    }
+
+    /// The logs of all its starts.
+    pub fn logs(&self) -> String {
+        let read = |start| fs::read(self.dir.join(format!("{start}.log"))).unwrap();
+        String::from_utf8_lossy(&Vec::from_iter((0..self.starts()).flat_map(read))).into()
     }
 
     fn process(&self) -> MutexGuard<'_, Option<Process>> {

@@ -4,15 +4,18 @@ mod browser;
 mod client;
 mod cloud;
 mod fleet;
+mod galera;
 mod keystone;
 mod lab;
 mod link;
+mod mariadb;
 mod nova;
 mod ovsdb;
 mod pki;
 mod postgres;
 mod process;
 mod scheduler;
+mod shared_database;
 mod sso;
 mod watch;
 
@@ -23,15 +26,18 @@ pub use browser::Browser;
 pub use client::{Client, Reply, collection, plural};
 pub use cloud::{Cloud, HOST};
 pub use fleet::{Fleet, Server};
+pub use galera::{Balance, Galera};
 pub use keystone::Keystone;
 pub use lab::Lab;
 pub use link::Link;
+pub use mariadb::Mariadb;
 pub use ovsdb::{Ovsdb, TABLES};
 pub use pki::Pki;
 pub use postgres::Postgres;
 pub use process::{Process, nucleon, output};
 pub use scheduler::Scheduler;
 use serde_json::Value;
+pub use shared_database::{SharedDatabase, chosen_database};
 pub use sso::Sso;
 pub use watch::{Event, Mirror, Watch};
 
@@ -122,6 +128,11 @@ pub fn timed(what: &str, job: impl FnOnce()) {
     let start = Instant::now();
     job();
     println!("{what}: {:.3} s", start.elapsed().as_secs_f64());
+}
+
+/// A port on loopback on which nothing listens.
+pub fn free_port() -> u16 {
+    std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port()
 }
 
 /// A path within the project.

@@ -62,8 +62,8 @@ pub trait ChangeLog: Driver {
 
     /// Returns the number of bytes that [`Self::read_log_range`] would read.
     async fn log_range_bytes(&mut self, first: i64, last: i64) -> Result<i64, Error> {
-        let sql = "SELECT coalesce(sum(octet_length(keys) + octet_length(earlier)), 0) \
-                   FROM changes WHERE sequence BETWEEN $1 AND $2";
+        let sql = "SELECT CAST(coalesce(sum(octet_length(keys) + octet_length(earlier)), 0) \
+                   AS BIGINT) FROM changes WHERE sequence BETWEEN $1 AND $2";
         self.fetch_one(sql, &[first.into(), last.into()]).await?.integer(0)
     }
 

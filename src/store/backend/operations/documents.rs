@@ -62,9 +62,10 @@ pub trait Documents: Driver {
         limit: usize,
     ) -> Result<Vec<Row>, Error> {
         let rows = if table == RECORDS_TABLE {
+            // MariaDB uses no index for a comparison of pairs, so the first condition gives it one.
             let sql = format!(
-                "SELECT kind, id, project, document FROM records WHERE (id, kind) > ($1, $2) \
-                 ORDER BY id, kind LIMIT {limit}"
+                "SELECT kind, id, project, document FROM records \
+                 WHERE id >= $1 AND (id, kind) > ($1, $2) ORDER BY id, kind LIMIT {limit}"
             );
             self.fetch(&sql, &[id.as_str().into(), kind.as_str().into()]).await?
         } else {

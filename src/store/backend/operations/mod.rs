@@ -18,8 +18,8 @@ pub use leadership::Leadership;
 pub use outbox::Outbox;
 pub use schema::Schema;
 pub(super) use schema::with_log_and_outbox;
+pub(super) use transactions::{HEAD_COLUMNS, parse_head};
 pub use transactions::{Mode, NewCommit, Transactions};
-pub(super) use transactions::{READ_HEAD, parse_head};
 
 /// Everything that the store can do on an open connection.
 pub trait Operations: Transactions + Documents + ChangeLog + Outbox + Leadership + Schema {}

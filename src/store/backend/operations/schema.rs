@@ -4,7 +4,7 @@ use async_trait::async_trait;
 use uuid::Uuid;
 
 use crate::store::backend::driver::Driver;
-use crate::store::backend::migrations;
+use crate::store::backend::{Risk, migrations};
 use crate::store::{Error, FORMAT};
 
 #[async_trait]
@@ -45,6 +45,22 @@ pub trait Schema: Driver {
                    VALUES (1, $1, $2, 0, $3, 0, $4) ON CONFLICT DO NOTHING";
         let arguments = [store.into(), FORMAT.into(), Uuid::nil().into(), token_key.into()];
         self.execute(sql, &arguments).await.map(drop)
+    }
+
+    /// Lists the ids of the main resources in Neutron's tables, unless the store has adopted them.
+    /// Only in the MySQL family can a store stand beside those tables.
+    async fn unadopted_neutron_ids(&mut self) -> Result<Vec<String>, Error> {
+        Ok(Vec::new())
+    }
+
+    /// Notes that the store has taken over the cloud in Neutron's tables.
+    async fn mark_neutron_adopted(&mut self) -> Result<(), Error> {
+        Ok(())
+    }
+
+    /// Lists the database server's settings with which an acknowledged write can be lost.
+    async fn risks(&mut self) -> Result<Vec<Risk>, Error> {
+        Ok(Vec::new())
     }
 
     /// Has the database look for damage that no load would meet, such as in the change log.

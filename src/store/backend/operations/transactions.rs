@@ -8,15 +8,15 @@ use crate::store::backend::driver::{Argument, Columns, Driver};
 use crate::store::digest::Digest;
 use crate::store::{Epoch, Error, Head};
 
-/// The query whose row [`parse_head`] reads. It works on a store of any format.
-pub const READ_HEAD: &str =
-    "SELECT store, format, sequence, commit_id, epoch, token_key, halted FROM head";
+/// The columns that [`parse_head`] reads. A store of any format has them.
+pub const HEAD_COLUMNS: &str = "store, format, sequence, commit_id, epoch, token_key, halted";
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Mode {
     /// The transaction sees one commit throughout, and blocks no writer.
     Read,
-    /// The transaction holds the lock on `head`.
+    /// The transaction holds the lock on `head`. Where a lock cannot keep every other writer away,
+    /// the transaction may instead fail with [`Error::Conflict`].
     Write,
 }
 
@@ -52,6 +52,12 @@ pub trait Transactions: Driver {
         Ok(())
     }
 
+    /// Returns once every commit that was under way has taken effect, or never will.
+    async fn settle_commits(&mut self) -> Result<(), Error> {
+        self.begin(Mode::Write).await?;
+        self.commit().await
+    }
+
     /// Exempts the open transaction from the limit on idling.
     async fn allow_idling(&mut self) -> Result<(), Error> {
         Ok(())
@@ -64,7 +70,7 @@ pub trait Transactions: Driver {
 
     /// Reads `head` without locking it.
     async fn read_head(&mut self) -> Result<Head, Error> {
-        parse_head(self.fetch_one(READ_HEAD, &[]).await?)
+        parse_head(self.fetch_one(&format!("SELECT {HEAD_COLUMNS} FROM head"), &[]).await?)
     }
 
     /// Reads the digest in `head`. There is none between a migration and the first load.

@@ -10,6 +10,9 @@ use sqlx::{AssertSqlSafe, Connection, PgConnection, Postgres};
 use crate::store::Error;
 use crate::store::backend::driver::{Argument, Driver, State, Visitor, visit_rows};
 
+/// PostgreSQL 12 is the first with generated columns, and the version that oVirt's engine has.
+const OLDEST_VERSION: (u32, &str) = (120_000, "PostgreSQL 12");
+
 type Statement = Query<'static, Postgres, PgArguments>;
 
 pub struct PostgresDriver {
@@ -23,6 +26,10 @@ impl PostgresDriver {
     /// PostgreSQL's work for that commit.
     pub async fn connect(options: &PgConnectOptions, timeout: Duration) -> Result<Self, Error> {
         let connection = PgConnection::connect_with(options).await?;
+        let (least, oldest) = OLDEST_VERSION;
+        if let Some(number) = connection.server_version_num().filter(|number| *number < least) {
+            return Err(Error::OldServer { version: (number / 10_000).to_string(), oldest });
+        }
         let mut driver = Self { connection, state: State::new(timeout) };
         let sql = "SELECT set_config(name, 'lz4', false) FROM pg_settings \
                    WHERE name = 'default_toast_compression' AND 'lz4' = ANY(enumvals)";

@@ -5,9 +5,8 @@ use std::time::Duration;
 use sqlx::postgres::{PgListener, PgPoolOptions};
 use tokio::time::{Instant, sleep, timeout_at};
 
-use super::options;
+use super::Postgres;
 use crate::store::backend::Notifications;
-use crate::types::Secret;
 
 pub const CHANNEL: &str = "nucleon";
 /// The worker announces something every second. After this long it counts as silent.
@@ -15,9 +14,9 @@ const SILENCE_LIMIT: Duration = Duration::from_secs(3);
 const RECONNECT_DELAY: Duration = Duration::from_millis(100);
 
 /// Listens, and reconnects when necessary, until the store is dropped.
-pub async fn listen(url: &Secret, channels: Notifications) {
+pub async fn listen(backend: &Postgres, channels: Notifications) {
     while !channels.applied.is_closed() {
-        _ = listen_until_silence(url, &channels).await;
+        _ = listen_until_silence(backend, &channels).await;
         channels.applied.send_replace(None);
         sleep(RECONNECT_DELAY).await;
     }
@@ -25,7 +24,7 @@ pub async fn listen(url: &Secret, channels: Notifications) {
 
 /// Returns when the worker falls silent. A connection that has died looks the same.
 async fn listen_until_silence(
-    url: &Secret,
+    backend: &Postgres,
     Notifications { committed, applied }: &Notifications,
 ) -> Option<()> {
     let pool = PgPoolOptions::new()
@@ -34,7 +33,9 @@ async fn listen_until_silence(
         .max_lifetime(None)
         .idle_timeout(None);
     let mut listener =
-        PgListener::connect_with(&pool.connect_lazy_with(options(url).ok()?)).await.ok()?;
+        PgListener::connect_with(&pool.connect_lazy_with(backend.primary_options().ok()?))
+            .await
+            .ok()?;
     let mut deadline = Instant::now() + SILENCE_LIMIT;
     timeout_at(deadline, listener.listen(CHANNEL)).await.ok()?.ok()?;
     while !applied.is_closed() {

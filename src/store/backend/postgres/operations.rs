@@ -9,7 +9,7 @@ use crate::store::backend::IDLE_LIMIT;
 use crate::store::backend::driver::{Argument, Driver};
 use crate::store::backend::migrations::{self, Scripts};
 use crate::store::backend::operations::{
-    ChangeLog, Documents, Leadership, Mode, NewCommit, Outbox, READ_HEAD, RECORDS_TABLE, Row,
+    ChangeLog, Documents, HEAD_COLUMNS, Leadership, Mode, NewCommit, Outbox, RECORDS_TABLE, Row,
     Schema, Transactions, parse_head, with_log_and_outbox,
 };
 use crate::store::{Error, Head};
@@ -19,6 +19,9 @@ const MIGRATIONS: Scripts = [
     include_str!("../../../../migrations/postgresql/0002_more_kinds.sql"),
     include_str!("../../../../migrations/postgresql/0003_records.sql"),
 ];
+/// What migrations run in place of `gen_random_uuid()`, which PostgreSQL 12 lacks.
+const RANDOM_UUID: &str = "overlay(overlay(left(encode(sha256((random()::text || \
+    clock_timestamp()::text)::bytea), 'hex'), 32) PLACING '4' FROM 13) PLACING '8' FROM 17)::uuid";
 const SET_IDLE_LIMIT: &str = "SET LOCAL idle_in_transaction_session_timeout";
 /// The rows that [`PostgresDriver::execute_with_rows`] binds, as a table.
 const GIVEN_ROWS: &str = "unnest($1::text[], $2::text[], $3::text[], $4::text[]) \
@@ -33,7 +36,8 @@ impl Transactions for PostgresDriver {
             Mode::Write => ("READ COMMITTED", " FOR UPDATE"),
         };
         let sql = format!(
-            "BEGIN ISOLATION LEVEL {isolation}; {SET_IDLE_LIMIT} = '{}s'; {READ_HEAD}{lock}",
+            "BEGIN ISOLATION LEVEL {isolation}; {SET_IDLE_LIMIT} = '{}s'; \
+             SELECT {HEAD_COLUMNS} FROM head{lock}",
             IDLE_LIMIT.as_secs()
         );
         self.state.in_transaction = true;
@@ -56,7 +60,9 @@ impl Transactions for PostgresDriver {
     }
 
     async fn lock_head(&mut self) -> Result<Head, Error> {
-        parse_head(self.fetch_one(&format!("{READ_HEAD} FOR UPDATE"), &[]).await?)
+        parse_head(
+            self.fetch_one(&format!("SELECT {HEAD_COLUMNS} FROM head FOR UPDATE"), &[]).await?,
+        )
     }
 
     async fn allow_idling(&mut self) -> Result<(), Error> {
@@ -164,7 +170,8 @@ impl Schema for PostgresDriver {
     }
 
     async fn migrate(&mut self, format: i64) -> Result<(), Error> {
-        self.state.run(migrations::run(MIGRATIONS, format, &mut self.connection)).await
+        let adapt = |script: &str| script.replace("gen_random_uuid()", RANDOM_UUID);
+        self.state.run(migrations::run(MIGRATIONS, adapt, format, &mut self.connection)).await
     }
 
     /// Unlike DELETE, TRUNCATE reads no row, and gives each table and index a new file.

@@ -7,7 +7,6 @@ use std::fs::{self, File, OpenOptions, TryLockError};
 use std::io;
 use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::time::Duration;
 
 use async_trait::async_trait;
@@ -48,13 +47,13 @@ impl Backend for Sqlite {
     }
 
     fn exists(&self) -> Result<bool, Error> {
-        if fs::exists(&self.path).map_err(cannot_open(&self.path))? {
+        if fs::exists(&self.path).map_err(Error::cannot_open(&self.path))? {
             return Ok(true);
         }
         let absolute = std::path::absolute(&self.path)?;
         let folder = absolute.parent().unwrap_or(&absolute);
         let may_write = rustix::fs::access(folder, rustix::fs::Access::WRITE_OK);
-        may_write.map(|()| false).map_err(|error| cannot_open(folder)(error.into()))
+        may_write.map(|()| false).map_err(Error::cannot_open(folder))
     }
 
     /// The file is private, because it will hold password hashes and the key that signs tokens.
@@ -70,14 +69,14 @@ impl Backend for Sqlite {
         match file.try_lock() {
             Ok(()) => Ok(Some(ServerLock { _file: file })),
             Err(TryLockError::WouldBlock) => Err(Error::InUse(self.path.clone())),
-            Err(TryLockError::Error(error)) => Err(cannot_open(&self.path)(error)),
+            Err(TryLockError::Error(error)) => Err(Error::cannot_open(&self.path)(error)),
         }
     }
 
     fn move_damaged_aside(&self) -> Result<Option<PathBuf>, Error> {
         // A running server would go on writing to the renamed file.
         let _lock = self.lock_for_server()?;
-        let path = self.path.canonicalize().map_err(cannot_open(&self.path))?;
+        let path = self.path.canonicalize().map_err(Error::cannot_open(&self.path))?;
         let renamed = path.with_added_extension(format!("damaged-{}", Time::now().seconds()));
         // The database moves last, so that a new one never meets the old write-ahead log.
         for suffix in ["-wal", "-shm", ""] {
@@ -88,7 +87,7 @@ impl Backend for Sqlite {
             });
             match fs::rename(&from, to) {
                 Err(error) if error.kind() == io::ErrorKind::NotFound => {}
-                outcome => outcome.map_err(cannot_open(&from))?,
+                outcome => outcome.map_err(Error::cannot_open(&from))?,
             }
         }
         Ok(Some(renamed))
@@ -103,9 +102,10 @@ pub fn is_corruption(error: &dyn DatabaseError) -> bool {
 }
 
 fn private_file(path: &Path) -> Result<File, Error> {
-    OpenOptions::new().append(true).create(true).mode(0o600).open(path).map_err(cannot_open(path))
-}
-
-fn cannot_open(path: &Path) -> impl FnOnce(io::Error) -> Error {
-    |error| Error::Open(path.display().to_string(), Arc::new(error))
+    OpenOptions::new()
+        .append(true)
+        .create(true)
+        .mode(0o600)
+        .open(path)
+        .map_err(Error::cannot_open(path))
 }

@@ -6,7 +6,7 @@ use super::driver::{Deferred, SqliteDriver};
 use crate::store::backend::driver::{Argument, Driver};
 use crate::store::backend::migrations::{self, Scripts};
 use crate::store::backend::operations::{
-    ChangeLog, Documents, Leadership, Mode, NewCommit, Outbox, READ_HEAD, RECORDS_TABLE, Row,
+    ChangeLog, Documents, HEAD_COLUMNS, Leadership, Mode, NewCommit, Outbox, RECORDS_TABLE, Row,
     Schema, Transactions, parse_head,
 };
 use crate::store::{Error, Head};
@@ -27,7 +27,7 @@ impl Transactions for SqliteDriver {
             Mode::Write => "BEGIN IMMEDIATE",
         };
         self.state.in_transaction = true;
-        parse_head(self.fetch_one(&format!("{begin}; {READ_HEAD}"), &[]).await?)
+        parse_head(self.fetch_one(&format!("{begin}; SELECT {HEAD_COLUMNS} FROM head"), &[]).await?)
     }
 
     async fn append_commit(&mut self, commit: &NewCommit) -> Result<(), Error> {
@@ -140,7 +140,9 @@ impl Schema for SqliteDriver {
     }
 
     async fn migrate(&mut self, format: i64) -> Result<(), Error> {
-        self.state.run(migrations::run(MIGRATIONS, format, &mut self.connection)).await
+        self.state
+            .run(migrations::run(MIGRATIONS, str::to_owned, format, &mut self.connection))
+            .await
     }
 
     async fn check_integrity(&mut self) -> Result<(), Error> {
