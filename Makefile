@@ -1,6 +1,6 @@
 # Each target installs the system packages that it needs. Rust comes from rustup.
 
-.PHONY: run deb rpm test test-postgresql test-newer test-install soak fuzz format lint bench bench-agent conformance
+.PHONY: run deb rpm test test-postgresql test-mariadb test-newer test-install soak fuzz format lint bench bench-agent conformance
 
 INSTALL := deploy/install-packages.sh
 LINTERS := target/linters
@@ -12,8 +12,9 @@ ON_NEWER := OVN_LAB_ROOT=$(NEWER) PATH="$(NEWER)/wrappers:$$PATH" \
 	OVN_PKGDATADIR=$(NEWER)/usr/share/ovn OVS_PKGDATADIR=$(NEWER)/usr/share/openvswitch
 INTEGRATION := cargo test --locked --test integration --
 ON_POSTGRESQL := NUCLEON_TEST_DATABASE=postgresql $(INTEGRATION)
+ON_MARIADB := NUCLEON_TEST_DATABASE=mariadb $(INTEGRATION)
 # These modules lean on the store, and do not choose their database themselves.
-BOTH_DATABASES := addressing bad_input batches contention dry_runs idempotency identity outbox \
+STORE_TESTS := addressing bad_input batches contention dry_runs idempotency identity outbox \
 	restore_guard status upgrade waits watches writer
 # A test spends much of its time waiting for OVN.
 export RUST_TEST_THREADS ?= $(shell echo $$(($$(nproc) * 2)))
@@ -35,11 +36,16 @@ rpm: ## target/rpm/*.rpm, with those that replace ovirt-provider-ovn and its dri
 test: ## Every test; those that pass packets need root
 	@$(INSTALL) build run test
 	cargo test --locked
-	$(ON_POSTGRESQL) $(BOTH_DATABASES:%=%::)
+	$(ON_POSTGRESQL) $(STORE_TESTS:%=%::)
+	$(ON_MARIADB) $(STORE_TESTS:%=%::)
 
 test-postgresql: ## Every integration test, with PostgreSQL in place of SQLite
 	@$(INSTALL) build run test
 	$(ON_POSTGRESQL)
+
+test-mariadb: ## Every integration test, with MariaDB in place of SQLite
+	@$(INSTALL) build run test
+	$(ON_MARIADB)
 
 test-newer: $(NEWER) ## `make test` on the OVN of Debian 13, unpacked under target/
 	$(ON_NEWER) $(MAKE) test
@@ -54,9 +60,10 @@ fuzz: ## Our own parsers, for ten minutes each
 	@$(INSTALL) build fuzz
 	tests/fuzz/run.sh
 
-soak: ## The fault harness at length; NUCLEON_FAULTS and NUCLEON_SEED steer it
+soak: ## The fault harness at length; NUCLEON_TEST_DATABASE, NUCLEON_FAULTS and NUCLEON_SEED steer it
 	@$(INSTALL) build run test
-	NUCLEON_FAULTS=$${NUCLEON_FAULTS:-1000} $(INTEGRATION) --nocapture faults::nothing_is_lost
+	NUCLEON_TEST_DATABASE=$${NUCLEON_TEST_DATABASE:-galera} NUCLEON_FAULTS=$${NUCLEON_FAULTS:-1000} \
+		$(INTEGRATION) --nocapture faults::nothing_is_lost
 
 format: ## rustfmt on all the Rust source
 	cargo fmt

@@ -32,8 +32,11 @@ test         | command -v python3             | python3                | python3
 test         | command -v sqlite3             | sqlite3                | sqlite
 test         | command -v openssl             | openssl                | openssl
 test         | has_postgresql                 | postgresql             | postgresql-server
+test         | command -v pgbouncer           | pgbouncer              | pgbouncer
+test         | command -v wsrep_sst_rsync     | mariadb-server galera-4 | mariadb-server-galera
+test         | command -v rsync               | rsync                  | rsync
+test         | command -v haproxy             | haproxy                | haproxy
 conformance  | command -v rabbitmqctl         | rabbitmq-server        | rabbitmq-server
-conformance  | command -v mariadbd            | mariadb-server-core mariadb-client-core | mariadb-server
 conformance  | command -v python3-config      | python3-dev python3-venv | python3-devel
 bench        | command -v wrk                 | wrk                    | wrk
 bench        | command -v pgrep               | procps                 | procps-ng

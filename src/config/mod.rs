@@ -25,7 +25,7 @@ use std::time::Duration;
 
 use crate::telemetry::LogOptions;
 use crate::types::{Mac, Remote};
-pub use database::Database;
+pub use database::{Database, MysqlServer, PostgresqlServers, TlsMode};
 pub use dialect::Dialect;
 use ini::Location;
 pub use ovirt::Ovirt;
@@ -215,7 +215,7 @@ impl Config {
         };
         let is_ovirt = auth_strategy == AuthStrategy::Ovirt;
         let provider = is_ovirt.then(|| ProviderDefaults::read(reader)).transpose()?;
-        let database = store.get("connection")?.or_else(|| is_ovirt.then(ovirt::default_database));
+        let database = Database::read(&store)?.or_else(|| is_ovirt.then(ovirt::default_database));
         let database = store.required("connection", database)?;
         let ovirt = is_ovirt.then(|| Ovirt::read(reader, &database)).transpose()?;
         Ok(Self {

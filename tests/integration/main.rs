@@ -1,6 +1,7 @@
 //! Black-box tests: the real binary, over real OVN processes and a real database.
 //!
-//! With `NUCLEON_TEST_DATABASE=postgresql`, each [`support::Cloud`] has that instead of SQLite.
+//! With `NUCLEON_TEST_DATABASE` set to `postgresql`, `mariadb` or `mysql`, each [`support::Cloud`]
+//! has that instead of SQLite. A [`support::Fleet`] can have `galera` too.
 
 mod addressing;
 mod agent;
@@ -23,6 +24,7 @@ mod faults;
 mod filtering;
 mod floating_ips;
 mod forwarding;
+mod galera;
 mod gateways;
 mod idempotency;
 mod identity;
@@ -30,6 +32,7 @@ mod keystone;
 mod layers;
 mod limits;
 mod lists;
+mod mariadb;
 mod migration;
 mod multihoming;
 mod names;
@@ -43,6 +46,7 @@ mod packets;
 mod page;
 mod policy;
 mod ports;
+mod postgresql;
 mod proxies;
 mod qos;
 mod quotas;

@@ -40,7 +40,8 @@ pub const GROUPS: &[Group] = &[
         ["nova_metadata_insecure", "false", "Accept any certificate"],
     ] },
     Group { programs: &[Server], sections: &["database"], options: &[
-        ["connection", "", "Required: `sqlite:////ABSOLUTE`, `sqlite:///RELATIVE` or `postgresql://USER:PASSWORD@HOST/NAME`"],
+        ["connection", "", "Required: `mysql://USER:PASSWORD@HOST/NAME`, the same with `postgresql://`, `sqlite:////ABSOLUTE` or `sqlite:///RELATIVE`"],
+        ["connection_parameters", "", "More parameters for that URL, as `NAME=VALUE&NAME=VALUE`"],
     ] },
     Group { programs: &[Server, Agent], sections: &["ovn"], options: &[
         ["ovn_nb_connection", "tcp:127.0.0.1:6641", "The Northbound database: `unix:`, `tcp:` or `ssl:` remotes, with commas between"],
