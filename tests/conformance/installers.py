@@ -126,7 +126,8 @@ def main() -> None:
                 member = Client(f"{url}/v2.0", callers["alice"].token)
                 network = member.must("POST", "networks", {"network": {}}).content["id"]
                 port = {"network_id": network, "device_owner": "compute:nova", "device_id": SERVER}
-                member.must("DELETE", f"ports/{member.must('POST', 'ports', {'port': port}).content['id']}")
+                made = member.must("POST", "ports", {"port": port}).content
+                Client(f"{url}/v2.0", callers["nova"].token).must("DELETE", f"ports/{made['id']}")
                 account = "neutron" if installer.name == "charms" else "nova"
                 if (event := heard.get(timeout=60)) != f"{account}: network-vif-deleted":
                     sys.exit(f"{installer.name}: Nova heard {event}")
