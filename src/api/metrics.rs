@@ -18,6 +18,7 @@ use super::App;
 use super::error::ApiError;
 use crate::kinds::Agent;
 use crate::model::Kind;
+use crate::types::Time;
 
 const TYPE: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
 /// How long a scrape waits for the database. A scrape matters most when the database is down.
@@ -74,6 +75,7 @@ pub async fn page(State(app): State<Arc<App>>) -> Result<impl IntoResponse, ApiE
         ("ovn_refused_resources", "Resources that are set aside", Some(model.refused().count() as f64)),
         ("outbox_events", "Events that Nova has yet to accept", backlog.map(|it| it.events as f64)),
         ("outbox_age_seconds", "How long the first of those has waited", backlog.map(|it| it.age.as_secs_f64())),
+        ("neutron_running", "Whether a Neutron has lately been seen running beside an adopted cloud", model.neutron_cloud().map(|it| flag(it.last_sign.as_ref().is_some_and(|sign| sign.is_recent(Time::now()))))),
         ("certificate_expiry_timestamp_seconds", "When the first of our certificates expires", expiry.map(|it| it.seconds() as f64)),
     ];
     let mut registry = Registry::with_prefix("nucleon");

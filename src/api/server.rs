@@ -19,6 +19,7 @@ use super::metrics::Metrics;
 use super::{App, cors, middleware, ovirt, router, with_fallbacks};
 use crate::auth::{Authenticator, LoginLimiter};
 use crate::config::Config;
+use crate::kinds::NeutronCloud;
 use crate::net::{self, Acceptor};
 use crate::store::{self, ServerLock, Store};
 use crate::worker::Worker;
@@ -33,6 +34,8 @@ pub enum Error {
     Listen(String, u16, #[source] io::Error),
     #[error("the store is an oVirt site's; serve it with --ovirt")]
     OvirtStore,
+    #[error("{0}")]
+    NotServed(&'static str),
     #[error(transparent)]
     Tls(#[from] net::Error),
     #[error(transparent)]
@@ -64,6 +67,11 @@ impl Server {
         let store = Store::open(&config.database).await?;
         if config.ovirt.is_none() && store.snapshot().model.adopted_site().is_some() {
             return Err(Error::OvirtStore);
+        }
+        if let Some(reason) =
+            store.snapshot().model.neutron_cloud().and_then(NeutronCloud::why_not_served)
+        {
+            return Err(Error::NotServed(reason));
         }
         let socket = listen(&config, config.bind_port).await?;
         let address = socket.local_addr()?;

@@ -6,6 +6,7 @@ mod doctor;
 mod explain;
 mod import;
 mod manual;
+mod neutron;
 mod reload;
 mod serve;
 mod supervision;
@@ -48,6 +49,13 @@ enum Command {
         config: ConfigFiles,
         #[command(subcommand)]
         source: Source,
+    },
+    /// Hand the cloud back to the provider that it was adopted from
+    Export {
+        #[command(flatten)]
+        config: ConfigFiles,
+        #[command(subcommand)]
+        target: Target,
     },
     /// Act as a VDSM hook
     Hook { point: hook::Point },
@@ -105,12 +113,26 @@ enum Command {
 
 #[derive(Subcommand)]
 enum Source {
+    /// Adopt a cloud from Neutron with ML2/OVN, which must be stopped
+    ///
+    /// Neutron's tables are only read, and an interrupted import can be run again. The exit status is
+    /// 1 if something is in the way.
+    Neutron(neutron::Import),
     /// Adopt the rows of ovirt-provider-ovn, as the first `serve --ovirt` would
     Ovirt {
         /// Report what would happen, and change nothing
         #[arg(long)]
         dry_run: bool,
     },
+}
+
+#[derive(Subcommand)]
+enum Target {
+    /// Write the cloud as it is now into Neutron's database, and release its rows in OVN
+    ///
+    /// Neutron and nucleon must both be stopped. An interrupted export can be run again. The exit
+    /// status is 1 if something is in the way.
+    Neutron(neutron::Export),
 }
 
 #[derive(Args, Clone)]
@@ -207,6 +229,12 @@ async fn run(command: Command) -> Result<ExitCode> {
         Command::Manual { folder } => manual::pages(&folder)?,
         Command::Import { config, source: Source::Ovirt { dry_run } } => {
             import::run(config.load_ovirt()?, dry_run).await?
+        }
+        Command::Import { config, source: Source::Neutron(arguments) } => {
+            return neutron::import(&config.load()?, arguments).await;
+        }
+        Command::Export { config, target: Target::Neutron(arguments) } => {
+            return neutron::export(&config.load()?, arguments).await;
         }
         Command::Agent(arguments) => agent::run(Agent::new(), arguments).await?,
         Command::Hook { point } => hook::run(point).await?,

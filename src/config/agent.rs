@@ -136,6 +136,7 @@ fn missing_extensions(reader: &Reader, known: &[&str]) -> Result<Vec<Unsupported
     let missing = names
         .filter(|name| name != "noop" && !known.iter().any(|it| it.eq_ignore_ascii_case(name)));
     let report = |name| Unsupported {
+        option: "extensions".into(),
         problem: format!("[agent] extensions = {name} is not supported"),
         effect: "For that extension, keep Neutron's OVN agent on the host, without `metadata`.",
     };

@@ -108,7 +108,7 @@ pub struct Config {
 pub struct Routers {
     pub snat_by_default: bool,
     /// Whether SNAT covers every source address, not only the router's own subnets.
-    pub indirect_snat: bool,
+    pub indirect_snat: Option<bool>,
     pub distributed_floating_ips: bool,
     /// Whether floating IPs are translated without connection tracking.
     pub stateless_floating_ips: bool,
@@ -278,7 +278,7 @@ impl Routers {
         let (default, ovn) = (reader.section("DEFAULT"), reader.section("ovn"));
         Ok(Self {
             snat_by_default: default.flag("enable_snat_by_default", true)?,
-            indirect_snat: ovn.flag("ovn_router_indirect_snat", true)?,
+            indirect_snat: ovn.with("ovn_router_indirect_snat", values::flag)?,
             distributed_floating_ips: ovn.flag("enable_distributed_floating_ip", false)?,
             stateless_floating_ips: ovn.flag("stateless_nat_enabled", false)?,
             mac_binding_age: ovn.number("mac_binding_age_threshold", 0..=u32::MAX, 300)?,

@@ -44,7 +44,7 @@ pub struct Ovn {
     pub floods_arp_to_routers: bool,
     /// The seconds for which a provider network's switch remembers a learnt MAC. 0 means for ever.
     pub fdb_age: u32,
-    pub create_tap: bool,
+    pub create_tap: Option<bool>,
     pub activate_by_rarp: bool,
     pub vhost_socket_dir: String,
 }
@@ -115,7 +115,7 @@ impl Ovn {
             localnet_learns: ovn.flag("localnet_learn_fdb", false)?,
             floods_arp_to_routers: ovn.flag("broadcast_arps_to_all_routers", true)?,
             fdb_age: ovn.number("fdb_age_threshold", 0..=u32::MAX, 300)?,
-            create_tap: ovn.flag("ovs_create_tap", false)?,
+            create_tap: ovn.with("ovs_create_tap", values::flag)?,
             vhost_socket_dir: vhost_socket_dir.unwrap_or_else(|| "/var/run/openvswitch".into()),
         })
     }

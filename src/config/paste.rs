@@ -35,6 +35,7 @@ pub fn review(reader: &Reader) -> Option<Unsupported> {
     let pipeline = pipelines.find(|entry| entry.option == "keystone")?;
     let added = pipeline.value.split_whitespace().filter(|stage| !STOCK.contains(stage)).join(", ");
     (!added.is_empty()).then(|| Unsupported {
+        option: "api_paste_config".into(),
         problem: format!("{}: the middleware {added:.200} is not supported", pipeline.location),
         effect: "Requests do not pass through it. A proxy in front of nucleon may do its job.",
     })

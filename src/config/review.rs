@@ -25,6 +25,8 @@ pub struct Review {
 
 #[derive(Clone, Debug)]
 pub struct Unsupported {
+    /// The option, without its section.
+    pub option: String,
     /// Where the setting is, and what it asks for.
     pub problem: String,
     /// What nucleon does instead.
@@ -50,7 +52,7 @@ impl Review {
     }
 
     pub fn log(&self) {
-        for Unsupported { problem, effect } in &self.unsupported {
+        for Unsupported { problem, effect, .. } in &self.unsupported {
             tracing::warn!("{problem}. {effect}");
         }
         if !self.unknown.is_empty() {
@@ -75,6 +77,7 @@ fn judge(entry: &Entry, reader: &Reader) -> Option<Unsupported> {
     let text = reader.expanded(entry);
     let refused = values::items(&text).filter(|item| !limit.accepts(item)).join(", ");
     (!refused.is_empty()).then(|| Unsupported {
+        option: entry.option.clone(),
         problem: format!("{}: {} = {refused:.200} is not supported", entry.location, entry.name()),
         effect: limit.effect,
     })

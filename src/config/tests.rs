@@ -22,7 +22,7 @@ fn a_file_works_as_people_save_it() {
         config.ovn.northbound.remotes,
         [Remote::Tcp("a:1".into()), Remote::Tcp("[::1]:2".into())]
     );
-    assert!(!config.ovn.create_tap);
+    assert_eq!(config.ovn.create_tap, Some(false));
     assert!(config.review.unknown.is_empty());
 }
 

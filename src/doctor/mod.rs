@@ -5,6 +5,7 @@
 //! effects.
 
 mod hosts;
+mod neutron;
 mod ovn;
 mod services;
 mod setup;
@@ -56,6 +57,9 @@ pub async fn examine(config: Result<Config, config::Error>) -> Report {
     setup::options(&config, report.check("configuration"));
     let has_certificates = setup::certificates(&config, report.check("certificates"));
     let stored = store::examine(&config, report.check("store")).await;
+    if let Some(cloud) = stored.as_ref().and_then(|stored| stored.snapshot.model.neutron_cloud()) {
+        neutron::examine(cloud, report.check("neutron"));
+    }
     if has_certificates {
         ovn::examine(&config, stored.as_ref(), &mut report).await;
         services::examine(&config, stored.as_ref(), &mut report).await;

@@ -39,4 +39,5 @@ kinds! {
     project::Project,
     user::User,
     adopted_site::AdoptedSite,
+    neutron_cloud::NeutronCloud,
 }

@@ -37,6 +37,16 @@ pub struct KeptValue {
     pub instead_of: Value,
 }
 
+impl Adoption {
+    /// The UUID that nucleon would have given each row, and the other one that the row has.
+    pub(super) fn renamed_rows(&self) -> impl Iterator<Item = (Uuid, Uuid)> {
+        self.rows
+            .iter()
+            .filter_map(|row| Some((row.ours, row.found?)))
+            .filter(|(ours, found)| ours != found)
+    }
+}
+
 impl Standard {
     /// Forgets the values that are kept for this column in the record's adopted rows.
     pub fn stop_keeping(&mut self, column: &str) {

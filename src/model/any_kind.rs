@@ -7,7 +7,7 @@ use std::sync::Arc;
 use uuid::Uuid;
 
 use super::table::Table;
-use super::{AnyTable, Fork, Index, Key, Kind, Model, OnDelete, Record, Shown, Standard};
+use super::{Adoption, AnyTable, Fork, Index, Key, Kind, Model, OnDelete, Record, Shown, Standard};
 use crate::types::{Id, Scalar};
 
 type Keys<'a> = Box<dyn Iterator<Item = Key> + Send + 'a>;
@@ -29,6 +29,7 @@ pub trait AnyKind: Sync {
 
     fn users<'a>(&self, model: &'a Model, target: Key) -> Keys<'a>;
     fn targets_showing(&self, model: &Model, id: Uuid, ways: Shown) -> Vec<Key>;
+    fn missing_target(&self, model: &Model, id: Uuid) -> Option<Key>;
     /// Deletes or clears this kind's records that refer to `target`, which has been deleted.
     fn follow_delete(&self, fork: &mut Fork, target: Key);
 
@@ -36,6 +37,7 @@ pub trait AnyKind: Sync {
     fn restore(&self, model: &mut Model, id: Uuid, document: Option<&str>) -> Json<()>;
     fn add_unindexed(&self, model: &mut Model, document: &str) -> Json<()>;
     fn build_indexes(&self, model: &mut Model);
+    fn set_adoption(&self, model: &mut Model, id: Uuid, adoption: Adoption);
 
     fn touch(&self, fork: &mut Fork, id: Uuid);
     fn edit_standard(&self, fork: &mut Fork, id: Uuid, standard: Standard);
@@ -125,6 +127,28 @@ impl<R: Record> AnyKind for Erased<R> {
         keys
     }
 
+    fn missing_target(&self, model: &Model, id: Uuid) -> Option<Key> {
+        let (record, mut missing) = (model.get::<R>(Id::new(id))?, None);
+        for index in R::INDEXES {
+            let Some(reference) = index.reference else { continue };
+            (index.values)(record, &mut |value| {
+                let Scalar::Id(uuid) = value else { return };
+                let mut candidates = reference.targets.iter().map(|&kind| Key { kind, uuid });
+                if candidates.clone().all(|key| model.standard(key).is_none()) {
+                    missing = candidates.next();
+                }
+            });
+        }
+        missing
+    }
+
+    fn set_adoption(&self, model: &mut Model, id: Uuid, adoption: Adoption) {
+        if let Some(mut record) = model.get::<R>(Id::new(id)).cloned() {
+            record.standard_mut().adoption = Some(adoption.into());
+            model.insert(record);
+        }
+    }
+
     fn follow_delete(&self, fork: &mut Fork, target: Key) {
         for (index, on_delete) in references_to::<R>(target.kind) {
             let ids = |model: &Model| Vec::from_iter(model.with(index, target.uuid).map(R::id));
@@ -148,6 +172,7 @@ impl<R: Record> AnyKind for Erased<R> {
 
     fn add_unindexed(&self, model: &mut Model, document: &str) -> Json<()> {
         let record: R = serde_json::from_str(document)?;
+        model.add_adopted_rows(record.standard().adoption.as_deref());
         for (pool, number) in record.allocations() {
             model.allocations.take(pool, number);
         }

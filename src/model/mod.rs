@@ -21,6 +21,9 @@ use std::any::Any;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use rpds::HashTrieMapSync;
+use uuid::Uuid;
+
 use crate::types::{Id, Scalar};
 pub use adoption::{AdoptedRow, Adoption, KeptValue};
 pub use allocations::{Allocations, Pool};
@@ -47,12 +50,14 @@ pub struct Model {
     /// One table for each kind, in the order of [`Kind::all`].
     tables: Box<[AnyTable]>,
     pub allocations: Allocations,
+    /// The UUID of each adopted row in OVN, by the UUID that nucleon would have given the row.
+    adopted_rows: HashTrieMapSync<Uuid, Uuid>,
 }
 
 impl Default for Model {
     fn default() -> Self {
         let tables = Kind::all().map(|kind| kind.erased().new_table()).collect();
-        Self { tables, allocations: Allocations::default() }
+        Self { tables, allocations: Allocations::default(), adopted_rows: Default::default() }
     }
 }
 
@@ -102,7 +107,38 @@ impl Model {
             old.into_iter().for_each(|(pool, number)| self.allocations.release(pool, number));
             new.into_iter().for_each(|(pool, number)| self.allocations.take(pool, number));
         }
+        let [old, new] = [self.get(id), record.as_ref()]
+            .map(|it| it.and_then(|it| it.standard().adoption.as_deref()));
+        if old != new {
+            let (old, new) = (old.cloned(), new.cloned());
+            old.iter()
+                .flat_map(Adoption::renamed_rows)
+                .for_each(|(ours, _)| _ = self.adopted_rows.remove_mut(&ours));
+            self.add_adopted_rows(new.as_ref());
+        }
         self.table_mut().set(id, record);
+    }
+
+    fn add_adopted_rows(&mut self, adoption: Option<&Adoption>) {
+        for (ours, found) in adoption.into_iter().flat_map(Adoption::renamed_rows) {
+            self.adopted_rows.insert_mut(ours, found);
+        }
+    }
+
+    /// Adds or replaces a record exactly as it is, revision and all. This is for importers; a
+    /// request writes to a [`Fork`].
+    pub fn insert<R: Record>(&mut self, record: R) {
+        self.set(record.id(), Some(record));
+    }
+
+    /// The UUID of a row in OVN, given the one that derives from its resource's id. They differ
+    /// only for a row that another system made, and that nucleon has adopted.
+    pub fn row_uuid(&self, derived: Uuid) -> Uuid {
+        self.adopted_rows.get(&derived).copied().unwrap_or(derived)
+    }
+
+    pub fn has_adopted_rows(&self) -> bool {
+        !self.adopted_rows.is_empty()
     }
 }
 
@@ -149,6 +185,16 @@ impl Model {
     /// The records whose [`Reference`]s keep `target` from being deleted.
     pub fn users(&self, target: Key) -> impl Iterator<Item = Key> {
         Kind::all().flat_map(move |kind| kind.erased().users(self, target))
+    }
+
+    /// A record that `key` refers to, and that does not exist.
+    pub fn missing_target(&self, key: Key) -> Option<Key> {
+        key.kind.erased().missing_target(self, key.uuid)
+    }
+
+    /// Gives a record its [`Adoption`], and changes nothing else about it.
+    pub fn set_adoption(&mut self, key: Key, adoption: Adoption) {
+        key.kind.erased().set_adoption(self, key.uuid, adoption);
     }
 
     /// The records that `key` refers to, through references that are [`Shown`] in any of `ways`.

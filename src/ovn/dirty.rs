@@ -17,6 +17,8 @@ pub struct Dirty {
     pub names: BTreeMap<Key, Names>,
     /// The MAC bindings that routers may have learnt for addresses that have since moved.
     pub mac_bindings: StaleBindings,
+    /// Whether a key that only Neutron writes has been written.
+    pub has_neutron_written: bool,
 }
 
 impl Dirty {

@@ -14,8 +14,8 @@ use super::tables::GLOBAL;
 use super::{DROP_GROUP, Northbound, Table, Unit};
 use crate::ovsdb::{Condition, Datum, MonitorRequest, Mutation, Operation, Replica};
 
-/// The OVSDB lock that elects the writer. The name is Neutron's, so that nucleon and Neutron never
-/// work at once.
+/// The OVSDB lock that elects the writer. Neutron had a lock of this name before release 24. It does
+/// not keep a later Neutron out, so `worker::neutron` watches for one.
 pub const LOCK: &str = "neutron_ovn_event_lock";
 const TOKEN: &str = "nucleon:writer";
 const STAMP: &str = "nucleon:stamp";
@@ -58,6 +58,7 @@ pub enum Author {
     Nobody,
     Nucleon(Stamp),
     Ovirt,
+    Neutron,
     Other(&'static str),
 }
 
@@ -69,9 +70,9 @@ pub fn author(northbound: &Northbound) -> Author {
     let foreign = |table| northbound.foreign(table).map(|(_, row)| row);
     let has_switch = |key| foreign(Table::Switch).any(|switch| switch.get(IDS).get(key).is_some());
     match () {
-        () if has_switch("neutron:network_name") => Author::Other("Neutron"),
+        () if has_switch("neutron:network_name") => Author::Neutron,
         () if foreign(Table::PortGroup).any(|group| group.get("name").text() == DROP_GROUP) => {
-            Author::Other("Neutron (the port group neutron_pg_drop)")
+            Author::Neutron
         }
         () if has_switch("ovirt_network_name") => Author::Ovirt,
         () => Author::Nobody,
@@ -106,6 +107,17 @@ pub fn restamp(northbound: &Northbound, stamp: Stamp) -> Option<[Operation; 2]> 
         Operation::require(GLOBAL, vec![Condition::row(global), unchanged]),
         Operation::mutate(GLOBAL, global, Mutation::set_key(IDS, STAMP, &stamp.to_string())),
     ])
+}
+
+/// The operation that takes the token and the stamp out of NB_Global, as OVN is handed back.
+pub fn release(northbound: &Northbound) -> Option<Operation> {
+    let mutations = vec![Mutation(IDS, "delete", Datum::set([TOKEN, STAMP]))];
+    Some(Operation::mutate(GLOBAL, northbound.global()?.0, mutations))
+}
+
+/// Whether any store has stamped OVN, and has not handed it back.
+pub fn is_stamped(northbound: &Northbound) -> bool {
+    global_key(northbound, STAMP).is_some()
 }
 
 /// One lock holder's right to write.

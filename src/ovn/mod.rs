@@ -30,7 +30,7 @@ pub use rendering::{
     AnyRendering, DnsRecords, OwnRows, Registry, Rendering, SiteRows, render, render_names,
 };
 pub use rows::{Rendered, Rows};
-pub use tables::Table;
+pub use tables::{NEUTRON_HOST, NEUTRON_REVISION, OWNER, Table};
 pub use unit::Unit;
 
 pub const NORTHBOUND: &str = "OVN_Northbound";

@@ -11,7 +11,7 @@ use uuid::Uuid;
 
 use super::mac_bindings::Announcement;
 use super::rows::{Link, RowId};
-use super::tables::{self, Column, GLOBAL, NEWER_COLUMNS, OWNER};
+use super::tables::{self, Column, GLOBAL, NEUTRON_HOST, NEUTRON_REVISION, NEWER_COLUMNS, OWNER};
 use super::{Dirty, Table, Unit};
 use crate::ovsdb::{Datum, Delta, MonitorRequest, Replica, Row, RowChange, Update};
 
@@ -41,7 +41,21 @@ impl Northbound {
 
     /// Applies an update, and adds the resources whose rows it touched to `dirty`. The writer's own
     /// changes come back as updates too, and checking them again finds nothing to do.
-    pub fn apply(&mut self, mut update: Update, dirty: &mut Dirty) {
+    pub fn apply(&mut self, update: Update, dirty: &mut Dirty) {
+        let (table, uuid) = (update.table, update.uuid);
+        let before = self.neutrons_keys(table, uuid).map(|value| value.map(String::from));
+        self.apply_to_rows(update, dirty);
+        let mut keys = self.neutrons_keys(table, uuid).into_iter().zip(before);
+        dirty.has_neutron_written |= keys.any(|(new, old)| new.is_some() && new != old.as_deref());
+    }
+
+    /// A row's values for the keys that only Neutron writes.
+    fn neutrons_keys(&self, table: &str, uuid: Uuid) -> [Option<&str>; 3] {
+        let keys = self.replica.row(table, uuid).map(|row| row.get("external_ids"));
+        [NEUTRON_REVISION, NEUTRON_HOST, "neutron:liveness_check_at"].map(|key| keys?.get(key))
+    }
+
+    fn apply_to_rows(&mut self, mut update: Update, dirty: &mut Dirty) {
         let Some(table) = Table::named(update.table) else { return self.replica.apply(update) };
         let id = RowId { table, uuid: update.uuid };
         if let (Some(Unit::Dns(owner)), RowChange::Modify(deltas)) =
@@ -73,19 +87,31 @@ impl Northbound {
         }
 
         let new = self.row(id).and_then(|row| row.get("external_ids").get(OWNER)?.parse().ok());
-        let old = match new {
-            Some(owner) => self.owners.insert(id.uuid, owner),
-            None => self.owners.remove(&id.uuid),
-        };
+        let old = self.set_owner(id, new);
         self.foreign_change |= old.or(new).is_none();
         if old.or(new).is_some() {
             dirty.mac_bindings.add_change(announced, Announcement::of(id, self));
         }
-        for owner in old.into_iter().chain(new) {
-            dirty.units.insert(owner);
-            if old != new {
-                toggle(&mut self.owned, owner, id);
-            }
+        dirty.units.extend(old.into_iter().chain(new));
+    }
+
+    /// Returns the owner that the row had.
+    fn set_owner(&mut self, id: RowId, new: Option<Unit>) -> Option<Unit> {
+        let old = match new {
+            Some(owner) => self.owners.insert(id.uuid, owner),
+            None => self.owners.remove(&id.uuid),
+        };
+        for owner in old.into_iter().chain(new).filter(|_| old != new) {
+            toggle(&mut self.owned, owner, id);
+        }
+        old
+    }
+
+    /// Treats a row as `owner`'s before it has the mark, until the row next changes. A plan for that
+    /// unit then marks the row, or removes it if the unit does not render it.
+    pub fn claim(&mut self, table: Table, uuid: Uuid, owner: Unit) {
+        if self.find(table, uuid).is_some() {
+            self.set_owner(RowId { table, uuid }, Some(owner));
         }
     }
 
@@ -154,7 +180,12 @@ impl Northbound {
 
     /// The rows of a table that do not carry nucleon's owner mark, in no particular order.
     pub fn foreign(&self, table: Table) -> impl Iterator<Item = (Uuid, &Row)> {
-        self.replica.rows(table.name()).filter(|(uuid, _)| self.owner(*uuid).is_none())
+        self.rows(table).filter(|(uuid, _)| self.owner(*uuid).is_none())
+    }
+
+    /// The rows of a table, in no particular order.
+    pub fn rows(&self, table: Table) -> impl Iterator<Item = (Uuid, &Row)> {
+        self.replica.rows(table.name())
     }
 
     pub fn find(&self, table: Table, uuid: Uuid) -> Option<&Row> {
@@ -199,7 +230,7 @@ impl Northbound {
         self.maps.get(&(row, column)).unwrap_or(&NONE)
     }
 
-    pub(super) fn owner(&self, row: Uuid) -> Option<Unit> {
+    pub fn owner(&self, row: Uuid) -> Option<Unit> {
         self.owners.get(&row).copied()
     }
 
@@ -208,7 +239,7 @@ impl Northbound {
         self.owned.keys().copied()
     }
 
-    pub(super) fn owned_by(&self, owner: Unit) -> &[RowId] {
+    pub fn owned_by(&self, owner: Unit) -> &[RowId] {
         self.owned.get(&owner).map_or(&[], Vec::as_slice)
     }
 

@@ -7,9 +7,8 @@ use uuid::Uuid;
 
 use super::rows::{Link, RowId};
 use super::tables::{Column, GLOBAL};
-use super::{Names, Northbound, Rendered, Rows, Table, Unit, dns_row, rendering};
+use super::{Names, Northbound, Rendered, Rows, Table, Unit, rendering};
 use crate::config::Config;
-use crate::model::Key;
 use crate::ovsdb::{Atom, Condition, Datum, Mutation, Operation, Row};
 
 /// One transaction, for any number of resources.
@@ -59,10 +58,9 @@ impl<'a> Plan<'a> {
         self.operations.push(Operation::Insert { table, uuid, row: columns });
     }
 
-    /// Corrects some of a network's DNS records, and returns whether it could. If the DNS row may
+    /// Corrects some of the records in a DNS row, and returns whether it could. If the DNS row may
     /// have to be created or removed, the caller must use [`Self::add`] instead.
-    pub fn add_names(&mut self, owner: Key, names: &Names, wanted: &Datum) -> bool {
-        let uuid = dns_row(owner);
+    pub fn add_names(&mut self, uuid: Uuid, names: &Names, wanted: &Datum) -> bool {
         let actual = self.northbound.map(uuid, "records");
         if actual.len() <= names.len() {
             return false;

@@ -126,6 +126,9 @@ pub fn render(unit: Unit, model: &Model, config: &Config) -> Rows {
         Unit::Record(key) => of(key.kind).render(&mut rows, key, model, config),
         Unit::Dns(key) => of(key.kind).render_dns(&mut rows, key, model, config),
     }
+    if model.has_adopted_rows() {
+        rows.replace_uuids(|uuid| model.row_uuid(uuid));
+    }
     rows
 }
 

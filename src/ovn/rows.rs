@@ -43,7 +43,8 @@ impl Rows {
         Self { owner, rows: Vec::new() }
     }
 
-    /// Adds a row, marked with its owner. The row's UUID must derive from the owner's id.
+    /// Adds a row, marked with its owner. The row's UUID must derive from the owner's id, here and
+    /// wherever a row refers to it. [`render`](super::render) then puts in the UUIDs of adopted rows.
     pub fn add(&mut self, table: Table, uuid: Uuid) -> &mut Rendered {
         let row =
             Rendered { id: RowId { table, uuid }, columns: BTreeMap::new(), links: Vec::new() };
@@ -52,6 +53,17 @@ impl Rows {
 
     pub(super) fn retain_mut(&mut self, keep: impl FnMut(&mut Rendered) -> bool) {
         self.rows.retain_mut(keep);
+    }
+
+    /// Replaces the UUID of each row, and of each row that they refer to.
+    pub(super) fn replace_uuids(&mut self, replace: impl Fn(Uuid) -> Uuid) {
+        for row in &mut self.rows {
+            row.id.uuid = replace(row.id.uuid);
+            row.links.iter_mut().for_each(|link| link.parent.uuid = replace(link.parent.uuid));
+            for datum in row.columns.values_mut().filter(|datum| datum.uuids().next().is_some()) {
+                *datum = Datum::set(datum.uuids().map(&replace));
+            }
+        }
     }
 
     pub(super) fn ids(&self) -> impl Iterator<Item = RowId> {

@@ -7,6 +7,10 @@ use Column::{Children, Keys, Map, Members, ReadOnly, Reference, Value};
 
 /// The owner mark: the key in `external_ids` that marks a row as nucleon's. Its value is `KIND/ID`.
 pub const OWNER: &str = "nucleon:owner";
+/// The keys in which Neutron notes a row's revision and a port's host. They would go stale, so
+/// nucleon removes them from its rows, and their return shows that a Neutron is running.
+pub const NEUTRON_REVISION: &str = "neutron:revision_number";
+pub const NEUTRON_HOST: &str = "neutron:host_id";
 pub const GLOBAL: &str = "NB_Global";
 /// The columns that only newer versions of OVN have. On an older one, rows go without them.
 pub const NEWER_COLUMNS: &[(Table, &str)] = &[(Table::Dns, "options")];
@@ -60,7 +64,7 @@ macro_rules! tables {
                         is_root: $is_root,
                         columns: &[
                             $(($column, $kind),)*
-                            ("external_ids", Keys(&[OWNER, $($id),*])),
+                            ("external_ids", Keys(&[OWNER, NEUTRON_REVISION, NEUTRON_HOST, $($id),*])),
                         ],
                     },)*
                 }
@@ -232,6 +236,12 @@ tables! {
     Chassis "HA_Chassis" CHILD {
         "chassis_name": Value,
         "priority": Value,
+    } []
+
+    // Neutron placed gateways with these rows before release 29. nucleon only reads them.
+    GatewayChassis "Gateway_Chassis" CHILD {
+        "chassis_name": ReadOnly,
+        "priority": ReadOnly,
     } []
 
     LoadBalancer "Load_Balancer" ROOT {

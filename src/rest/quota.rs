@@ -15,7 +15,9 @@ pub trait Registry {
 /// A project's limit for the quota `name`. A negative limit means unlimited.
 pub fn limit(model: &Model, config: &Config, project: &str, name: &str) -> i64 {
     let own = AllKinds::project_limit(model, project, name);
-    own.or_else(|| config.quotas.get(name).copied()).filter(|_| config.enforces_quotas).unwrap_or(-1)
+    own.or_else(|| config.quotas.get(name).copied())
+        .filter(|_| config.enforces_quotas)
+        .unwrap_or(-1)
 }
 
 /// Refuses a Model in which a project has too many of `kind`.

@@ -23,6 +23,10 @@ pub enum Error {
          connection = sqlite:////var/lib/nucleon/nucleon.db in a later --config-file"
     )]
     Unadopted,
+    #[error("Neutron's database must be MariaDB or MySQL")]
+    NotMysql,
+    #[error("rows of Neutron's table {0} refer to rows of {1} that have been deleted since")]
+    StillReferenced(String, String),
     #[error("the database server has version {version}, and nucleon needs {oldest} or later")]
     OldServer { version: String, oldest: &'static str },
     #[error("its encoding is {0}, and nucleon needs UTF8")]

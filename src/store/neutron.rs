@@ -15,7 +15,6 @@ use crate::model::{Key, Kind, Model};
 impl Store {
     /// Notes that the store now holds the cloud of the Neutron tables beside it, so that
     /// [`Self::open`] accepts it.
-    #[expect(dead_code, reason = "this is for `nucleon import neutron`")]
     pub async fn mark_neutron_adopted(&self) -> Result<(), Error> {
         self.maintenance.with_retry(async |mut session| session.mark_neutron_adopted().await).await
     }

@@ -34,6 +34,7 @@ pub fn due<'a>(config: &'a Config, model: &Model, northbound: &Northbound) -> Op
 /// Why OVN's rows cannot be imported.
 fn import_blocker(northbound: &Northbound) -> Option<String> {
     match guard::author(northbound) {
+        Author::Neutron => Some("OVN holds rows that Neutron wrote".into()),
         Author::Other(name) => Some(format!("OVN holds rows that {name} wrote")),
         _ if guard::is_in_use(northbound) => Some("nucleon has already adopted this OVN".into()),
         _ => None,

@@ -13,6 +13,7 @@ pub mod inspection;
 mod lag;
 mod leader;
 mod mac_bindings;
+pub mod neutron;
 mod outbox;
 mod refusals;
 mod restore_guard;
@@ -121,6 +122,8 @@ struct Context {
     stale_mac_bindings: watch::Sender<StaleBindings>,
     /// Asks the writer to raise `nb_cfg` now.
     heartbeat: Notify,
+    /// Says that the writer has seen Neutron write to OVN.
+    neutron_wrote: Notify,
 }
 
 impl Context {
@@ -181,6 +184,7 @@ impl Worker {
             nb_cfg_requests: watch::Sender::default(),
             stale_mac_bindings: watch::Sender::default(),
             heartbeat: Notify::new(),
+            neutron_wrote: Notify::new(),
         });
         let mut loops = JoinSet::new();
         loops.spawn(restore_guard::run(context.clone()));
@@ -282,7 +286,7 @@ async fn prune_store(context: Arc<Context>) {
 }
 
 /// Reads the current rows of the Northbound database.
-async fn read_northbound(session: &mut Session) -> Result<Northbound, Error> {
+pub async fn read_northbound(session: &mut Session) -> Result<Northbound, Error> {
     session.monitor(Northbound::monitor_requests(), &LastTransactionId::default()).await?;
     let mut northbound = Northbound::default();
     northbound.note_schema(|table, column| session.monitors(table, column));

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::retry::Retry;
 use super::{Context, Error, adoption};
 use crate::config::Config;
-use crate::kinds::Network;
+use crate::kinds::{Network, NeutronCloud};
 use crate::ovn::Northbound;
 use crate::ovn::guard::{self, Author, Stamp};
 use crate::ovsdb::{self, LastTransactionId, Replica, Session};
@@ -53,6 +53,7 @@ async fn halt_on_failure(context: &Context, mut session: Session) -> Result<(), 
     // But a trial that created nothing also leaves a stamp, beside rows that are another program's.
     let snapshot = context.store.snapshot();
     if snapshot.model.all::<Network>().next().is_some()
+        && snapshot.model.neutron_cloud().and_then(NeutronCloud::why_not_served).is_none()
         && let Some(stamp) = read_stamp(&mut session).await?
         && stamp.store == snapshot.head.stamp.store
         && context.store.has_in_history(stamp).await?
@@ -120,6 +121,9 @@ pub fn evaluate(
         ),
         can_be_forced: true,
     };
+    if let Some(reason) = snapshot.model.neutron_cloud().and_then(NeutronCloud::why_not_served) {
+        return unforceable(reason);
+    }
     match guard::author(northbound) {
         _ if adoption::due(config, &snapshot.model, northbound).is_some() => None,
         // The oVirt engine would believe an empty list, and remove every network.
@@ -134,6 +138,9 @@ pub fn evaluate(
         ),
         Author::Ovirt => {
             unforceable("OVN holds rows that ovirt-provider-ovn wrote; --ovirt adopts them")
+        }
+        Author::Neutron => {
+            unforceable("OVN holds rows that Neutron wrote; `nucleon import neutron` adopts them")
         }
         Author::Other(name) => unforceable(&format!("OVN holds rows that {name} wrote")),
         Author::Nucleon(stamp) if stamp.store != ours.store => Some(mismatch("another store")),

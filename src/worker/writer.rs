@@ -18,7 +18,7 @@ use crate::kinds::agent::southbound::HEARTBEATS_PER_DOWN_TIME;
 use crate::kinds::network::foreign;
 use crate::model::Model;
 use crate::ovn::guard::Fence;
-use crate::ovn::{Dirty, Northbound, Plan, Rows, Unit, dependents, render, render_names};
+use crate::ovn::{Dirty, Northbound, Plan, Rows, Unit, dependents, dns_row, render, render_names};
 use crate::ovsdb::{Operation, Session, TransactionError};
 use crate::store::{self, Delta, Epoch, Follower, Snapshot};
 use crate::types::RequestId;
@@ -176,7 +176,7 @@ impl<'a> Writer<'a> {
         let (dirty, mut plan) = (std::mem::take(&mut self.dirty.names), Plan::new(self.northbound));
         for (&network, names) in &dirty {
             let wanted = render_names(network, names, model, &self.context.config);
-            if !plan.add_names(network, names, &wanted) {
+            if !plan.add_names(model.row_uuid(dns_row(network)), names, &wanted) {
                 self.dirty.units.insert(Unit::Dns(network));
             }
         }
@@ -277,6 +277,9 @@ impl<'a> Writer<'a> {
         let stale = std::mem::take(&mut self.dirty.mac_bindings);
         if !stale.is_empty() && self.context.southbound.is_some() {
             self.context.stale_mac_bindings.send_modify(|pending| pending.extend(&stale));
+        }
+        if std::mem::take(&mut self.dirty.has_neutron_written) {
+            self.context.neutron_wrote.notify_one();
         }
         if self.fence.is_held(self.northbound) { Ok(()) } else { Err(Error::Deposed) }
     }

@@ -68,7 +68,29 @@ pub struct Built {
     pub has_new_interface: bool,
 }
 
+/// Builds a namespace, or repairs the one that exists.
+///
+/// The HAProxy that Neutron's agent starts in a namespace outlives that agent, and keeps the port.
+/// Such a namespace is replaced, which leaves the HAProxy with no link to any guest.
 pub async fn build(spec: NamespaceSpec, known: Option<u64>) -> Result<Built> {
+    match build_in_place(spec.clone(), known).await {
+        Err(error)
+            if error
+                .downcast_ref()
+                .is_some_and(|it: &io::Error| it.kind() == io::ErrorKind::AddrInUse) =>
+        {
+            tracing::info!(
+                "another program serves metadata on network {}: replacing its namespace",
+                spec.network
+            );
+            remove(spec.network).await?;
+            build_in_place(spec, None).await
+        }
+        outcome => outcome,
+    }
+}
+
+async fn build_in_place(spec: NamespaceSpec, known: Option<u64>) -> Result<Built> {
     let build = move || {
         let (name, outer, inner) = (
             format!("{METADATA_PREFIX}{}", spec.network),

@@ -71,7 +71,7 @@ pub const GROUPS: &[Group] = &[
         ["dns_records_ovn_owned", "false", "Have OVN answer every query for a guest's name, and forward none. It needs OVN 24.03, and does nothing on an older one"],
         ["enable_distributed_floating_ip", "false", "Translate floating IPs on the guest's own host"],
         ["stateless_nat_enabled", "false", "Translate floating IPs without connection tracking"],
-        ["ovn_router_indirect_snat", "true", "SNAT any source, not only the router's subnets"],
+        ["ovn_router_indirect_snat", "", "SNAT any source, not only the router's subnets. The default is `true`, but `false` in a cloud adopted from Neutron 28 or earlier"],
         ["mac_binding_age_threshold", "300", "Seconds for which a router remembers a neighbour"],
         ["live_migration_activation_strategy", "rarp", "With `rarp`, a migration's target host passes a port's traffic only after the guest announces itself. If empty, it does so at once"],
         ["fdb_age_threshold", "300", "Seconds for which a flat or VLAN network remembers a MAC that it has learnt. 0 is for ever"],
@@ -82,7 +82,7 @@ pub const GROUPS: &[Group] = &[
         ["bfd_min_rx", "1000", "With `manual`, the milliseconds between BFD packets that a chassis expects"],
         ["bfd_min_tx", "100", "With `manual`, the least milliseconds between those that it sends"],
         ["bfd_mult", "3", "With `manual`, how many may be missed"],
-        ["ovs_create_tap", "false", "Have Nova make the tap before a migrating server arrives. Every Nova must be 2026.1 or later, or live migrations time out"],
+        ["ovs_create_tap", "", "Have Nova make the tap before a migrating server arrives. Every Nova must be 2026.1 or later, or live migrations time out. The default is `false`, but `true` in a cloud adopted from Neutron 29"],
         ["vhost_sock_dir", "/var/run/openvswitch", "For vhost-user ports"],
     ] },
     Group { programs: &[Server], sections: &["ovn_nb_global"], options: &[

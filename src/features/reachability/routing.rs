@@ -218,7 +218,7 @@ impl<'a> Walk<'a> {
             .flat_map(|it| model.addresses_of(it));
         let uses_snat = router.gateway.as_ref().is_some_and(|gateway| gateway.enable_snat)
             && from.is_ipv4()
-            && (self.view.call.config.routers.indirect_snat
+            && (self.view.model.has_indirect_snat(&self.view.call.config)
                 || subnets.any(|(_, it)| it.cidr.contains(&from)));
         let gateway = if exit.is_interface() { model.gateway_port(router) } else { Some(exit) };
         let own = gateway.filter(|_| uses_snat).and_then(|port| port.ips().find(IpAddr::is_ipv4));

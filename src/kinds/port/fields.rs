@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use serde_json::json;
 
 use super::security::IMPLIED_GROUP;
-use super::{FixedIp, NumaPolicy, Port, ServiceRole, Status, VifType, VnicType, dns};
+use super::{FixedIp, NumaPolicy, Port, Status, VifType, VnicType, dns};
 use crate::kinds::{Network, QosPolicy, trunk};
 use crate::rest::{
     Cell, Criterion, Error, Field, Fields, Filter, Member, Result, Shape, View, standard,
@@ -60,7 +60,7 @@ pub static FIELDS: LazyLock<Fields<Port>> = LazyLock::new(|| standard::fields([
         .writable().default(json!([])).keeping_spelling(),
     F::new("ip_allocation", Shape::Choice(&["immediate", "deferred", "none"]),
         "`deferred` if it gets its addresses with its host, and `none` if it was asked to have none.",
-        |port, _| allocation(port).into()),
+        |port, _| port.ip_allocation().into()),
     F::new("qos_policy_id", Shape::Id.or_null(), "Its own policy, which takes the place of its network's.",
         |port, _| port.qos_policy.into())
         .writable().refers_to::<QosPolicy>().indexed(Port::BY_QOS_POLICY)
@@ -110,14 +110,6 @@ pub static FIELDS: LazyLock<Fields<Port>> = LazyLock::new(|| standard::fields([
     doc: "`ip_address=A`, `ip_address_substr=TEXT` or `subnet_id=ID`. One address must meet each.",
     read: fixed_ips,
 }, Filter { name: "security_groups", doc: "Is in one of these groups.", read: security_groups }]));
-
-fn allocation(port: &Port) -> &'static str {
-    match () {
-        () if port.unaddressed || port.service_role == Some(ServiceRole::Metadata) => "none",
-        () if port.deferred => "deferred",
-        () => "immediate",
-    }
-}
 
 fn address_pair() -> Shape {
     let address = Member::required("ip_address", Shape::Either(vec![Shape::Ip, Shape::Prefix]));

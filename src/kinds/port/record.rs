@@ -216,6 +216,12 @@ impl Port {
         !self.is_infrastructure() && !self.device_owner.starts_with("neutron:")
     }
 
+    /// Whether the port is the source of the health checks of Octavia's OVN provider, which every
+    /// host sends for its own guests.
+    pub fn is_health_monitor(&self) -> bool {
+        self.device_owner == "ovn-lb-hm:distributed" && self.device_id.starts_with("ovn-lb-hm")
+    }
+
     /// Whether OVN checks the port's addresses and applies its security groups.
     pub fn is_filtered(&self) -> bool {
         self.port_security_enabled && !self.is_infrastructure()
@@ -226,6 +232,15 @@ impl Port {
     pub fn is_vtep(&self) -> bool {
         let attachment = self.binding.attachment();
         self.subport().is_none() && matches!(attachment, Ok(Some(Attachment::Vtep { .. })))
+    }
+
+    /// The port's `ip_allocation`: when it gets its addresses.
+    pub fn ip_allocation(&self) -> &'static str {
+        match () {
+            () if self.unaddressed || self.service_role == Some(ServiceRole::Metadata) => "none",
+            () if self.deferred => "deferred",
+            () => "immediate",
+        }
     }
 
     pub fn groups(&self) -> impl Iterator<Item = Id<SecurityGroup>> {

@@ -171,7 +171,7 @@ fn routes(subnet: &Subnet, model: &Model, config: &Config) -> Vec<Route> {
 /// id so that nothing need be stored.
 fn server_mac(subnet: &Subnet, config: &Config) -> Mac {
     let [b, c, d, e, f, ..] = subnet.id.uuid().into_bytes();
-    config.dialect.dhcp_server_mac.unwrap_or(Mac([0x02, b, c, d, e, f]))
+    subnet.dhcp_server_mac.or(config.dialect.dhcp_server_mac).unwrap_or(Mac([0x02, b, c, d, e, f]))
 }
 
 /// Adds the records to render again when a subnet changes. Its ports refer to its DHCP row or hold

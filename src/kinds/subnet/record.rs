@@ -38,6 +38,10 @@ pub struct Subnet {
     pub service_types: Vec<String>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub dns_publish_fixed_ip: bool,
+    /// The MAC address that the subnet's DHCP server had before it was adopted. Guests' leases name
+    /// the server by it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub dhcp_server_mac: Option<Mac>,
 }
 
 impl Record for Subnet {

@@ -23,6 +23,7 @@ use tokio::sync::watch;
 use super::Error;
 use crate::config::Database;
 pub use connection::{Connection, Session};
+pub use mysql::NeutronDatabase;
 use operations::Operations;
 pub use operations::{LogEntry, Mode, NewCommit, PageKey, RECORDS_TABLE, REPLIES_TABLE, Row};
 

@@ -207,7 +207,9 @@ fn check_scripts(usual_cases: u32, options: &str) -> BTreeSet<&'static str> {
 #[test]
 fn small_steps_end_where_one_full_render_does() {
     let written = check_scripts(6, "");
-    for table in Table::ALL.iter().map(|table| table.name()) {
+    for table in
+        Table::ALL.iter().filter(|table| **table != Table::GatewayChassis).map(|table| table.name())
+    {
         assert!(written.contains(table), "no request has put a row in {table}");
     }
 }

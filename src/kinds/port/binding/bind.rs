@@ -3,7 +3,7 @@
 
 use serde_json::{Value, json};
 
-use crate::config::Ovn;
+use crate::config::Config;
 use crate::kinds::port::{Attachment, Binding, Port, VifType, VnicType};
 use crate::model::{Chassis, Model};
 use crate::rest::{Call, Error, Result};
@@ -39,7 +39,7 @@ pub fn bound(binding: Binding, port: &Port, model: &Model, call: &Call) -> Resul
     let chassis = chassis.filter(|_| segment.is_some());
     let (vif_type, details) = match chassis {
         _ if binding.host.is_empty() => (VifType::Unbound, Value::Null),
-        Some(chassis) => plug(port, &binding, chassis, &call.config.ovn),
+        Some(chassis) => plug(port, &binding, chassis, model, &call.config),
         // With no Southbound database, there are no hosts to check against.
         None if is_advisory && call.hosts.is_empty() => (VifType::Ovs, Value::Null),
         None => (VifType::Failed, Value::Null),
@@ -75,7 +75,13 @@ fn check_hosts(binding: &Binding) -> Result<()> {
     Ok(())
 }
 
-fn plug(port: &Port, binding: &Binding, chassis: &Chassis, config: &Ovn) -> (VifType, Value) {
+fn plug(
+    port: &Port,
+    binding: &Binding,
+    chassis: &Chassis,
+    model: &Model,
+    config: &Config,
+) -> (VifType, Value) {
     let is_dpdk = chassis.datapath_type == "netdev" && chassis.has_vhost_user;
     let vif_type = match binding.vnic_type {
         VnicType::VirtioForwarder => VifType::Agilio,
@@ -92,12 +98,12 @@ fn plug(port: &Port, binding: &Binding, chassis: &Chassis, config: &Ovn) -> (Vif
         "bound_drivers": {"0": "ovn"},
     });
     if vif_type == VifType::Ovs {
-        details["ovs_create_tap"] = config.create_tap.into();
+        details["ovs_create_tap"] = model.has_early_taps(config).into();
         return (vif_type, details);
     }
     // Nova gives the interface the same name, which is 14 characters long.
     details["vhostuser_socket"] =
-        format!("{}/vhu{:.11}", config.vhost_socket_dir, port.id.to_string()).into();
+        format!("{}/vhu{:.11}", config.ovn.vhost_socket_dir, port.id.to_string()).into();
     if vif_type == VifType::VhostUser {
         details["vhostuser_mode"] = "server".into();
         details["vhostuser_ovs_plug"] = true.into();

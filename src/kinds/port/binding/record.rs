@@ -17,8 +17,8 @@ pub struct Binding {
     pub profile: Map<String, Value>,
     pub vif_type: VifType,
     pub vif_details: VifDetails,
-    /// The segment by which the host reaches the network. It is kept only where segments have
-    /// switches of their own.
+    /// The segment by which the host reaches the network. It is noted only in an adopted
+    /// binding, and where segments have switches of their own.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub segment: Option<Id<Segment>>,
 }

@@ -86,6 +86,7 @@ fn for_guest(row: &mut Rendered, port: &Port, has_dhcp: bool, model: &Model, con
             row.key("options", "virtual-ip", address.to_string());
             row.key("options", "virtual-parents", join(parents, ","));
         }
+        (None, None) if port.is_health_monitor() => port_type = "localport",
         (None, None) => request_chassis(row, port, config),
     }
     let mut addresses = vec![own_addresses(port)];

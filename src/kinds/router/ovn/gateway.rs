@@ -112,7 +112,7 @@ fn default_routes(rows: &mut Rows, context: &RouterContext<'_>, port: &Port, has
 
 fn snat(rows: &mut Rows, context: &RouterContext<'_>, port: &Port) {
     let subnets = context.interfaces.iter().flat_map(|(port, _)| context.model.addresses_of(port));
-    let inside: Vec<IpNet> = match context.config.routers.indirect_snat {
+    let inside: Vec<IpNet> = match context.model.has_indirect_snat(context.config) {
         true => vec![Family::V4.default_route()],
         false => subnets
             .filter(|(address, _)| address.is_ipv4())

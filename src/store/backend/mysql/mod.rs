@@ -7,6 +7,7 @@ mod dialect;
 mod documents;
 mod driver;
 mod errors;
+mod neutron;
 mod operations;
 mod polling;
 mod schema;
@@ -26,6 +27,7 @@ use super::{Backend, Error, IDLE_LIMIT, Notifications, Operations};
 use crate::config::{MysqlServer, TlsMode};
 use driver::MysqlDriver;
 pub use errors::classify;
+pub use neutron::NeutronDatabase;
 
 pub const CONNECTION_ADVICE: &str = "See that MariaDB or MySQL runs, and that [database] \
     connection has its host, database, user and password.";

@@ -1,0 +1,121 @@
+//! The rows that stand for nothing that nucleon renders. One that Neutron made for a resource which
+//! is carried becomes that resource's, and is removed with the resource's first write. Any other row
+//! stays as it is.
+
+use uuid::Uuid;
+
+use super::identity::parent_table;
+use crate::adopt::neutron::{Claim, Report};
+use crate::kinds::{FloatingIp, LogResource, Network, Port, Router, SecurityGroupRule, Subnet};
+use crate::model::{Key, Kind, Model};
+use crate::ovn::{Northbound, ROW_PREFIX, Table, Unit};
+use crate::ovsdb::Row;
+
+/// Neutron's meter for the logs of stateless groups. nucleon has one meter for all.
+const STATELESS_METER: &str = "acl_log_meter_stateless";
+
+/// Claims the rows that are to be removed, and reports the orphans among those that stay.
+pub fn sort_out(model: &Model, northbound: &Northbound, report: &mut Report) -> Vec<Claim> {
+    let mut claims = Vec::new();
+    for &table in Table::ALL {
+        for (uuid, row) in northbound.foreign(table) {
+            let parent = parent_table(table).and_then(|it| northbound.parents(uuid, it).next());
+            let parents_owner = parent.and_then(|parent| northbound.owner(parent));
+            match owner(table, row, parents_owner, model, northbound) {
+                Some(unit) => {
+                    claims.push((table, uuid, unit));
+                    let members = (table == Table::ChassisGroup).then(|| northbound.references((table, uuid), "ha_chassis"));
+                    claims.extend(members.into_iter().flatten().map(|member| (Table::Chassis, member, unit)));
+                }
+                None if is_neutrons(row) => report.note(format!(
+                    "{} {uuid} {:?}: Neutron made it for nothing that is carried. It stays, and can be removed by hand",
+                    table.name(),
+                    row.get("name").text()
+                )),
+                None => {
+                    if let Some(unit) = parents_owner {
+                        report.note(format!("{unit}: it has a {} row, {uuid}, that Neutron did not make. That row stays", table.name()));
+                    }
+                }
+            }
+        }
+    }
+    claims
+}
+
+/// Whether a row has a key by which Neutron names the row's resource. Octavia's balancers and
+/// ovn-bgp-agent's rows do not.
+fn is_neutrons(row: &Row) -> bool {
+    let keys = [
+        "neutron:revision_number",
+        "neutron:security_group_rule_id",
+        "neutron:fip_id",
+        "neutron:port_id",
+        "neutron:router_id",
+        "subnet_id",
+        "ls_name",
+    ];
+    keys.iter().any(|key| row.get("external_ids").get(key).is_some())
+}
+
+/// The unit for whose resource Neutron made a row.
+fn owner(
+    table: Table,
+    row: &Row,
+    parents_owner: Option<Unit>,
+    model: &Model,
+    northbound: &Northbound,
+) -> Option<Unit> {
+    let existing = |kind: Kind, id: Option<&str>| {
+        let key = Key { kind, uuid: id?.trim_start_matches(ROW_PREFIX).parse().ok()? };
+        model.standard(key).map(|_| key)
+    };
+    let (key, name) = (|name| row.get("external_ids").get(name), row.get("name").text());
+    let named_by = |kind, name| existing(kind, key(name)).map(Unit::Record);
+    match table {
+        Table::DhcpOptions if key("port_id").is_some() => named_by(Port::KIND, "port_id"),
+        Table::DhcpOptions => named_by(Subnet::KIND, "subnet_id"),
+        Table::Dns => existing(Network::KIND, key("ls_name")).map(Unit::Dns),
+        Table::Qos => named_by(FloatingIp::KIND, "neutron:fip_id")
+            .or(named_by(Port::KIND, "neutron:port_id"))
+            .or(named_by(Router::KIND, "neutron:router_id")),
+        Table::Acl if key("neutron:security_group_rule_id").is_some() => {
+            named_by(SecurityGroupRule::KIND, "neutron:security_group_rule_id")
+        }
+        // Neutron gives a group drop ACLs of its own in order to log them.
+        Table::Acl => parents_owner.filter(|_| {
+            row.get("action").text() == "drop" && row.get("name").text().starts_with(ROW_PREFIX)
+        }),
+        Table::Meter => (name == STATELESS_METER).then_some(Unit::Site(LogResource::KIND)),
+        Table::Nat if key("neutron:fip_id").is_some() => {
+            named_by(FloatingIp::KIND, "neutron:fip_id")
+        }
+        Table::Nat => parents_owner.filter(|unit| is_gateways_snat(row, *unit, model)),
+        Table::Route => parents_owner
+            .filter(|_| key("neutron:is_static_route").or(key("neutron:is_ext_gw")).is_some()),
+        Table::LoadBalancer if key("neutron:device_owner") == Some("port_forwarding_plugin") => {
+            named_by(FloatingIp::KIND, "neutron:fip_id")
+        }
+        // A network's group places its external ports, and must stay if any are left behind.
+        Table::ChassisGroup => match existing(Network::KIND, Some(name)) {
+            Some(network) => (!has_external_ports(model.row_uuid(network.uuid), northbound))
+                .then_some(Unit::Record(network)),
+            None => existing(Router::KIND, Some(name)).map(Unit::Record),
+        },
+        _ => None,
+    }
+}
+
+/// Whether a row translates to one of a router's own addresses. Neutron's SNAT rows have no keys.
+fn is_gateways_snat(row: &Row, unit: Unit, model: &Model) -> bool {
+    let router = unit.key().and_then(|key| model.get::<Router>(key.id()));
+    let mut addresses =
+        router.into_iter().flat_map(|router| model.gateway_ports(router)).flat_map(Port::ips);
+    row.get("type").text() == "snat"
+        && addresses.any(|it| row.get("external_ip").text().parse() == Ok(it))
+}
+
+fn has_external_ports(switch: Uuid, northbound: &Northbound) -> bool {
+    let mut ports = northbound.children((Table::Switch, switch), "ports", Table::SwitchPort);
+    ports.any(|(_, port)| port.get("type").text() == "external")
+}
