@@ -62,3 +62,7 @@ groups:
         for: 1h
         labels: {severity: warning}
         annotations: {summary: "A certificate of {{ $labels.instance }} expires within two weeks."}
+      - alert: NucleonNeutronRunning
+        expr: max(nucleon_neutron_running) == 1
+        labels: {severity: critical}
+        annotations: {summary: "A Neutron is running beside nucleon, and must be stopped. `nucleon doctor` says how it was seen."}

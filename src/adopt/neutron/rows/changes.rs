@@ -220,7 +220,9 @@ impl Changes<'_> {
         let Edit { table, row, column, key, ref old, ref new } = edit;
         match key {
             Some(OWNER) => return self.report.marked_rows += 1,
+            // These go with the mark: Neutron's own notes, and notes that say nothing.
             Some(NEUTRON_REVISION | NEUTRON_HOST) => return,
+            _ if column == "external_ids" && sorted_words(old) == sorted_words(new) => return,
             _ => {}
         }
         let is_merged = column == "vips"
@@ -316,7 +318,11 @@ fn is_inert(table: Table) -> bool {
 }
 
 fn sorted_words(text: &Option<String>) -> Vec<&str> {
-    text.iter().flat_map(|text| text.split([',', ' '])).sorted().collect()
+    text.iter()
+        .flat_map(|text| text.split([',', ' ']))
+        .filter(|word| !word.is_empty())
+        .sorted()
+        .collect()
 }
 
 fn text_of(datum: &Datum) -> Option<String> {

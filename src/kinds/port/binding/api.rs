@@ -96,7 +96,8 @@ fn binding_on<'a>(port: &'a Port, host: &str) -> Result<&'a Binding> {
 }
 
 fn describe(port: &Port, binding: &Binding) -> Value {
-    let mut described = json!(binding);
+    // The segment is no part of the API.
+    let mut described = json!(Binding { segment: None, ..binding.clone() });
     described["status"] =
         if binding.host == port.binding.host { "ACTIVE" } else { "INACTIVE" }.into();
     described["vif_details"].as_object_mut().and_then(|details| details.remove("bound_drivers"));
