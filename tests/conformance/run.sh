@@ -36,7 +36,7 @@ if [[ ${wanted[*]} == options ]]; then
         diff "$here/../../src/config/catalog/neutron.txt" -
     for conf in "$here"/options/*.conf; do
         echo "Under ${conf##*/}:"
-        EXTRA_CONF=$conf "$0" "$binary" differential rows
+        OVN_LAB_ZONE=north EXTRA_CONF=$conf "$0" "$binary" differential rows
     done
     exit
 fi
