@@ -32,12 +32,11 @@ impl FromStr for AuthStrategy {
     }
 }
 
-/// An entry of `network_vlan_ranges`: `physnet` or `physnet:first:last`. Without a range, a network
-/// on that physnet must name its VLAN id.
+/// An entry of `network_vlan_ranges`: `physnet:first:last`, or `physnet` for all of its VLAN ids.
 #[derive(Clone, Debug, PartialEq)]
 pub struct VlanRange {
     pub physical_network: String,
-    pub ids: Option<RangeInclusive<u32>>,
+    pub ids: RangeInclusive<u32>,
 }
 
 impl FromStr for VlanRange {
@@ -45,8 +44,8 @@ impl FromStr for VlanRange {
 
     fn from_str(text: &str) -> Result<Self, String> {
         let (name, ids) = match text.split_once(':') {
-            Some((name, ids)) => (name.trim(), Some(id_range(ids, VLAN_IDS)?)),
-            None => (text, None),
+            Some((name, ids)) => (name.trim(), id_range(ids, VLAN_IDS)?),
+            None => (text, VLAN_IDS),
         };
         if name.is_empty() {
             return Err("expected PHYSNET or PHYSNET:FIRST:LAST".into());

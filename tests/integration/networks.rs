@@ -19,7 +19,8 @@ fn a_network_is_a_tunnel_unless_told_otherwise() {
 
 #[test]
 fn each_segment_is_given_out_once() {
-    let cloud = Cloud::start();
+    let cloud =
+        Cloud::configured("[ml2_type_vlan]\nnetwork_vlan_ranges = physnet1:1000:1001,physnet2");
     let create = |kind, physical_network, id| {
         cloud.try_create("network", provider(kind, physical_network, id))
     };
@@ -29,6 +30,11 @@ fn each_segment_is_given_out_once() {
     create("vlan", Some("physnet2"), Some(1000)).expect(201);
     create("vlan", Some("physnet1"), None).expect(201);
     create("vlan", Some("physnet1"), None).refused(409, "NoNetworkAvailable");
+    // A physical network that is listed with no range has all of its VLANs to give.
+    assert_has(
+        &create("vlan", None, None).expect(201)["network"],
+        provider("vlan", Some("physnet2"), Some(1)),
+    );
     cloud.delete("network", &first);
     create("vlan", Some("physnet1"), None).expect(201);
 

@@ -44,7 +44,10 @@ fn a_restart_with_new_options_changes_the_rows_that_exist() {
     let mut cloud = Cloud::configured(usual);
     let (outside, (network, subnet)) = (cloud.external_network(), cloud.network("10.0.0.0/24"));
     cloud.router(Some(&outside), &[&subnet]);
-    cloud.floating_ip(&outside, &cloud.port(&network, json!({"dns_name": "web", "device_id": "server"})));
+    cloud.floating_ip(
+        &outside,
+        &cloud.port(&network, json!({"dns_name": "web", "device_id": "server"})),
+    );
     let metal = cloud.port(&network, json!({"binding:vnic_type": "baremetal"}));
     cloud.nbctl("set NB_Global . options:fdb_removal_limit=9");
     cloud.configure(&format!(

@@ -139,7 +139,7 @@ pub const GROUPS: &[Group] = &[
         ["flat_networks", "*", "The physical networks that may be flat"],
     ] },
     Group { programs: &[Server], sections: &["ml2_type_vlan"], options: &[
-        ["network_vlan_ranges", "", "`PHYSNET` or `PHYSNET:FIRST:LAST`, with commas between"],
+        ["network_vlan_ranges", "", "`PHYSNET:FIRST:LAST`, or `PHYSNET` for all of its VLANs, with commas between"],
     ] },
     Group { programs: &[Server], sections: &["quotas"], options: &[
         ["quota_driver", "", "With Neutron's `DbQuotaDriverNull`, no quota is enforced"],

@@ -24,9 +24,8 @@ pub fn configured(config: &Config) -> Vec<IdRange> {
         };
     let Networks { types, tunnel_ranges, vlan_ranges, .. } = &config.networks;
     let tunnels = tunnel_ranges.iter().map(|(kind, it)| range(*kind, None, &it.0));
-    let vlans = vlan_ranges.iter().filter_map(|it| {
-        Some(range(NetworkType::Vlan, Some(&it.physical_network), it.ids.as_ref()?))
-    });
+    let vlans =
+        vlan_ranges.iter().map(|it| range(NetworkType::Vlan, Some(&it.physical_network), &it.ids));
     tunnels.chain(vlans).filter(|ids| types.contains(&ids.network_type)).collect()
 }
 

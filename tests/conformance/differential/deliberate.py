@@ -83,6 +83,7 @@ TABLE = [
     Deliberate(
         "Neutron's internal fields", "", r"[\w.]*\.(standard_attr_id|gw_port_id|ha_vr_id|distributed): .* \| " + ABSENT,
     ),
+    Deliberate("A router with no gateway", "PUT routers/.*remove_external_gateways", r"router\.enable_snat: false \| true"),
     Deliberate("An empty `description`", "", r'[\w.]*\.description: null \| ""'),
     Deliberate(
         "A write's reply has the status that it leads to", r"(POST|PUT) (floatingips|trunks/\S+_subports)",

@@ -88,7 +88,7 @@ impl Cloud {
             "[DEFAULT]\nbind_host = 127.0.0.1\nbind_port = 0\nauth_strategy = noauth\n\
              [database]\nconnection = {database}\n\
              [ovn]\novn_nb_connection = {}\novn_sb_connection = unix:{}/sb.sock\n\
-             [ml2_type_vlan]\nnetwork_vlan_ranges = physnet1:1000:1001,physnet2\n\
+             [ml2_type_vlan]\nnetwork_vlan_ranges = physnet1:1000:1001\n\
              [metadata]\naddress = 192.0.2.254\naddress6 = fe80::254\n\
              [nova]\nauth_type = none\nendpoint = {}\n",
             link.remotes(),
