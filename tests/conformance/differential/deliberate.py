@@ -63,6 +63,16 @@ TABLE = [
         r"GET \S*[?&](port_security_enabled|dns_domain|direction|internal_port|enable_default_route_\w+)=",
         r"outcome: 400 HTTPBadRequest \| 200",
     ),
+    # These three arise only under options/limits.conf.
+    Deliberate(
+        "Any scalar field can filter", r"GET \S*[?&](port_security_enabled|dns_domain|enable_default_route_\w+)=",
+        r"\.\w+\[\]: \{.* \| " + ABSENT,
+    ),
+    Deliberate(
+        "apply to every list", r"GET (address-groups|qos/\S+|\S+/port_forwardings)\S*[?&](addresses|bogus|internal_port)=",
+        r"outcome: 400 (InvalidInput|PortForwardingNotSupportFilterField) \| 200",
+    ),
+    Deliberate("apply to every list", "GET rbac-policies", r"\.rbac_policies_links: " + ABSENT),
     Deliberate("Any scalar field can filter", r"GET qos/policies\?.*is_default=", r"\.policies\[\]: \{.* \| " + ABSENT),
     Deliberate(
         "A resource has the same fields in every reply", "",

@@ -1,5 +1,6 @@
 """JSON over HTTP."""
 import json
+import re
 import urllib.error
 import urllib.request
 from dataclasses import dataclass
@@ -55,6 +56,9 @@ class Client:
         with response:
             # Links name the server that gave them.
             text = response.read().decode().replace(self.url, "")
+        if "sort_key=" not in path:
+            # Unsorted lists are in order of id, so each server's pages end at a different item.
+            text = re.sub(r"marker=[\w-]+&?", "", text)
         try:
             return Reply(response.status, json.loads(text), response.headers)
         except ValueError:
