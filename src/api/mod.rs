@@ -30,6 +30,7 @@ use axum::response::Response;
 use axum::routing::get;
 use serde_json::json;
 
+use crate::auth::policy::RulesInForce;
 use crate::auth::{Authenticator, LoginLimiter};
 use crate::config::{AuthStrategy, Config};
 use crate::store::{Snapshot, Store};
@@ -46,6 +47,7 @@ struct App {
     store: Store,
     worker: Worker,
     authenticator: Authenticator,
+    rules: Arc<RulesInForce>,
     load: load::LoadLimiter,
     metrics: metrics::Metrics,
     logins: LoginLimiter,

@@ -65,10 +65,9 @@ pub async fn caller(
         method: parts.method.as_str(),
         path: parts.uri.path(),
     };
-    app.authenticator
-        .caller(credentials, snapshot)
-        .await
-        .map_err(|error| denied(app, &parts.headers, error))
+    let identity = app.authenticator.identify(credentials, snapshot).await;
+    let identity = identity.map_err(|error| denied(app, &parts.headers, error))?;
+    Ok(Caller::new(identity, app.rules.get()).into())
 }
 
 pub fn denied(app: &App, headers: &HeaderMap, error: AuthError) -> ApiError {

@@ -17,6 +17,7 @@ use super::listener::Listener;
 use super::load::LoadLimiter;
 use super::metrics::Metrics;
 use super::{App, cors, middleware, ovirt, router, with_fallbacks};
+use crate::auth::policy::{self, RulesInForce};
 use crate::auth::{Authenticator, LoginLimiter};
 use crate::config::Config;
 use crate::kinds::NeutronCloud;
@@ -36,6 +37,8 @@ pub enum Error {
     OvirtStore,
     #[error("{0}")]
     NotServed(&'static str),
+    #[error(transparent)]
+    Policy(#[from] policy::Error),
     #[error(transparent)]
     Tls(#[from] net::Error),
     #[error(transparent)]
@@ -63,6 +66,7 @@ impl Server {
             .transpose()?
             .map(Arc::new);
         let authenticator = Authenticator::new(&config)?;
+        let rules = RulesInForce::load(&config.policy)?.into();
         let lock = ServerLock::acquire(&config.database)?;
         let store = Store::open(&config.database).await?;
         if config.ovirt.is_none() && store.snapshot().model.adopted_site().is_some() {
@@ -98,6 +102,7 @@ impl Server {
             store,
             worker,
             authenticator,
+            rules,
             load,
             metrics,
             logins,
@@ -115,6 +120,11 @@ impl Server {
 
     pub fn store(&self) -> &Store {
         &self.app.store
+    }
+
+    /// The policy's rules, which can be reloaded while the server runs.
+    pub fn rules(&self) -> Arc<RulesInForce> {
+        self.app.rules.clone()
     }
 
     /// Serves until `stop` resolves, and lets the requests under way finish. The worker runs until

@@ -20,7 +20,6 @@ use super::error::ApiError;
 use super::{ApiResult, App, listing, request};
 use crate::features::changes::watch::WatchFilter;
 use crate::features::changes::with_neighbours;
-use crate::policy::Caller;
 use crate::rest::Call;
 use crate::store::{ChangeStream, Position, Step};
 use crate::types::Word;
@@ -36,7 +35,6 @@ const CHUNK_BYTES: usize = 64 << 10;
 struct Watcher {
     app: Arc<App>,
     parts: Parts,
-    caller: Arc<Caller>,
     filter: WatchFilter,
     feed: ChangeStream,
     start: Position,
@@ -69,11 +67,9 @@ pub async fn serve(app: Arc<App>, parts: Parts, call: &Call) -> ApiResult {
     } else {
         bookmark(start)
     }]);
-    let caller = call.caller.clone();
     let mut watcher = Watcher {
         app: app.clone(),
         parts,
-        caller,
         filter,
         feed,
         start,
@@ -108,8 +104,12 @@ impl Watcher {
         }
     }
 
-    /// Sends the events of one commit that this watcher is interested in.
+    /// Sends the events of one commit that this watcher is interested in. The rules that
+    /// are in force by now judge them, even if the watch is older.
     async fn send_commit(&mut self, Step { position, keys, before, after }: Step) -> Option<()> {
+        if let Some(caller) = self.filter.caller().under(self.app.rules.get()) {
+            self.filter.set_caller(caller);
+        }
         let (models, mut chunk, mut bytes) = ([&before, &after], Vec::new(), 0);
         for key in with_neighbours(&keys, models) {
             consume_budget().await;
@@ -143,7 +143,7 @@ impl Watcher {
         self.token_checked = Instant::now();
         let snapshot = self.app.store.current().await.ok()?;
         let caller = request::caller(&self.app, &self.parts, &snapshot).await.ok()?;
-        (caller.roles == self.caller.roles).then_some(())
+        (caller.roles == self.filter.caller().roles).then_some(())
     }
 
     async fn send(&mut self, chunk: Vec<Event>) -> Option<()> {

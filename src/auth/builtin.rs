@@ -11,9 +11,12 @@ use uuid::Uuid;
 
 use super::Credentials;
 use crate::kinds::{Project, User};
-use crate::policy::{Caller, Role};
+use crate::policy::{Credential, Identity, Role};
 use crate::store::Snapshot;
 use crate::types::{Id, Secret, Time};
+
+/// The id of the built-in identity service's only domain.
+const DOMAIN: &str = "default";
 
 #[derive(Serialize, Deserialize)]
 struct Claims {
@@ -38,7 +41,7 @@ impl Grant<'_> {
     /// Returns the user's roles in the token's project, including the roles that those imply.
     pub fn roles(&self) -> BTreeSet<Role> {
         let granted = self.project.and_then(|project| self.user.roles.get(&project.id));
-        granted.into_iter().flatten().flat_map(|role| role.implied()).collect()
+        granted.into_iter().flatten().flat_map(Role::implied).collect()
     }
 
     /// A token for a project is valid only while its user has a role in that project.
@@ -46,9 +49,18 @@ impl Grant<'_> {
         self.project.is_none_or(|project| self.user.roles.contains_key(&project.id))
     }
 
-    pub fn caller(&self) -> Caller {
-        let project = self.project.map(Project::public_id).unwrap_or_default();
-        Caller { user: self.user.public_id(), project, roles: self.roles(), ..Caller::default() }
+    pub fn identity(&self) -> Identity {
+        let user = [(Credential::UserName, &*self.user.name), (Credential::UserDomainId, DOMAIN)];
+        let project = self.project.into_iter().flat_map(|project| {
+            [(Credential::ProjectName, &*project.name), (Credential::ProjectDomainId, DOMAIN)]
+        });
+        Identity {
+            user: self.user.public_id(),
+            project: self.project.map(Project::public_id).unwrap_or_default(),
+            roles: self.roles(),
+            details: project.chain(user).map(|(name, value)| (name, value.into())).collect(),
+            ..Identity::default()
+        }
     }
 
     pub fn sign(&self, snapshot: &Snapshot) -> jsonwebtoken::errors::Result<Secret> {
@@ -82,12 +94,9 @@ pub fn verify<'a>(token: &str, snapshot: &'a Snapshot) -> Option<Grant<'a>> {
 
 /// Identifies the caller. As with Keystone, a service token without the service role makes the
 /// request fail even if the user's token is valid.
-pub fn caller(credentials: Credentials<'_>, snapshot: &Snapshot) -> Option<Caller> {
-    if let Some(token) = credentials.service_token {
-        verify(token, snapshot).filter(|grant| grant.roles().contains(&Role::Service))?;
-    }
-    Some(Caller {
-        via_service: credentials.service_token.is_some(),
-        ..verify(credentials.token?, snapshot)?.caller()
-    })
+pub fn identify(credentials: Credentials<'_>, snapshot: &Snapshot) -> Option<Identity> {
+    let user = verify(credentials.token?, snapshot)?.identity();
+    let Some(token) = credentials.service_token else { return Some(user) };
+    let service = verify(token, snapshot)?.identity();
+    service.is_service().then(|| user.accompanied_by(service))
 }

@@ -1,4 +1,4 @@
-//! Turns the tokens that a request brings into a [`Caller`].
+//! Turns the tokens that a request brings into an [`Identity`], and holds the rules that judge it.
 
 pub mod account;
 pub mod builtin;
@@ -6,12 +6,11 @@ mod keystone;
 pub mod logins;
 pub mod ovirt;
 pub mod password;
-
-use std::sync::Arc;
+pub mod policy;
 
 use crate::config::{AuthStrategy, Config};
 use crate::net;
-use crate::policy::Caller;
+use crate::policy::Identity;
 use crate::store::Snapshot;
 pub use keystone::Keystone;
 pub use logins::LoginLimiter;
@@ -41,8 +40,8 @@ pub struct Credentials<'a> {
 }
 
 pub enum Authenticator {
-    /// Authentication is off, and every request comes from this caller.
-    NoAuth(Arc<Caller>),
+    /// Authentication is off, and every request comes from an administrator.
+    NoAuth,
     Builtin,
     Keystone(Box<Keystone>),
     Ovirt(Box<ovirt::OvirtAuth>),
@@ -55,23 +54,23 @@ impl Authenticator {
         }
         Ok(match (&config.keystone, config.auth_strategy) {
             (Some(keystone), _) => Self::Keystone(Keystone::new(keystone)?.into()),
-            (None, AuthStrategy::NoAuth) => Self::NoAuth(Caller::unrestricted().into()),
+            (None, AuthStrategy::NoAuth) => Self::NoAuth,
             (None, _) => Self::Builtin,
         })
     }
 
-    pub async fn caller(
+    pub async fn identify(
         &self,
         credentials: Credentials<'_>,
         snapshot: &Snapshot,
-    ) -> Result<Arc<Caller>, AuthError> {
+    ) -> Result<Identity, AuthError> {
         match self {
-            Self::NoAuth(caller) => Ok(caller.clone()),
+            Self::NoAuth => Ok(Identity::administrator()),
             Self::Builtin => {
-                builtin::caller(credentials, snapshot).map(Arc::new).ok_or(AuthError::Unauthorized)
+                builtin::identify(credentials, snapshot).ok_or(AuthError::Unauthorized)
             }
-            Self::Ovirt(ovirt) => ovirt.authenticate(credentials.token).await.map(Arc::new),
-            Self::Keystone(keystone) => keystone.caller(credentials).await.map(Arc::new),
+            Self::Ovirt(ovirt) => ovirt.authenticate(credentials.token).await,
+            Self::Keystone(keystone) => keystone.identify(credentials).await,
         }
     }
 }

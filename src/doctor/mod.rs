@@ -7,6 +7,7 @@
 mod hosts;
 mod neutron;
 mod ovn;
+mod policy;
 mod services;
 mod setup;
 mod store;
@@ -55,6 +56,7 @@ pub async fn examine(config: Result<Config, config::Error>) -> Report {
         }
     };
     setup::options(&config, report.check("configuration"));
+    policy::examine(&config, report.check("policy"));
     let has_certificates = setup::certificates(&config, report.check("certificates"));
     let stored = store::examine(&config, report.check("store")).await;
     if let Some(cloud) = stored.as_ref().and_then(|stored| stored.snapshot.model.neutron_cloud()) {

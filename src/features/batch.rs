@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::model::Fork;
-use crate::policy::{Policy, policy};
+use crate::policy::{Policy};
 use crate::rest::{
     AnyWriter, Call, Error, Handler, Input, MAX_BULK, Member, Method, Operation, Reply, Result,
     Shape, reply, write_options,
@@ -15,9 +15,8 @@ use crate::rest::{
 
 const ENVELOPE: &str = "batch";
 
-const POLICY: &Policy = &policy! {
-    "batch": read [] create [ANYONE] update [] delete [];
-};
+/// Each request in a batch is judged by its own rules.
+const POLICY: &Policy = &Policy::new("batch", &[]);
 /// The most bytes in a batch's replies and resolved references, which a short request could
 /// otherwise make huge.
 const MAX_BYTES: usize = 16 << 20;
@@ -72,7 +71,7 @@ pub fn operations() -> Vec<Operation> {
     ]);
     let batch = Operation::write(Method::Post, "/batch", "Make several writes, all or none", run);
     let batch = batch.takes(request().under(ENVELOPE));
-    vec![batch.gives(200, outcome.list().under("results").under(ENVELOPE)).governed_by(POLICY)]
+    vec![batch.gives(200, outcome.list().under("results").under(ENVELOPE)).governed_by(POLICY).open_to_all()]
 }
 
 fn run(fork: &mut Fork, call: &Call) -> Result<Reply> {

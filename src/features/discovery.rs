@@ -4,14 +4,12 @@ use serde_json::{Value, json};
 
 use crate::features::extensions::{LEFT_OUT, offered};
 use crate::kinds::{Network, Port, Subnet, SubnetPool};
-use crate::policy::{Policy, policy};
+use crate::policy::{Policy};
 use crate::rest::{
     Error, Extension, Member, Operation, Reply, Result, Shape, View, governed_by, reply,
 };
 
-const POLICY: &Policy = &policy! {
-    "extension": read [ANYONE] create [] update [] delete [];
-};
+const POLICY: &Policy = &Policy::new("extension", &[]);
 
 pub fn operations() -> Vec<Operation> {
     let text = |name| Member::required(name, Shape::TEXT);
@@ -20,7 +18,7 @@ pub fn operations() -> Vec<Operation> {
     let members = ["alias", "name", "updated", "description"].map(text);
     let extension =
         Shape::Record(members.into_iter().chain([links()]).collect()).named("Extension");
-    let operations = vec![
+    let operations = [
         Operation::read("", "List the core collections", collections)
             .gives(200, resource.list().under("resources")),
         Operation::read("/extensions", "List extensions", list)
@@ -28,7 +26,7 @@ pub fn operations() -> Vec<Operation> {
         Operation::read("/extensions/{alias}", "Show one extension", show)
             .gives(200, extension.under("extension")),
     ];
-    governed_by(POLICY, operations)
+    governed_by(POLICY, operations.map(Operation::open_to_all).into())
 }
 
 fn collections(view: View<'_>) -> Result<Reply> {

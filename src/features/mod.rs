@@ -5,6 +5,7 @@ pub mod changes;
 mod discovery;
 mod extensions;
 pub mod ovirt;
+pub mod policy;
 mod reachability;
 #[cfg(test)]
 mod tests;

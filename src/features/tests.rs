@@ -1,51 +1,74 @@
-//! Checks of the access policies of the whole API.
+//! Checks of the default rules of the whole API, and of the review of a site's rules.
+
+use std::path::Path;
 
 use itertools::Itertools;
 
-use crate::features::operations;
-use crate::policy::{Personas, Rule};
-use crate::rest::Shape;
+use super::operations;
+use super::policy::{SitePolicy, compile};
+use crate::config::{Config, policy};
+
+fn review(file: &str) -> SitePolicy {
+    let site = policy::parse(Path::new("site"), file).unwrap();
+    compile(&site, &Config::from_text("").unwrap().policy).unwrap()
+}
+
+#[test]
+fn every_route_has_a_default_for_its_rule() {
+    for operation in operations() {
+        let policy = operation.policy.unwrap();
+        assert!(operation.rule().is_none_or(|rule| policy.defines(&rule)), "{}", operation.path);
+    }
+}
 
 /// A rule with a misspelt attribute would leave the real attribute open to everyone.
 #[test]
-fn every_rule_of_policy_names_a_field() {
-    fn members(shape: &Shape, name: &str) -> Option<Vec<String>> {
-        match shape {
-            Shape::Named(_, inner) => members(inner, name),
-            Shape::Record(all) => match all.iter().find(|member| member.name == name) {
-                Some(member) => members(&member.shape, ""),
-                None => name
-                    .is_empty()
-                    .then(|| all.iter().map(|member| member.name.to_string()).collect()),
-            },
-            _ => None,
-        }
-    }
+fn every_default_rule_of_an_attribute_names_a_guard_or_a_field() {
     let operations = operations();
-    let policies =
-        operations.iter().filter_map(|operation| operation.policy).unique_by(|it| it.name);
-    let rules = policies.flat_map(|it| it.attributes.iter().map(|&(name, _)| (it.name, name)));
-    for (resource, attribute) in rules {
-        let resource = if resource == "qos_policy" { "policy" } else { resource };
-        let replies = operations.iter().filter_map(|operation| operation.reply.as_ref());
-        let fields: Vec<_> =
-            replies.filter_map(|reply| members(reply, resource)).flatten().collect();
-        let without_case = attribute.rsplit_once(':').map_or("", |(field, _)| field);
-        assert!(
-            fields.iter().any(|field| field == attribute || field == without_case),
-            "{resource} {attribute}"
-        );
+    for policy in operations.iter().filter_map(|it| it.policy).unique_by(|it| it.resource) {
+        let own = operations.iter().filter(|it| it.policy.unwrap().resource == policy.resource);
+        let fields = Vec::from_iter(own.flat_map(|it| &it.reply).flat_map(|it| it.member_names()));
+        for name in policy.rules.iter().flat_map(|rule| rule.names) {
+            let Some((rule, attribute)) = name.split_once(':') else { continue };
+            let is_checked = match rule.starts_with("get_") {
+                true => fields.contains(&attribute),
+                false => attribute == "tags" || policy.is_guarded(attribute),
+            };
+            assert!(is_checked, "{name}");
+        }
     }
 }
 
 #[test]
-fn whatever_an_owner_may_do_an_administrator_may() {
-    for policy in operations().iter().filter_map(|operation| operation.policy) {
-        for (attribute, Rule(rule)) in [("", policy.rule)].iter().chain(policy.attributes) {
-            let admits_admin = |it: &Personas| {
-                it.intersects(Personas::ADMIN | Personas::ANYONE) || Personas::SERVICE.contains(*it)
-            };
-            assert!(rule.iter().all(admits_admin), "{} {attribute}", policy.name);
-        }
+fn a_sites_rule_that_will_not_do_what_it_says_draws_a_warning() {
+    for (rule, warning) in [
+        ("create_subnet:service_types: role:admin", "is not enforced"),
+        ("update_port:binding:profile:pci_slot: '!'", "is not enforced"),
+        ("get_quota:port: role:admin", "is not enforced"),
+        ("add_subports:sub_ports: role:admin", "is not enforced"),
+        ("create_routers: role:admin", "did you mean \"create_router\""),
+        ("create_router: rule:admin_onyl", "\"admin_onyl\", which is not defined"),
+        ("create_router: not field:routers:colour=red", "\"colour\", which no resource has"),
+        ("create_port: project_id:%(network:name)s", "which no resource has"),
+        ("create_router: not group:staff", "\"group\", which no caller has"),
+    ] {
+        let SitePolicy { warnings, unused, .. } = review(rule);
+        assert!(unused.is_empty() && warnings.len() == 1, "{rule}: {warnings:?}");
+        assert!(warnings[0].starts_with("site:1: ") && warnings[0].contains(warning), "{warnings:?}");
     }
+}
+
+#[test]
+fn rules_that_are_enforced_or_are_about_nothing_served_draw_none() {
+    let SitePolicy { warnings, unused, .. } = review(
+        "staff: role:staff\n\
+         create_network:mtu: rule:staff and field:networks:shared=False\n\
+         get_port:mac_address: rule:staff\n\
+         update_router:external_gateway_info:qos_policy_id: rule:staff\n\
+         update_networks_tags: rule:staff\n\
+         create_metering_label: rule:undefined\n\
+         create_router:distributed: '!'\n",
+    );
+    assert_eq!(warnings, [""; 0]);
+    assert_eq!(unused, ["create_metering_label", "create_router:distributed"]);
 }

@@ -8,7 +8,7 @@ use crate::kinds::rbac_policy::{Access, EVERYONE, Shareable, sharing};
 use crate::kinds::{Declaration, Network, Subnet, SubnetPool};
 use crate::model::{Fork, Model, Record, Standard, indexes};
 use crate::ovn::Rendering;
-use crate::policy::{Ownership, Policy, Role, policy};
+use crate::policy::{DefaultRule, Policy, rules, Guard};
 use crate::rest::standard::{self, StandardFields};
 use crate::rest::{
     Call, Collection, Error, Extension, Field, Fields, Input, Location, Neighbours, Operation,
@@ -65,13 +65,18 @@ static FIELDS: LazyLock<Fields<AddressScope>> = LazyLock::new(|| standard::with(
         .writable(),
 ]));
 
-const POLICY: &Policy = &policy! {
-    "address_scope":
-        read [ADMIN READER PUBLIC]
-        create [ADMIN MEMBER]
-        update [ADMIN MEMBER]
-        delete [ADMIN MEMBER];
-    attribute "shared": read [ANYONE] create [ADMIN] update [ADMIN] delete [];
+const POLICY: &Policy = &Policy::new("address_scope", RULES).guarding(&[
+    Guard::on("shared").unless("false"),
+]);
+
+const RULES: &[DefaultRule] = rules! {
+    "shared_address_scopes": ["field:address_scopes:shared=True"];
+    "get_address_scope":
+        [ADMIN, READER, "rule:shared_address_scopes"]
+        was [ADMIN_OR_OWNER, "rule:shared_address_scopes"];
+    "create_address_scope": [ADMIN, MEMBER] was [ANYONE];
+    "update_address_scope" | "delete_address_scope": [ADMIN, MEMBER] was [ADMIN_OR_OWNER];
+    "create_address_scope:shared" | "update_address_scope:shared": [ADMIN];
 };
 
 pub fn operations() -> Vec<Operation> {
@@ -86,8 +91,8 @@ impl Resource for AddressScope {
         &FIELDS
     }
 
-    fn ownership<'a>(&'a self, view: View<'a>) -> Ownership<'a> {
-        sharing::ownership(self, view)
+    fn is_public(&self, view: View<'_>) -> bool {
+        sharing::is_shared(self, view)
     }
 
     fn visible_in_other_projects(view: View<'_>) -> Vec<Location<Self>> {
@@ -130,7 +135,7 @@ pub fn check_pool(
     let (model, caller) = (view.model, &view.call.caller);
     if let Some(old) = was_in.and_then(|id| model.get(id))
         && old.standard.project != caller.project
-        && !caller.has(Role::Admin)
+        && !caller.is_admin()
     {
         let message = format!("Subnet pool {} is in another project's address scope.", pool.id);
         return Err(Error::typed_bad_request("IllegalSubnetPoolUpdate", message));

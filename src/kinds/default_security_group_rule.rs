@@ -8,9 +8,9 @@ use crate::kinds::security_group_rule::{Traffic, traffic};
 use crate::kinds::{AddressGroup, Declaration, SecurityGroup, SecurityGroupRule};
 use crate::model::{Fork, Model, OnDelete, Record, Reference, Standard, indexes};
 use crate::ovn::Rendering;
-use crate::policy::{Policy, policy};
+use crate::policy::{DefaultRule, Policy, rules};
 use crate::rest::standard::{self, StandardFields};
-use crate::rest::{
+use crate::rest::{Owner, 
     Call, Collection, Error, Extension, Field, Fields, Input, Neighbours, Operation, Resource,
     Result, Shape, Verb, Watchable,
 };
@@ -81,8 +81,11 @@ impl AsRef<Traffic> for Rule {
     }
 }
 
-const POLICY: &Policy = &policy! {
-    "default_security_group_rule": read [ADMIN ANY_READER] create [ADMIN] update [] delete [ADMIN];
+const POLICY: &Policy = &Policy::new("default_security_group_rule", RULES);
+
+const RULES: &[DefaultRule] = rules! {
+    "get_default_security_group_rule": [ANY_READER] was [ANYONE];
+    "create_default_security_group_rule" | "delete_default_security_group_rule": [ADMIN];
 };
 
 pub fn operations() -> Vec<Operation> {
@@ -91,6 +94,7 @@ pub fn operations() -> Vec<Operation> {
 
 impl Resource for Rule {
     const POLICY: &Policy = POLICY;
+    const OWNER: Owner = Owner::Cloud;
     const NEIGHBOURS: Option<Neighbours<Self>> = None;
     const NEEDS_PROJECT: bool = false;
 

@@ -8,7 +8,7 @@ use serde_json::Value;
 use crate::kinds::Declaration;
 use crate::model::{Fork, Model, Record, Standard, indexes};
 use crate::ovn::Rendering;
-use crate::policy::{Policy, Role, policy};
+use crate::policy::{DefaultRule, Policy, rules};
 use crate::rest::{
     Call, Collection, Error, Extension, Field, Fields, Input, Neighbours, Operation, Resource,
     Result, Shape, Watchable, standard,
@@ -59,9 +59,13 @@ static FIELDS: LazyLock<Fields<Statefulness>> = LazyLock::new(|| Fields::new([
         .store(|setting, stateful| setting.stateful = stateful),
 ]));
 
-const POLICY: &Policy = &policy! {
-    "default_statefulness":
-        read [ADMIN READER] create [ADMIN MANAGER] update [ADMIN MANAGER] delete [ADMIN MANAGER];
+const POLICY: &Policy = &Policy::new("default_statefulness", RULES).known_as("security_groups_default_statefulness");
+
+const RULES: &[DefaultRule] = rules! {
+    "get_security_groups_default_statefulness": [ADMIN, READER];
+    "create_security_groups_default_statefulness" | "update_security_groups_default_statefulness"
+    | "delete_security_groups_default_statefulness":
+        [ADMIN, MANAGER];
 };
 
 pub fn operations() -> Vec<Operation> {
@@ -80,7 +84,7 @@ impl Resource for Statefulness {
     }
 
     fn create(mut self, fork: &mut Fork, call: &Call, input: &Input) -> Result<()> {
-        if input.given::<String>("project_id")?.is_none() && call.caller.has(Role::Admin) {
+        if input.given::<String>("project_id")?.is_none() && call.caller.is_admin() {
             self.standard.project.clear();
         }
         if let Some(other) = setting(fork, &self.standard.project) {

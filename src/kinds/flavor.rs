@@ -10,9 +10,9 @@ use serde_json::json;
 use crate::kinds::{Declaration, ServiceProfile, service_profile};
 use crate::model::{Fork, Model, OnDelete, Record, Reference, Standard, indexes};
 use crate::ovn::Rendering;
-use crate::policy::{Action, Policy, policy};
+use crate::policy::{DefaultRule, Policy, rules};
 use crate::rest::standard::{self, StandardFields};
-use crate::rest::{
+use crate::rest::{Owner, 
     Call, Cell, Collection, Error, Extension, Field, Fields, Input, Member, Method, Neighbours,
     Operation, Reply, Resource, Result, Shape, Watchable, reply,
 };
@@ -76,19 +76,27 @@ static FIELDS: LazyLock<Fields<Flavor>> = LazyLock::new(|| standard::with(Standa
         .writable(),
 ]));
 
-const POLICY: &Policy = &policy! {
-    "flavor": read [ADMIN ANY_READER] create [ADMIN] update [ADMIN] delete [ADMIN];
+const POLICY: &Policy = &Policy::new("flavor", RULES);
+
+const RULES: &[DefaultRule] = rules! {
+    "get_flavor": [ANY_READER] was [ANYONE];
+    "create_flavor" | "update_flavor" | "delete_flavor" | "create_flavor_service_profile"
+    | "delete_flavor_service_profile":
+        [ADMIN];
 };
+
+const ADD_PROFILE: &str = "create_flavor_service_profile";
+const REMOVE_PROFILE: &str = "delete_flavor_service_profile";
 
 pub fn operations() -> Vec<Operation> {
     let (bindings, one) =
         ("/flavors/{id}/service_profiles", "/flavors/{id}/service_profiles/{profile}");
     let mut operations = Collection::<Flavor>::whole().operations();
     let own = [
-        Operation::write(Method::Post, bindings, "Give a flavor a profile", add_profile)
+        Operation::write(Method::Post, bindings, "Give a flavor a profile", add_profile).judged_by(ADD_PROFILE)
             .takes(binding().under("service_profile"))
             .gives(201, binding().under("service_profile")),
-        Operation::write(Method::Delete, one, "Take a profile from a flavor", remove_profile),
+        Operation::write(Method::Delete, one, "Take a profile from a flavor", remove_profile).judged_by(REMOVE_PROFILE),
     ];
     operations.extend(own.map(|operation| operation.governed_by(Flavor::POLICY)));
     operations
@@ -96,6 +104,7 @@ pub fn operations() -> Vec<Operation> {
 
 impl Resource for Flavor {
     const POLICY: &Policy = POLICY;
+    const OWNER: Owner = Owner::Cloud;
     const NEIGHBOURS: Option<Neighbours<Self>> = None;
     const NEEDS_PROJECT: bool = false;
 
@@ -132,7 +141,7 @@ fn binding() -> Shape {
 }
 
 fn add_profile(fork: &mut Fork, call: &Call) -> Result<Reply> {
-    let mut flavor = call.view(fork).target::<Flavor>(Action::Update)?.clone();
+    let mut flavor = call.view(fork).act_on::<Flavor>(ADD_PROFILE)?.clone();
     let id = Input::read(&binding(), Some("service_profile"), &call.body)?.get("id")?;
     let profile: &ServiceProfile = call.view(fork).get(id.unwrap_or_default())?;
     if !flavor.profiles.insert(profile.id) {
@@ -145,7 +154,7 @@ fn add_profile(fork: &mut Fork, call: &Call) -> Result<Reply> {
 }
 
 fn remove_profile(fork: &mut Fork, call: &Call) -> Result<Reply> {
-    let mut flavor = call.view(fork).target::<Flavor>(Action::Update)?.clone();
+    let mut flavor = call.view(fork).act_on::<Flavor>(REMOVE_PROFILE)?.clone();
     if !call.parameter(1).parse().is_ok_and(|id| flavor.profiles.remove(&id)) {
         return Err(binding_not_found(&flavor, "that service profile"));
     }

@@ -11,7 +11,7 @@ use crate::config::QuotaOption;
 use crate::kinds::Declaration;
 use crate::model::{Fork, Kind, Model, Record, Standard, indexes};
 use crate::ovn::Rendering;
-use crate::policy::{Action, Ownership, Policy, policy};
+use crate::policy::{DefaultRule, Policy, rules, Action, OfProject};
 use crate::rest::quota::limit;
 use crate::rest::{
     self, Call, Error, Extension, Input, Member, Method, Operation, Reply, Result, Shape, View,
@@ -69,8 +69,11 @@ impl rest::quota::Registry for AllKinds {
 
 const ENVELOPE: &str = "quota";
 
-const POLICY: &Policy = &policy! {
-    "quota": read [ADMIN IN_PROJECT] create [] update [ADMIN] delete [ADMIN];
+const POLICY: &Policy = &Policy::new("quota", RULES);
+
+const RULES: &[DefaultRule] = rules! {
+    "get_quota": [ADMIN, MANAGER];
+    "update_quota" | "delete_quota": [ADMIN];
 };
 
 const LIMIT: Shape = Shape::Int { min: -1, max: i32::MAX as i64 };
@@ -112,9 +115,12 @@ pub fn operations() -> Vec<Operation> {
 }
 
 /// The project that the path names, if the caller is allowed `action` on that project's quota.
+/// As in Neutron, everyone may read their own project's.
 fn project<'a>(view: View<'_>, call: &'a Call, action: Action) -> Result<&'a str> {
     let project = call.parameter(0);
-    view.require(action, POLICY, Ownership { project, ..Ownership::default() })?;
+    if action != Action::Read || project != call.caller.project {
+        view.require(&POLICY.rule(action), &OfProject(project))?;
+    }
     Shape::TEXT.check(&project.into()).map_err(|mismatch| mismatch.of("the project"))?;
     Ok(project)
 }
@@ -134,7 +140,7 @@ fn used(model: &Model, project: &str, name: &str) -> usize {
 }
 
 fn list(view: View<'_>) -> Result<Reply> {
-    view.require(Action::Read, POLICY, Ownership::default())?;
+    view.require("get_quota", &OfProject::NONE)?;
     let describe = |Quota { standard, .. }: &Quota| {
         let mut limits = limits(view, &standard.project);
         limits
@@ -146,7 +152,7 @@ fn list(view: View<'_>) -> Result<Reply> {
 
 fn own_project(word: &'static str, field: &'static str) -> Operation {
     let show = move |view: View<'_>| reply(json!({word: {field: view.call.caller.project}}));
-    Operation::read(&format!("/quotas/{word}"), format!("Show the caller's {word}"), show)
+    Operation::read(&format!("/quotas/{word}"), format!("Show the caller's {word}"), show).open_to_all()
         .gives(200, Shape::TEXT.under(field).under(word))
 }
 

@@ -7,9 +7,9 @@ use serde::{Deserialize, Serialize};
 use crate::kinds::{Declaration, flavor};
 use crate::model::{Fork, Record, Standard, indexes};
 use crate::ovn::Rendering;
-use crate::policy::{Policy, policy};
+use crate::policy::{DefaultRule, Policy, rules};
 use crate::rest::standard::{self, StandardFields};
-use crate::rest::{
+use crate::rest::{Owner, 
     Call, Collection, Error, Field, Fields, Input, Neighbours, Operation, Resource, Result, Shape,
     Watchable, check_unused,
 };
@@ -60,8 +60,12 @@ static FIELDS: LazyLock<Fields<ServiceProfile>> = LazyLock::new(|| standard::wit
         .store(|profile, enabled: Option<_>| profile.enabled = enabled.unwrap_or(true)),
 ]));
 
-const POLICY: &Policy = &policy! {
-    "service_profile": read [ADMIN] create [ADMIN] update [ADMIN] delete [ADMIN];
+const POLICY: &Policy = &Policy::new("service_profile", RULES);
+
+const RULES: &[DefaultRule] = rules! {
+    "get_service_profile" | "create_service_profile" | "update_service_profile"
+    | "delete_service_profile":
+        [ADMIN];
 };
 
 pub fn operations() -> Vec<Operation> {
@@ -70,6 +74,7 @@ pub fn operations() -> Vec<Operation> {
 
 impl Resource for ServiceProfile {
     const POLICY: &Policy = POLICY;
+    const OWNER: Owner = Owner::Cloud;
     const NEIGHBOURS: Option<Neighbours<Self>> = None;
     const NEEDS_PROJECT: bool = false;
 

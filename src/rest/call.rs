@@ -5,11 +5,10 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::{Error, Resource, Result, Shape, Translator};
+use super::{Error, Result, Shape, Translator};
 use crate::config::Config;
 use crate::model::{Hosts, Model, Standard};
-use crate::policy::{Action, Caller, Ownership, Personas, Policy, Role};
-use crate::types::Id;
+use crate::policy::Caller;
 
 #[derive(Clone)]
 pub struct Call {
@@ -33,10 +32,10 @@ impl Call {
         View { model, call: self }
     }
 
-    /// An internal call, made on behalf of this call but with an administrator's rights.
+    /// An internal call, made on behalf of this call but with no rule to obey.
     pub fn elevated(&self, path: Vec<String>, body: Value) -> Self {
         Self {
-            caller: Caller { roles: Role::ALL.into(), ..Caller::clone(&self.caller) }.into(),
+            caller: self.caller.elevated().into(),
             config: self.config.clone(),
             hosts: self.hosts.clone(),
             translator: self.translator,
@@ -68,7 +67,8 @@ impl Call {
         Ok(values.contains(&true.into()))
     }
 
-    fn check_revision(&self, standard: &Standard) -> Result<()> {
+    /// Refuses a write whose `If-Match` revision is not current.
+    pub(super) fn check_revision(&self, standard: &Standard) -> Result<()> {
         let current = standard.revision;
         match self.revision {
             Some(wanted) if wanted != u64::from(current) => Err(Error::new(
@@ -81,92 +81,9 @@ impl Call {
     }
 }
 
-/// The Model as one caller may see it.
+/// The Model as one caller may see it. Its methods are in `access.rs`.
 #[derive(Clone, Copy)]
 pub struct View<'a> {
     pub model: &'a Model,
     pub call: &'a Call,
-}
-
-impl<'a> View<'a> {
-    pub fn personas<R: Resource>(self, resource: &R) -> Personas {
-        let caller = &self.call.caller;
-        // Skip the ownership look-up for administrators: it adds nothing to their rights, and their
-        // lists are the longest.
-        caller.personas(if caller.has(Role::Admin) {
-            Ownership::default()
-        } else {
-            resource.ownership(self)
-        })
-    }
-
-    pub fn can_see<R: Resource>(self, resource: &R) -> bool {
-        !resource.is_hidden() && R::POLICY.rule.allows(Action::Read, self.personas(resource))
-    }
-
-    /// The resource with this id. A resource that the caller may not see is reported as not found,
-    /// so that ids reveal nothing.
-    pub fn get<R: Resource>(self, id: Id<R>) -> Result<&'a R> {
-        let resource = self.model.get(id).filter(|resource| self.can_see(*resource));
-        resource.ok_or_else(|| Error::not_found(R::KIND, id))
-    }
-
-    /// Like [`Self::get`], for an id as the client wrote it.
-    pub fn find<R: Resource>(self, id: &str) -> Result<&'a R> {
-        let alias = || self.call.translator?.alias(R::KIND, id, self).map(Id::new);
-        let resource = R::parse_id(id).or_else(alias).and_then(|id| self.get(id).ok());
-        resource.ok_or_else(|| Error::not_found(R::KIND, id))
-    }
-
-    /// The resource that the path names, if the caller may take `action` on it and any `If-Match`
-    /// revision is current.
-    pub fn target<R: Resource>(self, action: Action) -> Result<&'a R> {
-        self.authorize_at_revision(action, self.find(self.call.parameter(0))?)
-    }
-
-    pub(super) fn authorize_at_revision<R: Resource>(
-        self,
-        action: Action,
-        resource: &'a R,
-    ) -> Result<&'a R> {
-        if action != Action::Read {
-            self.authorize(action, resource)?;
-            self.call.check_revision(resource.standard())?;
-        }
-        Ok(resource)
-    }
-
-    pub fn authorize<R: Resource>(self, action: Action, resource: &R) -> Result<()> {
-        self.require(action, R::POLICY, resource.ownership(self))
-    }
-
-    /// Like [`Self::authorize`], for a resource that a cascade has reached. The error does not
-    /// identify a resource that the caller may not see.
-    pub fn authorize_dependent<R: Resource>(self, action: Action, resource: &R) -> Result<()> {
-        if !self.can_see(resource) {
-            let message = format!("A {} of another project depends on it.", R::KIND.name());
-            return Err(Error::conflict("InUseByAnotherProject", message));
-        }
-        self.authorize(action, resource)
-    }
-
-    pub fn require(self, action: Action, policy: &Policy, ownership: Ownership<'_>) -> Result<()> {
-        if policy.rule.allows(action, self.call.caller.personas(ownership)) {
-            return Ok(());
-        }
-        Err(Error::forbidden(format_args!("{}_{}", action.verb(), policy.name)))
-    }
-
-    pub fn authorize_attribute<R: Resource>(
-        self,
-        action: Action,
-        resource: &R,
-        name: &str,
-    ) -> Result<()> {
-        let kind = R::POLICY.name;
-        if R::POLICY.attribute(name).allows(action, self.personas(resource)) {
-            return Ok(());
-        }
-        Err(Error::forbidden(format_args!("{}_{kind}:{name}", action.verb())))
-    }
 }

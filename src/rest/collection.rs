@@ -5,11 +5,12 @@ use std::sync::Arc;
 
 use uuid::Uuid;
 
+use super::access::ResourceTarget;
 use super::{
-    Criterion, Error, Fields, Operation, Resource, Result, View, crud, governed_by, list, tags,
+    Criterion, Error, Fields, Input, Operation, Presenter, Resource, Result, View, crud, governed_by, list, tags,
 };
 use crate::model::Index;
-use crate::policy::{Action, Policy};
+use crate::policy::{Action, Condition, Policy};
 use crate::types::Id;
 
 /// A standard operation that a collection can offer.
@@ -32,7 +33,7 @@ pub struct Collection<R: 'static> {
     /// What the documentation calls one resource of the collection.
     pub(super) noun: String,
     pub(super) verbs: Vec<Verb>,
-    policy: &'static Policy,
+    pub(super) policy: &'static Policy,
     parent: Option<Parent<R>>,
     includes: Box<dyn Fn(&R) -> bool + Send + Sync>,
 }
@@ -84,8 +85,7 @@ impl<R: Resource> Collection<R> {
         Self { fields, ..self }
     }
 
-    /// Shows the collection's records only to callers whom `policy` allows, as well as the kind's
-    /// own policy.
+    /// Judges the collection's calls by `policy`, in place of the kind's own.
     pub fn governed_by(self, policy: &'static Policy) -> Self {
         Self { policy, ..self }
     }
@@ -112,7 +112,7 @@ impl<R: Resource> Collection<R> {
         if this.fields.get("tags").is_some() {
             operations.extend(tags::operations(&this));
         }
-        governed_by(this.policy, operations)
+        governed_by(this.policy, operations.into_iter().map(Operation::checking_attributes).collect())
     }
 
     pub(super) fn has(&self, verb: Verb) -> bool {
@@ -123,13 +123,25 @@ impl<R: Resource> Collection<R> {
         format!("{}/{{id}}", self.path)
     }
 
-    /// Whether the collection shows a record to this caller. [`Self::scope`] checks the parent.
-    pub(super) fn shows(&self, resource: &R, view: View<'_>) -> bool {
-        let personas = view.personas(resource);
-        let rules = [R::POLICY.rule, self.policy.rule];
-        !resource.is_hidden()
-            && (self.includes)(resource)
-            && rules.iter().all(|rule| rule.allows(Action::Read, personas))
+    pub(super) fn presenter<'a>(&self, view: View<'a>) -> Presenter<'a, R> {
+        Presenter::new(self.fields, self.policy, view)
+    }
+
+    pub(super) fn read_condition(&self, view: View<'_>) -> Condition {
+        view.call.caller.condition(&self.policy.rule(Action::Read))
+    }
+
+    /// Whether the collection shows a record to a caller with this [`Self::read_condition`].
+    /// [`Self::scope`] checks the parent.
+    pub(super) fn shows(&self, resource: &R, visible: &Condition, view: View<'_>) -> bool {
+        (self.includes)(resource)
+            && view.is_in_scope(resource)
+            && view.satisfies(visible, resource, self.fields)
+    }
+
+    pub(super) fn find_shown<'a>(&self, id: &str, view: View<'a>) -> Result<&'a R> {
+        let shown = Some(view.find(id)?).filter(|it| self.shows(it, &self.read_condition(view), view));
+        shown.ok_or_else(|| Error::not_found(R::KIND, id))
     }
 
     /// The criterion that a record belongs to the parent that the path names, if the collection has
@@ -149,15 +161,34 @@ impl<R: Resource> Collection<R> {
         Ok(())
     }
 
-    /// The resource that the path names, if the caller may take `action` on it and any `If-Match`
-    /// revision is current.
-    pub(super) fn target<'a>(&self, view: View<'a>, action: Action) -> Result<&'a R> {
+    /// The resource that the path names, if the caller passes `rule` with the attributes in `input`.
+    /// A caller who fails the rule, and may not see the resource either, is told that it does not
+    /// exist.
+    pub(super) fn target<'a>(&self, view: View<'a>, rule: &str, input: &Input) -> Result<&'a R> {
         let scope = self.scope(view)?;
         let id = view.call.parameter(scope.is_some().into());
         let resource = view.find::<R>(id)?;
-        if !self.shows(resource, view) || scope.is_some_and(|scope| !scope.passes(resource, view)) {
+        if !(self.includes)(resource) || scope.is_some_and(|scope| !scope.passes(resource, view)) {
             return Err(Error::not_found(R::KIND, id));
         }
-        view.authorize_at_revision(action, resource)
+        let target = ResourceTarget::new(resource, self.fields, view).written(Action::Update, input);
+        match view.require(rule, &target) {
+            Ok(()) => Ok(resource),
+            Err(forbidden) => self.find_shown(id, view).and(Err(forbidden)),
+        }
+    }
+
+    /// Like [`Self::target`], for a write. Any `If-Match` revision must be current.
+    pub(super) fn target_of_write(&self, view: View<'_>, rule: &str, input: &Input) -> Result<R> {
+        let resource = self.target(view, rule, input)?;
+        view.call.check_revision(resource.standard()).map(|()| resource.clone())
+    }
+
+    /// Checks that the caller may write `record`, and each of the attributes in `input`.
+    pub(super) fn authorize(&self, action: Action, record: &R, input: &Input, view: View<'_>) -> Result<()> {
+        let target = ResourceTarget::new(record, self.fields, view).written(action, input);
+        let rule = self.policy.rule(action);
+        let of_attributes = self.policy.attribute_rules(&rule, input.values());
+        [rule].iter().chain(&of_attributes).try_for_each(|rule| view.require(rule, &target))
     }
 }

@@ -2,7 +2,7 @@
 use super::field::unwrap;
 use super::present::fields_parameter;
 use super::{
-    Call, Collection, Error, Input, Member, Method, Operation, Presenter, Reply, Resource, Result,
+    Call, Collection, Error, Input, Member, Method, Operation, Reply, Resource, Result,
     Shape, Verb, View, quota, tags,
 };
 use crate::model::{Fork, Key};
@@ -54,7 +54,8 @@ pub fn operations<R: Resource>(collection: &Arc<Collection<R>>) -> Vec<Operation
 
 impl<R: Resource> Collection<R> {
     fn show(&self, view: View<'_>) -> Result<Reply> {
-        Ok(Presenter::new(self.fields, view).one(&self.one, self.target(view, Action::Read)?))
+        let resource = self.target(view, &self.policy.rule(Action::Read), &Input::default())?;
+        Ok(self.presenter(view).one(&self.one, resource))
     }
 
     fn create(&self, fork: &mut Fork, call: &Call) -> Result<Reply> {
@@ -73,7 +74,7 @@ impl<R: Resource> Collection<R> {
         let ids: Vec<_> =
             bodies.map(|body| self.create_one(fork, call, body)).collect::<Result<_>>()?;
         let created = ids.into_iter().map(|id| written(fork, id)).collect::<Result<Vec<_>>>()?;
-        Ok(Presenter::new(self.fields, call.view(fork)).many(many, &created))
+        Ok(self.presenter(call.view(fork)).many(many, &created))
     }
 
     fn create_one(&self, fork: &mut Fork, call: &Call, body: &Value) -> Result<Id<R>> {
@@ -81,7 +82,8 @@ impl<R: Resource> Collection<R> {
         let mut resource: R = fork.draft(&project::<R>(call, &input)?);
         resource.standard_mut().revision = R::FIRST_REVISION;
         self.attach(&mut resource, call.view(fork))?;
-        self.fields.apply(Action::Create, call.view(fork), &input, &mut resource)?;
+        self.fields.apply(call.view(fork), &input, &mut resource)?;
+        self.authorize(Action::Create, &resource, &input, call.view(fork))?;
         tags::check_count(&resource)?;
         let (id, project) = (resource.id(), resource.standard().project.clone());
         resource.create(fork, call, &input)?;
@@ -91,15 +93,17 @@ impl<R: Resource> Collection<R> {
 
     fn update(&self, fork: &mut Fork, call: &Call) -> Result<Reply> {
         let input = self.read(Action::Update, unwrap(&self.one, &call.body)?, call.view(fork))?;
-        let old = self.target(call.view(fork), Action::Update)?.clone();
+        let old = self.target_of_write(call.view(fork), &self.policy.rule(Action::Update), &input)?;
         let mut resource = old.clone();
-        self.fields.apply(Action::Update, call.view(fork), &input, &mut resource)?;
+        self.fields.apply(call.view(fork), &input, &mut resource)?;
+        self.authorize(Action::Update, &resource, &input, call.view(fork))?;
         resource.update(&old, fork, call, &input)?;
         self.present(fork, call, old.id())
     }
 
     fn delete(&self, fork: &mut Fork, call: &Call) -> Result<Reply> {
-        let resource = self.target(call.view(fork), Action::Delete)?.clone();
+        let rule = self.policy.rule(Action::Delete);
+        let resource = self.target_of_write(call.view(fork), &rule, &Input::default())?;
         if let Some(cascade) = R::CASCADE
             && call.flag("cascade")?
         {
@@ -119,7 +123,7 @@ impl<R: Resource> Collection<R> {
     }
 
     fn present(&self, fork: &Fork, call: &Call, id: Id<R>) -> Result<Reply> {
-        Ok(Presenter::new(self.fields, call.view(fork)).one(&self.one, written(fork, id)?))
+        Ok(self.presenter(call.view(fork)).one(&self.one, written(fork, id)?))
     }
 }
 
@@ -143,10 +147,10 @@ fn project<R: Resource>(call: &Call, input: &Input) -> Result<String> {
     };
     // Some clients send an empty project to mean that the project is unset.
     let is_unset =
-        |name: &String| name.is_empty() && R::NEEDS_PROJECT && call.caller.acts_for_others();
+        |name: &String| name.is_empty() && R::NEEDS_PROJECT && call.caller.can_set_project();
     let project =
         named.filter(|name| !is_unset(name)).unwrap_or_else(|| call.caller.project.clone());
-    if project != call.caller.project && !call.caller.acts_for_others() {
+    if project != call.caller.project && !call.caller.can_set_project() {
         return Err(Error::malformed(
             "Specifying 'project_id' or 'tenant_id' other than the authenticated project \
              requires admin or service privileges",

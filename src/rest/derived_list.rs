@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{Member, Operation, Reply, Result, Shape, View, reply};
-use crate::policy::{Action, Ownership, Policy};
+use crate::policy::{Action, OfProject, Policy};
 
 /// Replies with the items that pass the query's filters, or with none if the caller may not read
 /// them. An item's text member passes if it equals any value that the query gives for that member.
@@ -12,8 +12,8 @@ pub fn answer(
     policy: &Policy,
     items: impl Iterator<Item = Value>,
 ) -> Result<Reply> {
-    let own = Ownership { project: &view.call.caller.project, ..Ownership::default() };
-    let may_read = view.require(Action::Read, policy, own).is_ok();
+    let caller = &view.call.caller;
+    let may_read = caller.allows(&policy.rule(Action::Read), &OfProject(&caller.project));
     let is_wanted = |(name, value): (&String, &Value)| {
         let wanted = view.call.values(name);
         wanted.is_empty() || value.as_str().is_none_or(|text| wanted.contains(&text))

@@ -9,7 +9,7 @@ use smallbox::{SmallBox, smallbox};
 
 use super::{Error, Filter, Member, Presenter, Resource, Result, Shape, View, present, spelling};
 use crate::model::{Index, Spellings};
-use crate::policy::{Action, Personas, Rule};
+use crate::policy::{Action, Condition, Policy};
 use crate::types::Scalar;
 
 /// A closure that writes a nested value as JSON. A long list makes millions of these closures, so
@@ -55,7 +55,7 @@ impl<'a> Cell<'a> {
 
     /// A list of whole resources of another kind.
     pub fn resources<R: Resource>(view: View<'a>, resources: Vec<&'a R>) -> Self {
-        Self::written_by(move |out| Presenter::whole(view).write_list(out, &resources))
+        Self::written_by(move |out| Presenter::nested(view).write_list(out, &resources))
     }
 
     fn written_by(write: impl Fn(&mut Vec<u8>) + 'a) -> Self {
@@ -81,7 +81,8 @@ pub struct Field<R> {
     pub(super) label: String,
     pub member: Member,
     pub show: Show<R>,
-    pub rule: Rule,
+    /// Whether the field is hidden from everyone but administrators, whatever the rules say.
+    pub(super) is_for_administrators: bool,
     pub index: Option<Index<R>>,
     pub is_shown: bool,
     /// The shape with which a filter's values are parsed, if it is not the field's own shape.
@@ -102,7 +103,7 @@ impl<R: Resource> Field<R> {
             label: format!(",\"{name}\":"),
             member: Member::optional(name, shape).doc(doc),
             show,
-            rule: R::POLICY.attribute(name),
+            is_for_administrators: false,
             index: None,
             is_shown: true,
             filter_shape: None,
@@ -155,7 +156,7 @@ impl<R: Resource> Field<R> {
         Self { store: Some(Box::new(store)), ..self }
     }
 
-    /// Requires a given value to be the id of a `T` that the caller can see.
+    /// Requires a given value to be the id of a `T` in the caller's scope.
     pub fn refers_to<T: Resource>(self) -> Self {
         Self { refers: Some(|view, id| view.find::<T>(id).map(drop)), ..self }
     }
@@ -177,9 +178,8 @@ impl<R: Resource> Field<R> {
         Self { keeps_spelling: true, ..self }
     }
 
-    /// Sets the rule of a field that every kind has, so that no kind's policy needs to state it.
-    pub(super) fn governed_by(self, rule: Rule) -> Self {
-        Self { rule, ..self }
+    pub(super) fn for_administrators(self) -> Self {
+        Self { is_for_administrators: true, ..self }
     }
 
     /// Refuses one particular value, and tells the client the reason.
@@ -218,11 +218,18 @@ impl<R: Resource> Field<R> {
         }
     }
 
-    /// Like [`Self::scalar`], but null for a caller who may not read the field.
-    pub fn sort_value<'a>(&self, record: &'a R, view: View<'a>) -> Scalar<'a> {
-        let allows = |personas| self.rule.allows(Action::Read, personas);
-        let is_readable = allows(Personas::ANYONE) || allows(view.personas(record));
-        if is_readable { self.scalar(record, view) } else { Scalar::Null }
+    /// The attribute whose rule says who may read the field. Both names of the project go by one
+    /// rule.
+    pub(super) fn attribute(&self) -> &'static str {
+        if self.name == "tenant_id" { "project_id" } else { self.name }
+    }
+
+    /// The condition on which the caller may read the field.
+    pub(super) fn read_condition(&self, policy: &Policy, view: View<'_>) -> Condition {
+        match self.is_for_administrators {
+            true => Condition::always(view.call.caller.is_admin()),
+            false => view.read_condition(policy, self.attribute()),
+        }
     }
 
     /// Whether a list can be filtered and sorted by this field.
@@ -257,6 +264,10 @@ impl Input {
         };
         let checked = shape.check(body).map_err(|mismatch| mismatch.of(name))?;
         Ok(Self { values: checked.as_object().cloned().unwrap_or_default(), spellings: Vec::new() })
+    }
+
+    pub(super) fn values(&self) -> &Map<String, Value> {
+        &self.values
     }
 
     pub fn is_empty(&self) -> bool {
@@ -360,18 +371,11 @@ impl<R: Resource> Fields<R> {
         Ok(())
     }
 
-    /// Copies into `record` each value that the table can store, and checks that the caller may
-    /// write the record and the given attributes.
-    pub fn apply(
-        &self,
-        action: Action,
-        view: View<'_>,
-        input: &Input,
-        record: &mut R,
-    ) -> Result<()> {
+    /// Copies into `record` each value that the table can store.
+    pub fn apply(&self, view: View<'_>, input: &Input, record: &mut R) -> Result<()> {
         let given =
-            || self.all.iter().filter_map(|field| Some((field, input.values.get(field.name())?)));
-        for (field, value) in given() {
+            self.all.iter().filter_map(|field| Some((field, input.values.get(field.name())?)));
+        for (field, value) in given {
             if let Some((refers, id)) = field.refers.zip(value.as_str()) {
                 refers(view, id)?;
             }
@@ -385,12 +389,6 @@ impl<R: Resource> Fields<R> {
                 true => all.remove(*name),
                 false => all.insert((*name).into(), spellings.clone()),
             };
-        }
-        view.authorize(action, record)?;
-        for (field, value) in given() {
-            if action == Action::Update || field.member.default.as_ref() != Some(value) {
-                view.authorize_attribute(action, record, field.name())?;
-            }
         }
         Ok(())
     }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Error, Field, Fields, Location, Member, Resource, Result, Shape, View};
 use crate::model::Index;
-use crate::policy::{Action, Ownership, Rule};
+use crate::policy::{Condition, Policy};
 use crate::types::Scalar;
 
 type Test<R> = Box<dyn Fn(&R, View<'_>) -> bool>;
@@ -38,15 +38,15 @@ impl<R: Resource> Criterion<R> {
         (self.test)(resource, view)
     }
 
-    /// Applies the test only to resources whose attribute `rule` lets the caller read. The other
+    /// Applies the test only to resources whose attribute the caller may read. The other
     /// resources pass: Nova lists a server's ports by host with its user's token, and needs them
     /// all.
-    fn where_readable(self, rule: Rule, view: View<'_>) -> Self {
-        if rule.allows(Action::Read, view.call.caller.personas(Ownership::default())) {
+    fn where_readable(self, readable: Condition, fields: &'static Fields<R>) -> Self {
+        if readable.verdict() == Some(true) {
             return self;
         }
         Self::new(move |resource, view| {
-            !rule.allows(Action::Read, view.personas(resource)) || self.passes(resource, view)
+            !view.satisfies(&readable, resource, fields) || self.passes(resource, view)
         })
     }
 
@@ -71,7 +71,7 @@ pub struct Criteria<R>(Vec<Criterion<R>>);
 
 impl<R: Resource> Criteria<R> {
     /// Reads each query parameter that is not among `others`.
-    pub fn read(fields: &'static Fields<R>, view: View<'_>, others: &[&str]) -> Result<Self> {
+    pub fn read(fields: &'static Fields<R>, policy: &Policy, view: View<'_>, others: &[&str]) -> Result<Self> {
         let mut grouped: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
         for (name, value) in view.call.query.iter().filter(|(name, _)| !others.contains(&&**name)) {
             grouped.entry(name).or_default().push(value);
@@ -90,8 +90,13 @@ impl<R: Resource> Criteria<R> {
                     Err(Error::malformed(format!("['{name}'] is invalid attribute for filtering")))
                 }
             };
-            let rule = fields.get(name).map_or_else(|| R::POLICY.attribute(name), |it| it.rule);
-            Ok(criterion?.where_readable(rule, view))
+            let readable = match fields.get(name) {
+                // Clients pick what to delete by its tags, so that filter is never ignored.
+                _ if name == "tags" => Condition::always(true),
+                Some(field) => field.read_condition(policy, view),
+                None => view.read_condition(policy, name),
+            };
+            Ok(criterion?.where_readable(readable, fields))
         };
         grouped.into_iter().map(read).collect::<Result<_>>().map(Self)
     }

@@ -15,7 +15,8 @@ use super::{
     Result, SearchBudget, Shape, View,
 };
 use crate::model::Scan;
-use crate::policy::Action;
+use crate::policy::{Action, Condition, Policy};
+use crate::types::Scalar;
 
 /// The query parameters that are not filters. Old clients send `verbose`, which does nothing.
 const CONTROLS: &[&str] =
@@ -45,11 +46,12 @@ fn list<R: Resource>(
     view: View<'_>,
     budget: SearchBudget,
 ) -> Result<Option<Box<dyn Listing>>> {
-    let (fields, scope) = (collection.fields, collection.scope(view)?);
-    let criteria = Criteria::read(fields, view, CONTROLS)?.and(scope);
-    let (order, page) = (Order::read(fields, view)?, Page::read(view)?);
+    let (fields, policy, scope) = (collection.fields, collection.policy, collection.scope(view)?);
+    let criteria = Criteria::read(fields, policy, view, CONTROLS)?.and(scope);
+    let (order, page) = (Order::read(fields, policy, view)?, Page::read(collection, view)?);
+    let visible = collection.read_condition(view);
     let is_listed =
-        |resource: &R| criteria.pass(resource, view) && collection.shows(resource, view);
+        |resource: &R| criteria.pass(resource, view) && collection.shows(resource, &visible, view);
     let (size, is_by_id) = (page.limit.unwrap_or(usize::MAX), order.keys.is_empty());
     // Indexes are in order of id, so a page in that order costs no more than its own items.
     let after = page.marker.filter(|_| is_by_id).map(R::id);
@@ -77,12 +79,19 @@ fn list<R: Resource>(
 
 struct Order<'a, R: 'static> {
     view: View<'a>,
-    /// Each field to sort by, and whether its order is descending.
-    keys: Vec<(&'static Field<R>, bool)>,
+    fields: &'static Fields<R>,
+    keys: Vec<SortKey<R>>,
+}
+
+struct SortKey<R: 'static> {
+    field: &'static Field<R>,
+    is_descending: bool,
+    /// A resource whose field the caller may not read is sorted as if the field were null.
+    readable: Condition,
 }
 
 impl<'a, R: Resource> Order<'a, R> {
-    fn read(fields: &'static Fields<R>, view: View<'a>) -> Result<Self> {
+    fn read(fields: &'static Fields<R>, policy: &Policy, view: View<'a>) -> Result<Self> {
         let (names, directions) = (view.call.values("sort_key"), view.call.values("sort_dir"));
         if names.len() != directions.len() {
             return Err(Error::malformed("The number of sort_keys and sort_dirs must be same"));
@@ -90,7 +99,7 @@ impl<'a, R: Resource> Order<'a, R> {
         let key = |(name, direction): (&str, &str)| {
             let field = fields.get(name).filter(|field| field.is_key());
             match (field, direction) {
-                (Some(field), "asc" | "desc") => Ok((field, direction == "desc")),
+                (Some(field), "asc" | "desc") => Ok(SortKey { field, is_descending: direction == "desc", readable: field.read_condition(policy, view) }),
                 (None, _) => Err(format!("['{name}'] is invalid attribute for sort_keys")),
                 _ => {
                     Err(format!("['{direction}'] is invalid value for sort_dirs: use asc or desc"))
@@ -99,13 +108,20 @@ impl<'a, R: Resource> Order<'a, R> {
         };
         let keys =
             names.into_iter().zip(directions).map(|pair| key(pair).map_err(Error::malformed));
-        Ok(Self { view, keys: keys.collect::<Result<_>>()? })
+        Ok(Self { view, fields, keys: keys.collect::<Result<_>>()? })
+    }
+
+    fn value<'r>(&'r self, key: &SortKey<R>, resource: &'r R) -> Scalar<'r> {
+        match self.view.satisfies(&key.readable, resource, self.fields) {
+            true => key.field.scalar(resource, self.view),
+            false => Scalar::Null,
+        }
     }
 
     fn compare(&self, a: &R, b: &R) -> Ordering {
-        let mut orderings = self.keys.iter().map(|&(field, is_descending)| {
-            let ordering = field.sort_value(a, self.view).cmp(&field.sort_value(b, self.view));
-            if is_descending { ordering.reverse() } else { ordering }
+        let mut orderings = self.keys.iter().map(|key| {
+            let ordering = self.value(key, a).cmp(&self.value(key, b));
+            if key.is_descending { ordering.reverse() } else { ordering }
         });
         orderings.find(|ordering| ordering.is_ne()).unwrap_or_else(|| a.id().cmp(&b.id()))
     }
@@ -118,7 +134,7 @@ struct Page<'a, R> {
 }
 
 impl<'a, R: Resource> Page<'a, R> {
-    fn read(view: View<'a>) -> Result<Self> {
+    fn read(collection: &Collection<R>, view: View<'a>) -> Result<Self> {
         let last = |name| view.call.values(name).pop().filter(|value| !value.is_empty());
         let limit = last("limit").unwrap_or("0");
         let limit = limit.parse().map_err(|_| {
@@ -135,7 +151,7 @@ impl<'a, R: Resource> Page<'a, R> {
         let reverse = Shape::Bool.parse_all("page_reverse", last("page_reverse").as_slice())?;
         Ok(Self {
             limit: Some(limit),
-            marker: last("marker").map(|id| view.find(id)).transpose()?,
+            marker: last("marker").map(|id| collection.find_shown(id, view)).transpose()?,
             reverse: reverse.contains(&true.into()),
         })
     }

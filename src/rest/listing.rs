@@ -37,14 +37,14 @@ impl<R: Resource> ResourceListing<R> {
 
 impl<R: Resource> Listing for ResourceListing<R> {
     fn part(&mut self, view: View<'_>) -> Reply {
-        let Collection { fields, many, .. } = &*self.collection;
+        let Collection { fields, many, policy, .. } = &*self.collection;
         let mut out =
             Vec::with_capacity(PART_BYTES.min(self.left() * TYPICAL_BYTES) + TYPICAL_BYTES);
         if !std::mem::replace(&mut self.has_begun, true) {
             out.push(b'{');
             write_key(&mut out, many).push(b'[');
         }
-        let presenter = Presenter::new(fields, view);
+        let presenter = Presenter::new(fields, policy, view);
         while self.left() > 0 && out.len() < PART_BYTES {
             let ids = self.ids.as_slice().iter().take(BATCH_SIZE);
             let next = Vec::from_iter(ids.map_while(|&id| view.model.get(id)));

@@ -2,6 +2,7 @@
 //! from a Model and a [`Call`] to a reply or an error: nothing in this module waits, or knows of
 //! SQL, of HTTP, or of any particular kind.
 
+mod access;
 mod call;
 mod collection;
 mod crud;
@@ -40,7 +41,7 @@ pub use operation::{
     AnyWriter, Handler, Lister, Method, Operation, Preparation, Reply, Writer, governed_by, reply,
 };
 pub use present::Presenter;
-pub use resource::{Cascade, Neighbours, Resource};
+pub use resource::{Cascade, Neighbours, Owner, Resource};
 pub use search::{Location, SearchBudget, under_own_parents};
 pub use shape::{Member, Shape};
 pub use translator::Translator;

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::{Call, Error, Listing, Member, Result, SearchBudget, Shape, View};
 use crate::model::Fork;
-use crate::policy::Policy;
+use crate::policy::{Action, Policy};
 
 /// The JSON body of a reply. Empty if the reply has no body.
 pub type Reply = Vec<u8>;
@@ -24,6 +24,17 @@ pub enum Method {
     Post,
     Put,
     Delete,
+}
+
+impl Method {
+    pub fn action(self) -> Action {
+        match self {
+            Self::Get => Action::Read,
+            Self::Post => Action::Create,
+            Self::Put => Action::Update,
+            Self::Delete => Action::Delete,
+        }
+    }
 }
 
 type Reader = Arc<dyn Fn(View<'_>) -> Result<Reply> + Send + Sync>;
@@ -49,9 +60,21 @@ pub struct Preparation {
     pub run: Writer,
 }
 
+/// How [`Operation::rule`] finds the name of a route's rule.
+pub(super) enum RuleName {
+    /// The rule is named after the end of the path, as `add_subports` is, or else after the method
+    /// and the resource, as `update_trunk` is.
+    Regular,
+    Irregular(String),
+    None,
+}
+
 pub struct Operation {
     /// The policy that governs the route. Without a policy, every call is denied.
     pub policy: Option<&'static Policy>,
+    pub(super) rule: RuleName,
+    /// Whether the handler checks the rules of single attributes too, as a collection's do.
+    pub checks_attributes: bool,
     pub method: Method,
     pub path: String,
     pub summary: String,
@@ -94,12 +117,40 @@ impl Operation {
             reply: None,
             handler,
             policy: None,
+            rule: RuleName::Regular,
+            checks_attributes: false,
             preparation: None,
         }
     }
 
     pub fn governed_by(self, policy: &'static Policy) -> Self {
         Self { policy: Some(policy), ..self }
+    }
+
+    /// Names the rule that the handler checks, for a route whose rule has an irregular name.
+    pub fn judged_by(self, rule: impl Into<String>) -> Self {
+        Self { rule: RuleName::Irregular(rule.into()), ..self }
+    }
+
+    /// Declares that the handler checks the rules of the attributes that a request gives.
+    pub fn checking_attributes(self) -> Self {
+        Self { checks_attributes: true, ..self }
+    }
+
+    /// Declares that the handler checks no rule.
+    pub fn open_to_all(self) -> Self {
+        Self { rule: RuleName::None, ..self }
+    }
+
+    /// The rule that the handler checks, for the documentation and for `nucleon policy check`.
+    pub fn rule(&self) -> Option<String> {
+        let (policy, last_word) = (self.policy?, self.path.rsplit('/').next()?);
+        match &self.rule {
+            RuleName::Regular if policy.defines(last_word) => Some(last_word.into()),
+            RuleName::Regular => Some(policy.rule(self.method.action())),
+            RuleName::Irregular(name) => Some(name.clone()),
+            RuleName::None => None,
+        }
     }
 
     /// The route's handler, or a 403 error if no policy governs the route.

@@ -4,7 +4,7 @@ use serde::Serialize;
 use uuid::Uuid;
 
 use super::{Cell, Field, Fields, Member, Reply, Resource, Shape, View};
-use crate::policy::Action;
+use crate::policy::{Action, Condition, Policy};
 use crate::types::Scalar;
 
 /// How many resources [`Presenter::write_batch`] is given at a time.
@@ -79,33 +79,56 @@ pub fn fields_parameter() -> Member {
 /// Shows the fields that a call asked for and its caller may read.
 pub struct Presenter<'a, R: 'static> {
     view: View<'a>,
-    fields: Vec<&'static Field<R>>,
+    table: &'static Fields<R>,
+    /// Each field to show, with the condition that a resource must meet, if there is one.
+    fields: Vec<(&'static Field<R>, Option<Condition>)>,
 }
 
 impl<'a, R: Resource> Presenter<'a, R> {
     /// Shows the fields that the `fields` query parameter names, or else all fields. Unknown names
     /// are ignored: Nova asks for fields of extensions that nucleon lacks.
-    pub fn new(fields: &'static Fields<R>, view: View<'a>) -> Self {
+    pub fn new(fields: &'static Fields<R>, policy: &Policy, view: View<'a>) -> Self {
         let mut wanted = view.call.values("fields");
         wanted.retain(|name| !name.is_empty());
         let is_wanted = |field: &&Field<R>| wanted.is_empty() || wanted.contains(&field.name());
-        Self::of(fields, view, is_wanted)
+        Self::of(fields, Some(policy), view, is_wanted)
     }
 
-    /// Shows every field, whatever the call asked for.
+    /// Shows every field that the caller may read, whatever the call asked for.
     pub fn whole(view: View<'a>) -> Self {
-        Self::of(R::fields(), view, |_| true)
+        Self::under(R::POLICY, view)
+    }
+
+    /// Like [`Self::whole`], for a kind with several policies.
+    pub fn under(policy: &Policy, view: View<'a>) -> Self {
+        Self::of(R::fields(), Some(policy), view, |_| true)
+    }
+
+    /// Shows resources within another resource, as a security group shows its rules. As in Neutron,
+    /// only the rules of the outer resource apply.
+    pub(super) fn nested(view: View<'a>) -> Self {
+        Self::of(R::fields(), None, view, |_| true)
     }
 
     fn of(
-        fields: &'static Fields<R>,
+        table: &'static Fields<R>,
+        policy: Option<&Policy>,
         view: View<'a>,
         is_wanted: impl Fn(&&Field<R>) -> bool,
     ) -> Self {
-        Self {
-            view,
-            fields: fields.all.iter().filter(|field| field.is_shown).filter(is_wanted).collect(),
-        }
+        let caller = &view.call.caller;
+        let ruled = policy.map_or(Vec::new(), |it| caller.ruled_attributes(&it.rule(Action::Read)));
+        let with_condition = |field: &'static Field<R>| {
+            let has_rule = field.is_for_administrators || ruled.contains(&field.attribute());
+            let condition =
+                has_rule.then(|| field.read_condition(policy.unwrap_or(R::POLICY), view));
+            match condition.as_ref().and_then(Condition::verdict) {
+                Some(is_readable) => is_readable.then_some((field, None)),
+                None => Some((field, condition)),
+            }
+        };
+        let fields = table.all.iter().filter(|field| field.is_shown).filter(is_wanted);
+        Self { view, table, fields: fields.filter_map(with_condition).collect() }
     }
 
     /// One resource in its envelope: `{"port": {…}}`.
@@ -137,20 +160,24 @@ impl<'a, R: Resource> Presenter<'a, R> {
     /// A list spends most of its time waiting for memory. So each field is written for all the
     /// resources before the next field, which lets the processor wait for several loads at once.
     pub(super) fn write_batch(&self, resources: &[&R], room: usize) -> Vec<Reply> {
-        let draft = |&it| (it, self.view.personas::<R>(it), Vec::with_capacity(TYPICAL_BYTES));
+        let draft = |&it| (it, Vec::with_capacity(TYPICAL_BYTES));
         let mut drafts = Vec::from_iter(resources.iter().map(draft));
-        for field in &self.fields {
+        for (field, condition) in &self.fields {
             let mut bytes = 0;
-            drafts.retain_mut(|(resource, personas, out)| {
+            drafts.retain_mut(|(resource, out)| {
                 let has_room = bytes < room;
-                if has_room && field.rule.allows(Action::Read, *personas) {
+                let is_readable = match condition {
+                    Some(condition) => self.view.satisfies(condition, *resource, self.table),
+                    None => true,
+                };
+                if has_room && is_readable {
                     write_member(out, &field.label, &field.cell(resource, self.view));
                 }
                 bytes += out.len();
                 has_room
             });
         }
-        drafts.into_iter().map(|(.., members)| enclose(members)).collect()
+        drafts.into_iter().map(|(_, members)| enclose(members)).collect()
     }
 }
 

@@ -5,7 +5,7 @@ use super::{
     delete_unused,
 };
 use crate::model::{Fork, Key, Model, Record};
-use crate::policy::{Ownership, Policy};
+use crate::policy::Policy;
 use crate::types::Id;
 
 pub type Cascade<R> = fn(&R, &mut Fork, &Call) -> Result<()>;
@@ -14,6 +14,17 @@ pub type Cascade<R> = fn(&R, &mut Fork, &Call) -> Result<()>;
 /// of a change, and the Model that holds the first of the two.
 pub type Neighbours<R> = fn(&R, Option<&R>, &Model) -> Vec<Key>;
 
+/// Whom the resources of a kind belong to.
+#[derive(PartialEq)]
+pub enum Owner {
+    /// Each belongs to a project.
+    Project,
+    /// Each is a part of its parent, as a QoS rule is of its policy.
+    Parent,
+    /// They belong to no project, as flavors do, so only the rules limit who sees them.
+    Cloud,
+}
+
 /// A kind of record that the API serves.
 ///
 /// By the time `create` or `update` runs, the body has been checked against the field table, the
@@ -21,6 +32,9 @@ pub type Neighbours<R> = fn(&R, Option<&R>, &Model) -> Vec<Key>;
 /// applies the kind's own logic, and writes to the fork.
 pub trait Resource: Record {
     const POLICY: &Policy;
+    const OWNER: Owner = Owner::Project;
+    /// What rules call the resource's parent, such as `network` in `%(network:project_id)s`.
+    const PARENT: Option<&str> = None;
 
     /// The other resources that a change to this resource can alter in the API or make visible to a
     /// caller, beyond the targets that its references declare as `Shown`. An omission would leave a
@@ -38,13 +52,28 @@ pub trait Resource: Record {
 
     fn fields() -> &'static Fields<Self>;
 
-    fn ownership<'a>(&'a self, _view: View<'a>) -> Ownership<'a> {
-        Ownership { project: &self.standard().project, ..Ownership::default() }
+    /// The policy of one resource. Only a kind with several policies overrides this method.
+    fn policy(&self) -> &'static Policy {
+        Self::POLICY
     }
 
-    /// The locations of the records that [`Self::ownership`] may show to a project which does not
-    /// own them. A list for that project searches only these locations and the project's own
-    /// records.
+    /// The project that owns the resource's [parent](Self::PARENT).
+    fn parent_project<'a>(&'a self, _model: &'a Model) -> Option<&'a str> {
+        None
+    }
+
+    /// Whether the resource is in the caller's scope whoever owns it, as a shared network is.
+    fn is_public(&self, _view: View<'_>) -> bool {
+        false
+    }
+
+    /// What rules see as the attribute `shared`, if the kind has no such field.
+    fn is_shared(&self, view: View<'_>) -> bool {
+        self.is_public(view)
+    }
+
+    /// The locations of the records that are in the scope of a project which does not own them. A
+    /// list for that project searches only these locations and the project's own records.
     fn visible_in_other_projects(_view: View<'_>) -> Vec<Location<Self>> {
         Vec::new()
     }
@@ -65,7 +94,7 @@ pub trait Resource: Record {
 
     /// The resource as a watch shows it. A kind with live fields must use their stored values.
     fn show_as_stored(&self, view: View<'_>) -> Reply {
-        Presenter::whole(view).bare(self)
+        Presenter::under(self.policy(), view).bare(self)
     }
 
     /// The error for a delete while `user` refers to the resource. A kind overrides this method if

@@ -6,9 +6,8 @@
 
 use itertools::Itertools;
 
-use super::{Resource, View};
+use super::{Owner, Resource, View};
 use crate::model::{Index, Scan};
-use crate::policy::{Action, Ownership};
 use crate::types::{Id, Scalar};
 
 /// After this many steps, a search also reads the locations of the records that the caller may see.
@@ -72,11 +71,10 @@ impl<'a, R: Resource> Search<'a, R> {
         None
     }
 
-    /// The locations of all the records that the caller may see. `None` if the caller may see every
-    /// record.
+    /// The locations of all the records in the caller's scope. `None` if every record is in it.
     fn visible_locations(&self) -> Option<Vec<Location<R>>> {
         let caller = &self.view.call.caller;
-        if R::POLICY.rule.allows(Action::Read, caller.personas(Ownership::default())) {
+        if R::OWNER == Owner::Cloud || caller.sees_all_projects() {
             return None;
         }
         let mut locations = R::visible_in_other_projects(self.view);

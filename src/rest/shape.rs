@@ -109,6 +109,22 @@ impl Mismatch {
 }
 
 impl Shape {
+    /// The names of the members of every record in this shape, however deeply nested.
+    pub fn member_names(&self) -> Vec<&str> {
+        match self {
+            Self::Record(members) | Self::OpenRecord(members) => {
+                let nested = members.iter().flat_map(|member| member.shape.member_names());
+                members.iter().map(|member| &*member.name).chain(nested).collect()
+            }
+            Self::Either(shapes) => shapes.iter().flat_map(Self::member_names).collect(),
+            Self::List { item: inner, .. }
+            | Self::Nullable(inner)
+            | Self::Optional(inner)
+            | Self::Named(_, inner) => inner.member_names(),
+            _ => Vec::new(),
+        }
+    }
+
     pub const TEXT: Self = Self::Text { max: 255 };
     pub const COUNT: Self = Self::Int { min: 0, max: i32::MAX as i64 };
     pub const INTEGER: Self = Self::Int { min: i32::MIN as i64, max: i32::MAX as i64 };

@@ -4,7 +4,6 @@ use bitflags::bitflags;
 
 use super::{Cell, Criterion, Error, Field, Fields, Filter, Member, Resource, Result, Shape, tags};
 use crate::model::Index;
-use crate::policy::policy;
 use crate::types::Time;
 
 bitflags! {
@@ -79,7 +78,7 @@ fn history<R: Resource>() -> [Field<R>; 4] {
         Field::<R>::new("nucleon:refusal", Shape::TEXT,
             "Why OVN refuses it. Present only while it does.",
             |r, _| r.standard().refusal.as_deref().map_or(Cell::Absent, Into::into))
-            .governed_by(policy!(@rule read [ADMIN] create [] update [] delete [])),
+            .for_administrators(),
     ]
 }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde_json::json;
 
 use super::{
-    Call, Collection, Criterion, Error, Filter, Method, Operation, Reply, Resource, Result, Shape,
+    Call, Collection, Criterion, Error, Filter, Input, Method, Operation, Reply, Resource, Result, Shape,
     View, reply,
 };
 use crate::model::Fork;
@@ -23,7 +23,7 @@ pub fn operations<R: Resource>(collection: &Collection<R>) -> Vec<Operation> {
     let all = format!("{}/tags", collection.item_path());
     let one = format!("{all}/{{tag}}");
     let summary = |text: &str| format!("{text} one {}", collection.noun);
-    vec![
+    let operations = [
         Operation::read(&all, summary("List the tags of"), list::<R>).gives(200, body_shape()),
         Operation::write(Method::Put, &all, summary("Replace the tags of"), replace::<R>)
             .takes(body_shape())
@@ -35,55 +35,72 @@ pub fn operations<R: Resource>(collection: &Collection<R>) -> Vec<Operation> {
         Operation::read(&one, summary("Check for a tag on"), check::<R>),
         Operation::write(Method::Put, &one, summary("Add a tag to"), add::<R>).gives(201, None),
         Operation::write(Method::Delete, &one, summary("Remove a tag from"), remove::<R>),
-    ]
+    ];
+    let with_rule = |operation: Operation| {
+        let rule = rule::<R>(operation.method.action());
+        operation.judged_by(rule)
+    };
+    operations.map(with_rule).into()
+}
+
+/// The rule for an action on a resource's tags, such as `update_port:tags`.
+fn rule<R: Resource>(action: Action) -> String {
+    R::POLICY.rule(action) + ":tags"
+}
+
+fn read<R: Resource>(view: View<'_>) -> Result<&Tags> {
+    let rule = rule::<R>(Action::Read);
+    Ok(&Collection::<R>::whole().target(view, &rule, &Input::default())?.standard().tags)
 }
 
 fn list<R: Resource>(view: View<'_>) -> Result<Reply> {
-    reply(json!({"tags": view.target::<R>(Action::Read)?.standard().tags}))
+    reply(json!({"tags": read::<R>(view)?}))
 }
 
 fn check<R: Resource>(view: View<'_>) -> Result<Reply> {
     let tag = view.call.parameter(1);
-    let has_tag = view.target::<R>(Action::Read)?.standard().tags.contains(tag);
+    let has_tag = read::<R>(view)?.contains(tag);
     has_tag.then(Reply::new).ok_or_else(|| not_found(tag))
 }
 
 fn replace<R: Resource>(fork: &mut Fork, call: &Call) -> Result<Reply> {
     let given = from_body(call)?;
-    edit::<R, _>(fork, call, |tags| *tags = given.iter().cloned().collect())?;
+    edit::<R, _>(fork, call, Action::Update, |tags| *tags = given.iter().cloned().collect())?;
     reply(json!({"tags": given}))
 }
 
 fn extend<R: Resource>(fork: &mut Fork, call: &Call) -> Result<Reply> {
     let given = from_body(call)?;
-    edit::<R, _>(fork, call, |tags| tags.extend(given.iter().cloned()))?;
+    edit::<R, _>(fork, call, Action::Create, |tags| tags.extend(given.iter().cloned()))?;
     reply(json!({"tags": given}))
 }
 
 fn clear<R: Resource>(fork: &mut Fork, call: &Call) -> Result<Reply> {
-    edit::<R, _>(fork, call, Tags::clear).map(|()| Reply::new())
+    edit::<R, _>(fork, call, Action::Delete, Tags::clear).map(|()| Reply::new())
 }
 
 fn add<R: Resource>(fork: &mut Fork, call: &Call) -> Result<Reply> {
     let tag = call.parameter(1);
     Shape::TEXT.check(&tag.into()).map_err(|mismatch| Error::invalid(mismatch.reason))?;
-    edit::<R, _>(fork, call, |tags| tags.insert(tag.into()))?;
+    edit::<R, _>(fork, call, Action::Update, |tags| tags.insert(tag.into()))?;
     // Neutron's body is `null`, and some clients parse the body of every 201.
     reply(())
 }
 
 fn remove<R: Resource>(fork: &mut Fork, call: &Call) -> Result<Reply> {
     let tag = call.parameter(1);
-    let had_tag = edit::<R, _>(fork, call, |tags| tags.remove(tag))?;
+    let had_tag = edit::<R, _>(fork, call, Action::Delete, |tags| tags.remove(tag))?;
     had_tag.then(Reply::new).ok_or_else(|| not_found(tag))
 }
 
 fn edit<R: Resource, T>(
     fork: &mut Fork,
     call: &Call,
+    action: Action,
     change: impl FnOnce(&mut Tags) -> T,
 ) -> Result<T> {
-    let mut resource = call.view(fork).target::<R>(Action::Update)?.clone();
+    let (view, rule) = (call.view(fork), rule::<R>(action));
+    let mut resource = Collection::<R>::whole().target_of_write(view, &rule, &Input::default())?;
     let outcome = change(&mut resource.standard_mut().tags);
     check_count(&resource)?;
     fork.put(resource);

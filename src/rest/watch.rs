@@ -5,6 +5,8 @@ use crate::model::{Key, Model};
 
 pub struct Watchable {
     pub can_see: fn(View<'_>, Key) -> bool,
+    /// Whether the caller may be shown the record's attribute of this name.
+    pub can_read: fn(View<'_>, Key, &str) -> bool,
     /// The record as the caller sees it, or `None` if it is gone or hidden from the caller.
     pub show: fn(View<'_>, Key) -> Option<WatchedForm>,
     /// Calls the kind's [`Resource::NEIGHBOURS`] on the record's version in the first Model.
@@ -20,7 +22,10 @@ pub struct WatchedForm {
 impl Watchable {
     pub const fn of<R: Resource>() -> Self {
         Self {
-            can_see: |view, key| view.get::<R>(key.id()).is_ok(),
+            can_see: |view, key| view.get_visible::<R>(key.id()).is_ok(),
+            can_read: |view, key, attribute| {
+                view.model.get::<R>(key.id()).is_some_and(|it| view.can_read(it, attribute))
+            },
             show: |view, key| {
                 let resource = view.model.get::<R>(key.id()).filter(|it| view.can_see(*it))?;
                 let (id, project) = (resource.public_id(), resource.standard().project.clone());

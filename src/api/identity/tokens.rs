@@ -15,7 +15,7 @@ use crate::auth::builtin::{self, Grant};
 use crate::auth::password;
 use crate::kinds::{Project, User};
 use crate::model::{Index, Model, Record};
-use crate::policy::Role;
+use crate::policy::Caller;
 use crate::store::Snapshot;
 use crate::types::Time;
 
@@ -54,8 +54,9 @@ pub async fn check(app: Arc<App>, request: Request) -> ApiResult {
     let Some(own) = builtin::verify(token("x-auth-token"), &snapshot) else {
         return Err(ApiError::Unauthorized { identity_url: format!("{origin}/v3") });
     };
+    let caller = Caller::new(own.identity(), app.rules.get());
     let may_see =
-        |subject: &Grant| subject.user.id == own.user.id || own.caller().acts_for_others();
+        |subject: &Grant| subject.user.id == own.user.id || caller.acts_for_others();
     match builtin::verify(token(SUBJECT), &snapshot).filter(may_see) {
         Some(subject) => Ok(describe(200, &subject, token(SUBJECT), &origin)),
         None => Err(ApiError::Identity(404, "Could not find the token.".into())),
@@ -126,7 +127,7 @@ fn describe(status: u16, grant: &Grant, token: &str, origin: &str) -> Response {
         body["project"] =
             json!({"id": project.public_id(), "name": project.name, "domain": domain()});
         body["roles"] =
-            grant.roles().into_iter().map(|role: Role| json!({"id": role, "name": role})).collect();
+            grant.roles().into_iter().map(|role| json!({"id": role, "name": role})).collect();
         body["catalog"] = catalog(origin);
     }
     let mut response = respond(status, json!({"token": body}).to_string());

@@ -13,7 +13,6 @@ use super::error::ApiError;
 use super::identity::tokens;
 use super::{ApiResult, App, request, respond};
 use crate::auth::{AuthError, Authenticator};
-use crate::policy::Role;
 
 /// The Content-Security-Policy: the page runs only its own scripts, and talks only to this server.
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src data:; \
@@ -52,7 +51,7 @@ async fn session(State(app): State<Arc<App>>, request: Request) -> ApiResult {
     let (parts, snapshot) = (request.into_parts().0, app.current().await?);
     let (caller, worker_status) =
         (request::caller(&app, &parts, &snapshot).await?, app.worker.status());
-    let ovn = caller.has(Role::Admin).then(|| {
+    let ovn = caller.is_admin().then(|| {
         json!({"is_up": worker_status.is_writing, "commits_behind": worker_status.commits_behind, "lag_seconds": worker_status.lag.as_secs()})
     });
     Ok(respond(200, json!({"project_id": caller.project, "ovn": ovn}).to_string()))

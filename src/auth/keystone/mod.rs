@@ -14,7 +14,7 @@ use super::account::{self, Account, Envelope, Session};
 use super::{AuthError, Credentials};
 use crate::config;
 use crate::net::{self, Http};
-use crate::policy::Caller;
+use crate::policy::{Identity, Role};
 use crate::telemetry::ErrorLog;
 use crate::types::Secret;
 use token::Token;
@@ -53,12 +53,13 @@ impl Keystone {
         })
     }
 
-    pub async fn caller(&self, credentials: Credentials<'_>) -> Result<Caller, AuthError> {
+    pub async fn identify(&self, credentials: Credentials<'_>) -> Result<Identity, AuthError> {
         let user = credentials.token.ok_or(AuthError::Unauthorized)?;
-        let via_service = match credentials.service_token {
-            Some(text) => self.is_service(text).await?,
-            None => false,
+        let service = match credentials.service_token {
+            Some(text) => self.service(text).await?,
+            None => None,
         };
+        let via_service = service.is_some();
         // A service may finish a long job, such as a migration, after its user's token expires.
         let token = self.token(user, via_service).await?;
         if !via_service
@@ -66,7 +67,7 @@ impl Keystone {
         {
             return Err(AuthError::Unauthorized);
         }
-        Ok(token.caller(via_service))
+        Ok(service.into_iter().fold(token.identity(), Identity::accompanied_by))
     }
 
     /// Logs in, and validates the service account's token as if it were a client's. Returns whether
@@ -91,13 +92,16 @@ impl Keystone {
         }
     }
 
-    async fn is_service(&self, text: &str) -> Result<bool, AuthError> {
-        let is_service = self.token(text, false).await?.has_any_role(&self.config.service_roles);
-        if is_service || !self.config.service_roles_required {
-            Ok(is_service)
-        } else {
-            Err(AuthError::Unauthorized)
+    /// The service that a service token stands for. Whichever of `service_token_roles` it has, the
+    /// rules see that it has the role `service`.
+    async fn service(&self, text: &str) -> Result<Option<Identity>, AuthError> {
+        let token = self.token(text, false).await?;
+        if token.has_any_role(&self.config.service_roles) {
+            let mut service = token.identity();
+            service.roles.insert(Role::Service);
+            return Ok(Some(service));
         }
+        if self.config.service_roles_required { Err(AuthError::Unauthorized) } else { Ok(None) }
     }
 
     async fn token(&self, text: &str, allow_expired: bool) -> Result<Arc<Token>, AuthError> {

@@ -1,9 +1,10 @@
 //! Keystone's description of a validated token.
 
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 
 use super::access_rule::AccessRule;
-use crate::policy::Caller;
+use crate::policy::{self, Identity};
 use crate::types::Time;
 
 #[derive(Deserialize)]
@@ -11,6 +12,9 @@ pub struct Token {
     expires_at: Time,
     user: Entity,
     project: Option<Entity>,
+    domain: Option<Entity>,
+    system: Option<IgnoredAny>,
+    is_admin_project: Option<bool>,
     #[serde(default)]
     roles: Vec<Role>,
     application_credential: Option<Credential>,
@@ -19,6 +23,8 @@ pub struct Token {
 #[derive(Deserialize)]
 struct Entity {
     id: String,
+    name: Option<String>,
+    domain: Option<Box<Entity>>,
 }
 
 #[derive(Deserialize)]
@@ -50,17 +56,27 @@ impl Token {
         rules.is_none_or(|rules| rules.iter().any(|rule| rule.permits(service, method, path)))
     }
 
-    /// Builds the caller. Roles count only in a project-scoped token, because a domain's
-    /// administrator is not the cloud's administrator. Keystone has already added the implied
-    /// roles.
-    pub fn caller(&self, via_service: bool) -> Caller {
-        let roles = self.roles.iter().filter(|_| self.project.is_some());
-        Caller {
+    /// Keystone has already added the implied roles.
+    pub fn identity(&self) -> Identity {
+        use policy::Credential::*;
+        let project = self.project.as_ref();
+        let domain = |entity: &Entity| Some(entity.domain.as_ref()?.id.clone());
+        let details = [
+            (UserName, self.user.name.clone()),
+            (UserDomainId, domain(&self.user)),
+            (ProjectName, project.and_then(|project| project.name.clone())),
+            (ProjectDomainId, project.and_then(domain)),
+            (DomainId, self.domain.as_ref().map(|domain| domain.id.clone())),
+            (SystemScope, self.system.map(|_| "all".into())),
+            (IsAdminProject, (self.is_admin_project == Some(false)).then(|| "False".into())),
+        ];
+        Identity {
             user: self.user.id.clone(),
-            project: self.project.as_ref().map(|project| project.id.clone()).unwrap_or_default(),
-            roles: roles.filter_map(|role| role.name.to_lowercase().parse().ok()).collect(),
-            via_service,
+            project: project.map(|project| project.id.clone()).unwrap_or_default(),
+            roles: self.roles.iter().map(|role| role.name.as_str().into()).collect(),
+            details: details.into_iter().filter_map(|(name, it)| Some((name, it?))).collect(),
             has_access_rules: self.access_rules().is_some(),
+            ..Identity::default()
         }
     }
 }

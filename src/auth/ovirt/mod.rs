@@ -9,7 +9,7 @@ use super::AuthError;
 use crate::config::Ovirt;
 use crate::config::ovirt::{Authorization, Plugin};
 use crate::net;
-use crate::policy::Caller;
+use crate::policy::Identity;
 use crate::telemetry::ErrorLog;
 use crate::types::Secret;
 use sso::{Sso, TokenInfo};
@@ -53,7 +53,7 @@ impl OvirtAuth {
         }
     }
 
-    pub async fn authenticate(&self, token: Option<&str>) -> Result<Caller, AuthError> {
+    pub async fn authenticate(&self, token: Option<&str>) -> Result<Identity, AuthError> {
         let user = match (&self.verifier, token.filter(|token| !token.is_empty())) {
             (Verifier::NoAuth, _) | (Verifier::MagicToken, Some(MAGIC_TOKEN)) => "admin".into(),
             (_, None) => return Err(AuthError::Unauthorized),
@@ -69,7 +69,7 @@ impl OvirtAuth {
                 info.user_id
             }
         };
-        Ok(Caller { user, project: self.tenant.clone(), ..Caller::unrestricted() })
+        Ok(Identity { user, project: self.tenant.clone(), ..Identity::administrator() })
     }
 
     /// Logs an outage of the SSO service, or its end, and converts the service's error for the

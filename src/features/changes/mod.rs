@@ -53,6 +53,10 @@ pub fn can_see(view: View<'_>, key: Key) -> bool {
     kinds::watchable(key.kind).is_some_and(|it| (it.can_see)(view, key))
 }
 
+pub fn can_read(view: View<'_>, key: Key, attribute: &str) -> bool {
+    kinds::watchable(key.kind).is_some_and(|it| (it.can_read)(view, key, attribute))
+}
+
 impl Change {
     pub fn of(key: Key, models: [&Model; 2], call: &Call) -> Option<Self> {
         let see = kinds::watchable(key.kind)?.show;

@@ -6,13 +6,12 @@ use serde_json::json;
 use super::{Change, Verb};
 use crate::kinds;
 use crate::model::{Key, Kind, Model};
-use crate::policy::{Policy, policy};
+use crate::policy::{Caller, Policy};
 use crate::rest::{Call, Error, Handler, Member, Method, Operation, Result, Shape};
 use crate::types::Word;
 
-const POLICY: &Policy = &policy! {
-    "watch": read [ANYONE] create [] update [] delete [];
-};
+/// A watch reports what the rules would let its caller list.
+const POLICY: &Policy = &Policy::new("watch", &[]);
 
 fn parameters() -> Vec<Member> {
     vec![
@@ -28,7 +27,7 @@ fn parameters() -> Vec<Member> {
 pub fn operations() -> Vec<Operation> {
     let summary = "Follow the changes that the caller may see, as server-sent events";
     let watch = Operation::new(Method::Get, "/watch", summary.into(), Handler::Watch);
-    vec![watch.query(parameters()).gives(200, None).governed_by(POLICY)]
+    vec![watch.query(parameters()).gives(200, None).governed_by(POLICY).open_to_all()]
 }
 
 /// The changes that a watcher wants.
@@ -59,6 +58,14 @@ impl WatchFilter {
             call: call.clone(),
             kinds: if kinds.is_empty() { all().collect() } else { kinds },
         })
+    }
+
+    pub fn caller(&self) -> &Caller {
+        &self.call.caller
+    }
+
+    pub fn set_caller(&mut self, caller: Caller) {
+        self.call.caller = caller.into();
     }
 
     /// The name and data of the event for a record, if the record has a change that the watcher

@@ -104,7 +104,7 @@ fn redact<'a>(
     let caller = &view.call.caller;
     // On another project's network, the caller may not even learn that an address is unused.
     let is_foreign = network
-        .is_some_and(|it| it.standard.project != caller.project && !caller.acts_for_others());
+        .is_some_and(|it| it.standard.project != caller.project && !caller.sees_all_projects());
     match (outcome, wanted) {
         (_, None) if (hidden.is_some() || is_foreign) && network.is_some_and(|it| view.model.is_physical(it.id)) => Ok(End::Outside),
         _ if hidden.is_some() || is_foreign => last.blocks(
@@ -186,8 +186,8 @@ fn is_visible(Place { key, .. }: &Place, view: View<'_>) -> bool {
 fn show_place(place: &Place, view: View<'_>) -> Option<Value> {
     let agent = view.model.get::<Agent>(place.key.id());
     let id = agent.map_or_else(|| place.key.uuid.to_string(), |agent| agent.state.name.clone());
-    is_visible(place, view)
-        .then(|| json!({"type": place.key.kind.name(), "id": id, "name": place.name}))
+    let name = changes::can_read(view, place.key, "name").then_some(&place.name);
+    is_visible(place, view).then(|| json!({"type": place.key.kind.name(), "id": id, "name": name}))
 }
 
 fn show_hop(hop: &Hop, view: View<'_>) -> Value {

@@ -10,25 +10,27 @@ mod question;
 mod routing;
 mod walk;
 
-use crate::policy::{Action, Ownership, Policy, policy};
+use crate::policy::{DefaultRule, OfProject, Policy, rules};
 use crate::rest::{Handler, Method, Operation, Reply, Result, View};
 use question::Question;
 
 const ENVELOPE: &str = "reachability";
 
-const POLICY: &Policy = &policy! {
-    "reachability": read [ADMIN SERVICE ANY_READER] create [] update [] delete [];
+const POLICY: &Policy = &Policy::new("reachability", RULES);
+
+const RULES: &[DefaultRule] = rules! {
+    "get_reachability": ["rule:get_port"];
 };
 
 pub fn operations() -> Vec<Operation> {
     let summary = "Say whether a port can reach another port or an address, and what blocks it";
     let handler = Handler::Read(std::sync::Arc::new(ask));
     let operation = Operation::new(Method::Post, "/reachability", summary.into(), handler);
-    let operation = operation.takes(Question::shape().under(ENVELOPE));
+    let operation = operation.takes(Question::shape().under(ENVELOPE)).judged_by("get_reachability");
     vec![operation.gives(200, answer::shape().under(ENVELOPE)).governed_by(POLICY)]
 }
 
 fn ask(view: View<'_>) -> Result<Reply> {
-    view.require(Action::Read, POLICY, Ownership::default())?;
+    view.require("get_reachability", &OfProject(&view.call.caller.project))?;
     answer::to(&Question::read(view)?, view)
 }

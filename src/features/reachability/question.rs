@@ -38,11 +38,11 @@ impl<'a> Question<'a> {
         let input = Input::read(&Self::shape(), Some(ENVELOPE), &view.call.body)?;
         let source = require_inspectable(
             view,
-            view.get(input.given("source_port_id")?.unwrap_or_default())?,
+            view.get_visible(input.given("source_port_id")?.unwrap_or_default())?,
         )?;
         let destination = input
             .given("destination_port_id")?
-            .map(|id| require_inspectable(view, view.get(id)?))
+            .map(|id| require_inspectable(view, view.get_visible(id)?))
             .transpose()?;
         if source.service_role.is_some() {
             return Err(bad_request(format!(
@@ -76,7 +76,8 @@ impl<'a> Question<'a> {
 /// on that network, but not their security groups.
 pub fn can_inspect(view: View<'_>, port: &Port) -> bool {
     let caller = &view.call.caller;
-    view.can_see(port) && (caller.acts_for_others() || port.standard.project == caller.project)
+    view.can_see(port) && (caller.sees_all_projects() || port.standard.project == caller.project)
+        && ["fixed_ips", "security_groups"].iter().all(|it| view.can_read(port, it))
 }
 
 fn require_inspectable<'a>(view: View<'_>, port: &'a Port) -> Result<&'a Port> {

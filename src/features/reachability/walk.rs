@@ -11,7 +11,6 @@ use crate::kinds::port::{ServiceRole, Status, VifType};
 use crate::kinds::security_group_rule::Direction;
 use crate::kinds::{Agent, Network, Port, Router};
 use crate::model::{Index, Key, Model, Record};
-use crate::policy::Role;
 use crate::rest::View;
 use crate::types::{Id, Word};
 
@@ -275,7 +274,7 @@ impl<'a> Walk<'a> {
             agents.next().filter(|_| call.hosts.chassis_of_host(host).is_none());
         match (dead, port.binding.vif_type) {
             _ if port.service_role.is_some() => Ok(()),
-            (Some(agent), _) if call.caller.has(Role::Admin) && !agent.evicted => {
+            (Some(agent), _) if self.view.can_see(agent) && self.view.can_read(port, "binding:host_id") => {
                 Place::of(agent, host).blocks(
                     Reason::DeadHost,
                     format!("The host of port {} does not answer.", port.id),

@@ -8,15 +8,20 @@ use serde_json::{Value, json};
 
 use crate::kinds::{Network, Port, Router};
 use crate::model::Key;
-use crate::policy::{Action, Ownership, Policy, policy};
-use crate::rest::{Member, Operation, Reply, Result, Shape, View, reply};
+use crate::policy::{DefaultRule, OfProject, Policy, rules};
+use crate::rest::{Member, Operation, Reply, Resource, Result, Shape, View, reply};
+use crate::types::Word;
 use layout::{Frame, Size};
 
 const ENVELOPE: &str = "topology";
 
-const POLICY: &Policy = &policy! {
-    "topology": read [ADMIN READER] create [] update [] delete [];
+const POLICY: &Policy = &Policy::new("topology", RULES);
+
+/// Whoever passes this rule is still shown only what the other rules would let them list.
+const RULES: &[DefaultRule] = rules! {
+    "get_topology": ["rule:get_router", "rule:owner and rule:get_network"];
 };
+
 const ROUTER: Size = (180, 56);
 /// The height of the heading above a network's ports.
 const HEADING: u32 = 52;
@@ -73,13 +78,13 @@ fn show(view: View<'_>) -> Result<Reply> {
     let (model, call) = (view.model, view.call);
     let project = call.values("project_id").pop().unwrap_or(&call.caller.project);
     Shape::TEXT.check(&project.into()).map_err(|mismatch| mismatch.of("project_id"))?;
-    view.require(Action::Read, POLICY, Ownership { project, ..Ownership::default() })?;
-    let mut routers = Vec::from_iter(model.of_project::<Router>(project));
-    routers.sort_by_key(|router| &router.name);
+    view.require("get_topology", &OfProject(project))?;
+    let mut routers = Vec::from_iter(model.of_project::<Router>(project).filter(|it| view.can_see(*it)));
+    routers.sort_by_key(|&router| name(router, &router.name, view));
     let links = routers
         .iter()
-        .flat_map(|router| model.router_ports(router.id).map(|port| (router.id, port)));
-    let mut links = Vec::from_iter(links.filter(|(_, port)| view.get(port.network_id).is_ok()));
+        .flat_map(|router| model.router_ports(router.id).filter(move |port| shows_link(router, port, view)).map(|port| (router.id, port)));
+    let mut links = Vec::from_iter(links.filter(|(_, port)| view.get_visible(port.network_id).is_ok()));
     links.sort_by_key(|(router, port)| (*router, port.network_id));
     links.dedup_by_key(|(router, port)| (*router, port.network_id));
 
@@ -88,13 +93,14 @@ fn show(view: View<'_>) -> Result<Reply> {
     guests.extend(
         own.chain(links.iter().map(|(_, port)| port.network_id)).map(|id| (id, Vec::new())),
     );
-    for port in model.of_project::<Port>(project).filter(|port| port.service_role.is_none()) {
+    let ports = model.of_project::<Port>(project).filter(|port| port.service_role.is_none());
+    for port in ports.filter(|port| view.can_see(*port)) {
         guests.entry(port.network_id).or_default().push(port);
     }
     let mut networks = Vec::from_iter(
-        guests.into_iter().filter_map(|(id, ports)| Some((view.get(id).ok()?, ports))),
+        guests.into_iter().filter_map(|(id, ports)| Some((view.get_visible(id).ok()?, ports))),
     );
-    networks.sort_by_key(|(network, _)| (!network.external, &network.name));
+    networks.sort_by_key(|&(network, _)| (!network.external, name(network, &network.name, view)));
 
     let sizes =
         networks.iter().map(|(network, ports)| (Key::of(network.id), network_size(ports.len())));
@@ -108,7 +114,13 @@ fn show(view: View<'_>) -> Result<Reply> {
         }));
     let (frames, (width, height)) = layout::arrange(&sizes, &edges);
     let link = |(router, port): &(_, &Port)| json!({"router_id": router, "network_id": port.network_id, "gateway": !port.is_interface()});
-    let router = |Router { id, name, admin_state_up, .. }: &Router| json!({"id": id, "name": name, "admin_state_up": admin_state_up, "frame": frames[&Key::of(*id)]});
+    let router = |router: &Router| {
+        json!({
+            "id": router.id, "name": name(router, &router.name, view),
+            "admin_state_up": router.admin_state_up || !view.can_read(router, "admin_state_up"),
+            "frame": frames[&Key::of(router.id)],
+        })
+    };
     let networks =
         networks.into_iter().map(|(it, ports)| describe(it, ports, frames[&Key::of(it.id)], view));
     reply(json!({ENVELOPE: {
@@ -117,6 +129,20 @@ fn show(view: View<'_>) -> Result<Reply> {
         "routers": Vec::from_iter(routers.into_iter().map(router)),
         "links": Vec::from_iter(links.iter().map(link)),
     }}))
+}
+
+/// A gateway's port belongs to no project, so its link is shown to whoever may read the router's
+/// gateway.
+fn shows_link(router: &Router, port: &Port, view: View<'_>) -> bool {
+    match port.is_interface() {
+        true => view.allows("get_port", port) || !view.is_in_scope(port),
+        false => view.can_read(router, "external_gateway_info"),
+    }
+}
+
+/// A resource's name, or an empty name if the rules hide it.
+fn name<'a>(resource: &impl Resource, name: &'a str, view: View<'_>) -> &'a str {
+    if view.can_read(resource, "name") { name } else { "" }
 }
 
 /// The size of a network's box, with its ports in rows.
@@ -134,10 +160,18 @@ fn network_size(ports: usize) -> Size {
 
 fn describe(network: &Network, mut ports: Vec<&Port>, frame: Frame, view: View<'_>) -> Value {
     ports.sort_by_key(|port| port.ips().next());
-    let port = |port: &&Port| json!({"id": port.id, "name": port.name, "status": port.status, "addresses": Vec::from_iter(port.ips())});
-    let subnets = view.model.subnets_of(network.id).filter(|subnet| view.can_see(*subnet));
+    let port = |&port: &&Port| {
+        let addresses = port.ips().filter(|_| view.can_read(port, "fixed_ips"));
+        let status = if view.can_read(port, "status") { port.status.word() } else { "" };
+        json!({
+            "id": port.id, "name": name(port, &port.name, view), "status": status,
+            "addresses": Vec::from_iter(addresses),
+        })
+    };
+    let subnets = view.model.subnets_of(network.id).filter(|subnet| view.can_see(*subnet) && view.can_read(*subnet, "cidr"));
     json!({
-        "id": network.id, "name": network.name, "external": network.external, "frame": frame,
+        "id": network.id, "name": name(network, &network.name, view), "frame": frame,
+        "external": network.external && view.can_read(network, "router:external"),
         "prefixes": BTreeSet::from_iter(subnets.map(|subnet| subnet.cidr)),
         "ports": Vec::from_iter(ports.iter().map(port)), "labelled": ports.len() <= MAX_LABELLED,
     })

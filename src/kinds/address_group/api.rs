@@ -8,7 +8,7 @@ use ipnet::IpNet;
 use super::AddressGroup;
 use crate::kinds::rbac_policy::sharing;
 use crate::model::{Fork, Key};
-use crate::policy::{Action, Ownership, Policy, policy};
+use crate::policy::{DefaultRule, Policy, rules, Action};
 use crate::rest::standard::{self, StandardFields};
 use crate::rest::{
     Call, Cell, Collection, Error, Field, Fields, Input, Location, Method, Neighbours, Operation,
@@ -51,12 +51,16 @@ pub fn operations() -> Vec<Operation> {
     operations
 }
 
-const POLICY: &Policy = &policy! {
-    "address_group":
-        read [ADMIN READER PUBLIC]
-        create [ADMIN MEMBER]
-        update [ADMIN MEMBER]
-        delete [ADMIN MEMBER];
+const POLICY: &Policy = &Policy::new("address_group", RULES);
+
+const RULES: &[DefaultRule] = rules! {
+    "shared_address_groups": ["field:address_groups:shared=True"];
+    "get_address_group":
+        [ADMIN, READER, "rule:shared_address_groups"]
+        was [ADMIN_OR_OWNER, "rule:shared_address_groups"];
+    "create_address_group": [ADMIN, MEMBER] was [ANYONE];
+    "update_address_group" | "delete_address_group" | "add_addresses" | "remove_addresses":
+        [ADMIN, MEMBER] was [ADMIN_OR_OWNER];
 };
 
 impl Resource for AddressGroup {
@@ -67,8 +71,8 @@ impl Resource for AddressGroup {
         &FIELDS
     }
 
-    fn ownership<'a>(&'a self, view: View<'a>) -> Ownership<'a> {
-        sharing::ownership(self, view)
+    fn is_public(&self, view: View<'_>) -> bool {
+        sharing::is_shared(self, view)
     }
 
     fn visible_in_other_projects(view: View<'_>) -> Vec<Location<Self>> {
@@ -86,14 +90,14 @@ fn normalised(prefixes: Vec<IpNet>) -> BTreeSet<IpNet> {
     prefixes.iter().map(IpNet::trunc).collect()
 }
 
-fn read(view: View<'_>) -> Result<(AddressGroup, BTreeSet<IpNet>)> {
-    let group = view.target::<AddressGroup>(Action::Update)?.clone();
+fn read(view: View<'_>, rule: &str) -> Result<(AddressGroup, BTreeSet<IpNet>)> {
+    let group = view.act_on::<AddressGroup>(rule)?.clone();
     let given = Input::read(&request(), None, &view.call.body)?.get("addresses")?;
     Ok((group, normalised(given.unwrap_or_default())))
 }
 
 fn add(fork: &mut Fork, call: &Call) -> Result<Reply> {
-    let (group, given) = read(call.view(fork))?;
+    let (group, given) = read(call.view(fork), "add_addresses")?;
     if let Some(known) = given.intersection(&group.addresses).next() {
         let message = format!("Address group {} already has {known}.", group.id);
         return Err(Error::typed_bad_request("AddressesAlreadyExist", message));
@@ -106,7 +110,7 @@ fn add(fork: &mut Fork, call: &Call) -> Result<Reply> {
 }
 
 fn remove(fork: &mut Fork, call: &Call) -> Result<Reply> {
-    let (group, given) = read(call.view(fork))?;
+    let (group, given) = read(call.view(fork), "remove_addresses")?;
     if let Some(unknown) = given.difference(&group.addresses).next() {
         let message = format!("Address group {} does not have {unknown}.", group.id);
         return Err(Error::typed_not_found("AddressesNotFound", message));

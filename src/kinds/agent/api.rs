@@ -10,8 +10,8 @@ use crate::config::Config;
 use crate::kinds::Router;
 use crate::kinds::router::schedule;
 use crate::model::{AgentState, AgentType, Fork, Hosts, Key, Liveness, Model};
-use crate::policy::{Policy, policy};
-use crate::rest::{
+use crate::policy::{DefaultRule, Policy, rules};
+use crate::rest::{Owner, 
     Call, Cell, Collection, Error, Field, Fields, Input, Neighbours, Operation, Presenter, Reply,
     Resource, Result, Shape, Verb, View, standard,
 };
@@ -57,12 +57,15 @@ pub fn operations() -> Vec<Operation> {
     operations
 }
 
-const POLICY: &Policy = &policy! {
-    "agent": read [ADMIN] create [] update [ADMIN] delete [ADMIN];
+const POLICY: &Policy = &Policy::new("agent", RULES);
+
+const RULES: &[DefaultRule] = rules! {
+    "get_agent" | "update_agent" | "delete_agent": [ADMIN];
 };
 
 impl Resource for Agent {
     const POLICY: &Policy = POLICY;
+    const OWNER: Owner = Owner::Cloud;
     const NEIGHBOURS: Option<Neighbours<Self>> = Some(neighbours);
 
     fn fields() -> &'static Fields<Self> {

@@ -7,14 +7,19 @@ use super::Agent;
 use crate::kinds::router::schedule;
 use crate::kinds::{Network, Router};
 use crate::model::Fork;
-use crate::policy::{Action, Ownership, Policy, policy};
+use crate::policy::{DefaultRule, Policy, rules, Action, OfProject};
 use crate::rest::{
     Call, Error, Input, Member, Method, Operation, Presenter, Reply, Resource, Result, Shape, View,
     governed_by, reply,
 };
 
-const POLICY: &Policy = &policy! {
-    "agent_schedule": read [ADMIN] create [ADMIN] update [ADMIN] delete [ADMIN];
+const POLICY: &Policy = &Policy::new("agent_schedule", RULES);
+
+const RULES: &[DefaultRule] = rules! {
+    "get_l3-agents" | "get_l3-routers" | "create_l3-router" | "update_l3-router"
+    | "delete_l3-router" | "get_dhcp-agents" | "get_dhcp-networks" | "create_dhcp-network"
+    | "delete_dhcp-network":
+        [ADMIN];
 };
 const PRIORITY: &str = "ha_chassis_priority";
 
@@ -45,39 +50,39 @@ pub fn operations() -> Vec<Operation> {
     let (routers, router) = ("/agents/{agent}/l3-routers", "/agents/{agent}/l3-routers/{router}");
     let networks = "/agents/{agent}/dhcp-networks";
     let operations = vec![
-        Operation::read("/routers/{id}/l3-agents", "List a router's gateway chassis", l3_agents)
+        Operation::read("/routers/{id}/l3-agents", "List a router's gateway chassis", l3_agents).judged_by("get_l3-agents")
             .gives(200, list::<Agent>()),
-        Operation::read(routers, "List the routers that a chassis carries", l3_routers)
+        Operation::read(routers, "List the routers that a chassis carries", l3_routers).judged_by("get_l3-routers")
             .gives(200, list::<Router>()),
-        Operation::write(Method::Post, routers, "Have a chassis carry a router", add)
+        Operation::write(Method::Post, routers, "Have a chassis carry a router", add).judged_by("create_l3-router")
             .takes(add_request())
             .gives(201, None),
-        Operation::write(Method::Put, router, "Set a chassis' priority for a router", update)
+        Operation::write(Method::Put, router, "Set a chassis' priority for a router", update).judged_by("update_l3-router")
             .takes(update_request())
             .gives(200, None),
-        Operation::write(Method::Delete, router, "Take a router from a chassis", remove),
-        Operation::read("/networks/{id}/dhcp-agents", "List no agents", dhcp_agents)
+        Operation::write(Method::Delete, router, "Take a router from a chassis", remove).judged_by("delete_l3-router"),
+        Operation::read("/networks/{id}/dhcp-agents", "List no agents", dhcp_agents).judged_by("get_dhcp-agents")
             .gives(200, list::<Agent>()),
-        Operation::read(networks, "List no networks", dhcp_networks).gives(200, list::<Network>()),
-        Operation::write(Method::Post, networks, "Always refused", add_network).takes(network()),
+        Operation::read(networks, "List no networks", dhcp_networks).judged_by("get_dhcp-networks").gives(200, list::<Network>()),
+        Operation::write(Method::Post, networks, "Always refused", add_network).judged_by("create_dhcp-network").takes(network()),
         Operation::write(
             Method::Delete,
             &format!("{networks}/{{network}}"),
             "Always refused",
             remove_network,
-        ),
+        ).judged_by("delete_dhcp-network"),
     ];
     governed_by(POLICY, operations)
 }
 
-/// The agent that the path names, if the caller is allowed `action`.
-fn agent(view: View<'_>, action: Action) -> Result<&Agent> {
-    view.require(action, POLICY, Ownership::default())?;
+/// The agent that the path names, if the caller passes `rule`.
+fn agent<'a>(view: View<'a>, rule: &str) -> Result<&'a Agent> {
+    view.require(rule, &OfProject::NONE)?;
     view.find(view.call.parameter(0))
 }
 
-fn l3_agent(view: View<'_>, action: Action) -> Result<&Agent> {
-    agent(view, action).map_err(|error| if error.status == 404 { invalid(view) } else { error })
+fn l3_agent<'a>(view: View<'a>, rule: &str) -> Result<&'a Agent> {
+    agent(view, rule).map_err(|error| if error.status == 404 { invalid(view) } else { error })
 }
 
 fn invalid(view: View<'_>) -> Error {
@@ -95,26 +100,26 @@ fn chassis_priorities(router: &Router) -> ChassisPriorities {
 }
 
 fn l3_agents(view: View<'_>) -> Result<Reply> {
-    view.require(Action::Read, POLICY, Ownership::default())?;
+    view.require("get_l3-agents", &OfProject::NONE)?;
     let describe = |(name, priority): (String, u16)| {
         let shown = Presenter::whole(view).bare(view.find::<Agent>(&name).ok()?);
         let mut shown: Value = serde_json::from_slice(&shown).ok()?;
         shown[PRIORITY] = priority.into();
         Some(shown)
     };
-    let priorities = chassis_priorities(view.target(Action::Read)?);
+    let priorities = chassis_priorities(view.find(view.call.parameter(0))?);
     reply(json!({"agents": Vec::from_iter(priorities.into_iter().filter_map(describe))}))
 }
 
 fn l3_routers(view: View<'_>) -> Result<Reply> {
-    let name = &l3_agent(view, Action::Read)?.state.name;
-    let routers = Vec::from_iter(view.model.with(Router::BY_CHASSIS, name));
+    let name = &l3_agent(view, "get_l3-routers")?.state.name;
+    let routers = Vec::from_iter(view.model.with(Router::BY_CHASSIS, name).filter(|it| view.is_in_scope(*it)));
     Ok(Presenter::whole(view).many("routers", &routers))
 }
 
 fn add(fork: &mut Fork, call: &Call) -> Result<Reply> {
     let view = call.view(fork);
-    let name = l3_agent(view, Action::Create)?.state.name.clone();
+    let name = l3_agent(view, "create_l3-router")?.state.name.clone();
     let input = Input::read(&add_request(), None, &call.body)?;
     let router: &Router = view.find(&input.get::<String>("router_id")?.unwrap_or_default())?;
     let mut priorities = chassis_priorities(router);
@@ -143,7 +148,7 @@ fn add(fork: &mut Fork, call: &Call) -> Result<Reply> {
 }
 
 fn update(fork: &mut Fork, call: &Call) -> Result<Reply> {
-    let (router, mut priorities, position) = hosted_router(call.view(fork), Action::Update)?;
+    let (router, mut priorities, position) = hosted_router(call.view(fork), "update_l3-router")?;
     if let Some(priority) =
         read_priority(&Input::read(&update_request(), None, &call.body)?, &priorities)?
     {
@@ -154,15 +159,15 @@ fn update(fork: &mut Fork, call: &Call) -> Result<Reply> {
 }
 
 fn remove(fork: &mut Fork, call: &Call) -> Result<Reply> {
-    let (router, mut priorities, position) = hosted_router(call.view(fork), Action::Delete)?;
+    let (router, mut priorities, position) = hosted_router(call.view(fork), "delete_l3-router")?;
     priorities.remove(position);
     save_priorities(router, priorities, fork);
     Ok(Reply::new())
 }
 
 /// The router that the path names, its chassis priorities, and the agent's position among them.
-fn hosted_router(view: View<'_>, action: Action) -> Result<(Router, ChassisPriorities, usize)> {
-    let (name, id) = (&l3_agent(view, action)?.state.name, view.call.parameter(1));
+fn hosted_router(view: View<'_>, rule: &str) -> Result<(Router, ChassisPriorities, usize)> {
+    let (name, id) = (&l3_agent(view, rule)?.state.name, view.call.parameter(1));
     let router = view.find::<Router>(id).ok();
     let found = router.and_then(|it| Some((it, it.chassis().iter().position(|own| own == name)?)));
     let message = || format!("Router {id} is not on agent {name}.");
@@ -195,16 +200,16 @@ fn save_priorities(mut router: Router, mut priorities: ChassisPriorities, fork: 
 }
 
 fn dhcp_agents(view: View<'_>) -> Result<Reply> {
-    view.require(Action::Read, POLICY, Ownership::default())?;
+    view.require("get_dhcp-agents", &OfProject::NONE)?;
     reply(json!({"agents": []}))
 }
 
 fn dhcp_networks(view: View<'_>) -> Result<Reply> {
-    agent(view, Action::Read).and_then(|_| reply(json!({"networks": []})))
+    agent(view, "get_dhcp-networks").and_then(|_| reply(json!({"networks": []})))
 }
 
 fn add_network(fork: &mut Fork, call: &Call) -> Result<Reply> {
-    let name = &agent(call.view(fork), Action::Create)?.state.name;
+    let name = &agent(call.view(fork), "create_dhcp-network")?.state.name;
     let id = Input::read(&network(), None, &call.body)?.get::<String>("network_id")?;
     call.view(fork).find::<Network>(&id.unwrap_or_default())?;
     Err(Error::typed_not_found(
@@ -214,6 +219,6 @@ fn add_network(fork: &mut Fork, call: &Call) -> Result<Reply> {
 }
 
 fn remove_network(fork: &mut Fork, call: &Call) -> Result<Reply> {
-    let name = &agent(call.view(fork), Action::Delete)?.state.name;
+    let name = &agent(call.view(fork), "delete_dhcp-network")?.state.name;
     Err(Error::conflict("NetworkNotHostedByDhcpAgent", format!("Agent {name} has no networks.")))
 }

@@ -7,7 +7,7 @@ use crate::kinds::port::addresses::{self, Wanted};
 use crate::kinds::port::{FixedIp, ServiceRole, notify, service};
 use crate::kinds::{Port, Router, port_forwarding, qos_policy, router};
 use crate::model::{EventName, Fork, Model, Standard};
-use crate::policy::{Action, Policy, Role, policy};
+use crate::policy::{DefaultRule, Policy, rules, Guard};
 use crate::rest::{
     Call, Collection, Error, Fields, Input, Neighbours, Operation, Resource, Result, View,
     delete_unused, dns,
@@ -21,10 +21,19 @@ pub fn operations() -> Vec<Operation> {
     operations
 }
 
-const POLICY: &Policy = &policy! {
-    "floatingip":
-        read [ADMIN READER] create [ADMIN MEMBER] update [ADMIN MEMBER] delete [ADMIN MEMBER];
-    attribute "floating_ip_address": read [ANYONE] create [ADMIN MANAGER] update [] delete [];
+const POLICY: &Policy = &Policy::new("floatingip", RULES).guarding(&[
+    Guard::on("floating_ip_address").unless("null"),
+    Guard::on("qos_policy_id").unless("null"),
+    Guard::on("tags").unless("[]"),
+]);
+
+const RULES: &[DefaultRule] = rules! {
+    "get_floatingip": [ADMIN, READER] was [ADMIN_OR_OWNER];
+    "create_floatingip": [ADMIN, MEMBER] was [ANYONE];
+    "update_floatingip" | "delete_floatingip": [ADMIN, MEMBER] was [ADMIN_OR_OWNER];
+    "create_floatingip:floating_ip_address": [ADMIN, MANAGER];
+    "get_floatingip:tags": [ADMIN, READER];
+    "create_floatingip:tags" | "update_floatingip:tags" | "delete_floatingip:tags": [ADMIN, MEMBER];
 };
 
 impl Resource for FloatingIp {
@@ -87,7 +96,11 @@ pub fn release(fork: &mut Fork, port: Id<Port>) {
 /// Disassociates a floating IP and deletes its port forwardings, as part of a cascading delete.
 pub fn disassociate(floating: &FloatingIp, fork: &mut Fork, call: &Call) -> Result<()> {
     if floating.router().is_some() {
-        call.view(fork).authorize_dependent(Action::Update, floating)?;
+        let view = call.view(fork);
+        view.authorize_dependent("update_floatingip", floating)?;
+        for forwarding in fork.forwardings_of(floating.id) {
+            view.authorize_dependent("delete_floatingip_port_forwarding", forwarding)?;
+        }
         notify_nova(fork, call, [floating.association]);
         Model::clone(fork).forwardings_of(floating.id).for_each(|it| fork.delete(it.id));
         fork.edit(floating.id, |floating| floating.association = None);
@@ -165,7 +178,7 @@ fn association(
 }
 
 pub fn check_port(floating: &FloatingIp, port: &Port, view: View<'_>) -> Result<()> {
-    if port.standard.project != floating.standard.project && !view.call.caller.has(Role::Admin) {
+    if port.standard.project != floating.standard.project && !view.call.caller.is_admin() {
         return Err(bad(format!("Port {} is owned by a different project", port.id)));
     }
     // A router that is behind another router may have a floating IP on its interface.

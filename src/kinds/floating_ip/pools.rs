@@ -3,12 +3,14 @@
 use serde_json::json;
 
 use crate::kinds::Network;
-use crate::policy::{Policy, policy};
+use crate::policy::{DefaultRule, Policy, rules};
 use crate::rest::{Member, Operation, Reply, Result, Shape, View, derived_list};
 use crate::types::ip::Family;
 
-const POLICY: &Policy = &policy! {
-    "floatingip_pool": read [ADMIN ANY_READER] create [] update [] delete [];
+const POLICY: &Policy = &Policy::new("floatingip_pool", RULES);
+
+const RULES: &[DefaultRule] = rules! {
+    "get_floatingip_pool": [ADMIN, READER] was [ANYONE];
 };
 
 pub fn operation() -> Operation {
@@ -19,7 +21,7 @@ pub fn operation() -> Operation {
 }
 
 fn pools(view: View<'_>) -> Result<Reply> {
-    let networks = view.model.all::<Network>().filter(|it| it.external && view.can_see(*it));
+    let networks = view.model.all::<Network>().filter(|it| it.external && view.is_in_scope(*it));
     let subnets = networks.flat_map(|network| view.model.subnets_of(network.id));
     // Each pool shows the caller's project, not the subnet's owner.
     let project = &view.call.caller.project;

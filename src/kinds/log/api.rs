@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::{LogEvent, LogResource};
 use crate::model::Fork;
-use crate::policy::{Policy, Role, policy};
+use crate::policy::{DefaultRule, Policy, rules};
 use crate::rest::standard::{self, StandardFields};
 use crate::rest::{
     Call, Collection, Error, Field, Fields, Input, Member, Neighbours, Operation, Reply, Resource,
@@ -53,9 +53,10 @@ pub fn operations() -> Vec<Operation> {
     operations
 }
 
-const POLICY: &Policy = &policy! {
-    "log":
-        read [ADMIN MANAGER] create [ADMIN MANAGER] update [ADMIN MANAGER] delete [ADMIN MANAGER];
+const POLICY: &Policy = &Policy::new("log", RULES);
+
+const RULES: &[DefaultRule] = rules! {
+    "get_log" | "create_log" | "update_log" | "delete_log": [ADMIN, MANAGER];
 };
 
 impl Resource for LogResource {
@@ -83,14 +84,16 @@ impl Resource for LogResource {
             let message = format!("Port {} is not in security group {}.", port.id, group.id);
             return Err(Error::typed_bad_request("InvalidResourceConstraint", message));
         }
-        self.by_admin = call.caller.has(Role::Admin);
+        self.by_admin = call.caller.is_admin();
         fork.put(self);
         Ok(())
     }
 }
 
-const LOGGABLE: &Policy = &policy! {
-    "loggable_resource": read [ADMIN MANAGER] create [] update [] delete [];
+const LOGGABLE: &Policy = &Policy::new("loggable_resource", LOGGABLE_RULES);
+
+const LOGGABLE_RULES: &[DefaultRule] = rules! {
+    "get_loggable_resource": [ADMIN, MANAGER];
 };
 
 fn loggable(view: View<'_>) -> Result<Reply> {

@@ -1,4 +1,4 @@
-//! The policy and the rules for creating, updating and deleting a network.
+//! The rules for creating, updating and deleting a network.
 
 use super::{Network, automatic, availability, cascade, external, fields, metadata, provider};
 use crate::kinds::port::{self, ServiceRole};
@@ -6,11 +6,12 @@ use crate::kinds::rbac_policy::{Access, Shareable, sharing};
 use crate::kinds::router::schedule;
 use crate::kinds::{Port, qos_policy, security_group};
 use crate::model::{Fork, Key, Model};
-use crate::policy::{Ownership, Policy, policy};
+use crate::policy::{Policy};
 use crate::rest::{
     Call, Cascade, Collection, Error, Fields, Input, Location, Neighbours, Operation, Resource,
     Result, View, delete_unused, dns,
 };
+use crate::types::Id;
 use crate::types::ip::Family;
 
 pub fn operations() -> Vec<Operation> {
@@ -18,23 +19,9 @@ pub fn operations() -> Vec<Operation> {
     [whole, availability::operations(), automatic::operations()].into_iter().flatten().collect()
 }
 
-const POLICY: &Policy = &policy! {
-    "network":
-        read [ADMIN SERVICE READER PUBLIC]
-        create [ADMIN MEMBER]
-        update [ADMIN MEMBER]
-        delete [ADMIN MEMBER];
-    attribute "shared": read [ANYONE] create [ADMIN] update [ADMIN] delete [];
-    attribute "router:external": read [ANYONE] create [ADMIN] update [ADMIN] delete [];
-    attribute "is_default": read [ANYONE] create [ADMIN] update [ADMIN] delete [];
-    attribute "segments": read [ADMIN] create [ADMIN] update [ADMIN] delete [];
-    attribute "provider:network_type": read [ADMIN] create [ADMIN] update [ADMIN] delete [];
-    attribute "provider:physical_network": read [ADMIN] create [ADMIN] update [ADMIN] delete [];
-    attribute "provider:segmentation_id": read [ADMIN] create [ADMIN] update [ADMIN] delete [];
-};
 
 impl Resource for Network {
-    const POLICY: &Policy = POLICY;
+    const POLICY: &Policy = super::policy::POLICY;
     const NEIGHBOURS: Option<Neighbours<Self>> = Some(neighbours);
     const CASCADE: Option<Cascade<Self>> = Some(cascade::clear);
 
@@ -42,11 +29,10 @@ impl Resource for Network {
         &fields::FIELDS
     }
 
-    fn ownership<'a>(&'a self, view: View<'a>) -> Ownership<'a> {
-        let (project, caller) = (&self.standard.project, &view.call.caller.project);
-        let is_granted = |access| view.model.is_granted(self.id.uuid(), access, caller);
-        let public = self.external && is_granted(Access::External) || is_granted(Access::Shared);
-        Ownership { project, public, ..Ownership::default() }
+    fn is_public(&self, view: View<'_>) -> bool {
+        let project = &view.call.caller.project;
+        let is_granted = |access| view.model.is_granted(self.id.uuid(), access, project);
+        self.external && is_granted(Access::External) || is_granted(Access::Shared)
     }
 
     fn visible_in_other_projects(view: View<'_>) -> Vec<Location<Self>> {
@@ -62,7 +48,7 @@ impl Resource for Network {
             self.qos_policy.or(qos_policy::default_policy(fork, &self.standard.project));
         qos_policy::attachment::check_network(&self, None, call.view(fork))?;
         schedule::check_hints(fork, &self.zone_hints)?;
-        security_group::ensure_default(fork, &call.config, &self.standard.project);
+        security_group::ensure_default(fork, call, &self.standard.project);
         fork.put(self.clone());
         sharing::apply(fork, Shareable::Network, &self, input)?;
         external::apply_change(fork, &self, false)?;
@@ -110,6 +96,21 @@ impl Resource for Network {
         );
         Error::conflict("NetworkInUse", message)
     }
+}
+
+/// Refuses a port or a subnet of `project` on another project's network that is not shared, such as
+/// an external network. The rules alone would not: Neutron's old default for `create_port` allows
+/// everyone, and relied on a check like this one.
+pub fn check_open_to(id: Id<Network>, project: &str, view: View<'_>) -> Result<()> {
+    let network = view.get(id)?;
+    if network.standard.project == project
+        || view.call.caller.acts_for_others()
+        || sharing::is_shared(network, view)
+    {
+        return Ok(());
+    }
+    let message = format!("Network {id} belongs to another project, and is not shared.");
+    Err(Error::new(403, "PolicyNotAuthorized", message))
 }
 
 /// Refuses an MTU too small for a subnet of `family`.

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::{Network, external};
 use crate::kinds::{Router, Subnet, SubnetPool, router, subnet_pool};
 use crate::model::{Fork, Model};
-use crate::policy::{Action, Ownership, Policy, policy};
+use crate::policy::{DefaultRule, Policy, rules, Action, OfProject};
 use crate::rest::{
     Call, Error, Member, Method, Operation, Preparation, Reply, Resource, Result, Shape, View,
     governed_by, make, reply,
@@ -16,8 +16,11 @@ use crate::types::ip::Family;
 
 const ENVELOPE: &str = "auto_allocated_topology";
 
-const POLICY: &Policy = &policy! {
-    "auto_allocated_topology": read [ADMIN READER] create [] update [] delete [ADMIN MEMBER];
+const POLICY: &Policy = &Policy::new("auto_allocated_topology", RULES);
+
+const RULES: &[DefaultRule] = rules! {
+    "get_auto_allocated_topology": [ADMIN, READER] was [ADMIN_OR_OWNER];
+    "delete_auto_allocated_topology": [ADMIN, MEMBER] was [ADMIN_OR_OWNER];
 };
 
 pub fn operations() -> Vec<Operation> {
@@ -46,7 +49,11 @@ fn project(view: View<'_>, action: Action) -> Result<&str> {
         "None" => &view.call.caller.project,
         project => project,
     };
-    view.require(action, POLICY, Ownership { project, ..Ownership::default() })?;
+    view.require(&POLICY.rule(action), &OfProject(project))?;
+    // Even a read may create resources, so no rule can open another project's topology.
+    if project.is_empty() || project != view.call.caller.project && !view.call.caller.is_admin() {
+        return Err(Error::forbidden(POLICY.rule(action)));
+    }
     Ok(project)
 }
 

@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::Network;
 use crate::kinds::Subnet;
 use crate::model::Index;
-use crate::policy::{Policy, policy};
+use crate::policy::{DefaultRule, Policy, rules};
 use crate::rest::{
     Cell, Collection, Criterion, Field, Fields, Filter, Member, Operation, Result, Shape, Verb,
     View,
@@ -16,8 +16,10 @@ use crate::rest::{
 use crate::types::Id;
 use crate::types::ip::{Family, Range};
 
-const POLICY: &Policy = &policy! {
-    "network_ip_availability": read [ADMIN SERVICE] create [] update [] delete [];
+const POLICY: &Policy = &Policy::new("network_ip_availability", RULES);
+
+const RULES: &[DefaultRule] = rules! {
+    "get_network_ip_availability": [ADMIN, SERVICE];
 };
 
 type F = Field<Network>;

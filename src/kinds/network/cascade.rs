@@ -5,7 +5,6 @@ use std::collections::BTreeSet;
 use super::Network;
 use crate::kinds::{FloatingIp, Port, floating_ip, port, router, trunk};
 use crate::model::{Fork, Model};
-use crate::policy::Action;
 use crate::rest::{Call, Resource, Result};
 
 pub fn clear(network: &Network, fork: &mut Fork, call: &Call) -> Result<()> {
@@ -21,7 +20,7 @@ pub fn clear(network: &Network, fork: &mut Fork, call: &Call) -> Result<()> {
         else {
             continue;
         };
-        call.view(fork).authorize_dependent(Action::Delete, &port)?;
+        call.view(fork).authorize_dependent("delete_port", &port)?;
         port.delete(fork, call)?;
     }
     let routers = BTreeSet::from_iter(before.ports_of(network.id).filter_map(Port::router));

@@ -11,6 +11,7 @@ pub mod foreign;
 pub mod metadata;
 pub mod ovn;
 pub mod provider;
+mod policy;
 mod record;
 mod switches;
 
@@ -18,7 +19,7 @@ use crate::config::QuotaOption;
 use crate::kinds::Declaration;
 use crate::ovn::{DnsRecords, OwnRows, Rendering};
 use crate::rest::{Extension, Watchable};
-pub use api::check_mtu;
+pub use api::{check_mtu, check_open_to};
 pub use record::Network;
 pub use switches::Switch;
 

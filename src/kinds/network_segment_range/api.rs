@@ -8,10 +8,10 @@ use itertools::Itertools;
 use super::{IdRange, NetworkSegmentRange, defaults};
 use crate::config::{Config, TUNNEL_IDS, VLAN_IDS};
 use crate::kinds::Segment;
-use crate::model::{Fork, Model};
-use crate::policy::{Policy, policy};
+use crate::model::{Fork, Index, Model};
+use crate::policy::{DefaultRule, Policy, rules, Guard};
 use crate::rest::standard::{self, StandardFields};
-use crate::rest::{
+use crate::rest::{Location, 
     Call, Cell, Collection, Error, Field, Fields, Input, Neighbours, Operation, Preparation,
     Resource, Result, Shape, View,
 };
@@ -72,8 +72,16 @@ pub fn operations() -> Vec<Operation> {
     Collection::<NetworkSegmentRange>::whole().operations()
 }
 
-const POLICY: &Policy = &policy! {
-    "network_segment_range": read [ADMIN] create [ADMIN] update [ADMIN] delete [ADMIN];
+const POLICY: &Policy = &Policy::new("network_segment_range", RULES).guarding(&[
+    Guard::on("tags").unless("[]"),
+]);
+
+const RULES: &[DefaultRule] = rules! {
+    "get_network_segment_range" | "create_network_segment_range" | "update_network_segment_range"
+    | "delete_network_segment_range" | "get_network_segment_range:tags"
+    | "create_network_segment_range:tags" | "update_network_segment_range:tags"
+    | "delete_network_segment_range:tags":
+        [ADMIN];
 };
 
 impl Resource for NetworkSegmentRange {
@@ -85,6 +93,14 @@ impl Resource for NetworkSegmentRange {
 
     fn fields() -> &'static Fields<Self> {
         &FIELDS
+    }
+
+    fn is_public(&self, _: View<'_>) -> bool {
+        self.is_shared()
+    }
+
+    fn visible_in_other_projects(_: View<'_>) -> Vec<Location<Self>> {
+        vec![Location::Under(Index::PROJECT, "".into())]
     }
 
     fn create(mut self, fork: &mut Fork, call: &Call, input: &Input) -> Result<()> {

@@ -8,7 +8,7 @@ use std::ops::RangeInclusive;
 use super::{IdRange, NetworkSegmentRange};
 use crate::config::{Config, Networks};
 use crate::model::{Fork, Model};
-use crate::policy::{Action, Ownership};
+use crate::policy::{OfProject};
 use crate::rest::{Call, Preparation, Reply, Resource, Result, View};
 use crate::types::NetworkType;
 
@@ -42,8 +42,7 @@ fn are_stale(view: View<'_>) -> bool {
     let (model, wanted) = (view.model, configured(&view.call.config));
     let are_current = wanted.iter().all(|ids| is_stored(ids, model))
         && stored(model).all(|range| wanted.contains(&range.ids));
-    let may_read = view.require(Action::Read, NetworkSegmentRange::POLICY, Ownership::default());
-    !are_current && may_read.is_ok()
+    !are_current && view.call.caller.allows("get_network_segment_range", &OfProject::NONE)
 }
 
 fn refresh(fork: &mut Fork, call: &Call) -> Result<Reply> {

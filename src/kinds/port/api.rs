@@ -1,4 +1,4 @@
-//! The policy and the rules for creating, updating and deleting a port.
+//! The rules for creating, updating and deleting a port.
 
 use addresses::Wanted;
 
@@ -6,9 +6,9 @@ use super::{
     Port, addresses, binding, dns, extra_dhcp_opts, fields, mac, notify, security, service, status,
 };
 use crate::kinds::rbac_policy::sharing;
-use crate::kinds::{FloatingIp, Network, floating_ip, qos_policy, router, trunk};
+use crate::kinds::{FloatingIp, Network, floating_ip, network, qos_policy, router, trunk};
 use crate::model::{EventName, Fork, Key, Model};
-use crate::policy::{Action, Ownership, Policy, policy};
+use crate::policy::{Policy};
 use crate::rest::{
     Call, Collection, Fields, Input, Location, Neighbours, Operation, Resource, Result, View,
     delete_unused, under_own_parents,
@@ -20,64 +20,22 @@ pub fn operations() -> Vec<Operation> {
     operations
 }
 
-const POLICY: &Policy = &policy! {
-    "port":
-        read [ADMIN SERVICE READER PARENT_READER]
-        create [ADMIN SERVICE PARENT_MEMBER SHARED_MEMBER]
-        update [ADMIN SERVICE MEMBER]
-        delete [ADMIN SERVICE MEMBER PARENT_MEMBER];
-    attribute "mac_address":
-        read [ANYONE]
-        create [ADMIN SERVICE PARENT_MEMBER]
-        update [ADMIN SERVICE PARENT_MANAGER]
-        delete [];
-    attribute "fixed_ips":
-        read [ANYONE] create [ANYONE] update [ADMIN SERVICE PARENT_MEMBER] delete [];
-    attribute "fixed_ips:ip_address":
-        read [ANYONE]
-        create [ADMIN SERVICE PARENT_MEMBER]
-        update [ADMIN SERVICE PARENT_MEMBER]
-        delete [];
-    attribute "device_owner:network":
-        read [ANYONE]
-        create [ADMIN SERVICE PARENT_MEMBER]
-        update [ADMIN SERVICE PARENT_MEMBER]
-        delete [];
-    attribute "device_owner:compute":
-        read [ANYONE] create [ANYONE] update [ANYONE] delete [ADMIN SERVICE VIA_SERVICE];
-    attribute "port_security_enabled":
-        read [ANYONE]
-        create [ADMIN SERVICE PARENT_MEMBER]
-        update [ADMIN SERVICE PARENT_MEMBER]
-        delete [];
-    attribute "allowed_address_pairs":
-        read [ANYONE]
-        create [ADMIN SERVICE PARENT_MEMBER]
-        update [ADMIN SERVICE PARENT_MEMBER]
-        delete [];
-    attribute "binding:host_id":
-        read [ADMIN SERVICE] create [ADMIN SERVICE] update [ADMIN SERVICE] delete [];
-    attribute "binding:profile": read [ADMIN SERVICE] create [SERVICE] update [SERVICE] delete [];
-    attribute "binding:vif_type": read [ADMIN SERVICE] create [] update [] delete [];
-    attribute "binding:vif_details": read [ADMIN SERVICE] create [] update [] delete [];
-};
 
 impl Resource for Port {
-    const POLICY: &Policy = POLICY;
+    const POLICY: &Policy = super::policy::POLICY;
+    const PARENT: Option<&str> = Some("network");
     const NEIGHBOURS: Option<Neighbours<Self>> = Some(neighbours);
 
     fn fields() -> &'static Fields<Self> {
         &fields::FIELDS
     }
 
-    fn ownership<'a>(&'a self, view: View<'a>) -> Ownership<'a> {
-        let (network, caller) = (view.model.get(self.network_id), &view.call.caller);
-        let parent = network.map_or("", |network| &network.standard.project);
-        // Lists call this for every port, so sharing is looked up only for a caller whose access
-        // depends on it.
-        let needs_sharing = parent != caller.project && !caller.acts_for_others();
-        let parent_shared = needs_sharing && network.is_some_and(|it| sharing::is_shared(it, view));
-        Ownership { project: &self.standard.project, parent, public: false, parent_shared }
+    fn parent_project<'a>(&'a self, model: &'a Model) -> Option<&'a str> {
+        Some(&model.get(self.network_id)?.standard.project)
+    }
+
+    fn is_shared(&self, view: View<'_>) -> bool {
+        view.model.get(self.network_id).is_some_and(|network| sharing::is_shared(network, view))
     }
 
     fn visible_in_other_projects(view: View<'_>) -> Vec<Location<Self>> {
@@ -86,7 +44,8 @@ impl Resource for Port {
 
     fn create(mut self, fork: &mut Fork, call: &Call, input: &Input) -> Result<()> {
         let wanted: Option<Vec<Wanted>> = input.get("fixed_ips")?;
-        authorize_values(call.view(fork), Action::Create, &self, input, wanted.as_deref())?;
+        network::check_open_to(self.network_id, &self.standard.project, call.view(fork))?;
+        check_device(&self, call.view(fork))?;
         self.mac = mac::choose(fork, &call.config, &self, input.given("mac_address")?)?;
         self.fixed_ips = addresses::for_new(fork, &self, wanted.as_deref())?;
         self.unaddressed = wanted.is_some() && self.fixed_ips.is_empty();
@@ -104,7 +63,7 @@ impl Resource for Port {
 
     fn update(mut self, old: &Self, fork: &mut Fork, call: &Call, input: &Input) -> Result<()> {
         let wanted: Option<Vec<Wanted>> = input.get("fixed_ips")?;
-        authorize_values(call.view(fork), Action::Update, &self, input, wanted.as_deref())?;
+        check_device(&self, call.view(fork))?;
         if let Some(asked) = input.get("mac_address")?.filter(|asked| *asked != Some(old.mac)) {
             if !call.config.dialect.changes_macs_of_bound_ports {
                 mac::check_changeable(old)?;
@@ -147,13 +106,6 @@ impl Resource for Port {
     }
 
     fn delete(&self, fork: &mut Fork, call: &Call) -> Result<()> {
-        // Only Nova may delete a server's port, because Nova must unplug the port too.
-        if ["compute:", "baremetal:", "manila:"]
-            .iter()
-            .any(|owner| self.device_owner.starts_with(owner))
-        {
-            call.view(fork).authorize_attribute(Action::Delete, self, "device_owner:compute")?;
-        }
         service::check_delete(self)?;
         trunk::check_unused(self)?;
         notify::nova(fork, &call.config, EventName::Deleted, self);
@@ -167,24 +119,11 @@ pub fn is_deleted_with_network(port: &Port) -> bool {
     matches!(port.device_owner.as_str(), "network:dhcp" | "network:distributed")
 }
 
-/// Checks the policy rules that depend on an attribute's value.
-fn authorize_values(
-    view: View<'_>,
-    action: Action,
-    port: &Port,
-    input: &Input,
-    wanted: Option<&[Wanted]>,
-) -> Result<()> {
-    if input.has("device_owner") && port.is_infrastructure() {
-        view.authorize_attribute(action, port, "device_owner:network")?;
+fn check_device(port: &Port, view: View<'_>) -> Result<()> {
+    if port.service_role.is_some() || view.call.caller.acts_for_others() {
+        return Ok(());
     }
-    if port.service_role.is_none() && !view.call.caller.acts_for_others() {
-        service::check_device(port, view.model)?;
-    }
-    if wanted.into_iter().flatten().any(|wanted| wanted.ip_address.is_some()) {
-        view.authorize_attribute(action, port, "fixed_ips:ip_address")?;
-    }
-    Ok(())
+    service::check_device(port, view.model)
 }
 
 /// The other resources that show a port: its floating IPs describe it, and a trunk's parent lists

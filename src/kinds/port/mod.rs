@@ -11,6 +11,7 @@ mod fields;
 pub mod mac;
 pub mod notify;
 pub mod ovn;
+mod policy;
 mod record;
 pub mod security;
 pub mod service;

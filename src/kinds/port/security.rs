@@ -27,10 +27,10 @@ pub fn create(port: &mut Port, fork: &mut Fork, call: &Call, input: &Input) -> R
         input.get("port_security_enabled")?.unwrap_or(by_network) && !port.is_infrastructure();
     let names_groups = input.has("security_groups");
     if port.port_security_enabled && (!names_groups || call.config.dialect.implies_default_group) {
-        let default = security_group::ensure_default(fork, &call.config, &port.standard.project);
+        let default = security_group::ensure_default(fork, call, &port.standard.project);
         match names_groups {
-            false => _ = port.security_groups.insert(default),
-            true => port.implied_group = Some(default).filter(|_| !input.has(IMPLIED_GROUP)),
+            false => port.security_groups.extend(default),
+            true => port.implied_group = default.filter(|_| !input.has(IMPLIED_GROUP)),
         }
     }
     update(port, false, call.view(fork), input)
@@ -89,13 +89,13 @@ pub fn follow_mac(port: &mut Port, old: Mac) {
     port.address_pairs = port.address_pairs.iter().map(follow).collect();
 }
 
-/// Checks the groups asked for a port. A port may have its project's groups, groups that the caller
-/// can see, and groups that it already has.
+/// Checks the groups asked for a port. A port may have its project's groups, groups in the caller's
+/// scope, and groups that it already has.
 fn checked_groups(port: &Port, ids: Groups, view: View<'_>) -> Result<Groups> {
     let is_usable = |group: &&SecurityGroup| {
         group.standard.project == port.standard.project
             || port.security_groups.contains(&group.id)
-            || view.can_see(*group)
+            || view.is_in_scope(*group)
     };
     let mut statefulness = BTreeSet::new();
     for &id in &ids {

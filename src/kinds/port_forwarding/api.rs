@@ -8,9 +8,9 @@ use super::{PortForwarding, Transport};
 use crate::kinds::floating_ip;
 use crate::kinds::{FloatingIp, Port};
 use crate::model::{Fork, Model};
-use crate::policy::{Ownership, Policy, policy};
+use crate::policy::{DefaultRule, Policy, rules};
 use crate::rest::standard::{self, StandardFields};
-use crate::rest::{
+use crate::rest::{Owner, 
     Call, Cell, Collection, Error, Field, Fields, Input, Location, Neighbours, Operation, Resource,
     Result, Shape, View, under_own_parents,
 };
@@ -64,16 +64,19 @@ pub fn operations() -> Vec<Operation> {
         .operations()
 }
 
-const POLICY: &Policy = &policy! {
-    "port_forwarding":
-        read [ADMIN PARENT_READER]
-        create [ADMIN PARENT_MEMBER]
-        update [ADMIN PARENT_MEMBER]
-        delete [ADMIN PARENT_MEMBER];
+const POLICY: &Policy = &Policy::new("port_forwarding", RULES).known_as("floatingip_port_forwarding");
+
+const RULES: &[DefaultRule] = rules! {
+    "get_floatingip_port_forwarding": [ADMIN, PARENT_READER] was ["rule:admin_or_ext_parent_owner"];
+    "create_floatingip_port_forwarding" | "update_floatingip_port_forwarding"
+    | "delete_floatingip_port_forwarding":
+        [ADMIN, PARENT_MEMBER] was ["rule:admin_or_ext_parent_owner"];
 };
 
 impl Resource for PortForwarding {
     const POLICY: &Policy = POLICY;
+    const OWNER: Owner = Owner::Parent;
+    const PARENT: Option<&str> = Some("ext_parent");
     const NEIGHBOURS: Option<Neighbours<Self>> = None;
     const NEEDS_PROJECT: bool = false;
 
@@ -81,9 +84,8 @@ impl Resource for PortForwarding {
         &FIELDS
     }
 
-    fn ownership<'a>(&'a self, view: View<'a>) -> Ownership<'a> {
-        let parent = view.model.get(self.floating_ip).map_or("", |it| &it.standard.project);
-        Ownership { parent, ..Ownership::default() }
+    fn parent_project<'a>(&'a self, model: &'a Model) -> Option<&'a str> {
+        Some(&model.get(self.floating_ip)?.standard.project)
     }
 
     fn visible_in_other_projects(view: View<'_>) -> Vec<Location<Self>> {

@@ -6,7 +6,7 @@ use super::QosPolicy;
 use crate::kinds::QosRule;
 use crate::kinds::rbac_policy::{Shareable, sharing};
 use crate::model::{Fork, Model};
-use crate::policy::{Action, Ownership, Policy, policy};
+use crate::policy::{DefaultRule, Policy, rules, Guard, Action};
 use crate::rest::{
     Call, Cell, Collection, Error, Field, Fields, Input, Location, Neighbours, Operation, Resource,
     Result, Shape, Verb, View, standard,
@@ -40,12 +40,17 @@ pub fn operations() -> Vec<Operation> {
     policies.into_iter().chain(tags.operations()).collect()
 }
 
-const POLICY: &Policy = &policy! {
-    "qos_policy":
-        read [ADMIN READER PUBLIC]
-        create [ADMIN MANAGER]
-        update [ADMIN MANAGER]
-        delete [ADMIN MANAGER];
+const POLICY: &Policy = &Policy::new("qos_policy", RULES).known_as("policy").guarding(&[
+    Guard::on("tags").unless("[]"),
+]);
+
+const RULES: &[DefaultRule] = rules! {
+    "shared_qos_policy": ["field:policies:shared=True"];
+    "get_policy": [ADMIN, READER, "rule:shared_qos_policy"] was [ANYONE];
+    "create_policy" | "update_policy" | "delete_policy" | "create_policy:tags"
+    | "update_policy:tags" | "delete_policy:tags":
+        [ADMIN, MANAGER];
+    "get_policy:tags": [ADMIN, READER, "rule:shared_qos_policy"];
 };
 
 impl Resource for QosPolicy {
@@ -57,8 +62,8 @@ impl Resource for QosPolicy {
         &FIELDS
     }
 
-    fn ownership<'a>(&'a self, view: View<'a>) -> Ownership<'a> {
-        sharing::ownership(self, view)
+    fn is_public(&self, view: View<'_>) -> bool {
+        sharing::is_shared(self, view)
     }
 
     fn visible_in_other_projects(view: View<'_>) -> Vec<Location<Self>> {

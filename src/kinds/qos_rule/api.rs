@@ -4,13 +4,14 @@
 use std::sync::LazyLock;
 
 use super::QosRuleType::*;
-use super::{QosDirection, QosRule, QosRuleType, rule_types};
+use super::{QosDirection, QosRule, QosRuleType, policy, rule_types};
 use crate::kinds::QosPolicy;
 use crate::kinds::qos_policy::attachment;
+use crate::kinds::rbac_policy::sharing;
 use crate::model::{Fork, Model};
-use crate::policy::{Ownership, Policy, policy};
+use crate::policy::{Policy};
 use crate::rest::standard::{self, StandardFields};
-use crate::rest::{
+use crate::rest::{Owner, 
     Call, Cell, Collection, Error, Field, Fields, Input, Location, Neighbours, Operation, Resource,
     Result, Shape, Verb, View, under_own_parents,
 };
@@ -113,24 +114,21 @@ pub fn operations() -> Vec<Operation> {
         };
         let name = format!("{}_rule", rule_type.word());
         let nested = collection(&name).at(format!("/qos/policies/{{parent}}/{name}s"));
+        let nested = nested.governed_by(&policy::NESTED[rule_type as usize]);
         let attach = |rule: &mut QosRule, policy| rule.policy = policy;
         operations.extend(nested.within::<QosPolicy>(QosRule::BY_POLICY, attach).operations());
         let alias = collection(&format!("alias_{name}")).at(format!("/qos/alias_{name}s"));
+        let alias = alias.governed_by(&policy::ALIASES[rule_type as usize]);
         operations.extend(alias.without(&[Verb::List, Verb::Create]).operations());
     }
     operations
 }
 
-const POLICY: &Policy = &policy! {
-    "qos_rule":
-        read [ADMIN PARENT_READER]
-        create [ADMIN PARENT_MANAGER]
-        update [ADMIN PARENT_MANAGER]
-        delete [ADMIN PARENT_MANAGER];
-};
 
 impl Resource for QosRule {
-    const POLICY: &Policy = POLICY;
+    const POLICY: &Policy = &policy::NESTED[0];
+    const OWNER: Owner = Owner::Parent;
+    const PARENT: Option<&str> = Some("ext_parent");
     const NEIGHBOURS: Option<Neighbours<Self>> = None;
     const NEEDS_PROJECT: bool = false;
 
@@ -138,13 +136,22 @@ impl Resource for QosRule {
         &ANY
     }
 
-    fn ownership<'a>(&'a self, view: View<'a>) -> Ownership<'a> {
-        let parent = view.model.get(self.policy).map_or("", |policy| &policy.standard.project);
-        Ownership { parent, ..Ownership::default() }
+    fn policy(&self) -> &'static Policy {
+        &policy::NESTED[self.rule_type as usize]
+    }
+
+    fn parent_project<'a>(&'a self, model: &'a Model) -> Option<&'a str> {
+        Some(&model.get(self.policy)?.standard.project)
+    }
+
+    fn is_public(&self, view: View<'_>) -> bool {
+        view.model.get(self.policy).is_some_and(|policy| sharing::is_shared(policy, view))
     }
 
     fn visible_in_other_projects(view: View<'_>) -> Vec<Location<Self>> {
-        under_own_parents::<QosPolicy, _>(QosRule::BY_POLICY, view)
+        let shared = view.model.granted(QosPolicy::KIND, &view.call.caller.project);
+        let shared = shared.map(|policy| Location::Under(QosRule::BY_POLICY, policy.into()));
+        shared.chain(under_own_parents::<QosPolicy, _>(QosRule::BY_POLICY, view)).collect()
     }
 
     fn create(self, fork: &mut Fork, _: &Call, _: &Input) -> Result<()> {

@@ -2,6 +2,7 @@
 
 mod api;
 pub mod ovn;
+mod policy;
 mod record;
 mod rule_types;
 

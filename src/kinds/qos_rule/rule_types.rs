@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{DSCP_MARKS, QosRuleType};
-use crate::policy::{Policy, Role, policy};
+use crate::policy::{DefaultRule, Policy, rules, OfProject};
 use crate::rest::{
     Error, Member, Operation, Reply, Result, Shape, View, derived_list, governed_by, reply,
 };
@@ -11,8 +11,10 @@ use crate::types::Word;
 
 const ENVELOPE: &str = "rule_type";
 
-const POLICY: &Policy = &policy! {
-    "rule_type": read [ADMIN ANY_READER] create [] update [] delete [];
+const POLICY: &Policy = &Policy::new("rule_type", RULES);
+
+const RULES: &[DefaultRule] = rules! {
+    "get_rule_type": [ANY_READER] was [ANYONE];
 };
 
 pub fn operations() -> Vec<Operation> {
@@ -40,9 +42,10 @@ fn list(view: View<'_>) -> Result<Reply> {
 }
 
 fn show(view: View<'_>) -> Result<Reply> {
-    if !view.call.caller.has(Role::Admin) {
+    if !view.call.caller.is_admin() {
         return Err(Error::new(403, "NotAuthorized", "Only an administrator may see drivers."));
     }
+    view.require("get_rule_type", &OfProject(&view.call.caller.project))?;
     let rule_type = QosRuleType::from_word(view.call.parameter(0))
         .map_err(|problem| Error::typed_not_found("HTTPNotFound", problem))?;
     let parameter = |name: &str, kind: &str, values: Value| {

@@ -7,7 +7,7 @@ use uuid::Uuid;
 use super::{Access, EVERYONE, RbacPolicy, Shareable, sharing};
 use crate::kinds::{Network, Subnet, SubnetPool, network};
 use crate::model::{Fork, Key, Model};
-use crate::policy::{Action, Policy, Role, policy};
+use crate::policy::{DefaultRule, Policy, rules, Guard};
 use crate::rest::standard::{self, StandardFields};
 use crate::rest::{
     Call, Collection, Error, Field, Fields, Input, Neighbours, Operation, Resource, Result, Shape,
@@ -40,10 +40,23 @@ pub fn operations() -> Vec<Operation> {
     Collection::<RbacPolicy>::whole().noun("RBAC policy").operations()
 }
 
-const POLICY: &Policy = &policy! {
-    "rbac_policy":
-        read [ADMIN READER] create [ADMIN MEMBER] update [ADMIN MEMBER] delete [ADMIN MEMBER];
-    attribute "target_tenant:everyone": read [ANYONE] create [ADMIN] update [ADMIN] delete [];
+const POLICY: &Policy = &Policy::new("rbac_policy", RULES).guarding(&[
+    Guard::on("object_type"),
+    Guard::on("object_id"),
+    Guard::on("action"),
+    Guard::on("target_tenant"),
+]);
+
+const RULES: &[DefaultRule] = rules! {
+    "restrict_wildcard": ["not field:rbac_policy:target_tenant=*", ADMIN];
+    "get_rbac_policy": [ADMIN, READER] was [ADMIN_OR_OWNER];
+    "create_rbac_policy": [ADMIN, MEMBER] was [ANYONE];
+    "update_rbac_policy" | "delete_rbac_policy": [ADMIN, MEMBER] was [ADMIN_OR_OWNER];
+    "create_rbac_policy:target_tenant":
+        [ADMIN, "not field:rbac_policy:target_tenant=*"] was ["rule:restrict_wildcard"];
+    "update_rbac_policy:target_tenant":
+        [ADMIN, "not field:rbac_policy:target_tenant=*"]
+        was ["rule:restrict_wildcard and rule:admin_or_owner"];
 };
 
 impl Resource for RbacPolicy {
@@ -65,7 +78,7 @@ impl Resource for RbacPolicy {
         if self.access == Access::External && self.object_type != Shareable::Network {
             return Err(invalid_action("only a network can be external".into()));
         }
-        check(&self, Action::Create, call.view(fork))?;
+        check(&self, call.view(fork))?;
         if self.access == Access::External {
             fork.edit(Id::new(self.object), |network: &mut Network| network.external = true);
             network::metadata::follow_switches(fork, &call.config, Id::new(self.object))?;
@@ -79,7 +92,7 @@ impl Resource for RbacPolicy {
         if self.target == old.target {
             return Ok(());
         }
-        check(&self, Action::Update, call.view(fork))?;
+        check(&self, call.view(fork))?;
         let before = Model::clone(fork);
         touch_network(&self, fork);
         fork.put(self);
@@ -108,15 +121,13 @@ fn touch_network(policy: &RbacPolicy, fork: &mut Fork) {
     }
 }
 
-fn check(policy: &RbacPolicy, action: Action, view: View<'_>) -> Result<()> {
+fn check(policy: &RbacPolicy, view: View<'_>) -> Result<()> {
     let (RbacPolicy { object, access, target, .. }, caller) = (policy, &view.call.caller);
-    if target == EVERYONE {
-        view.authorize_attribute(action, policy, "target_tenant:everyone")?;
-    } else if target.parse::<Uuid>().is_err() {
+    if target != EVERYONE && target.parse::<Uuid>().is_err() {
         return Err(Error::invalid(format!("'{target}' is neither a project's id nor '*'")));
     }
     // Another project's object and a missing object get the same error, so ids reveal nothing.
-    let may_share = |owner: &str| caller.has(Role::Admin) || owner == caller.project;
+    let may_share = |owner: &str| caller.is_admin() || owner == caller.project;
     if !view.model.standard(policy.object_key()).is_some_and(|it| may_share(&it.project)) {
         let kind = policy.object_type.word();
         return Err(Error::invalid(format!("there is no {kind} {object} that you may share")));

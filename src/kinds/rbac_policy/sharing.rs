@@ -8,7 +8,6 @@ use super::{Access, EVERYONE, RbacPolicy, Shareable};
 use crate::kinds::port::ServiceRole;
 use crate::kinds::{DefaultSecurityGroupRule, Network, Port};
 use crate::model::{Fork, Key, Model, Record, Standard};
-use crate::policy::Ownership;
 use crate::rest::{Error, Field, Input, Location, Resource, Result, Shape, View};
 use crate::types::Id;
 
@@ -19,11 +18,6 @@ pub fn field<R: Resource>(doc: &'static str) -> Field<R> {
 
 pub fn is_shared(record: &impl Record, view: View<'_>) -> bool {
     view.model.is_granted(record.id().uuid(), Access::Shared, &view.call.caller.project)
-}
-
-pub fn ownership<'a>(record: &'a impl Record, view: View<'_>) -> Ownership<'a> {
-    let project = &record.standard().project;
-    Ownership { project, public: is_shared(record, view), ..Ownership::default() }
 }
 
 /// The locations of the records of one kind that other projects share with the caller's project.

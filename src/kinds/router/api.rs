@@ -1,4 +1,4 @@
-//! The access policy and the rules for creating, updating and deleting a router.
+//! The rules for creating, updating and deleting a router.
 
 use std::collections::BTreeSet;
 
@@ -6,7 +6,7 @@ use super::{Router, cascade, fields, gateway, interface, lists, multihoming, rou
 use crate::kinds::port::FixedIp;
 use crate::kinds::{FloatingIp, Port, Subnet, flavor};
 use crate::model::{Fork, Model};
-use crate::policy::{Action, Policy, policy};
+use crate::policy::{Policy};
 use crate::rest::{
     Call, Cascade, Collection, Error, Fields, Input, Neighbours, Operation, Resource, Result,
     delete_unused, governed_by,
@@ -24,17 +24,9 @@ pub fn operations() -> Vec<Operation> {
     operations
 }
 
-const POLICY: &Policy = &policy! {
-    "router": read [ADMIN READER] create [ADMIN MEMBER] update [ADMIN MEMBER] delete [ADMIN MEMBER];
-    attribute "external_gateway_info:snat": read [ANYONE] create [ADMIN] update [ADMIN] delete [];
-    attribute "external_gateway_info:ips": read [ANYONE] create [ADMIN] update [ADMIN] delete [];
-    attribute "ha": read [ADMIN] create [ADMIN] update [ADMIN] delete [];
-    attribute "enable_default_route_ecmp": read [ANYONE] create [ADMIN] update [ADMIN] delete [];
-    attribute "enable_default_route_bfd": read [ANYONE] create [ADMIN] update [ADMIN] delete [];
-};
 
 impl Resource for Router {
-    const POLICY: &Policy = POLICY;
+    const POLICY: &Policy = super::policy::POLICY;
     const NEIGHBOURS: Option<Neighbours<Self>> = None;
     const CASCADE: Option<Cascade<Self>> = Some(cascade::clear);
 
@@ -47,11 +39,11 @@ impl Resource for Router {
         self.default_route_ecmp = call.config.routers.default_route_ecmp;
         self.default_route_bfd = call.config.routers.default_route_bfd;
         schedule::check_hints(fork, &self.zone_hints)?;
-        save(self, Action::Create, fork, call, input)
+        save(self, fork, call, input)
     }
 
     fn update(self, _: &Self, fork: &mut Fork, call: &Call, input: &Input) -> Result<()> {
-        save(self, Action::Update, fork, call, input)
+        save(self, fork, call, input)
     }
 
     fn delete(&self, fork: &mut Fork, call: &Call) -> Result<()> {
@@ -67,7 +59,6 @@ impl Resource for Router {
 
 fn save(
     mut router: Router,
-    action: Action,
     fork: &mut Fork,
     call: &Call,
     input: &Input,
@@ -80,7 +71,7 @@ fn save(
     router.default_route_bfd =
         input.given("enable_default_route_bfd")?.unwrap_or(router.default_route_bfd);
     if let Some(wanted) = input.get::<Option<_>>("external_gateway_info")? {
-        gateway::set(&mut router, &wanted.unwrap_or_default(), action, fork, call)?;
+        gateway::set(&mut router, &wanted.unwrap_or_default(), fork, call)?;
     }
     if input.has("routes") {
         routes::check_count(&router, fork, call)?;

@@ -7,7 +7,6 @@ use crate::kinds::port::addresses::{self, Wanted};
 use crate::kinds::port::{self, ServiceRole, service};
 use crate::kinds::{FloatingIp, Network, Port, QosPolicy, Subnet, qos_policy};
 use crate::model::{Fork, Model};
-use crate::policy::Action;
 use crate::rest::{Call, Error, Member, Result, Shape, View, standard};
 use crate::types::Id;
 use crate::types::ip::Family;
@@ -46,20 +45,10 @@ impl Info {
         self.external_fixed_ips.as_deref().filter(|wanted| !wanted.is_empty())
     }
 
-    /// Checks that the caller may make this request, and returns the external network that the
-    /// request names. `None` means no gateway.
-    pub fn check(
-        &self,
-        router: &Router,
-        action: Action,
-        view: View<'_>,
-    ) -> Result<Option<Id<Network>>> {
-        let cases = [(self.enable_snat.is_some(), "snat"), (self.addresses().is_some(), "ips")];
-        for (_, case) in cases.iter().filter(|(is_given, _)| *is_given) {
-            view.authorize_attribute(action, router, &format!("external_gateway_info:{case}"))?;
-        }
+    /// Checks and returns the external network that the request names. `None` means no gateway.
+    pub fn network(&self, view: View<'_>) -> Result<Option<Id<Network>>> {
         let Some(network) = self.network_id else {
-            if cases.iter().any(|(is_given, _)| *is_given) || self.qos_policy_id.is_some() {
+            if self.enable_snat.is_some() || self.addresses().is_some() || self.qos_policy_id.is_some() {
                 return Err(Error::attribute("external_gateway_info", "'network_id' is missing"));
             }
             return Ok(None);
@@ -72,13 +61,12 @@ impl Info {
 pub(super) fn set(
     router: &mut Router,
     info: &Info,
-    action: Action,
     fork: &mut Fork,
     call: &Call,
 ) -> Result<()> {
     let first = fork.gateway_port(router).map(|port| (port.id, port.network_id));
     let mut ports = Vec::from_iter(router.gateway.iter().flat_map(Gateway::ports).skip(1));
-    let Some(network) = info.check(router, action, call.view(fork))? else {
+    let Some(network) = info.network(call.view(fork))? else {
         return set_ports(router, ports, fork, call);
     };
     let kept = first.filter(|(_, own)| *own == network).map(|(port, _)| port);

@@ -7,7 +7,6 @@ use crate::kinds::port::{ServiceRole, addresses, service};
 use crate::kinds::rbac_policy::Access;
 use crate::kinds::{Port, Subnet, trunk};
 use crate::model::Fork;
-use crate::policy::{Action, Role};
 use crate::rest::{
     Call, Error, Input, Member, Method, Operation, Reply, Result, Shape, View, Writer, reply,
 };
@@ -45,8 +44,8 @@ pub fn operations() -> Vec<Operation> {
     ]
 }
 
-fn read(view: View<'_>) -> Result<(Router, Selector)> {
-    let router = view.target::<Router>(Action::Update)?.clone();
+fn read(view: View<'_>, rule: &str) -> Result<(Router, Selector)> {
+    let router = view.act_on::<Router>(rule)?.clone();
     let input = Input::read(&request(), None, &view.call.body)?;
     match (input.given("subnet_id")?, input.given("port_id")?) {
         (None, None) => Err(bad("Either subnet_id or port_id must be specified")),
@@ -55,7 +54,7 @@ fn read(view: View<'_>) -> Result<(Router, Selector)> {
 }
 
 pub fn add(fork: &mut Fork, call: &Call) -> Result<Reply> {
-    let (router, selector) = read(call.view(fork))?;
+    let (router, selector) = read(call.view(fork), "add_router_interface")?;
     let port = match (selector.subnet, selector.port) {
         (Some(subnet), None) => {
             on_subnet(&router, &call.view(fork).get(subnet)?.clone(), fork, call)?
@@ -113,7 +112,7 @@ fn on_subnet(router: &Router, subnet: &Subnet, fork: &mut Fork, call: &Call) -> 
 }
 
 fn from_port(router: &Router, port: &Port, view: View<'_>) -> Result<Port> {
-    view.authorize(Action::Update, port)?;
+    view.authorize("update_port", port)?;
     trunk::check_unused(port)?;
     if port.service_role.is_some()
         || !port.device_id.is_empty() && port.device_id != router.id.to_string()
@@ -143,7 +142,7 @@ fn from_port(router: &Router, port: &Port, view: View<'_>) -> Result<Port> {
 }
 
 fn remove(fork: &mut Fork, call: &Call) -> Result<Reply> {
-    let (router, selector) = read(call.view(fork))?;
+    let (router, selector) = read(call.view(fork), "remove_router_interface")?;
     let port = find_interface(&router, selector, call.view(fork))?.clone();
     let mut rest = port.clone();
     rest.fixed_ips
@@ -202,7 +201,7 @@ fn describe(router: &Router, port: &Port, selector: Selector) -> Result<Reply> {
 }
 
 fn is_owner(call: &Call, subnet: &Subnet) -> bool {
-    call.caller.has(Role::Admin) || call.caller.project == subnet.standard.project
+    call.caller.is_admin() || call.caller.project == subnet.standard.project
 }
 
 fn bad(reason: &str) -> Error {

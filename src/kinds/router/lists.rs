@@ -5,15 +5,19 @@ use std::collections::BTreeMap;
 use serde_json::json;
 
 use super::schedule;
-use crate::policy::{Policy, policy};
+use crate::policy::{DefaultRule, Policy, rules};
 use crate::rest::{Member, Operation, Reply, Result, Shape, View, derived_list};
 
-const ZONES: &Policy = &policy! {
-    "availability_zone": read [ADMIN ANY_READER] create [] update [] delete [];
+const ZONES: &Policy = &Policy::new("availability_zone", ZONES_RULES);
+
+const ZONES_RULES: &[DefaultRule] = rules! {
+    "get_availability_zone": [ANY_READER] was [ANYONE];
 };
 
-const PROVIDERS: &Policy = &policy! {
-    "service_provider": read [ADMIN ANY_READER] create [] update [] delete [];
+const PROVIDERS: &Policy = &Policy::new("service_provider", PROVIDERS_RULES);
+
+const PROVIDERS_RULES: &[DefaultRule] = rules! {
+    "get_service_provider": [ANY_READER] was [ANYONE];
 };
 
 pub fn operations() -> Vec<Operation> {

@@ -8,6 +8,7 @@ pub mod interface;
 pub mod lists;
 mod multihoming;
 pub mod ovn;
+mod policy;
 mod record;
 pub mod routes;
 pub mod schedule;

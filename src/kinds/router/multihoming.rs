@@ -33,6 +33,7 @@ pub fn operations() -> Vec<Operation> {
     let operation = |verb, summary, gateway, handler: Writer| {
         let path = format!("/routers/{{id}}/{verb}_external_gateways");
         Operation::write(Method::Put, &path, summary, handler)
+            .checking_attributes()
             .takes(request(gateway).under("router"))
             .gives(200, Router::fields().shape(Action::Read).under("router"))
     };
@@ -61,11 +62,12 @@ struct Request {
     given: Option<Vec<(Id<Network>, Info)>>,
 }
 
-fn read(fork: &Fork, call: &Call) -> Result<Request> {
-    let router = call.view(fork).target::<Router>(Action::Update)?.clone();
+fn read(fork: &Fork, call: &Call, rule: &str) -> Result<Request> {
+    let router = call.view(fork).act_on::<Router>(rule)?.clone();
     let input = Input::read(&request(gateway::shape()), Some("router"), &call.body)?;
+    call.view(fork).authorize_input(rule, &router, &input)?;
     let check = |info: Info| {
-        let network = info.check(&router, Action::Update, call.view(fork))?;
+        let network = info.network(call.view(fork))?;
         let missing = || Error::attribute("external_gateways", "'network_id' is missing");
         Ok((network.ok_or_else(missing)?, info))
     };
@@ -76,7 +78,7 @@ fn read(fork: &Fork, call: &Call) -> Result<Request> {
 }
 
 fn add(fork: &mut Fork, call: &Call) -> Result<Reply> {
-    let Request { router, mut ports, given } = read(fork, call)?;
+    let Request { router, mut ports, given } = read(fork, call, "add_external_gateways")?;
     let given = given.unwrap_or_default();
     let first = given.first().filter(|_| ports.is_empty()).map(|(_, info)| info);
     for (network, info) in &given {
@@ -86,7 +88,7 @@ fn add(fork: &mut Fork, call: &Call) -> Result<Reply> {
 }
 
 fn update(fork: &mut Fork, call: &Call) -> Result<Reply> {
-    let Request { router, ports: mut spare, given } = read(fork, call)?;
+    let Request { router, ports: mut spare, given } = read(fork, call, "update_external_gateways")?;
     let Some(given) = given else { return present(fork, call, router.id) };
     let mut ports = Vec::new();
     for (network, info) in &given {
@@ -96,12 +98,12 @@ fn update(fork: &mut Fork, call: &Call) -> Result<Reply> {
     save(router, ports, given.first().map(|(_, info)| info), fork, call)
 }
 
-/// Removes gateway ports. The request only identifies them, so the policy for setting their
-/// attributes does not apply.
 fn remove(fork: &mut Fork, call: &Call) -> Result<Reply> {
-    let router = call.view(fork).target::<Router>(Action::Update)?.clone();
+    let rule = "remove_external_gateways";
+    let router = call.view(fork).act_on::<Router>(rule)?.clone();
     let mut ports = router.gateway.iter().flat_map(Gateway::ports).collect();
     let input = Input::read(&request(gateway_to_remove()), Some("router"), &call.body)?;
+    call.view(fork).authorize_input(rule, &router, &input)?;
     for info in input.given::<Vec<Info>>("external_gateways")?.unwrap_or_default() {
         let network = info.network_id.unwrap_or_default();
         gateway::check_external(network, call.view(fork))?;

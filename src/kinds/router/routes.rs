@@ -32,18 +32,18 @@ pub fn operations() -> Vec<Operation> {
     };
     vec![
         operation("add", "Add routes, and keep the others", |fork, call| {
-            edit(fork, call, |own, given| own | given)
+            edit(fork, call, "add_extraroutes", |own, given| own | given)
         }),
         operation("remove", "Remove routes, and keep the others", |fork, call| {
-            edit(fork, call, |own, given| own - given)
+            edit(fork, call, "remove_extraroutes", |own, given| own - given)
         }),
     ]
 }
 
 type Routes = BTreeSet<Route>;
 
-fn edit(fork: &mut Fork, call: &Call, combine: fn(&Routes, &Routes) -> Routes) -> Result<Reply> {
-    let old = call.view(fork).target::<Router>(Action::Update)?.clone();
+fn edit(fork: &mut Fork, call: &Call, rule: &str, combine: fn(&Routes, &Routes) -> Routes) -> Result<Reply> {
+    let old = call.view(fork).act_on::<Router>(rule)?.clone();
     let given = Input::read(&request(), Some("router"), &call.body)?.get("routes")?;
     let router = Router { routes: combine(&old.routes, &given.unwrap_or_default()), ..old.clone() };
     if router.routes.len() > old.routes.len() {

@@ -3,11 +3,10 @@
 use std::sync::LazyLock;
 
 use super::SecurityGroup;
-use crate::config::Config;
 use crate::kinds::rbac_policy::sharing;
 use crate::kinds::{SecurityGroupRule, default_security_group_rule, default_statefulness};
 use crate::model::{Fork, Key};
-use crate::policy::{Action, Ownership, Policy, Role, policy};
+use crate::policy::{DefaultRule, Policy, rules, Guard, Action, OfProject};
 use crate::rest::{
     Call, Cell, Collection, Error, Field, Fields, Input, Location, Neighbours, Operation,
     Preparation, Reply, Resource, Result, Shape, View, check_unused, delete_unused, quota,
@@ -18,6 +17,7 @@ use crate::types::Id;
 type F = Field<SecurityGroup>;
 
 const DEFAULT_NAME: &str = "default";
+const CREATE_DEFAULT: &str = "create_default_security_group";
 
 #[rustfmt::skip]
 static FIELDS: LazyLock<Fields<SecurityGroup>> = LazyLock::new(|| standard::fields([
@@ -38,12 +38,19 @@ pub fn operations() -> Vec<Operation> {
     Collection::<SecurityGroup>::whole().operations()
 }
 
-const POLICY: &Policy = &policy! {
-    "security_group":
-        read [ADMIN READER PUBLIC]
-        create [ADMIN MEMBER]
-        update [ADMIN MEMBER]
-        delete [ADMIN MEMBER];
+const POLICY: &Policy = &Policy::new("security_group", RULES).guarding(&[
+    Guard::on("tags").unless("[]"),
+]);
+
+const RULES: &[DefaultRule] = rules! {
+    "shared_security_group": ["field:security_groups:shared=True"];
+    "get_security_group": [ADMIN, READER, "rule:shared_security_group"] was [ANYONE];
+    "create_security_group" | "update_security_group" | "delete_security_group":
+        [ADMIN, MEMBER] was [ADMIN_OR_OWNER];
+    "create_default_security_group": [ADMIN, SERVICE, "rule:owner"];
+    "get_security_group:tags": [ADMIN, READER, "rule:shared_security_group"];
+    "create_security_group:tags" | "update_security_group:tags" | "delete_security_group:tags":
+        [ADMIN, MEMBER];
 };
 
 impl Resource for SecurityGroup {
@@ -57,7 +64,7 @@ impl Resource for SecurityGroup {
         run: |fork, call| {
             let project = listed_project(call.view(fork)).map(str::to_owned);
             if let Some(project) = project {
-                ensure_default(fork, &call.config, &project);
+                ensure_default(fork, call, &project);
             }
             Ok(Reply::new())
         },
@@ -67,8 +74,8 @@ impl Resource for SecurityGroup {
         &FIELDS
     }
 
-    fn ownership<'a>(&'a self, view: View<'a>) -> Ownership<'a> {
-        sharing::ownership(self, view)
+    fn is_public(&self, view: View<'_>) -> bool {
+        sharing::is_shared(self, view)
     }
 
     fn visible_in_other_projects(view: View<'_>) -> Vec<Location<Self>> {
@@ -79,7 +86,7 @@ impl Resource for SecurityGroup {
         let by_default = default_statefulness::is_stateful(fork, &self.standard.project);
         self.stateful = input.get("stateful")?.unwrap_or(by_default);
         check_name(&self)?;
-        ensure_default(fork, &call.config, &self.standard.project);
+        ensure_default(fork, call, &self.standard.project);
         default_security_group_rule::add_rules(fork, &self);
         quota::check(fork, &call.config, SecurityGroupRule::KIND, &self.standard.project)?;
         fork.put(self);
@@ -103,7 +110,7 @@ impl Resource for SecurityGroup {
 
     fn delete(&self, fork: &mut Fork, call: &Call) -> Result<()> {
         delete_unused(fork, self)?;
-        if self.is_default && !call.caller.has(Role::Admin) {
+        if self.is_default && !call.caller.is_admin() {
             let message = "Only an administrator can remove the default security group.";
             return Err(Error::conflict("SecurityGroupCannotRemoveDefault", message));
         }
@@ -116,29 +123,35 @@ impl Resource for SecurityGroup {
     }
 }
 
-/// Returns the project's default group, creating it if necessary.
-pub fn ensure_default(fork: &mut Fork, config: &Config, project: &str) -> Id<SecurityGroup> {
-    if let Some(id) = fork.default_group(project) {
-        return id;
+/// Returns the project's default group, creating it if necessary. A site's rules can turn that off.
+/// Then, as in Neutron, there is no default group, and a new port is in no group.
+pub fn ensure_default(fork: &mut Fork, call: &Call, project: &str) -> Option<Id<SecurityGroup>> {
+    if !call.caller.allows(CREATE_DEFAULT, &OfProject(project)) {
+        return None;
     }
-    let name = config.dialect.default_group_name.into();
+    if let Some(id) = fork.default_group(project) {
+        return Some(id);
+    }
+    let name = call.config.dialect.default_group_name.into();
     let stateful = default_statefulness::is_stateful(fork, project);
     let mut group = SecurityGroup { name, stateful, is_default: true, ..fork.draft(project) };
     group.standard.description = "Default security group".into();
     let id = group.id;
     default_security_group_rule::add_rules(fork, &group);
     fork.put(group);
-    id
+    Some(id)
 }
 
-/// The project whose groups a list is about, if the caller can see them.
+/// The project whose groups a list is about, if the caller can see them and may create the
+/// default group.
 fn listed_project(view: View<'_>) -> Option<&str> {
     let caller = &view.call.caller;
     let named =
         ["project_id", "tenant_id"].iter().find_map(|name| view.call.values(name).first().copied());
     let project = named.unwrap_or(&caller.project);
-    let can_see = caller.has(Role::Admin) || project == caller.project && caller.has(Role::Reader);
-    (can_see && !project.is_empty() && Shape::TEXT.check(&project.into()).is_ok())
+    let is_allowed = (project == caller.project || caller.sees_all_projects())
+        && ["get_security_group", CREATE_DEFAULT].iter().all(|it| caller.allows(it, &OfProject(project)));
+    (is_allowed && !project.is_empty() && Shape::TEXT.check(&project.into()).is_ok())
         .then_some(project)
 }
 

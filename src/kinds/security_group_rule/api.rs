@@ -4,8 +4,8 @@ use std::sync::LazyLock;
 
 use super::{SecurityGroupRule, Traffic, traffic};
 use crate::kinds::SecurityGroup;
-use crate::model::Fork;
-use crate::policy::{Ownership, Policy, policy};
+use crate::model::{Fork, Model};
+use crate::policy::{DefaultRule, Policy, rules, Guard};
 use crate::rest::{
     Call, Collection, Error, Field, Fields, Input, Location, Neighbours, Operation, Resource,
     Result, Shape, Verb, View, standard, under_own_parents,
@@ -39,16 +39,28 @@ pub fn operations() -> Vec<Operation> {
     Collection::<SecurityGroupRule>::whole().without(&[Verb::Update]).operations()
 }
 
-const POLICY: &Policy = &policy! {
-    "security_group_rule":
-        read [ADMIN READER PARENT_READER]
-        create [ADMIN PARENT_MEMBER]
-        update [ADMIN PARENT_MEMBER]
-        delete [ADMIN PARENT_MEMBER];
+const POLICY: &Policy = &Policy::new("security_group_rule", RULES).guarding(&[
+    Guard::on("tags").unless("[]"),
+]);
+
+const RULES: &[DefaultRule] = rules! {
+    "sg_owner": ["project_id:%(security_group:project_id)s"];
+    "admin_or_sg_owner": ["rule:context_is_admin", "project_id:%(security_group:project_id)s"];
+    "admin_owner_or_sg_owner": ["rule:owner", "rule:admin_or_sg_owner"];
+    "rule_default_sg": ["field:security_group_rules:belongs_to_default_sg=True"];
+    "get_security_group_rule":
+        [ADMIN, "role:reader and rule:sg_owner", READER] was ["rule:admin_owner_or_sg_owner"];
+    "create_security_group_rule" | "delete_security_group_rule":
+        [ADMIN, "role:member and rule:sg_owner"] was [ADMIN_OR_OWNER];
+    "get_security_group_rule:tags": ["rule:get_security_group_rule"];
+    "create_security_group_rule:tags" | "update_security_group_rule:tags"
+    | "delete_security_group_rule:tags":
+        ["rule:create_security_group_rule"];
 };
 
 impl Resource for SecurityGroupRule {
     const POLICY: &Policy = POLICY;
+    const PARENT: Option<&str> = Some("security_group");
     const NEIGHBOURS: Option<Neighbours<Self>> = None;
     const FIRST_REVISION: u32 = 0;
 
@@ -56,9 +68,8 @@ impl Resource for SecurityGroupRule {
         &FIELDS
     }
 
-    fn ownership<'a>(&'a self, view: View<'a>) -> Ownership<'a> {
-        let parent = view.model.get(self.group).map_or("", |group| &group.standard.project);
-        Ownership { project: &self.standard.project, parent, ..Ownership::default() }
+    fn parent_project<'a>(&'a self, model: &'a Model) -> Option<&'a str> {
+        Some(&model.get(self.group)?.standard.project)
     }
 
     fn visible_in_other_projects(view: View<'_>) -> Vec<Location<Self>> {

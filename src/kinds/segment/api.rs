@@ -7,9 +7,9 @@ use crate::config::Config;
 use crate::kinds::network::{metadata, provider};
 use crate::kinds::{Agent, Network, Port};
 use crate::model::{Fork, Key, Model};
-use crate::policy::{Policy, policy};
+use crate::policy::{DefaultRule, Policy, rules};
 use crate::rest::standard::{self, StandardFields};
-use crate::rest::{
+use crate::rest::{Owner, 
     Call, Collection, Error, Field, Fields, Input, Neighbours, Operation, Resource, Result, Shape,
     check_unused,
 };
@@ -43,17 +43,25 @@ pub fn operations() -> Vec<Operation> {
     Collection::<Segment>::whole().operations()
 }
 
-const POLICY: &Policy = &policy! {
-    "segment": read [ADMIN] create [ADMIN] update [ADMIN] delete [ADMIN];
+const POLICY: &Policy = &Policy::new("segment", RULES);
+
+const RULES: &[DefaultRule] = rules! {
+    "get_segment" | "create_segment" | "update_segment" | "delete_segment": [ADMIN];
 };
 
 impl Resource for Segment {
     const POLICY: &Policy = POLICY;
+    const OWNER: Owner = Owner::Cloud;
+    const PARENT: Option<&str> = Some("network");
     const NEIGHBOURS: Option<Neighbours<Self>> = None;
     const NEEDS_PROJECT: bool = false;
 
     fn fields() -> &'static Fields<Self> {
         &FIELDS
+    }
+
+    fn parent_project<'a>(&'a self, model: &'a Model) -> Option<&'a str> {
+        Some(&model.get(self.network_id)?.standard.project)
     }
 
     fn create(mut self, fork: &mut Fork, call: &Call, input: &Input) -> Result<()> {

@@ -1,13 +1,14 @@
-//! The policy and the rules for creating, updating and deleting a subnet.
+//! The rules for creating, updating and deleting a subnet.
 
 use ipnet::IpNet;
 
 use super::{Subnet, checks, fields, routed};
 use crate::config::Config;
 use crate::kinds::network::{self, metadata};
+use crate::kinds::rbac_policy::sharing;
 use crate::kinds::{Network, Port, floating_ip, port, router, subnet_pool};
 use crate::model::{Fork, Key, Model};
-use crate::policy::{Ownership, Policy, policy};
+use crate::policy::{Policy};
 use crate::rest::{
     Call, Collection, Error, Fields, Input, Location, Neighbours, Operation, Resource, Result,
     View, delete_unused, under_own_parents,
@@ -18,18 +19,10 @@ pub fn operations() -> Vec<Operation> {
     Collection::<Subnet>::whole().operations()
 }
 
-const POLICY: &Policy = &policy! {
-    "subnet":
-        read [ADMIN SERVICE READER PARENT_READER PUBLIC]
-        create [ADMIN PARENT_MEMBER]
-        update [ADMIN MEMBER PARENT_MEMBER]
-        delete [ADMIN MEMBER PARENT_MEMBER];
-    // Anyone may send null. Only an administrator can see a segment, and so name a segment.
-    attribute "segment_id": read [ADMIN] create [ADMIN] update [ANYONE] delete [];
-};
 
 impl Resource for Subnet {
-    const POLICY: &Policy = POLICY;
+    const POLICY: &Policy = super::policy::POLICY;
+    const PARENT: Option<&str> = Some("network");
     const NEIGHBOURS: Option<Neighbours<Self>> = None;
     const FIRST_REVISION: u32 = 0;
 
@@ -37,10 +30,16 @@ impl Resource for Subnet {
         &fields::FIELDS
     }
 
-    fn ownership<'a>(&'a self, view: View<'a>) -> Ownership<'a> {
-        let network =
-            view.model.get(self.network_id).map(|n| n.ownership(view)).unwrap_or_default();
-        Ownership { project: &self.standard.project, parent: network.project, ..network }
+    fn parent_project<'a>(&'a self, model: &'a Model) -> Option<&'a str> {
+        Some(&model.get(self.network_id)?.standard.project)
+    }
+
+    fn is_public(&self, view: View<'_>) -> bool {
+        view.model.get(self.network_id).is_some_and(|network| network.is_public(view))
+    }
+
+    fn is_shared(&self, view: View<'_>) -> bool {
+        view.model.get(self.network_id).is_some_and(|network| sharing::is_shared(network, view))
     }
 
     fn visible_in_other_projects(view: View<'_>) -> Vec<Location<Self>> {
@@ -50,6 +49,7 @@ impl Resource for Subnet {
     }
 
     fn create(mut self, fork: &mut Fork, call: &Call, input: &Input) -> Result<()> {
+        network::check_open_to(self.network_id, &self.standard.project, call.view(fork))?;
         let family: Family = input.get("ip_version")?.unwrap_or_default();
         if input.given::<IpNet>("cidr")?.is_some() {
             checks::family(family, "cidr", self.cidr, self.cidr.addr())?;

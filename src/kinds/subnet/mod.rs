@@ -4,6 +4,7 @@ mod api;
 mod checks;
 mod fields;
 pub mod ovn;
+mod policy;
 mod record;
 mod routed;
 

@@ -8,7 +8,7 @@ use super::{SubnetPool, prefixes};
 use crate::kinds::rbac_policy::{Shareable, sharing};
 use crate::kinds::{AddressScope, Subnet, address_scope};
 use crate::model::{Fork, Key, Model};
-use crate::policy::{Ownership, Policy, policy};
+use crate::policy::{DefaultRule, Policy, rules, Guard};
 use crate::rest::{
     Call, Cell, Collection, Error, Field, Fields, Input, Location, Neighbours, Operation, Resource,
     Result, Shape, View, governed_by, standard,
@@ -65,14 +65,24 @@ pub fn operations() -> Vec<Operation> {
     operations
 }
 
-const POLICY: &Policy = &policy! {
-    "subnetpool":
-        read [ADMIN READER PUBLIC]
-        create [ADMIN MEMBER]
-        update [ADMIN MEMBER]
-        delete [ADMIN MEMBER];
-    attribute "shared": read [ANYONE] create [ADMIN] update [] delete [];
-    attribute "is_default": read [ANYONE] create [ADMIN] update [ADMIN] delete [];
+const POLICY: &Policy = &Policy::new("subnetpool", RULES).guarding(&[
+    Guard::on("shared").unless("false"),
+    Guard::on("is_default").unless("false"),
+    Guard::on("tags").unless("[]"),
+]);
+
+const RULES: &[DefaultRule] = rules! {
+    "shared_subnetpools": ["field:subnetpools:shared=True"];
+    "get_subnetpool":
+        [ADMIN, READER, "rule:shared_subnetpools"] was [ADMIN_OR_OWNER, "rule:shared_subnetpools"];
+    "create_subnetpool": [ADMIN, MEMBER] was [ANYONE];
+    "update_subnetpool" | "delete_subnetpool" | "add_prefixes" | "remove_prefixes"
+    | "onboard_network_subnets":
+        [ADMIN, MEMBER] was [ADMIN_OR_OWNER];
+    "create_subnetpool:shared" | "create_subnetpool:is_default" | "update_subnetpool:is_default":
+        [ADMIN];
+    "get_subnetpool:tags": [ADMIN, READER, "rule:shared_subnetpools"];
+    "create_subnetpool:tags" | "update_subnetpool:tags" | "delete_subnetpool:tags": [ADMIN, MEMBER];
 };
 
 impl Resource for SubnetPool {
@@ -84,8 +94,8 @@ impl Resource for SubnetPool {
         &FIELDS
     }
 
-    fn ownership<'a>(&'a self, view: View<'a>) -> Ownership<'a> {
-        sharing::ownership(self, view)
+    fn is_public(&self, view: View<'_>) -> bool {
+        sharing::is_shared(self, view)
     }
 
     fn visible_in_other_projects(view: View<'_>) -> Vec<Location<Self>> {

@@ -7,7 +7,6 @@ use super::SubnetPool;
 use super::api::check_size;
 use crate::kinds::{Network, Subnet};
 use crate::model::{Fork, Model};
-use crate::policy::{Action, Role};
 use crate::rest::{
     Call, Error, Input, Member, Method, Operation, Reply, Resource, Result, Shape, Writer, reply,
 };
@@ -39,15 +38,15 @@ pub fn operations() -> Vec<Operation> {
     ]
 }
 
-fn read(fork: &Fork, call: &Call) -> Result<(SubnetPool, Vec<IpNet>)> {
-    let pool = call.view(fork).target::<SubnetPool>(Action::Update)?.clone();
+fn read(fork: &Fork, call: &Call, rule: &str) -> Result<(SubnetPool, Vec<IpNet>)> {
+    let pool = call.view(fork).act_on::<SubnetPool>(rule)?.clone();
     let given: Option<Vec<_>> = Input::read(&prefixes(), None, &call.body)?.get("prefixes")?;
     let given = given.filter(|given| !given.is_empty());
     Ok((pool, given.ok_or_else(|| Error::malformed("'prefixes' must not be empty"))?))
 }
 
 fn add(fork: &mut Fork, call: &Call) -> Result<Reply> {
-    let (pool, given) = read(fork, call)?;
+    let (pool, given) = read(fork, call, "add_prefixes")?;
     reply(json!({"prefixes": extend(&pool, given, fork, call)?}))
 }
 
@@ -58,7 +57,7 @@ fn extend(old: &SubnetPool, more: Vec<IpNet>, fork: &mut Fork, call: &Call) -> R
 }
 
 fn remove(fork: &mut Fork, call: &Call) -> Result<Reply> {
-    let (mut pool, given) = read(fork, call)?;
+    let (mut pool, given) = read(fork, call, "remove_prefixes")?;
     for hole in given {
         let mut subnets = fork.with(Subnet::BY_POOL, pool.id);
         if let Some(subnet) = subnets.find(|subnet| ip::overlap(subnet.cidr, hole)) {
@@ -76,11 +75,11 @@ fn remove(fork: &mut Fork, call: &Call) -> Result<Reply> {
 fn onboard(fork: &mut Fork, call: &Call) -> Result<Reply> {
     let before = Model::clone(fork);
     let view = call.view(&before);
-    let pool: &SubnetPool = view.target(Action::Update)?;
+    let pool: &SubnetPool = view.act_on("onboard_network_subnets")?;
     let id: Option<String> = Input::read(&network(), None, &call.body)?.get("network_id")?;
     let network: &Network =
         view.find(&id.ok_or_else(|| Error::invalid("network_id must be specified"))?)?;
-    if network.standard.project != call.caller.project && !call.caller.has(Role::Admin) {
+    if network.standard.project != call.caller.project && !call.caller.is_admin() {
         return Err(Error::new(403, "NotAuthorized", "The network is another project's."));
     }
     let subnets = before.subnets_of(network.id).filter(|subnet| subnet.family() == pool.family);

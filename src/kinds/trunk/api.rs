@@ -8,7 +8,7 @@ use super::{Trunk, Trunking, subports};
 use crate::kinds::Port;
 use crate::kinds::port::VifType;
 use crate::model::{Fork, Key, Model};
-use crate::policy::{Action, Policy, policy};
+use crate::policy::{DefaultRule, Policy, rules, Guard};
 use crate::rest::{
     Call, Cell, Collection, Error, Field, Fields, Input, Neighbours, Operation, Resource, Result,
     Shape, View, delete_unused, governed_by, standard,
@@ -45,8 +45,19 @@ pub fn operations() -> Vec<Operation> {
     operations
 }
 
-const POLICY: &Policy = &policy! {
-    "trunk": read [ADMIN READER] create [ADMIN MEMBER] update [ADMIN MEMBER] delete [ADMIN MEMBER];
+const POLICY: &Policy = &Policy::new("trunk", RULES).guarding(&[
+    Guard::on("sub_ports").unless("[]").with_members(),
+    Guard::on("tags").unless("[]"),
+]);
+
+const RULES: &[DefaultRule] = rules! {
+    "get_trunk": [ADMIN, READER] was [ADMIN_OR_OWNER];
+    "create_trunk": [ADMIN, MEMBER] was [ANYONE];
+    "update_trunk" | "delete_trunk" | "add_subports" | "remove_subports":
+        [ADMIN, MEMBER] was [ADMIN_OR_OWNER];
+    "get_subports": [ADMIN, READER] was [ANYONE];
+    "get_trunk:tags": [ADMIN, READER];
+    "create_trunk:tags" | "update_trunk:tags" | "delete_trunk:tags": [ADMIN, MEMBER];
 };
 
 impl Resource for Trunk {
@@ -117,14 +128,15 @@ pub fn follow_binding(fork: &mut Fork, parent: &Port, old: &Port) {
 /// Takes a port out of its trunk, for a cascading delete. A parent port's trunk is deleted.
 pub fn release(id: Id<Port>, fork: &mut Fork, call: &Call) -> Result<()> {
     let before = Model::clone(fork);
-    let (trunk, action) = match before.get(id).and_then(|port| port.trunking) {
+    let (trunk, is_parent) = match before.get(id).and_then(|port| port.trunking) {
         None => return Ok(()),
-        Some(Trunking::Parent(trunk)) => (before.get(trunk), Action::Delete),
-        Some(Trunking::Subport { trunk, .. }) => (before.get(trunk), Action::Update),
+        Some(Trunking::Parent(trunk)) => (before.get(trunk), true),
+        Some(Trunking::Subport { trunk, .. }) => (before.get(trunk), false),
     };
     let Some(trunk) = trunk else { return Ok(()) };
-    call.view(fork).authorize_dependent(action, trunk)?;
-    if action == Action::Delete {
+    let rule = if is_parent { "delete_trunk" } else { "remove_subports" };
+    call.view(fork).authorize_dependent(rule, trunk)?;
+    if is_parent {
         return trunk.delete(fork, call);
     }
     check_enabled(trunk)?;
@@ -151,7 +163,7 @@ pub fn check_unused(port: &Port) -> Result<()> {
 /// Checks that the caller may put a port in a trunk. Seeing the port is not enough: a network's
 /// owner sees every port on the network, and must not divert those ports' traffic.
 pub(super) fn check_free(port: &Port, view: View<'_>) -> Result<()> {
-    view.authorize(Action::Update, port)?;
+    view.authorize("update_port", port)?;
     match port.trunking {
         Some(Trunking::Parent(_)) => {
             Err(port_in_use("ParentPortInUse", port, "is a trunk's parent"))

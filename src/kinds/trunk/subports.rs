@@ -61,17 +61,19 @@ pub fn describe_one((port, vlan): (&Port, u16)) -> Value {
 }
 
 fn list(view: View<'_>) -> Result<Reply> {
-    reply(json!({"sub_ports": describe(view.target::<Trunk>(Action::Read)?.id, view.model)}))
+    let trunk: &Trunk = view.find_visible(view.call.parameter(0))?;
+    view.authorize("get_subports", trunk)?;
+    reply(json!({"sub_ports": describe(trunk.id, view.model)}))
 }
 
 fn add(fork: &mut Fork, call: &Call) -> Result<Reply> {
-    let (trunk, wanted) = read(call.view(fork))?;
+    let (trunk, wanted) = read(call.view(fork), "add_subports")?;
     attach(&trunk, wanted, fork, call)?;
     finish(trunk.id, fork, call)
 }
 
 fn remove(fork: &mut Fork, call: &Call) -> Result<Reply> {
-    let (trunk, wanted) = read(call.view(fork))?;
+    let (trunk, wanted) = read(call.view(fork), "remove_subports")?;
     for Wanted { port_id, .. } in wanted {
         if fork.get(port_id).and_then(Port::subport).is_none_or(|(own, _)| own != trunk.id) {
             let message = format!("Port {port_id} is not a subport of trunk {}.", trunk.id);
@@ -82,8 +84,8 @@ fn remove(fork: &mut Fork, call: &Call) -> Result<Reply> {
     finish(trunk.id, fork, call)
 }
 
-fn read(view: View<'_>) -> Result<(Trunk, Vec<Wanted>)> {
-    let trunk = view.target::<Trunk>(Action::Update)?;
+fn read(view: View<'_>, rule: &str) -> Result<(Trunk, Vec<Wanted>)> {
+    let trunk = view.act_on::<Trunk>(rule)?;
     let input = Input::read(&shape().under_open("sub_ports"), None, &view.call.body);
     let wanted = input.map_err(|error| Error::typed_bad_request("InvalidInput", error.message))?;
     check_enabled(trunk)?;

@@ -8,7 +8,7 @@ use super::script::OPTIONS;
 use crate::config::Config;
 use crate::features::changes::{Change, with_neighbours};
 use crate::model::{Fork, Model};
-use crate::policy::{Caller, Role};
+use crate::policy::{Caller, Identity, Role};
 use crate::rest::Call;
 use crate::types::Time;
 
@@ -16,7 +16,9 @@ use crate::types::Time;
 fn nothing_changes_unwatched() {
     let config = Arc::new(Config::from_text(format!("[ovn]\n{OPTIONS}")).unwrap());
     let stranger =
-        Caller { project: "other".into(), roles: [Role::Reader].into(), ..Caller::default() };
+        Identity { project: "other".into(), roles: [Role::Reader].into(), ..Identity::default() };
+    let rules = crate::features::policy::compile(&[], &config.policy).unwrap().rules;
+    let stranger = Caller::new(stranger, rules.into());
     let calls = [Caller::unrestricted(), stranger].map(|caller| {
         let (hosts, origin, path, query, body) = Default::default();
         Call {

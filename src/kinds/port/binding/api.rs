@@ -6,14 +6,17 @@ use serde_json::{Value, json};
 use super::bind;
 use crate::kinds::port::{Binding, Port, VifType, VnicType, addresses, status};
 use crate::model::Fork;
-use crate::policy::{Action, Ownership, Policy, policy};
+use crate::policy::{DefaultRule, Policy, rules, OfProject};
 use crate::rest::{
     Call, Error, Input, Member, Method, Operation, Reply, Result, Shape, View, governed_by, reply,
 };
 use crate::types::Word;
 
-const POLICY: &Policy = &policy! {
-    "port_binding": read [ADMIN SERVICE] create [SERVICE] update [SERVICE] delete [SERVICE];
+const POLICY: &Policy = &Policy::new("port_binding", RULES);
+
+const RULES: &[DefaultRule] = rules! {
+    "get_port_binding": [ADMIN, SERVICE];
+    "create_port_binding" | "update_port_binding" | "delete_port_binding" | "activate": [SERVICE];
 };
 
 fn writable(host: Member) -> Vec<Member> {
@@ -67,10 +70,10 @@ pub fn operations() -> Vec<Operation> {
     governed_by(POLICY, operations)
 }
 
-/// The port that the path names, if the caller may take `action` on its bindings.
-fn port(view: View<'_>, action: Action) -> Result<&Port> {
+/// The port that the path names, if the caller passes `rule`.
+fn port<'a>(view: View<'a>, rule: &str) -> Result<&'a Port> {
     let port: &Port = view.find(view.call.parameter(0))?;
-    view.require(action, POLICY, Ownership::default())?;
+    view.require(rule, &OfProject(&port.standard.project))?;
     if !["compute:", "manila:"].iter().any(|owner| port.device_owner.starts_with(owner)) {
         let reason = format!(
             "Invalid port {}. Only compute and shared filesystem ports have bindings",
@@ -105,7 +108,7 @@ fn describe(port: &Port, binding: &Binding) -> Value {
 }
 
 fn list(view: View<'_>) -> Result<Reply> {
-    let port = match port(view, Action::Read) {
+    let port = match port(view, "get_port_binding") {
         // As with any list, what the caller may not read is left out.
         Err(error) if error.status == 403 => return reply(json!({"bindings": []})),
         port => port?,
@@ -126,12 +129,12 @@ fn list(view: View<'_>) -> Result<Reply> {
 }
 
 fn show(view: View<'_>) -> Result<Reply> {
-    let port = port(view, Action::Read)?;
+    let port = port(view, "get_port_binding")?;
     reply(json!({"binding": describe(port, binding_on(port, view.call.parameter(1))?)}))
 }
 
 fn create(fork: &mut Fork, call: &Call) -> Result<Reply> {
-    let port = port(call.view(fork), Action::Create)?.clone();
+    let port = port(call.view(fork), "create_port_binding")?.clone();
     let input = Input::read(&creation(), Some("binding"), &call.body)?;
     let host: String = input.get("host")?.unwrap_or_default();
     if binding_on(&port, &host).is_ok() {
@@ -142,7 +145,7 @@ fn create(fork: &mut Fork, call: &Call) -> Result<Reply> {
 }
 
 fn update(fork: &mut Fork, call: &Call) -> Result<Reply> {
-    let port = port(call.view(fork), Action::Update)?.clone();
+    let port = port(call.view(fork), "update_port_binding")?.clone();
     let input = Input::read(&change(), Some("binding"), &call.body)?;
     let binding = binding_on(&port, call.parameter(1))?.clone();
     if input.get::<String>("host")?.is_some_and(|host| host != binding.host) {
@@ -184,7 +187,7 @@ fn bind(
 /// Makes a binding the active one. The port takes that binding's profile too, which clears
 /// `migrating_to`.
 fn activate(fork: &mut Fork, call: &Call) -> Result<Reply> {
-    let old = port(call.view(fork), Action::Update)?.clone();
+    let old = port(call.view(fork), "activate")?.clone();
     let mut binding = binding_on(&old, call.parameter(1))?.clone();
     if binding.host == old.binding.host {
         let message =
@@ -209,7 +212,7 @@ fn activate(fork: &mut Fork, call: &Call) -> Result<Reply> {
 }
 
 fn delete(fork: &mut Fork, call: &Call) -> Result<Reply> {
-    let old = port(call.view(fork), Action::Delete)?.clone();
+    let old = port(call.view(fork), "delete_port_binding")?.clone();
     let (mut port, host) = (old.clone(), &binding_on(&old, call.parameter(1))?.host);
     port.inactive_bindings.retain(|other| other.host != *host);
     if port.binding.host == *host {
