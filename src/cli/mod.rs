@@ -7,6 +7,7 @@ mod explain;
 mod import;
 mod manual;
 mod neutron;
+mod policy;
 mod reload;
 mod serve;
 mod supervision;
@@ -67,6 +68,13 @@ enum Command {
         config: ConfigFiles,
         #[command(subcommand)]
         command: user::Command,
+    },
+    /// Try the access rules of the site's policy files
+    Policy {
+        #[command(flatten)]
+        options: ServerOptions,
+        #[command(subcommand)]
+        command: policy::Command,
     },
     /// Check all that the service depends on, and say what to do about each fault
     ///
@@ -221,6 +229,7 @@ async fn run(command: Command) -> Result<ExitCode> {
     match command {
         Command::Serve(options) => serve::run(options).await?,
         Command::Doctor { options, json } => return doctor::run(options.load(), json).await,
+        Command::Policy { options, command } => return policy::run(&options.load()?, command),
         Command::Explain(arguments) => return explain::run(arguments).await,
         Command::Sync { options, command } => return sync::run(&options.load()?, command).await,
         Command::Backup { options, file } => backup::create(&options.load()?, &file).await?,

@@ -14,6 +14,9 @@ const MAX_BYTES: u64 = 4 << 20;
 
 /// Reads `files` in order, then the `*.conf` of each folder in name order, and then the environment.
 pub fn open(files: &[PathBuf], folders: &[PathBuf]) -> Result<Reader, Error> {
+    // As in oslo.config, a file that an option names is looked for beside these files.
+    let parents = files.iter().rev().filter_map(|file| file.parent().map(Path::to_owned));
+    let search_path = folders.iter().cloned().chain(parents).collect();
     let mut files = files.to_vec();
     for folder in folders {
         files.extend(conf_files(folder).map_err(|error| Error::Read(folder.clone(), error))?);
@@ -25,7 +28,7 @@ pub fn open(files: &[PathBuf], folders: &[PathBuf]) -> Result<Reader, Error> {
     let variables =
         env::vars_os().filter_map(|(name, value)| from_variable(name.to_str()?, value.to_str()?));
     entries.extend(with_current_names(variables.collect()));
-    Ok(Reader::new(entries))
+    Ok(Reader::new(entries).with_search_path(search_path))
 }
 
 pub fn parse(file: &Path) -> Result<Vec<Entry>, Error> {
@@ -66,7 +69,7 @@ pub fn with_database(bytes: &[u8]) -> Result<Reader, Error> {
     Ok(Reader::new(entries))
 }
 
-fn read(file: &Path) -> io::Result<Vec<u8>> {
+pub fn read(file: &Path) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     match File::open(file)?.take(MAX_BYTES + 1).read_to_end(&mut bytes)? as u64 {
         ..=MAX_BYTES => Ok(bytes),
@@ -83,7 +86,7 @@ fn conf_files(folder: &Path) -> io::Result<Vec<PathBuf>> {
 }
 
 /// Decodes UTF-8, or UTF-16 with a byte order mark. A stray byte in a comment does no harm.
-fn decode(bytes: &[u8]) -> String {
+pub fn decode(bytes: &[u8]) -> String {
     let unit = match bytes {
         [0xff, 0xfe, ..] => u16::from_le_bytes,
         [0xfe, 0xff, ..] => u16::from_be_bytes,

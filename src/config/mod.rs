@@ -13,6 +13,7 @@ mod networks;
 pub mod ovirt;
 mod ovn;
 mod paste;
+pub mod policy;
 mod quotas;
 mod reader;
 mod review;
@@ -54,6 +55,8 @@ pub enum Error {
     Syntax { location: Location, problem: &'static str },
     #[error("{location}: {option}: {problem}")]
     Value { location: Location, option: String, problem: String },
+    #[error("{location}: {problem}")]
+    Policy { location: String, problem: String },
     #[error("{0} must be set")]
     Missing(String),
     #[error("{0} must be set; {1}")]
@@ -78,6 +81,7 @@ pub struct Config {
     /// Whether a list refuses a filter that it does not know, rather than ignoring it.
     pub validates_filters: bool,
     pub auth_strategy: AuthStrategy,
+    pub policy: policy::PolicyOptions,
     pub token_expiration: Duration,
     pub agent_down_time: Duration,
     pub database: Database,
@@ -213,6 +217,7 @@ impl Config {
                 .section("oslo_middleware")
                 .flag("enable_proxy_headers_parsing", false)?,
             auth_strategy,
+            policy: policy::PolicyOptions::read(reader)?,
             token_expiration: Duration::from_secs(token_expiration?),
             agent_down_time: Duration::from_secs(default.number(
                 "agent_down_time",

@@ -5,6 +5,7 @@ use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Display;
 use std::ops::RangeInclusive;
+use std::path::PathBuf;
 use std::str::FromStr;
 
 use super::ini::Entry;
@@ -22,6 +23,10 @@ type Name = (String, String);
 
 pub struct Reader {
     entries: BTreeMap<Name, Entry>,
+    /// The entries that a later entry of the same option has replaced, in their order.
+    replaced: Vec<Entry>,
+    /// The folders in which a relative path in an option is looked for.
+    pub search_path: Vec<PathBuf>,
     pub looked_up: RefCell<BTreeSet<Name>>,
     expanded: Cell<usize>,
 }
@@ -29,9 +34,16 @@ pub struct Reader {
 impl Reader {
     /// Creates a reader. If several entries set one option, the last entry wins.
     pub fn new(entries: Vec<Entry>) -> Self {
-        let named = |entry: Entry| ((entry.section.clone(), entry.option.clone()), entry);
-        let entries = entries.into_iter().map(named).collect();
-        Self { entries, looked_up: RefCell::default(), expanded: Cell::new(0) }
+        let (mut last, mut replaced) = (BTreeMap::new(), Vec::new());
+        for entry in entries {
+            replaced.extend(last.insert((entry.section.clone(), entry.option.clone()), entry));
+        }
+        let (search_path, looked_up, expanded) = Default::default();
+        Self { entries: last, replaced, search_path, looked_up, expanded }
+    }
+
+    pub fn with_search_path(self, search_path: Vec<PathBuf>) -> Self {
+        Self { search_path, ..self }
     }
 
     pub fn section<'a>(&'a self, name: &'a str) -> Section<'a> {
@@ -271,6 +283,19 @@ impl Section<'_> {
         read: impl FnOnce(&Section<'_>) -> Result<T, Error>,
     ) -> Result<T, Error> {
         read(&self.reader.section(&self.text("auth_section", self.name)?))
+    }
+
+    /// Reads an option that has one value for each time that it is set. Empty values are left out.
+    pub fn repeated<T: From<String>>(&self, option: &str) -> Result<Option<Vec<T>>, Error> {
+        let Some(last) = self.reader.entry(self.name, option) else { return Ok(None) };
+        let is_same = |entry: &&Entry| entry.section == last.section && entry.option == last.option;
+        let mut values = Vec::new();
+        for entry in self.reader.replaced.iter().filter(is_same).chain([last]) {
+            let bad = |problem| bad_value(entry, self.name, option, problem);
+            let value = self.reader.expand(entry, 0).map_err(bad)?;
+            values.extend((!value.is_empty()).then(|| value.into()));
+        }
+        Ok(Some(values))
     }
 
     pub fn required<T>(&self, option: &str, value: Option<T>) -> Result<T, Error> {

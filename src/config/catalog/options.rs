@@ -141,6 +141,13 @@ pub const GROUPS: &[Group] = &[
     Group { programs: &[Server], sections: &["ml2_type_vlan"], options: &[
         ["network_vlan_ranges", "", "`PHYSNET` or `PHYSNET:FIRST:LAST`, with commas between"],
     ] },
+    Group { programs: &[Server], sections: &["oslo_policy"], options: &[
+        ["policy_file", "policy.yaml", "The site's own access rules, in YAML or JSON. A relative path is looked for beside the configuration files"],
+        ["policy_dirs", "policy.d", "A folder of further policy files, read in name order. Repeat the option for several"],
+        ["policy_default_rule", "default", "The rule that stands in for a rule that is not defined"],
+        ["enforce_new_defaults", "true", "If false, Neutron's old default rules suffice too, and no rule restricts an administrator"],
+        ["enforce_scope", "true", "If false, the roles of a token that is scoped to a domain or to the system count too"],
+    ] },
     Group { programs: &[Server], sections: &["quotas"], options: &[
         ["quota_driver", "", "With Neutron's `DbQuotaDriverNull`, no quota is enforced"],
         ["default_quota", "-1", "For a kind with no default below. -1 is unlimited"],
