@@ -106,7 +106,9 @@ impl Schemas {
         described
             .tag(*segments.first().unwrap_or(&"extensions"))
             .summary(Some(&operation.summary))
-            .extensions(operation.rule().map(|rule| [("x-policy-rule", rule)].into_iter().collect()))
+            .extensions(
+                operation.rule().map(|rule| [("x-policy-rule", rule)].into_iter().collect()),
+            )
             .parameters(Some(parameters).filter(|parameters| !parameters.is_empty()))
             .request_body(request)
             .response(operation.status.to_string(), self.success(operation))

@@ -108,7 +108,9 @@ fn check_call(arguments: Arguments, rules: &Arc<Rules>) -> Result<ExitCode> {
         writeln!(stdout(), "allowed: this route has no rule of its own")?;
         return Ok(ExitCode::SUCCESS);
     };
-    let route = operations.iter().find(|it| it.checks_attributes && it.request.is_some() && it.rule().as_ref() == Some(&rule));
+    let route = operations.iter().find(|it| {
+        it.checks_attributes && it.request.is_some() && it.rule().as_ref() == Some(&rule)
+    });
     let policy = route.and_then(|operation| operation.policy);
     let mut names = vec![rule.clone()];
     names.extend(policy.into_iter().flat_map(|policy| policy.attribute_rules(&rule, &given)));

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::model::Fork;
-use crate::policy::{Policy};
+use crate::policy::Policy;
 use crate::rest::{
     AnyWriter, Call, Error, Handler, Input, MAX_BULK, Member, Method, Operation, Reply, Result,
     Shape, reply, write_options,
@@ -71,7 +71,12 @@ pub fn operations() -> Vec<Operation> {
     ]);
     let batch = Operation::write(Method::Post, "/batch", "Make several writes, all or none", run);
     let batch = batch.takes(request().under(ENVELOPE));
-    vec![batch.gives(200, outcome.list().under("results").under(ENVELOPE)).governed_by(POLICY).open_to_all()]
+    vec![
+        batch
+            .gives(200, outcome.list().under("results").under(ENVELOPE))
+            .governed_by(POLICY)
+            .open_to_all(),
+    ]
 }
 
 fn run(fork: &mut Fork, call: &Call) -> Result<Reply> {

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::features::extensions::{LEFT_OUT, offered};
 use crate::kinds::{Network, Port, Subnet, SubnetPool};
-use crate::policy::{Policy};
+use crate::policy::Policy;
 use crate::rest::{
     Error, Extension, Member, Operation, Reply, Result, Shape, View, governed_by, reply,
 };

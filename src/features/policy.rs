@@ -118,7 +118,8 @@ impl<'a> Review<'a> {
 
     /// The routes that check `rule`, each with its policy.
     fn judged_by(&self, rule: &str) -> impl Iterator<Item = (&'a Operation, &'static Policy)> {
-        let operations = self.operations.iter().filter(move |it| it.rule().as_deref() == Some(rule));
+        let operations =
+            self.operations.iter().filter(move |it| it.rule().as_deref() == Some(rule));
         operations.filter_map(|operation| Some((operation, operation.policy?)))
     }
 }

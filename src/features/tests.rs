@@ -54,7 +54,10 @@ fn a_sites_rule_that_will_not_do_what_it_says_draws_a_warning() {
     ] {
         let SitePolicy { warnings, unused, .. } = review(rule);
         assert!(unused.is_empty() && warnings.len() == 1, "{rule}: {warnings:?}");
-        assert!(warnings[0].starts_with("site:1: ") && warnings[0].contains(warning), "{warnings:?}");
+        assert!(
+            warnings[0].starts_with("site:1: ") && warnings[0].contains(warning),
+            "{warnings:?}"
+        );
     }
 }
 

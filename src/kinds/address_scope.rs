@@ -8,7 +8,7 @@ use crate::kinds::rbac_policy::{Access, EVERYONE, Shareable, sharing};
 use crate::kinds::{Declaration, Network, Subnet, SubnetPool};
 use crate::model::{Fork, Model, Record, Standard, indexes};
 use crate::ovn::Rendering;
-use crate::policy::{DefaultRule, Policy, rules, Guard};
+use crate::policy::{DefaultRule, Guard, Policy, rules};
 use crate::rest::standard::{self, StandardFields};
 use crate::rest::{
     Call, Collection, Error, Extension, Field, Fields, Input, Location, Neighbours, Operation,
@@ -65,9 +65,8 @@ static FIELDS: LazyLock<Fields<AddressScope>> = LazyLock::new(|| standard::with(
         .writable(),
 ]));
 
-const POLICY: &Policy = &Policy::new("address_scope", RULES).guarding(&[
-    Guard::on("shared").unless("false"),
-]);
+const POLICY: &Policy =
+    &Policy::new("address_scope", RULES).guarding(&[Guard::on("shared").unless("false")]);
 
 const RULES: &[DefaultRule] = rules! {
     "shared_address_scopes": ["field:address_scopes:shared=True"];

@@ -10,9 +10,9 @@ use crate::model::{Fork, Model, OnDelete, Record, Reference, Standard, indexes};
 use crate::ovn::Rendering;
 use crate::policy::{DefaultRule, Policy, rules};
 use crate::rest::standard::{self, StandardFields};
-use crate::rest::{Owner, 
-    Call, Collection, Error, Extension, Field, Fields, Input, Neighbours, Operation, Resource,
-    Result, Shape, Verb, Watchable,
+use crate::rest::{
+    Call, Collection, Error, Extension, Field, Fields, Input, Neighbours, Operation, Owner,
+    Resource, Result, Shape, Verb, Watchable,
 };
 use crate::types::Id;
 

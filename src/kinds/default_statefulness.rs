@@ -59,7 +59,8 @@ static FIELDS: LazyLock<Fields<Statefulness>> = LazyLock::new(|| Fields::new([
         .store(|setting, stateful| setting.stateful = stateful),
 ]));
 
-const POLICY: &Policy = &Policy::new("default_statefulness", RULES).known_as("security_groups_default_statefulness");
+const POLICY: &Policy =
+    &Policy::new("default_statefulness", RULES).known_as("security_groups_default_statefulness");
 
 const RULES: &[DefaultRule] = rules! {
     "get_security_groups_default_statefulness": [ADMIN, READER];

@@ -12,9 +12,9 @@ use crate::model::{Fork, Model, OnDelete, Record, Reference, Standard, indexes};
 use crate::ovn::Rendering;
 use crate::policy::{DefaultRule, Policy, rules};
 use crate::rest::standard::{self, StandardFields};
-use crate::rest::{Owner, 
+use crate::rest::{
     Call, Cell, Collection, Error, Extension, Field, Fields, Input, Member, Method, Neighbours,
-    Operation, Reply, Resource, Result, Shape, Watchable, reply,
+    Operation, Owner, Reply, Resource, Result, Shape, Watchable, reply,
 };
 use crate::types::Id;
 
@@ -93,10 +93,12 @@ pub fn operations() -> Vec<Operation> {
         ("/flavors/{id}/service_profiles", "/flavors/{id}/service_profiles/{profile}");
     let mut operations = Collection::<Flavor>::whole().operations();
     let own = [
-        Operation::write(Method::Post, bindings, "Give a flavor a profile", add_profile).judged_by(ADD_PROFILE)
+        Operation::write(Method::Post, bindings, "Give a flavor a profile", add_profile)
+            .judged_by(ADD_PROFILE)
             .takes(binding().under("service_profile"))
             .gives(201, binding().under("service_profile")),
-        Operation::write(Method::Delete, one, "Take a profile from a flavor", remove_profile).judged_by(REMOVE_PROFILE),
+        Operation::write(Method::Delete, one, "Take a profile from a flavor", remove_profile)
+            .judged_by(REMOVE_PROFILE),
     ];
     operations.extend(own.map(|operation| operation.governed_by(Flavor::POLICY)));
     operations

@@ -11,7 +11,7 @@ use crate::config::QuotaOption;
 use crate::kinds::Declaration;
 use crate::model::{Fork, Kind, Model, Record, Standard, indexes};
 use crate::ovn::Rendering;
-use crate::policy::{DefaultRule, Policy, rules, Action, OfProject};
+use crate::policy::{Action, DefaultRule, OfProject, Policy, rules};
 use crate::rest::quota::limit;
 use crate::rest::{
     self, Call, Error, Extension, Input, Member, Method, Operation, Reply, Result, Shape, View,
@@ -152,7 +152,8 @@ fn list(view: View<'_>) -> Result<Reply> {
 
 fn own_project(word: &'static str, field: &'static str) -> Operation {
     let show = move |view: View<'_>| reply(json!({word: {field: view.call.caller.project}}));
-    Operation::read(&format!("/quotas/{word}"), format!("Show the caller's {word}"), show).open_to_all()
+    Operation::read(&format!("/quotas/{word}"), format!("Show the caller's {word}"), show)
+        .open_to_all()
         .gives(200, Shape::TEXT.under(field).under(word))
 }
 

@@ -9,9 +9,9 @@ use crate::model::{Fork, Record, Standard, indexes};
 use crate::ovn::Rendering;
 use crate::policy::{DefaultRule, Policy, rules};
 use crate::rest::standard::{self, StandardFields};
-use crate::rest::{Owner, 
-    Call, Collection, Error, Field, Fields, Input, Neighbours, Operation, Resource, Result, Shape,
-    Watchable, check_unused,
+use crate::rest::{
+    Call, Collection, Error, Field, Fields, Input, Neighbours, Operation, Owner, Resource, Result,
+    Shape, Watchable, check_unused,
 };
 use crate::types::Id;
 

@@ -87,7 +87,13 @@ pub struct Guard {
 
 impl Guard {
     pub const fn on(attribute: &'static str) -> Self {
-        Self { attribute, default: None, ignores_null: false, has_members: false, optional_list: None }
+        Self {
+            attribute,
+            default: None,
+            ignores_null: false,
+            has_members: false,
+            optional_list: None,
+        }
     }
 
     /// Lets a create give this JSON value without passing the rule.

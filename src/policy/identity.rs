@@ -59,7 +59,10 @@ impl Credential {
     /// Whether the value is one of an identity's [`Identity::details`].
     pub fn is_detail(self) -> bool {
         use Credential::*;
-        !matches!(self, UserId | ProjectId | Roles | ServiceRoles | IsAdmin | HasGlobalAccess | CanSetProjectId)
+        !matches!(
+            self,
+            UserId | ProjectId | Roles | ServiceRoles | IsAdmin | HasGlobalAccess | CanSetProjectId
+        )
     }
 }
 
@@ -80,7 +83,10 @@ impl Identity {
             (Credential::ServiceUserId, Some(service.user)),
             (Credential::ServiceProjectId, Some(service.project)),
             (Credential::ServiceUserDomainId, service.details.remove(&Credential::UserDomainId)),
-            (Credential::ServiceProjectDomainId, service.details.remove(&Credential::ProjectDomainId)),
+            (
+                Credential::ServiceProjectDomainId,
+                service.details.remove(&Credential::ProjectDomainId),
+            ),
         ];
         self.details.extend(details.into_iter().filter_map(|(name, value)| Some((name, value?))));
         Self { service_roles: service.roles, ..self }

@@ -7,7 +7,8 @@ use uuid::Uuid;
 
 use super::access::ResourceTarget;
 use super::{
-    Criterion, Error, Fields, Input, Operation, Presenter, Resource, Result, View, crud, governed_by, list, tags,
+    Criterion, Error, Fields, Input, Operation, Presenter, Resource, Result, View, crud,
+    governed_by, list, tags,
 };
 use crate::model::Index;
 use crate::policy::{Action, Condition, Policy};
@@ -112,7 +113,10 @@ impl<R: Resource> Collection<R> {
         if this.fields.get("tags").is_some() {
             operations.extend(tags::operations(&this));
         }
-        governed_by(this.policy, operations.into_iter().map(Operation::checking_attributes).collect())
+        governed_by(
+            this.policy,
+            operations.into_iter().map(Operation::checking_attributes).collect(),
+        )
     }
 
     pub(super) fn has(&self, verb: Verb) -> bool {
@@ -140,7 +144,8 @@ impl<R: Resource> Collection<R> {
     }
 
     pub(super) fn find_shown<'a>(&self, id: &str, view: View<'a>) -> Result<&'a R> {
-        let shown = Some(view.find(id)?).filter(|it| self.shows(it, &self.read_condition(view), view));
+        let shown =
+            Some(view.find(id)?).filter(|it| self.shows(it, &self.read_condition(view), view));
         shown.ok_or_else(|| Error::not_found(R::KIND, id))
     }
 
@@ -171,7 +176,8 @@ impl<R: Resource> Collection<R> {
         if !(self.includes)(resource) || scope.is_some_and(|scope| !scope.passes(resource, view)) {
             return Err(Error::not_found(R::KIND, id));
         }
-        let target = ResourceTarget::new(resource, self.fields, view).written(Action::Update, input);
+        let target =
+            ResourceTarget::new(resource, self.fields, view).written(Action::Update, input);
         match view.require(rule, &target) {
             Ok(()) => Ok(resource),
             Err(forbidden) => self.find_shown(id, view).and(Err(forbidden)),
@@ -185,7 +191,13 @@ impl<R: Resource> Collection<R> {
     }
 
     /// Checks that the caller may write `record`, and each of the attributes in `input`.
-    pub(super) fn authorize(&self, action: Action, record: &R, input: &Input, view: View<'_>) -> Result<()> {
+    pub(super) fn authorize(
+        &self,
+        action: Action,
+        record: &R,
+        input: &Input,
+        view: View<'_>,
+    ) -> Result<()> {
         let target = ResourceTarget::new(record, self.fields, view).written(action, input);
         let rule = self.policy.rule(action);
         let of_attributes = self.policy.attribute_rules(&rule, input.values());

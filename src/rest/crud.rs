@@ -2,8 +2,8 @@
 use super::field::unwrap;
 use super::present::fields_parameter;
 use super::{
-    Call, Collection, Error, Input, Member, Method, Operation, Reply, Resource, Result,
-    Shape, Verb, View, quota, tags,
+    Call, Collection, Error, Input, Member, Method, Operation, Reply, Resource, Result, Shape,
+    Verb, View, quota, tags,
 };
 use crate::model::{Fork, Key};
 use crate::policy::Action;
@@ -93,7 +93,8 @@ impl<R: Resource> Collection<R> {
 
     fn update(&self, fork: &mut Fork, call: &Call) -> Result<Reply> {
         let input = self.read(Action::Update, unwrap(&self.one, &call.body)?, call.view(fork))?;
-        let old = self.target_of_write(call.view(fork), &self.policy.rule(Action::Update), &input)?;
+        let old =
+            self.target_of_write(call.view(fork), &self.policy.rule(Action::Update), &input)?;
         let mut resource = old.clone();
         self.fields.apply(call.view(fork), &input, &mut resource)?;
         self.authorize(Action::Update, &resource, &input, call.view(fork))?;

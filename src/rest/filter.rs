@@ -71,7 +71,12 @@ pub struct Criteria<R>(Vec<Criterion<R>>);
 
 impl<R: Resource> Criteria<R> {
     /// Reads each query parameter that is not among `others`.
-    pub fn read(fields: &'static Fields<R>, policy: &Policy, view: View<'_>, others: &[&str]) -> Result<Self> {
+    pub fn read(
+        fields: &'static Fields<R>,
+        policy: &Policy,
+        view: View<'_>,
+        others: &[&str],
+    ) -> Result<Self> {
         let mut grouped: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
         for (name, value) in view.call.query.iter().filter(|(name, _)| !others.contains(&&**name)) {
             grouped.entry(name).or_default().push(value);

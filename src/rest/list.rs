@@ -36,7 +36,7 @@ pub fn operation<R: Resource>(collection: &Arc<Collection<R>>) -> Operation {
     let (this, Collection { fields, many, path, noun, .. }) = (collection.clone(), &**collection);
     let handler = Handler::List(Arc::new(move |view, budget| list(&this, view, budget)));
     let read = Operation::new(Method::Get, path, format!("List each {noun}"), handler);
-    Operation { preparation: R::BEFORE_LIST, ..read }
+    read.prepared_by(R::BEFORE_LIST)
         .query(controls.into_iter().chain(filter::parameters(fields)).collect())
         .gives(200, fields.shape(Action::Read).list().under(many.clone()))
 }
@@ -99,7 +99,11 @@ impl<'a, R: Resource> Order<'a, R> {
         let key = |(name, direction): (&str, &str)| {
             let field = fields.get(name).filter(|field| field.is_key());
             match (field, direction) {
-                (Some(field), "asc" | "desc") => Ok(SortKey { field, is_descending: direction == "desc", readable: field.read_condition(policy, view) }),
+                (Some(field), "asc" | "desc") => Ok(SortKey {
+                    field,
+                    is_descending: direction == "desc",
+                    readable: field.read_condition(policy, view),
+                }),
                 (None, _) => Err(format!("['{name}'] is invalid attribute for sort_keys")),
                 _ => {
                     Err(format!("['{direction}'] is invalid value for sort_dirs: use asc or desc"))

@@ -169,6 +169,10 @@ impl Operation {
         [self.path.replace('_', "-"), self.path.replace('-', "_"), self.path.clone()].into()
     }
 
+    pub fn prepared_by(self, preparation: Option<Preparation>) -> Self {
+        Self { preparation, ..self }
+    }
+
     pub fn query(self, query: Vec<Member>) -> Self {
         Self { query, ..self }
     }

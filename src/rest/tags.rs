@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use serde_json::json;
 
 use super::{
-    Call, Collection, Criterion, Error, Filter, Input, Method, Operation, Reply, Resource, Result, Shape,
-    View, reply,
+    Call, Collection, Criterion, Error, Filter, Input, Method, Operation, Reply, Resource, Result,
+    Shape, View, reply,
 };
 use crate::model::Fork;
 use crate::policy::Action;

@@ -55,8 +55,7 @@ pub async fn check(app: Arc<App>, request: Request) -> ApiResult {
         return Err(ApiError::Unauthorized { identity_url: format!("{origin}/v3") });
     };
     let caller = Caller::new(own.identity(), app.rules.get());
-    let may_see =
-        |subject: &Grant| subject.user.id == own.user.id || caller.acts_for_others();
+    let may_see = |subject: &Grant| subject.user.id == own.user.id || caller.acts_for_others();
     match builtin::verify(token(SUBJECT), &snapshot).filter(may_see) {
         Some(subject) => Ok(describe(200, &subject, token(SUBJECT), &origin)),
         None => Err(ApiError::Identity(404, "Could not find the token.".into())),

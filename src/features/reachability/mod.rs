@@ -26,7 +26,8 @@ pub fn operations() -> Vec<Operation> {
     let summary = "Say whether a port can reach another port or an address, and what blocks it";
     let handler = Handler::Read(std::sync::Arc::new(ask));
     let operation = Operation::new(Method::Post, "/reachability", summary.into(), handler);
-    let operation = operation.takes(Question::shape().under(ENVELOPE)).judged_by("get_reachability");
+    let operation =
+        operation.takes(Question::shape().under(ENVELOPE)).judged_by("get_reachability");
     vec![operation.gives(200, answer::shape().under(ENVELOPE)).governed_by(POLICY)]
 }
 

@@ -76,7 +76,8 @@ impl<'a> Question<'a> {
 /// on that network, but not their security groups.
 pub fn can_inspect(view: View<'_>, port: &Port) -> bool {
     let caller = &view.call.caller;
-    view.can_see(port) && (caller.sees_all_projects() || port.standard.project == caller.project)
+    view.can_see(port)
+        && (caller.sees_all_projects() || port.standard.project == caller.project)
         && ["fixed_ips", "security_groups"].iter().all(|it| view.can_read(port, it))
 }
 

@@ -274,7 +274,9 @@ impl<'a> Walk<'a> {
             agents.next().filter(|_| call.hosts.chassis_of_host(host).is_none());
         match (dead, port.binding.vif_type) {
             _ if port.service_role.is_some() => Ok(()),
-            (Some(agent), _) if self.view.can_see(agent) && self.view.can_read(port, "binding:host_id") => {
+            (Some(agent), _)
+                if self.view.can_see(agent) && self.view.can_read(port, "binding:host_id") =>
+            {
                 Place::of(agent, host).blocks(
                     Reason::DeadHost,
                     format!("The host of port {} does not answer.", port.id),

@@ -79,12 +79,17 @@ fn show(view: View<'_>) -> Result<Reply> {
     let project = call.values("project_id").pop().unwrap_or(&call.caller.project);
     Shape::TEXT.check(&project.into()).map_err(|mismatch| mismatch.of("project_id"))?;
     view.require("get_topology", &OfProject(project))?;
-    let mut routers = Vec::from_iter(model.of_project::<Router>(project).filter(|it| view.can_see(*it)));
+    let mut routers =
+        Vec::from_iter(model.of_project::<Router>(project).filter(|it| view.can_see(*it)));
     routers.sort_by_key(|&router| name(router, &router.name, view));
-    let links = routers
-        .iter()
-        .flat_map(|router| model.router_ports(router.id).filter(move |port| shows_link(router, port, view)).map(|port| (router.id, port)));
-    let mut links = Vec::from_iter(links.filter(|(_, port)| view.get_visible(port.network_id).is_ok()));
+    let links = routers.iter().flat_map(|router| {
+        model
+            .router_ports(router.id)
+            .filter(move |port| shows_link(router, port, view))
+            .map(|port| (router.id, port))
+    });
+    let mut links =
+        Vec::from_iter(links.filter(|(_, port)| view.get_visible(port.network_id).is_ok()));
     links.sort_by_key(|(router, port)| (*router, port.network_id));
     links.dedup_by_key(|(router, port)| (*router, port.network_id));
 
@@ -168,7 +173,10 @@ fn describe(network: &Network, mut ports: Vec<&Port>, frame: Frame, view: View<'
             "addresses": Vec::from_iter(addresses),
         })
     };
-    let subnets = view.model.subnets_of(network.id).filter(|subnet| view.can_see(*subnet) && view.can_read(*subnet, "cidr"));
+    let subnets = view
+        .model
+        .subnets_of(network.id)
+        .filter(|subnet| view.can_see(*subnet) && view.can_read(*subnet, "cidr"));
     json!({
         "id": network.id, "name": name(network, &network.name, view), "frame": frame,
         "external": network.external && view.can_read(network, "router:external"),

@@ -8,7 +8,7 @@ use ipnet::IpNet;
 use super::AddressGroup;
 use crate::kinds::rbac_policy::sharing;
 use crate::model::{Fork, Key};
-use crate::policy::{DefaultRule, Policy, rules, Action};
+use crate::policy::{Action, DefaultRule, Policy, rules};
 use crate::rest::standard::{self, StandardFields};
 use crate::rest::{
     Call, Cell, Collection, Error, Field, Fields, Input, Location, Method, Neighbours, Operation,

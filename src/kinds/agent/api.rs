@@ -11,9 +11,9 @@ use crate::kinds::Router;
 use crate::kinds::router::schedule;
 use crate::model::{AgentState, AgentType, Fork, Hosts, Key, Liveness, Model};
 use crate::policy::{DefaultRule, Policy, rules};
-use crate::rest::{Owner, 
-    Call, Cell, Collection, Error, Field, Fields, Input, Neighbours, Operation, Presenter, Reply,
-    Resource, Result, Shape, Verb, View, standard,
+use crate::rest::{
+    Call, Cell, Collection, Error, Field, Fields, Input, Neighbours, Operation, Owner, Presenter,
+    Reply, Resource, Result, Shape, Verb, View, standard,
 };
 use crate::types::{Id, Word};
 

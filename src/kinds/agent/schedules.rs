@@ -7,7 +7,7 @@ use super::Agent;
 use crate::kinds::router::schedule;
 use crate::kinds::{Network, Router};
 use crate::model::Fork;
-use crate::policy::{DefaultRule, Policy, rules, Action, OfProject};
+use crate::policy::{Action, DefaultRule, OfProject, Policy, rules};
 use crate::rest::{
     Call, Error, Input, Member, Method, Operation, Presenter, Reply, Resource, Result, Shape, View,
     governed_by, reply,
@@ -50,27 +50,38 @@ pub fn operations() -> Vec<Operation> {
     let (routers, router) = ("/agents/{agent}/l3-routers", "/agents/{agent}/l3-routers/{router}");
     let networks = "/agents/{agent}/dhcp-networks";
     let operations = vec![
-        Operation::read("/routers/{id}/l3-agents", "List a router's gateway chassis", l3_agents).judged_by("get_l3-agents")
+        Operation::read("/routers/{id}/l3-agents", "List a router's gateway chassis", l3_agents)
+            .judged_by("get_l3-agents")
             .gives(200, list::<Agent>()),
-        Operation::read(routers, "List the routers that a chassis carries", l3_routers).judged_by("get_l3-routers")
+        Operation::read(routers, "List the routers that a chassis carries", l3_routers)
+            .judged_by("get_l3-routers")
             .gives(200, list::<Router>()),
-        Operation::write(Method::Post, routers, "Have a chassis carry a router", add).judged_by("create_l3-router")
+        Operation::write(Method::Post, routers, "Have a chassis carry a router", add)
+            .judged_by("create_l3-router")
             .takes(add_request())
             .gives(201, None),
-        Operation::write(Method::Put, router, "Set a chassis' priority for a router", update).judged_by("update_l3-router")
+        Operation::write(Method::Put, router, "Set a chassis' priority for a router", update)
+            .judged_by("update_l3-router")
             .takes(update_request())
             .gives(200, None),
-        Operation::write(Method::Delete, router, "Take a router from a chassis", remove).judged_by("delete_l3-router"),
-        Operation::read("/networks/{id}/dhcp-agents", "List no agents", dhcp_agents).judged_by("get_dhcp-agents")
+        Operation::write(Method::Delete, router, "Take a router from a chassis", remove)
+            .judged_by("delete_l3-router"),
+        Operation::read("/networks/{id}/dhcp-agents", "List no agents", dhcp_agents)
+            .judged_by("get_dhcp-agents")
             .gives(200, list::<Agent>()),
-        Operation::read(networks, "List no networks", dhcp_networks).judged_by("get_dhcp-networks").gives(200, list::<Network>()),
-        Operation::write(Method::Post, networks, "Always refused", add_network).judged_by("create_dhcp-network").takes(network()),
+        Operation::read(networks, "List no networks", dhcp_networks)
+            .judged_by("get_dhcp-networks")
+            .gives(200, list::<Network>()),
+        Operation::write(Method::Post, networks, "Always refused", add_network)
+            .judged_by("create_dhcp-network")
+            .takes(network()),
         Operation::write(
             Method::Delete,
             &format!("{networks}/{{network}}"),
             "Always refused",
             remove_network,
-        ).judged_by("delete_dhcp-network"),
+        )
+        .judged_by("delete_dhcp-network"),
     ];
     governed_by(POLICY, operations)
 }
@@ -113,7 +124,9 @@ fn l3_agents(view: View<'_>) -> Result<Reply> {
 
 fn l3_routers(view: View<'_>) -> Result<Reply> {
     let name = &l3_agent(view, "get_l3-routers")?.state.name;
-    let routers = Vec::from_iter(view.model.with(Router::BY_CHASSIS, name).filter(|it| view.is_in_scope(*it)));
+    let routers = Vec::from_iter(
+        view.model.with(Router::BY_CHASSIS, name).filter(|it| view.is_in_scope(*it)),
+    );
     Ok(Presenter::whole(view).many("routers", &routers))
 }
 

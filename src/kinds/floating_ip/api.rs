@@ -7,7 +7,7 @@ use crate::kinds::port::addresses::{self, Wanted};
 use crate::kinds::port::{FixedIp, ServiceRole, notify, service};
 use crate::kinds::{Port, Router, port_forwarding, qos_policy, router};
 use crate::model::{EventName, Fork, Model, Standard};
-use crate::policy::{DefaultRule, Policy, rules, Guard};
+use crate::policy::{DefaultRule, Guard, Policy, rules};
 use crate::rest::{
     Call, Collection, Error, Fields, Input, Neighbours, Operation, Resource, Result, View,
     delete_unused, dns,

@@ -6,7 +6,7 @@ use crate::kinds::rbac_policy::{Access, Shareable, sharing};
 use crate::kinds::router::schedule;
 use crate::kinds::{Port, qos_policy, security_group};
 use crate::model::{Fork, Key, Model};
-use crate::policy::{Policy};
+use crate::policy::Policy;
 use crate::rest::{
     Call, Cascade, Collection, Error, Fields, Input, Location, Neighbours, Operation, Resource,
     Result, View, delete_unused, dns,
@@ -18,7 +18,6 @@ pub fn operations() -> Vec<Operation> {
     let whole = Collection::<Network>::whole().operations();
     [whole, availability::operations(), automatic::operations()].into_iter().flatten().collect()
 }
-
 
 impl Resource for Network {
     const POLICY: &Policy = super::policy::POLICY;

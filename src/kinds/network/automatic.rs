@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::{Network, external};
 use crate::kinds::{Router, Subnet, SubnetPool, router, subnet_pool};
 use crate::model::{Fork, Model};
-use crate::policy::{DefaultRule, Policy, rules, Action, OfProject};
+use crate::policy::{Action, DefaultRule, OfProject, Policy, rules};
 use crate::rest::{
     Call, Error, Member, Method, Operation, Preparation, Reply, Resource, Result, Shape, View,
     governed_by, make, reply,
@@ -37,7 +37,7 @@ pub fn operations() -> Vec<Operation> {
                 .is_ok_and(|project| allocated_network(view.model, project).is_none())
     };
     let operations = vec![
-        Operation { preparation: Some(Preparation { is_needed, run: build }), ..show },
+        show.prepared_by(Some(Preparation { is_needed, run: build })),
         Operation::write(Method::Delete, path, "Delete that network and its router", delete),
     ];
     governed_by(POLICY, operations)

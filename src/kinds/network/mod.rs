@@ -10,8 +10,8 @@ mod fields;
 pub mod foreign;
 pub mod metadata;
 pub mod ovn;
-pub mod provider;
 mod policy;
+pub mod provider;
 mod record;
 mod switches;
 

@@ -9,11 +9,11 @@ use super::{IdRange, NetworkSegmentRange, defaults};
 use crate::config::{Config, TUNNEL_IDS, VLAN_IDS};
 use crate::kinds::Segment;
 use crate::model::{Fork, Index, Model};
-use crate::policy::{DefaultRule, Policy, rules, Guard};
+use crate::policy::{DefaultRule, Guard, Policy, rules};
 use crate::rest::standard::{self, StandardFields};
-use crate::rest::{Location, 
-    Call, Cell, Collection, Error, Field, Fields, Input, Neighbours, Operation, Preparation,
-    Resource, Result, Shape, View,
+use crate::rest::{
+    Call, Cell, Collection, Error, Field, Fields, Input, Location, Neighbours, Operation,
+    Preparation, Resource, Result, Shape, View,
 };
 use crate::types::NetworkType;
 
@@ -72,9 +72,8 @@ pub fn operations() -> Vec<Operation> {
     Collection::<NetworkSegmentRange>::whole().operations()
 }
 
-const POLICY: &Policy = &Policy::new("network_segment_range", RULES).guarding(&[
-    Guard::on("tags").unless("[]"),
-]);
+const POLICY: &Policy =
+    &Policy::new("network_segment_range", RULES).guarding(&[Guard::on("tags").unless("[]")]);
 
 const RULES: &[DefaultRule] = rules! {
     "get_network_segment_range" | "create_network_segment_range" | "update_network_segment_range"

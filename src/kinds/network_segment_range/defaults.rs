@@ -8,7 +8,7 @@ use std::ops::RangeInclusive;
 use super::{IdRange, NetworkSegmentRange};
 use crate::config::{Config, Networks};
 use crate::model::{Fork, Model};
-use crate::policy::{OfProject};
+use crate::policy::OfProject;
 use crate::rest::{Call, Preparation, Reply, Resource, Result, View};
 use crate::types::NetworkType;
 

@@ -8,7 +8,7 @@ use super::{
 use crate::kinds::rbac_policy::sharing;
 use crate::kinds::{FloatingIp, Network, floating_ip, network, qos_policy, router, trunk};
 use crate::model::{EventName, Fork, Key, Model};
-use crate::policy::{Policy};
+use crate::policy::Policy;
 use crate::rest::{
     Call, Collection, Fields, Input, Location, Neighbours, Operation, Resource, Result, View,
     delete_unused, under_own_parents,
@@ -19,7 +19,6 @@ pub fn operations() -> Vec<Operation> {
     operations.extend(binding::operations());
     operations
 }
-
 
 impl Resource for Port {
     const POLICY: &Policy = super::policy::POLICY;

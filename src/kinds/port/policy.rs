@@ -5,8 +5,7 @@ use crate::policy::{DefaultRule, Guard, Policy, rules};
 /// A server's port is deleted only through Nova, because Nova must unplug the port too.
 const DELETE_THROUGH_SERVICE: &str =
     "service_roles:service and role:member and (rule:network_owner or project_id:%(project_id)s)";
-const DELETE_UNATTACHED: &str = 
-    "not (rule:compute_device or rule:baremetal_device or rule:manila_device) \
+const DELETE_UNATTACHED: &str = "not (rule:compute_device or rule:baremetal_device or rule:manila_device) \
      and role:member and (rule:network_owner or project_id:%(project_id)s)";
 
 pub const POLICY: &Policy = &Policy::new("port", RULES).guarding(&[

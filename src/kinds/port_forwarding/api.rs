@@ -10,9 +10,9 @@ use crate::kinds::{FloatingIp, Port};
 use crate::model::{Fork, Model};
 use crate::policy::{DefaultRule, Policy, rules};
 use crate::rest::standard::{self, StandardFields};
-use crate::rest::{Owner, 
-    Call, Cell, Collection, Error, Field, Fields, Input, Location, Neighbours, Operation, Resource,
-    Result, Shape, View, under_own_parents,
+use crate::rest::{
+    Call, Cell, Collection, Error, Field, Fields, Input, Location, Neighbours, Operation, Owner,
+    Resource, Result, Shape, View, under_own_parents,
 };
 use crate::types::{Id, PortRange, Word};
 
@@ -64,7 +64,8 @@ pub fn operations() -> Vec<Operation> {
         .operations()
 }
 
-const POLICY: &Policy = &Policy::new("port_forwarding", RULES).known_as("floatingip_port_forwarding");
+const POLICY: &Policy =
+    &Policy::new("port_forwarding", RULES).known_as("floatingip_port_forwarding");
 
 const RULES: &[DefaultRule] = rules! {
     "get_floatingip_port_forwarding": [ADMIN, PARENT_READER] was ["rule:admin_or_ext_parent_owner"];

@@ -6,7 +6,7 @@ use super::QosPolicy;
 use crate::kinds::QosRule;
 use crate::kinds::rbac_policy::{Shareable, sharing};
 use crate::model::{Fork, Model};
-use crate::policy::{DefaultRule, Policy, rules, Guard, Action};
+use crate::policy::{Action, DefaultRule, Guard, Policy, rules};
 use crate::rest::{
     Call, Cell, Collection, Error, Field, Fields, Input, Location, Neighbours, Operation, Resource,
     Result, Shape, Verb, View, standard,
@@ -40,9 +40,9 @@ pub fn operations() -> Vec<Operation> {
     policies.into_iter().chain(tags.operations()).collect()
 }
 
-const POLICY: &Policy = &Policy::new("qos_policy", RULES).known_as("policy").guarding(&[
-    Guard::on("tags").unless("[]"),
-]);
+const POLICY: &Policy = &Policy::new("qos_policy", RULES)
+    .known_as("policy")
+    .guarding(&[Guard::on("tags").unless("[]")]);
 
 const RULES: &[DefaultRule] = rules! {
     "shared_qos_policy": ["field:policies:shared=True"];

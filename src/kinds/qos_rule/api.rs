@@ -9,11 +9,11 @@ use crate::kinds::QosPolicy;
 use crate::kinds::qos_policy::attachment;
 use crate::kinds::rbac_policy::sharing;
 use crate::model::{Fork, Model};
-use crate::policy::{Policy};
+use crate::policy::Policy;
 use crate::rest::standard::{self, StandardFields};
-use crate::rest::{Owner, 
-    Call, Cell, Collection, Error, Field, Fields, Input, Location, Neighbours, Operation, Resource,
-    Result, Shape, Verb, View, under_own_parents,
+use crate::rest::{
+    Call, Cell, Collection, Error, Field, Fields, Input, Location, Neighbours, Operation, Owner,
+    Resource, Result, Shape, Verb, View, under_own_parents,
 };
 use crate::types::Word;
 
@@ -123,7 +123,6 @@ pub fn operations() -> Vec<Operation> {
     }
     operations
 }
-
 
 impl Resource for QosRule {
     const POLICY: &Policy = &policy::NESTED[0];

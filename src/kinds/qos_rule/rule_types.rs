@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{DSCP_MARKS, QosRuleType};
-use crate::policy::{DefaultRule, Policy, rules, OfProject};
+use crate::policy::{DefaultRule, OfProject, Policy, rules};
 use crate::rest::{
     Error, Member, Operation, Reply, Result, Shape, View, derived_list, governed_by, reply,
 };

@@ -7,7 +7,7 @@ use uuid::Uuid;
 use super::{Access, EVERYONE, RbacPolicy, Shareable, sharing};
 use crate::kinds::{Network, Subnet, SubnetPool, network};
 use crate::model::{Fork, Key, Model};
-use crate::policy::{DefaultRule, Policy, rules, Guard};
+use crate::policy::{DefaultRule, Guard, Policy, rules};
 use crate::rest::standard::{self, StandardFields};
 use crate::rest::{
     Call, Collection, Error, Field, Fields, Input, Neighbours, Operation, Resource, Result, Shape,

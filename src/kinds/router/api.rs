@@ -6,7 +6,7 @@ use super::{Router, cascade, fields, gateway, interface, lists, multihoming, rou
 use crate::kinds::port::FixedIp;
 use crate::kinds::{FloatingIp, Port, Subnet, flavor};
 use crate::model::{Fork, Model};
-use crate::policy::{Policy};
+use crate::policy::Policy;
 use crate::rest::{
     Call, Cascade, Collection, Error, Fields, Input, Neighbours, Operation, Resource, Result,
     delete_unused, governed_by,
@@ -23,7 +23,6 @@ pub fn operations() -> Vec<Operation> {
     operations.extend(governed_by(Router::POLICY, own));
     operations
 }
-
 
 impl Resource for Router {
     const POLICY: &Policy = super::policy::POLICY;
@@ -57,12 +56,7 @@ impl Resource for Router {
     }
 }
 
-fn save(
-    mut router: Router,
-    fork: &mut Fork,
-    call: &Call,
-    input: &Input,
-) -> Result<()> {
+fn save(mut router: Router, fork: &mut Fork, call: &Call, input: &Input) -> Result<()> {
     if input.given("ha")? == Some(false) {
         return Err(Error::invalid("every OVN router is highly available"));
     }

@@ -48,7 +48,10 @@ impl Info {
     /// Checks and returns the external network that the request names. `None` means no gateway.
     pub fn network(&self, view: View<'_>) -> Result<Option<Id<Network>>> {
         let Some(network) = self.network_id else {
-            if self.enable_snat.is_some() || self.addresses().is_some() || self.qos_policy_id.is_some() {
+            if self.enable_snat.is_some()
+                || self.addresses().is_some()
+                || self.qos_policy_id.is_some()
+            {
                 return Err(Error::attribute("external_gateway_info", "'network_id' is missing"));
             }
             return Ok(None);
@@ -58,12 +61,7 @@ impl Info {
 }
 
 /// Sets a router's first gateway port. If that port is removed, the next port takes its place.
-pub(super) fn set(
-    router: &mut Router,
-    info: &Info,
-    fork: &mut Fork,
-    call: &Call,
-) -> Result<()> {
+pub(super) fn set(router: &mut Router, info: &Info, fork: &mut Fork, call: &Call) -> Result<()> {
     let first = fork.gateway_port(router).map(|port| (port.id, port.network_id));
     let mut ports = Vec::from_iter(router.gateway.iter().flat_map(Gateway::ports).skip(1));
     let Some(network) = info.network(call.view(fork))? else {

@@ -3,7 +3,10 @@
 use crate::policy::{DefaultRule, Guard, Policy, rules};
 
 pub const POLICY: &Policy = &Policy::new("router", RULES).guarding(&[
-    Guard::on("external_gateway_info").unless("null").with_members().ignoring_empty("external_fixed_ips"),
+    Guard::on("external_gateway_info")
+        .unless("null")
+        .with_members()
+        .ignoring_empty("external_fixed_ips"),
     Guard::on("external_gateways").with_members().ignoring_empty("external_fixed_ips"),
     Guard::on("ha"),
     Guard::on("enable_default_route_bfd").unless("null"),

@@ -42,7 +42,12 @@ pub fn operations() -> Vec<Operation> {
 
 type Routes = BTreeSet<Route>;
 
-fn edit(fork: &mut Fork, call: &Call, rule: &str, combine: fn(&Routes, &Routes) -> Routes) -> Result<Reply> {
+fn edit(
+    fork: &mut Fork,
+    call: &Call,
+    rule: &str,
+    combine: fn(&Routes, &Routes) -> Routes,
+) -> Result<Reply> {
     let old = call.view(fork).act_on::<Router>(rule)?.clone();
     let given = Input::read(&request(), Some("router"), &call.body)?.get("routes")?;
     let router = Router { routes: combine(&old.routes, &given.unwrap_or_default()), ..old.clone() };

@@ -6,7 +6,7 @@ use super::SecurityGroup;
 use crate::kinds::rbac_policy::sharing;
 use crate::kinds::{SecurityGroupRule, default_security_group_rule, default_statefulness};
 use crate::model::{Fork, Key};
-use crate::policy::{DefaultRule, Policy, rules, Guard, Action, OfProject};
+use crate::policy::{Action, DefaultRule, Guard, OfProject, Policy, rules};
 use crate::rest::{
     Call, Cell, Collection, Error, Field, Fields, Input, Location, Neighbours, Operation,
     Preparation, Reply, Resource, Result, Shape, View, check_unused, delete_unused, quota,
@@ -38,9 +38,8 @@ pub fn operations() -> Vec<Operation> {
     Collection::<SecurityGroup>::whole().operations()
 }
 
-const POLICY: &Policy = &Policy::new("security_group", RULES).guarding(&[
-    Guard::on("tags").unless("[]"),
-]);
+const POLICY: &Policy =
+    &Policy::new("security_group", RULES).guarding(&[Guard::on("tags").unless("[]")]);
 
 const RULES: &[DefaultRule] = rules! {
     "shared_security_group": ["field:security_groups:shared=True"];
@@ -150,7 +149,9 @@ fn listed_project(view: View<'_>) -> Option<&str> {
         ["project_id", "tenant_id"].iter().find_map(|name| view.call.values(name).first().copied());
     let project = named.unwrap_or(&caller.project);
     let is_allowed = (project == caller.project || caller.sees_all_projects())
-        && ["get_security_group", CREATE_DEFAULT].iter().all(|it| caller.allows(it, &OfProject(project)));
+        && ["get_security_group", CREATE_DEFAULT]
+            .iter()
+            .all(|it| caller.allows(it, &OfProject(project)));
     (is_allowed && !project.is_empty() && Shape::TEXT.check(&project.into()).is_ok())
         .then_some(project)
 }

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use super::{SecurityGroupRule, Traffic, traffic};
 use crate::kinds::SecurityGroup;
 use crate::model::{Fork, Model};
-use crate::policy::{DefaultRule, Policy, rules, Guard};
+use crate::policy::{DefaultRule, Guard, Policy, rules};
 use crate::rest::{
     Call, Collection, Error, Field, Fields, Input, Location, Neighbours, Operation, Resource,
     Result, Shape, Verb, View, standard, under_own_parents,
@@ -39,9 +39,8 @@ pub fn operations() -> Vec<Operation> {
     Collection::<SecurityGroupRule>::whole().without(&[Verb::Update]).operations()
 }
 
-const POLICY: &Policy = &Policy::new("security_group_rule", RULES).guarding(&[
-    Guard::on("tags").unless("[]"),
-]);
+const POLICY: &Policy =
+    &Policy::new("security_group_rule", RULES).guarding(&[Guard::on("tags").unless("[]")]);
 
 const RULES: &[DefaultRule] = rules! {
     "sg_owner": ["project_id:%(security_group:project_id)s"];

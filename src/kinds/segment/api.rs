@@ -9,9 +9,9 @@ use crate::kinds::{Agent, Network, Port};
 use crate::model::{Fork, Key, Model};
 use crate::policy::{DefaultRule, Policy, rules};
 use crate::rest::standard::{self, StandardFields};
-use crate::rest::{Owner, 
-    Call, Collection, Error, Field, Fields, Input, Neighbours, Operation, Resource, Result, Shape,
-    check_unused,
+use crate::rest::{
+    Call, Collection, Error, Field, Fields, Input, Neighbours, Operation, Owner, Resource, Result,
+    Shape, check_unused,
 };
 use crate::types::{Id, NetworkType, Word};
 

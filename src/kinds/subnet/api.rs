@@ -8,7 +8,7 @@ use crate::kinds::network::{self, metadata};
 use crate::kinds::rbac_policy::sharing;
 use crate::kinds::{Network, Port, floating_ip, port, router, subnet_pool};
 use crate::model::{Fork, Key, Model};
-use crate::policy::{Policy};
+use crate::policy::Policy;
 use crate::rest::{
     Call, Collection, Error, Fields, Input, Location, Neighbours, Operation, Resource, Result,
     View, delete_unused, under_own_parents,
@@ -18,7 +18,6 @@ use crate::types::ip::{self, Family, Range};
 pub fn operations() -> Vec<Operation> {
     Collection::<Subnet>::whole().operations()
 }
-
 
 impl Resource for Subnet {
     const POLICY: &Policy = super::policy::POLICY;

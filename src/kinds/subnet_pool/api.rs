@@ -8,7 +8,7 @@ use super::{SubnetPool, prefixes};
 use crate::kinds::rbac_policy::{Shareable, sharing};
 use crate::kinds::{AddressScope, Subnet, address_scope};
 use crate::model::{Fork, Key, Model};
-use crate::policy::{DefaultRule, Policy, rules, Guard};
+use crate::policy::{DefaultRule, Guard, Policy, rules};
 use crate::rest::{
     Call, Cell, Collection, Error, Field, Fields, Input, Location, Neighbours, Operation, Resource,
     Result, Shape, View, governed_by, standard,

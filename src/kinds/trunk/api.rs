@@ -8,7 +8,7 @@ use super::{Trunk, Trunking, subports};
 use crate::kinds::Port;
 use crate::kinds::port::VifType;
 use crate::model::{Fork, Key, Model};
-use crate::policy::{DefaultRule, Policy, rules, Guard};
+use crate::policy::{DefaultRule, Guard, Policy, rules};
 use crate::rest::{
     Call, Cell, Collection, Error, Field, Fields, Input, Neighbours, Operation, Resource, Result,
     Shape, View, delete_unused, governed_by, standard,

@@ -48,7 +48,9 @@ pub fn grant(fork: &mut Fork, name: &str, project_name: &str, roles: &[Role]) ->
     let existing = project(fork, project_name).cloned();
     let project =
         existing.unwrap_or_else(|_| Project { name: project_name.into(), ..fork.draft("") });
-    fork.edit(user(fork, name)?.id, |user| user.roles.entry(project.id).or_default().extend(roles.iter().cloned()));
+    fork.edit(user(fork, name)?.id, |user| {
+        user.roles.entry(project.id).or_default().extend(roles.iter().cloned())
+    });
     fork.put(project);
     Ok(())
 }

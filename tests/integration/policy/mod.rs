@@ -1,32 +1,32 @@
 //! Every route, as every role, from inside and outside the project `red`.
 
+mod site;
 mod table;
 mod world;
 
-use std::collections::BTreeSet;
-
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::support::*;
 use table::{CALLERS, allowed};
 use world::World;
 
+/// The path and the method of each route in the OpenAPI document.
+fn routes(document: &Value) -> Vec<(&str, String)> {
+    let paths = document["paths"].as_object().unwrap();
+    let mut routes = Vec::from_iter(paths.iter().flat_map(|(route, methods)| {
+        methods.as_object().unwrap().keys().map(|method| (route.as_str(), method.to_uppercase()))
+    }));
+    // Deleting the agent takes a host from the other routes, so it comes last.
+    routes.sort_by_key(|(route, method)| route.ends_with("agents/{id}") && method == "DELETE");
+    assert!(routes.len() > 250);
+    routes
+}
+
 #[test]
 fn each_route_serves_just_the_roles_that_neutron_does() {
     let world = World::start();
     let document = world.cloud.get("/openapi.json").expect(200);
-    let paths = document["paths"].as_object().unwrap();
-    let routes = paths.iter().flat_map(|(route, methods)| {
-        methods.as_object().unwrap().keys().map(move |method| (route, method.to_uppercase()))
-    });
-    // Deleting the agent takes a host from the other routes, so it comes last.
-    let routes: BTreeSet<_> = routes
-        .map(|(route, method)| {
-            (route.ends_with("agents/{id}") && method == "DELETE", route, method)
-        })
-        .collect();
-    assert!(routes.len() > 250);
-    for (_, route, method) in routes {
+    for (route, method) in routes(&document) {
         let (allowed, mut attempt) = (allowed(&method, route), world.attempt(&method, route));
         let (granted, denied): (Vec<_>, Vec<_>) =
             CALLERS.into_iter().partition(|(letter, _)| allowed.contains(*letter));

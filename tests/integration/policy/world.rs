@@ -1,6 +1,7 @@
 //! A cloud in which each route can be tried.
 
 use std::cell::Cell;
+use std::fs;
 
 use serde_json::{Value, json};
 
@@ -26,8 +27,15 @@ pub struct Attempt {
 
 impl World {
     pub fn start() -> Self {
+        Self::under("")
+    }
+
+    /// Starts a cloud whose policy file has this text.
+    pub fn under(policy: &str) -> Self {
         let keystone = Keystone::start();
-        let cloud = Cloud::configured(&(keystone.options() + NO_QUOTAS));
+        let mut cloud = Cloud::stopped(&(keystone.options() + NO_QUOTAS));
+        fs::write(cloud.path("policy.yaml"), policy).unwrap();
+        cloud.start_server();
         let [owner, admin] = ["member@red", "admin@ops"].map(|who| keystone.client(&cloud, who));
         let gateway = "other_config:ovn-cms-options=enable-chassis-as-gw,availability-zones=a";
         cloud.add_chassis("other", "other", gateway);

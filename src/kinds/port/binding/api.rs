@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::bind;
 use crate::kinds::port::{Binding, Port, VifType, VnicType, addresses, status};
 use crate::model::Fork;
-use crate::policy::{DefaultRule, Policy, rules, OfProject};
+use crate::policy::{DefaultRule, OfProject, Policy, rules};
 use crate::rest::{
     Call, Error, Input, Member, Method, Operation, Reply, Result, Shape, View, governed_by, reply,
 };

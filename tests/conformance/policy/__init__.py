@@ -1,0 +1,1 @@
+"""Compares access control with that of the real oslo.policy and of a real Neutron."""
