@@ -168,6 +168,10 @@ fn defaults(view: View<'_>) -> Result<Reply> {
 
 fn details(view: View<'_>) -> Result<Reply> {
     let project = project(view, view.call, Action::Read)?;
+    if project != view.call.caller.project && !view.call.caller.is_admin() {
+        let message = "Only an administrator may see what another project uses.";
+        return Err(Error::new(403, "AdminRequired", message));
+    }
     let usage = map_quotas(|name| {
         let limit = limit(view.model, &view.call.config, project, name);
         json!({"limit": limit, "used": used(view.model, project, name), "reserved": 0})

@@ -3,7 +3,7 @@
 #   policy.sh BINARY [rules] [site] [old] [default]
 # rules: 10,000 random rules and callers. site, old, default: every route as every role, under
 # policy/site.yaml, under the old defaults, and under the new. It runs the first three by default.
-# It needs root, and listens on loopback, on ports BASE_PORT (25000) + 5 to + 7.
+# It needs root, and listens on loopback, on ports BASE_PORT (25000) + 6 to + 8.
 # Environment: SEED (1) for the rules; ROUTES, a pattern, to try only some routes.
 # After a failure the logs are kept, and the last line says where.
 set -euo pipefail
@@ -13,7 +13,7 @@ set -euo pipefail
 binary=$(realpath -e "$1")
 parts=${*:2}
 lab=$PEERS/../lab/ovn-lab.sh
-keystone_port=$((${BASE_PORT:-25000} + 5))
+keystone_port=$((${BASE_PORT:-25000} + 6))
 nucleon_port=$((keystone_port + 1))
 neutron_port=$((keystone_port + 2))
 export PYTHONPATH=$PEERS:$PEERS/differential PYTHONDONTWRITEBYTECODE=1
@@ -37,6 +37,8 @@ write_options() {
 start_lab() {
     "$lab" central "$dir/$1"
     "$lab" chassis "$dir/$1" hv1 --gateway
+    "$lab" exec "$dir/$1" hv1 ovs-vsctl set Open_vSwitch . \
+        external_ids:ovn-cms-options=enable-chassis-as-gw,availability-zones=one
     "$lab" chassis "$dir/$1" hv2
 }
 

@@ -102,7 +102,7 @@ impl Resource for Network {
 /// everyone, and relied on a check like this one.
 pub fn check_open_to(id: Id<Network>, project: &str, view: View<'_>) -> Result<()> {
     let network = view.get(id)?;
-    if network.standard.project == project
+    if [project, &view.call.caller.project].contains(&network.standard.project.as_str())
         || view.call.caller.acts_for_others()
         || sharing::is_shared(network, view)
     {

@@ -8,7 +8,10 @@ DOCS = Path(__file__).resolve().parents[3] / "docs" / "policy.md"
 CLOSED = {"site": ["PUT /v2.0/subnetpools/{id}/onboard_network_subnets"], "old": [], "default": []}
 
 # Each pattern is searched for in `POLICY: CALLER CALL: NEUTRON'S VERDICT | NUCLEON'S VERDICT`.
-TABLE: list[tuple[str, str]] = [
+TABLE = [
+    ("a port on a shared network needs the role", r"^(site|default): (?!member|manager)\S+ POST port \{network_id=\$shared\}: served.* \| refused"),
+    ("a service can read the tags", r"service@ops (GET /v2.0/(networks|subnets)|\w+ /v2.0/ports)/\{id\}/tags\S*: refused \| served"),
+    ("only a service can update a binding", r"admin@ops PUT \S+/bindings/\{host\}: served \| refused"),
 ]
 
 

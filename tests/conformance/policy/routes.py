@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
-from callers import log_in
+from callers import administrator, log_in
 from script import parse
 from web import Client, Json, Reply
 
@@ -22,12 +22,15 @@ CALLERS = [
     "NetAdmin+reader@red", "member@red", "manager@red", "admin@ops",
 ]
 OPERATOR = "admin+service@ops"
-# The routes that Neutron lacks.
-OWN_ROUTES = re.compile(r"/(batch|watch|topology|reachability)$|security-group-rules/\{id\}/tags")
+# The routes that Neutron lacks, and those of default statefulness, of which it fails to create any.
+OWN_ROUTES = re.compile(
+    r"/(batch|watch|topology|reachability)$|(group-rules|qos/policies)/\{id\}/tags|alias_packet_rate|statefulness"
+)
 # The attributes whose presence in a reply is part of the verdict.
 HIDEABLE = {"binding:host_id", "binding:profile", "mac_address", "provider:network_type", "provider:segmentation_id", "segment_id"}
 
-# Writes whose attributes have rules of their own. `outside` and `shared` are another project's networks.
+# Writes whose attributes have rules of their own. `outside` and `shared` are another project's networks,
+# and `spare` is red's.
 ATTRIBUTES = """
 POST network {shared=true}
 POST network {router:external=true}
@@ -36,7 +39,7 @@ POST network {mtu=1300}
 POST network {port_security_enabled=false}
 POST address_scope {shared=true}
 POST subnetpool {shared=true}
-POST subnet {service_types=[compute:nova]}
+POST subnet {network_id=$spare service_types=[compute:nova] enable_dhcp=false}
 POST subnet {network_id=$shared}
 POST router {ha=true}
 POST router {enable_default_route_bfd=true}
@@ -69,9 +72,7 @@ Prepare = Callable[[World], Attempt]
 
 def log_in_callers(keystone_dir: Path) -> tuple[dict[str, str], str]:
     """A token for each caller, and the id of the project red."""
-    rc = dict(re.findall(r"OS_(\w+)=(\S+)", (keystone_dir / "openrc").read_text()))
-    url, suffix = rc["AUTH_URL"], secrets.token_hex(4)
-    keystone = Client(url, log_in(url, rc["USERNAME"], rc["PASSWORD"], rc["PROJECT_NAME"]))
+    keystone, suffix = administrator(keystone_dir), secrets.token_hex(4)
 
     def ensure(kind: str, name: str, **fields: str) -> str:
         found = keystone.must("GET", f"{kind}s?name={name}").body[f"{kind}s"]
@@ -84,12 +85,13 @@ def log_in_callers(keystone_dir: Path) -> tuple[dict[str, str], str]:
         grants = f"projects/{ensure('project', project + suffix)}/users/{ensure('user', name, password=password)}/roles"
         for role in roles.split("+"):
             keystone.must("PUT", f"{grants}/{ensure('role', role)}")
-        tokens[caller] = log_in(url, name, password, project + suffix)
+        tokens[caller] = log_in(keystone.url, name, password, project + suffix)
     return tokens, ensure("project", "red" + suffix)
 
 
 def with_attributes(method: str, kind: str, text: str, world: World) -> Attempt:
     names = {"outside": world.outside, "shared": world.shared, "policy": world.any("policy")}
+    names |= {"spare": world.new("network")} if "$spare" in text else {}
     given = parse(re.sub(r"\$(\w+)", lambda name: names[name[1]], text))
     if method == "POST":
         path, fields = world.draft(kind)
@@ -101,7 +103,8 @@ def with_attributes(method: str, kind: str, text: str, world: World) -> Attempt:
 def calls(nucleon: str) -> Iterator[tuple[str, Prepare]]:
     """Each call's description, which starts with its method, and the function that prepares it."""
     for line in ATTRIBUTES.strip().splitlines():
-        yield line, partial(with_attributes, *line.split(maxsplit=2))
+        method, kind, text = line.split(maxsplit=2)
+        yield line, partial(with_attributes, method, kind, text)
     paths = Client(nucleon).must("GET", "openapi.json").body["paths"]
     routes = [(method.upper(), route) for route in paths for method in paths[route] if not OWN_ROUTES.search(route)]
     for method, route in sorted(routes, key=lambda each: each == ("DELETE", "/v2.0/agents/{id}")):
@@ -161,7 +164,12 @@ def main() -> int:
             print(f"{call} was served to nobody, so it proves nothing: {set(neutron + nucleon)}", flush=True)
         for caller, theirs, ours in zip(CALLERS, neutron, nucleon):
             difference = f"{options.policy}: {caller} {call}: {theirs} | {ours}"
-            outcome = "same" if theirs == ours else "deliberate" if deliberate.is_deliberate(difference) else "faults"
+            if theirs == ours:
+                outcome = "same"
+            elif theirs.startswith("500") and ours.startswith(("served", "refused")):
+                outcome = "failed"
+            else:
+                outcome = "deliberate" if deliberate.is_deliberate(difference) else "faults"
             counts[outcome] += 1
             if outcome == "faults":
                 print(difference, flush=True)
@@ -170,7 +178,7 @@ def main() -> int:
         print(f'The table of differences in docs/policy.md does not say "{phrase}"')
     print(
         f"{options.policy}: {counts['calls']} calls as {len(CALLERS)} callers: {counts['same']} verdicts agree, "
-        f"{counts['deliberate']} differ on purpose, and there are {counts['faults']} faults"
+        f"{counts['deliberate']} differ on purpose, Neutron answers 500 to {counts['failed']}, and there are {counts['faults']} faults"
     )
     return 1 if counts["faults"] else 0
 

@@ -11,7 +11,7 @@ import sys
 from pathlib import Path
 from random import Random
 
-import yaml
+import yaml  # type: ignore[import-untyped]
 from neutron import policy as engine
 from neutron.conf import policies
 from neutron_lib import context

@@ -6,11 +6,10 @@ from dataclasses import dataclass
 from web import Client, Json
 
 NOTHING = "00000000-0000-4000-8000-000000000000"
-STATEFULNESS = "security_groups_default_statefulness"
 # The collections whose path is not the plural of their kind.
 PATHS = {
     "log": "log/logs", "policy": "qos/policies", "rbac_policy": "rbac-policies", "service_profile": "service_profiles",
-    "network_segment_range": "network_segment_ranges", STATEFULNESS: STATEFULNESS.replace("_", "-"),
+    "network_segment_range": "network_segment_ranges",
 }
 RULE_VALUES = {
     "bandwidth_limit_rule": {"max_kbps": 1}, "dscp_marking_rule": {"dscp_mark": 8},
@@ -42,7 +41,7 @@ class World:
         self.kept: dict[str, tuple[str, Json]] = {}
         self.outside = self.foreign_network("198.18.0.0/16", {"router:external": True, "is_default": True})
         self.shared = self.foreign_network("198.19.0.0/16", {"shared": True})
-        pool = {"name": "default", "prefixes": ["fd00::/48"], "is_default": True}
+        pool = {"name": "default", "prefixes": ["fd00::/48"], "is_default": True, "shared": True}
         operator.must("POST", "subnetpools", {"subnetpool": pool})
 
     def foreign_network(self, cidr: str, fields: Json) -> str:
@@ -72,13 +71,10 @@ class World:
                 fields = {"port_id": self.new("port")}
             case "security_group_rule" | "default_security_group_rule":
                 fields = {"direction": "ingress", "ethertype": "IPv6", "remote_ip_prefix": f"fd00::{serial}/128"}
-                is_default = kind.startswith("default")
-                fields |= {"used_in_non_default_sg": False} if is_default else {"security_group_id": self.any("security_group")}
-            case "security_groups_default_statefulness":
-                self.kept.pop(kind, None)
-                for old in self.operator.must("GET", path).content:
-                    self.operator.must("DELETE", f"{path}/{old['id']}")
-                fields = {"stateful": True}
+                if kind == "security_group_rule":
+                    fields["security_group_id"] = self.any("security_group")
+                else:
+                    fields |= {"used_in_default_sg": False, "used_in_non_default_sg": False}
             case "log":
                 fields = {"resource_type": "security_group", "resource_id": self.new("security_group")}
             case "flavor":
@@ -131,10 +127,10 @@ class World:
         route = route.removeprefix("/v2.0").lstrip("/")
         if "/bindings" in route:
             return self.on_binding(method, route)
-        parts = re.fullmatch(r"((?:.*/)?([\w-]+))(/\{id\}.*)?", route)
-        kind = kind_of(parts[2]) if parts else ""
-        if parts and kind.removeprefix("alias_") in KINDS and "-agents" not in route:
-            return self.on_collection(method, parts[1], kind, parts[3] or "")
+        collection = route.partition("/{id}")[0]
+        kind = kind_of(collection.rpartition("/")[2])
+        if kind.removeprefix("alias_") in KINDS and "agents" not in route:
+            return self.on_collection(method, collection, kind, route.removeprefix(collection))
         agent = self.operator.must("GET", f"agents?host={'hv2' if method == 'DELETE' else 'hv1'}").content[0]["id"]
         names = {
             "routers/{id}": f"routers/{self.any('router')}", "networks/{id}": f"networks/{self.any('network')}",
@@ -222,7 +218,7 @@ def change_of(kind: str) -> Json:
     """The attributes of an update that any owner could make."""
     special = {
         "floatingip": {"description": "new"}, "port_forwarding": {"description": "new"},
-        "service_profile": {"description": "new"}, STATEFULNESS: {"stateful": True},
+        "service_profile": {"description": "new"},
         "rbac_policy": {"target_tenant": "1" * 32}, **RULE_VALUES,
     }
     return special.get(kind, {"name": "new"})

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fs;
 
+use rustix::process::Signal;
 use serde_json::{Value, json};
 
 use super::routes;
@@ -176,18 +177,22 @@ fn batches_dry_runs_and_cascades_obey_the_rules_of_their_steps() {
         "create_trunk",
     );
 
-    assert_denied_by(member.remove("router", &router, "cascade=true"), "remove_router_interface");
-    assert_denied_by(member.remove("network", &network, "cascade=true"), "delete_port");
+    assert_denied_by(member.remove("router", &router, "?cascade=true"), "remove_router_interface");
+    assert_denied_by(member.remove("network", &network, "?cascade=true"), "delete_port");
     member.update("port", &port, json!({"name": "spare"}));
-    assert_denied_by(member.remove("network", &network, "cascade=true"), "remove_router_interface");
+    assert_denied_by(
+        member.remove("network", &network, "?cascade=true"),
+        "remove_router_interface",
+    );
     let netadmin = site.client_with(roles(&["netadmin", "member", "reader"]));
-    netadmin.remove("network", &network, "cascade=true").expect(204);
+    netadmin.remove("network", &network, "?cascade=true").expect(204);
 }
 
 #[test]
 fn watches_the_topology_and_reachability_show_only_what_a_list_would() {
     let rules = json!({
         "get_router": "!", "get_network:name": "!",
+        "get_port:name": "not field:ports:name=nameless",
         "get_port": "rule:owner and not field:ports:name=secret",
     });
     let site = Site::start(rules, "");
@@ -206,9 +211,34 @@ fn watches_the_topology_and_reachability_show_only_what_a_list_would() {
     member.subnet(&network, "10.0.0.0/24", json!({}));
     let question = json!({"source_port_id": id(&open), "destination_port_id": id(&secret)});
     member.post("reachability", json!({"reachability": question})).refused(404, "PortNotFound");
-    let source = member.port(&network, json!({}));
+    let source = member.port(&network, json!({"name": "nameless"}));
     let answer = member.reach(&source, json!({"destination_ip": "10.0.0.99"}));
-    assert!(answer.to_string().contains(id(&network)) && !answer.to_string().contains("secret"));
+    assert_has(&answer["path"][0], json!({"id": id(&source), "name": null}));
+}
+
+#[test]
+fn a_reload_reaches_requests_and_open_watches_and_a_faulty_file_changes_nothing() {
+    let mut site = Site::start(json!({}), "");
+    let (member, file) = (site.client("member@red"), site.cloud.path("policy.yaml"));
+    let mut watch = Watch::open(&member, "type=router,address_scope");
+    let mut reload = |text: &str, logged: &str| {
+        fs::write(&file, text).unwrap();
+        let count = site.cloud.server().log().matches("the reload is done").count();
+        site.cloud.server().signal(Signal::HUP);
+        eventually("the reload is done", || {
+            site.cloud.server().log().matches("the reload is done").count() > count
+        });
+        assert!(site.cloud.server().log().contains(logged));
+    };
+    member.create("router", json!({"name": "before"}));
+    assert_eq!(watch.news(1), ["created router before"]);
+
+    reload("get_router: '!'\ncreate_network: '!'", "2 rules of the site's own");
+    reload("create_network: '@'\nget_router: role:a or", "keeping the old policy: policy.yaml:2");
+    assert_denied_by(member.try_create("network", json!({})), "create_network");
+    member.create("router", json!({"name": "hidden"}));
+    member.create("address_scope", json!({"name": "after", "ip_version": 4}));
+    assert_eq!(watch.news(1), ["created address_scope after"]);
 }
 
 #[test]

@@ -8,7 +8,8 @@ use serde_json::{Value, json};
 use super::table::{Place, STATEFULNESS, place};
 use crate::support::*;
 
-const TAGGED: &str = "network subnet subnetpool port trunk security_group security_group_rule router floatingip policy";
+const TAGGED: &str = "network network_segment_range subnet subnetpool port trunk security_group \
+                      security_group_rule router floatingip policy";
 
 pub struct World {
     pub keystone: Keystone,
