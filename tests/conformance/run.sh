@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Runs OpenStack's own checks against a nucleon binary, with a real Keystone, OVN and Nova,
 # and compares it with a real Neutron.
-#   run.sh BINARY [tempest] [sdk] [ansible] [differential] [rows] [options] [installers] [nova] [schema]
+#   run.sh BINARY [tempest] [sdk] [ansible] [differential] [rows] [options] [policy] [installers] [nova] [schema]
 # It runs them all by default, and needs root.
 # Everything listens on loopback, on ports from BASE_PORT (25000) to BASE_PORT + 16.
 # EXTRA_CONF names a file that both nucleon and Neutron read last. AREA limits the differential
@@ -10,16 +10,16 @@
 set -euo pipefail
 here=$(dirname "$(realpath "$0")")
 lab=$here/../lab/ovn-lab.sh
-binary=${1:?usage: run.sh BINARY [tempest] [sdk] [ansible] [differential] [rows] [options] [installers] [nova] [schema]}
+binary=${1:?usage: run.sh BINARY [tempest] [sdk] [ansible] [differential] [rows] [options] [policy] [installers] [nova] [schema]}
 suites=${*:2}
-suites=${suites:-tempest sdk ansible differential rows options installers nova schema}
+suites=${suites:-tempest sdk ansible differential rows options policy installers nova schema}
 base=${BASE_PORT:-25000}
 url=http://127.0.0.1:$((base + 1))
 neutron_port=$((base + 2))
 
 # Each comparison needs a cloud as empty as Neutron's, and other suites leave resources behind.
 read -ra wanted <<<"$suites"
-for suite in differential rows options; do
+for suite in differential rows options policy; do
     if [[ " $suites " == *" $suite "* ]] && ((${#wanted[@]} > 1)); then
         status=0
         "$0" "$binary" "$suite" || status=1
@@ -27,8 +27,9 @@ for suite in differential rows options; do
         exit $status
     fi
 done
-# This suite starts its own servers, and needs no Keystone.
+# These two suites start their own servers.
 [[ ${wanted[*]} != rows ]] || exec "$here/rows.sh" "$binary"
+[[ ${wanted[*]} != policy ]] || exec "$here/policy.sh" "$binary"
 # This suite repeats both comparisons under each file of options/.
 if [[ ${wanted[*]} == options ]]; then
     "$here/neutron.sh" install
