@@ -73,3 +73,8 @@ DROP TABLE agents;
 DROP TABLE projects;
 DROP TABLE users;
 DROP TABLE estates;
+
+-- The outbox serves several destinations. An event that names none is Nova's.
+ALTER TABLE outbox ADD COLUMN destination TEXT
+    GENERATED ALWAYS AS (coalesce(event::json ->> 'destination', 'nova')) STORED;
+CREATE INDEX outbox_by_destination ON outbox (destination, position);

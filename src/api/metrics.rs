@@ -8,6 +8,7 @@ use axum::extract::State;
 use axum::http::{Method, header};
 use axum::response::IntoResponse;
 use prometheus_client::encoding::text::encode;
+use prometheus_client::metrics::counter::ConstCounter;
 use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::gauge::{ConstGauge, Gauge};
 use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
@@ -17,7 +18,7 @@ use tokio::time::timeout;
 use super::App;
 use super::error::ApiError;
 use crate::kinds::Agent;
-use crate::model::Kind;
+use crate::model::{Destination, Kind};
 use crate::types::Time;
 
 const TYPE: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
@@ -60,6 +61,11 @@ pub async fn page(State(app): State<Arc<App>>) -> Result<impl IntoResponse, ApiE
     let (model, flag) = (&snapshot.model, |is| f64::from(u8::from(is)));
     let certificates = app.config.certificates().into_iter();
     let expiry = certificates.filter_map(|file| crate::net::expiry(&file).ok()).min();
+    let nova = backlog.as_ref().map(|backlog| backlog.of(Destination::Nova));
+    let notifications =
+        backlog.as_ref().map(|backlog| Destination::OF_NOTIFICATIONS.map(|it| backlog.of(it)));
+    let longest_backlog = notifications.iter().flatten().map(|it| it.events).max();
+    let longest_wait = notifications.iter().flatten().map(|it| it.age).max();
 
     #[rustfmt::skip]
     let gauges = [
@@ -73,8 +79,11 @@ pub async fn page(State(app): State<Arc<App>>) -> Result<impl IntoResponse, ApiE
         ("ovn_lag_commits", "Commits that are not yet in OVN", Some(worker_status.commits_behind as f64)),
         ("ovn_lag_seconds", "How long the first of those has waited", Some(worker_status.lag.as_secs_f64())),
         ("ovn_refused_resources", "Resources that are set aside", Some(model.refused().count() as f64)),
-        ("outbox_events", "Events that Nova has yet to accept", backlog.map(|it| it.events as f64)),
-        ("outbox_age_seconds", "How long the first of those has waited", backlog.map(|it| it.age.as_secs_f64())),
+        ("outbox_events", "Events that Nova has yet to accept", nova.map(|it| it.events as f64)),
+        ("outbox_age_seconds", "How long the first of those has waited", nova.map(|it| it.age.as_secs_f64())),
+        ("notifications_backlog", "Notifications that are yet to be sent", longest_backlog.map(|it| it as f64)),
+        ("notifications_age_seconds", "How long the first of those has waited", longest_wait.map(|it| it.as_secs_f64())),
+        ("notifications_max_backlog", "The backlog past which the oldest are dropped", Some(app.config.notifications.max_backlog as f64)),
         ("neutron_running", "Whether a Neutron has lately been seen running beside an adopted cloud", model.neutron_cloud().map(|it| flag(it.last_sign.as_ref().is_some_and(|sign| sign.is_recent(Time::now()))))),
         ("certificate_expiry_timestamp_seconds", "When the first of our certificates expires", expiry.map(|it| it.seconds() as f64)),
     ];
@@ -82,6 +91,8 @@ pub async fn page(State(app): State<Arc<App>>) -> Result<impl IntoResponse, ApiE
     for (name, help, value) in gauges {
         value.into_iter().for_each(|value| registry.register(name, help, ConstGauge::new(value)));
     }
+    let dropped = ConstCounter::new(worker_status.dropped_notifications);
+    registry.register("notifications_dropped", "Notifications dropped at the bound", dropped);
     let hosts = app.worker.hosts();
     let listed = model.all::<Agent>().filter(|agent| !agent.evicted);
     let is_alive =

@@ -11,6 +11,7 @@ use super::metrics::Subject;
 use super::{ApiResult, App, listing, request, respond, watch, writing};
 use crate::config::AuthStrategy;
 use crate::features;
+use crate::model::Fork;
 use crate::rest::{Call, Handler, Method, Operation, Preparation};
 use crate::store::Position;
 
@@ -68,10 +69,13 @@ async fn serve(app: Arc<App>, operation: Arc<Operation>, request: Request) -> Ap
     if let Some(Preparation { is_needed, run }) = operation.preparation
         && is_needed(call.view(&app.store.snapshot().model))
     {
-        let call = call.clone();
-        app.store
-            .write(writing::origin(&parts, &call, None), move |fork| run(fork, &call))
-            .await??;
+        let (origin, call) = (writing::origin(&parts, &call, None), call.clone());
+        let notifying = writing::notifying(&parts, &call);
+        let prepare = move |fork: &mut Fork| {
+            fork.notifying = notifying();
+            features::notifications::prepare(run, fork, &call)
+        };
+        app.store.write(origin, prepare).await??;
     }
     match handler {
         // A read with no id in its path may scan the whole cloud, so it runs on a blocking thread.

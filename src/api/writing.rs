@@ -8,18 +8,20 @@ use axum::http::HeaderValue;
 use axum::http::request::Parts;
 use axum::response::Response;
 use itertools::Itertools;
+use jiff::Timestamp;
 use serde_json::Value;
 use tokio::time::timeout;
 use uuid::Uuid;
 
 use super::error::ApiError;
-use super::{ApiResult, App, load, respond};
+use super::{ApiResult, App, load, request, respond};
 use crate::features::changes;
-use crate::model::{Fork, Key, Kind, Model};
+use crate::model::{Fork, Key, Kind, Model, Notifying};
 use crate::ovn::affected_hosts;
 use crate::rest::write_options::{WriteOptions, WriteOutcome};
 use crate::rest::{AnyWriter, Call, Operation};
 use crate::store::{Origin, Receipt};
+use crate::types::RequestId;
 
 pub const IDEMPOTENCY_KEY: &str = "idempotency-key";
 /// The response header that marks a write as stored, but not yet in OVN or not yet on the hosts
@@ -55,7 +57,9 @@ pub async fn serve(
     let (wait, origin) = (options.wait, origin(parts, &call, options.reply_id()));
     let _wait_permit = wait.map(|_| app.load.admit_wait()).transpose()?;
     let (own_app, own_call) = (app.clone(), call.clone());
+    let notifying = notifying(parts, &call);
     let change = move |fork: &mut Fork| {
+        fork.notifying = notifying().filter(|_| !options.is_dry_run);
         // Holding a Model makes the fork copy what it changes, so the Model is kept only when
         // needed.
         let before = (options.is_dry_run || wait.is_some()).then(|| Model::clone(fork));
@@ -136,6 +140,14 @@ fn dry_run_reply(outcome: WriteOutcome, models: &Models, call: &Call) -> Vec<u8>
 
 fn set_flag_header(response: &mut Response, name: &'static str) {
     response.headers_mut().insert(name, HeaderValue::from_static("true"));
+}
+
+/// Returns a function that gives a write's [`Fork::notifying`]. It is to be called when the write's
+/// turn comes, so that the notifications' times are in the order of the commits.
+pub fn notifying(parts: &Parts, call: &Call) -> impl FnOnce() -> Option<Notifying> + use<> {
+    let header = || request::header(&parts.headers, RequestId::HEADER)?.parse().ok();
+    let global_request = call.config.notifications.is_on().then(header);
+    move || global_request.map(|global_request| Notifying { at: Timestamp::now(), global_request })
 }
 
 pub fn origin(parts: &Parts, call: &Call, memo: Option<Uuid>) -> Option<Origin> {

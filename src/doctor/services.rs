@@ -1,7 +1,8 @@
-//! Checks Keystone, Nova and Placement, or oVirt's engine, by calling each as a server would.
+//! Checks Keystone, Nova, Placement and RabbitMQ, or oVirt's engine, by calling each as a server would.
 
 use std::time::Duration;
 
+use futures_util::future::join_all;
 use reqwest::{Method, StatusCode};
 
 use super::store::StoreState;
@@ -9,11 +10,14 @@ use super::{Check, Report};
 use crate::auth::Keystone;
 use crate::config::ovirt::{Plugin, Sso};
 use crate::config::{self, Config};
+use crate::model::Destination;
 use crate::net::Http;
-use crate::openstack::{self, Nova, Scheduler};
+use crate::openstack::{self, Nova, RabbitMq, Scheduler, rabbitmq};
+use crate::telemetry::ErrorChain;
 
 /// The age of an unsent event that earns a warning. Nova gives a boot 300 s for its event.
 const MAX_EVENT_AGE: Duration = Duration::from_secs(30);
+const MAX_NOTIFICATION_AGE: Duration = Duration::from_secs(300);
 
 pub async fn examine(config: &Config, stored: Option<&StoreState>, report: &mut Report) {
     if let Some(account) = &config.keystone {
@@ -22,14 +26,16 @@ pub async fn examine(config: &Config, stored: Option<&StoreState>, report: &mut 
     if let Some(Plugin::Sso(sso, _)) = config.ovirt.as_ref().map(|site| &site.plugin) {
         engine(sso, report.check("engine")).await;
     }
+    notifications(&config.notifications, stored, report.check("notifications")).await;
     let Some(account) = &config.nova else { return };
     if let Ok(nova) = Nova::new(account) {
         let mut check = report.check("nova");
         if let Err(error) = nova.probe().await {
             check.error(&error, advice(&error, "nova"));
         }
-        if let Some(backlog) =
-            stored.map(|stored| stored.backlog).filter(|it| it.age > MAX_EVENT_AGE)
+        if let Some(backlog) = stored
+            .map(|stored| stored.backlog.of(Destination::Nova))
+            .filter(|it| it.age > MAX_EVENT_AGE)
         {
             let message =
                 format!("{} events wait, the first for {:?}", backlog.events, backlog.age);
@@ -42,6 +48,61 @@ pub async fn examine(config: &Config, stored: Option<&StoreState>, report: &mut 
         match scheduler.probe().await {
             Ok(()) => check.pass("it answers our account"),
             Err(error) => check.error(&error, advice(&error, "placement")),
+        }
+    }
+}
+
+async fn notifications(
+    config: &config::Notifications,
+    stored: Option<&StoreState>,
+    mut check: Check<'_>,
+) {
+    for setting in &config.unsupported {
+        check.warn(setting, "Use the driver messagingv2 with a rabbit:// URL, or the driver log.");
+    }
+    if let Some(rabbitmq) = &config.rabbitmq {
+        brokers(rabbitmq, &mut check).await;
+    }
+    let destinations =
+        [(Destination::RabbitMq, config.rabbitmq.is_some()), (Destination::Log, config.is_logged)];
+    for (stored, (destination, is_on)) in itertools::iproduct!(stored, destinations) {
+        let (waiting, name) = (stored.backlog.of(destination), destination.name());
+        let message = format!(
+            "{} notifications wait for {name}, the first for {:?}",
+            waiting.events, waiting.age
+        );
+        if !is_on && waiting.events > 0 {
+            check.warn(message, "Turn their driver on, or discard them with max_backlog = 0.");
+        } else if waiting.events > config.alarming_backlog() || waiting.age > MAX_NOTIFICATION_AGE {
+            let advice = format!(
+                "Past {}, the oldest are dropped. The worker's log says why they wait.",
+                config.max_backlog
+            );
+            check.warn(message, advice);
+        }
+    }
+    if config.rabbitmq.is_some() {
+        check.pass("every broker admits us, and agrees with our exchange and queues");
+    } else if config.is_logged {
+        check.pass("they go to the log");
+    }
+}
+
+/// Tries each broker. One that is down is only a warning while another works.
+async fn brokers(config: &config::notifications::RabbitMq, check: &mut Check<'_>) {
+    let Ok(client) = RabbitMq::new(config) else { return };
+    let outcomes = join_all(config.brokers.iter().map(|broker| client.probe(broker))).await;
+    let is_any_working = outcomes.iter().any(Result::is_ok);
+    for error in outcomes.into_iter().filter_map(Result::err) {
+        let advice = match error {
+            rabbitmq::Error::Connect(..) => {
+                "See that it runs, transport_url, and the ssl options in [oslo_messaging_rabbit]."
+            }
+            _ => "The queue options in [oslo_messaging_rabbit] must be those of the listeners.",
+        };
+        match is_any_working {
+            true => check.warn(ErrorChain(&error), advice),
+            false => check.error(&error, advice),
         }
     }
 }

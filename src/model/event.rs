@@ -1,11 +1,75 @@
-//! The events that Nova is sent about its servers' ports.
+//! The events that a write leaves in the outbox, for services outside nucleon.
 
 use serde::{Deserialize, Serialize};
 use serde_with::{DeserializeFromStr, SerializeDisplay};
-use strum::{Display, EnumString, IntoStaticStr, VariantNames};
+use strum::{Display, EnumString, IntoStaticStr, VariantArray, VariantNames};
 use uuid::Uuid;
 
 use crate::types::{RequestId, Time, Word};
+
+/// A service that events are sent to. Its name is the outbox's column `destination`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "lowercase")]
+pub enum Destination {
+    Nova,
+    RabbitMq,
+    Log,
+}
+
+impl Destination {
+    /// The destinations of notifications. Only these have a bound, past which events are dropped.
+    pub const OF_NOTIFICATIONS: [Self; 2] = [Self::RabbitMq, Self::Log];
+
+    pub fn name(self) -> &'static str {
+        self.into()
+    }
+}
+
+/// An event as the outbox stores it. The database reads the member `destination`, and takes an
+/// event without that member to be Nova's.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "destination", rename_all = "lowercase")]
+pub enum Event {
+    RabbitMq(Publication),
+    /// A notification for the driver `log`. The message is JSON.
+    Log {
+        message: String,
+        raised_at: Time,
+    },
+    #[serde(untagged)]
+    Nova(NovaEvent),
+}
+
+impl Event {
+    /// A destination receives the events that share a key in the order in which they were raised.
+    pub fn ordering_key(&self) -> String {
+        match self {
+            Self::Nova(event) => event.server.to_string(),
+            Self::RabbitMq(publication) => publication.routing_key.clone(),
+            Self::Log { .. } => String::new(),
+        }
+    }
+
+    pub fn raised_at(&self) -> Option<Time> {
+        match self {
+            Self::Nova(event) => event.raised_at,
+            Self::RabbitMq(Publication { raised_at, .. }) | Self::Log { raised_at, .. } => {
+                Some(*raised_at)
+            }
+        }
+    }
+}
+
+/// A notification for one topic on RabbitMQ.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Publication {
+    pub routing_key: String,
+    /// The message, as JSON. It is kept as text, so that no database looks into a user's values.
+    pub message: String,
+    /// Whether the message is sent inside oslo.messaging's envelope.
+    pub has_envelope: bool,
+    pub raised_at: Time,
+}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[derive(Display, EnumString, IntoStaticStr, VariantNames, SerializeDisplay, DeserializeFromStr)]
@@ -26,8 +90,9 @@ pub enum EventName {
 
 impl Word for EventName {}
 
+/// An event about the port of one of Nova's servers.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Event {
+pub struct NovaEvent {
     pub name: EventName,
     pub server: Uuid,
     pub port: Uuid,

@@ -4,6 +4,7 @@
 use std::collections::BTreeSet;
 use std::ops::Deref;
 
+use jiff::Timestamp;
 use rand::rngs::SmallRng;
 use rand::{RngExt, SeedableRng};
 use uuid::{Builder, Uuid};
@@ -18,6 +19,15 @@ pub struct Changes {
     pub events: Vec<Event>,
 }
 
+/// What a write's notifications say of its request, beyond the call.
+#[derive(Clone, Copy)]
+pub struct Notifying {
+    /// The time of the write. Listeners sort by it, so it is finer than [`Fork::now`].
+    pub at: Timestamp,
+    /// The request, in another service, that caused this request.
+    pub global_request: Option<RequestId>,
+}
+
 #[derive(Clone)]
 pub struct Fork {
     model: Model,
@@ -29,6 +39,8 @@ pub struct Fork {
     /// The reply remembered under the request's idempotency key. A reply that the write puts here
     /// is stored with the commit.
     pub idempotent_reply: Option<IdempotentReply>,
+    /// Set if the write is to raise notifications.
+    pub notifying: Option<Notifying>,
 }
 
 impl Fork {
@@ -43,6 +55,7 @@ impl Fork {
             random,
             request: None,
             idempotent_reply: None,
+            notifying: None,
         }
     }
 

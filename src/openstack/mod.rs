@@ -1,6 +1,8 @@
-//! The clients for OpenStack's other services: Nova, and Placement for routed networks.
+//! The clients for OpenStack's other services: Nova, Placement for routed networks, and RabbitMQ
+//! for notifications.
 
 mod nova;
+pub mod rabbitmq;
 mod scheduling;
 mod service;
 
@@ -8,6 +10,7 @@ use reqwest::StatusCode;
 
 use crate::auth::account;
 pub use nova::Nova;
+pub use rabbitmq::RabbitMq;
 pub use scheduling::Scheduler;
 
 #[derive(Debug, thiserror::Error)]

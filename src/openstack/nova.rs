@@ -9,7 +9,7 @@ use uuid::Uuid;
 use super::Error;
 use super::service::Service;
 use crate::config;
-use crate::model::{Event, EventName};
+use crate::model::{EventName, NovaEvent};
 use crate::net;
 
 const EVENTS: &str = "/os-server-external-events";
@@ -42,7 +42,7 @@ impl Nova {
 
     /// Sends events in one request. Success means that Nova has dealt with every event, if only by
     /// not knowing the event's server.
-    pub async fn send(&self, events: &[&Event]) -> Result<(), Error> {
+    pub async fn send(&self, events: &[&NovaEvent]) -> Result<(), Error> {
         let body = json!({"events": events.iter().copied().map(describe).collect::<Vec<_>>()});
         // Nova logs one request id, so an id is sent only if all the events share it.
         let cause = events.iter().map(|event| event.request).all_equal_value().ok().flatten();
@@ -71,7 +71,7 @@ fn log_unused(reply: Value) {
     }
 }
 
-fn describe(event: &Event) -> Value {
+fn describe(event: &NovaEvent) -> Value {
     let (name, status) = match event.name {
         EventName::Failed => (EventName::Plugged, Some("failed")),
         name @ (EventName::Plugged | EventName::Unplugged) => (name, Some("completed")),

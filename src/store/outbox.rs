@@ -1,13 +1,15 @@
-//! The events that Nova has yet to accept. An event is added by the commit that raises it, and only
-//! the worker of the current epoch can read or remove it.
+//! The events that their destinations have yet to accept. An event is added by the commit that
+//! raises it, and only the worker of the current epoch can read it or mark it as sent.
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
+use strum::VariantArray;
 use tokio::sync::watch;
 
 use super::backend::Session;
 use super::{Epoch, Error, Store, damaged};
-use crate::model::Event;
+use crate::model::{Destination, Event};
 use crate::types::Time;
 
 pub struct QueuedEvent {
@@ -16,24 +18,28 @@ pub struct QueuedEvent {
     pub event: Event,
 }
 
-/// A measure of the events that are waiting in the outbox.
-#[derive(Clone, Copy, Default)]
-pub struct Backlog {
+/// The events that are waiting in the outbox, for each destination.
+pub struct Backlog(BTreeMap<Destination, Waiting>);
+
+/// A measure of the events that are waiting for one destination.
+#[derive(Clone, Copy)]
+pub struct Waiting {
     pub events: i64,
     /// The time for which the oldest event has waited.
     pub age: Duration,
 }
 
 impl Store {
-    /// Returns up to `limit` events whose positions follow `after`, oldest first.
+    /// Returns up to `limit` of a destination's events that follow `after`, oldest first.
     pub async fn events_after(
         &self,
         epoch: Epoch,
+        destination: Destination,
         after: i64,
         limit: usize,
     ) -> Result<Vec<QueuedEvent>, Error> {
         let mut session = self.maintenance.session().await?;
-        parse_queued(session.events_after(epoch, after, limit as i64).await?)
+        parse_queued(session.events_after(epoch, destination, after, limit as i64).await?)
     }
 
     /// Returns the events at `positions`, oldest first.
@@ -52,6 +58,20 @@ impl Store {
         self.maintenance.session().await?.remove_events(epoch, positions).await
     }
 
+    /// Drops all but the newest `keep` of a destination's events, and returns how many went. Any
+    /// server may call this, so that the bound holds while no server is the worker.
+    pub async fn drop_oldest_events(
+        &self,
+        destination: Destination,
+        keep: i64,
+    ) -> Result<u64, Error> {
+        self.maintenance.session().await?.drop_oldest_events(destination, keep).await
+    }
+
+    pub async fn waiting(&self, destination: Destination) -> Result<Waiting, Error> {
+        Waiting::read(&mut self.maintenance.session().await?, destination).await
+    }
+
     pub async fn backlog(&self) -> Result<Backlog, Error> {
         Backlog::read(&mut self.maintenance.session().await?).await
     }
@@ -64,9 +84,23 @@ impl Store {
 
 impl Backlog {
     pub(super) async fn read(session: &mut Session) -> Result<Self, Error> {
-        let (events, oldest) = session.count_events().await?;
+        let mut all = BTreeMap::new();
+        for &destination in Destination::VARIANTS {
+            all.insert(destination, Waiting::read(session, destination).await?);
+        }
+        Ok(Self(all))
+    }
+
+    pub fn of(&self, destination: Destination) -> Waiting {
+        self.0[&destination]
+    }
+}
+
+impl Waiting {
+    async fn read(session: &mut Session, destination: Destination) -> Result<Self, Error> {
+        let (events, oldest) = session.count_events(destination).await?;
         let oldest = oldest.as_deref().map(parse_event).transpose()?;
-        let raised_at = oldest.and_then(|event| event.raised_at);
+        let raised_at = oldest.and_then(|event| event.raised_at());
         let seconds = raised_at.map_or(0, |then| Time::now().seconds() - then.seconds());
         Ok(Self { events, age: Duration::from_secs(seconds.try_into().unwrap_or(0)) })
     }

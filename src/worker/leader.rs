@@ -112,7 +112,7 @@ async fn hold(
     context.progress.send_replace(Progress::Applied(-1));
     let mut loops = JoinSet::new();
     loops.spawn(status::run(context.clone(), epoch));
-    loops.spawn(outbox::run(context.clone(), epoch));
+    outbox::spawn(&mut loops, context, epoch);
     loops.spawn(scheduling::run(context.clone()));
     loops.spawn(neutron::run(context.clone(), epoch));
     tokio::select! {

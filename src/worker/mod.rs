@@ -1,4 +1,4 @@
-//! The worker: the loops that keep OVN, the Model and Nova in step.
+//! The worker: the loops that keep OVN, the Model and the outside services in step.
 //!
 //! Every server reads agents from OVN. The server that holds the lock also writes to OVN, mirrors
 //! port status, drains the outbox and reports routed networks. No loop keeps state that matters:
@@ -28,6 +28,7 @@ use std::future::pending;
 use std::io;
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
 use tokio::sync::{Notify, watch};
@@ -38,7 +39,7 @@ use crate::config::Config;
 use crate::kinds::{Agent, Port, agent};
 use crate::model::Hosts;
 use crate::net;
-use crate::openstack::{self, Nova, Scheduler};
+use crate::openstack::{self, Nova, RabbitMq, Scheduler};
 use crate::ovn::mac_bindings::StaleBindings;
 use crate::ovn::{NORTHBOUND, Northbound, SOUTHBOUND};
 use crate::ovsdb::{self, Cluster, LastTransactionId, Session};
@@ -108,7 +109,8 @@ struct Context {
     config: Arc<Config>,
     northbound: Cluster,
     southbound: Option<Cluster>,
-    nova: Option<Nova>,
+    nova: Option<Arc<Nova>>,
+    rabbitmq: Option<Arc<RabbitMq>>,
     scheduler: Option<Scheduler>,
     progress: watch::Sender<Progress>,
     /// The store's [`loads`](Snapshot::loads) count when the restore guard last checked the store.
@@ -124,6 +126,7 @@ struct Context {
     heartbeat: Notify,
     /// Says that the writer has seen Neutron write to OVN.
     neutron_wrote: Notify,
+    dropped_notifications: AtomicU64,
 }
 
 impl Context {
@@ -143,6 +146,8 @@ pub struct WorkerStatus {
     pub commits_behind: i64,
     /// How long the oldest commit that is not in OVN has waited.
     pub lag: Duration,
+    /// How many notifications this server has dropped to keep the outbox within its bound.
+    pub dropped_notifications: u64,
 }
 
 /// The handle to the running loops. Dropping the handle stops them and releases the lock.
@@ -161,7 +166,10 @@ impl Worker {
             .as_ref()
             .map(|servers| Cluster::new(servers, SOUTHBOUND).map(Cluster::or_relay))
             .transpose()?;
-        let nova = config.nova.as_ref().map(Nova::new).transpose()?;
+        let nova = config.nova.as_ref().map(Nova::new).transpose()?.map(Arc::new);
+        let rabbitmq = config.notifications.rabbitmq.as_ref().map(RabbitMq::new);
+        let rabbitmq = rabbitmq.transpose()?.map(Arc::new);
+        config.notifications.unsupported.iter().for_each(|setting| tracing::warn!("{setting}"));
         let scheduler = config.nova.as_ref().zip(config.placement.as_ref());
         let scheduler =
             scheduler.map(|(nova, placement)| Scheduler::new(nova, placement)).transpose()?;
@@ -175,6 +183,7 @@ impl Worker {
             northbound,
             southbound,
             nova,
+            rabbitmq,
             scheduler,
             progress,
             checked_loads: watch::Sender::new(None),
@@ -185,12 +194,14 @@ impl Worker {
             stale_mac_bindings: watch::Sender::default(),
             heartbeat: Notify::new(),
             neutron_wrote: Notify::new(),
+            dropped_notifications: AtomicU64::new(0),
         });
         let mut loops = JoinSet::new();
         loops.spawn(restore_guard::run(context.clone()));
         loops.spawn(leader::run(context.clone()));
         loops.spawn(lag::run(context.clone()));
         loops.spawn(prune_store(context.clone()));
+        loops.spawn(outbox::bound::run(context.clone()));
         loops.spawn(confirmation::run(context.clone()));
         if let Some(southbound) = &context.southbound {
             loops.spawn(agents::run(context.clone(), southbound.clone()));
@@ -242,6 +253,7 @@ impl Worker {
             is_writing: applied.is_some(),
             commits_behind,
             lag: awaited.map_or(Duration::ZERO, |(_, since)| since.elapsed()),
+            dropped_notifications: self.context.dropped_notifications.load(Ordering::Relaxed),
         }
     }
 

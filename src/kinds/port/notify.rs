@@ -2,7 +2,7 @@
 
 use super::Port;
 use crate::config::Config;
-use crate::model::{Event, EventName, Fork};
+use crate::model::{Event, EventName, Fork, NovaEvent};
 
 pub fn nova(fork: &mut Fork, config: &Config, name: EventName, port: &Port) {
     let is_wanted = config.nova.as_ref().is_some_and(|nova| match name {
@@ -11,6 +11,7 @@ pub fn nova(fork: &mut Fork, config: &Config, name: EventName, port: &Port) {
     });
     if let Some(server) = port.server().filter(|_| is_wanted) {
         let (request, raised_at) = (fork.request.or(port.standard.request), Some(fork.now()));
-        fork.raise(Event { name, server, port: port.id.uuid(), request, raised_at });
+        let port = port.id.uuid();
+        fork.raise(Event::Nova(NovaEvent { name, server, port, request, raised_at }));
     }
 }
