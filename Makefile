@@ -14,8 +14,8 @@ INTEGRATION := cargo test --locked --test integration --
 ON_POSTGRESQL := NUCLEON_TEST_DATABASE=postgresql $(INTEGRATION)
 ON_MARIADB := NUCLEON_TEST_DATABASE=mariadb $(INTEGRATION)
 # These modules lean on the store, and do not choose their database themselves.
-STORE_TESTS := addressing bad_input batches contention dry_runs idempotency identity outbox \
-	restore_guard status upgrade waits watches writer
+STORE_TESTS := addressing bad_input batches contention dry_runs idempotency identity \
+	notifications outbox restore_guard status upgrade waits watches writer
 # A test spends much of its time waiting for OVN.
 export RUST_TEST_THREADS ?= $(shell echo $$(($$(nproc) * 2)))
 

@@ -36,7 +36,7 @@ test         | command -v pgbouncer           | pgbouncer              | pgbounc
 test         | command -v wsrep_sst_rsync     | mariadb-server galera-4 | mariadb-server-galera
 test         | command -v rsync               | rsync                  | rsync
 test         | command -v haproxy             | haproxy                | haproxy
-conformance  | command -v rabbitmqctl         | rabbitmq-server        | rabbitmq-server
+test         | command -v rabbitmqctl         | rabbitmq-server        | rabbitmq-server
 conformance  | command -v python3-config      | python3-dev python3-venv | python3-devel
 bench        | command -v wrk                 | wrk                    | wrk
 bench        | command -v pgrep               | procps                 | procps-ng

@@ -10,6 +10,7 @@ pub mod environment;
 mod files;
 mod ini;
 mod networks;
+pub mod notifications;
 pub mod ovirt;
 mod ovn;
 mod paste;
@@ -21,6 +22,7 @@ mod services;
 #[cfg(test)]
 mod tests;
 mod typos;
+mod transport_url;
 mod values;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -35,6 +37,7 @@ pub use database::{Database, MysqlServer, PostgresqlServers, TlsMode};
 pub use dialect::Dialect;
 use ini::Location;
 pub use networks::Networks;
+pub use notifications::Notifications;
 pub use ovirt::Ovirt;
 use ovirt::{Plugin, ProviderDefaults};
 pub use ovn::{Ovn, Servers};
@@ -42,6 +45,7 @@ pub use quotas::{QuotaOption, Registry};
 use reader::Reader;
 pub use review::Review;
 pub use services::{Access, ClientOptions, Keystone, Login, Nova, Service, Tls};
+pub use transport_url::Broker;
 pub use values::{AuthStrategy, TUNNEL_IDS, VLAN_IDS};
 
 const WELL_KNOWN_METADATA: Ipv4Addr = Ipv4Addr::new(169, 254, 169, 254);
@@ -102,6 +106,7 @@ pub struct Config {
     pub nova: Option<Nova>,
     /// Placement's options, or `None` if routed networks are not to be reported for scheduling.
     pub placement: Option<Service>,
+    pub notifications: Notifications,
     pub packet_log: PacketLog,
     pub log: LogOptions,
     pub has_metrics: bool,
@@ -169,7 +174,8 @@ impl Config {
         let services = self.nova.iter().map(|nova| &nova.service).chain(&self.placement);
         let peers = services.map(|it| &it.peer).chain(self.keystone.iter().map(|it| &it.peer));
         let own = self.listener_tls.iter().chain(ovn.flat_map(|servers| &servers.tls));
-        own.chain(peers.chain(sso).map(|peer| &peer.tls))
+        let brokers = self.notifications.rabbitmq.iter().flat_map(|rabbitmq| &rabbitmq.tls);
+        own.chain(peers.chain(sso).map(|peer| &peer.tls)).chain(brokers)
     }
 
     /// Lists the certificates that the server presents.
@@ -238,6 +244,7 @@ impl Config {
                 .transpose()?,
             nova: Nova::read(reader)?,
             placement: Service::read(&reader.section("placement"))?,
+            notifications: Notifications::read(reader)?,
             packet_log: PacketLog::read(reader)?,
             dialect: ovirt.as_ref().map_or(Dialect::NEUTRON, Dialect::of_ovirt),
             ovirt,

@@ -4,6 +4,7 @@ mod batch;
 pub mod changes;
 mod discovery;
 mod extensions;
+pub mod notifications;
 pub mod ovirt;
 pub mod policy;
 mod reachability;

@@ -1,6 +1,7 @@
 //! Sockets and TLS, for clients and for the API's listener. Certificates are read again whenever
 //! their files change, so renewing a certificate takes no restart.
 
+mod amqp;
 mod credentials;
 mod http;
 mod reloadable;
@@ -12,6 +13,7 @@ use std::path::PathBuf;
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use tokio::io::{AsyncRead, AsyncWrite};
 
+pub use amqp::amqp_connector;
 pub use credentials::{WARN_DAYS, check, expiry};
 pub use http::Http;
 pub use tls::{Acceptor, Connector};

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Runs OpenStack's own checks against a nucleon binary, with a real Keystone, OVN and Nova,
 # and compares it with a real Neutron.
-#   run.sh BINARY [tempest] [sdk] [ansible] [differential] [rows] [options] [policy] [installers] [nova] [schema]
+#   run.sh BINARY [tempest] [sdk] [ansible] [differential] [rows] [options] [policy] [installers] [notifications] [nova] [schema]
 # It runs them all by default, and needs root.
 # Everything listens on loopback, on ports from BASE_PORT (25000) to BASE_PORT + 16.
 # EXTRA_CONF names a file that both nucleon and Neutron read last. AREA limits the differential
@@ -10,16 +10,17 @@
 set -euo pipefail
 here=$(dirname "$(realpath "$0")")
 lab=$here/../lab/ovn-lab.sh
-binary=${1:?usage: run.sh BINARY [tempest] [sdk] [ansible] [differential] [rows] [options] [policy] [installers] [nova] [schema]}
+binary=${1:?usage: run.sh BINARY [tempest] [sdk] [ansible] [differential] [rows] [options] [policy] [installers] [notifications] [nova] [schema]}
 suites=${*:2}
-suites=${suites:-tempest sdk ansible differential rows options policy installers nova schema}
+suites=${suites:-tempest sdk ansible differential rows options policy installers notifications nova schema}
 base=${BASE_PORT:-25000}
 url=http://127.0.0.1:$((base + 1))
 neutron_port=$((base + 2))
+broker_port=$((base + 3))
 
 # Each comparison needs a cloud as empty as Neutron's, and other suites leave resources behind.
 read -ra wanted <<<"$suites"
-for suite in differential rows options policy; do
+for suite in differential rows options policy notifications; do
     if [[ " $suites " == *" $suite "* ]] && ((${#wanted[@]} > 1)); then
         status=0
         "$0" "$binary" "$suite" || status=1
@@ -63,6 +64,20 @@ stop_neutron() {
     [[ ! -d $dir/neutron-lab ]] || "$lab" down "$dir/neutron-lab"
 }
 
+# notification_options TOPIC: the options with which either server sends to that topic.
+notification_options() {
+    cat <<END
+[DEFAULT]
+host = controller
+transport_url = rabbit://guest:guest@127.0.0.1:$broker_port/
+[oslo_messaging_notifications]
+driver = messagingv2
+topics = $1
+[oslo_messaging_rabbit]
+rabbit_quorum_queue = true
+END
+}
+
 dir=$(mktemp -d)
 server=
 # shellcheck disable=SC2317  # Called by the trap.
@@ -71,6 +86,7 @@ finish() {
     set +e
     "$here/nova.sh" stop "$dir/nova"
     stop_neutron
+    "$here/rabbitmq.sh" stop "$dir/rabbit"
     [[ -z $server ]] || { kill "$server" && wait "$server"; }
     "$here/keystone.sh" stop "$dir/keystone"
     "$lab" down "$dir/lab"
@@ -114,6 +130,7 @@ $account
 [nova]
 $account
 END
+[[ ${wanted[*]} != notifications ]] || notification_options from_nucleon >>"$dir/nucleon.conf"
 "$binary" serve --config-file "$dir/nucleon.conf" ${EXTRA_CONF:+--config-file "$EXTRA_CONF"} 2>"$dir/nucleon.log" &
 server=$!
 until curl -fs -o /dev/null "$url/healthcheck"; do
@@ -142,6 +159,15 @@ for suite in $suites; do
         ;;
     installers)
         python3 -B "$here/installers.py" "$binary" "$dir/keystone" $((base + 5)) || status=1
+        ;;
+    notifications)
+        "$here/rabbitmq.sh" start "$dir/rabbit" "$broker_port"
+        notification_options from_neutron >"$dir/notifications.conf"
+        EXTRA_CONF=$dir/notifications.conf start_neutron
+        "${XDG_CACHE_HOME:-$HOME/.cache}/nucleon-peers/neutron-29/bin/python" -B -W ignore \
+            "$here/differential/notifications.py" --keystone "$dir/keystone" \
+            --broker "$dir/rabbit" "$broker_port" \
+            --neutron "http://127.0.0.1:$neutron_port" --nucleon "$url" || status=1
         ;;
     nova)
         "$here/nova.sh" start "$dir/nova" $((base + 10)) "$dir/keystone" hv1 hv2

@@ -26,6 +26,9 @@ pub const GROUPS: &[Group] = &[
         ["enable_default_route_bfd", "false", "For new routers"],
         ["notify_nova_on_port_status_changes", "true", "Send `network-vif-plugged` and `network-vif-unplugged`"],
         ["notify_nova_on_port_data_changes", "true", "Send `network-changed` and `network-vif-deleted`"],
+        ["host", "", "This server's name in notifications. Without it, the host's name"],
+        ["transport_url", "rabbit://", "The brokers for [notifications](notifications.md), unless `[oslo_messaging_notifications]` names others"],
+        ["control_exchange", "neutron", "The exchange to which notifications are published"],
     ] },
     Group { programs: &[Server, Agent], sections: &["DEFAULT"], options: &[
         ["debug", "false", "Log in more detail, and on a server log reads too. `NUCLEON_LOG` in the environment overrides it"],
@@ -140,6 +143,27 @@ pub const GROUPS: &[Group] = &[
     ] },
     Group { programs: &[Server], sections: &["ml2_type_vlan"], options: &[
         ["network_vlan_ranges", "", "`PHYSNET` or `PHYSNET:FIRST:LAST`, with commas between"],
+    ] },
+    Group { programs: &[Server], sections: &["oslo_messaging_notifications"], options: &[
+        ["driver", "", "`messagingv2`, `messaging`, `log` or `noop`. Repeat the line for each driver. Without it, no notification is sent"],
+        ["transport_url", "", "The brokers, as `rabbit://USER:PASSWORD@HOST:PORT,USER:PASSWORD@HOST:PORT/VHOST`"],
+        ["topics", "notifications", "Each topic gets every notification"],
+        ["max_backlog", "100000", "The most messages that wait for RabbitMQ, or for the log. Past it, the oldest are dropped"],
+    ] },
+    Group { programs: &[Server], sections: &["oslo_messaging_rabbit"], options: &[
+        ["ssl", "false", "Reach the brokers over TLS"],
+        ["ssl_ca_file", "", "The CA of the brokers' certificates. The default is the system's CAs"],
+        ["ssl_cert_file", "", "Our certificate, if the brokers ask for one"],
+        ["ssl_key_file", "", "Its key"],
+        ["rabbit_login_method", "AMQPLAIN", "`PLAIN`, `AMQPLAIN`, `RABBIT-CR-DEMO`, or `EXTERNAL` to log in by certificate"],
+        ["heartbeat_timeout_threshold", "60", "Seconds of silence after which a broker is given up. 0 turns heartbeats off"],
+        ["amqp_durable_queues", "false", "Declare the exchange and the queues as durable"],
+        ["amqp_auto_delete", "false", "Declare them as deleted once they are unused"],
+        ["rabbit_ha_queues", "false", "Declare the queues with `x-ha-policy`"],
+        ["rabbit_quorum_queue", "false", "Declare quorum queues, and a durable exchange"],
+        ["rabbit_quorum_delivery_limit", "0", "A quorum queue's `x-delivery-limit`, unless it is 0"],
+        ["rabbit_quorum_max_memory_length", "0", "Its `x-max-in-memory-length`, unless it is 0"],
+        ["rabbit_quorum_max_memory_bytes", "0", "Its `x-max-in-memory-bytes`, unless it is 0"],
     ] },
     Group { programs: &[Server], sections: &["oslo_policy"], options: &[
         ["policy_file", "policy.yaml", "The site's own access rules, in YAML or JSON. A relative path is looked for beside the configuration files"],

@@ -45,6 +45,7 @@ fn settings(program: Program) -> Vec<String> {
                 "auth_type = v3applicationcredential\napplication_credential_name = n\n\
                  application_credential_secret = s\nusername = u\n",
             ),
+            "[oslo_messaging_notifications]\ndriver = messagingv2\n".into(),
             "[DEFAULT]\nuse_ssl = true\n[ssl]\ncert_file = c\n".into(),
             "[cors]\nallowed_origin = *\n[ovn]\nha_failover_strategy = manual\n".into(),
             String::new(),
