@@ -37,6 +37,21 @@ groups:
         for: 1m
         labels: {severity: critical}
         annotations: {summary: "Nova is not accepting events, so servers will fail to boot."}
+      - alert: NucleonNotificationsLate
+        expr: max(nucleon_notifications_age_seconds) > 300
+        for: 1m
+        labels: {severity: warning}
+        annotations: {summary: "Notifications are not being sent. Run nucleon doctor."}
+      - alert: NucleonNotificationsBacklog
+        expr: max(nucleon_notifications_backlog) > min(nucleon_notifications_max_backlog) / 10
+        for: 1m
+        labels: {severity: critical}
+        annotations: {summary: "{{ $value }} notifications wait, over a tenth of the outbox's bound."}
+      - alert: NucleonNotificationsDropped
+        expr: sum(increase(nucleon_notifications_dropped_total[10m])) > 0
+        for: 0m
+        labels: {severity: critical}
+        annotations: {summary: "The outbox is at its bound, and the oldest notifications are lost."}
       - alert: NucleonDeadAgents
         expr: max(nucleon_agents{state="dead"}) > 0
         for: 5m
