@@ -71,10 +71,11 @@ pub fn init(level: &str) {
     start(level, false, true);
 }
 
-/// The filter for `level`, unless `NUCLEON_LOG` overrides it.
+/// The filter for `level`, unless `NUCLEON_LOG` overrides it. lapin would log each failed attempt to
+/// reach a broker, which the outbox reports once.
 fn filter(level: &str) -> EnvFilter {
     EnvFilter::try_from_env("NUCLEON_LOG")
-        .unwrap_or_else(|_| EnvFilter::new(format!("error,nucleon={level}")))
+        .unwrap_or_else(|_| EnvFilter::new(format!("error,lapin=off,nucleon={level}")))
 }
 
 fn start(level: &str, is_json: bool, may_colour: bool) {

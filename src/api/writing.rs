@@ -144,7 +144,7 @@ fn set_flag_header(response: &mut Response, name: &'static str) {
 
 /// Returns a function that gives a write's [`Fork::notifying`]. It is to be called when the write's
 /// turn comes, so that the notifications' times are in the order of the commits.
-pub fn notifying(parts: &Parts, call: &Call) -> impl FnOnce() -> Option<Notifying> + use<> {
+pub fn notifying(parts: &Parts, call: &Call) -> impl Fn() -> Option<Notifying> + Copy + use<> {
     let header = || request::header(&parts.headers, RequestId::HEADER)?.parse().ok();
     let global_request = call.config.notifications.is_on().then(header);
     move || global_request.map(|global_request| Notifying { at: Timestamp::now(), global_request })

@@ -6,12 +6,15 @@ use std::str::FromStr;
 use itertools::Itertools;
 use strum::EnumString;
 
-use super::reader::{Reader, parse_flag};
+use super::reader::Reader;
+use super::review::Unsupported;
 use super::transport_url::{Broker, RabbitUrl, Transport};
-use super::{Error, Tls, ini};
+use super::{Error, Tls, ini, values};
 
 const SECTION: &str = "oslo_messaging_notifications";
 const RABBIT_SECTION: &str = "oslo_messaging_rabbit";
+/// The driver `test` keeps its notifications inside the process, so it is the same as `noop`.
+const DRIVERS: [&str; 5] = ["messaging", "messagingv2", "log", "noop", "test"];
 /// AMQP allows 255 bytes in the name of an exchange or a queue, and a queue's name is its topic
 /// followed by `.info`.
 const MAX_NAME_BYTES: usize = 250;
@@ -26,8 +29,6 @@ pub struct Notifications {
     pub rabbitmq: Option<RabbitMq>,
     /// The most notifications that may wait in the outbox for one destination.
     pub max_backlog: i64,
-    /// A sentence for each setting that asks for notifications which nucleon cannot send.
-    pub unsupported: Vec<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -79,29 +80,12 @@ pub enum QueueType {
 
 impl Notifications {
     pub(super) fn read(reader: &Reader) -> Result<Self, Error> {
-        let section = reader.section(SECTION);
-        let (mut is_logged, mut formats, mut unsupported) = (false, Vec::new(), Vec::new());
-        let drivers = section.repeated::<String>("driver")?.unwrap_or_default();
-        for driver in drivers.iter().map(|name| name.to_lowercase()).unique() {
-            match driver.as_str() {
-                "messaging" => formats.push(MessageFormat::Bare),
-                "messagingv2" => formats.push(MessageFormat::Enveloped),
-                "log" => is_logged = true,
-                "noop" | "test" => {}
-                _ => unsupported.push(format!(
-                    "[{SECTION}] driver = {driver:?} is not supported, and sends nothing"
-                )),
-            }
-        }
-        let transport = (!formats.is_empty()).then(|| transport(reader)).transpose()?;
-        let rabbitmq = match transport {
+        let drivers = drivers(reader)?;
+        let formats = Vec::from_iter(drivers.iter().filter_map(|it| MessageFormat::of_driver(it)));
+        let is_logged = drivers.iter().any(|driver| driver == "log");
+        let rabbitmq = match (!formats.is_empty()).then(|| transport(reader)).transpose()? {
             Some(Transport::Rabbit(url)) => Some(RabbitMq::read(reader, url, formats)?),
-            Some(Transport::Other(scheme)) => {
-                let problem = "is not supported, so no notification is sent to it";
-                unsupported.push(format!("a transport_url of the kind {scheme}:// {problem}"));
-                None
-            }
-            Some(Transport::Fake) | None => None,
+            _ => None,
         };
         let hostname = rustix::system::uname().nodename().to_string_lossy().into_owned();
         // With no driver, a bound of 0 discards the notifications that earlier settings have left.
@@ -110,8 +94,11 @@ impl Notifications {
             host: reader.section("DEFAULT").text("host", &hostname)?,
             is_logged,
             rabbitmq,
-            max_backlog: section.number("max_backlog", least..=10_000_000, 100_000)?,
-            unsupported,
+            max_backlog: reader.section(SECTION).number(
+                "max_backlog",
+                least..=10_000_000,
+                100_000,
+            )?,
         })
     }
 
@@ -122,6 +109,16 @@ impl Notifications {
     /// The backlog above which the operator is warned: a tenth of the bound.
     pub fn alarming_backlog(&self) -> i64 {
         self.max_backlog / 10
+    }
+}
+
+impl MessageFormat {
+    fn of_driver(driver: &str) -> Option<Self> {
+        match driver {
+            "messaging" => Some(Self::Bare),
+            "messagingv2" => Some(Self::Enveloped),
+            _ => None,
+        }
     }
 }
 
@@ -143,7 +140,7 @@ impl RabbitMq {
         };
         let is_quorum = flag("rabbit_quorum_queue")?;
         let mirrored = section("rabbit_ha_queues").with("rabbit_ha_queues", |text| {
-            match (parse_flag(text)?, is_quorum) {
+            match (values::flag(text)?, is_quorum) {
                 (true, true) => Err("it cannot be true together with rabbit_quorum_queue"),
                 (is_mirrored, _) => Ok(is_mirrored.then_some(QueueType::Mirrored)),
             }
@@ -176,6 +173,28 @@ impl RabbitMq {
             queue_type: queue_type.unwrap_or(QueueType::Classic),
         })
     }
+}
+
+/// Lists the drivers and the transport that ask for notifications which nucleon cannot send.
+pub(super) fn review(reader: &Reader) -> Vec<Unsupported> {
+    let drivers = drivers(reader).unwrap_or_default();
+    let unknown = drivers.iter().filter(|driver| !DRIVERS.contains(&driver.as_str()));
+    let mut problems = Vec::from_iter(unknown.map(|driver| ("driver", format!("= {driver:.200}"))));
+    if drivers.iter().any(|driver| MessageFormat::of_driver(driver).is_some())
+        && let Ok(Transport::Other(scheme)) = transport(reader)
+    {
+        problems.push(("transport_url", format!("with {scheme:.200}://")));
+    }
+    let describe = |(option, value): (&str, String)| Unsupported {
+        problem: format!("[{SECTION}] {option} {value} is not supported"),
+        effect: "It gets no notifications, which go only to RabbitMQ and to the log.",
+    };
+    problems.into_iter().map(describe).collect()
+}
+
+fn drivers(reader: &Reader) -> Result<Vec<String>, Error> {
+    let named = reader.section(SECTION).repeated::<String>("driver")?.unwrap_or_default();
+    Ok(named.iter().map(|name| name.to_lowercase()).unique().collect())
 }
 
 /// Reads the notifications' own transport, or else the transport that Neutron had for RPC.
@@ -211,6 +230,11 @@ mod tests {
         Config::from_text(text).map(|it| it.notifications).map_err(|error| error.to_string())
     }
 
+    fn unsupported(text: &str) -> String {
+        let review = Config::from_text(format!("[{SECTION}]\n{text}")).unwrap().review;
+        review.unsupported.iter().map(|it| &it.problem).join("\n")
+    }
+
     fn rabbitmq(text: &str) -> RabbitMq {
         read(&format!("driver = messagingv2\n{text}")).unwrap().rabbitmq.unwrap()
     }
@@ -222,17 +246,18 @@ mod tests {
         let read = read(text).unwrap();
         assert!(read.is_logged);
         assert_eq!(read.rabbitmq.unwrap().formats, [MessageFormat::Enveloped, MessageFormat::Bare]);
-        assert!(matches!(&read.unsupported[..], [only] if only.contains("routing")));
+        assert_eq!(unsupported(text), format!("[{SECTION}] driver = routing is not supported"));
     }
 
     #[test]
     fn only_a_driver_that_needs_the_transport_reads_it() {
         assert!(!read("driver = noop\n[DEFAULT]\ntransport_url = $nonsense").unwrap().is_on());
-        let fake = read("driver = messagingv2\ntransport_url = fake:/").unwrap();
-        assert!(!fake.is_on() && fake.unsupported.is_empty());
-        let kafka = read("driver = messagingv2\ntransport_url = kafka://u:secret@k:9092").unwrap();
-        assert!(!kafka.is_on());
-        assert!(kafka.unsupported[0].contains("kafka://") && !kafka.unsupported[0].contains("u:"));
+        let fake = "driver = messagingv2\ntransport_url = fake:/";
+        assert!(!read(fake).unwrap().is_on() && unsupported(fake).is_empty());
+        let kafka = "driver = messagingv2\ntransport_url = kafka://u:secret@k:9092";
+        assert!(!read(kafka).unwrap().is_on());
+        let problem = format!("[{SECTION}] transport_url with kafka:// is not supported");
+        assert_eq!(unsupported(kafka), problem);
     }
 
     #[test]

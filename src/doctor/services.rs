@@ -57,9 +57,6 @@ async fn notifications(
     stored: Option<&StoreState>,
     mut check: Check<'_>,
 ) {
-    for setting in &config.unsupported {
-        check.warn(setting, "Use the driver messagingv2 with a rabbit:// URL, or the driver log.");
-    }
     if let Some(rabbitmq) = &config.rabbitmq {
         brokers(rabbitmq, &mut check).await;
     }

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use native_tls::{Certificate, Identity, TlsConnector, TlsConnectorBuilder};
+use native_tls::{Certificate, Identity, Protocol, TlsConnector, TlsConnectorBuilder};
 
 use super::credentials::TlsCredentials;
 use crate::config::Tls;
@@ -12,6 +12,7 @@ pub fn amqp_connector(files: &Tls) -> io::Result<TlsConnectorBuilder> {
     let TlsCredentials { authorities, identity } =
         TlsCredentials::read(files).map_err(io::Error::other)?;
     let mut builder = TlsConnector::builder();
+    builder.min_protocol_version(Some(Protocol::Tlsv12));
     builder.disable_built_in_roots(!authorities.is_empty());
     for authority in authorities {
         let authority = Certificate::from_der(&authority.to_der()?);

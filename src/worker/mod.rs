@@ -169,7 +169,6 @@ impl Worker {
         let nova = config.nova.as_ref().map(Nova::new).transpose()?.map(Arc::new);
         let rabbitmq = config.notifications.rabbitmq.as_ref().map(RabbitMq::new);
         let rabbitmq = rabbitmq.transpose()?.map(Arc::new);
-        config.notifications.unsupported.iter().for_each(|setting| tracing::warn!("{setting}"));
         let scheduler = config.nova.as_ref().zip(config.placement.as_ref());
         let scheduler =
             scheduler.map(|(nova, placement)| Scheduler::new(nova, placement)).transpose()?;

@@ -222,7 +222,7 @@ fn past_the_bound_the_oldest_notifications_go_and_no_event_for_nova() {
     let log = cloud.server().log();
     assert!(log.contains("dropping the oldest notifications for rabbitmq"));
     assert!(!log.contains("hunter2") && !report.contains("hunter2"));
-    assert!(log.lines().filter(|line| line.contains(" ERROR ")).count() == 1, "{log}");
+    assert_eq!(log.matches(" ERROR ").count(), 1);
     let count = |cloud: &Cloud, name| {
         cloud.sql(&format!("SELECT count(*) FROM outbox WHERE event LIKE '%{name}%'"))
     };

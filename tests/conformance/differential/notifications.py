@@ -3,6 +3,7 @@
 It needs oslo.messaging, so run it with the Python of Neutron's environment.
 """
 import argparse
+import logging
 import re
 import subprocess
 import sys
@@ -14,7 +15,7 @@ from pathlib import Path
 import oslo_messaging
 import script
 from callers import new_callers
-from compare import Mismatch
+from compare import ABSENT, Mismatch
 from findings import Findings
 from oslo_config import cfg
 from sweep import swept
@@ -26,6 +27,11 @@ TOPICS = ("from_neutron", "from_nucleon")
 PATIENCE = 120
 # Each server makes up the values of these, so only their form is compared.
 MADE_UP = ("message_id", "timestamp", "request_id")
+# The differences that docs/notifications.md explains, beyond those between any two replies.
+DELIBERATE = re.compile(
+    r"\.subnet\.shared|\.packet_rate_limit_rule\.(qos_policy_id|type)|\.service_profile\.id"
+)
+ONLY_OURS = re.compile(r"\.agent\.\w+|\.router\.ha|\.subnetpool\.(address_scope_id|default_quota)")
 OUTAGE_STEPS = [script.parse_step(f"alice POST address-groups name=outage-{n}") for n in range(5)]
 
 
@@ -121,7 +127,11 @@ def run(twins: Twins, listeners: list[Listener], broker: list[str], findings: Fi
             findings.astray.append(f"{step}\n    Neutron answered {a.outcome}, and nucleon {b.outcome}")
             continue
         for mismatch in compare(twins, listeners[0].of(a), listeners[1].of(b), not a.ok):
-            findings.add("notifications", step, mismatch, twins.describe)
+            is_ours = mismatch.neutron == ABSENT and ONLY_OURS.fullmatch(mismatch.where)
+            if is_ours or DELIBERATE.fullmatch(mismatch.where):
+                findings.deliberate[mismatch.where] += 1
+            else:
+                findings.add("notifications", step, mismatch, twins.describe)
     in_order = [request_id(reply) for _, _, reply in writes for _ in listeners[1].of(reply)]
     if listeners[1].order != in_order:
         findings.astray.append("nucleon's notifications are not in the order of its writes")
@@ -135,6 +145,8 @@ def main() -> int:
     parser.add_argument("--neutron", required=True, metavar="URL", help=f"sending to the topic {TOPICS[0]}")
     parser.add_argument("--nucleon", required=True, metavar="URL", help=f"sending to the topic {TOPICS[1]}")
     options = parser.parse_args()
+    # The listeners would report each attempt to reach the broker during its restart.
+    logging.disable(logging.ERROR)
     url = f"rabbit://guest:guest@127.0.0.1:{options.broker[1]}/?rabbit_quorum_queue=true"
     listeners, findings = [Listener(url, topic) for topic in TOPICS], Findings()
     try:
