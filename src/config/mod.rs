@@ -21,8 +21,8 @@ mod review;
 mod services;
 #[cfg(test)]
 mod tests;
-mod typos;
 mod transport_url;
+mod typos;
 mod values;
 
 use std::collections::{BTreeMap, BTreeSet};

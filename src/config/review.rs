@@ -9,7 +9,7 @@ use super::catalog::{self, unsupported};
 use super::ini::Entry;
 use super::reader::Reader;
 use super::typos::{self, Typo};
-use super::{paste, values};
+use super::{notifications, paste, values};
 use crate::types::Secret;
 
 #[derive(Clone, Debug, Default)]
@@ -37,6 +37,7 @@ impl Review {
     /// Reviews the options, once the server has read all that it honours.
     pub(super) fn of_server(reader: &Reader) -> Self {
         let unsupported = reader.entries().filter_map(|entry| judge(entry, reader));
+        let unsupported = unsupported.chain(notifications::review(reader));
         Self::new(reader, unsupported.chain(paste::review(reader)).collect())
     }
 

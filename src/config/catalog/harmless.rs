@@ -22,7 +22,7 @@ pub fn includes(section: &str, option: &str) -> bool {
 pub const HARMLESS: &[Harmless] = &[
     Harmless { reason: "Python's processes, threads, locks, caches and web server", options: &[
         ("DEFAULT", "api_paste_config api_workers backdoor_port backdoor_socket client_socket_timeout
-            config_file executor_thread_pool_size fatal_deprecations graceful_shutdown_timeout host
+            config_file executor_thread_pool_size fatal_deprecations graceful_shutdown_timeout
             max_header_line my_ip my_ipv6 periodic_fuzzy_delay periodic_interval
             run_external_periodic_tasks setproctitle tcp_keepidle wsgi_default_pool_size
             wsgi_keep_alive wsgi_server_debug"),
@@ -57,10 +57,12 @@ pub const HARMLESS: &[Harmless] = &[
         ("ovs", "ovsdb_connection_timeout ovsdb_debug ovsdb_timeout"),
     ] },
     Harmless { reason: "RPC, which OVN's agents do not use", options: &[
-        ("DEFAULT", "control_exchange rpc_ping_enabled rpc_resources_processing_step
-            rpc_response_max_timeout rpc_response_timeout rpc_state_report_workers rpc_workers
-            transport_url"),
-        ("oslo_messaging_kafka oslo_messaging_notifications oslo_messaging_rabbit oslo_policy", "*"),
+        ("DEFAULT", "rpc_ping_enabled rpc_resources_processing_step rpc_response_max_timeout
+            rpc_response_timeout rpc_state_report_workers rpc_workers"),
+        ("oslo_messaging_kafka oslo_policy", "*"),
+    ] },
+    Harmless { reason: "How oslo.messaging pools, retries and compresses, and the queues of RPC. The outbox retries for as long as it takes", options: &[
+        ("oslo_messaging_notifications oslo_messaging_rabbit", "*"),
     ] },
     Harmless { reason: "The DHCP, L3, Open vSwitch and SR-IOV agents, and drivers other than OVN", options: &[
         ("DEFAULT", "allow_automatic_dhcp_failover allow_automatic_l3agent_failover

@@ -138,6 +138,7 @@ fn the_comparison_with_neutron_sets_each_option_that_shapes_replies_or_rows() {
         "[DEFAULT] use_",
         "[DEFAULT] transport_url",
         "[DEFAULT] control_exchange",
+        "[DEFAULT] host",
     ];
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/conformance/options");
     let files = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
