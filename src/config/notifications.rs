@@ -186,6 +186,7 @@ pub(super) fn review(reader: &Reader) -> Vec<Unsupported> {
         problems.push(("transport_url", format!("with {scheme:.200}://")));
     }
     let describe = |(option, value): (&str, String)| Unsupported {
+        option: option.into(),
         problem: format!("[{SECTION}] {option} {value} is not supported"),
         effect: "It gets no notifications, which go only to RabbitMQ and to the log.",
     };

@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
-use crate::policy::{Caller, Role};
+use crate::policy::{Caller, Credential};
 use crate::types::RequestId;
 
 /// The members of Neutron's context, each under its name in a message. As in Neutron, the token is
@@ -14,23 +14,30 @@ pub fn members(
     timestamp: &str,
 ) -> Map<String, Value> {
     let (user, project) = (&caller.user, Some(&caller.project).filter(|id| !id.is_empty()));
-    let identity = format!("{user} {} - - -", project.map_or("-", String::as_str));
+    let detail = |credential| caller.details.get(&credential);
+    let [domain, user_domain, project_domain] =
+        [Credential::DomainId, Credential::UserDomainId, Credential::ProjectDomainId].map(detail);
+    let identity = [Some(user), project, domain, user_domain, project_domain];
+    let identity = identity.map(|id| id.map_or("-", String::as_str)).join(" ");
+    // A service sees every project too, but Neutron does not count that as global access.
+    let has_global_access =
+        caller.is_admin() || (caller.sees_all_projects() && !caller.acts_for_others());
     let members = [
         ("user", json!(user)),
         ("user_id", json!(user)),
-        ("user_name", Value::Null),
-        ("user_domain", Value::Null),
+        ("user_name", json!(detail(Credential::UserName))),
+        ("user_domain", json!(user_domain)),
         ("user_identity", json!(identity)),
         ("project", json!(project)),
         ("project_id", json!(project)),
-        ("project_name", Value::Null),
-        ("project_domain", Value::Null),
-        ("domain", Value::Null),
-        ("system_scope", Value::Null),
+        ("project_name", json!(detail(Credential::ProjectName))),
+        ("project_domain", json!(project_domain)),
+        ("domain", json!(domain)),
+        ("system_scope", json!(detail(Credential::SystemScope))),
         ("roles", json!(caller.roles)),
-        ("is_admin", json!(caller.has(Role::Admin))),
-        ("has_global_access", json!(caller.has(Role::Admin))),
-        ("can_set_project_id", json!(caller.acts_for_others())),
+        ("is_admin", json!(caller.is_admin())),
+        ("has_global_access", json!(has_global_access)),
+        ("can_set_project_id", json!(caller.can_set_project())),
         ("is_admin_project", json!(true)),
         ("request_id", json!(request.map(|id| id.to_string()))),
         ("global_request_id", json!(global_request.map(|id| id.to_string()))),
