@@ -10,15 +10,18 @@ pub mod environment;
 mod files;
 mod ini;
 mod networks;
+pub mod notifications;
 pub mod ovirt;
 mod ovn;
 mod paste;
+pub mod policy;
 mod quotas;
 mod reader;
 mod review;
 mod services;
 #[cfg(test)]
 mod tests;
+mod transport_url;
 mod typos;
 mod values;
 
@@ -34,6 +37,7 @@ pub use database::{Database, MysqlServer, PostgresqlServers, TlsMode};
 pub use dialect::Dialect;
 use ini::Location;
 pub use networks::Networks;
+pub use notifications::Notifications;
 pub use ovirt::Ovirt;
 use ovirt::{Plugin, ProviderDefaults};
 pub use ovn::{Ovn, Servers};
@@ -41,6 +45,7 @@ pub use quotas::{QuotaOption, Registry};
 use reader::Reader;
 pub use review::Review;
 pub use services::{Access, ClientOptions, Keystone, Login, Nova, Service, Tls};
+pub use transport_url::Broker;
 pub use values::{AuthStrategy, TUNNEL_IDS, VLAN_IDS};
 
 const WELL_KNOWN_METADATA: Ipv4Addr = Ipv4Addr::new(169, 254, 169, 254);
@@ -54,6 +59,8 @@ pub enum Error {
     Syntax { location: Location, problem: &'static str },
     #[error("{location}: {option}: {problem}")]
     Value { location: Location, option: String, problem: String },
+    #[error("{location}: {problem}")]
+    Policy { location: String, problem: String },
     #[error("{0} must be set")]
     Missing(String),
     #[error("{0} must be set; {1}")]
@@ -78,6 +85,7 @@ pub struct Config {
     /// Whether a list refuses a filter that it does not know, rather than ignoring it.
     pub validates_filters: bool,
     pub auth_strategy: AuthStrategy,
+    pub policy: policy::PolicyOptions,
     pub token_expiration: Duration,
     pub agent_down_time: Duration,
     pub database: Database,
@@ -98,6 +106,7 @@ pub struct Config {
     pub nova: Option<Nova>,
     /// Placement's options, or `None` if routed networks are not to be reported for scheduling.
     pub placement: Option<Service>,
+    pub notifications: Notifications,
     pub packet_log: PacketLog,
     pub log: LogOptions,
     pub has_metrics: bool,
@@ -165,7 +174,8 @@ impl Config {
         let services = self.nova.iter().map(|nova| &nova.service).chain(&self.placement);
         let peers = services.map(|it| &it.peer).chain(self.keystone.iter().map(|it| &it.peer));
         let own = self.listener_tls.iter().chain(ovn.flat_map(|servers| &servers.tls));
-        own.chain(peers.chain(sso).map(|peer| &peer.tls))
+        let brokers = self.notifications.rabbitmq.iter().flat_map(|rabbitmq| &rabbitmq.tls);
+        own.chain(peers.chain(sso).map(|peer| &peer.tls)).chain(brokers)
     }
 
     /// Lists the certificates that the server presents.
@@ -213,6 +223,7 @@ impl Config {
                 .section("oslo_middleware")
                 .flag("enable_proxy_headers_parsing", false)?,
             auth_strategy,
+            policy: policy::PolicyOptions::read(reader)?,
             token_expiration: Duration::from_secs(token_expiration?),
             agent_down_time: Duration::from_secs(default.number(
                 "agent_down_time",
@@ -233,6 +244,7 @@ impl Config {
                 .transpose()?,
             nova: Nova::read(reader)?,
             placement: Service::read(&reader.section("placement"))?,
+            notifications: Notifications::read(reader)?,
             packet_log: PacketLog::read(reader)?,
             dialect: ovirt.as_ref().map_or(Dialect::NEUTRON, Dialect::of_ovirt),
             ovirt,

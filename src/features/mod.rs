@@ -4,7 +4,9 @@ mod batch;
 pub mod changes;
 mod discovery;
 mod extensions;
+pub mod notifications;
 pub mod ovirt;
+pub mod policy;
 mod reachability;
 #[cfg(test)]
 mod tests;

@@ -45,6 +45,7 @@ fn settings(program: Program) -> Vec<String> {
                 "auth_type = v3applicationcredential\napplication_credential_name = n\n\
                  application_credential_secret = s\nusername = u\n",
             ),
+            "[oslo_messaging_notifications]\ndriver = messagingv2\n".into(),
             "[DEFAULT]\nuse_ssl = true\n[ssl]\ncert_file = c\n".into(),
             "[cors]\nallowed_origin = *\n[ovn]\nha_failover_strategy = manual\n".into(),
             String::new(),
@@ -137,6 +138,7 @@ fn the_comparison_with_neutron_sets_each_option_that_shapes_replies_or_rows() {
         "[DEFAULT] use_",
         "[DEFAULT] transport_url",
         "[DEFAULT] control_exchange",
+        "[DEFAULT] host",
     ];
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/conformance/options");
     let files = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
