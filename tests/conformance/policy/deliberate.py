@@ -9,8 +9,10 @@ CLOSED = {"site": ["PUT /v2.0/subnetpools/{id}/onboard_network_subnets"], "old":
 
 # Each pattern is searched for in `POLICY: CALLER CALL: NEUTRON'S VERDICT | NUCLEON'S VERDICT`.
 TABLE = [
-    ("a port on a shared network needs the role", r"^(site|default): (?!member|manager)\S+ POST port \{network_id=\$shared\}: served.* \| refused"),
+    ("a port on a shared network needs the role", r"^(site|default): (?!member|manager)\S+ POST port \{network_id=\$shared fixed_ips=null\}: served.* \| refused"),
     ("a service can read the tags", r"service@ops (GET /v2.0/(networks|subnets)|\w+ /v2.0/ports)/\{id\}/tags\S*: refused \| served"),
+    ("can put a port or a subnet on another project's network", r"^old: \S+@red POST port \{network_id=\$outside .*: served.* \| refused"),
+    ("The quota rules see the project in the path", r"manager@\w+ GET /v2.0/quotas\S*: served \| refused"),
     ("only a service can update a binding", r"admin@ops PUT \S+/bindings/\{host\}: served \| refused"),
 ]
 

@@ -30,7 +30,7 @@ OWN_ROUTES = re.compile(
 HIDEABLE = {"binding:host_id", "binding:profile", "mac_address", "provider:network_type", "provider:segmentation_id", "segment_id"}
 
 # Writes whose attributes have rules of their own. `outside` and `shared` are another project's networks,
-# and `spare` is red's.
+# and `spare` is red's. Null leaves out an attribute that the write would otherwise have.
 ATTRIBUTES = """
 POST network {shared=true}
 POST network {router:external=true}
@@ -52,8 +52,8 @@ POST port {device_id=server}
 POST port {qos_policy_id=$policy}
 POST port {allowed_address_pairs=[{ip_address=10.1.0.9}]}
 POST port {allowed_address_pairs=[{ip_address=10.1.0.9 mac_address=02:00:00:00:00:01}]}
-POST port {network_id=$outside}
-POST port {network_id=$shared}
+POST port {network_id=$outside fixed_ips=null}
+POST port {network_id=$shared fixed_ips=null}
 POST port {network_id=$shared port_security_enabled=false}
 POST port {network_id=$shared device_owner=network:dhcp}
 POST rbac_policy {target_tenant=*}
@@ -95,7 +95,7 @@ def with_attributes(method: str, kind: str, text: str, world: World) -> Attempt:
     given = parse(re.sub(r"\$(\w+)", lambda name: names[name[1]], text))
     if method == "POST":
         path, fields = world.draft(kind)
-        return Attempt(path, {kind: fields | given}, is_repeatable=False)
+        return Attempt(path, {kind: {name: value for name, value in (fields | given).items() if value is not None}}, is_repeatable=False)
     path, resource = world.make(kind, **(given if method == "DELETE" else {}))
     return Attempt(f"{path}/{resource['id']}", {kind: given} if method == "PUT" else None, is_repeatable=method == "PUT")
 
