@@ -53,6 +53,7 @@ impl Galera {
                  wsrep_provider_options = \"gmcast.listen_addr=tcp://127.0.0.1:{port};\
                  ist.recv_addr=127.0.0.1:{incremental};gcache.size=32M;{TIMEOUTS}\"\n{lines}"
             ));
+            node.give_up_root();
             node
         });
         nodes[0].revive_with(&["--wsrep-new-cluster"]);

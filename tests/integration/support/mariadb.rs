@@ -8,7 +8,7 @@ use std::process::Command;
 use std::sync::{Mutex, MutexGuard, OnceLock};
 
 use regex::Regex;
-use rustix::process::Signal;
+use rustix::process::{Signal, geteuid};
 use tempfile::TempDir;
 
 use super::{Process, chosen_database, output};
@@ -74,6 +74,16 @@ impl Mariadb {
         fs::write(server.path("my.cnf"), format!("{OPTIONS}{paths}\nuser = {user}\n")).unwrap();
         server.configure("skip_networking = ON");
         server
+    }
+
+    /// Has root run the server as the user `mysql`. Galera copies data with an rsync daemon, which
+    /// would take the rights of `nobody` if root started it.
+    pub(super) fn give_up_root(&self) {
+        if geteuid().is_root() {
+            let options = fs::read_to_string(self.path("my.cnf")).unwrap();
+            fs::write(self.path("my.cnf"), options.replace("user = root", "user = mysql")).unwrap();
+            output(Command::new("chown").args(["-R", "mysql"]).arg(self.dir.path()));
+        }
     }
 
     fn initialise() -> Self {

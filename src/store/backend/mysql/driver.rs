@@ -12,6 +12,7 @@ use super::settings::{READ_SETTINGS, Settings};
 use crate::store::Error;
 use crate::store::backend::driver::{Argument, Driver, ReadColumn, State, Visitor, visit_rows};
 
+const SET_ISOLATION: &str = "SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ";
 /// How often a statement outside any transaction is tried, if it keeps meeting conflicts.
 const MAX_ATTEMPTS: usize = 10;
 
@@ -41,18 +42,26 @@ impl MysqlDriver {
             revision: 0,
             has_met_conflict: false,
         };
-        for row in driver.run_script(READ_SETTINGS).await? {
+        for row in driver.run_script(&[READ_SETTINGS]).await? {
             driver.settings.0.insert(row.text(0)?, row.optional_text(1)?.unwrap_or_default());
         }
         driver.settings.check_version()?;
-        driver.run_script(&driver.settings.session_sql()).await?;
+        driver.run_script(&[&driver.settings.session_sql(), SET_ISOLATION]).await?;
         Ok(driver)
     }
 
-    /// Sends statements in one round trip, as they are written, and returns the rows of them all.
-    pub async fn run_script(&mut self, sql: &str) -> Result<Vec<MySqlRow>, Error> {
-        let outcome = self.state.run(self.connection.fetch_all(raw_sql(AssertSqlSafe(sql)))).await;
-        self.recover_from_conflict(outcome).await
+    /// Runs statements as they are written, and returns the rows of them all. They take one round
+    /// trip, except on Galera. There, MariaDB can report success for a statement whose transaction a
+    /// conflict has rolled back, even for a `COMMIT`, if the same message has a further statement.
+    pub async fn run_script(&mut self, statements: &[&str]) -> Result<Vec<MySqlRow>, Error> {
+        let per_message = if self.settings.is_galera() { 1 } else { usize::MAX };
+        let mut rows = Vec::new();
+        for message in statements.chunks(per_message) {
+            let sql = raw_sql(AssertSqlSafe(message.join(";\n")));
+            let outcome = self.state.run(self.connection.fetch_all(sql)).await;
+            rows.extend(self.recover_from_conflict(outcome).await?);
+        }
+        Ok(rows)
     }
 
     /// Runs a prepared statement, and returns the number of rows that it matched.
@@ -61,14 +70,17 @@ impl MysqlDriver {
         Ok(self.recover_from_conflict(outcome).await?.rows_affected())
     }
 
-    /// Returns the SQL that lifts a transaction's limit on idling.
-    pub fn lift_idle_limit_sql(&self) -> String {
-        format!("SET SESSION {} = DEFAULT", self.settings.idle_timeout_variable())
+    /// Returns the SQL that has the server end a transaction once it has idled for `limit`. `None`
+    /// lifts the limit.
+    pub fn idle_limit_sql(&self, limit: Option<Duration>) -> String {
+        let value = limit.map_or("DEFAULT".into(), |limit| limit.as_secs().to_string());
+        format!("SET SESSION {} = {value}", self.settings.idle_timeout_variable())
     }
 
     pub async fn roll_back(&mut self) -> Result<(), Error> {
-        let sql = raw_sql(AssertSqlSafe(format!("ROLLBACK; {}", self.lift_idle_limit_sql())));
-        self.state.run(self.connection.execute(sql)).await?;
+        for sql in ["ROLLBACK".into(), self.idle_limit_sql(None)] {
+            self.state.run(self.connection.execute(raw_sql(AssertSqlSafe(sql)))).await?;
+        }
         self.state.in_transaction = false;
         Ok(())
     }

@@ -54,7 +54,7 @@ impl Schema for MysqlDriver {
     async fn migrate(&mut self, _format: i64) -> Result<(), Error> {
         match self.holds_store().await? {
             true => self.remove_expired_places().await,
-            false => self.run_script(TABLES).await.map(drop),
+            false => self.run_file(TABLES).await,
         }
     }
 
@@ -67,13 +67,14 @@ impl Schema for MysqlDriver {
     async fn create_head(&mut self, store: Uuid, token_key: &str) -> Result<(), Error> {
         let is_new = !self.holds_store().await?;
         self.state.in_transaction = true;
-        self.run_script(&self.start_sql(RESTORE_IDLE_LIMIT)).await?;
+        self.run_script(&["START TRANSACTION", &self.idle_limit_sql(Some(RESTORE_IDLE_LIMIT))])
+            .await?;
         // Of several servers that start together, only one adds this row.
         let sql = "INSERT IGNORE INTO head (only_row, store, format, sequence, commit_id, epoch, \
                    token_key) VALUES (1, $1, $2, 0, $3, 0, $4)";
         let arguments = [store.into(), FORMAT.into(), Uuid::nil().into(), token_key.into()];
         if is_new && self.execute(sql, &arguments).await? > 0 {
-            self.run_script(FIRST_ROWS).await?;
+            self.run_file(FIRST_ROWS).await?;
         }
         Ok(())
     }
@@ -101,9 +102,13 @@ impl Schema for MysqlDriver {
 }
 
 impl MysqlDriver {
+    async fn run_file(&mut self, text: &str) -> Result<(), Error> {
+        self.run_script(&Vec::from_iter(text.split_terminator(";\n"))).await.map(drop)
+    }
+
     async fn all_tables(&mut self) -> Result<Vec<String>, Error> {
         let sql = "SELECT CAST(table_name AS CHAR) FROM information_schema.tables \
                    WHERE table_schema = database()";
-        self.run_script(sql).await?.iter().map(|row| row.text(0)).collect()
+        self.run_script(&[sql]).await?.iter().map(|row| row.text(0)).collect()
     }
 }

@@ -68,28 +68,22 @@ impl Settings {
         format!(
             "SET SESSION sql_mode = 'STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION', autocommit = 1, \
              sql_safe_updates = 0, net_read_timeout = {seconds}, net_write_timeout = {seconds}\
-             {galera}; SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ"
+             {galera}"
         )
     }
 
     pub fn risks(&self) -> Vec<Risk> {
         let mut risks = Vec::new();
-        let who = if self.is_galera() { "every node" } else { "the database server" };
-        let has_binlog = self.get("log_bin") == "ON";
-        for (name, applies) in
-            [("innodb_flush_log_at_trx_commit", true), ("sync_binlog", has_binlog)]
-        {
-            // MariaDB's value 3 for the first of these flushes even more often than 1 does.
-            if applies
-                && !matches!(
-                    (name, self.get(name)),
-                    (_, "1") | ("innodb_flush_log_at_trx_commit", "3")
-                )
-            {
-                let value = self.get(name);
+        let failure = if self.is_galera() { "all nodes fail at once" } else { "the server fails" };
+        // MariaDB's value 3 flushes the log even more often than 1 does.
+        let mut flushes = vec![("innodb_flush_log_at_trx_commit", &["1", "3"][..])];
+        flushes.extend((self.get("log_bin") == "ON").then_some(("sync_binlog", &["1"][..])));
+        for (name, durable_values) in flushes {
+            let value = self.get(name);
+            if !durable_values.contains(&value) {
                 risks.push(Risk {
                     problem: format!(
-                        "{name} is {value}, so acknowledged writes can be lost if {who} fails at once"
+                        "{name} is {value}, so acknowledged writes can be lost if {failure}"
                     ),
                     advice: format!("Set {name} = 1."),
                 });

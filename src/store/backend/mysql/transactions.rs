@@ -6,8 +6,6 @@
 //! rare. Writers on one node take turns by a row lock, and once there has been a conflict between
 //! nodes, writers take turns by the [write queue](super::write_queue).
 
-use std::time::Duration;
-
 use async_trait::async_trait;
 
 use super::driver::MysqlDriver;
@@ -24,7 +22,8 @@ const TAKE_WRITE_LOCK: &str = "SELECT only_row FROM nucleon_write_lock FOR UPDAT
 /// each commit holds this named lock until it is flushed, and each transaction waits for the lock
 /// once it has read `head`. Galera has no named locks, and its commits are on every node by the time
 /// that they show.
-const FLUSH_LOCK: &str = "left(concat('nucleon.', database()), 64)";
+const TAKE_FLUSH_LOCK: &str = "DO get_lock(left(concat('nucleon.', database()), 64), 3600)";
+const FREE_FLUSH_LOCK: &str = "DO release_lock(left(concat('nucleon.', database()), 64))";
 /// A test for a replica. The variable is a number in some versions, and a word in others.
 const IS_READ_ONLY: &str = "CAST(@@read_only AS CHAR) NOT IN ('0', 'OFF')";
 /// The position of the first column that follows [`HEAD_COLUMNS`].
@@ -80,9 +79,9 @@ impl Transactions for MysqlDriver {
         if let Some(limit) = self.settings.max_write_set_bytes() {
             let bytes = MAX_FRAGMENT_BYTES.min(limit / 4);
             let sql = "SET SESSION wsrep_trx_fragment_unit = 'bytes', wsrep_trx_fragment_size";
-            self.run_script(&format!("{sql} = {bytes}")).await?;
+            self.run_script(&[&format!("{sql} = {bytes}")]).await?;
         }
-        self.run_script(TAKE_WRITE_LOCK).await?;
+        self.run_script(&[TAKE_WRITE_LOCK]).await?;
         let sql = format!("SELECT {HEAD_COLUMNS}, revision FROM head FOR UPDATE");
         let row = self.fetch_one(&sql, &[]).await?;
         self.revision = row.integer(AFTER_HEAD)?;
@@ -90,15 +89,13 @@ impl Transactions for MysqlDriver {
     }
 
     async fn commit(&mut self) -> Result<(), Error> {
-        let lift_idle_limit = self.lift_idle_limit_sql();
-        let sql = match self.settings.is_galera() {
-            true => format!("COMMIT; {lift_idle_limit}"),
-            false => format!(
-                "DO get_lock({FLUSH_LOCK}, 3600); COMMIT; DO release_lock({FLUSH_LOCK}); \
-                 {lift_idle_limit}"
-            ),
+        let lift_limit = self.idle_limit_sql(None);
+        match self.settings.is_galera() {
+            true => self.run_script(&["COMMIT", &lift_limit]).await?,
+            false => {
+                self.run_script(&[TAKE_FLUSH_LOCK, "COMMIT", FREE_FLUSH_LOCK, &lift_limit]).await?
+            }
         };
-        self.run_script(&sql).await?;
         self.state.in_transaction = false;
         Ok(())
     }
@@ -110,7 +107,7 @@ impl Transactions for MysqlDriver {
     }
 
     async fn allow_idling(&mut self) -> Result<(), Error> {
-        self.run_script(&self.lift_idle_limit_sql()).await.map(drop)
+        self.run_script(&[&self.idle_limit_sql(None)]).await.map(drop)
     }
 
     async fn is_standby(&mut self) -> Result<bool, Error> {
@@ -130,27 +127,19 @@ impl Transactions for MysqlDriver {
 }
 
 impl MysqlDriver {
-    /// Returns the SQL that starts a transaction which the server ends once it has idled for `limit`.
-    pub fn start_sql(&self, limit: Duration) -> String {
-        let variable = self.settings.idle_timeout_variable();
-        format!("START TRANSACTION; SET SESSION {variable} = {}", limit.as_secs())
-    }
-
     /// Starts a transaction, and reads `head` and the name of the first writer in the queue. The
     /// transaction's snapshot dates from that read, and so from after it has taken the write lock.
     async fn start(&mut self, mode: Mode) -> Result<(Head, Option<String>), Error> {
         let read = format!("SELECT {HEAD_COLUMNS}, revision, ({FIRST_IN_QUEUE}) FROM nucleon_head");
-        let await_flush = format!("DO get_lock({FLUSH_LOCK}, 3600), release_lock({FLUSH_LOCK})");
-        let start = self.start_sql(IDLE_LIMIT);
-        let statements = [
-            Some(start.as_str()),
-            (mode == Mode::Write).then_some(TAKE_WRITE_LOCK),
-            Some(&read),
-            (!self.settings.is_galera()).then_some(&await_flush),
-        ];
+        let limit = self.idle_limit_sql(Some(IDLE_LIMIT));
+        let mut script = vec!["START TRANSACTION", &limit];
+        script.extend((mode == Mode::Write).then_some(TAKE_WRITE_LOCK));
+        script.push(&read);
+        if !self.settings.is_galera() {
+            script.extend([TAKE_FLUSH_LOCK, FREE_FLUSH_LOCK]);
+        }
         self.state.in_transaction = true;
-        let sql = Vec::from_iter(statements.into_iter().flatten()).join("; ");
-        let row = self.run_script(&sql).await?.pop().ok_or(sqlx::Error::RowNotFound)?;
+        let row = self.run_script(&script).await?.pop().ok_or(sqlx::Error::RowNotFound)?;
         self.revision = row.integer(AFTER_HEAD)?;
         let first_in_queue = row.optional_text(AFTER_HEAD + 1)?;
         Ok((parse_head(Box::new(row))?, first_in_queue))
