@@ -9,7 +9,8 @@ import sys
 import tempfile
 import threading
 from collections import Counter
-from contextlib import ExitStack
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import Any
@@ -17,6 +18,7 @@ from typing import Any
 from clients import Api, Ovsdb, until
 
 TESTS = Path(__file__).resolve().parents[1] / "tests"
+MARIADB = TESTS / "conformance/mariadb.sh"
 QUOTAS = ["network", "subnet", "port", "router", "security_group", "security_group_rule"]
 CONFIG = """
 [DEFAULT]
@@ -44,6 +46,18 @@ def run(*command: object) -> str:
     if done.returncode:
         sys.exit(f"{command} failed: {done.stdout}{done.stderr}")
     return done.stdout
+
+
+@contextmanager
+def shared_mariadb() -> Iterator[None]:
+    """Runs one MariaDB, which Neutron and any cloud that calls `use_mariadb` then share."""
+    with tempfile.TemporaryDirectory(dir="/var/tmp", prefix="nucleon-bench.") as folder:
+        os.environ["MARIADB_DIR"] = folder
+        try:
+            run(MARIADB, "start", folder)
+            yield
+        finally:
+            run(MARIADB, "stop", folder)
 
 
 class Cloud(ExitStack):
@@ -103,6 +117,10 @@ class Cloud(ExitStack):
         run(*control, "start", "-l", home / "log", "-o", f"-k {home} -c listen_addresses=")
         self.callback(run, *control, "stop", "-m", "immediate")
         self.database = f"postgresql://nucleon@/postgres?host={home}"
+
+    def use_mariadb(self) -> None:
+        """An empty database in the server of `shared_mariadb`."""
+        self.database = run(MARIADB, "create", os.environ["MARIADB_DIR"], "nucleon").strip()
 
     def use_nova(self) -> None:
         events = self.events

@@ -17,6 +17,7 @@ bench() {
 bench versus.py "$binary" "$folder"
 sides=("$folder/nucleon.json" "$folder/neutron.json")
 bench api-bench.py compare "${sides[@]}" --goals "$here/goals.json"
+bench api-bench.py compare "$folder/mariadb.json" "$folder/neutron.json" --goals "$here/goals-mariadb.json"
 bench chart.py "${sides[@]}" "$folder/performance.svg"
 for store in sqlite postgresql; do
     bench growth.py "$binary" $store

@@ -1,9 +1,9 @@
 """nucleon beside a real Neutron, in one run. Installing Neutron and Keystone needs root.
 
-    versus.py BINARY FOLDER [neutron] [nucleon] [keystone]
+    versus.py BINARY FOLDER [neutron] [nucleon] [keystone] [mariadb]
 
 Each side writes its figures to FOLDER/SIDE.json. nucleon's take seconds, so they are the
-medians of five runs.
+medians of five runs. The side `mariadb` is nucleon on the same MariaDB server as Neutron.
 """
 
 import json
@@ -18,7 +18,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from clients import Api, cpu_seconds, expect, until
-from cloud import TESTS, Cloud, run
+from cloud import TESTS, Cloud, run, shared_mariadb
 from report import percentile_99, record
 
 HERE = Path(__file__).resolve().parent
@@ -93,11 +93,13 @@ def neutron(_: Path) -> Figures:
         return measure(cloud, f"http://127.0.0.1:{PORT}", pids)
 
 
-def nucleon(binary: Path, options: str = "") -> Figures:
+def nucleon(binary: Path, options: str = "", is_on_mariadb: bool = False) -> Figures:
     runs = []
     for _ in range(RUNS):
         with Cloud() as cloud:
             cloud.options = options
+            if is_on_mariadb:
+                cloud.use_mariadb()
             cloud.start_servers(binary)
             runs.append(measure(cloud, cloud.urls[0], cloud.pids))
     return {name: statistics.median(figures[name] for figures in runs) for name in runs[0]}
@@ -121,11 +123,16 @@ def keystone(binary: Path) -> Figures:
         return nucleon(binary, f"[DEFAULT]\nauth_strategy = keystone\n[keystone_authtoken]\n{account}")
 
 
-SIDES: dict[str, Callable[[Path], Figures]] = {"neutron": neutron, "nucleon": nucleon, "keystone": keystone}
+def mariadb(binary: Path) -> Figures:
+    return nucleon(binary, is_on_mariadb=True)
+
+
+SIDES: dict[str, Callable[[Path], Figures]] = {side.__name__: side for side in [neutron, nucleon, keystone, mariadb]}
 
 if __name__ == "__main__":
-    for side in sys.argv[3:] or SIDES:
-        figures = SIDES[side](Path(sys.argv[1]))
-        Path(sys.argv[2], f"{side}.json").write_text(json.dumps(figures, indent=1) + "\n")
-        for name, value in figures.items():
-            record(f"{side}: {name}", value)
+    with shared_mariadb():
+        for side in sys.argv[3:] or SIDES:
+            figures = SIDES[side](Path(sys.argv[1]))
+            Path(sys.argv[2], f"{side}.json").write_text(json.dumps(figures, indent=1) + "\n")
+            for name, value in figures.items():
+                record(f"{side}: {name}", value)

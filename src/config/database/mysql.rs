@@ -69,11 +69,8 @@ pub fn parse(url: &str) -> Result<MysqlServer, String> {
     if key.is_some() && certificate.is_none() {
         return Err("its parameter ssl_key needs ssl_cert as well".into());
     }
-    let least = match (&certificate, &socket) {
-        (Some(_), _) => TlsMode::Required,
-        (None, None) => TlsMode::Preferred,
-        (None, Some(_)) => TlsMode::Disabled,
-    };
+    // A socket prefers TLS too. Without it, sqlx cannot log in there by MySQL's default method.
+    let least = if certificate.is_some() { TlsMode::Required } else { TlsMode::Preferred };
     let mut server = MysqlServer {
         host: parameters.take(&["host"]).unwrap_or("localhost".into()),
         port: parameters.take(&["port"]).map_or(Ok(3306), |port| parse_port(&port))?,

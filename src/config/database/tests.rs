@@ -33,7 +33,6 @@ fn a_mysql_password_may_be_escaped_or_not() {
 fn mysql_tls_is_as_strict_as_in_pymysql() {
     for (query, mode) in [
         ("", TlsMode::Preferred),
-        ("unix_socket=/run/s", TlsMode::Disabled),
         ("ssl_disabled=True&ssl_ca=/ca", TlsMode::Disabled),
         ("ssl_cert=/c&ssl_key=/k", TlsMode::Required),
         ("ssl_ca=/ca", TlsMode::VerifyIdentity),
