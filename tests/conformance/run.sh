@@ -3,6 +3,7 @@
 # and compares it with a real Neutron.
 #   run.sh BINARY [tempest] [sdk] [ansible] [differential] [rows] [options] [installers] [nova] [schema]
 # It runs them all by default, and needs root.
+# NUCLEON_TEST_DATABASE=mariadb puts the store in MariaDB, in place of SQLite.
 # Everything listens on loopback, on ports from BASE_PORT (25000) to BASE_PORT + 16.
 # EXTRA_CONF names a file that both nucleon and Neutron read last. AREA limits the differential
 # suite to one file of differential/areas.
@@ -71,6 +72,7 @@ finish() {
     "$here/nova.sh" stop "$dir/nova"
     stop_neutron
     [[ -z $server ]] || { kill "$server" && wait "$server"; }
+    "$here/mariadb.sh" stop "$dir/mariadb"
     "$here/keystone.sh" stop "$dir/keystone"
     "$lab" down "$dir/lab"
     if ((status == 0)); then rm -rf "$dir"; else echo "The logs are in $dir" >&2; fi
@@ -79,6 +81,15 @@ trap finish EXIT
 
 start_lab "$dir/lab"
 "$here/keystone.sh" start "$dir/keystone" "$base"
+
+case ${NUCLEON_TEST_DATABASE:-sqlite} in
+sqlite) database=sqlite:///$dir/nucleon.db ;;
+mariadb)
+    "$here/mariadb.sh" start "$dir/mariadb"
+    database=$("$here/mariadb.sh" create "$dir/mariadb" neutron)
+    ;;
+*) echo "run.sh: NUCLEON_TEST_DATABASE must be sqlite or mariadb" >&2; exit 2 ;;
+esac
 
 account="auth_type = password
 auth_url = http://127.0.0.1:$base/v3
@@ -92,7 +103,7 @@ bind_port = $((base + 1))
 auth_strategy = keystone
 dns_domain = example.test.
 [database]
-connection = sqlite:///$dir/nucleon.db
+connection = $database
 [ovn]
 ovn_nb_connection = unix:$dir/lab/nb.sock
 ovn_sb_connection = unix:$dir/lab/sb.sock
