@@ -30,8 +30,8 @@ const MAX_GROUP_SIZE: usize = 256;
 /// Once deciding a group has taken this long, the remaining writes wait for the next group,
 /// because `head` is locked meanwhile.
 const MAX_DECIDING_TIME: Duration = Duration::from_millis(200);
-/// How often a write is decided before it is refused, if its commit keeps meeting conflicts.
-const MAX_ATTEMPTS: u32 = 20;
+/// How often a write is decided again before it is refused, if its commit keeps meeting conflicts.
+const MAX_RETRIES: u32 = 20;
 /// The interval at which an idle server looks for commits whose announcement it has missed.
 const POLL_INTERVAL: Duration = Duration::from_secs(1);
 /// How long a store that was found damaged is taken to be so, unless its head changes.
@@ -51,8 +51,8 @@ struct Job {
     /// A job without a write only asks the committer to catch up.
     write: Option<(Author, Change)>,
     done: Done,
-    /// The number of this job's groups that could not be committed.
-    failures: u32,
+    /// How often the job has been put back in the queue.
+    retries: u32,
     /// Whether the job must have a group to itself, because its last group was too large.
     is_alone: bool,
 }
@@ -100,7 +100,7 @@ impl Queues {
 
     async fn send(&self, write: Option<(Author, Change)>) -> Result<Receipt, Error> {
         let (done, receipt) = oneshot::channel();
-        let job = Job { write, done, failures: 0, is_alone: false };
+        let job = Job { write, done, retries: 0, is_alone: false };
         match job.write {
             Some((Author::Client(_), _)) => self.clients.try_send(job).map_err(|_| Error::Busy)?,
             _ => self.internal.send(job).await.map_err(|_| Error::Abandoned)?,
@@ -288,22 +288,7 @@ impl Committer {
             Err(Error::CommitInDoubt) => group.audits.iter().for_each(Audit::log_in_doubt),
             Err(_) => {}
         }
-        let (must_split, mut again, mut answered) = (
-            matches!(outcome, Err(Error::TooLarge(_))) && group.waiting.len() > 1,
-            Vec::new(),
-            Ok(()),
-        );
-        for (job, keys) in group.waiting {
-            let failures = job.failures + 1;
-            if must_split || matches!(outcome, Err(Error::Conflict)) && failures < MAX_ATTEMPTS {
-                again.push(Job { failures, is_alone: job.is_alone || must_split, ..job });
-            } else {
-                answered = outcome.clone().map(drop);
-                _ = job.done.send(outcome.clone().map(|sequence| Receipt { sequence, keys }));
-            }
-        }
-        again.into_iter().rev().for_each(|job| jobs.push_front(job));
-        answered
+        group.answer(outcome, jobs)
     }
 
     /// Returns the sequence number of the commit that holds the group's writes.
@@ -365,6 +350,26 @@ impl Committer {
 }
 
 impl Group {
+    /// Tells each job the outcome of the commit, or puts the job back in `queue` if deciding it again
+    /// can help. Returns the error that any job was told of.
+    fn answer(self, outcome: Result<i64, Error>, queue: &mut VecDeque<Job>) -> Result<(), Error> {
+        let must_split = matches!(outcome, Err(Error::TooLarge(_))) && self.waiting.len() > 1;
+        let has_conflict = matches!(outcome, Err(Error::Conflict));
+        let (again, finished): (Vec<_>, Vec<_>) = self
+            .waiting
+            .into_iter()
+            .partition(|(job, _)| must_split || has_conflict && job.retries < MAX_RETRIES);
+        for (job, _) in again.into_iter().rev() {
+            let is_alone = job.is_alone || must_split;
+            queue.push_front(Job { retries: job.retries + 1, is_alone, ..job });
+        }
+        let told = if finished.is_empty() { Ok(()) } else { outcome.clone().map(drop) };
+        for (job, keys) in finished {
+            _ = job.done.send(outcome.clone().map(|sequence| Receipt { sequence, keys }));
+        }
+        told
+    }
+
     fn has_room_for(&self, next: &Job) -> bool {
         self.waiting.first().is_none_or(|(first, _)| !first.is_alone && !next.is_alone)
     }

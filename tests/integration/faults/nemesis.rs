@@ -102,6 +102,16 @@ pub fn run(fleet: &Fleet, seed: u64, count: u64) {
             });
         }
     });
+    restart_crashed_members(fleet);
+}
+
+/// The `ovsdb-server` of Open vSwitch 3.1 sometimes exits when it is told to hand over its
+/// leadership. A service manager would start it again.
+fn restart_crashed_members(fleet: &Fleet) {
+    for member in fleet.lab("status").lines().filter_map(|line| line.strip_suffix(" stopped")) {
+        println!("{member} has exited by itself");
+        fleet.lab(&format!("start {member}"));
+    }
 }
 
 fn inject(fleet: &Fleet, fault: Fault, random: &mut SmallRng) {
@@ -162,7 +172,10 @@ fn inject(fleet: &Fleet, fault: Fault, random: &mut SmallRng) {
         }
         KillMember(database) => stop(&member(database), "--kill"),
         FreezeMember(database) => stop(&member(database), "--freeze"),
-        Election(database) => fleet.call_election(database),
+        Election(database) => {
+            restart_crashed_members(fleet);
+            fleet.call_election(database);
+        }
         KillNorthd => stop("northd", "--kill"),
         NovaAway => {
             fleet.nova.answer(|_, _| 503);
