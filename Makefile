@@ -16,6 +16,9 @@ ON_MARIADB := NUCLEON_TEST_DATABASE=mariadb $(INTEGRATION)
 # These modules lean on the store, and do not choose their database themselves.
 STORE_TESTS := addressing bad_input batches contention dry_runs idempotency identity outbox \
 	restore_guard status upgrade waits watches writer
+# MariaDB takes longer to start, so it gets only those that reach its own SQL.
+MARIADB_TESTS := contention:: idempotency:: outbox:: watches:: writer:: restore_guard::the_log \
+	failover::every_server
 # A test spends much of its time waiting for OVN.
 export RUST_TEST_THREADS ?= $(shell echo $$(($$(nproc) * 2)))
 
@@ -37,7 +40,7 @@ test: ## Every test; those that pass packets need root
 	@$(INSTALL) build run test
 	cargo test --locked
 	$(ON_POSTGRESQL) $(STORE_TESTS:%=%::)
-	$(ON_MARIADB) $(STORE_TESTS:%=%::)
+	$(ON_MARIADB) $(MARIADB_TESTS)
 
 test-postgresql: ## Every integration test, with PostgreSQL in place of SQLite
 	@$(INSTALL) build run test
