@@ -7,7 +7,7 @@ use std::sync::Arc;
 use clap::{Args, Subcommand};
 
 use super::Result;
-use crate::auth::password;
+use crate::auth::{password, policy};
 use crate::config::Config;
 use crate::kinds::User;
 use crate::kinds::user::accounts;
@@ -15,7 +15,7 @@ use crate::model::{Fork, Model};
 use crate::policy::Role;
 use crate::rest;
 use crate::store::Store;
-use crate::types::{Secret, Word};
+use crate::types::Secret;
 
 type Change = Arc<dyn Fn(&mut Fork) -> rest::Result<()> + Send + Sync>;
 
@@ -45,13 +45,15 @@ pub struct Grant {
     /// Made if it does not exist [default: the user's name]
     #[arg(long)]
     project: Option<String>,
-    /// reader, member, manager, admin or service; repeat it for several
+    /// reader, member, manager, admin, service, or a role that the policy names; repeat it for several
     #[arg(long = "role", value_name = "ROLE", default_value = "member")]
-    #[arg(value_parser = Role::from_word)]
     roles: Vec<Role>,
 }
 
 pub async fn run(config: &Config, command: Command) -> Result {
+    if let Command::Add(grant) | Command::Grant(grant) = &command {
+        grant.check_roles(config)?;
+    }
     let store = Store::open(&config.database).await?;
     let change: Change = match command {
         Command::List => return list(&store.snapshot().model),
@@ -77,6 +79,17 @@ pub async fn run(config: &Config, command: Command) -> Result {
 }
 
 impl Grant {
+    /// Refuses a role that would have no effect, which is probably misspelt.
+    fn check_roles(&self, config: &Config) -> Result {
+        let rules = policy::load(&config.policy)?.rules;
+        match self.roles.iter().find(|role| !rules.knows(role)) {
+            Some(role) => {
+                Err(format!("no rule of the policy names the role {:?}", role.name()).into())
+            }
+            None => Ok(()),
+        }
+    }
+
     fn apply(&self, fork: &mut Fork) -> rest::Result<()> {
         accounts::grant(fork, &self.name, self.project.as_ref().unwrap_or(&self.name), &self.roles)
     }
@@ -90,7 +103,7 @@ fn list(model: &Model) -> Result {
         let grants =
             user.roles.iter().filter_map(|(project, roles)| Some((model.get(*project)?, roles)));
         lines.extend(grants.map(|(project, roles)| {
-            let roles: Vec<_> = roles.iter().map(|role| role.word()).collect();
+            let roles: Vec<_> = roles.iter().map(Role::name).collect();
             format!(
                 "{}\t{}\t{}\t{}\n",
                 user.name,

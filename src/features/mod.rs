@@ -24,5 +24,6 @@ pub fn operations() -> Vec<Operation> {
         changes::watch::operations(),
         topology::operations(),
     ];
-    kinds::operations().chain(features.into_iter().flatten()).collect()
+    let kinds = notifications::add_to(kinds::operations().collect());
+    kinds.into_iter().chain(features.into_iter().flatten()).collect()
 }
