@@ -63,8 +63,9 @@ def shared_mariadb() -> Iterator[None]:
 class Cloud(ExitStack):
     """Leaving it stops all that it started."""
 
-    def __init__(self) -> None:
+    def __init__(self, northbound: Path | None = None) -> None:
         super().__init__()
+        self.lab_options = ["--nb-file", str(northbound)] if northbound else []
         # Not /tmp, which is often memory: commits must reach a disk.
         self.folder = Path(tempfile.mkdtemp(dir="/var/tmp", prefix="nucleon-bench."))
         self.database = f"sqlite:///{self.folder}/nucleon.db"
@@ -77,7 +78,7 @@ class Cloud(ExitStack):
         self.callback(shutil.rmtree, self.folder)
         self.callback(self.lab, "down")
         self.callback(self.stop_servers)
-        self.lab("central")
+        self.lab("central", *self.lab_options)
         return self
 
     def lab(self, verb: str, *words: str) -> str:

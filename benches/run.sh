@@ -24,4 +24,5 @@ for store in sqlite postgresql; do
     bench storm.py "$binary" $store
 done
 bench shapes.py "$binary"
+bench adoption.py "$binary"
 exit $status

@@ -66,6 +66,7 @@ pub async fn page(State(app): State<Arc<App>>) -> Result<impl IntoResponse, ApiE
         backlog.as_ref().map(|backlog| Destination::OF_NOTIFICATIONS.map(|it| backlog.of(it)));
     let longest_backlog = notifications.iter().flatten().map(|it| it.events).max();
     let longest_wait = notifications.iter().flatten().map(|it| it.age).max();
+    let last_sign = model.neutron_cloud().and_then(|cloud| cloud.last_sign.as_ref());
 
     #[rustfmt::skip]
     let gauges = [
@@ -84,7 +85,7 @@ pub async fn page(State(app): State<Arc<App>>) -> Result<impl IntoResponse, ApiE
         ("notifications_backlog", "Notifications that are yet to be sent", longest_backlog.map(|it| it as f64)),
         ("notifications_age_seconds", "How long the first of those has waited", longest_wait.map(|it| it.as_secs_f64())),
         ("notifications_max_backlog", "The backlog past which the oldest are dropped", Some(app.config.notifications.max_backlog as f64)),
-        ("neutron_running", "Whether a Neutron has lately been seen running beside an adopted cloud", model.neutron_cloud().map(|it| flag(it.last_sign.as_ref().is_some_and(|sign| sign.is_recent(Time::now()))))),
+        ("neutron_running", "Whether a Neutron has lately been seen running beside an adopted cloud", Some(flag(last_sign.is_some_and(|sign| sign.is_recent(Time::now()))))),
         ("certificate_expiry_timestamp_seconds", "When the first of our certificates expires", expiry.map(|it| it.seconds() as f64)),
     ];
     let mut registry = Registry::with_prefix("nucleon");

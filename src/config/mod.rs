@@ -118,6 +118,8 @@ pub struct Routers {
     pub snat_by_default: bool,
     /// Whether SNAT covers every source address, not only the router's own subnets.
     pub indirect_snat: Option<bool>,
+    /// Whether a gateway tells the sender of a packet that is too big.
+    pub reports_big_packets: bool,
     pub distributed_floating_ips: bool,
     /// Whether floating IPs are translated without connection tracking.
     pub stateless_floating_ips: bool,
@@ -291,6 +293,7 @@ impl Routers {
         Ok(Self {
             snat_by_default: default.flag("enable_snat_by_default", true)?,
             indirect_snat: ovn.with("ovn_router_indirect_snat", values::flag)?,
+            reports_big_packets: ovn.flag("ovn_emit_need_to_frag", true)?,
             distributed_floating_ips: ovn.flag("enable_distributed_floating_ip", false)?,
             stateless_floating_ips: ovn.flag("stateless_nat_enabled", false)?,
             mac_binding_age: ovn.number("mac_binding_age_threshold", 0..=u32::MAX, 300)?,

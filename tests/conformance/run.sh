@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Runs OpenStack's own checks against a nucleon binary, with a real Keystone, OVN and Nova,
 # and compares it with a real Neutron.
-#   run.sh BINARY [tempest] [sdk] [ansible] [differential] [rows] [options] [policy] [installers] [notifications] [nova] [schema]
+#   run.sh BINARY [tempest] [sdk] [ansible] [differential] [rows] [options] [policy] [installers] [notifications] [nova] [schema] [switching]
 # It runs them all by default, and needs root.
 # NUCLEON_TEST_DATABASE=mariadb puts the store in MariaDB, in place of SQLite.
 # Everything listens on loopback, on ports from BASE_PORT (25000) to BASE_PORT + 16.
@@ -11,9 +11,9 @@
 set -euo pipefail
 here=$(dirname "$(realpath "$0")")
 lab=$here/../lab/ovn-lab.sh
-binary=${1:?usage: run.sh BINARY [tempest] [sdk] [ansible] [differential] [rows] [options] [policy] [installers] [notifications] [nova] [schema]}
+binary=${1:?usage: run.sh BINARY [tempest] [sdk] [ansible] [differential] [rows] [options] [policy] [installers] [notifications] [nova] [schema] [switching]}
 suites=${*:2}
-suites=${suites:-tempest sdk ansible differential rows options policy installers notifications nova schema}
+suites=${suites:-tempest sdk ansible differential rows options policy installers notifications nova schema switching}
 base=${BASE_PORT:-25000}
 url=http://127.0.0.1:$((base + 1))
 neutron_port=$((base + 2))
@@ -21,7 +21,7 @@ broker_port=$((base + 3))
 
 # Each comparison needs a cloud as empty as Neutron's, and other suites leave resources behind.
 read -ra wanted <<<"$suites"
-for suite in differential rows options policy notifications; do
+for suite in differential rows options policy notifications switching; do
     if [[ " $suites " == *" $suite "* ]] && ((${#wanted[@]} > 1)); then
         status=0
         "$0" "$binary" "$suite" || status=1
@@ -32,6 +32,12 @@ done
 # These two suites start their own servers.
 [[ ${wanted[*]} != rows ]] || exec "$here/rows.sh" "$binary"
 [[ ${wanted[*]} != policy ]] || exec "$here/policy.sh" "$binary"
+# So does this one, which also starts from the oldest Neutron that nucleon adopts.
+if [[ ${wanted[*]} == switching ]]; then
+    export PYTHONPATH=$here
+    for scenario in there-and-back same nova; do python3 -B -m switching "$binary" $scenario; done
+    NEUTRON_RELEASE=24 exec python3 -B -m switching "$binary" there-and-back
+fi
 # This suite repeats both comparisons under each file of options/.
 if [[ ${wanted[*]} == options ]]; then
     "$here/neutron.sh" install

@@ -70,6 +70,7 @@ mod subnet_pools;
 mod subnets;
 mod support;
 mod switch_ports;
+mod switching;
 mod tls;
 mod trunks;
 mod upgrade;

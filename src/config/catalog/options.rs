@@ -75,6 +75,7 @@ pub const GROUPS: &[Group] = &[
         ["enable_distributed_floating_ip", "false", "Translate floating IPs on the guest's own host"],
         ["stateless_nat_enabled", "false", "Translate floating IPs without connection tracking"],
         ["ovn_router_indirect_snat", "", "SNAT any source, not only the router's subnets. The default is `true`, but `false` in a cloud adopted from Neutron 28 or earlier"],
+        ["ovn_emit_need_to_frag", "true", "Have a gateway answer a packet that is too big for the router's networks with an ICMP error"],
         ["mac_binding_age_threshold", "300", "Seconds for which a router remembers a neighbour"],
         ["live_migration_activation_strategy", "rarp", "With `rarp`, a migration's target host passes a port's traffic only after the guest announces itself. If empty, it does so at once"],
         ["fdb_age_threshold", "300", "Seconds for which a flat or VLAN network remembers a MAC that it has learnt. 0 is for ever"],

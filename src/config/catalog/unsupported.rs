@@ -88,7 +88,6 @@ pub const LIMITS: &[Limit] = &[
     limit("nova placement", "tls_min_version", "1.2", OWN_TLS),
     limit("oslo_messaging_rabbit", "tls_maximum_version", "1.3", OWN_TLS),
     limit("oslo_messaging_rabbit", "tls_minimum_version", "1.2", OWN_TLS),
-    limit("ovn", "ovn_emit_need_to_frag", "true", "Gateways always report a packet that is too big, as in Neutron 29."),
     limit("quotas", "quota_driver", "neutron.db.quota.*", "nucleon counts resources itself."),
     limit("securitygroup", "enable_security_group", "true",
         "Security groups are enforced on every port that has port security."),

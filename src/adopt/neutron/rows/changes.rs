@@ -245,6 +245,9 @@ impl Changes<'_> {
                 old.as_deref().unwrap_or("0").escape_debug()
             );
         }
+        if key == Some("gateway_mtu") && old.is_none() {
+            change += ". To keep it, set [ovn] ovn_emit_need_to_frag = false";
+        }
         if (table, key, new) == (Table::DhcpOptions, Some("dns_server"), &None)
             && !self.report.has_obstacle("dns_servers")
         {

@@ -26,9 +26,10 @@ pub fn render(rows: &mut Rows, context: &RouterContext<'_>) {
         if context.is_distributed {
             continue;
         }
-        let mtu =
-            context.interfaces.iter().map(|(_, inside)| inside.mtu).fold(network.mtu, u32::min);
-        row.key("options", "gateway_mtu", mtu.to_string());
+        if context.config.routers.reports_big_packets {
+            let inside = context.interfaces.iter().map(|(_, inside)| inside.mtu);
+            row.key("options", "gateway_mtu", inside.fold(network.mtu, u32::min).to_string());
+        }
         if let Some(group) = group {
             row.set("ha_chassis_group", group);
             if context.is_bridged && !context.interfaces.is_empty() {

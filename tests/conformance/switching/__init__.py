@@ -1,0 +1,1 @@
+"""Switches a real Neutron cloud to nucleon and back, by the commands of docs/switching.md."""
