@@ -23,7 +23,7 @@ from uuid import uuid4
 from cloud import CONFIG, TESTS, Cloud, run
 
 RECORDED = TESTS / "neutron"
-NEUTRON = TESTS / "conformance/neutron.sh"
+MARIADB = TESTS / "conformance/mariadb.sh"
 PORTS_PER_NETWORK = 250
 GOAL_SECONDS, GOAL_MIB = 60, 2048
 # The tables that have rows for a resource, each with the column that holds the resource's id.
@@ -132,8 +132,8 @@ def main() -> None:
     binary, ports = sys.argv[1], int(sys.argv[2]) if len(sys.argv) > 2 else 50_000
     with Cloud(RECORDED / "northbound.db") as cloud:
         cloud.lab("stop", "northd")
-        cloud.callback(run, NEUTRON, "stop", cloud.folder)
-        run(NEUTRON, "start-database", cloud.folder)
+        cloud.callback(run, MARIADB, "stop", cloud.folder)
+        run(MARIADB, "start", cloud.folder)
         Copier(cloud).fill(ports)
         config, report = cloud.folder / "neutron.conf", cloud.folder / "report"
         database = f"mysql://root@localhost/neutron?unix_socket={cloud.folder}/mysql.sock"

@@ -42,10 +42,10 @@ pub async fn export(request: &Request<'_>) -> Result<Report, Error> {
         _ => report.stop("OVN was not written from this store. See `nucleon sync check`."),
     }
     drop(stored);
-    if backlog.events > 0 {
+    if backlog.events() > 0 {
         report.note(format!(
             "{} events have yet to be sent, and Neutron will not send them",
-            backlog.events
+            backlog.events()
         ));
     }
 

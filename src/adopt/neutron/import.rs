@@ -12,6 +12,7 @@ use super::{
     Error, Ovn, Report, Request, check_neutron_is_stopped, commit, read_chassis, rows, set_phase,
     tables,
 };
+use crate::auth::policy;
 use crate::config::Config;
 use crate::kinds::agent::southbound::{self, LivenessTracker};
 use crate::kinds::neutron_cloud::Phase;
@@ -20,6 +21,7 @@ use crate::model::{Hosts, Key, Model, Standard};
 use crate::ovn::Northbound;
 use crate::ovn::guard::{self, Author};
 use crate::store::{NeutronDatabase, ReadOnlyStore, ServerLock, Snapshot, Store};
+use crate::telemetry::ErrorChain;
 use crate::types::Time;
 
 /// How many records one commit stores. Galera limits the size of a transaction.
@@ -41,9 +43,7 @@ pub async fn import(request: &Request<'_>, accepted: &[String]) -> Result<Report
     }
 
     (request.progress)("Comparing them");
-    for setting in &config.review.unsupported {
-        report.ask(&setting.option, format!("{}. {}", setting.problem, setting.effect));
-    }
+    check_settings(config, &mut report);
     let mut model = tables::read(&source, &ovn.northbound, &mut report)?;
     drop(source);
     add_agents(&mut model, config).await?;
@@ -68,6 +68,25 @@ pub async fn import(request: &Request<'_>, accepted: &[String]) -> Result<Report
     set_phase(&store, Phase::Adopted).await?;
     store.close().await;
     Ok(report)
+}
+
+/// Reports the options and the policy rules that nucleon would not honour.
+fn check_settings(config: &Config, report: &mut Report) {
+    for setting in &config.review.unsupported {
+        report.ask(&setting.option, format!("{}. {}", setting.problem, setting.effect));
+    }
+    match policy::load(&config.policy) {
+        Ok(site) => {
+            site.warnings.iter().for_each(|warning| report.ask("policy", warning));
+            for rule in site.unused {
+                report
+                    .note(format!("the policy rule {rule:?} is about nothing that nucleon serves"));
+            }
+        }
+        Err(error) => {
+            report.stop(format!("No server would start with this policy: {}", ErrorChain(&error)))
+        }
+    }
 }
 
 async fn stored(config: &Config) -> Result<Option<Snapshot>, Error> {

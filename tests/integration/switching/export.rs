@@ -12,7 +12,10 @@ fn an_export_refuses_what_neutron_cannot_hold_and_otherwise_keeps_every_change()
     site.delete("port", &gone);
     assert_says(&site.operate("export neutron").1, &["A nucleon server is running"]);
     site.stop_server();
-    assert_says(&site.refuse("export neutron"), &[id(&new), "ports.name holds no four-byte character"]);
+    assert_says(
+        &site.refuse("export neutron"),
+        &[id(&new), "ports.name holds no four-byte character"],
+    );
 
     site.start_server();
     let new = site.update("port", &new, json!({"name": "party"}));
@@ -20,9 +23,16 @@ fn an_export_refuses_what_neutron_cannot_hold_and_otherwise_keeps_every_change()
     site.sql(RENEW_HASH_RING);
     assert_says(&site.refuse("export neutron"), &["Neutron is running"]);
     site.sql("DELETE FROM ovn_hash_ring");
-    let set_version = |old, new| site.sql(&format!("UPDATE alembic_version SET version_num = '{new}' WHERE version_num = '{old}'"));
+    let set_version = |old, new| {
+        site.sql(&format!(
+            "UPDATE alembic_version SET version_num = '{new}' WHERE version_num = '{old}'"
+        ))
+    };
     set_version("c7f8d9e0f1a2", "b1bca967e19d");
-    assert_says(&site.refuse("export neutron"), &["schema of Neutron 28", "adopted from Neutron 29"]);
+    assert_says(
+        &site.refuse("export neutron"),
+        &["schema of Neutron 28", "adopted from Neutron 29"],
+    );
     set_version("b1bca967e19d", "c7f8d9e0f1a2");
 
     site.succeed("export neutron");

@@ -15,16 +15,23 @@ const UNCOMPARED: &str = "status availability_zones \
 #[track_caller]
 fn assert_shows(place: &str, theirs: &Value, ours: &Value) {
     let in_order = |list: &'_ [Value]| {
-        Vec::from_iter(list.iter().cloned().sorted_by_key(|it| (it["id"].to_string(), it.to_string())))
+        Vec::from_iter(
+            list.iter().cloned().sorted_by_key(|it| (it["id"].to_string(), it.to_string())),
+        )
     };
     match (theirs, ours) {
         (Value::Object(theirs), _) => {
-            for (name, value) in theirs.iter().filter(|(name, _)| !UNCOMPARED.split(' ').contains(&name.as_str())) {
+            for (name, value) in
+                theirs.iter().filter(|(name, _)| !UNCOMPARED.split(' ').contains(&name.as_str()))
+            {
                 assert_shows(&format!("{place}.{name}"), value, &ours[name]);
             }
         }
         (Value::Array(theirs), Value::Array(ours)) if theirs.len() == ours.len() => {
-            in_order(theirs).iter().zip(in_order(ours)).for_each(|(theirs, ours)| assert_shows(place, theirs, &ours));
+            in_order(theirs)
+                .iter()
+                .zip(in_order(ours))
+                .for_each(|(theirs, ours)| assert_shows(place, theirs, &ours));
         }
         (Value::Null, _) if place.ends_with(".description") => assert_eq!(ours, ""),
         _ => assert_eq!(theirs, ours, "{place}"),
@@ -35,25 +42,45 @@ fn assert_shows(place: &str, theirs: &Value, ours: &Value) {
 fn a_cloud_reads_the_same_after_an_import_and_keeps_its_rows() {
     let mut site = Site::new();
     let (tables, rows) = (site.neutrons_rows(), site.ovn_rows());
-    let rehearsal: Value = serde_json::from_str(&output(site.command("import").args(["neutron", "--dry-run", "--json"]))).unwrap();
+    let rehearsal: Value = serde_json::from_str(&output(site.command("import").args([
+        "neutron",
+        "--dry-run",
+        "--json",
+    ])))
+    .unwrap();
     assert_has(&rehearsal, json!({"release": 29, "obstacles": [], "oddities": []}));
     assert!(site.ovn_rows() == rows);
 
     site.succeed("import neutron");
     let adopted = site.ovn_rows();
-    for key in rows.keys().filter(|(table, _)| table.starts_with("Logical_") || *table == "DHCP_Options") {
-        assert_eq!(rows[key]["options"]["server_mac"], adopted[key]["options"]["server_mac"], "{key:?}");
+    for key in
+        rows.keys().filter(|(table, _)| table.starts_with("Logical_") || *table == "DHCP_Options")
+    {
+        assert_eq!(
+            rows[key]["options"]["server_mac"], adopted[key]["options"]["server_mac"],
+            "{key:?}"
+        );
     }
     assert_says(&site.succeed("import neutron"), &["An earlier run has done this already"]);
     site.succeed("sync check");
 
     // A server with no Southbound database leaves statuses and revisions as they were.
-    site.add_options(&format!("[ovn]\novn_sb_connection = unix:{}", site.path("nowhere").display()));
+    site.add_options(&format!(
+        "[ovn]\novn_sb_connection = unix:{}",
+        site.path("nowhere").display()
+    ));
     site.start_server();
     for (kind, theirs) in &site.shown {
         let mut theirs = theirs.clone();
-        let ours = site.get(&format!("{}/{}", collection(kind), text(&theirs[if kind == "quota" { "project_id" } else { "id" }]))).expect(200);
-        let (is_gateway, members) = (theirs["device_owner"] == "network:router_gateway", theirs.as_object_mut().unwrap());
+        let ours = site
+            .get(&format!(
+                "{}/{}",
+                collection(kind),
+                text(&theirs[if kind == "quota" { "project_id" } else { "id" }])
+            ))
+            .expect(200);
+        let (is_gateway, members) =
+            (theirs["device_owner"] == "network:router_gateway", theirs.as_object_mut().unwrap());
         members.retain(|name, _| match kind.as_str() {
             "port" => !(is_gateway && name.starts_with("binding:")),
             "router" => name != "qos_policy_id",
@@ -68,10 +95,13 @@ fn a_cloud_reads_the_same_after_an_import_and_keeps_its_rows() {
 #[test]
 fn duplicates_orphans_and_missing_rows_are_reported_and_mended() {
     let site = Site::new();
-    let [front, subnet, missing] =
-        [("network", "front"), ("subnet", "front/4"), ("port", "db0")].map(|(kind, name)| site.named(kind, name));
+    let [front, subnet, missing] = [("network", "front"), ("subnet", "front/4"), ("port", "db0")]
+        .map(|(kind, name)| site.named(kind, name));
     let switch = format!("neutron-{}", id(&front));
-    let second_dhcp = site.nbctl(&format!("create DHCP_Options cidr=10.1.0.0/24 external_ids:subnet_id={}", id(&subnet)));
+    let second_dhcp = site.nbctl(&format!(
+        "create DHCP_Options cidr=10.1.0.0/24 external_ids:subnet_id={}",
+        id(&subnet)
+    ));
     site.nbctl(&format!("lsp-add {switch} {NOBODY} -- set Logical_Switch_Port {NOBODY} external_ids:\"neutron:revision_number\"=3"));
     let second_switch = site.nbctl(&format!("create Logical_Switch name={switch}"));
     site.nbctl(&format!("lsp-del {}", id(&missing)));
@@ -79,16 +109,20 @@ fn duplicates_orphans_and_missing_rows_are_reported_and_mended() {
     site.sql(&format!(
         "UPDATE standardattributes SET created_at = NULL, updated_at = NULL, description = NULL;
          INSERT INTO ipallocations VALUES (NULL, '10.1.0.99', '{}', '{}')",
-        id(&subnet), id(&front)
+        id(&subnet),
+        id(&front)
     ));
 
     let report = site.succeed("import neutron");
-    assert_says(&report, &[
-        &format!("a second DHCP_Options row for it, {second_dhcp}, which is removed"),
-        &format!("a second Logical_Switch row for it, {second_switch}, which is removed"),
-        &format!("\"{NOBODY}\": Neutron made it for nothing that is carried"),
-        "\"10.1.0.99\" is allocated to no port",
-    ]);
+    assert_says(
+        &report,
+        &[
+            &format!("a second DHCP_Options row for it, {second_dhcp}, which is removed"),
+            &format!("a second Logical_Switch row for it, {second_switch}, which is removed"),
+            &format!("\"{NOBODY}\": Neutron made it for nothing that is carried"),
+            "\"10.1.0.99\" is allocated to no port",
+        ],
+    );
     let may_affect_traffic = report.split("no packet notices").next().unwrap();
     assert_says(may_affect_traffic, &[&format!("\"{}\" is added", id(&missing))]);
     let mut northbound = site.northbound();
@@ -115,15 +149,20 @@ fn what_cannot_be_carried_stops_an_import_until_it_is_accepted_and_survives_an_e
         id(&router)
     ));
     site.add_options("[ml2]\nmechanism_drivers = ovn,sriovnicswitch");
-    let accepts = ["metering", "site_notes", "external_ports", "mechanism_drivers"].map(|name| format!("--accept {name}"));
+    let accepts = ["metering", "site_notes", "external_ports", "mechanism_drivers"]
+        .map(|name| format!("--accept {name}"));
     assert_says(&site.refuse("import neutron --dry-run"), &accepts.each_ref().map(String::as_str));
-    assert_says(&site.refuse(&format!("import neutron {}", accepts[1..].join(" "))), &["--accept metering"]);
+    assert_says(
+        &site.refuse(&format!("import neutron {}", accepts[1..].join(" "))),
+        &["--accept metering"],
+    );
 
     site.succeed(&format!("import neutron {}", accepts.join(" ")));
     site.start_server();
     assert_eq!(site.try_show("port", &bare_metal).status, 404);
     assert_eq!(site.switch_port(&bare_metal)["type"], "external");
-    let same_address = site.try_port(&site.named("network", "back"), json!({"fixed_ips": bare_metal["fixed_ips"]}));
+    let same_address = site
+        .try_port(&site.named("network", "back"), json!({"fixed_ips": bare_metal["fixed_ips"]}));
     assert_eq!(same_address.status, 409);
     site.stop_server();
 
@@ -132,7 +171,9 @@ fn what_cannot_be_carried_stops_an_import_until_it_is_accepted_and_survives_an_e
     for rows in [
         "meteringlabels".into(),
         "site_notes".into(),
-        format!("ports p JOIN standardattributes s ON s.id = standard_attr_id WHERE p.id = '{port}'"),
+        format!(
+            "ports p JOIN standardattributes s ON s.id = standard_attr_id WHERE p.id = '{port}'"
+        ),
         format!("ml2_port_bindings WHERE port_id = '{port}'"),
         format!("ipallocations WHERE port_id = '{port}'"),
         format!("ipamallocations WHERE ip_address = '{address}'"),
@@ -146,10 +187,16 @@ fn the_rehearsal_names_the_options_that_keep_an_older_releases_defaults() {
     let site = Site::new();
     let mut northbound = site.northbound();
     for port in northbound.rows("Logical_Router_Port") {
-        site.nbctl(&format!("remove Logical_Router_Port {} options gateway_mtu", text(&port["_uuid"])));
+        site.nbctl(&format!(
+            "remove Logical_Router_Port {} options gateway_mtu",
+            text(&port["_uuid"])
+        ));
     }
     for router in northbound.rows("Logical_Router") {
-        site.nbctl(&format!("set Logical_Router {} options:mac_binding_age_threshold=0", text(&router["_uuid"])));
+        site.nbctl(&format!(
+            "set Logical_Router {} options:mac_binding_age_threshold=0",
+            text(&router["_uuid"])
+        ));
     }
     let settings = ["ovn_emit_need_to_frag = false", "mac_binding_age_threshold = 0"];
     assert_says(&site.succeed("import neutron --dry-run"), &settings);
@@ -159,15 +206,39 @@ fn the_rehearsal_names_the_options_that_keep_an_older_releases_defaults() {
 }
 
 #[test]
+fn the_rehearsal_names_the_policy_rules_that_would_not_be_honoured() {
+    let site = Site::new();
+    let policy = |rules| fs::write(site.path("policy.yaml"), rules).unwrap();
+    policy("create_network: rule:nonesuch\ncreate_firewall_group: role:admin\n");
+    let report = site.refuse("import neutron --dry-run");
+    assert_says(
+        &report,
+        &["nonesuch", "--accept policy", "\"create_firewall_group\" is about nothing"],
+    );
+    site.succeed("import neutron --dry-run --accept policy");
+    policy("create_network: http://192.0.2.1/check\n");
+    assert_says(
+        &site.refuse("import neutron --accept policy"),
+        &["No server would start", "policy.yaml"],
+    );
+}
+
+#[test]
 fn a_running_neutron_or_an_unknown_schema_stops_an_import() {
     let site = Site::new();
     site.sql(RENEW_HASH_RING);
     let mut maintenance = site.northbound();
     maintenance.call("lock", json!([MAINTENANCE_LOCK]));
-    assert_says(&site.refuse("import neutron"), &["an API worker on \"control1\"", "a maintenance worker"]);
+    assert_says(
+        &site.refuse("import neutron"),
+        &["an API worker on \"control1\"", "a maintenance worker"],
+    );
     site.succeed("import neutron --dry-run");
 
     site.sql("UPDATE alembic_version SET version_num = '0123456789ab' WHERE version_num <> '5c85685d616d'");
-    assert_says(&site.refuse("import neutron --dry-run"), &["0123456789ab", "Neutron 24 (2024.1) to 29"]);
+    assert_says(
+        &site.refuse("import neutron --dry-run"),
+        &["0123456789ab", "Neutron 24 (2024.1) to 29"],
+    );
     assert!(site.tables().0.is_empty(), "no store has been made");
 }

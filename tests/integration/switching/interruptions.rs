@@ -21,19 +21,25 @@ struct Saved {
 impl Site {
     fn save(&self) -> Saved {
         let (store, neutron) = self.tables();
-        let mut script: String = neutron.iter().map(|it| format!("DELETE FROM `{it}`;\n")).collect();
+        let mut script: String =
+            neutron.iter().map(|it| format!("DELETE FROM `{it}`;\n")).collect();
         script += &self.dump(&["--no-create-info"], &neutron);
         if !store.is_empty() {
             script += &self.dump(&[], &store);
         }
         let northbound = NamedTempFile::new().unwrap();
         let remote = format!("unix:{}", self.socket("nb.sock").display());
-        output(Command::new("ovsdb-client").args(["backup", &remote]).stdout(northbound.reopen().unwrap()));
+        output(
+            Command::new("ovsdb-client")
+                .args(["backup", &remote])
+                .stdout(northbound.reopen().unwrap()),
+        );
         Saved { script, northbound }
     }
 
     fn restore(&mut self, saved: &Saved) {
-        let drops: String = self.tables().0.iter().map(|it| format!("DROP TABLE {it};\n")).collect();
+        let drops: String =
+            self.tables().0.iter().map(|it| format!("DROP TABLE {it};\n")).collect();
         self.load(&(drops + &saved.script));
         self.cloud = cloud_over(saved.northbound.path(), self.mariadb.take().unwrap());
     }

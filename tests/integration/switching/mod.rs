@@ -105,12 +105,21 @@ impl Site {
     fn dump(&self, options: &[&str], tables: &[String]) -> String {
         let mut command = Command::new("mariadb-dump");
         command.args(["--no-defaults", "--compact", "--skip-lock-tables", "-uroot", "-S"]);
-        output(command.arg(self.database().path(Mariadb::SOCKET)).args(options).arg("neutron").args(tables))
+        output(
+            command
+                .arg(self.database().path(Mariadb::SOCKET))
+                .args(options)
+                .arg("neutron")
+                .args(tables),
+        )
     }
 
     /// One INSERT for each row of Neutron's tables.
     fn neutrons_rows(&self) -> String {
-        self.dump(&["--no-create-info", "--skip-triggers", "--skip-extended-insert"], &self.tables().1)
+        self.dump(
+            &["--no-create-info", "--skip-triggers", "--skip-extended-insert"],
+            &self.tables().1,
+        )
     }
 
     /// The Northbound rows by table and UUID, once northd has made its own changes to them.
@@ -118,7 +127,8 @@ impl Site {
         self.nbctl("--wait=sb sync");
         let mut northbound = self.northbound();
         let tables = TABLES.into_iter().chain(["Gateway_Chassis"]);
-        let rows = tables.flat_map(|table| northbound.rows(table).into_iter().map(move |row| (table, row)));
+        let rows = tables
+            .flat_map(|table| northbound.rows(table).into_iter().map(move |row| (table, row)));
         rows.map(|(table, mut row)| {
             row["_version"].take();
             ((table, text(&row["_uuid"]).into()), row)

@@ -14,7 +14,10 @@ fn nova_hears_nothing_of_the_switch_but_hears_of_a_plug_made_meanwhile() {
         for table in ["ml2_port_bindings", "ml2_port_binding_levels"] {
             site.sql(&format!("UPDATE {table} SET host = '{HOST}' WHERE port_id = '{}'", id(port)));
         }
-        site.nbctl(&format!("set Logical_Switch_Port {} options:requested-chassis={HOST}", id(port)));
+        site.nbctl(&format!(
+            "set Logical_Switch_Port {} options:requested-chassis={HOST}",
+            id(port)
+        ));
     }
     let plug = |site: &Site, port| {
         site.plug(port);
@@ -28,14 +31,19 @@ fn nova_hears_nothing_of_the_switch_but_hears_of_a_plug_made_meanwhile() {
     site.await_empty_outbox();
     for port in [&ports[0], &ports[2]] {
         site.nova.expect(port, &[]);
-        assert_has(&site.show("port", port), json!({"status": port["status"], "revision_number": port["revision_number"]}));
+        assert_has(
+            &site.show("port", port),
+            json!({"status": port["status"], "revision_number": port["revision_number"]}),
+        );
     }
 }
 
 #[test]
 fn a_neutron_that_starts_after_the_import_is_named_in_the_log_the_metrics_and_the_diagnosis() {
     let mut site = Site::adopted();
-    let is_flagged = |site: &Site, flag| text(&site.get("/metrics").body).contains(&format!("nucleon_neutron_running {flag}"));
+    let is_flagged = |site: &Site, flag| {
+        text(&site.get("/metrics").body).contains(&format!("nucleon_neutron_running {flag}"))
+    };
     let port = site.named("port", "db0");
     site.update("port", &port, json!({"name": "renamed"}));
     assert!(is_flagged(&site, 0));
@@ -59,6 +67,9 @@ fn a_neutron_that_starts_after_the_import_is_named_in_the_log_the_metrics_and_th
     site.edit_store("DELETE FROM ovn_hash_ring; UPDATE records SET document = JSON_REMOVE(document, '$.last_sign') WHERE kind = 'neutron_cloud'");
     site.start_server();
     site.update("port", &port, json!({"name": "db0"}));
-    site.nbctl(&format!("set Logical_Switch_Port {} external_ids:\"neutron:revision_number\"=9", id(&port)));
+    site.nbctl(&format!(
+        "set Logical_Switch_Port {} external_ids:\"neutron:revision_number\"=9",
+        id(&port)
+    ));
     site.server().await_log("it has written to the Northbound database");
 }
