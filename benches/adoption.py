@@ -16,7 +16,6 @@ import time
 from collections import defaultdict
 from functools import cache
 from itertools import count
-from pathlib import Path
 from typing import Any
 from uuid import uuid4
 
@@ -55,6 +54,7 @@ class Copier:
         return [dict(zip(names.split("\t"), line.split("\t"), strict=True)) for line in lines]
 
     def read_ovn(self, table: str, key: str, value: str) -> Row:
+        where: list[Any]
         where = ["name", "==", value] if key == "name" else ["external_ids", "includes", ["map", [[key, value]]]]
         [row] = self.cloud.nb.transact({"op": "select", "table": table, "where": [where]})[0]["rows"]
         return {column: value for column, value in row.items() if column != "_version"}
@@ -98,9 +98,20 @@ class Copier:
         self.copy_sql(SUBNET_TABLES, subnet, names)
         self.copy_sql(GROUP_TABLES, group, names, name="guests")
         names[metadata["device_id"]] = f"ovnmeta-{names[network]}"
-        self.copy_sql({"ports": "id", "ipallocations": "port_id", "portsecuritybindings": "port_id", "ml2_port_bindings": "port_id"}, metadata["id"], names)
+        self.copy_sql(
+            {
+                "ports": "id",
+                "ipallocations": "port_id",
+                "portsecuritybindings": "port_id",
+                "ml2_port_bindings": "port_id",
+            },
+            metadata["id"],
+            names,
+        )
         rows = [self.copy_ovn("DHCP_Options", self.find("DHCP_Options", "subnet_id", subnet), names)]
-        localport = self.copy_ovn("Logical_Switch_Port", self.find("Logical_Switch_Port", "name", metadata["id"]), names)
+        localport = self.copy_ovn(
+            "Logical_Switch_Port", self.find("Logical_Switch_Port", "name", metadata["id"]), names
+        )
         acls = [
             self.copy_ovn("ACL", self.find("ACL", "neutron:security_group_rule_id", rule["id"]), names)
             for rule in self.select("securitygrouprules", "security_group_id", group)
@@ -110,13 +121,22 @@ class Copier:
             mac = f"fa:16:3d:{number // 256:02x}:{number % 256:02x}:{host:02x}"
             own = names | {address["ip_address"]: f"10.1.0.{host}", guest["mac_address"]: mac}
             self.copy_sql(PORT_TABLES, guest["id"], own)
-            ports.append(self.copy_ovn("Logical_Switch_Port", self.find("Logical_Switch_Port", "name", guest["id"]), own))
+            ports.append(
+                self.copy_ovn("Logical_Switch_Port", self.find("Logical_Switch_Port", "name", guest["id"]), own)
+            )
         switch = self.find("Logical_Switch", "name", f"neutron-{network}")
-        rows.append(self.copy_ovn("Logical_Switch", switch, names, ports=[localport, *ports], qos_rules=[], dns_records=[]))
+        rows.append(
+            self.copy_ovn("Logical_Switch", switch, names, ports=[localport, *ports], qos_rules=[], dns_records=[])
+        )
         port_group = self.find("Port_Group", "neutron:security_group_id", group)
         rows.append(self.copy_ovn("Port_Group", port_group, names, ports=ports, acls=acls))
         members = ["ports", "insert", ["set", [["uuid", port["uuid"]] for port in ports]]]
-        drop = {"op": "mutate", "table": "Port_Group", "where": [["name", "==", "neutron_pg_drop"]], "mutations": [members]}
+        drop = {
+            "op": "mutate",
+            "table": "Port_Group",
+            "where": [["name", "==", "neutron_pg_drop"]],
+            "mutations": [members],
+        }
         self.cloud.nb.transact(*rows, localport, *acls, *ports, drop)
 
     def fill(self, ports: int) -> None:

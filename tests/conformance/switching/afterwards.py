@@ -116,12 +116,14 @@ def assert_ovn_is_empty(site: Site) -> None:
 def assert_tables_are_empty(site: Site) -> None:
     tables = {name for [name] in site.sql("SHOW TABLES") if not name.startswith("nucleon_")} - EMPTY_TABLES
     queries = [f"SELECT '{table}', COUNT(*) FROM `{table}`" for table in tables]
-    queries += [f"SELECT '{kind} ids', COUNT(*) FROM ml2_{kind}_allocations WHERE allocated" for kind in ("geneve", "vlan")]
+    queries += [
+        f"SELECT '{kind} ids', COUNT(*) FROM ml2_{kind}_allocations WHERE allocated" for kind in ("geneve", "vlan")
+    ]
     queries += [
         # Neutron keeps the revisions of some deleted resources, for its maintenance worker to sweep up.
         "SELECT 'revisions', COUNT(standard_attr_id) FROM ovn_revision_numbers",
         "SELECT resource_type, COUNT(*) FROM standardattributes GROUP BY resource_type"
-        " HAVING resource_type NOT IN ('network_segment_ranges', 'securitygroupdefaultrules')"
+        " HAVING resource_type NOT IN ('network_segment_ranges', 'securitygroupdefaultrules')",
     ]
     left = [row for row in site.sql(";".join(queries)) if row[1] != "0"]
     assert not left, f"rows are left in Neutron's tables: {left}"

@@ -41,7 +41,9 @@ class Changer(estate.Builder):
         self.subnet("new/6", "2001:db8:128::/64", "dhcpv6-stateful")
         self.network("new-vlan", new, "vlan", "physnet1", 1500, mtu=1400)
         self.subnet("new-vlan/4", "10.129.0.0/24")
-        self.make("segment", "rack3", self.ops, network_id=self.id("racks"), network_type="flat", physical_network="physnet4")
+        self.make(
+            "segment", "rack3", self.ops, network_id=self.id("racks"), network_type="flat", physical_network="physnet4"
+        )
         addresses = self.make("address_group", "new-addresses", new, addresses=["192.0.2.0/28"])
         group = self.make("security_group", "new-group", new)
         self.rule("new-group", protocol="tcp", ports=(22, 22), remote_address_group_id=addresses)
@@ -53,7 +55,9 @@ class Changer(estate.Builder):
             self.act("new-router", "add_router_interface", subnet_id=self.id(subnet))
         self.change("router", "new-router", routes=[route])
         options = [{"opt_name": "mtu", "opt_value": "1300"}]
-        self.guest("new0", new, "new/4", "new/6", security_groups=["new-group"], dns_name="new0", extra_dhcp_opts=options)
+        self.guest(
+            "new0", new, "new/4", "new/6", security_groups=["new-group"], dns_name="new0", extra_dhcp_opts=options
+        )
         self.guest("new1", new, "new/4", allowed_address_pairs=[{"ip_address": "10.130.0.0/16"}])
         self.port("new-subport", new, "new-vlan/4")
         subport = {"port_id": self.id("new-subport"), "segmentation_type": "vlan", "segmentation_id": 7}
@@ -62,11 +66,16 @@ class Changer(estate.Builder):
         self.make("floatingip", "to-new0", new, port_id=self.id("new0"), qos_policy_id=policy, **public)
         self.make("floatingip", "new-doors", new, **public)
         inside = {"protocol": "tcp", "internal_port_id": self.id("new1"), "internal_ip_address": self.address("new1")}
-        for ports in {"external_port": 22, "internal_port": 22}, dict.fromkeys(["external_port_range", "internal_port_range"], "70:72"):
+        for ports in (
+            {"external_port": 22, "internal_port": 22},
+            dict.fromkeys(["external_port_range", "internal_port_range"], "70:72"),
+        ):
             self.add(f"{self.paths['new-doors']}/port_forwardings", "port_forwarding", **inside, **ports)
         self.share("network", "new", self.shop)
         self.api.call("PUT", f"quotas/{new}", {"quota": {"port": 77}})
-        self.make("network_segment_range", "new-range", new, network_type="geneve", minimum=70000, maximum=70009, shared=False)
+        self.make(
+            "network_segment_range", "new-range", new, network_type="geneve", minimum=70000, maximum=70009, shared=False
+        )
         self.add("flavors", "flavor", name="new-flavor", service_type="L3_ROUTER_NAT")
 
     def update(self) -> None:
@@ -77,16 +86,25 @@ class Changer(estate.Builder):
         self.site.update("address_scope", self.made["own-scope"], name="renamed-scope")
         self.change("subnetpool", "own-pool", prefixes=["10.96.0.0/19"])
         self.change("network", "twin", mtu=1300, qos_policy_id=self.id("marked"))
-        self.change("subnet", "twin/4", dns_nameservers=["192.0.2.56"], allocation_pools=[{"start": "10.1.0.2", "end": "10.1.0.220"}])
+        self.change(
+            "subnet",
+            "twin/4",
+            dns_nameservers=["192.0.2.56"],
+            allocation_pools=[{"start": "10.1.0.2", "end": "10.1.0.220"}],
+        )
         self.act("offices", "add_addresses", addresses=["192.0.2.16/28"])
         self.act("offices", "remove_addresses", addresses=["198.18.0.7/32"])
         rule = self.made["marked"]["rules"][0]["id"]
-        self.api.call("PUT", f"{self.paths['marked']}/dscp_marking_rules/{rule}", {"dscp_marking_rule": {"dscp_mark": 12}})
+        self.api.call(
+            "PUT", f"{self.paths['marked']}/dscp_marking_rules/{rule}", {"dscp_marking_rule": {"dscp_mark": 12}}
+        )
         self.change("router", "idle", admin_state_up=True, external_gateway_info={"network_id": self.id("public")})
         self.change("router", "routed", external_gateway_info={})
         moved = [{"subnet_id": self.id("back/more"), "ip_address": "10.2.1.50"}]
         self.change("port", "db2", fixed_ips=moved, security_groups=[self.id("web")], dns_name="moved")
-        self.change("port", "db3", **{"binding:host_id": "hv2" if self.made["db3"]["binding:host_id"] == "hv1" else "hv1"})
+        self.change(
+            "port", "db3", **{"binding:host_id": "hv2" if self.made["db3"]["binding:host_id"] == "hv1" else "hv1"}
+        )
         self.change("port", "paused", admin_state_up=True)
         # A migration is under way.
         target = "hv2" if self.made["web5"]["binding:host_id"] == "hv1" else "hv1"
@@ -96,7 +114,9 @@ class Changer(estate.Builder):
         self.api.call("PUT", f"{self.paths['front']}/tags", {"tags": ["blue", "changed"]})
         self.api.call("PUT", f"quotas/{self.shop}", {"quota": {"router": 9}})
         [shell] = self.api.every(f"{self.paths['doors']}/port_forwardings?external_port=2222")
-        self.api.call("PUT", f"{self.paths['doors']}/port_forwardings/{shell['id']}", {"port_forwarding": {"external_port": 2223}})
+        self.api.call(
+            "PUT", f"{self.paths['doors']}/port_forwardings/{shell['id']}", {"port_forwarding": {"external_port": 2223}}
+        )
         [sharing] = self.api.every(f"rbac-policies?object_id={self.id('offices')}")
         self.site.update("rbac_policy", sharing, target_tenant="*")
 
@@ -109,7 +129,9 @@ class Changer(estate.Builder):
         self.site.delete("rbac_policy", self.api.every(f"rbac-policies?object_id={self.id('own-pool')}")[0])
         self.api.call("DELETE", f"{self.paths['gold']}/dscp_marking_rules/{self.rule_of('gold', 'dscp_marking')}")
         self.api.call("DELETE", f"quotas/{self.lab}")
-        self.remove("to-bench1", "empty", "empty-carrier", "netboot", "rig0", "rig", "assured", "dual", "watch", "nobody")
+        self.remove(
+            "to-bench1", "empty", "empty-carrier", "netboot", "rig0", "rig", "assured", "dual", "watch", "nobody"
+        )
         self.remove("bench0", "bench2", "fast", "racks/2", "rack2", "disk0", "storage")
         self.act("routed", "remove_router_interface", subnet_id=self.id("campus/6"))
         self.remove("campus/6", "pool6", "scope6")

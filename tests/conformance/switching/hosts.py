@@ -89,7 +89,9 @@ class Host:
         wait_until(f"Neutron's agent serves the network {network['name']}", is_served)
 
     def start_neutrons_agent(self) -> None:
-        self.agent = self.start(HOST, self.program, "--config-file", self.conf, "--log-file", self.folder / "neutron.log")
+        self.agent = self.start(
+            HOST, self.program, "--config-file", self.conf, "--log-file", self.folder / "neutron.log"
+        )
         self.await_proxy(self.site.named("network", "front"))
         wait_until("the agent is listed", lambda: self.agents() == [("OVN Metadata agent", True)])
 

@@ -110,7 +110,9 @@ def with_nova(site: Site, seed: int) -> None:
 
         command = [PEERS / "nova-boot.sh", nova, site.lab.folder]
         environment = os.environ | {"PAUSE": "1"}
-        with subprocess.Popen(command, env=environment, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as boot:
+        with subprocess.Popen(
+            command, env=environment, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+        ) as boot:
             assert boot.stdin and boot.stdout
             for line in boot.stdout:
                 print(line, end="", flush=True)
