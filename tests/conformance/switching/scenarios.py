@@ -93,7 +93,7 @@ def with_nova(site: Site, seed: int) -> None:
 
     def log_in() -> None:
         script = f". {PEERS}/openstack-lib.sh && . {keystone}/openrc-service && admin_token"
-        os.environ["OS_TOKEN"] = subprocess.check_output(["bash", "-c", script], text=True).strip()
+        os.environ["ESTATE_TOKEN"] = subprocess.check_output(["bash", "-c", script], text=True).strip()
 
     with ExitStack() as stack:
         stack.callback(site.peer, "keystone.sh", "stop", keystone)
