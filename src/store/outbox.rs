@@ -91,6 +91,11 @@ impl Backlog {
         Ok(Self(all))
     }
 
+    /// The number of events that wait, for any destination.
+    pub fn events(&self) -> i64 {
+        self.0.values().map(|waiting| waiting.events).sum()
+    }
+
     pub fn of(&self, destination: Destination) -> Waiting {
         self.0[&destination]
     }
