@@ -9,6 +9,7 @@ use clap::Args;
 use super::Result;
 use crate::adopt::neutron::{self, Report, Request};
 use crate::config::{Config, Database};
+use crate::store::NeutronDatabase;
 
 #[derive(Args)]
 pub struct Import {
@@ -61,7 +62,7 @@ pub async fn export(config: &Config, Export { to, output }: Export) -> Result<Ex
 /// Neutron's database. clap does not parse the URL, because its errors would print the password.
 fn database(config: &Config, flag: &str, url: Option<String>) -> Result<Database> {
     match url.map_or_else(|| Ok(config.database.clone()), |url| url.parse()) {
-        Ok(database @ Database::Mysql(_)) => Ok(database),
+        Ok(database) if NeutronDatabase::can_be(&database) => Ok(database),
         Ok(_) => {
             Err(format!("Neutron's database must be MariaDB or MySQL; give its URL with {flag}")
                 .into())

@@ -193,9 +193,6 @@ impl<R: Record> AnyKind for Erased<R> {
     }
 
     fn copy(&self, fork: &mut Fork, id: Uuid, source: &Model) {
-        match source.get::<R>(Id::new(id)) {
-            Some(record) => fork.put(record.clone()),
-            None => fork.remove::<R>(Id::new(id)),
-        }
+        fork.set::<R>(Id::new(id), source.get(Id::new(id)).cloned());
     }
 }

@@ -129,7 +129,7 @@ impl Fork {
         }
     }
 
-    /// Copies a record from `source`, or removes the record if `source` lacks it.
+    /// Copies a record from `source`, revision and all, or removes the record if `source` lacks it.
     pub fn copy(&mut self, key: Key, source: &Model) {
         key.kind.erased().copy(self, key.uuid, source);
     }
@@ -139,16 +139,17 @@ impl Fork {
     pub fn delete<R: Record>(&mut self, id: Id<R>) {
         let Some(record) = self.get(id).cloned() else { return };
         let parents = self.targets_showing(Key::of(id), Shown::IN_REVISION);
-        self.remove(id);
+        self.set(id, None);
         parents.into_iter().for_each(|parent| parent.kind.erased().touch(self, parent.uuid));
         Kind::all().for_each(|kind| kind.erased().follow_delete(self, Key::of(id)));
         record.after_delete(self);
     }
 
-    /// Removes one record without following any reference. Requests use [`Self::delete`] instead.
-    pub(super) fn remove<R: Record>(&mut self, id: Id<R>) {
+    /// Stores a record exactly as it is, or removes it without following any reference. Requests
+    /// use [`Self::put`] and [`Self::delete`] instead.
+    pub(super) fn set<R: Record>(&mut self, id: Id<R>, record: Option<R>) {
         self.changes.keys.insert(Key::of(id));
-        self.model.set(id, None);
+        self.model.set(id, record);
     }
 
     pub fn raise(&mut self, event: Event) {

@@ -9,7 +9,6 @@ use std::time::Duration;
 use tokio::time::timeout;
 
 use super::{Context, Error};
-use crate::config::Database;
 use crate::kinds::NeutronCloud;
 use crate::kinds::neutron_cloud::SignOfNeutron;
 use crate::model::Fork;
@@ -74,10 +73,10 @@ pub(super) async fn run(context: Arc<Context>, epoch: Epoch) -> Result<Infallibl
 
 /// Looks for signs. Neutron's tables can be read only if the store stands beside them.
 async fn look(context: &Context) -> Result<Vec<String>, Error> {
-    let database @ Database::Mysql(_) = &context.config.database else {
+    if !NeutronDatabase::can_be(&context.config.database) {
         return signs(&context.northbound, None).await;
-    };
-    let mut database = NeutronDatabase::connect(database).await?;
+    }
+    let mut database = NeutronDatabase::connect(&context.config.database).await?;
     let signs = signs(&context.northbound, Some(&mut database)).await;
     database.close().await;
     signs

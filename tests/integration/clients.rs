@@ -191,7 +191,7 @@ fn a_member_may_do_what_neutron_lets_one() {
     );
     let segment = admin.list("segment", "")[0].take();
     ann.try_update("subnet", &subnet, json!({"segment_id": id(&segment)}))
-        .refused(404, "SegmentNotFound");
+        .refused(403, "PolicyNotAuthorized");
 
     let router = ann.router(Some(&admin.external_network()), &[]);
     let shown = json!({"router": {"external_gateways": [router["external_gateway_info"]]}});

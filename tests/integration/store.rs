@@ -189,7 +189,7 @@ fn both_databases_have_the_same_tables() {
     cloud.configure(&format!("[database]\nconnection = {}", Postgres::url(&postgres.path(""))));
     cloud.restart_server();
     let in_sqlite = cloud.sql(
-        "SELECT t.name, c.name, c.\"notnull\" OR c.pk FROM sqlite_schema t, pragma_table_info(t.name) c \
+        "SELECT t.name, c.name, c.\"notnull\" OR c.pk FROM sqlite_schema t, pragma_table_xinfo(t.name) c \
          WHERE t.type = 'table' AND t.name NOT GLOB 'sqlite_*' ORDER BY t.name, c.cid",
     );
     let in_postgres = postgres.sql(

@@ -48,7 +48,11 @@ fn a_cloud_reads_the_same_after_an_import_and_keeps_its_rows() {
         "--json",
     ])))
     .unwrap();
-    assert_has(&rehearsal, json!({"release": 29, "obstacles": [], "oddities": []}));
+    assert_has(&rehearsal, json!({"release": 29, "obstacles": []}));
+    // The recorded cloud's chassis are not here, and nothing else about it is odd.
+    for oddity in rehearsal["oddities"].as_array().unwrap() {
+        assert_says(text(oddity), &["which is not a gateway for its network"]);
+    }
     assert!(site.ovn_rows() == rows);
 
     site.succeed("import neutron");
@@ -175,7 +179,7 @@ fn what_cannot_be_carried_stops_an_import_until_it_is_accepted_and_survives_an_e
             "ports p JOIN standardattributes s ON s.id = standard_attr_id WHERE p.id = '{port}'"
         ),
         format!("ml2_port_bindings WHERE port_id = '{port}'"),
-        format!("ipallocations WHERE port_id = '{port}'"),
+        format!("ipallocations WHERE port_id = '{port}' AND ip_address = '{address}'"),
         format!("ipamallocations WHERE ip_address = '{address}'"),
     ] {
         assert_eq!(site.sql(&format!("SELECT count(*) FROM {rows}")), "1", "{rows}");

@@ -65,6 +65,8 @@ impl Site {
         eventually("the command has ended", || whole.has_ended());
         let (duration, expected) = (start.elapsed(), self.outcome());
         assert!(whole.end(Signal::KILL).success());
+        // A restore replaces the folder that holds the log.
+        drop(whole);
 
         for _ in 0..setting("NUCLEON_CASES", 2) {
             self.restore(&saved);

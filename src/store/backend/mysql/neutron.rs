@@ -35,6 +35,11 @@ struct ForeignKey {
 }
 
 impl NeutronDatabase {
+    /// Whether a database is of the family that Neutron runs on.
+    pub fn can_be(database: &Database) -> bool {
+        matches!(database, Database::Mysql(_))
+    }
+
     pub async fn connect(database: &Database) -> Result<Self, Error> {
         let Database::Mysql(server) = database else { return Err(Error::NotMysql) };
         let connect = async {
