@@ -79,13 +79,14 @@ def there_and_back(site: Site, seed: int) -> None:
         assert "none has been seen running" in site.run("nucleon doctor", status=1)
         change_every_kind(site, seed + 1000)
         hand_back(site)
-    traffic.assert_nothing_lost()
+    losses = traffic.stop()
     assert not site.runbook.not_run, f"the suite does not run these commands: {site.runbook.not_run}"
     passed(f"{afterwards.update_everything(site)} updates by Neutron reach OVN")
     afterwards.delete_everything(site)
     afterwards.assert_ovn_is_empty(site)
     afterwards.assert_tables_are_empty(site)
     passed("Neutron deletes everything, and leaves no row in OVN or in its tables")
+    assert not losses, losses
 
 
 def with_nova(site: Site, seed: int) -> None:

@@ -4,6 +4,8 @@ import re
 import signal
 import subprocess
 import sys
+from datetime import UTC, datetime
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +22,7 @@ MOST_PINGS = "360000"
 
 
 class Traffic:
-    """Runs from its making until `assert_nothing_lost`. Taking the lab down ends it too."""
+    """Runs from its making until `stop`. Taking the lab down ends it too."""
 
     def __init__(self, site: Site) -> None:
         self.site, group = site, [site.named("security_group", "web")["id"]]
@@ -43,7 +45,7 @@ class Traffic:
             wait_until(f"{name} works", lambda: self.start(place, *once, stdout=subprocess.DEVNULL).wait() == 0)
             self.connections[name] = self.start_probe(place, "send", address, PORT)
             with self.log(name).open("w") as log:
-                self.pings[name] = self.start(place, "ping", "-n", "-i0.01", "-c", MOST_PINGS, address, stdout=log)
+                self.pings[name] = self.start(place, "ping", "-nD", "-i0.01", "-c", MOST_PINGS, address, stdout=log)
 
     def start(self, place: str, *command: str, **streams: Any) -> subprocess.Popen[str]:
         return subprocess.Popen([lab.SCRIPT, "exec", self.site.lab.folder, place, *command], text=True, **streams)
@@ -56,18 +58,22 @@ class Traffic:
     def log(self, name: str) -> Path:
         return self.site.folder / f"ping {name}.log"
 
-    def answered(self, name: str) -> list[int]:
-        return [int(number) for number in re.findall(r"bytes from \S+ icmp_seq=(\d+) ", self.log(name).read_text())]
+    def answered(self, name: str) -> list[tuple[str, str]]:
+        """The time and the number of each answer."""
+        return re.findall(r"\[(\S+)\] \d+ bytes from \S+ icmp_seq=(\d+) ", self.log(name).read_text())
 
-    def lost(self, name: str) -> int:
-        """The number of pings before the last answered one that had no answer. Their numbers wrap at 65,536."""
-        numbers, expanded, last = self.answered(name), set(), 0
-        for number in numbers:
-            last += (number - last + 32768) % 65536 - 32768
-            expanded.add(last)
-        return max(expanded) - len(expanded)
+    def lost(self, name: str) -> list[str]:
+        """Describes each run of pings that had no answer. Their numbers wrap at 65,536."""
+        times, last = dict[int, datetime](), 0
+        for time, number in self.answered(name):
+            last += (int(number) - last + 32768) % 65536 - 32768
+            times[last] = datetime.fromtimestamp(float(time), UTC)
+        gaps = ((after - before - 1, times[after]) for before, after in pairwise([0, *sorted(times)]))
+        return [f"{name}: {count} pings were lost just before {time}" for count, time in gaps if count]
 
-    def assert_nothing_lost(self) -> None:
+    def stop(self) -> list[str]:
+        """Ends the traffic, and describes what was lost."""
+        losses = []
         for name in self.flows:
             so_far = len(self.answered(name))
             wait_until(f"{name} is still answered", lambda: len(self.answered(name)) > so_far + 100)
@@ -75,8 +81,11 @@ class Traffic:
             self.pings[name].wait()
             round_trips = self.connections[name].communicate()[0].strip()
             assert self.connections[name].returncode == 0, f"{name}: the TCP connection has broken"
-            assert self.lost(name) == 0, f"{name}: {self.lost(name)} pings were lost; see {self.log(name)}"
-            passed(f"{name}: none of {len(self.answered(name))} pings is lost, and TCP made {round_trips} round trips")
+            if not (lost := self.lost(name)):
+                pings = len(self.answered(name))
+                passed(f"{name}: none of {pings} pings is lost, and TCP made {round_trips} round trips")
+            losses += lost
         for server in self.servers:
             server.terminate()
             server.wait()
+        return losses

@@ -21,7 +21,7 @@ use crate::support::*;
 const OPTIONS: &str = "[DEFAULT]\ndns_domain = example.test.\n\
     [ovn]\novn_metadata_enabled = true\ndns_servers = 192.0.2.53\n\
     [ml2]\ntype_drivers = local,flat,vlan,geneve\n[ml2_type_geneve]\nvni_ranges = 1:65536\n\
-    [ml2_type_vlan]\nnetwork_vlan_ranges = physnet1:1000:1999\n";
+    [ml2_type_vlan]\nnetwork_vlan_ranges = physnet1:1000:1999\n[quotas]\nquota_router_route = -1\n";
 
 /// What an API worker and a maintenance worker do while they run.
 const RENEW_HASH_RING: &str = "REPLACE INTO ovn_hash_ring (node_uuid, group_name, hostname, created_at, updated_at) \
