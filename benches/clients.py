@@ -19,14 +19,14 @@ Json = dict[str, Any]
 class Api:
     """A lean keep-alive HTTP client, one connection a thread."""
 
-    def __init__(self, url: str) -> None:
+    def __init__(self, url: str, token: str = "") -> None:
         parts = urlsplit(url)
         if not ipaddress.ip_address(parts.hostname or "").is_loopback:
             sys.exit("the endpoint must be a loopback address")
         self.address = (parts.hostname, parts.port or 80)
         self.headers = (
             f"Host: {parts.netloc}\r\nContent-Type: application/json\r\n"
-            f"X-Auth-Token: {os.environ.get('OS_TOKEN', 'none')}\r\n"
+            f"X-Auth-Token: {token or os.environ.get('OS_TOKEN', 'none')}\r\n"
         )
         self.local = threading.local()
 

@@ -8,6 +8,7 @@ import subprocess
 import sys
 import tempfile
 import threading
+import urllib.request
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -143,7 +144,7 @@ class Cloud(ExitStack):
 
     def start_servers(self, binary: Path, count: int = 1) -> list[Api]:
         """Starts them one after another, so the first is the worker."""
-        config = self.folder / "nucleon.conf"
+        self.binary, config = binary, self.folder / "nucleon.conf"
         config.write_text(CONFIG.format(database=self.database, folder=self.folder) + self.options)
         for _ in range(count):
             log = self.folder / f"nucleon-{len(self.servers)}.log"
@@ -154,6 +155,23 @@ class Cloud(ExitStack):
             found = re.search(r"listening on (\S+)", log.read_text())
             self.urls.append(found[1] if found else sys.exit(log.read_text()))
         return [Api(url) for url in self.urls]
+
+    def restart_with_accounts(self, options: str, roles: dict[str, str]) -> dict[str, Api]:
+        """Restarts as one server that asks for tokens. Each name in `roles` gets a project and a client."""
+        binary, config = self.binary, self.folder / "nucleon.conf"
+        self.stop_servers()
+        for name, role in roles.items():
+            command = [str(binary), "user", "add", name, "--role", role, "--config-file", str(config)]
+            subprocess.run(command, input=b"secret\n", capture_output=True, check=True)
+        self.options += f"[DEFAULT]\nauth_strategy = builtin\n{options}"
+        self.start_servers(binary)
+        return {name: Api(self.urls[0], self.log_in(name)) for name in roles}
+
+    def log_in(self, name: str) -> str:
+        user = {"name": name, "password": "secret", "domain": {"name": "Default"}}
+        auth = {"identity": {"methods": ["password"], "password": {"user": user}}, "scope": {"project": {"name": name}}}
+        with urllib.request.urlopen(f"{self.urls[0]}/v3/auth/tokens", json.dumps({"auth": auth}).encode()) as reply:
+            return reply.headers["X-Subject-Token"]
 
     def stop_servers(self) -> None:
         for server in reversed(self.servers):

@@ -42,8 +42,8 @@ class Trial(NamedTuple):
 Trials = dict[str, Trial]
 
 
-def compare(clouds: dict[str, Trials]) -> None:
-    """No trial may cost more than twice what it does in the first cloud.
+def compare(clouds: dict[str, Trials], factor: float = 2) -> None:
+    """No trial may cost more than `factor` times what it does in the first cloud.
 
     The clouds take turns, so that a change in the machine's speed falls on all alike.
     """
@@ -52,7 +52,7 @@ def compare(clouds: dict[str, Trials]) -> None:
         limit = None
         for cloud, samples in zip(clouds, zip(*turns, strict=True), strict=True):
             cost = record(f"{cloud}: CPU for {name} (ms)", statistics.median(samples), limit)
-            limit = 2 * cost if limit is None else limit
+            limit = factor * cost if limit is None else limit
 
 
 def times_better(ours: dict[str, float], theirs: dict[str, float]) -> dict[str, float]:

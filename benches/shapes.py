@@ -1,6 +1,6 @@
 """The clouds that are awkward for their size. Each has one server on SQLite, and no northd.
 
-    shapes.py BINARY [network] [rules] [routers] [chassis]
+    shapes.py BINARY [network] [rules] [routers] [chassis] [policy]
 """
 
 import sys
@@ -12,7 +12,7 @@ from functools import partial
 from pathlib import Path
 
 from clients import Json, cpu_seconds, expect, milliseconds
-from cloud import Cloud
+from cloud import TESTS, Cloud
 from estate import Estate, batches
 from report import Trial, Trials, compare, finish, percentile_99, record
 
@@ -104,7 +104,21 @@ def chassis(new_estate: NewEstate) -> None:
     expect(not api.call("GET", "agents?alive=false")["agents"], "every agent alive")
 
 
-SHAPES = {shape.__name__: shape for shape in [network, rules, routers, chassis]}
+def policy(new_estate: NewEstate) -> None:
+    """A member lists 2,000 ports, under the default rules and under a site's policy file."""
+
+    def trials(options: str) -> Trials:
+        cloud = new_estate().cloud
+        api = cloud.restart_with_accounts(options, {"tenant": "member"})["tenant"]
+        network = Estate(cloud, api).add_network()
+        api.raw("POST", "ports", {"ports": [{"network_id": network}] * 2000})
+        return {"a member's list of 2,000 ports": Trial(cloud.pids, lambda _: api.raw("GET", "ports"), range(300))}
+
+    site = f"[oslo_policy]\npolicy_file = {TESTS}/conformance/policy/site.yaml\n"
+    compare({"the default rules": trials(""), "a policy file": trials(site)}, 1.2)
+
+
+SHAPES = {shape.__name__: shape for shape in [network, rules, routers, chassis, policy]}
 
 
 def start_estate(stack: ExitStack, binary: Path) -> Estate:

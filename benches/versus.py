@@ -127,7 +127,12 @@ def mariadb(binary: Path) -> Figures:
     return nucleon(binary, is_on_mariadb=True)
 
 
-SIDES: dict[str, Callable[[Path], Figures]] = {side.__name__: side for side in [neutron, nucleon, keystone, mariadb]}
+SIDES: dict[str, Callable[[Path], Figures]] = {
+    "neutron": neutron,
+    "nucleon": nucleon,
+    "keystone": keystone,
+    "mariadb": mariadb,
+}
 
 if __name__ == "__main__":
     with shared_mariadb():

@@ -98,6 +98,7 @@ trap finish EXIT
 
 if [[ -n ${EXTRA_CONF:-} ]]; then
     cp "$EXTRA_CONF" "$top"
+    ! grep -q "^logical_switch_per_vlan_segment = true" "$EXTRA_CONF" || export ESTATE_VLAN_SEGMENTS=1
 else
     printf '[ovn]
 enable_distributed_floating_ip = false

@@ -88,6 +88,19 @@ fn a_routers_first_two_chassis_are_in_different_zones_of_its_choice() {
 }
 
 #[test]
+fn a_router_or_network_that_names_no_zone_gets_the_default_ones() {
+    let mut cloud = with_gateways(&[("a", "east"), ("b", "west")]);
+    cloud.configure("[DEFAULT]\ndefault_availability_zones = west");
+    cloud.restart_server();
+    for kind in ["router", "network"] {
+        let hints = |given| cloud.create(kind, given)["availability_zone_hints"].take();
+        assert_eq!(hints(json!({})), json!(["west"]));
+        let both = json!({"availability_zone_hints": ["west", "east"]});
+        assert_eq!(hints(both), json!(["east", "west"]));
+    }
+}
+
+#[test]
 fn a_router_on_a_tunnelled_network_is_pinned_and_moves_when_its_chassis_goes() {
     let cloud = with_gateways(&[]);
     let outside = cloud.create("network", json!({"router:external": true}));

@@ -21,7 +21,7 @@ pub const GROUPS: &[Group] = &[
         ["max_subnet_host_routes", "20", "For each subnet"],
         ["max_allowed_address_pair", "10", "For each port"],
         ["enable_snat_by_default", "true", "For new gateways"],
-        ["default_availability_zones", "", "For routers with no hints. Without it, any zone"],
+        ["default_availability_zones", "", "The hints of a router or a network that names none. Without it, any zone"],
         ["enable_default_route_ecmp", "false", "For new routers"],
         ["enable_default_route_bfd", "false", "For new routers"],
         ["notify_nova_on_port_status_changes", "true", "Send `network-vif-plugged` and `network-vif-unplugged`"],

@@ -46,7 +46,7 @@ impl Resource for Network {
         self.qos_policy =
             self.qos_policy.or(qos_policy::default_policy(fork, &self.standard.project));
         qos_policy::attachment::check_network(&self, None, call.view(fork))?;
-        schedule::check_hints(fork, &self.zone_hints)?;
+        schedule::complete_hints(&mut self.zone_hints, fork, &call.config)?;
         security_group::ensure_default(fork, call, &self.standard.project);
         fork.put(self.clone());
         sharing::apply(fork, Shareable::Network, &self, input)?;

@@ -37,7 +37,7 @@ impl Resource for Router {
         self.flavor.map(|id| flavor::check_usable(call.view(fork).get(id)?, fork)).transpose()?;
         self.default_route_ecmp = call.config.routers.default_route_ecmp;
         self.default_route_bfd = call.config.routers.default_route_bfd;
-        schedule::check_hints(fork, &self.zone_hints)?;
+        schedule::complete_hints(&mut self.zone_hints, fork, &call.config)?;
         save(self, fork, call, input)
     }
 

@@ -23,7 +23,13 @@ pub fn gateways(model: &Model) -> impl Iterator<Item = &AgentState> {
     agents.filter(|agent| agent.is_present()).map(|agent| &agent.state)
 }
 
-pub fn check_hints(model: &Model, hints: &[String]) -> Result<()> {
+/// Checks and sorts the zone hints of a new router or network. As in Neutron, a resource that names
+/// no zone gets the site's default zones as its own.
+pub fn complete_hints(hints: &mut Vec<String>, model: &Model, config: &Config) -> Result<()> {
+    hints.sort();
+    if hints.is_empty() {
+        hints.clone_from(&config.routers.default_zones);
+    }
     match hints.iter().find(|zone| !gateways(model).any(|state| state.chassis.zones.contains(zone)))
     {
         Some(zone) => Err(Error::new(

@@ -107,6 +107,17 @@ TABLE = [
         r"outcome: 404 QosPolicyNotFound \| 404 QosRuleNotFound",
     ),
     Deliberate("its routes to other segments", r'POST subnets .*"segment_id"', r"subnet\.host_routes\[\]: " + ABSENT),
+    # These four arise only under options/segments.conf.
+    Deliberate("A router's `availability_zones`", "", r"router\.availability_zones\[\]: "),
+    Deliberate("With the null quota driver", " quotas/", r"quota\.\w+: " + ABSENT),
+    Deliberate(
+        "With the null quota driver", r'admin (PUT quotas/.*"network": 0|GET quotas/\S+/details)',
+        r"outcome: (200 \| 400|404 HTTPNotFound \| 200)",
+    ),
+    Deliberate(
+        "a port with no address can be bound", r'admin (PUT ports/\$deferred|POST ports \{"port": \{"network_id": "\$net").*"hv1"',
+        r'port\.binding:(vif_type: "binding_failed" \| "ovs"|vif_details\.\w+: ' + ABSENT + ")",
+    ),
     Deliberate("An agent's DHCP networks", r"agents/\S+/dhcp-networks", r"outcome: 404 AgentNotFound"),
 ]
 

@@ -49,7 +49,8 @@ class Names:
 
     def name_port(self, port: Item, prefixes: dict[str, str]) -> None:
         if port["device_owner"] == "network:distributed":
-            self.names[port["id"]] = f"metadata on {self.names[port['network_id']]}"
+            switch = port["device_id"].removeprefix("ovnmeta-")
+            self.names[port["id"]] = f"metadata on {self.names[switch]}"
             # Networks may overlap, so an address is named after its prefix and not its subnet.
             for fixed in port["fixed_ips"]:
                 self.names[fixed["ip_address"]] = f"metadata port in {prefixes[fixed['subnet_id']]}"
