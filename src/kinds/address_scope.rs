@@ -155,9 +155,8 @@ pub fn check_pool(
             message,
         ));
     }
-    let others = model.with(SubnetPool::BY_ADDRESS_SCOPE, scope.id).filter(|it| it.id != pool.id);
-    let mut taken = others.flat_map(|other| &other.prefixes);
-    match taken.find(|&&taken| pool.prefixes.iter().any(|&own| ip::overlap(own, taken))) {
+    let mut others = model.with(SubnetPool::BY_ADDRESS_SCOPE, scope.id).filter(|it| it.id != pool.id);
+    match others.find_map(|other| ip::first_overlap(&pool.prefixes, &other.prefixes)) {
         Some(taken) => Err(Error::conflict(
             "AddressScopePrefixConflict",
             format!("Another subnet pool in address scope {} has {taken}.", scope.id),

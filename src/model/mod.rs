@@ -21,6 +21,7 @@ use std::any::Any;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use itertools::{EitherOrBoth, Itertools};
 use rpds::HashTrieMapSync;
 use uuid::Uuid;
 
@@ -103,9 +104,12 @@ impl Model {
     fn set<R: Record>(&mut self, id: Id<R>, record: Option<R>) {
         let old = self.get(id).map(R::allocations).unwrap_or_default();
         let new = record.as_ref().map(R::allocations).unwrap_or_default();
-        if old != new {
-            old.into_iter().for_each(|(pool, number)| self.allocations.release(pool, number));
-            new.into_iter().for_each(|(pool, number)| self.allocations.take(pool, number));
+        for pair in old.into_iter().sorted().merge_join_by(new.into_iter().sorted(), Ord::cmp) {
+            match pair {
+                EitherOrBoth::Left((pool, number)) => self.allocations.release(pool, number),
+                EitherOrBoth::Right((pool, number)) => self.allocations.take(pool, number),
+                EitherOrBoth::Both(..) => {}
+            }
         }
         let [old, new] = [self.get(id), record.as_ref()]
             .map(|it| it.and_then(|it| it.standard().adoption.as_deref()));

@@ -112,13 +112,18 @@ impl<R: Record> Table<R> {
     /// Adds or replaces a record, or removes it if `record` is `None`, and updates the indexes.
     pub(super) fn set(&mut self, id: Id<R>, record: Option<R>) {
         let (old, new) = (entries(self.records.get(&id)), entries(record.as_ref()));
-        for entry in old.iter().filter(|entry| new.binary_search(entry).is_err()) {
-            self.index.remove_mut(&(entry.0, entry.1.clone().into_owned(), id));
-            recount::<R>(&mut self.counts, entry, -1);
-        }
-        for entry in new.iter().filter(|entry| old.binary_search(entry).is_err()) {
-            self.index.insert_mut((entry.0, entry.1.clone().into_owned(), id));
-            recount::<R>(&mut self.counts, entry, 1);
+        for pair in old.into_iter().merge_join_by(new, Ord::cmp) {
+            match pair {
+                EitherOrBoth::Left(entry) => {
+                    recount::<R>(&mut self.counts, &entry, -1);
+                    self.index.remove_mut(&(entry.0, entry.1.into_owned(), id));
+                }
+                EitherOrBoth::Right(entry) => {
+                    recount::<R>(&mut self.counts, &entry, 1);
+                    self.index.insert_mut((entry.0, entry.1.into_owned(), id));
+                }
+                EitherOrBoth::Both(..) => {}
+            }
         }
         match record {
             Some(record) => self.records.insert_mut(id, record),

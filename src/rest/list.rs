@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 use std::sync::Arc;
 
+use itertools::Itertools;
 use serde_json::{Value, json};
 use url::form_urlencoded::Serializer;
 
@@ -112,7 +113,9 @@ impl<'a, R: Resource> Order<'a, R> {
         };
         let keys =
             names.into_iter().zip(directions).map(|pair| key(pair).map_err(Error::malformed));
-        Ok(Self { view, fields, keys: keys.collect::<Result<_>>()? })
+        // A field that is named again can no longer change the order.
+        let keys = keys.process_results(|keys| keys.unique_by(|key| key.field.name()).collect())?;
+        Ok(Self { view, fields, keys })
     }
 
     fn value<'r>(&'r self, key: &SortKey<R>, resource: &'r R) -> Scalar<'r> {

@@ -5,6 +5,7 @@ use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 use std::ops::RangeInclusive;
 
 use ipnet::IpNet;
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -79,6 +80,18 @@ pub fn parse_prefix(text: &str) -> Option<IpNet> {
 
 pub fn overlap(a: IpNet, b: IpNet) -> bool {
     a.contains(&b) || b.contains(&a)
+}
+
+/// Finds a prefix among `others` that overlaps one of `own`, in one pass over both in order.
+pub fn first_overlap(own: &[IpNet], others: &[IpNet]) -> Option<IpNet> {
+    let [mut own, mut others] = [own, others].map(|all| all.iter().copied().sorted().peekable());
+    loop {
+        match (*own.peek()?, *others.peek()?) {
+            (a, b) if overlap(a, b) => return Some(b),
+            (a, b) if a < b => own.next(),
+            _ => others.next(),
+        };
+    }
 }
 
 /// Returns the prefixes that remain of `prefix` once `hole` is removed.
@@ -207,6 +220,18 @@ mod tests {
         assert_eq!(left("10.0.0.1"), ["10.0.0.2-10.0.0.6"]);
         assert_eq!(left("10.0.0.3"), ["10.0.0.1-10.0.0.2", "10.0.0.4-10.0.0.6"]);
         assert_eq!(left("10.9.0.3"), ["10.0.0.1-10.0.0.6"]);
+    }
+
+    #[test]
+    fn one_pass_finds_an_overlap_whenever_some_pair_has_one() {
+        let space = parse_prefix("10.0.0.0/29").unwrap();
+        let all = (29..=32).flat_map(|length| space.subnets(length).unwrap());
+        let pairs = Vec::from_iter(all.permutations(2));
+        for (own, others) in pairs.iter().cartesian_product(&pairs) {
+            let overlaps = |other: IpNet| own.iter().any(|&it| overlap(it, other));
+            let expected = others.iter().any(|&other| overlaps(other)).then_some(true);
+            assert_eq!(first_overlap(own, others).map(overlaps), expected, "{own:?} {others:?}");
+        }
     }
 
     #[test]

@@ -145,16 +145,15 @@ pub fn add_automatic(fork: &mut Fork, subnet: &Subnet) {
     }
     let model = Model::clone(fork);
     let gets_address = |port: &&Port| {
-        let shares_segment = model.addresses_of(port).any(|(_, own)| own.segment == subnet.segment);
-        candidates::serves(subnet, port) && (subnet.segment.is_none() || shares_segment)
+        let shares_segment = || model.addresses_of(port).any(|(_, own)| own.segment == subnet.segment);
+        candidates::serves(subnet, port) && (subnet.segment.is_none() || shares_segment())
     };
     for port in model.ports_of(subnet.network_id).filter(gets_address) {
         let address =
             automatic(port, subnet).filter(|&address| port.ips().all(|own| own != address));
-        fork.edit(port.id, |port| {
-            port.fixed_ips
-                .extend(address.map(|ip_address| FixedIp { ip_address, subnet_id: subnet.id }));
-            FixedIp::sort(&mut port.fixed_ips);
-        });
+        if let Some(ip_address) = address {
+            let fixed = FixedIp { ip_address, subnet_id: subnet.id };
+            fork.edit(port.id, |port| fixed.insert_into(&mut port.fixed_ips));
+        }
     }
 }

@@ -135,7 +135,17 @@ impl FixedIp {
     /// Sorts addresses as Neutron does: IPv4 first, and within a family by their text. The order
     /// matters, because DHCP offers the first address.
     pub fn sort(all: &mut [Self]) {
-        all.sort_by_cached_key(|it| (it.ip_address.is_ipv6(), it.ip_address.to_string()));
+        all.sort_by_cached_key(Self::sort_key);
+    }
+
+    /// Adds the address to a list that is in the order of [`Self::sort`].
+    pub fn insert_into(self, all: &mut Vec<Self>) {
+        let key = self.sort_key();
+        all.insert(all.partition_point(|it| it.sort_key() <= key), self);
+    }
+
+    fn sort_key(&self) -> (bool, String) {
+        (self.ip_address.is_ipv6(), self.ip_address.to_string())
     }
 
     /// Whether the address is stray: it belongs to no subnet.

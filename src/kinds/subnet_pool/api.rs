@@ -118,9 +118,12 @@ impl Resource for SubnetPool {
     }
 
     fn update(self, old: &Self, fork: &mut Fork, call: &Call, _: &Input) -> Result<()> {
-        if let Some(lost) =
-            old.prefixes.iter().find(|&kept| !self.prefixes.iter().any(|new| new.contains(kept)))
-        {
+        let new = IpNet::aggregate(&self.prefixes);
+        let is_kept = |prefix: &IpNet| {
+            let starting_before = &new[..new.partition_point(|it| it.network() <= prefix.network())];
+            starting_before.last().is_some_and(|it| it.contains(prefix))
+        };
+        if let Some(lost) = old.prefixes.iter().find(|prefix| !is_kept(prefix)) {
             let message = format!("Illegal update to prefixes: they must still include {lost}.");
             return Err(Error::typed_bad_request("IllegalSubnetPoolPrefixUpdate", message));
         }
