@@ -28,6 +28,7 @@ pub trait AnyKind: Sync {
     fn count(&self, model: &Model, project: &str) -> usize;
 
     fn users<'a>(&self, model: &'a Model, target: Key) -> Keys<'a>;
+    fn has_user_in(&self, model: &Model, project: &str, target: Key) -> bool;
     fn targets_showing(&self, model: &Model, id: Uuid, ways: Shown) -> Vec<Key>;
     fn missing_target(&self, model: &Model, id: Uuid) -> Option<Key>;
     /// Deletes or clears this kind's records that refer to `target`, which has been deleted.
@@ -61,6 +62,12 @@ fn references_to<R: Record>(target: Kind) -> impl Iterator<Item = (Index<R>, OnD
         let reference = index.reference.filter(|it| it.targets.contains(&target))?;
         Some((index, reference.on_delete))
     })
+}
+
+/// The references of `R` that keep a record of the kind `target` from being deleted.
+fn refusing_references_to<R: Record>(target: Kind) -> impl Iterator<Item = Index<R>> {
+    let refuses = |(index, on_delete)| matches!(on_delete, OnDelete::Refuse).then_some(index);
+    references_to::<R>(target).filter_map(refuses)
 }
 
 impl<R: Record> AnyKind for Erased<R> {
@@ -105,9 +112,14 @@ impl<R: Record> AnyKind for Erased<R> {
     }
 
     fn users<'a>(&self, model: &'a Model, target: Key) -> Keys<'a> {
-        let references = references_to::<R>(target.kind);
-        let refusing = references.filter(|(_, on_delete)| matches!(on_delete, OnDelete::Refuse));
-        Box::new(refusing.flat_map(move |(index, _)| model.with(index, target.uuid)).map(key_of))
+        let users = move |index| model.with::<R, _>(index, target.uuid);
+        Box::new(refusing_references_to(target.kind).flat_map(users).map(key_of))
+    }
+
+    fn has_user_in(&self, model: &Model, project: &str, target: Key) -> bool {
+        refusing_references_to::<R>(target.kind).any(|index| {
+            model.of_project(project).any(|record| index.finds(record, &target.uuid.into()))
+        })
     }
 
     fn targets_showing(&self, model: &Model, id: Uuid, ways: Shown) -> Vec<Key> {

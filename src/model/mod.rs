@@ -191,6 +191,12 @@ impl Model {
         Kind::all().flat_map(move |kind| kind.erased().users(self, target))
     }
 
+    /// Whether a project has a record of `kind` among the [users](Self::users) of `target`. The cost
+    /// depends on that project's records alone.
+    pub fn has_user_in(&self, kind: Kind, project: &str, target: Key) -> bool {
+        kind.erased().has_user_in(self, project, target)
+    }
+
     /// A record that `key` refers to, and that does not exist.
     pub fn missing_target(&self, key: Key) -> Option<Key> {
         key.kind.erased().missing_target(self, key.uuid)

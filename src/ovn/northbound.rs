@@ -67,6 +67,7 @@ impl Northbound {
             return self.take_maps(table, &mut update);
         }
         let (existed, announced) = (self.row(id).is_some(), Announcement::of(id, self));
+        let changed_children = changed_children(table, &update.edit);
         self.take_maps(table, &mut update);
         for link in table.link_columns().map(|column| Link { parent: id, column }) {
             let toggled = match update.edit {
@@ -92,7 +93,12 @@ impl Northbound {
         if old.or(new).is_some() {
             dirty.mac_bindings.add_change(announced, Announcement::of(id, self));
         }
-        dirty.units.extend(old.into_iter().chain(new));
+        // A child that comes or goes is its own unit's affair, unless it was the last in its column:
+        // a parent that should be gone may have been waiting for that.
+        let has_children = |&column: &_| self.linked(Link { parent: id, column }).next().is_some();
+        if !changed_children.is_some_and(|columns| columns.iter().all(has_children)) {
+            dirty.units.extend(old.into_iter().chain(new));
+        }
     }
 
     /// Returns the owner that the row had.
@@ -250,6 +256,13 @@ impl Northbound {
     pub(super) fn links_to(&self, child: Uuid) -> &[Link] {
         self.links.get(&child).map_or(&[], Vec::as_slice)
     }
+}
+
+/// The columns that an edit changes, if they all hold children.
+fn changed_children(table: Table, edit: &RowChange) -> Option<Vec<&'static str>> {
+    let RowChange::Modify(deltas) = edit else { return None };
+    let holds_children = |column: &&str| matches!(table.column(column), Some(Column::Children));
+    deltas.iter().map(|&(column, _)| Some(column).filter(holds_children)).collect()
 }
 
 /// Adds a row to a link's set, or removes the row. An empty set is not kept.

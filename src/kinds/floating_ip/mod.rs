@@ -20,7 +20,7 @@ pub const DECLARATION: Declaration<FloatingIp> = Declaration {
     extensions: EXTENSIONS,
     rendering: Rendering {
         own_rows: Some(OwnRows { render: ovn::render, affected_hosts: ovn::affected_hosts }),
-        dependents: None,
+        dependents: Some(ovn::dependents),
         site_rows: None,
         dns_records: None,
     },

@@ -11,9 +11,9 @@ use crate::kinds::port::{self, Status};
 use crate::kinds::port_forwarding::Transport;
 use crate::kinds::{Network, Port, Router, qos_policy, router};
 use crate::model::Model;
-use crate::ovn::{AffectedHosts, Rendered, Rows, Table, row_name};
+use crate::ovn::{AffectedHosts, Change, Rendered, Rows, Table, row_name};
 use crate::ovsdb::Datum;
-use crate::types::Word;
+use crate::types::{Id, Word};
 
 pub fn render(rows: &mut Rows, floating: &FloatingIp, model: &Model, config: &Config) {
     _ = render_if_in_use(rows, floating, model, config);
@@ -118,6 +118,13 @@ fn render_load_balancers(
                 row.under(Table::Switch, switch.row(), "load_balancer");
             }
         }
+    }
+}
+
+/// Adds a floating IP's router, in a dialect where a gateway is distributed until it has one.
+pub fn dependents(change: &mut Change<'_>, id: Id<FloatingIp>) {
+    if change.config.dialect.distributes_gateways {
+        change.versions(id).filter_map(FloatingIp::router).for_each(|router| change.add(router));
     }
 }
 

@@ -49,7 +49,9 @@ indexes!(FloatingIp {
             .shown(Shown::IN_ROWS)
         );
     BY_ROUTER: |floating| floating.router()
-        => refers_to(Reference::to::<Router>(OnDelete::Refuse).shown(Shown::IN_ROWS));
+        => refers_to(Reference::to::<Router>(OnDelete::Refuse));
+    /// The router that serves the floating IP's port forwardings.
+    BY_FORWARDER: |floating| floating.forwarder;
     BY_QOS_POLICY: |floating| floating.qos_policy
         => refers_to(Reference::to::<QosPolicy>(OnDelete::Refuse));
 });

@@ -99,7 +99,8 @@ impl Resource for Port {
         fork.put(self);
         if is_readdressed {
             floating_ip::release(fork, old.id);
-            old.router().into_iter().try_for_each(|router| router::check(fork, router))?;
+            let check = |router| router::check(fork, router, &old.fixed_ips);
+            old.router().into_iter().try_for_each(check)?;
         }
         Ok(())
     }

@@ -106,6 +106,11 @@ indexes!(Port {
     /// Each subnet on which the port is a router's interface.
     BY_ROUTED_SUBNET: |port| port.fixed_ips.iter().filter(|_| port.is_interface())
         .map(|fixed| fixed.subnet_id);
+    /// The network of a gateway port, with each family of which the port has no address.
+    BY_MISSING_FAMILY: |port| [Family::V4, Family::V6].into_iter()
+        .filter(|_| matches!(port.service_role, Some(ServiceRole::Gateway(_))))
+        .filter(|&family| port.ips().all(|address| Family::of(address) != family))
+        .map(|family| with_family(port.network_id, family));
     /// The network of a metadata port.
     BY_METADATA_NETWORK: |port| (port.service_role == Some(ServiceRole::Metadata))
         .then_some(port.network_id);
@@ -334,6 +339,15 @@ impl Model {
     ) -> impl Iterator<Item = &Port> {
         self.with(Port::BY_DNS_LABEL, label(network, name))
     }
+
+    /// The gateway ports on a network that have no address of a family.
+    pub fn gateways_without(&self, network: Id<Network>, family: Family) -> impl Iterator<Item = &Port> {
+        self.with(Port::BY_MISSING_FAMILY, with_family(network, family))
+    }
+}
+
+fn with_family(network: Id<Network>, family: Family) -> Scalar<'static> {
+    format!("{network} {family}").into()
 }
 
 fn label(network: Id<Network>, name: &str) -> Scalar<'static> {

@@ -93,18 +93,16 @@ impl Resource for RbacPolicy {
             return Ok(());
         }
         check(&self, call.view(fork))?;
-        let before = Model::clone(fork);
         touch_network(&self, fork);
         fork.put(self);
-        check_revocation(old, &before, fork)
+        check_revocation(old, fork)
     }
 
     /// Deletes the policy. A network stays external only while some policy grants external access.
     fn delete(&self, fork: &mut Fork, call: &Call) -> Result<()> {
-        let before = Model::clone(fork);
         fork.delete(self.id);
         touch_network(self, fork);
-        check_revocation(self, &before, fork)?;
+        check_revocation(self, fork)?;
         let is_external = |policy: &Self| policy.access == Access::External;
         if is_external(self) && !fork.grants_of(self.object).any(is_external) {
             network::external::make_internal(fork, Id::new(self.object))?;
@@ -145,12 +143,12 @@ fn check(policy: &RbacPolicy, view: View<'_>) -> Result<()> {
     }
 }
 
-fn check_revocation(policy: &RbacPolicy, before: &Model, after: &Model) -> Result<()> {
+fn check_revocation(policy: &RbacPolicy, after: &Model) -> Result<()> {
     let is_default = after.get::<Network>(Id::new(policy.object)).is_some_and(|it| it.is_default);
     if is_default && policy.access == Access::External && policy.target == EVERYONE {
         return Err(sharing::in_use(policy.object, "the default external network is for everyone"));
     }
-    sharing::check_users(before, after, policy.object, policy.access)
+    sharing::check_users(policy, after)
 }
 
 /// The subnets of the policy's network: sharing a network makes its subnets visible too.

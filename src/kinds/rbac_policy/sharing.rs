@@ -5,9 +5,8 @@ use std::collections::BTreeSet;
 use uuid::Uuid;
 
 use super::{Access, EVERYONE, RbacPolicy, Shareable};
-use crate::kinds::port::ServiceRole;
-use crate::kinds::{DefaultSecurityGroupRule, Network, Port};
-use crate::model::{Fork, Key, Model, Record, Standard};
+use crate::kinds::{DefaultSecurityGroupRule, Network, Port, Router, Subnet};
+use crate::model::{Fork, Key, Kind, Model, Record};
 use crate::rest::{Error, Field, Input, Location, Resource, Result, Shape, View};
 use crate::types::Id;
 
@@ -34,9 +33,9 @@ pub fn apply<R: Record>(
     input: &Input,
 ) -> Result<()> {
     let Some(is_shared) = input.get("shared")? else { return Ok(()) };
-    let before = Model::clone(fork);
+    let old = fork.grant_to(record.id().uuid(), Access::Shared, EVERYONE).cloned();
     set_public(fork, object_type, record, Access::Shared, is_shared);
-    check_users(&before, fork, record.id().uuid(), Access::Shared)
+    old.map_or(Ok(()), |policy| check_users(&policy, fork))
 }
 
 /// Creates or deletes the policy that grants `access` to every project.
@@ -59,20 +58,23 @@ pub fn set_public<R: Record>(
     fork.touch(record.id());
 }
 
-/// Refuses a change that takes an object away from a project which is using it.
-pub fn check_users(before: &Model, after: &Model, object: Uuid, access: Access) -> Result<()> {
-    let Some(policy) = before.grants_of(object).next() else { return Ok(()) };
-    if after.grant_to(object, access, EVERYONE).is_some() {
+/// Refuses the withdrawal of a policy from a project that is using its object. `model` is without
+/// the policy.
+pub fn check_users(policy: &RbacPolicy, model: &Model) -> Result<()> {
+    let (object, access) = (policy.object_key(), policy.access);
+    if model.grant_to(object.uuid, access, EVERYONE).is_some() {
         return Ok(());
     }
-    let owner = after.standard(policy.object_key()).map(|standard| standard.project.as_str());
+    let owner = model.standard(object).map(|standard| standard.project.as_str());
     let loses = |project: &&str| {
-        Some(*project) != owner
-            && before.is_granted(object, access, project)
-            && !after.is_granted(object, access, project)
+        Some(*project) != owner && !model.is_granted(object.uuid, access, project)
     };
-    match users(after, policy.object_key(), access).into_iter().find(loses) {
-        Some(project) => Err(in_use(object, &format!("project {project} is using it"))),
+    let losers = match policy.target.as_str() {
+        EVERYONE => related_projects(model, object),
+        project => [project].into(),
+    };
+    match losers.into_iter().filter(loses).find(|project| uses(model, project, object, access)) {
+        Some(project) => Err(in_use(object.uuid, &format!("project {project} is using it"))),
         None => Ok(()),
     }
 }
@@ -81,25 +83,29 @@ pub fn in_use(object: Uuid, reason: &str) -> Error {
     Error::conflict("RbacPolicyInUse", format!("Access to {object} cannot be removed: {reason}."))
 }
 
-/// The projects that use an object in the way that `access` allows.
-fn users(model: &Model, object: Key, access: Access) -> BTreeSet<&str> {
-    let ports = model.with(Port::BY_NETWORK, object.uuid);
-    let users: Vec<&Standard> = match access {
-        Access::External => {
-            let gateways =
-                ports.filter(|port| matches!(port.service_role, Some(ServiceRole::Gateway(_))));
-            gateways.filter_map(|port| Some(&model.get(port.router()?)?.standard)).collect()
-        }
+/// The projects that may be using an object, in any way.
+fn related_projects(model: &Model, object: Key) -> BTreeSet<&str> {
+    let routers = model.with(Port::BY_NETWORK, object.uuid).filter_map(Port::router).map(Key::of);
+    let subnets = model.subnets_of(object.id()).map(|subnet| Key::of(subnet.id));
+    let related = model.users(object).chain(routers).chain(subnets);
+    related.filter_map(|key| Some(model.standard(key)?.project.as_str())).collect()
+}
+
+/// Whether a project uses an object in the way that `access` allows.
+fn uses(model: &Model, project: &str, object: Key, access: Access) -> bool {
+    let network: Id<Network> = Id::new(object.uuid);
+    match access {
+        Access::External => model
+            .of_project::<Router>(project)
+            .any(|router| model.gateway_on(router.id, network).is_some()),
         Access::Shared if object.kind == Network::KIND => {
-            let ports = ports.filter(|port| port.is_interface() || !port.is_infrastructure());
-            let subnets = model.subnets_of(object.id()).map(|subnet| &subnet.standard);
-            ports.map(|port| &port.standard).chain(subnets).collect()
+            let mut ports = model.of_project::<Port>(project).filter(|it| it.network_id == network);
+            ports.any(|port| port.is_interface() || !port.is_infrastructure())
+                || model.of_project::<Subnet>(project).any(|subnet| subnet.network_id == network)
         }
-        Access::Shared => {
-            // A default rule is the operator's template, and no project's use of an address group.
-            let users = model.users(object).filter(|it| it.kind != DefaultSecurityGroupRule::KIND);
-            users.filter_map(|user| model.standard(user)).collect()
-        }
-    };
-    users.into_iter().map(|standard| standard.project.as_str()).collect()
+        // A default rule is the operator's template, and no project's use of an address group.
+        Access::Shared => Kind::all()
+            .filter(|&kind| kind != DefaultSecurityGroupRule::KIND)
+            .any(|kind| model.has_user_in(kind, project, object)),
+    }
 }

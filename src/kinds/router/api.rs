@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::{Router, cascade, fields, gateway, interface, lists, multihoming, routes, schedule};
 use crate::kinds::port::FixedIp;
-use crate::kinds::{FloatingIp, Port, Subnet, flavor};
+use crate::kinds::{FloatingIp, Port, PortForwarding, Subnet, flavor};
 use crate::model::{Fork, Model};
 use crate::policy::Policy;
 use crate::rest::{
@@ -72,11 +72,15 @@ fn save(mut router: Router, fork: &mut Fork, call: &Call, input: &Input) -> Resu
     }
     let id = router.id;
     fork.put(router);
-    if input.has("external_gateway_info") || input.has("routes") { check(fork, id) } else { Ok(()) }
+    match input.has("external_gateway_info") || input.has("routes") {
+        true => check(fork, id, &[]),
+        false => Ok(()),
+    }
 }
 
 /// Checks the invariants that must hold after any change to a router or to its ports' addresses.
-pub fn check(model: &Model, id: Id<Router>) -> Result<()> {
+/// `left` has the addresses that the router may have given up.
+pub fn check(model: &Model, id: Id<Router>, left: &[FixedIp]) -> Result<()> {
     let Some(router) = model.get(id) else { return Ok(()) };
     for port in model.router_ports(id).filter(|port| port.is_interface()) {
         let reason = match port.ips().filter(|address| address.is_ipv4()).count() {
@@ -87,7 +91,10 @@ pub fn check(model: &Model, id: Id<Router>) -> Result<()> {
         return Err(Error::bad_request("router", reason));
     }
     check_overlap(subnets(model, id))?;
-    check_floating_ips(model, id)?;
+    let left = left.iter().map(|fixed| fixed.subnet_id);
+    for subnet in left.filter(|&subnet| !is_on_subnet(model, id, subnet)) {
+        check_no_floating_ips(model, id, subnet)?;
+    }
     routes::check(router, model)
 }
 
@@ -123,26 +130,31 @@ fn check_overlap(mut subnets: Vec<&Subnet>) -> Result<()> {
     Err(Error::bad_request("router", reason))
 }
 
-fn check_floating_ips(model: &Model, id: Id<Router>) -> Result<()> {
-    for floating in model.with(FloatingIp::BY_ROUTER, id) {
+/// Fails if a floating IP of the router leads to a subnet that the router has left.
+fn check_no_floating_ips(model: &Model, id: Id<Router>, subnet: Id<Subnet>) -> Result<()> {
+    let is_on_subnet = |(port, address)| {
+        let fixed = FixedIp { ip_address: address, subnet_id: subnet };
+        model.get::<Port>(port).is_some_and(|port| port.fixed_ips.contains(&fixed))
+    };
+    let leads_there = |floating: &&FloatingIp| {
         let direct = floating.association.filter(|to| !to.is_indirect);
         let forwarded =
             model.forwardings_of(floating.id).filter_map(|it| Some((it.port, it.address?)));
-        let guests = direct.map(|to| (to.port, to.address)).into_iter().chain(forwarded);
-        let mut subnets = guests.filter_map(|(port, address)| {
-            model.get(port)?.fixed_ips.iter().find(|fixed| fixed.ip_address == address)
-        });
-        if let Some(FixedIp { subnet_id: subnet, .. }) =
-            subnets.find(|fixed| !is_on_subnet(model, id, fixed.subnet_id))
-        {
-            return Err(Error::conflict(
-                "RouterInterfaceInUseByFloatingIP",
-                format!(
-                    "Router {id} needs its interface on subnet {subnet} for floating IP {}.",
-                    floating.id
-                ),
-            ));
-        }
-    }
-    Ok(())
+        let mut guests = direct.map(|to| (to.port, to.address)).into_iter().chain(forwarded);
+        floating.router() == Some(id) && guests.any(is_on_subnet)
+    };
+    // The router's floating IPs and the subnet's ports each lead to every such floating IP. They
+    // are searched in step, so the search ends with the shorter list.
+    let mut pairs = model.with(FloatingIp::BY_ROUTER, id).zip(model.with(Port::BY_SUBNET, subnet));
+    let found = pairs.find_map(|(of_router, port)| {
+        let forwardings = model.with(PortForwarding::BY_PORT, port.id);
+        let forwarded = forwardings.filter_map(|it| model.get(it.floating_ip));
+        let of_port = model.with(FloatingIp::BY_PORT, port.id).chain(forwarded);
+        [of_router].into_iter().chain(of_port).find(leads_there)
+    });
+    let Some(floating) = found else { return Ok(()) };
+    Err(Error::conflict(
+        "RouterInterfaceInUseByFloatingIP",
+        format!("Router {id} needs its interface on subnet {subnet} for floating IP {}.", floating.id),
+    ))
 }

@@ -43,7 +43,8 @@ pub fn detach_from_network(
     }
     fork.put(router);
     fork.touch(id);
-    check(fork, id)
+    let left = before.router_ports(id).filter(|port| port.network_id == network);
+    check(fork, id, &Vec::from_iter(left.flat_map(|port| port.fixed_ips.clone())))
 }
 
 fn remove_interfaces<'a>(

@@ -9,7 +9,6 @@ use crate::kinds::{FloatingIp, Network, Port, QosPolicy, Subnet, qos_policy};
 use crate::model::{Fork, Model};
 use crate::rest::{Call, Error, Member, Result, Shape, View, standard};
 use crate::types::Id;
-use crate::types::ip::Family;
 
 /// `external_gateway_info` in a request.
 #[derive(Default, Deserialize)]
@@ -159,11 +158,8 @@ pub fn add_addresses_on_subnet(fork: &mut Fork, subnet: &Subnet) -> Result<()> {
     if !is_external || subnet.segment.is_some() {
         return Ok(());
     }
-    for port in before.ports_of(subnet.network_id) {
-        let Some(ServiceRole::Gateway(router)) = port.service_role else { continue };
-        if port.ips().all(|address| Family::of(address) != subnet.family())
-            && port::candidates::serves(subnet, port)
-        {
+    for port in before.gateways_without(subnet.network_id, subnet.family()) {
+        if let Some(router) = port.router().filter(|_| port::candidates::serves(subnet, port)) {
             let fixed_ips = addresses::with_address_on(fork, port, subnet, None)?;
             fork.put(Port { fixed_ips, ..port.clone() });
             fork.touch(router);

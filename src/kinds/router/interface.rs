@@ -74,7 +74,7 @@ pub fn add(fork: &mut Fork, call: &Call) -> Result<Reply> {
     }
     fork.put(port.clone());
     fork.touch(router.id);
-    check(fork, router.id)?;
+    check(fork, router.id, &[])?;
     describe(&router, &port, selector)
 }
 
@@ -158,7 +158,7 @@ fn remove(fork: &mut Fork, call: &Call) -> Result<Reply> {
             format!("Router {} needs port {} for one or more routes.", router.id, port.id);
         return Err(Error::conflict("RouterInterfaceInUseByRoute", message));
     }
-    check(fork, router.id)?;
+    check(fork, router.id, &port.fixed_ips)?;
     describe(&router, &port, selector)
 }
 

@@ -117,7 +117,7 @@ impl Resource for Subnet {
             }
             fork.edit(port.id, |port| port.fixed_ips.retain(|fixed| fixed.subnet_id != self.id));
             floating_ip::release(fork, port.id);
-            port.router().into_iter().try_for_each(|router| router::check(fork, router))?;
+            port.router().into_iter().try_for_each(|router| router::check(fork, router, &[]))?;
         }
         delete_unused(fork, self)?;
         routed::update_peer_routes(fork, self);

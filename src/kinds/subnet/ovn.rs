@@ -177,13 +177,21 @@ fn server_mac(subnet: &Subnet, config: &Config) -> Mac {
 /// Adds the records to render again when a subnet changes. Its ports refer to its DHCP row or hold
 /// a copy, and routers advertise the subnet and route by it.
 pub fn dependents(change: &mut Change<'_>, id: Id<Subnet>) {
-    port::ovn::add_with_routers(change, Port::BY_SUBNET, id);
+    if change.alters(id, without_labels) {
+        port::ovn::add_with_routers(change, Port::BY_SUBNET, id);
+    }
     // Port forwardings are attached to the switches on which their router is the gateway.
     if change.alters(id, |subnet| subnet.gateway_ip) {
         for router in change.after.with(Port::BY_ROUTED_SUBNET, id).filter_map(Port::router) {
-            change.add_with(FloatingIp::BY_ROUTER, router);
+            change.add_with(FloatingIp::BY_FORWARDER, router);
         }
     }
+}
+
+/// A subnet without the parts that no row of a port or a router shows.
+fn without_labels(subnet: &Subnet) -> Subnet {
+    let (name, standard, allocation_pools) = Default::default();
+    Subnet { name, standard, allocation_pools, ..subnet.clone() }
 }
 
 pub fn affected_hosts(hosts: &mut AffectedHosts<'_>, subnet: &Subnet) {

@@ -3,7 +3,6 @@
 use crate::kinds::port::{Port, ServiceRole};
 use crate::kinds::{
     FloatingIp, LogResource, SecurityGroupRule, network, security_group, security_group_rule,
-    subnet,
 };
 use crate::model::{Index, Key, Standard};
 use crate::ovn::{AffectedHosts, Change};
@@ -26,9 +25,13 @@ pub fn dependents(change: &mut Change<'_>, id: Id<Port>) {
         if alters_logs {
             port.groups().for_each(|group| security_group::ovn::add_with_rules(change, group));
         }
-        // Port forwardings are attached to the switches of their router.
-        if let Some(router) = port.router().filter(|_| alters_routing) {
-            change.add_with(FloatingIp::BY_ROUTER, router);
+        match port.service_role.filter(|_| alters_routing) {
+            Some(ServiceRole::Gateway(router)) => change.add_with(FloatingIp::BY_ROUTER, router),
+            // Port forwardings are attached to the switches of their router.
+            Some(ServiceRole::Interface(router)) => {
+                change.add_with(FloatingIp::BY_FORWARDER, router)
+            }
+            _ => {}
         }
         if alters_pairs {
             add_virtual_ports(change, port);
@@ -37,8 +40,10 @@ pub fn dependents(change: &mut Change<'_>, id: Id<Port>) {
             // DHCP gives guests a route through the metadata port.
             Some(ServiceRole::Metadata) => {
                 for subnet in port.fixed_ips.iter().map(|fixed| fixed.subnet_id) {
-                    change.add(subnet);
-                    subnet::ovn::dependents(change, subnet);
+                    if change.alters(id, |port| port.ip_on(subnet)) {
+                        change.add(subnet);
+                        change.add_with(Port::BY_SUBNET, subnet);
+                    }
                 }
             }
             Some(ServiceRole::Floating(floating)) => change.add(floating),
