@@ -135,7 +135,7 @@ impl IntoResponse for ApiError {
         response
             .headers_mut()
             .extend(challenge.map(|challenge: HeaderValue| (header::WWW_AUTHENTICATE, challenge)));
-        if status == 503 {
+        if status == 503 || status == 429 && is_networking {
             response.headers_mut().insert(header::RETRY_AFTER, HeaderValue::from(1));
         }
         response

@@ -10,10 +10,10 @@ use axum::body::Body;
 use axum::http::HeaderValue;
 use axum::response::Response;
 use futures_util::{StreamExt, stream};
-use tokio::sync::OwnedSemaphorePermit;
 use tokio::task::yield_now;
 
 use super::error::ApiError;
+use super::load::{Limit, Permit, Share};
 use super::{ApiResult, App, respond};
 use crate::rest::{Call, Lister, Listing, SearchBudget};
 use crate::store::{Position, Snapshot};
@@ -26,19 +26,25 @@ const BUFFER_BYTES: usize = 512 << 10;
 /// old Model in memory.
 const DEADLINE: Duration = Duration::from_secs(600);
 
-/// The parts of a long list that have yet to be sent.
-struct ListStream {
+/// A list whose resources have been found, and are being written.
+struct List {
     listing: Box<dyn Listing>,
     snapshot: Arc<Snapshot>,
     call: Arc<Call>,
-    deadline: Instant,
-    _permit: OwnedSemaphorePermit,
 }
 
-pub async fn serve(app: &App, list: Lister, call: Arc<Call>) -> ApiResult {
+/// The parts of a long list that have yet to be sent.
+struct ListStream {
+    list: List,
+    share: Share,
+    deadline: Instant,
+    _permit: Permit,
+}
+
+pub async fn serve(app: &App, share: Share, lister: Lister, call: Arc<Call>) -> ApiResult {
     let snapshot = app.store.snapshot();
     let position = Position::of(snapshot.head.stamp);
-    Ok(with_position(position, respond(200, body(app, list, call, snapshot).await?)))
+    Ok(with_position(position, respond(200, body(share, lister, call, snapshot).await?)))
 }
 
 pub fn with_position(position: Position, mut response: Response) -> Response {
@@ -49,41 +55,53 @@ pub fn with_position(position: Position, mut response: Response) -> Response {
 }
 
 async fn body(
-    app: &App,
-    list: Lister,
+    share: Share,
+    lister: Lister,
     call: Arc<Call>,
     snapshot: Arc<Snapshot>,
 ) -> Result<Body, ApiError> {
-    let mut listing = match list(call.view(&snapshot.model), SearchBudget::Brief)? {
-        Some(listing) => listing,
+    let begin = move |budget| {
+        let listing = lister(call.view(&snapshot.model), budget)?;
+        Ok::<_, ApiError>(listing.map(|listing| List { listing, snapshot, call }.next_part()))
+    };
+    let begin_briefly = begin.clone();
+    let (first, list) = match share.run(|| begin_briefly(SearchBudget::Brief)).await?? {
+        Some(begun) => begun,
         None => {
-            let (snapshot, call) = (snapshot.clone(), call.clone());
-            let search = move || list(call.view(&snapshot.model), SearchBudget::Unbounded);
-            app.load.run_blocking(search).await??.ok_or_else(ApiError::internal)?
+            let begun = share.run_blocking(|| begin(SearchBudget::Unbounded)).await??;
+            begun.ok_or_else(ApiError::internal)?
         }
     };
-    let first = listing.part(call.view(&snapshot.model));
-    if listing.left() == 0 {
-        return Ok(app.load.reply_body(first)?.into());
+    if list.listing.left() == 0 {
+        return Ok(share.reply_body(first)?.into());
     }
-    let _permit =
-        app.load.reserve_reply(listing.left() * size_of::<uuid::Uuid>() + BUFFER_BYTES)?;
-    let rest = ListStream { listing, snapshot, call, deadline: Instant::now() + DEADLINE, _permit };
+    let bytes = list.listing.left() * size_of::<uuid::Uuid>() + BUFFER_BYTES;
+    let _permit = share.take(Limit::ReplyBytes, bytes)?;
+    let rest = ListStream { list, share, deadline: Instant::now() + DEADLINE, _permit };
     Ok(Body::from_stream(
         stream::iter([Ok(first)]).chain(stream::try_unfold(rest, ListStream::next)),
     ))
 }
 
+impl List {
+    fn next_part(mut self) -> (Vec<u8>, Self) {
+        (self.listing.part(self.call.view(&self.snapshot.model)), self)
+    }
+}
+
 impl ListStream {
-    async fn next(mut self) -> io::Result<Option<(Vec<u8>, Self)>> {
-        if self.listing.left() == 0 {
+    async fn next(self) -> io::Result<Option<(Vec<u8>, Self)>> {
+        let Self { list, share, deadline, _permit } = self;
+        if list.listing.left() == 0 {
             return Ok(None);
         }
-        if self.deadline < Instant::now() {
+        if deadline < Instant::now() {
             return Err(io::ErrorKind::TimedOut.into());
         }
         // A client that reads as fast as the server writes would otherwise monopolise this thread.
         yield_now().await;
-        Ok(Some((self.listing.part(self.call.view(&self.snapshot.model)), self)))
+        let written = share.run(|| list.next_part()).await;
+        let (part, list) = written.map_err(|_| io::ErrorKind::ResourceBusy)?;
+        Ok(Some((part, Self { list, share, deadline, _permit })))
     }
 }

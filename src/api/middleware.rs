@@ -40,6 +40,8 @@ pub async fn handle(State(app): State<Arc<App>>, mut request: Request, next: Nex
             ApiError::new(414, "HTTPRequestURITooLong", message).into_response()
         }
         Ok(_permit) => next.run(request).await,
+        // A load balancer must not take a busy server for a dead one.
+        Err(_) if uri.path() == "/healthcheck" => next.run(request).await,
         Err(overloaded) => overloaded.into_response(),
     };
 

@@ -45,8 +45,10 @@ async fn serve(app: Arc<App>, operation: Arc<Operation>, request: Request) -> Ap
     };
     let caller = request::caller(&app, &parts, &snapshot).await?;
     drop(snapshot);
+    let share = app.load.share_of(&caller);
+    let _admitted = share.admit()?;
     app.check_adopted().await?;
-    let (body, _permit) = request::body(&app, body).await?;
+    let (body, body_permit) = request::body(&share, body).await?;
     if operation.method == Method::Delete && !body.is_null() {
         return Err(ApiError::malformed("Request body is not supported in DELETE."));
     }
@@ -75,6 +77,7 @@ async fn serve(app: Arc<App>, operation: Arc<Operation>, request: Request) -> Ap
             fork.notifying = notifying();
             features::notifications::prepare(run, fork, &call)
         };
+        let _turn = share.turn_to_write(0).await?;
         app.store.write(origin, prepare).await??;
     }
     match handler {
@@ -82,18 +85,23 @@ async fn serve(app: Arc<App>, operation: Arc<Operation>, request: Request) -> Ap
         Handler::Read(read) if call.path.is_empty() => {
             let snapshot = app.store.snapshot();
             let position = Position::of(snapshot.head.stamp);
-            let reply = app.load.run_blocking(move || read(call.view(&snapshot.model))).await??;
+            let reply = share.run_blocking(move || read(call.view(&snapshot.model))).await??;
             Ok(listing::with_position(
                 position,
-                respond(operation.status, app.load.reply_body(reply)?),
+                respond(operation.status, share.reply_body(reply)?),
             ))
         }
         Handler::Read(read) => {
-            let reply = read(call.view(&app.store.snapshot().model))?;
-            Ok(respond(operation.status, app.load.reply_body(reply)?))
+            let snapshot = app.store.snapshot();
+            let reply = share.run(move || read(call.view(&snapshot.model))).await??;
+            Ok(respond(operation.status, share.reply_body(reply)?))
         }
-        Handler::List(list) => listing::serve(&app, list, call).await,
-        Handler::Write(write) => writing::serve(&app, &operation, write, &parts, call).await,
-        Handler::Watch => watch::serve(app, parts, &call).await,
+        Handler::List(list) => listing::serve(&app, share, list, call).await,
+        Handler::Write(write) => {
+            let request =
+                writing::Request { parts: &parts, call, share, body_bytes: body_permit.amount() };
+            writing::serve(&app, &operation, write, request).await
+        }
+        Handler::Watch => watch::serve(app, &share, parts, &call).await,
     }
 }

@@ -12,11 +12,11 @@ use axum::http::request::Parts;
 use axum::http::uri::Authority;
 use axum::http::{Extensions, HeaderMap, header};
 use serde_json::Value;
-use tokio::sync::OwnedSemaphorePermit;
 use tokio::time::timeout;
 
 use super::App;
 use super::error::ApiError;
+use super::load::{Limit, Permit, Share};
 use super::proxy::Forwarded;
 use crate::auth::{AuthError, Credentials};
 use crate::config::Config;
@@ -117,9 +117,21 @@ pub fn revision(headers: &HeaderMap) -> Result<Option<u64>, ApiError> {
     }
 }
 
+/// Reads the body of a login, which counts against the share of its client's address.
+pub async fn login_body(
+    app: &App,
+    parts: &Parts,
+    body: Body,
+) -> Result<(Value, [Permit; 2]), ApiError> {
+    let share = app.load.share_of_address(client(&app.config, &parts.headers, &parts.extensions));
+    let admitted = share.admit()?;
+    self::body(&share, body).await.map(|(value, permit)| (value, [admitted, permit]))
+}
+
 /// Reads the body as JSON, or as null if there is no body. The permit accounts for the body's
-/// memory until it is dropped.
-pub async fn body(app: &App, body: Body) -> Result<(Value, OwnedSemaphorePermit), ApiError> {
+/// memory until it is dropped. A body counts by what has arrived, so that a client cannot reserve
+/// memory merely by announcing a length.
+pub async fn body(share: &Share, body: Body) -> Result<(Value, Permit), ApiError> {
     let too_large = || {
         let message = format!(
             "The body is larger than {} MiB, or did not arrive whole.",
@@ -130,7 +142,7 @@ pub async fn body(app: &App, body: Body) -> Result<(Value, OwnedSemaphorePermit)
     if body.size_hint().lower() > MAX_BODY_BYTES as u64 {
         return Err(too_large());
     }
-    let (mut body, mut bytes, mut permit) = (body, Vec::new(), app.load.empty_body()?);
+    let (mut body, mut bytes, mut permit) = (body, Vec::new(), share.take(Limit::BodyBytes, 0)?);
     let read = async {
         while let Some(frame) = poll_fn(|context| Pin::new(&mut body).poll_frame(context)).await {
             bytes.extend_from_slice(
@@ -139,7 +151,7 @@ pub async fn body(app: &App, body: Body) -> Result<(Value, OwnedSemaphorePermit)
             if bytes.len() > MAX_BODY_BYTES {
                 return Err(too_large());
             }
-            app.load.grow_body(&mut permit, bytes.len())?;
+            permit.grow_to(bytes.len())?;
         }
         Ok(())
     };
@@ -153,7 +165,7 @@ pub async fn body(app: &App, body: Body) -> Result<(Value, OwnedSemaphorePermit)
             "The body has too many values.",
         ));
     }
-    app.load.grow_body(&mut permit, parsed_bytes)?;
+    permit.grow_to(parsed_bytes)?;
     Ok((parse(&bytes)?, permit))
 }
 

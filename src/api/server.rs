@@ -96,7 +96,8 @@ impl Server {
         }
         let (url, config) = (format!("{}://{address}", config.scheme()), Arc::new(config));
         let worker = Worker::start(store.clone(), config.clone()).await?;
-        let (load, metrics, logins) = (LoadLimiter::new(), Metrics::new(), LoginLimiter::default());
+        let load = LoadLimiter::new(config.rate_limit);
+        let (metrics, logins) = (Metrics::new(), LoginLimiter::default());
         let app = Arc::new(App {
             config,
             store,

@@ -17,9 +17,9 @@ use tokio::task::coop::consume_budget;
 use tokio::time::{Instant, MissedTickBehavior, interval_at};
 
 use super::error::ApiError;
+use super::load::{Limit, Share};
 use super::{ApiResult, App, listing, request};
 use crate::features::changes::watch::WatchFilter;
-use crate::features::changes::with_neighbours;
 use crate::rest::Call;
 use crate::store::{ChangeStream, Position, Step};
 use crate::types::Word;
@@ -45,13 +45,13 @@ struct Watcher {
     token_checked: Instant,
 }
 
-pub async fn serve(app: Arc<App>, parts: Parts, call: &Call) -> ApiResult {
+pub async fn serve(app: Arc<App>, share: &Share, parts: Parts, call: &Call) -> ApiResult {
     let filter = WatchFilter::read(call)?;
     let given = request::header(&parts.headers, "last-event-id").or(call.values("position").pop());
     let given = given.map(str::parse).transpose().map_err(|()| {
         ApiError::malformed("The position must be a list's X-Nucleon-Position, or an event's id")
     })?;
-    let permits = app.load.admit_watch(&call.caller)?;
+    let permit = share.take(Limit::Watches, 1)?;
     let feed = app.store.change_stream(given).await?.ok_or_else(|| {
         ApiError::new(
             410,
@@ -83,7 +83,7 @@ pub async fn serve(app: Arc<App>, parts: Parts, call: &Call) -> ApiResult {
             () = out.closed() => {}
             () = app.closed() => {}
         }
-        drop(permits);
+        drop(permit);
     });
 
     let events = stream::poll_fn(move |context| chunks.poll_recv(context)).flat_map(stream::iter);
@@ -98,7 +98,7 @@ impl Watcher {
         rechecks.set_missed_tick_behavior(MissedTickBehavior::Delay);
         loop {
             tokio::select! {
-                step = self.feed.next() => self.send_commit(step?).await?,
+                step = self.feed.next() => self.send_commit(&*step?).await?,
                 _ = rechecks.tick() => self.send_bookmark().await?,
             }
         }
@@ -106,12 +106,13 @@ impl Watcher {
 
     /// Sends the events of one commit that this watcher is interested in. The rules that
     /// are in force by now judge them, even if the watch is older.
-    async fn send_commit(&mut self, Step { position, keys, before, after }: Step) -> Option<()> {
+    async fn send_commit(&mut self, step: &Step) -> Option<()> {
         if let Some(caller) = self.filter.caller().under(self.app.rules.get()) {
             self.filter.set_caller(caller);
         }
-        let (models, mut chunk, mut bytes) = ([&before, &after], Vec::new(), 0);
-        for key in with_neighbours(&keys, models) {
+        let (position, models) = (step.position, step.models());
+        let (mut chunk, mut bytes) = (Vec::new(), 0);
+        for key in step.by_project().in_scope_of(self.filter.caller()) {
             consume_budget().await;
             let event = self.start.precedes(position, key).then(|| self.filter.event(key, models));
             let Some((verb, data)) = event.flatten() else { continue };

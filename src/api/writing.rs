@@ -14,7 +14,8 @@ use tokio::time::timeout;
 use uuid::Uuid;
 
 use super::error::ApiError;
-use super::{ApiResult, App, load, request, respond};
+use super::load::{Limit, Share};
+use super::{ApiResult, App, request, respond};
 use crate::features::changes;
 use crate::model::{Fork, Key, Kind, Model, Notifying};
 use crate::ovn::affected_hosts;
@@ -42,12 +43,20 @@ enum Rollback {
     DryRun(WriteOutcome, Models),
 }
 
+/// A request for a write, as it was admitted.
+pub struct Request<'a> {
+    pub parts: &'a Parts,
+    pub call: Arc<Call>,
+    pub share: Share,
+    /// The memory that the parsed body takes, or 0 if the body is small.
+    pub body_bytes: usize,
+}
+
 pub async fn serve(
-    app: &Arc<App>,
+    app: &App,
     operation: &Operation,
     write: AnyWriter,
-    parts: &Parts,
-    call: Arc<Call>,
+    Request { parts, call, share, body_bytes }: Request<'_>,
 ) -> ApiResult {
     let options = WriteOptions::read(
         operation,
@@ -55,8 +64,8 @@ pub async fn serve(
         parts.headers.get(IDEMPOTENCY_KEY).map(HeaderValue::as_bytes),
     )?;
     let (wait, origin) = (options.wait, origin(parts, &call, options.reply_id()));
-    let _wait_permit = wait.map(|_| app.load.admit_wait()).transpose()?;
-    let (own_app, own_call) = (app.clone(), call.clone());
+    let _wait_permit = wait.map(|_| share.take(Limit::Waits, 1)).transpose()?;
+    let (own_share, own_call) = (share.clone(), call.clone());
     let notifying = notifying(parts, &call);
     let change = move |fork: &mut Fork| {
         fork.notifying = notifying().filter(|_| !options.is_dry_run);
@@ -68,26 +77,25 @@ pub async fn serve(
         // The reply's memory is reserved before the commit, so a write whose reply does not fit is
         // not made.
         let reply_permit =
-            own_app.load.reserve_reply(outcome.reply.len()).map_err(Rollback::Failed)?;
+            own_share.take(Limit::ReplyBytes, outcome.reply.len()).map_err(Rollback::Failed)?;
         match before.map(|before| Box::new([before, Model::clone(fork)])) {
             Some(models) if options.is_dry_run => Err(Rollback::DryRun(outcome, models)),
             models => Ok((outcome, models, reply_permit)),
         }
     };
-    let ((WriteOutcome { reply, keys, is_repeat }, models, reply_permit), receipt) =
-        match app.store.write(origin, change).await? {
-            Ok(done) => done,
-            Err(Rollback::Failed(error)) => return Err(error),
-            Err(Rollback::DryRun(outcome, models)) => {
-                let reply =
-                    app.load.run_blocking(move || dry_run_reply(outcome, &models, &call)).await?;
-                return Ok(respond(operation.dry_run_status(), app.load.reply_body(reply)?));
-            }
-        };
-    let (mut response, mut receipt) = (
-        respond(operation.status, load::body_with_permit(reply_permit, reply)),
-        Receipt { keys, ..receipt },
-    );
+    let turn = share.turn_to_write(body_bytes).await?;
+    let written = app.store.write(origin, change).await?;
+    drop(turn);
+    let ((WriteOutcome { reply, keys, is_repeat }, models, reply_permit), receipt) = match written {
+        Ok(done) => done,
+        Err(Rollback::Failed(error)) => return Err(error),
+        Err(Rollback::DryRun(outcome, models)) => {
+            let reply = share.run_blocking(move || dry_run_reply(outcome, &models, &call)).await?;
+            return Ok(respond(operation.dry_run_status(), share.reply_body(reply)?));
+        }
+    };
+    let (mut response, mut receipt) =
+        (respond(operation.status, reply_permit.into_body(reply)), Receipt { keys, ..receipt });
     if is_repeat {
         set_flag_header(&mut response, REPLAYED);
     }
@@ -101,7 +109,7 @@ pub async fn serve(
                 let named = ids.flat_map(|uuid| Kind::all().map(move |kind| Key { kind, uuid }));
                 receipt.keys.extend(named.filter(|&key| models[1].standard(key).is_some()));
             }
-            await_hosts(app, &receipt, models, limit).await
+            await_hosts(app, &share, &receipt, models, limit).await
         }
         None => app.worker.applied(&receipt).await.then_some(()).ok_or_else(BTreeSet::new),
     };
@@ -118,13 +126,13 @@ pub async fn serve(
 /// lack the write.
 async fn await_hosts(
     app: &App,
+    share: &Share,
     receipt: &Receipt,
     models: Models,
     limit: Duration,
 ) -> Result<(), BTreeSet<String>> {
     let (keys, config) = (receipt.keys.clone(), app.config.clone());
-    let hosts =
-        app.load.run_blocking(move || affected_hosts(&keys, models.each_ref(), &config)).await;
+    let hosts = share.run_blocking(move || affected_hosts(&keys, models.each_ref(), &config)).await;
     let limit = async { _ = timeout(limit, app.closed()).await };
     app.worker.confirm(receipt, hosts.map_err(|_: ApiError| BTreeSet::new())?, limit).await
 }

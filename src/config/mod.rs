@@ -28,6 +28,7 @@ mod values;
 use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use std::net::{Ipv4Addr, Ipv6Addr};
+use std::num::NonZeroU32;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -84,6 +85,7 @@ pub struct Config {
     pub max_page_size: Option<usize>,
     /// Whether a list refuses a filter that it does not know, rather than ignoring it.
     pub validates_filters: bool,
+    pub rate_limit: Option<RateLimit>,
     pub auth_strategy: AuthStrategy,
     pub policy: policy::PolicyOptions,
     pub token_expiration: Duration,
@@ -127,6 +129,13 @@ pub struct Routers {
     pub default_zones: Vec<String>,
     pub default_route_ecmp: bool,
     pub default_route_bfd: bool,
+}
+
+/// How many requests one project may send to one API server.
+#[derive(Clone, Copy, Debug)]
+pub struct RateLimit {
+    pub per_second: NonZeroU32,
+    pub burst: NonZeroU32,
 }
 
 /// How many packets each rule may log on a host.
@@ -224,6 +233,7 @@ impl Config {
             trusts_proxy_headers: reader
                 .section("oslo_middleware")
                 .flag("enable_proxy_headers_parsing", false)?,
+            rate_limit: RateLimit::read(reader)?,
             auth_strategy,
             policy: policy::PolicyOptions::read(reader)?,
             token_expiration: Duration::from_secs(token_expiration?),
@@ -301,6 +311,16 @@ impl Routers {
             default_route_ecmp: default.flag("enable_default_route_ecmp", false)?,
             default_route_bfd: default.flag("enable_default_route_bfd", false)?,
         })
+    }
+}
+
+impl RateLimit {
+    fn read(reader: &Reader) -> Result<Option<Self>, Error> {
+        let section = reader.section("rate_limit");
+        let per_second =
+            NonZeroU32::new(section.number("requests_per_second", 0..=1_000_000, 0)?);
+        let burst = NonZeroU32::new(section.number("burst", 1..=1_000_000, 100)?);
+        Ok(per_second.zip(burst).map(|(per_second, burst)| Self { per_second, burst }))
     }
 }
 

@@ -16,15 +16,22 @@ pub trait Registry {
 pub struct QuotaOption {
     /// If this is a kind's name, such as `port`, the quota limits how many a project may have.
     pub name: &'static str,
-    /// Neutron's default. With `None`, the option `default_quota` applies.
+    /// The default, which is Neutron's if it has this quota. With `None`, the option `default_quota` applies.
     pub default: Option<i64>,
     /// What is counted, as `docs/configuration.md` and the sample file describe it.
     pub meaning: &'static str,
+    /// Whether Neutron has this quota. If not, replies show it only where it has been set.
+    pub is_in_neutron: bool,
 }
 
 impl QuotaOption {
     pub const fn new(name: &'static str, default: Option<i64>, meaning: &'static str) -> Self {
-        Self { name, default, meaning }
+        Self { name, default, meaning, is_in_neutron: true }
+    }
+
+    /// A quota that Neutron lacks. Its default lies far above what any project needs.
+    pub const fn beyond_neutron(name: &'static str, default: i64, meaning: &'static str) -> Self {
+        Self { name, default: Some(default), meaning, is_in_neutron: false }
     }
 
     pub fn all() -> impl Iterator<Item = &'static Self> {
@@ -36,7 +43,7 @@ impl QuotaOption {
     }
 }
 
-/// Reads each quota's limit, by quota name; -1 is unlimited. Neutron's defaults do not apply to an
+/// Reads each quota's limit, by quota name; -1 is unlimited. The defaults do not apply to an
 /// oVirt site, because the whole site is one project. Only the limits that it configures apply.
 pub(super) fn read(reader: &Reader, is_ovirt: bool) -> Result<BTreeMap<&'static str, i64>, Error> {
     let (section, range) = (reader.section("quotas"), i32::MIN.into()..=i32::MAX.into());

@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
 
+use crate::config::QuotaOption;
 use crate::kinds::rbac_policy::{Access, EVERYONE, Shareable, sharing};
 use crate::kinds::{Declaration, Network, Subnet, SubnetPool};
 use crate::model::{Fork, Model, Record, Standard, indexes};
@@ -20,7 +21,7 @@ use crate::types::ip::{self, Family};
 pub const DECLARATION: Declaration<AddressScope> = Declaration {
     operations: Some(operations),
     watch: Some(Watchable::of::<AddressScope>()),
-    quotas: &[],
+    quotas: &[QuotaOption::beyond_neutron("address_scope", 1000, "Address scopes")],
     extensions: EXTENSIONS,
     rendering: Rendering::NONE,
 };
@@ -84,6 +85,7 @@ pub fn operations() -> Vec<Operation> {
 
 impl Resource for AddressScope {
     const POLICY: &Policy = POLICY;
+    const CAN_BE_PUBLIC: bool = true;
     const NEIGHBOURS: Option<Neighbours<Self>> = None;
 
     fn fields() -> &'static Fields<Self> {
@@ -155,7 +157,8 @@ pub fn check_pool(
             message,
         ));
     }
-    let mut others = model.with(SubnetPool::BY_ADDRESS_SCOPE, scope.id).filter(|it| it.id != pool.id);
+    let mut others =
+        model.with(SubnetPool::BY_ADDRESS_SCOPE, scope.id).filter(|it| it.id != pool.id);
     match others.find_map(|other| ip::first_overlap(&pool.prefixes, &other.prefixes)) {
         Some(taken) => Err(Error::conflict(
             "AddressScopePrefixConflict",

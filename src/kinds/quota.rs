@@ -8,7 +8,7 @@ use serde_json::{Map, Value, json};
 use uuid::{Uuid, uuid};
 
 use crate::config::QuotaOption;
-use crate::kinds::Declaration;
+use crate::kinds::{Declaration, address_group};
 use crate::model::{Fork, Kind, Model, Record, Standard, indexes};
 use crate::ovn::Rendering;
 use crate::policy::{Action, DefaultRule, OfProject, Policy, rules};
@@ -125,18 +125,25 @@ fn project<'a>(view: View<'_>, call: &'a Call, action: Action) -> Result<&'a str
     Ok(project)
 }
 
-fn map_quotas(value: impl Fn(&str) -> Value) -> Map<String, Value> {
-    QuotaOption::all().map(|&QuotaOption { name, .. }| (name.into(), value(name))).collect()
+/// Gives each quota of Neutron's a value, and each other quota that has been set for the project.
+fn map_quotas(own: Option<&Quota>, value: impl Fn(&str) -> Value) -> Map<String, Value> {
+    let is_set = |name| own.is_some_and(|quota| quota.limits.contains_key(name));
+    let shown = QuotaOption::all().filter(|quota| quota.is_in_neutron || is_set(quota.name));
+    shown.map(|&QuotaOption { name, .. }| (name.into(), value(name))).collect()
 }
 
 fn limits(view: View<'_>, project: &str) -> Map<String, Value> {
-    map_quotas(|name| limit(view.model, &view.call.config, project, name).into())
+    let own = view.model.get(Quota::id_of(project));
+    map_quotas(own, |name| limit(view.model, &view.call.config, project, name).into())
 }
 
 /// How much of a quota a project uses. The limit on routes applies to each router, so a project's
 /// use of that limit is zero.
 fn used(model: &Model, project: &str, name: &str) -> usize {
-    Kind::named(name).map_or(0, |kind| model.count(kind, project))
+    match name {
+        address_group::PREFIX_QUOTA => address_group::count_prefixes(model, project),
+        _ => Kind::named(name).map_or(0, |kind| model.count(kind, project)),
+    }
 }
 
 fn list(view: View<'_>) -> Result<Reply> {
@@ -163,7 +170,7 @@ fn show(view: View<'_>) -> Result<Reply> {
 
 fn defaults(view: View<'_>) -> Result<Reply> {
     project(view, view.call, Action::Read)?;
-    reply(json!({ENVELOPE: view.call.config.quotas}))
+    reply(json!({ENVELOPE: map_quotas(None, |name| view.call.config.quotas[name].into())}))
 }
 
 fn details(view: View<'_>) -> Result<Reply> {
@@ -172,7 +179,7 @@ fn details(view: View<'_>) -> Result<Reply> {
         let message = "Only an administrator may see what another project uses.";
         return Err(Error::new(403, "AdminRequired", message));
     }
-    let usage = map_quotas(|name| {
+    let usage = map_quotas(view.model.get(Quota::id_of(project)), |name| {
         let limit = limit(view.model, &view.call.config, project, name);
         json!({"limit": limit, "used": used(view.model, project, name), "reserved": 0})
     });

@@ -62,7 +62,7 @@ impl<'a> View<'a> {
                 || caller.sees_all_projects()
                 || R::OWNER == Owner::Project && is_own(&resource.standard().project)
                 || resource.parent_project(self.model).is_some_and(is_own)
-                || resource.is_public(self))
+                || R::CAN_BE_PUBLIC && resource.is_public(self))
     }
 
     /// Whether the caller may be shown the resource.

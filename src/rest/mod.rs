@@ -45,4 +45,4 @@ pub use resource::{Cascade, Neighbours, Owner, Resource};
 pub use search::{Location, SearchBudget, under_own_parents};
 pub use shape::{Member, Shape};
 pub use translator::Translator;
-pub use watch::{Watchable, WatchedForm};
+pub use watch::{Scope, Watchable, WatchedForm};

@@ -33,6 +33,9 @@ pub enum Owner {
 pub trait Resource: Record {
     const POLICY: &Policy;
     const OWNER: Owner = Owner::Project;
+    /// Whether a resource can be in the scope of projects that own neither it nor its parent. Only
+    /// then is [`Self::is_public`] asked.
+    const CAN_BE_PUBLIC: bool = false;
     /// What rules call the resource's parent, such as `network` in `%(network:project_id)s`.
     const PARENT: Option<&str> = None;
 

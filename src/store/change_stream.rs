@@ -19,7 +19,7 @@ pub struct ChangeStream {
     current: Arc<Snapshot>,
     /// The commits from before the stream was opened.
     past: Option<Replay>,
-    recent: VecDeque<Step>,
+    recent: VecDeque<Arc<Step>>,
     /// A broadcast that has been received, but not yet made into steps.
     arrived: Option<Commit>,
 }
@@ -71,7 +71,7 @@ impl ChangeStream {
 
     /// Returns the next commit, or `None` once the stream cannot go on without a gap. Cancelling
     /// the call loses nothing.
-    pub async fn next(&mut self) -> Option<Step> {
+    pub async fn next(&mut self) -> Option<Arc<Step>> {
         if let Some(step) = self.past.as_mut().map(Replay::step).transpose().ok()?.flatten() {
             return Some(step);
         }
@@ -91,25 +91,23 @@ impl ChangeStream {
         self.recent.pop_front()
     }
 
-    async fn steps_to(&self, commit: &Commit) -> Option<VecDeque<Step>> {
+    async fn steps_to(&self, commit: &Commit) -> Option<VecDeque<Arc<Step>>> {
         let (from, to) = (&self.current, &commit.snapshot);
-        match to.head.stamp.sequence - from.head.stamp.sequence {
+        let make = async || match to.head.stamp.sequence - from.head.stamp.sequence {
             _ if !to.descends_from(from) => None,
             0 => Some([].into()),
             1 => {
                 let (position, keys) = (Position::of(to.head.stamp), commit.summary.keys.clone());
-                let (before, after) = (from.model.clone(), to.model.clone());
-                Some([Step { position, keys, before, after }].into())
+                Some([Step::new(position, keys, [from.model.clone(), to.model.clone()])].into())
             }
-            // This server caught up with several commits at once. One stream splits them for all.
+            // This server caught up with several commits at once.
             _ => {
-                let split = async || {
-                    let mut replay =
-                        Replay::read(&self.connection, self.last_read(), to, None).await.ok()??;
-                    std::iter::from_fn(|| replay.step().transpose()).map(Result::ok).collect()
-                };
-                commit.steps.get_or_init(split).await.clone()
+                let mut replay =
+                    Replay::read(&self.connection, self.last_read(), to, None).await.ok()??;
+                std::iter::from_fn(|| replay.step().transpose()).map(Result::ok).collect()
             }
-        }
+        };
+        // Every stream comes from the same snapshot, so one makes the steps for all.
+        commit.steps.get_or_init(make).await.clone()
     }
 }

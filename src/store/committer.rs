@@ -24,8 +24,9 @@ use crate::ovn::guard::Stamp;
 use crate::telemetry::ErrorLog;
 use crate::types::Time;
 
-/// The number of clients' writes that may wait. Any further write is refused.
-const MAX_QUEUED: usize = 1024;
+/// The number of clients' writes that may wait. Any further write is refused. The API's own limits
+/// keep the last fifth for administrators and services.
+const MAX_QUEUED: usize = 1280;
 const MAX_GROUP_SIZE: usize = 256;
 /// Once deciding a group has taken this long, the remaining writes wait for the next group,
 /// because `head` is locked meanwhile.

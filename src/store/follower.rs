@@ -19,7 +19,7 @@ pub(super) struct Commit {
     pub snapshot: Arc<Snapshot>,
     pub summary: Arc<ChangeSummary>,
     /// The separate commits that led to the snapshot, once a change stream has needed them.
-    pub steps: Arc<OnceCell<Option<VecDeque<Step>>>>,
+    pub steps: Arc<OnceCell<Option<VecDeque<Arc<Step>>>>>,
 }
 
 /// The difference between an earlier Model and the follower's current Model.

@@ -6,7 +6,7 @@
 use std::collections::{BTreeSet, HashMap};
 use std::fmt;
 use std::str::FromStr;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use itertools::Itertools;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
@@ -15,6 +15,7 @@ use tokio::task::spawn_blocking;
 use super::backend::{Connection, LogEntry, Mode};
 use super::transaction::{Transaction, parse_key};
 use super::{Error, Snapshot, damaged};
+use crate::features::changes::ByProject;
 use crate::kinds::User;
 use crate::model::{Key, Model};
 use crate::ovn::guard::Stamp;
@@ -39,12 +40,11 @@ pub struct Position {
 }
 
 /// One commit, with the Model before and after it.
-#[derive(Clone)]
 pub struct Step {
     pub position: Position,
-    pub keys: BTreeSet<Key>,
-    pub before: Model,
-    pub after: Model,
+    keys: BTreeSet<Key>,
+    models: [Model; 2],
+    by_project: OnceLock<ByProject>,
 }
 
 /// A record's state after a commit.
@@ -61,6 +61,21 @@ pub struct Replay {
     /// The commits still to replay, newest first, so that `pop` gives the next one.
     commits: Vec<(Position, Vec<(Key, StateAfter)>)>,
     _permit: Option<OwnedSemaphorePermit>,
+}
+
+impl Step {
+    pub(super) fn new(position: Position, keys: BTreeSet<Key>, models: [Model; 2]) -> Arc<Self> {
+        Arc::new(Self { position, keys, models, by_project: OnceLock::new() })
+    }
+
+    pub fn models(&self) -> [&Model; 2] {
+        self.models.each_ref()
+    }
+
+    /// The commit's changes. The first reader that asks sorts them for all.
+    pub fn by_project(&self) -> &ByProject {
+        self.by_project.get_or_init(|| ByProject::new(&self.keys, self.models()))
+    }
 }
 
 impl Position {
@@ -163,7 +178,7 @@ impl Replay {
         Ok(Self { model, newest, commits, _permit })
     }
 
-    pub fn step(&mut self) -> Result<Option<Step>, Error> {
+    pub fn step(&mut self) -> Result<Option<Arc<Step>>, Error> {
         let Some((position, states)) = self.commits.pop() else { return Ok(None) };
         let (before, keys) = (self.model.clone(), states.iter().map(|(key, _)| *key).collect());
         for (key, state) in states {
@@ -175,7 +190,7 @@ impl Replay {
             };
             self.model.restore(key, document.as_deref()).map_err(damaged(key))?;
         }
-        Ok(Some(Step { position, keys, before, after: self.model.clone() }))
+        Ok(Some(Step::new(position, keys, [before, self.model.clone()])))
     }
 }
 

@@ -78,3 +78,41 @@ fn a_guesser_of_passwords_is_barred() {
     );
     cloud.account("bob", "bob", "member");
 }
+
+#[test]
+fn one_projects_stalled_uploads_refuse_only_that_project() {
+    let cloud = Cloud::configured("[DEFAULT]\nauth_strategy = builtin");
+    let [ann, bob] = ["ann", "bob"].map(|name| cloud.account(name, name, "member").0);
+    let login = cloud.try_log_in("ann", "secret", "ann");
+    let token = login.header("x-subject-token").unwrap();
+    let stall = |_| {
+        let mut stream = TcpStream::connect(cloud.url.trim_start_matches("http://")).unwrap();
+        let headers = format!("Host: a\r\nX-Auth-Token: {token}\r\nContent-Length: 9");
+        write!(stream, "POST /v2.0/networks HTTP/1.1\r\n{headers}\r\n\r\n{{")
+            .map(|()| stream)
+            .unwrap()
+    };
+    let stalled = Vec::from_iter((0..300).map(stall));
+    eventually("the project has its share", || ann.get("networks").status == 429);
+    bob.create("network", json!({}));
+    assert_eq!(cloud.get("/healthcheck").status, 200);
+    drop(stalled);
+    eventually("the project is served again", || ann.get("networks").status == 200);
+}
+
+#[test]
+fn a_rate_limit_holds_for_each_project_but_not_for_administrators() {
+    let options =
+        "[DEFAULT]\nauth_strategy = builtin\n[rate_limit]\nrequests_per_second = 1\nburst = 3";
+    let cloud = Cloud::configured(options);
+    let [ann, bob, root] = [("ann", "member"), ("bob", "member"), ("root", "admin")]
+        .map(|(name, role)| cloud.account(name, name, role).0);
+    let refusal =
+        |client: &Client| (0..100).map(|_| client.get("ports")).find(|it| it.status != 200);
+    let refused = refusal(&ann).unwrap();
+    assert_eq!(refused.header("retry-after"), Some("1"));
+    refused.refused(429, "TooManyRequests");
+    assert_eq!([(); 3].map(|()| bob.get("ports").status), [200; 3]);
+    assert!(refusal(&root).is_none());
+    eventually("the project is served again", || ann.get("ports").status == 200);
+}

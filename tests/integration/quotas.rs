@@ -66,3 +66,22 @@ fn a_groups_first_rules_and_a_routers_routes_count() {
         ["1.0.0.0/8", "2.0.0.0/8"].map(|to| json!({"destination": to, "nexthop": "10.0.0.9"}));
     cloud.try_update("router", &router, json!({"routes": routes})).refused(409, "OverQuota");
 }
+
+#[test]
+fn the_quotas_that_neutron_lacks_hold_and_are_shown_once_set() {
+    let cloud =
+        Cloud::configured("[quotas]\nquota_address_scope = 1\nquota_address_group_prefix = 3");
+    let scope = json!({"project_id": "red", "ip_version": 4});
+    cloud.create("address_scope", scope.clone());
+    cloud.try_create("address_scope", scope.clone()).refused(409, "OverQuota");
+    assert_eq!(cloud.get("quotas/red").expect(200)["quota"].get("address_scope"), None);
+    let raised = cloud.put("quotas/red", json!({"quota": {"address_scope": 2}})).expect(200);
+    assert_eq!(raised["quota"]["address_scope"], 2);
+    cloud.create("address_scope", scope);
+
+    let two = json!({"addresses": ["10.0.0.1/32", "10.0.0.2/32"]});
+    cloud.create("address_group", two.clone());
+    cloud.try_create("address_group", two.clone()).refused(409, "OverQuota");
+    let empty = cloud.create("address_group", json!({}));
+    cloud.act("address_group", &empty, "add_addresses", two).refused(409, "OverQuota");
+}

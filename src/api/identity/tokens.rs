@@ -25,7 +25,7 @@ pub async fn issue(app: Arc<App>, request: Request) -> ApiResult {
     let (parts, body) = request.into_parts();
     let origin = request::origin(&app.config, &parts.headers);
     let unauthorized = || ApiError::Unauthorized { identity_url: format!("{origin}/v3") };
-    let (body, _permit) = request::body(&app, body).await?;
+    let (body, _permits) = request::login_body(&app, &parts, body).await?;
     let auth = &body["auth"];
     // The user may have been added a moment ago, by another process.
     let snapshot = app.store.refresh().await?;

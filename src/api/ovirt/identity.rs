@@ -71,7 +71,7 @@ async fn log_in(
 
 async fn log_in_v2(State(app): State<Arc<App>>, request: Request) -> ApiResult {
     let (parts, body) = request.into_parts();
-    let (body, _permit) = request::body(&app, body).await?;
+    let (body, _permits) = request::login_body(&app, &parts, body).await?;
     let (given, provider) = (&body["auth"]["passwordCredentials"], provider(&app)?.0);
     let (token, user) = log_in(
         &app,
@@ -100,7 +100,7 @@ async fn log_in_v2(State(app): State<Arc<App>>, request: Request) -> ApiResult {
 
 async fn log_in_v3(State(app): State<Arc<App>>, request: Request) -> ApiResult {
     let (parts, body) = request.into_parts();
-    let (body, _permit) = request::body(&app, body).await?;
+    let (body, _permits) = request::login_body(&app, &parts, body).await?;
     let identity = &body["auth"]["identity"];
     let user = &identity["password"]["user"];
     let name = user.get("name").unwrap_or(&user["id"]);

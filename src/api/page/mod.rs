@@ -65,7 +65,7 @@ async fn log_in(app: Arc<App>, request: Request) -> ApiResult {
         _ => return Err(ApiError::malformed("This server takes no passwords: give a token.")),
     };
     let (parts, body) = request.into_parts();
-    let (body, _permit) = request::body(&app, body).await?;
+    let (body, _permits) = request::login_body(&app, &parts, body).await?;
     let (user, scope) = (&body["auth"]["identity"]["password"]["user"], &body["auth"]["scope"]);
     let name = user["name"].as_str().unwrap_or_default();
     let user = json!({"name": name, "password": user["password"], "domain": user["domain"]});

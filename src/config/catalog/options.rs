@@ -177,6 +177,10 @@ pub const GROUPS: &[Group] = &[
         ["quota_driver", "", "With Neutron's `DbQuotaDriverNull`, no quota is enforced"],
         ["default_quota", "-1", "For a kind with no default below. -1 is unlimited"],
     ] },
+    Group { programs: &[Server], sections: &["rate_limit"], options: &[
+        ["requests_per_second", "0", "What one project may send to one API server. 0 is unlimited. Administrators and services are not limited"],
+        ["burst", "100", "The requests that a project may send at once, after a pause"],
+    ] },
     Group { programs: &[Server], sections: &["network_log"], options: &[
         ["rate_limit", "100", "The packets that one rule may log on a host each second"],
         ["burst_limit", "25", "The packets that one rule may log on a host in one burst"],

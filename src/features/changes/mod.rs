@@ -1,6 +1,7 @@
 //! The changes between two Models, as one caller sees them. A dry run lists these changes, and a
 //! watch streams them.
 
+mod by_project;
 pub mod watch;
 
 use std::collections::BTreeSet;
@@ -13,6 +14,7 @@ use crate::kinds;
 use crate::model::{Key, Kind, Model, Shown};
 use crate::rest::{Call, Member, Shape, View, WatchedForm};
 use crate::types::Word;
+pub use by_project::ByProject;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[derive(Display, EnumString, IntoStaticStr, VariantNames, SerializeDisplay, DeserializeFromStr)]
@@ -36,7 +38,7 @@ pub struct Change {
 }
 
 /// The changed records, and the records whose API form or visibility those changes can alter.
-pub fn with_neighbours(keys: &BTreeSet<Key>, [before, after]: [&Model; 2]) -> BTreeSet<Key> {
+fn with_neighbours(keys: &BTreeSet<Key>, [before, after]: [&Model; 2]) -> BTreeSet<Key> {
     let mut all = keys.clone();
     for &key in keys {
         for models @ [model, _] in [[before, after], [after, before]] {

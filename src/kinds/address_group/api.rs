@@ -7,17 +7,18 @@ use ipnet::IpNet;
 
 use super::AddressGroup;
 use crate::kinds::rbac_policy::sharing;
-use crate::model::{Fork, Key};
+use crate::model::{Fork, Key, Model};
 use crate::policy::{Action, DefaultRule, Policy, rules};
 use crate::rest::standard::{self, StandardFields};
 use crate::rest::{
     Call, Cell, Collection, Error, Field, Fields, Input, Location, Method, Neighbours, Operation,
-    Reply, Resource, Result, Shape, View, Writer, present,
+    Reply, Resource, Result, Shape, View, Writer, present, quota,
 };
 
 /// The most addresses in one group. Each host keeps a flow for each address, in each rule that
 /// names the group.
 const MAX_ADDRESSES: usize = 65_536;
+pub const PREFIX_QUOTA: &str = "address_group_prefix";
 
 type F = Field<AddressGroup>;
 
@@ -65,6 +66,7 @@ const RULES: &[DefaultRule] = rules! {
 
 impl Resource for AddressGroup {
     const POLICY: &Policy = POLICY;
+    const CAN_BE_PUBLIC: bool = true;
     const NEIGHBOURS: Option<Neighbours<Self>> = None;
 
     fn fields() -> &'static Fields<Self> {
@@ -79,11 +81,27 @@ impl Resource for AddressGroup {
         sharing::shared_with_caller(view)
     }
 
+    fn create(self, fork: &mut Fork, call: &Call, _: &Input) -> Result<()> {
+        check_quota(&self.standard.project, self.addresses.len(), fork, call)?;
+        fork.put(self);
+        Ok(())
+    }
+
     /// The rule may be another project's, so the message does not name it.
     fn in_use(&self, _: Key) -> Error {
         let message = format!("Address group {} is in use by security group rules.", self.id);
         Error::conflict("AddressGroupInUse", message)
     }
+}
+
+/// How many prefixes a project's groups have together.
+pub fn count_prefixes(model: &Model, project: &str) -> usize {
+    model.of_project(project).map(|group: &AddressGroup| group.addresses.len()).sum()
+}
+
+fn check_quota(project: &str, added: usize, model: &Model, call: &Call) -> Result<()> {
+    let count = count_prefixes(model, project) + added;
+    quota::check_count(model, &call.config, project, PREFIX_QUOTA, count)
 }
 
 fn normalised(prefixes: Vec<IpNet>) -> BTreeSet<IpNet> {
@@ -105,6 +123,7 @@ fn add(fork: &mut Fork, call: &Call) -> Result<Reply> {
     if group.addresses.len() + given.len() > MAX_ADDRESSES {
         return Err(Error::invalid(format!("a group can have {MAX_ADDRESSES} addresses at most")));
     }
+    check_quota(&group.standard.project, given.len(), fork, call)?;
     fork.edit(group.id, |group| group.addresses.extend(given));
     present(fork, call, group.id)
 }

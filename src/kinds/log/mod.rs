@@ -4,6 +4,7 @@ mod api;
 pub mod ovn;
 mod record;
 
+use crate::config::QuotaOption;
 use crate::kinds::Declaration;
 use crate::ovn::{Rendering, SiteRows};
 use crate::rest::{Extension, Watchable};
@@ -12,7 +13,7 @@ pub use record::{LogEvent, LogResource};
 pub const DECLARATION: Declaration<LogResource> = Declaration {
     operations: Some(api::operations),
     watch: Some(Watchable::of::<LogResource>()),
-    quotas: &[],
+    quotas: &[QuotaOption::beyond_neutron("log", 10_000, "Network logs")],
     extensions: EXTENSIONS,
     rendering: Rendering {
         own_rows: None,

@@ -21,6 +21,7 @@ pub fn operations() -> Vec<Operation> {
 
 impl Resource for Network {
     const POLICY: &Policy = super::policy::POLICY;
+    const CAN_BE_PUBLIC: bool = true;
     const NEIGHBOURS: Option<Neighbours<Self>> = Some(neighbours);
     const CASCADE: Option<Cascade<Self>> = Some(cascade::clear);
 

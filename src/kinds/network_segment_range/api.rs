@@ -85,6 +85,7 @@ const RULES: &[DefaultRule] = rules! {
 
 impl Resource for NetworkSegmentRange {
     const POLICY: &Policy = POLICY;
+    const CAN_BE_PUBLIC: bool = true;
     const NEIGHBOURS: Option<Neighbours<Self>> = None;
     const FIRST_REVISION: u32 = 0;
     const NEEDS_PROJECT: bool = false;

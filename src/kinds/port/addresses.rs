@@ -145,7 +145,8 @@ pub fn add_automatic(fork: &mut Fork, subnet: &Subnet) {
     }
     let model = Model::clone(fork);
     let gets_address = |port: &&Port| {
-        let shares_segment = || model.addresses_of(port).any(|(_, own)| own.segment == subnet.segment);
+        let shares_segment =
+            || model.addresses_of(port).any(|(_, own)| own.segment == subnet.segment);
         candidates::serves(subnet, port) && (subnet.segment.is_none() || shares_segment())
     };
     for port in model.ports_of(subnet.network_id).filter(gets_address) {

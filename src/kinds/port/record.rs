@@ -341,7 +341,11 @@ impl Model {
     }
 
     /// The gateway ports on a network that have no address of a family.
-    pub fn gateways_without(&self, network: Id<Network>, family: Family) -> impl Iterator<Item = &Port> {
+    pub fn gateways_without(
+        &self,
+        network: Id<Network>,
+        family: Family,
+    ) -> impl Iterator<Item = &Port> {
         self.with(Port::BY_MISSING_FAMILY, with_family(network, family))
     }
 }

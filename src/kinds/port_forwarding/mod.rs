@@ -3,6 +3,7 @@
 mod api;
 mod record;
 
+use crate::config::QuotaOption;
 use crate::kinds::Declaration;
 use crate::ovn::Rendering;
 use crate::rest::{Extension, Watchable};
@@ -12,7 +13,7 @@ pub use record::{PortForwarding, Transport};
 pub const DECLARATION: Declaration<PortForwarding> = Declaration {
     operations: Some(api::operations),
     watch: Some(Watchable::of::<PortForwarding>()),
-    quotas: &[],
+    quotas: &[QuotaOption::beyond_neutron("port_forwarding", 50_000, "Port forwardings")],
     extensions: EXTENSIONS,
     rendering: Rendering::NONE,
 };

@@ -55,6 +55,7 @@ const RULES: &[DefaultRule] = rules! {
 
 impl Resource for QosPolicy {
     const POLICY: &Policy = POLICY;
+    const CAN_BE_PUBLIC: bool = true;
     const NEIGHBOURS: Option<Neighbours<Self>> = None;
     const FIRST_REVISION: u32 = 0;
 

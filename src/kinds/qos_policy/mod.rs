@@ -5,6 +5,7 @@ pub mod attachment;
 pub mod ovn;
 mod record;
 
+use crate::config::QuotaOption;
 use crate::kinds::Declaration;
 use crate::ovn::Rendering;
 use crate::rest::{Extension, Watchable};
@@ -14,7 +15,7 @@ pub use record::QosPolicy;
 pub const DECLARATION: Declaration<QosPolicy> = Declaration {
     operations: Some(api::operations),
     watch: Some(Watchable::of::<QosPolicy>()),
-    quotas: &[],
+    quotas: &[QuotaOption::beyond_neutron("qos_policy", 10_000, "QoS policies")],
     extensions: EXTENSIONS,
     rendering: Rendering::NONE,
 };

@@ -126,6 +126,7 @@ pub fn operations() -> Vec<Operation> {
 
 impl Resource for QosRule {
     const POLICY: &Policy = &policy::NESTED[0];
+    const CAN_BE_PUBLIC: bool = true;
     const OWNER: Owner = Owner::Parent;
     const PARENT: Option<&str> = Some("ext_parent");
     const NEIGHBOURS: Option<Neighbours<Self>> = None;

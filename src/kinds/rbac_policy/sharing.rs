@@ -66,9 +66,8 @@ pub fn check_users(policy: &RbacPolicy, model: &Model) -> Result<()> {
         return Ok(());
     }
     let owner = model.standard(object).map(|standard| standard.project.as_str());
-    let loses = |project: &&str| {
-        Some(*project) != owner && !model.is_granted(object.uuid, access, project)
-    };
+    let loses =
+        |project: &&str| Some(*project) != owner && !model.is_granted(object.uuid, access, project);
     let losers = match policy.target.as_str() {
         EVERYONE => related_projects(model, object),
         project => [project].into(),

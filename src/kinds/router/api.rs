@@ -155,6 +155,9 @@ fn check_no_floating_ips(model: &Model, id: Id<Router>, subnet: Id<Subnet>) -> R
     let Some(floating) = found else { return Ok(()) };
     Err(Error::conflict(
         "RouterInterfaceInUseByFloatingIP",
-        format!("Router {id} needs its interface on subnet {subnet} for floating IP {}.", floating.id),
+        format!(
+            "Router {id} needs its interface on subnet {subnet} for floating IP {}.",
+            floating.id
+        ),
     ))
 }

@@ -154,7 +154,7 @@ fn save(
     }
     let id = router.id;
     fork.put(router);
-    super::check(fork, id)?;
+    super::check(fork, id, &[])?;
     present(fork, call, id)
 }
 

@@ -54,6 +54,7 @@ const RULES: &[DefaultRule] = rules! {
 
 impl Resource for SecurityGroup {
     const POLICY: &Policy = POLICY;
+    const CAN_BE_PUBLIC: bool = true;
     const NEIGHBOURS: Option<Neighbours<Self>> = None;
     /// Creates a project's default group before a list, because clients find that group by listing.
     const BEFORE_LIST: Option<Preparation> = Some(Preparation {

@@ -21,6 +21,7 @@ pub fn operations() -> Vec<Operation> {
 
 impl Resource for Subnet {
     const POLICY: &Policy = super::policy::POLICY;
+    const CAN_BE_PUBLIC: bool = true;
     const PARENT: Option<&str> = Some("network");
     const NEIGHBOURS: Option<Neighbours<Self>> = None;
     const FIRST_REVISION: u32 = 0;

@@ -87,6 +87,7 @@ const RULES: &[DefaultRule] = rules! {
 
 impl Resource for SubnetPool {
     const POLICY: &Policy = POLICY;
+    const CAN_BE_PUBLIC: bool = true;
     const NEIGHBOURS: Option<Neighbours<Self>> = Some(neighbours);
     const FIRST_REVISION: u32 = 0;
 
@@ -120,7 +121,8 @@ impl Resource for SubnetPool {
     fn update(self, old: &Self, fork: &mut Fork, call: &Call, _: &Input) -> Result<()> {
         let new = IpNet::aggregate(&self.prefixes);
         let is_kept = |prefix: &IpNet| {
-            let starting_before = &new[..new.partition_point(|it| it.network() <= prefix.network())];
+            let starting_before =
+                &new[..new.partition_point(|it| it.network() <= prefix.network())];
             starting_before.last().is_some_and(|it| it.contains(prefix))
         };
         if let Some(lost) = old.prefixes.iter().find(|prefix| !is_kept(prefix)) {

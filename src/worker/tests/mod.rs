@@ -2,6 +2,7 @@
 //! The test runs the real store and worker against a real `ovsdb-server`.
 
 mod affected_hosts;
+mod cost;
 mod extensions;
 mod script;
 mod watch;

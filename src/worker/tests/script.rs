@@ -19,7 +19,7 @@ use crate::kinds::{
 use crate::model::{AgentState, AgentType, Chassis, Fork, Hosts, Liveness, Model, Record};
 use crate::policy::Caller;
 use crate::rest::Method::{Delete, Post, Put};
-use crate::rest::{Call, Handler, Method, Operation};
+use crate::rest::{self, Call, Handler, Method, Operation, Reply};
 
 pub const OPTIONS: &str = "ovn_metadata_enabled = true\nenable_distributed_floating_ip = true\n\
     ovn_router_indirect_snat = false\n[metadata]\naddress = 192.0.2.254\n\
@@ -39,7 +39,6 @@ impl Step {
 
     /// Applies the request to `fork`, unless the request is refused, and returns a description.
     pub fn run(&self, fork: &mut Fork, config: &Arc<Config>) -> String {
-        static OPERATIONS: LazyLock<Vec<Operation>> = LazyLock::new(features::operations);
         let generator = Generator { random: SmallRng::seed_from_u64(self.0).into(), model: fork };
         if let Some(description) = generator.observation().map(|observe| observe(fork, config)) {
             return description;
@@ -50,28 +49,40 @@ impl Step {
         } else {
             generator.extension_request()
         };
-        let operation =
-            OPERATIONS.iter().find(|known| known.method == method && known.path[5..] == *path);
-        let Handler::Write(write) = &operation.unwrap().handler else { unreachable!() };
         let cascade = (method == Delete && generator.below(8) == 0)
             .then(|| ("cascade".into(), "true".into()));
         let description = format!("{method:?} {path} {id} {body} {cascade:?}");
-        let call = Call {
-            caller: Caller::unrestricted().into(),
-            config: config.clone(),
-            hosts: Hosts::from_iter(fork.all::<Agent>().map(|agent| agent.state.clone())).into(),
-            origin: String::new(),
-            path: id.split('/').map(Into::into).collect(),
-            query: Vec::from_iter(cascade),
-            body,
-            revision: None,
-            translator: features::ovirt::translator(config),
-        };
         let mut trial = fork.clone();
         trial.reseed(self.0.rotate_left(7));
-        let outcome = write(&mut trial, &call).map(|_| *fork = trial);
+        let outcome =
+            perform((method, path, id, body), Vec::from_iter(cascade), &mut trial, config);
+        let outcome = outcome.map(|_| *fork = trial);
         format!("{description}: {outcome:?}")
     }
+}
+
+/// Runs a request on a fork, for a caller whom no rule restricts.
+pub fn perform(
+    (method, path, id, body): Request,
+    query: Vec<(String, String)>,
+    fork: &mut Fork,
+    config: &Arc<Config>,
+) -> rest::Result<Reply> {
+    static OPERATIONS: LazyLock<Vec<Operation>> = LazyLock::new(features::operations);
+    let operation = OPERATIONS.iter().find(|it| it.method == method && it.path[5..] == *path);
+    let Handler::Write(write) = &operation.unwrap().handler else { unreachable!() };
+    let call = Call {
+        caller: Caller::unrestricted().into(),
+        config: config.clone(),
+        hosts: Hosts::from_iter(fork.all::<Agent>().map(|agent| agent.state.clone())).into(),
+        origin: String::new(),
+        path: id.split('/').map(Into::into).collect(),
+        query,
+        body,
+        revision: None,
+        translator: features::ovirt::translator(config),
+    };
+    write(fork, &call)
 }
 
 type Observation = Box<dyn Fn(&mut Fork, &Config) -> String>;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::script::OPTIONS;
 use crate::config::Config;
-use crate::features::changes::{Change, with_neighbours};
+use crate::features::changes::{ByProject, Change};
 use crate::model::{Fork, Model};
 use crate::policy::{Caller, Identity, Role};
 use crate::rest::Call;
@@ -40,13 +40,16 @@ fn nothing_changes_unwatched() {
             let mut fork = Fork::new(&before, Time::default(), [0; 32]);
             let request = step.run(&mut fork, &config);
             let (after, changes) = fork.finish();
-            let watched = with_neighbours(&changes.keys, [&before, &after]);
-            for key in
-                after.keys().filter(|key| !changes.keys.is_empty() && !changes.keys.contains(key))
-            {
-                if calls.iter().any(|call| Change::of(key, [&before, &after], call).is_some()) {
-                    assert!(watched.contains(&key), "{request} changes {key}");
-                    indirect.insert(key.kind);
+            let sorted = ByProject::new(&changes.keys, [&before, &after]);
+            for call in calls.iter().filter(|_| !changes.keys.is_empty()) {
+                let watched = BTreeSet::from_iter(sorted.in_scope_of(&call.caller));
+                for key in after.keys().chain(changes.keys.iter().copied()) {
+                    if !watched.contains(&key) {
+                        let change = Change::of(key, [&before, &after], call);
+                        assert!(change.is_none(), "{request} changes {key}");
+                    } else if !changes.keys.contains(&key) {
+                        indirect.insert(key.kind);
+                    }
                 }
             }
             before = after;
