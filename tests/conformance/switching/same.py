@@ -23,8 +23,12 @@ DOCUMENTED = [
     ("An empty `description`", r'.*\.description: null \| ""'),
     ("A pool's prefix lengths are numbers", r'subnetpool\[\]\.\w+_prefixlen: "(\d+)" \| \1'),
     ("A port has no `resource_request`", rf"port\[.*\]\.resource_request: .* \| {NONE}"),
-    ("gateway ports show no host", r"port\[network:router_gateway\]\.binding:(host_id|vif_type|vif_details\..*): .*"),
+    ("gateway ports show no host", r"port\[network:router_gateway.*\]\.binding:(host_id|vif_type|vif_details\..*): .*"),
     ("Virtual ports and gateway ports show no host", rf"port\[\]\.binding:vif_details\.parent_hostname: .* \| {NONE}"),
+    ("lists that chassis alone", r"gateway_host\[tunnelled\]\.ha_chassis_priority: 32767 \| 1"),
+    ("lists that chassis alone", rf"gateway_host\[tunnelled\]: (?!.*32767).* \| {NONE}"),
+    ("`ACTIVE` while a chassis carries them", r'port\[.*gateway tunnelled\]\.status: "DOWN" \| "ACTIVE"'),
+    ("`ACTIVE` while a chassis carries them", r"port\[.*gateway tunnelled\]\.(revision_number|updated_at): .*"),
 ]
 # What Neutron 24 does not show.
 NEWER = (
@@ -38,6 +42,20 @@ NEWER = (
 def identity(kind: str, item: Item) -> tuple[Any, ...]:
     keys = {"binding": ["port_id", "host"], "gateway_host": ["router_id", "id"], "quota": ["project_id"]}
     return tuple(item[key] for key in keys.get(kind, ["id"]))
+
+
+def tunnelled_routers(dump: Dump) -> set[str]:
+    """The ids of the routers whose gateways are on Geneve networks."""
+    networks = {network["id"] for network in dump["network"] if network.get("provider:network_type") == "geneve"}
+    gateways = (port for port in dump["port"] if port["device_owner"] == "network:router_gateway")
+    return {port["device_id"] for port in gateways if port["network_id"] in networks}
+
+
+def detail(item: Item, tunnelled: set[str]) -> str:
+    """What the patterns need to know of a resource, beyond its kind."""
+    owner = item.get("device_owner", "")
+    router = item["device_id"] if owner == "network:router_gateway" else item.get("router_id")
+    return f"{owner} tunnelled".strip() if router in tunnelled else owner
 
 
 def differences(place: str, neutron: Any, nucleon: Any) -> Iterator[str]:
@@ -58,11 +76,11 @@ def unexplained(neutron: Dump, nucleon: Dump, release: int) -> set[str]:
     manual = (DOCS / "openstack.md").read_text() + (DOCS / "switching.md").read_text()
     documented = [*DOCUMENTED, NEWER] if release == 24 else DOCUMENTED
     assert not (missing := [phrase for phrase, _ in documented if phrase not in manual]), missing
-    found = set[str]()
+    found, tunnelled = set[str](), tunnelled_routers(neutron)
     for kind in neutron:
         theirs, ours = ({identity(kind, item): item for item in dump[kind]} for dump in (neutron, nucleon))
         for key in theirs.keys() | ours.keys():
-            place = f"{kind}[{(theirs.get(key) or ours[key]).get('device_owner', '')}]"
+            place = f"{kind}[{detail(theirs.get(key) or ours[key], tunnelled)}]"
             found.update(differences(place, theirs.get(key, ABSENT), ours.get(key, ABSENT)))
     return {line for line in found if not any(re.fullmatch(pattern, line) for _, pattern in documented)}
 
