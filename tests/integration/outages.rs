@@ -104,7 +104,7 @@ fn a_full_disk_fails_writes_whole_until_there_is_room() {
 }
 
 #[test]
-fn writes_past_the_queue_are_refused_while_the_others_wait() {
+fn writes_past_the_limit_are_refused_while_the_others_wait() {
     use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
     let limit = getrlimit(Resource::Nofile);
     setrlimit(Resource::Nofile, Rlimit { current: limit.maximum, ..limit }).unwrap();
@@ -112,7 +112,7 @@ fn writes_past_the_queue_are_refused_while_the_others_wait() {
     cloud.link.cut();
     link.stall();
     let body = br#"{"network": {}}"#;
-    let streams = Vec::from_iter((0..1400).map(|_| begin_create(&cloud, body.len(), body)));
+    let streams = Vec::from_iter((0..2600).map(|_| begin_create(&cloud, body.len(), body)));
     cloud.server().await_log("POST /v2.0/networks 503");
     link.mend();
     let (made, refused): (Vec<_>, Vec<_>) =
@@ -122,7 +122,7 @@ fn writes_past_the_queue_are_refused_while_the_others_wait() {
             .iter()
             .all(|text| text.starts_with("HTTP/1.1 503") && text.contains("retry-after: 1"))
     );
-    assert!(refused.iter().any(|text| text.contains("too many writes")));
+    assert!(refused.iter().any(|text| text.contains("too much under way")));
     assert_eq!(items(&cloud.list("network", "fields=id")).len(), made.len());
 }
 
@@ -130,7 +130,7 @@ fn writes_past_the_queue_are_refused_while_the_others_wait() {
 fn large_bodies_share_a_bounded_room_and_crowd_out_no_small_one() {
     let mut cloud = Cloud::start();
     let (length, spaces) = (4 << 20, vec![b' '; 3 << 20]);
-    let unfinished = [(); 44].map(|()| begin_create(&cloud, length, &spaces));
+    let unfinished = [(); 56].map(|()| begin_create(&cloud, length, &spaces));
     cloud.server().await_log("POST /v2.0/networks 503");
     cloud.create("network", json!({}));
     drop(unfinished);
