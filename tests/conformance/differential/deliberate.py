@@ -107,6 +107,11 @@ TABLE = [
         r"outcome: 404 QosPolicyNotFound \| 404 QosRuleNotFound",
     ),
     Deliberate("its routes to other segments", r'POST subnets .*"segment_id"', r"subnet\.host_routes\[\]: " + ABSENT),
+    # This arises only under options/provider.conf.
+    Deliberate(
+        "the first physical network that has a free VLAN", 'networks(?!.*"provider:physical_network")',
+        r'network\.provider:physical_network: "physnet2" \| "physnet1"',
+    ),
     # These four arise only under options/segments.conf.
     Deliberate("A router's `availability_zones`", "", r"router\.availability_zones\[\]: "),
     Deliberate("With the null quota driver", " quotas/", r"quota\.\w+: " + ABSENT),

@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 from . import estate, recording
-from .allowed import ALLOWED
+from .allowed import ALLOWED, ALLOWED_UNDER_OTHER_OPTIONS
 from .compare import differences
 from .lab import Lab
 from .normalise import normalise
@@ -31,14 +31,15 @@ def parse_options() -> argparse.Namespace:
         step.add_argument("lab", type=Path, help="ovn-lab.sh's folder")
     compare = steps.add_parser("compare", help="print the differences that are not allowed")
     compare.add_argument("folders", type=Path, nargs="+", help="each with neutron.json and nucleon.json")
-    compare.add_argument("--other-options", action="store_true", help="let an allowed pattern match nothing")
+    compare.add_argument("--other-options", action="store_true", help="the servers ran under a file of options/")
     compare.add_argument("--verbose", action="store_true", help="print the allowed ones too")
     return parser.parse_args()
 
 
-def compare_folders(folders: list[Path], verbose: bool, needs_every_pattern: bool) -> bool:
-    """Succeeds if every difference is allowed, and every allowed pattern has met a difference."""
-    patterns = [pattern for entry in ALLOWED for pattern in entry.patterns]
+def compare_folders(folders: list[Path], verbose: bool, has_other_options: bool) -> bool:
+    """Succeeds if every difference is allowed, and under the usual options every pattern has met one."""
+    entries = ALLOWED + ALLOWED_UNDER_OTHER_OPTIONS if has_other_options else ALLOWED
+    patterns = [pattern for entry in entries for pattern in entry.patterns]
     used: set[str] = set()
     all_allowed = True
     for folder in folders:
@@ -61,7 +62,7 @@ def compare_folders(folders: list[Path], verbose: bool, needs_every_pattern: boo
             f"[{folder.name}] {len(neutron)} rows in Neutron | {len(nucleon)} in nucleon; "
             f"differences: {allowed} allowed, {unexplained} unexplained"
         )
-    unused = [pattern for pattern in patterns if needs_every_pattern and pattern not in used]
+    unused = [pattern for pattern in patterns if not has_other_options and pattern not in used]
     for pattern in unused:
         print(f"No difference matches this pattern, so remove it from allowed.py: {pattern}")
     return all_allowed and not unused
@@ -74,7 +75,7 @@ def main() -> int:
             recording.populate(options.url, Lab(options.lab), options.seed)
         elif options.step == "record":
             json.dump(recording.record(options.url, Lab(options.lab)), sys.stdout, indent=1)
-        elif not compare_folders(options.folders, options.verbose, not options.other_options):
+        elif not compare_folders(options.folders, options.verbose, options.other_options):
             return 1
     except (estate.Refused, OSError) as error:
         sys.exit(f"rows: {error}")

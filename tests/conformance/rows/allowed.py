@@ -157,3 +157,11 @@ ALLOWED = [
         [only_nucleon(r"NAT\[neutron-<edge> dnat_and_snat [^]]+\]\.external_mac", r"<MAC of to-(vip|web3) on public/4>")],
     ),
 ]
+
+# These arise only under a file of options/, and are deliberate too.
+ALLOWED_UNDER_OTHER_OPTIONS = [
+    Allowed(
+        "`broadcast_arps_to_all_routers` also applies to a network that an RBAC entry makes external.",
+        [only_nucleon(r"Logical_Switch\[neutron-<partner>\]\.other_config:broadcast-arps-to-all-routers", "false")],
+    ),
+]
