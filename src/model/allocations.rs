@@ -7,7 +7,7 @@ use std::ops::RangeInclusive;
 
 use rpds::RedBlackTreeMapSync;
 
-use super::Kind;
+use super::{Kind, budget};
 use crate::types::Scalar;
 
 /// A space of numbers, each of which is allocated at most once.
@@ -94,6 +94,7 @@ impl Allocations {
     }
 
     fn run_of(&self, pool: &Pool, number: u128) -> Option<(u128, u128)> {
+        budget::spend(1);
         let mut before = self.runs.range((pool.clone(), 0)..=(pool.clone(), number));
         let (&(_, first), &last) = before.next_back()?;
         (number <= last).then_some((first, last))

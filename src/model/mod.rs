@@ -7,6 +7,7 @@
 mod adoption;
 mod allocations;
 mod any_kind;
+mod budget;
 mod event;
 mod fork;
 mod hosts;
@@ -29,6 +30,7 @@ use crate::types::{Id, Scalar};
 pub use adoption::{AdoptedRow, Adoption, KeptValue};
 pub use allocations::{Allocations, Pool};
 pub use any_kind::{AnyKind, erase};
+pub use budget::{BudgetSpent, within_budget};
 pub use event::{Destination, Event, EventName, NovaEvent, Publication};
 pub use fork::{Changes, Fork, Notifying};
 pub use hosts::{AgentState, AgentType, Chassis, Hosts, Liveness, bridge_mappings};

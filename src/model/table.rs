@@ -7,7 +7,7 @@ use itertools::{Either, EitherOrBoth, Itertools};
 use rpds::{RedBlackTreeMapSync, RedBlackTreeSetSync};
 use uuid::Uuid;
 
-use super::{Index, Record};
+use super::{Index, Record, budget};
 use crate::types::{Id, Scalar};
 
 /// The starting point and direction of a scan through records in order of id.
@@ -38,6 +38,7 @@ impl<R> Default for Table<R> {
 
 impl<R: Record> Table<R> {
     pub fn get(&self, id: Id<R>) -> Option<&R> {
+        budget::spend(1);
         self.records.get(&id)
     }
 
@@ -46,12 +47,13 @@ impl<R: Record> Table<R> {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &R> {
-        self.records.values()
+        self.records.values().inspect(|_| budget::spend(1))
     }
 
     /// Every record that the scan covers, in the scan's order.
     pub fn scan(&self, scan: &Scan<R>) -> impl Iterator<Item = &R> + use<'_, R> {
-        scan.in_order(self.records.range(scan.bounds(|id| id)).map(|(_, record)| record))
+        let records = self.records.range(scan.bounds(|id| id)).map(|(_, record)| record);
+        scan.in_order(records.inspect(|_| budget::spend(1)))
     }
 
     /// The ids that the scan covers and whose records have `value` in `index`.
@@ -61,6 +63,7 @@ impl<R: Record> Table<R> {
         index: Index<R>,
         value: &Scalar<'static>,
     ) -> impl Iterator<Item = Id<R>> + use<'_, R> {
+        budget::spend(1);
         let entries = self.index.range(scan.bounds(|id| (index.number, value.clone(), id)));
         scan.in_order(entries.map(|(_, _, id)| *id))
     }
@@ -112,6 +115,7 @@ impl<R: Record> Table<R> {
     /// Adds or replaces a record, or removes it if `record` is `None`, and updates the indexes.
     pub(super) fn set(&mut self, id: Id<R>, record: Option<R>) {
         let (old, new) = (entries(self.records.get(&id)), entries(record.as_ref()));
+        budget::spend(budget::CHANGE + budget::INDEX_ENTRY * (old.len() + new.len()));
         for pair in old.into_iter().merge_join_by(new, Ord::cmp) {
             match pair {
                 EitherOrBoth::Left(entry) => {

@@ -7,12 +7,17 @@ use serde_json::json;
 use uuid::{Builder, Uuid};
 
 use super::{AnyWriter, Call, Error, Member, Method, Operation, Reply, Result, Shape};
-use crate::model::{Fork, IdempotentReply, Key};
+use crate::model::{BudgetSpent, Fork, IdempotentReply, Key, within_budget};
 
 const KEY_LIFETIME: Duration = Duration::from_secs(86_400);
 const MAX_KEY_BYTES: usize = 255;
 const DEFAULT_WAIT_SECONDS: u64 = 30;
 const MAX_WAIT_SECONDS: u64 = 120;
+/// The work that one write may do while every other write waits, in the Model's steps. A bulk of
+/// 5,000 ports takes half of it.
+const BUDGET: usize = 1_000_000;
+/// The budget of administrators and services, who must be able to change even the largest network.
+const BUDGET_OF_OPERATORS: usize = 20 * BUDGET;
 /// The query parameters that affect how a request is answered, but not what the request does.
 pub const PARAMETERS: [&str; 3] = ["dry_run", "dry-run", "wait"];
 
@@ -73,7 +78,9 @@ impl WriteOptions {
             let keys = stored.keys.iter().filter_map(|key| key.parse().ok()).collect();
             return Ok(WriteOutcome { reply: stored.reply.into(), keys, is_repeat: true });
         }
-        let (reply, keys) = (write(fork, call)?, Vec::from_iter(fork.changed().iter().copied()));
+        let budget = if call.caller.acts_for_others() { BUDGET_OF_OPERATORS } else { BUDGET };
+        let reply = within_budget(budget, || write(fork, call)).map_err(too_much_work)??;
+        let keys = Vec::from_iter(fork.changed().iter().copied());
         fork.idempotent_reply = fingerprint.map(|fingerprint| IdempotentReply {
             expires: fork.now().after(KEY_LIFETIME).seconds(),
             fingerprint: fingerprint.clone(),
@@ -82,6 +89,12 @@ impl WriteOptions {
         });
         Ok(WriteOutcome { reply, keys, is_repeat: false })
     }
+}
+
+fn too_much_work(_: BudgetSpent) -> Error {
+    let message = "The request reads or changes too many resources for one write, so nothing was \
+                   written. Split it, or ask an administrator, whose limit is higher.";
+    Error::new(400, "TooMuchWork", message)
 }
 
 fn wait(call: &Call) -> Result<Option<Duration>> {

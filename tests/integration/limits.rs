@@ -116,3 +116,32 @@ fn a_rate_limit_holds_for_each_project_but_not_for_administrators() {
     assert!(refusal(&root).is_none());
     eventually("the project is served again", || ann.get("ports").status == 200);
 }
+
+#[test]
+fn a_write_that_does_too_much_work_is_refused_whole() {
+    let cloud = Cloud::configured("[DEFAULT]\nauth_strategy = builtin\n[quotas]\nquota_port = -1");
+    cloud.link.cut();
+    let ann = cloud.account("ann", "ann", "member").0;
+    let network = ann.create("network", json!({}));
+    ann.subnet(&network, "10.0.0.0/16", json!({}));
+    let ports = vec![json!({"network_id": id(&network)}); 5000];
+    ann.post("ports?fields=id", json!({"ports": ports})).expect(201);
+
+    // Each of these subnets gives an address to every port of the network.
+    let subnet = |number| {
+        json!({
+            "network_id": id(&network), "ip_version": 6, "cidr": format!("fd00:{number}::/64"),
+            "ipv6_address_mode": "slaac", "ipv6_ra_mode": "slaac",
+        })
+    };
+    let subnets = json!({"subnets": Vec::from_iter((1..99).map(subnet))});
+    let request = json!({"method": "POST", "path": "/v2.0/subnets", "body": subnets});
+    let batch = json!({"batch": {"requests": [request]}});
+    for (path, body) in
+        [("subnets", &subnets), ("subnets?dry_run=true", &subnets), ("batch", &batch)]
+    {
+        ann.post(path, body.clone()).refused(400, "TooMuchWork");
+    }
+    assert_eq!(items(&ann.list("subnet", "")).len(), 1);
+    ann.create("subnet", subnet(1));
+}
