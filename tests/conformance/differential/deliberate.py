@@ -112,7 +112,8 @@ TABLE = [
         "the first physical network that has a free VLAN", 'networks(?!.*"provider:physical_network")',
         r'network\.provider:physical_network: "physnet2" \| "physnet1"',
     ),
-    # These four arise only under options/segments.conf.
+    # These five arise only under options/segments.conf.
+    Deliberate("A network's `availability_zones`", "", r"network\.availability_zones\[\]: " + ABSENT),
     Deliberate("A router's `availability_zones`", "", r"router\.availability_zones\[\]: "),
     Deliberate("With the null quota driver", " quotas/", r"quota\.\w+: " + ABSENT),
     Deliberate(

@@ -1,10 +1,11 @@
 """Brings one server to rest with the estate in it, and records what it and its OVN hold."""
 
+import os
 import time
 from collections.abc import Callable
 from typing import TypedDict
 
-from . import estate
+from . import estate, segments
 from .lab import Lab
 from .northbound import Database, table_of
 
@@ -31,8 +32,11 @@ def wait_until(description: str, condition: Callable[[], bool]) -> None:
 def populate(url: str, lab: Lab, seed: int) -> None:
     """Builds the estate, starts its running guests, and waits until the API has seen them."""
     api = estate.Api(url)
-    made = estate.build(url, seed)
-    for name in RUNNING_GUESTS:
+    if os.environ.get("ESTATE_VLAN_SEGMENTS"):
+        made, running = segments.build(url, seed), ["rack0", "web0"]
+    else:
+        made, running = estate.build(url, seed), RUNNING_GUESTS
+    for name in running:
         port = made[name]
         lab.plug(port["binding:host_id"], port["id"], port["mac_address"], name)
 
@@ -40,7 +44,7 @@ def populate(url: str, lab: Lab, seed: int) -> None:
         return all(
             port["status"] == "ACTIVE"
             for port in api.every("ports")
-            if port["name"] in RUNNING_GUESTS
+            if port["name"] in running
             or port["device_owner"].startswith(("network:router_", "trunk:"))
         )
 
