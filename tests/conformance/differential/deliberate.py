@@ -107,6 +107,8 @@ TABLE = [
         r"outcome: 404 QosPolicyNotFound \| 404 QosRuleNotFound",
     ),
     Deliberate("its routes to other segments", r'POST subnets .*"segment_id"', r"subnet\.host_routes\[\]: " + ABSENT),
+    # This arises only under options/limits.conf.
+    Deliberate("come whole, with no links", "GET ", r"\.(bindings|loggable_resources)_links: .* \| " + ABSENT),
     # This arises only under options/provider.conf.
     Deliberate(
         "the first physical network that has a free VLAN", 'networks(?!.*"provider:physical_network")',

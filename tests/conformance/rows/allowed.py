@@ -164,4 +164,12 @@ ALLOWED_UNDER_OTHER_OPTIONS = [
         "`broadcast_arps_to_all_routers` also applies to a network that an RBAC entry makes external.",
         [only_nucleon(r"Logical_Switch\[neutron-<partner>\]\.other_config:broadcast-arps-to-all-routers", "false")],
     ),
+    Allowed(
+        "DHCP serves a subnet that has no gateway, even with no metadata port to answer from.",
+        [only_nucleon(r"DHCP_Options\[<storage/4>\]\.options:\w+", ".+")],
+    ),
+    Allowed(
+        "With no metadata service, Neutron shows a new subnet's routes to other segments, but does not serve them.",
+        [only_nucleon(r"DHCP_Options\[<racks/2>\]\.options:classless_static_route", r"\{10\.31\.0\.0/24,.+")],
+    ),
 ]
