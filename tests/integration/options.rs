@@ -152,3 +152,17 @@ fn a_setting_that_is_not_supported_is_named_at_start_and_by_the_doctor() {
     let warning = "the variable OS_ML2__MECHANISM_DRIVERS: [ml2] mechanism_drivers = baremetal";
     assert!(String::from_utf8_lossy(&said).contains(warning));
 }
+
+#[test]
+fn the_switch_of_a_segment_names_that_segments_physical_network() {
+    let cloud = Cloud::configured(
+        "[ovn]\nlogical_switch_per_vlan_segment = true\n\
+         [ml2_type_vlan]\nnetwork_vlan_ranges = physnet1,physnet2",
+    );
+    let network = cloud.bare_network();
+    for (name, cidr) in [("physnet1", "10.1.0.0/24"), ("physnet2", "10.2.0.0/24")] {
+        let (segment, _) = cloud.segment(&network, name, 7, cidr);
+        let switch = cloud.northbound().row("Logical_Switch", id(&segment));
+        assert_eq!(switch["external_ids"]["neutron:provnet-physical-network"], name);
+    }
+}

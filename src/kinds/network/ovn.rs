@@ -28,6 +28,7 @@ fn render_switch(
     config: &Config,
 ) {
     let (segments, igmp) = (model.segments_of(network.id), &config.ovn.igmp);
+    let own = segments.iter().find(|segment| switch == Switch::Segment(segment.id));
     let passes_tags = network.vlan_transparent || network.qinq;
     let switch = rows
         .add(Table::Switch, switch.row())
@@ -46,9 +47,9 @@ fn render_switch(
     if !network.zone_hints.is_empty() {
         switch.id("neutron:availability_zone_hints", network.zone_hints.join(","));
     }
-    if let Some(first) = segments.first() {
-        switch.id("neutron:provnet-network-type", first.network_type.word());
-        if let Some(name) = first.physical_network.as_deref() {
+    if let Some(segment) = own.or(segments.first()) {
+        switch.id("neutron:provnet-network-type", segment.network_type.word());
+        if let Some(name) = segment.physical_network.as_deref() {
             switch.id("neutron:provnet-physical-network", name);
         }
     }

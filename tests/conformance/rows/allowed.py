@@ -42,6 +42,7 @@ GATEWAY = "gw[12]"
 GLOBAL = r"NB_Global\[\]"
 ANY_ROW = r"\w+\[[^]]*\]"
 SWITCH = rf"Logical_Switch\[neutron-{NAME}\]"
+SEGMENT_SWITCH = r"Logical_Switch\[neutron-<racks vlan (physnet\d)>\]"
 PORT = rf"Logical_Switch_Port\[{NAME}\]"
 # The estate's networks that are behind a router with a gateway.
 ROUTED_NETWORK = "neutron-<(back|bench|campus|front|rig)>"
@@ -171,5 +172,13 @@ ALLOWED_UNDER_OTHER_OPTIONS = [
     Allowed(
         "With no metadata service, Neutron shows a new subnet's routes to other segments, but does not serve them.",
         [only_nucleon(r"DHCP_Options\[<racks/2>\]\.options:classless_static_route", r"\{10\.31\.0\.0/24,.+")],
+    ),
+    Allowed(
+        "The switch of each segment notes that segment, and forgets learnt addresses. Neutron's first alone does.",
+        [
+            differs(rf"{SEGMENT_SWITCH}\.external_ids:neutron:provnet-network-type", EMPTY, "vlan"),
+            only_nucleon(rf"{SEGMENT_SWITCH}\.external_ids:neutron:provnet-physical-network", r"\1"),
+            only_nucleon(rf"{SEGMENT_SWITCH}\.other_config:fdb_age_threshold", "300"),
+        ],
     ),
 ]
