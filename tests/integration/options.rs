@@ -162,7 +162,7 @@ fn the_switch_of_a_segment_names_that_segments_physical_network() {
     let network = cloud.bare_network();
     for (name, cidr) in [("physnet1", "10.1.0.0/24"), ("physnet2", "10.2.0.0/24")] {
         let (segment, _) = cloud.segment(&network, name, 7, cidr);
-        let switch = cloud.northbound().row("Logical_Switch", id(&segment));
+        let switch = cloud.northbound().row("Logical_Switch", &format!("neutron-{}", id(&segment)));
         assert_eq!(switch["external_ids"]["neutron:provnet-physical-network"], name);
     }
 }

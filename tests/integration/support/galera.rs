@@ -8,7 +8,7 @@ use std::process::Command;
 
 use tempfile::TempDir;
 
-use super::mariadb::{client, run_sql};
+use super::mariadb::{Vendor, client, run_sql};
 use super::{Mariadb, Process, eventually};
 
 /// A node needs the same ports after a restart, so they lie below those that the kernel hands out.
@@ -44,7 +44,8 @@ impl Galera {
         let first_ports = [1, 4, 7].map(|offset| ports.local_addr().unwrap().port() + offset);
         let members = first_ports.map(|port| format!("127.0.0.1:{port}")).join(",");
         let nodes = first_ports.map(|port| {
-            let (node, incremental, snapshot) = (Mariadb::stopped(), port + 1, port + 2);
+            let (node, incremental, snapshot) =
+                (Mariadb::stopped(Vendor::Mariadb), port + 1, port + 2);
             node.configure(&format!(
                 "binlog_format = ROW\ninnodb_autoinc_lock_mode = 2\nwsrep_on = ON\n\
                  wsrep_provider = /usr/lib/galera/libgalera_smm.so\nwsrep_slave_threads = 2\n\

@@ -23,7 +23,24 @@ const OPTIONS: &str = "[mysqld]\ninnodb_buffer_pool_size = 64M\nperformance_sche
     skip_name_resolve\nloose_max_recursive_iterations = 1000000\n\
     loose_cte_max_recursion_depth = 1000000\n";
 
+/// The program that serves. Galera's nodes are always MariaDB's.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Vendor {
+    Mariadb,
+    Mysql,
+}
+
+impl Vendor {
+    fn program(self) -> &'static str {
+        match self {
+            Self::Mariadb => "/usr/sbin/mariadbd",
+            Self::Mysql => "mysqld",
+        }
+    }
+}
+
 pub struct Mariadb {
+    vendor: Vendor,
     process: Mutex<Option<Process>>,
     dir: TempDir,
 }
@@ -39,23 +56,24 @@ impl Mariadb {
 
     /// `lines` are read after the usual options.
     pub fn configured(lines: &str) -> Self {
-        let server = Self::stopped();
+        let vendor = if chosen_database() == "mysql" { Vendor::Mysql } else { Vendor::Mariadb };
+        let server = Self::stopped(vendor);
         server.configure(lines);
         server.revive();
         server
     }
 
     /// Only the first server makes its system tables. The others get a copy.
-    pub(super) fn stopped() -> Self {
-        static TEMPLATE: OnceLock<PathBuf> = OnceLock::new();
-        let server = Self::without_data();
-        let template = TEMPLATE.get_or_init(|| {
-            let version = output(Command::new(program()).arg("--version"));
+    pub(super) fn stopped(vendor: Vendor) -> Self {
+        static TEMPLATES: [OnceLock<PathBuf>; 2] = [const { OnceLock::new() }; 2];
+        let server = Self::without_data(vendor);
+        let template = TEMPLATES[vendor as usize].get_or_init(|| {
+            let version = output(Command::new(vendor.program()).arg("--version"));
             let version = version.split_whitespace().nth(2).unwrap();
             let template = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("mysql-{version}"));
             if !template.exists() {
                 let draft = TempDir::new_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
-                copy(&Self::initialise().path("data"), draft.path());
+                copy(&Self::initialise(vendor).path("data"), draft.path());
                 // Another run of the tests may have made the template meanwhile.
                 _ = fs::rename(draft.path(), &template);
             }
@@ -65,8 +83,8 @@ impl Mariadb {
         server
     }
 
-    fn without_data() -> Self {
-        let server = Self { process: Mutex::default(), dir: TempDir::new().unwrap() };
+    fn without_data(vendor: Vendor) -> Self {
+        let server = Self { vendor, process: Mutex::default(), dir: TempDir::new().unwrap() };
         let (folder, socket) = (server.dir.path().display(), Self::SOCKET);
         let user = output(Command::new("id").arg("-un"));
         let paths =
@@ -86,9 +104,9 @@ impl Mariadb {
         }
     }
 
-    fn initialise() -> Self {
-        let server = Self::without_data();
-        if program() == "mysqld" {
+    fn initialise(vendor: Vendor) -> Self {
+        let server = Self::without_data(vendor);
+        if vendor == Vendor::Mysql {
             output(server.command("mysqld").arg("--initialize-insecure"));
         } else {
             let options = ["--skip-test-db", "--auth-root-authentication-method=normal"];
@@ -128,7 +146,7 @@ impl Mariadb {
 
     pub(super) fn revive_with(&self, arguments: &[&str]) {
         let mut process =
-            Process::start(self.command(program()).args(arguments), &self.path("log"));
+            Process::start(self.command(self.vendor.program()).args(arguments), &self.path("log"));
         process.await_log("ready for connections");
         *self.process() = Some(process);
     }
@@ -177,10 +195,6 @@ impl Drop for Mariadb {
     fn drop(&mut self) {
         self.signal(Signal::KILL);
     }
-}
-
-fn program() -> &'static str {
-    if chosen_database() == "mysql" { "mysqld" } else { "/usr/sbin/mariadbd" }
 }
 
 fn copy(from: &Path, to: &Path) {
