@@ -15,7 +15,7 @@ use tokio::time::timeout;
 use super::dialect::TABLE_PREFIX;
 use crate::config::Database;
 use crate::store::Error;
-use crate::store::neutron_tables::{Cell, Column, Table, TableChanges, Tables};
+use crate::store::neutron_tables::{Cell, Column, TableChanges, Tables};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 /// How many rows one statement writes. The widest of Neutron's rows make that 2 MiB.
@@ -187,7 +187,7 @@ impl NeutronDatabase {
                 is_three_byte: ["utf8", "utf8mb3"].contains(&characters.as_str()),
             };
             if !table.starts_with(TABLE_PREFIX) {
-                tables.entry(table).or_insert_with(Table::default).columns.push(column);
+                tables.entry(table).or_default().columns.push(column);
             }
         }
         Ok(tables)
