@@ -16,7 +16,9 @@ from rows.recording import wait_until
 
 from .site import Site, passed
 
-HOST = "hv1"
+# The agents have a host that the measured traffic does not cross. The lab's tunnels are in user space,
+# where Open vSwitch can drop a packet whenever an interface is added to the host, whatever server runs.
+HOST = "hv3"
 PEER_CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "nucleon-peers"
 # Asks nucleon's agent, at the tests' own metadata address, until it answers, and prints when it did.
 ASK = """
@@ -48,6 +50,7 @@ class Host:
     def __init__(self, site: Site) -> None:
         self.site, self.folder = site, site.folder / "agent"
         self.folder.mkdir(exist_ok=True)
+        site.boot("settled", HOST, site.named("network", "front"))
         self.conf = self.folder / "agent.conf"
         self.agent: subprocess.Popen[str] | None = None
         programs = PEER_CACHE / f"neutron-{site.release}" / "bin"

@@ -31,12 +31,15 @@ DOCUMENTED = [
     ("`ACTIVE` while a chassis carries them", r"port\[.*gateway tunnelled\]\.(revision_number|updated_at): .*"),
 ]
 # What Neutron 24 does not show.
-NEWER = (
-    "The extensions of a newer Neutron",
-    r"(address_group\[\]\.(\w+_at|revision_number)|gateway_host\[\]|network\[\]\.(qinq|vlan_transparent)"
-    r"|port\[.*\]\.trunk_details\.sub_ports\.mac_address|quota\[\]\.router_route|router\[\]\.enable_snat"
-    rf"|subnet\[\]\.router:external): {NONE} \| .*",
-)
+NEWER = [
+    (
+        "The extensions of a newer Neutron",
+        r"(address_group\[\]\.(\w+_at|revision_number)|gateway_host\[\]|network\[\]\.(qinq|vlan_transparent)"
+        r"|port\[.*\]\.trunk_details\.sub_ports\.mac_address|quota\[\]\.router_route|router\[\]\.enable_snat"
+        rf"|subnet\[\]\.router:external): {NONE} \| .*",
+    ),
+    ("Neutron 24 lists no OVN Neutron agent", rf'agent\[\]: {NONE} \| .*"OVN Neutron agent".*'),
+]
 
 
 def identity(kind: str, item: Item) -> tuple[Any, ...]:
@@ -74,7 +77,7 @@ def differences(place: str, neutron: Any, nucleon: Any) -> Iterator[str]:
 
 def unexplained(neutron: Dump, nucleon: Dump, release: int) -> set[str]:
     manual = (DOCS / "openstack.md").read_text() + (DOCS / "switching.md").read_text()
-    documented = [*DOCUMENTED, NEWER] if release == 24 else DOCUMENTED
+    documented = DOCUMENTED + NEWER if release == 24 else DOCUMENTED
     assert not (missing := [phrase for phrase, _ in documented if phrase not in manual]), missing
     found, tunnelled = set[str](), tunnelled_routers(neutron)
     for kind in neutron:

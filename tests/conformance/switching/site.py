@@ -14,7 +14,7 @@ from rows.recording import wait_until
 from .runbook import Runbook
 
 PEERS = Path(__file__).resolve().parents[1]
-HOSTS = {"gw1": ["--gateway"], "gw2": ["--gateway"], "hv1": [], "hv2": []}
+HOSTS = {"gw1": ["--gateway"], "gw2": ["--gateway"], "hv1": [], "hv2": [], "hv3": []}
 # Both servers read this after the file that neutron.sh writes. Neutron's usual quota driver keeps
 # quotas, and the tests' metadata address is not the well-known one.
 OPTIONS = """[quotas]
