@@ -31,6 +31,9 @@ def update_everything(site: Site) -> int:
     expected: list[tuple[str, str, str]] = []
     for kind, table in ("network", "Logical_Switch"), ("router", "Logical_Router"), ("port", "Logical_Switch_Port"):
         for item in every(estate.path_of(kind)):
+            # Neutron 24 cannot write to the switch of any network that has several segments.
+            if site.release == 24 and "segments" in item:
+                continue
             if item.get("device_owner") != "network:floatingip":
                 site.update(kind, item, name=f"next {item['id']}")
                 expected.append((table, f"external_ids:neutron:{kind}_name", f"next {item['id']}"))
