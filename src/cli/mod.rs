@@ -19,6 +19,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Args, Parser, Subcommand};
+use tokio::runtime::Runtime;
 
 use crate::agent::Agent;
 use crate::config::{self, Config, ovirt};
@@ -208,7 +209,11 @@ fn execute(command: impl Future<Output = Result<ExitCode>>) -> ExitCode {
         .enable_all()
         .build()
         .map_err(Into::into)
-        .and_then(|runtime| runtime.block_on(command));
+        .and_then(|runtime| {
+            let outcome = runtime.block_on(command);
+            shut_down(runtime);
+            outcome
+        });
     match outcome {
         Ok(status) => status,
         Err(error) => {
@@ -216,6 +221,18 @@ fn execute(command: impl Future<Output = Result<ExitCode>>) -> ExitCode {
             ExitCode::FAILURE
         }
     }
+}
+
+/// Cancels the tasks that outlive a command. A task in which sqlx is just setting up TLS panics at
+/// that. The runtime catches the panic and nothing is lost, so it is not printed.
+fn shut_down(runtime: Runtime) {
+    let print = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        if !panic.payload_as_str().is_some_and(|text| text.contains("JoinError::Cancelled")) {
+            print(panic);
+        }
+    }));
+    drop(runtime);
 }
 
 async fn run(command: Command) -> Result<ExitCode> {

@@ -173,9 +173,18 @@ impl Mariadb {
 
     /// A script that returns the database to its present state.
     pub fn dump(&self) -> String {
-        let mut command = Command::new("mariadb-dump");
-        command.args(["--no-defaults", "--single-transaction", "-uroot", "neutron", "-S"]);
-        output(command.arg(self.path(Self::SOCKET)))
+        output(self.dump_command().args(["--single-transaction", "neutron"]))
+    }
+
+    /// Each server has its own dump program, because MySQL refuses values for generated columns.
+    pub fn dump_command(&self) -> Command {
+        let (program, options): (_, &[&str]) = match self.vendor {
+            Vendor::Mariadb => ("mariadb-dump", &[]),
+            Vendor::Mysql => ("mysqldump", &["--set-gtid-purged=OFF"]),
+        };
+        let mut command = Command::new(program);
+        command.args(["--no-defaults", "-uroot", "-S"]).arg(self.path(Self::SOCKET)).args(options);
+        command
     }
 
     pub(super) fn command(&self, program: &str) -> Command {

@@ -103,11 +103,10 @@ impl Site {
     }
 
     fn dump(&self, options: &[&str], tables: &[String]) -> String {
-        let mut command = Command::new("mariadb-dump");
-        command.args(["--no-defaults", "--compact", "--skip-lock-tables", "-uroot", "-S"]);
+        let mut command = self.database().dump_command();
         output(
             command
-                .arg(self.database().path(Mariadb::SOCKET))
+                .args(["--compact", "--skip-lock-tables"])
                 .args(options)
                 .arg("neutron")
                 .args(tables),
