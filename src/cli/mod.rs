@@ -106,7 +106,7 @@ enum Command {
         /// Where to write it, or - for standard output. It holds password hashes and a signing key
         file: PathBuf,
     },
-    /// Put a backup in the configured database, which may be of either kind
+    /// Put a backup in the configured database, which may be of any kind
     Restore {
         #[command(flatten)]
         options: ServerOptions,
