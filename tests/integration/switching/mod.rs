@@ -71,10 +71,12 @@ impl Site {
         self.mariadb.as_ref().unwrap()
     }
 
-    /// Runs SQL with foreign keys off, as a dump needs.
+    /// Runs SQL with foreign keys and strict mode off, as the header of a full dump does. MariaDB's
+    /// dumps have values for generated columns, which strict mode refuses.
     fn load(&self, script: &str) {
         let mut file = tempfile::tempfile().unwrap();
-        write!(file, "SET foreign_key_checks = 0;\n{script}").and_then(|()| file.rewind()).unwrap();
+        let header = "SET foreign_key_checks = 0, sql_mode = 'NO_AUTO_VALUE_ON_ZERO'";
+        write!(file, "{header};\n{script}").and_then(|()| file.rewind()).unwrap();
         output(self.database().client().arg("neutron").stdin(file));
     }
 
