@@ -24,14 +24,9 @@ const CLIENTS: u64 = 4;
 const FAULTS_PER_ROUND: u64 = 40;
 const OPTIONS: &str = "[DEFAULT]\nagent_down_time = 6\ndns_domain = example.test.\n[ovn]\novn_metadata_enabled = true\n";
 
-fn setting(name: &str, default: u64) -> u64 {
-    std::env::var(name)
-        .map_or(default, |text| text.parse().unwrap_or_else(|_| panic!("{name} must be a number")))
-}
-
 #[test]
 fn nothing_is_lost_whatever_fails() {
-    let (faults, first_seed) = (setting("NUCLEON_FAULTS", 24), setting("NUCLEON_SEED", 1));
+    let (faults, first_seed) = (env_number("NUCLEON_FAULTS", 24), env_number("NUCLEON_SEED", 1));
     for (seed, done) in (first_seed..).zip((0..faults).step_by(FAULTS_PER_ROUND as usize)) {
         let count = FAULTS_PER_ROUND.min(faults - done);
         let outcome = std::panic::catch_unwind(|| round(seed, count));

@@ -118,7 +118,7 @@ fn teach_neighbours(cloud: &Cloud, ports: &Value) {
 
 #[test]
 fn it_agrees_with_ovn_trace_in_a_thousand_random_cases() {
-    let first: u64 = std::env::var("NUCLEON_SEED").map_or(0, |seed| seed.parse().unwrap());
+    let first = env_number("NUCLEON_SEED", 0);
     let (mut allowed, mut disagreements) = (0, Vec::new());
     for seed in first..first + SEEDS {
         let mut cloud = Cloud::start();

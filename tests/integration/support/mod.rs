@@ -147,3 +147,9 @@ pub fn schema(database: &str) -> String {
     let folder = std::env::var("OVN_PKGDATADIR").unwrap_or("/usr/share/ovn".into());
     format!("{folder}/ovn-{database}.ovsschema")
 }
+
+/// The number in an environment variable such as `NUCLEON_SEED`, or `default` if it is not set.
+pub fn env_number(name: &str, default: u64) -> u64 {
+    std::env::var(name)
+        .map_or(default, |text| text.parse().unwrap_or_else(|_| panic!("{name} must be a number")))
+}

@@ -59,8 +59,8 @@ impl Site {
 
     /// `last_reading` is the command's last step before it writes. The points lie from there to its end.
     fn assert_survives_kills(&mut self, verb: &str, last_reading: &str) {
-        let setting = |name, default| std::env::var(name).map_or(default, |it| it.parse().unwrap());
-        let (saved, mut random) = (self.save(), StdRng::seed_from_u64(setting("NUCLEON_SEED", 1)));
+        let (saved, mut random) =
+            (self.save(), StdRng::seed_from_u64(env_number("NUCLEON_SEED", 1)));
         let (mut whole, start) = (self.begin(verb, last_reading), Instant::now());
         eventually("the command has ended", || whole.has_ended());
         let (duration, expected) = (start.elapsed(), self.outcome());
@@ -68,7 +68,7 @@ impl Site {
         // A restore replaces the folder that holds the log.
         drop(whole);
 
-        for _ in 0..setting("NUCLEON_CASES", 2) {
+        for _ in 0..env_number("NUCLEON_CASES", 2) {
             self.restore(&saved);
             let mut process = self.begin(verb, last_reading);
             sleep(duration.mul_f64(random.random()));
