@@ -223,8 +223,8 @@ fn execute(command: impl Future<Output = Result<ExitCode>>) -> ExitCode {
     }
 }
 
-/// Cancels the tasks that outlive a command. A task in which sqlx is just setting up TLS panics at
-/// that. The runtime catches the panic and nothing is lost, so it is not printed.
+/// Cancels the tasks that outlive a command. sqlx panics if the runtime stops while it sets up TLS
+/// for a connection. The runtime catches that panic and nothing is lost, so it is not printed.
 fn shut_down(runtime: Runtime) {
     let print = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {

@@ -151,7 +151,7 @@ pub struct DefaultRule {
 /// ```
 macro_rules! rules {
     ($($($name:literal)|+: [$($new:expr),+] $(was [$($old:expr),+])?;)*) => {{
-        #[allow(unused_imports)]
+        #[allow(unused_imports, reason = "some lists of rules use no constant of `terms`")]
         use $crate::policy::terms::*;
         &[$($crate::policy::DefaultRule {
             names: &[$($name),+],

@@ -28,7 +28,7 @@ fn render_switch(
     config: &Config,
 ) {
     let (segments, igmp) = (model.segments_of(network.id), &config.ovn.igmp);
-    let own = segments.iter().find(|segment| switch == Switch::Segment(segment.id));
+    let own_segment = segments.iter().find(|segment| switch == Switch::Segment(segment.id));
     let passes_tags = network.vlan_transparent || network.qinq;
     let switch = rows
         .add(Table::Switch, switch.row())
@@ -47,7 +47,7 @@ fn render_switch(
     if !network.zone_hints.is_empty() {
         switch.id("neutron:availability_zone_hints", network.zone_hints.join(","));
     }
-    if let Some(segment) = own.or(segments.first()) {
+    if let Some(segment) = own_segment.or(segments.first()) {
         switch.id("neutron:provnet-network-type", segment.network_type.word());
         if let Some(name) = segment.physical_network.as_deref() {
             switch.id("neutron:provnet-physical-network", name);

@@ -50,6 +50,7 @@ class Host:
     def __init__(self, site: Site) -> None:
         self.site, self.folder = site, site.folder / "agent"
         self.folder.mkdir(exist_ok=True)
+        # This guest makes the agents serve a network that dates from before the switch.
         site.boot("settled", HOST, site.named("network", "front"))
         self.conf = self.folder / "agent.conf"
         self.agent: subprocess.Popen[str] | None = None

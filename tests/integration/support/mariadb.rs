@@ -23,7 +23,7 @@ const OPTIONS: &str = "[mysqld]\ninnodb_buffer_pool_size = 64M\nperformance_sche
     skip_name_resolve\nloose_max_recursive_iterations = 1000000\n\
     loose_cte_max_recursion_depth = 1000000\n";
 
-/// The program that serves. Galera's nodes are always MariaDB's.
+/// Whose database server a test runs. Galera's nodes are always MariaDB's.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Vendor {
     Mariadb,
