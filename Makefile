@@ -50,7 +50,7 @@ test-mariadb: ## Every integration test, with MariaDB in place of SQLite
 	@$(INSTALL) build run test
 	$(ON_MARIADB)
 
-test-newer: $(NEWER) ## `make test` on the OVN of Debian 13, unpacked under target/
+test-newer: $(NEWER) ## `make test` on the OVN of Debian unstable (26.03), unpacked under target/
 	$(ON_NEWER) $(MAKE) test
 
 test-install: deb ## Tries the package, here and in a new system, and `cargo install` of the last commit; needs root
@@ -104,4 +104,4 @@ $(LINTERS)/ready:
 	touch $@
 
 $(NEWER):
-	tests/lab/ovn-lab.sh install-newer $@ || { rm -rf $@; false; }
+	tests/lab/ovn-lab.sh install-newer $@ sid || { rm -rf $@; false; }

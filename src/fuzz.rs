@@ -38,8 +38,9 @@ pub fn ovsdb(bytes: &[u8]) {
     let (whole, mut northbound) = (messages(usize::MAX), Northbound::default());
     assert_eq!(whole, messages(3));
     for message in &whole {
-        let updates = serde_json::from_slice(message).ok().and_then(|it| MONITOR.read(it).ok());
-        updates.into_iter().flatten().for_each(|it| northbound.apply(it, &mut Dirty::default()));
+        if let Ok(tables) = serde_json::from_slice(message) {
+            _ = MONITOR.read(tables, |update| northbound.apply(update, &mut Dirty::default()));
+        }
     }
     if let Some(datum) = serde_json::from_slice(bytes).ok().and_then(Datum::parse) {
         assert_eq!(Datum::parse(json!(datum)), Some(datum));

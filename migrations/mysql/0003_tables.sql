@@ -45,8 +45,8 @@ CREATE TABLE IF NOT EXISTS nucleon_worker (
     beats    BIGINT  NOT NULL,
     -- Whether the worker is waiting for OVN's lock, which some other program holds.
     blocked  BOOLEAN NOT NULL,
-    -- The last commit that is in OVN. It is null while the worker cannot reach OVN.
-    applied  BIGINT
+    -- The commits that are in OVN, as JSON. It is null while the worker cannot reach OVN.
+    applied  TEXT
 ) ENGINE = InnoDB CHARACTER SET utf8mb4 COLLATE utf8mb4_bin;
 
 -- The recent commits.

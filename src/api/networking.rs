@@ -77,7 +77,7 @@ async fn serve(app: Arc<App>, operation: Arc<Operation>, request: Request) -> Ap
             fork.notifying = notifying();
             features::notifications::prepare(run, fork, &call)
         };
-        let _turn = share.turn_to_write(0).await?;
+        let _turn = share.turn_to_write().await?;
         app.store.write(origin, prepare).await??;
     }
     match handler {

@@ -52,7 +52,8 @@ pub async fn serve(app: Arc<App>, share: &Share, parts: Parts, call: &Call) -> A
         ApiError::malformed("The position must be a list's X-Nucleon-Position, or an event's id")
     })?;
     let permit = share.take(Limit::Watches, 1)?;
-    let feed = app.store.change_stream(given).await?.ok_or_else(|| {
+    let reserve = |bytes| share.take(Limit::ReplayBytes, bytes);
+    let feed = app.store.change_stream(given, reserve).await?.ok_or_else(|| {
         ApiError::new(
             410,
             "PositionGone",

@@ -21,7 +21,7 @@ use crate::model::{Fork, Key, Kind, Model, Notifying};
 use crate::ovn::affected_hosts;
 use crate::rest::write_options::{WriteOptions, WriteOutcome};
 use crate::rest::{AnyWriter, Call, Operation};
-use crate::store::{Origin, Receipt};
+use crate::store::{Extent, Origin, Receipt, Written};
 use crate::types::RequestId;
 
 pub const IDEMPOTENCY_KEY: &str = "idempotency-key";
@@ -33,6 +33,10 @@ pub const PENDING: &str = "x-nucleon-pending";
 pub const PENDING_HOSTS: &str = "x-nucleon-pending-hosts";
 pub const REPLAYED: &str = "idempotent-replayed";
 const MAX_NAMED_HOSTS: usize = 20;
+/// A parsed body that takes more memory than this is too large to decide on the committer.
+const LARGE_BODY: usize = 1 << 20;
+/// How often a write is decided away from the committer, while other commits keep outdating it.
+const MAX_PROPOSALS: usize = 3;
 
 /// The Model before a write, and the Model after that write.
 type Models = Box<[Model; 2]>;
@@ -78,14 +82,15 @@ pub async fn serve(
         // not made.
         let reply_permit =
             own_share.take(Limit::ReplyBytes, outcome.reply.len()).map_err(Rollback::Failed)?;
+        if let Some(stored) = fork.idempotent_reply.as_ref().filter(|_| !options.is_dry_run) {
+            own_share.add_keyed_reply(stored.size()).map_err(Rollback::Failed)?;
+        }
         match before.map(|before| Box::new([before, Model::clone(fork)])) {
             Some(models) if options.is_dry_run => Err(Rollback::DryRun(outcome, models)),
             models => Ok((outcome, models, reply_permit)),
         }
     };
-    let turn = share.turn_to_write(body_bytes).await?;
-    let written = app.store.write(origin, change).await?;
-    drop(turn);
+    let written = commit(app, &share, body_bytes, origin, change).await?;
     let ((WriteOutcome { reply, keys, is_repeat }, models, reply_permit), receipt) = match written {
         Ok(done) => done,
         Err(Rollback::Failed(error)) => return Err(error),
@@ -111,7 +116,10 @@ pub async fn serve(
             }
             await_hosts(app, &share, &receipt, models, limit).await
         }
-        None => app.worker.applied(&receipt).await.then_some(()).ok_or_else(BTreeSet::new),
+        None => {
+            let extent = if is_repeat { Extent::EarlierCommits } else { Extent::OwnCommit };
+            app.worker.applied(&receipt, extent).await.then_some(()).ok_or_else(BTreeSet::new)
+        }
     };
     if let Err(hosts) = outcome {
         set_flag_header(&mut response, PENDING);
@@ -120,6 +128,34 @@ pub async fn serve(
         names.map(|names| response.headers_mut().insert(PENDING_HOSTS, names));
     }
     Ok(response)
+}
+
+/// Decides a write and commits it. A quick write is decided on the committer. A slow one is decided
+/// on another thread, where only its own project's writes wait for it.
+async fn commit<T: Send + 'static>(
+    app: &App,
+    share: &Share,
+    body_bytes: usize,
+    origin: Option<Origin>,
+    change: impl FnOnce(&mut Fork) -> Result<T, Rollback> + Clone + Send + 'static,
+) -> Result<Written<T, Rollback>, ApiError> {
+    if body_bytes <= LARGE_BODY {
+        let _turn = share.turn_to_write().await?;
+        if let Some(written) = app.store.write_if_brief(origin.clone(), change.clone()).await? {
+            return Ok(written);
+        }
+    }
+    let _turn = share.turn_to_write_alone().await?;
+    app.store.current().await?;
+    for _ in 0..MAX_PROPOSALS {
+        let (store, origin, change) = (app.store.clone(), origin.clone(), change.clone());
+        let proposal = share.run_blocking(move || store.propose(origin, change)).await??;
+        if let Some(written) = app.store.commit(proposal).await? {
+            return Ok(written);
+        }
+    }
+    // Nothing can outdate a write on the committer, and the write's budget bounds the others' wait.
+    Ok(app.store.write(origin, change).await?)
 }
 
 /// Waits until the affected hosts have applied a write. The error holds the hosts that are known to

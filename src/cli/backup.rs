@@ -10,7 +10,6 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::{Result, ServerOptions};
 use crate::config::Config;
-use crate::model::Kind;
 use crate::store::{Backup, ReadOnlyStore};
 
 #[derive(Args)]
@@ -61,7 +60,7 @@ pub async fn restore(
 ) -> Result {
     // A dry run needs no configuration, and stops once the backup is verified.
     let config = if dry_run { None } else { Some(options.load()?) };
-    let backup = if file == Path::new("-") {
+    let mut backup = if file == Path::new("-") {
         Backup::read(stdin().lock(), progress("Verifying")).await?
     } else {
         let input = File::open(&file)
@@ -80,7 +79,7 @@ pub async fn restore(
 }
 
 fn describe(backup: &Backup) -> String {
-    let records: usize = Kind::all().map(|kind| backup.model.total(kind)).sum();
+    let records = backup.records();
     let (commit, time) = (backup.stamp().sequence, backup.taken_at());
     format!("{records} records, as of commit {commit} at {time}")
 }

@@ -8,7 +8,7 @@ use serde_json::{Map, Value, json};
 use uuid::{Uuid, uuid};
 
 use crate::config::QuotaOption;
-use crate::kinds::{Declaration, address_group};
+use crate::kinds::{Declaration, address_group, subnet_pool};
 use crate::model::{Fork, Kind, Model, Record, Standard, indexes};
 use crate::ovn::Rendering;
 use crate::policy::{Action, DefaultRule, OfProject, Policy, rules};
@@ -142,6 +142,7 @@ fn limits(view: View<'_>, project: &str) -> Map<String, Value> {
 fn used(model: &Model, project: &str, name: &str) -> usize {
     match name {
         address_group::PREFIX_QUOTA => address_group::count_prefixes(model, project),
+        subnet_pool::PREFIX_QUOTA => subnet_pool::count_prefixes(model, project),
         _ => Kind::named(name).map_or(0, |kind| model.count(kind, project)),
     }
 }

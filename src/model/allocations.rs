@@ -7,11 +7,12 @@ use std::ops::RangeInclusive;
 
 use rpds::RedBlackTreeMapSync;
 
+use super::reads::Part;
 use super::{Kind, budget};
 use crate::types::Scalar;
 
 /// A space of numbers, each of which is allocated at most once.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Pool(Kind, Scalar<'static>);
 
 impl Pool {
@@ -95,6 +96,7 @@ impl Allocations {
 
     fn run_of(&self, pool: &Pool, number: u128) -> Option<(u128, u128)> {
         budget::spend(1);
+        Part::Pool(pool).note_read();
         let mut before = self.runs.range((pool.clone(), 0)..=(pool.clone(), number));
         let (&(_, first), &last) = before.next_back()?;
         (number <= last).then_some((first, last))

@@ -6,7 +6,8 @@ use std::sync::Arc;
 
 use uuid::Uuid;
 
-use super::table::Table;
+use super::reads::Part;
+use super::table::{Table, alters_entry};
 use super::{Adoption, AnyTable, Fork, Index, Key, Kind, Model, OnDelete, Record, Shown, Standard};
 use crate::types::{Id, Scalar};
 
@@ -26,6 +27,9 @@ pub trait AnyKind: Sync {
     fn standard<'a>(&self, model: &'a Model, id: Uuid) -> Option<&'a Standard>;
     fn total(&self, model: &Model) -> usize;
     fn count(&self, model: &Model, project: &str) -> usize;
+    /// Whether a record's change between two Models alters a part for which `is_read` holds.
+    fn alters_any(&self, id: Uuid, models: [&Model; 2], is_read: &dyn Fn(Part<'_>) -> bool)
+    -> bool;
 
     fn users<'a>(&self, model: &'a Model, target: Key) -> Keys<'a>;
     fn has_user_in(&self, model: &Model, project: &str, target: Key) -> bool;
@@ -38,6 +42,7 @@ pub trait AnyKind: Sync {
     fn restore(&self, model: &mut Model, id: Uuid, document: Option<&str>) -> Json<()>;
     fn add_unindexed(&self, model: &mut Model, document: &str) -> Json<()>;
     fn build_indexes(&self, model: &mut Model);
+    fn check_document(&self, document: &str) -> Json<()>;
     fn set_adoption(&self, model: &mut Model, id: Uuid, adoption: Adoption);
 
     fn touch(&self, fork: &mut Fork, id: Uuid);
@@ -109,6 +114,20 @@ impl<R: Record> AnyKind for Erased<R> {
 
     fn count(&self, model: &Model, project: &str) -> usize {
         model.table::<R>().count(Index::PROJECT, project)
+    }
+
+    fn alters_any(
+        &self,
+        id: Uuid,
+        models: [&Model; 2],
+        is_read: &dyn Fn(Part<'_>) -> bool,
+    ) -> bool {
+        let versions = models.map(|model| model.get::<R>(Id::new(id)));
+        let [old, new] = versions.map(|it| it.map(R::allocations).unwrap_or_default());
+        is_read(Part::Record(Key { kind: R::KIND, uuid: id }))
+            || is_read(Part::Table(R::KIND))
+            || alters_entry(versions, is_read)
+            || old != new && old.iter().chain(&new).any(|(pool, _)| is_read(Part::Pool(pool)))
     }
 
     fn users<'a>(&self, model: &'a Model, target: Key) -> Keys<'a> {
@@ -194,6 +213,10 @@ impl<R: Record> AnyKind for Erased<R> {
 
     fn build_indexes(&self, model: &mut Model) {
         model.table_mut::<R>().build_indexes();
+    }
+
+    fn check_document(&self, document: &str) -> Json<()> {
+        serde_json::from_str::<R>(document).map(drop)
     }
 
     fn touch(&self, fork: &mut Fork, id: Uuid) {

@@ -17,7 +17,7 @@ pub enum Destination {
 }
 
 impl Destination {
-    /// The destinations of notifications. Only these have a bound, past which events are dropped.
+    /// The destinations of notifications. Past a bound, their oldest events are dropped.
     pub const OF_NOTIFICATIONS: [Self; 2] = [Self::RabbitMq, Self::Log];
 
     pub fn name(self) -> &'static str {
@@ -96,6 +96,9 @@ pub struct NovaEvent {
     pub name: EventName,
     pub server: Uuid,
     pub port: Uuid,
+    /// The port's project, whose share of the backlog the event counts against.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub project: String,
     /// The request that caused the event. For a plug, this is the last request to change the port.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub request: Option<RequestId>,

@@ -134,6 +134,14 @@ impl Fork {
         key.kind.erased().copy(self, key.uuid, source);
     }
 
+    /// Copies the records that other writes have changed since the fork was made. They do not become
+    /// changes of this write.
+    pub fn catch_up(&mut self, keys: BTreeSet<Key>, newest: &Model) {
+        let own = std::mem::take(&mut self.changes);
+        keys.into_iter().for_each(|key| self.copy(key, newest));
+        self.changes = own;
+    }
+
     /// Deletes a record, and deletes or clears whatever refers to it, as each reference declares.
     /// The caller must ensure that no record is left whose reference refuses the delete.
     pub fn delete<R: Record>(&mut self, id: Id<R>) {

@@ -14,3 +14,10 @@ pub struct IdempotentReply {
     pub keys: Vec<String>,
     pub reply: String,
 }
+
+impl IdempotentReply {
+    /// Roughly the bytes that the reply takes in the store, with its row's other columns.
+    pub fn size(&self) -> usize {
+        256 + self.reply.len() + self.keys.iter().map(String::len).sum::<usize>()
+    }
+}

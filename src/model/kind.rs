@@ -36,6 +36,11 @@ impl Kind {
         Self::all().find(|kind| kind.name() == name)
     }
 
+    /// Fails unless `document` is the JSON of a record of this kind.
+    pub fn check_document(self, document: &str) -> serde_json::Result<()> {
+        self.erased().check_document(document)
+    }
+
     pub fn name(self) -> &'static str {
         self.erased().name()
     }

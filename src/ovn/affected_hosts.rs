@@ -14,6 +14,7 @@ pub fn affected_hosts(keys: &[Key], models: [&Model; 2], config: &Config) -> BTr
     let [before, after] = models;
     let mut dirty = Dirty::default();
     dependents(keys.iter().copied(), models, config, &mut dirty);
+    dirty.units.append(&mut dirty.deferrable);
     dirty.units.retain(|&unit| render(unit, before, config) != render(unit, after, config));
     let mut names = BTreeSet::new();
     for (model, other) in [(before, after), (after, before)] {

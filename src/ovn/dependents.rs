@@ -69,4 +69,29 @@ impl<'a> Change<'a> {
     pub fn skip_own_rows(&mut self) {
         self.alters_own_rows = false;
     }
+
+    /// Declares that no packet waits for the change to the current record's own rows, and that the
+    /// change affects no rows of the records that it refers to.
+    pub fn defer_own_rows<R: Record>(&mut self, id: Id<R>) {
+        self.dirty.deferrable.insert(Unit::of(id));
+        self.skip_own_rows();
+    }
+
+    /// Whether one part of a record differs between the two Models, and nothing else but its revision.
+    pub fn alters_only<R: Record, T: PartialEq>(
+        &self,
+        id: Id<R>,
+        part: fn(&mut R) -> &mut T,
+    ) -> bool {
+        let (Some(old), Some(new)) = (self.before.get(id), self.after.get(id)) else {
+            return false;
+        };
+        let (mut expected, mut changed) = (old.clone(), new.clone());
+        std::mem::swap(part(&mut expected), part(&mut changed));
+        let (standard, newer) = (expected.standard_mut(), new.standard());
+        standard.revision = newer.revision;
+        standard.updated_at = newer.updated_at;
+        standard.request = newer.request;
+        changed != *new && expected == *new
+    }
 }

@@ -10,6 +10,7 @@ use std::hash::Hash;
 use uuid::Uuid;
 
 use super::mac_bindings::Announcement;
+use super::packed_rows::PackedRows;
 use super::rows::{Link, RowId};
 use super::tables::{self, Column, GLOBAL, NEUTRON_HOST, NEUTRON_REVISION, NEWER_COLUMNS, OWNER};
 use super::{Dirty, Table, Unit};
@@ -19,7 +20,9 @@ type Map = BTreeMap<Box<str>, Box<str>>;
 
 #[derive(Default)]
 pub struct Northbound {
-    replica: Replica,
+    rows: PackedRows,
+    /// The row of NB_Global.
+    global: Replica,
     owners: HashMap<Uuid, Unit>,
     owned: HashMap<Unit, Vec<RowId>>,
     links: HashMap<Uuid, Vec<Link>>,
@@ -42,6 +45,7 @@ impl Northbound {
     /// Applies an update, and adds the resources whose rows it touched to `dirty`. The writer's own
     /// changes come back as updates too, and checking them again finds nothing to do.
     pub fn apply(&mut self, update: Update, dirty: &mut Dirty) {
+        self.release_unpacked();
         let (table, uuid) = (update.table, update.uuid);
         let before = self.neutrons_keys(table, uuid).map(|value| value.map(String::from));
         self.apply_to_rows(update, dirty);
@@ -49,14 +53,21 @@ impl Northbound {
         dirty.has_neutron_written |= keys.any(|(new, old)| new.is_some() && new != old.as_deref());
     }
 
+    /// Frees the memory of the rows that have been looked at. They stay known, in their packed form.
+    pub fn release_unpacked(&mut self) {
+        self.rows.release();
+    }
+
     /// A row's values for the keys that only Neutron writes.
     fn neutrons_keys(&self, table: &str, uuid: Uuid) -> [Option<&str>; 3] {
-        let keys = self.replica.row(table, uuid).map(|row| row.get("external_ids"));
+        let row =
+            Table::named(table).map_or(self.global.row(table, uuid), |it| self.find(it, uuid));
+        let keys = row.map(|row| row.get("external_ids"));
         [NEUTRON_REVISION, NEUTRON_HOST, "neutron:liveness_check_at"].map(|key| keys?.get(key))
     }
 
     fn apply_to_rows(&mut self, mut update: Update, dirty: &mut Dirty) {
-        let Some(table) = Table::named(update.table) else { return self.replica.apply(update) };
+        let Some(table) = Table::named(update.table) else { return self.global.apply(update) };
         let id = RowId { table, uuid: update.uuid };
         if let (Some(Unit::Dns(owner)), RowChange::Modify(deltas)) =
             (self.owner(id.uuid), &update.edit)
@@ -79,7 +90,7 @@ impl Northbound {
                 dirty.units.extend(self.owner(child));
             }
         }
-        self.replica.apply(update);
+        self.rows.apply(id, update.edit);
         if existed != self.row(id).is_some() {
             for link in self.links_to(id.uuid).to_vec() {
                 self.update_dangling(link, id.uuid);
@@ -123,7 +134,7 @@ impl Northbound {
 
     /// Applies updates without noting what they touch, for a caller that will then check every
     /// unit.
-    pub fn load(&mut self, updates: Vec<Update>) {
+    pub fn load(&mut self, updates: impl IntoIterator<Item = Update>) {
         updates.into_iter().for_each(|update| self.apply(update, &mut Dirty::default()));
     }
 
@@ -165,8 +176,8 @@ impl Northbound {
     /// Records whether `link` holds a dangling reference to `member`.
     fn update_dangling(&mut self, link: Link, member: Uuid) {
         let Some(table) = link.member_table() else { return };
-        let is_dangling =
-            self.links_to(member).contains(&link) && self.find(table, member).is_none();
+        let is_dangling = self.links_to(member).contains(&link)
+            && !self.rows.contains(RowId { table, uuid: member });
         include(&mut self.dangling_members, link, member, is_dangling);
     }
 
@@ -176,7 +187,7 @@ impl Northbound {
 
     /// The one row of NB_Global, which a new database lacks.
     pub fn global(&self) -> Option<(Uuid, &Row)> {
-        self.replica.rows(GLOBAL).next()
+        self.global.rows(GLOBAL).next()
     }
 
     /// Whether a row that nucleon does not own has changed since the last call.
@@ -186,12 +197,13 @@ impl Northbound {
 
     /// The rows of a table that do not carry nucleon's owner mark, in no particular order.
     pub fn foreign(&self, table: Table) -> impl Iterator<Item = (Uuid, &Row)> {
-        self.rows(table).filter(|(uuid, _)| self.owner(*uuid).is_none())
+        let uuids = self.rows.uuids(table).filter(|uuid| self.owner(*uuid).is_none());
+        uuids.filter_map(move |uuid| Some((uuid, self.find(table, uuid)?)))
     }
 
     /// The rows of a table, in no particular order.
     pub fn rows(&self, table: Table) -> impl Iterator<Item = (Uuid, &Row)> {
-        self.replica.rows(table.name())
+        self.rows.uuids(table).filter_map(move |uuid| Some((uuid, self.find(table, uuid)?)))
     }
 
     pub fn find(&self, table: Table, uuid: Uuid) -> Option<&Row> {
@@ -227,7 +239,7 @@ impl Northbound {
     }
 
     pub(super) fn row(&self, id: RowId) -> Option<&Row> {
-        self.replica.row(id.table.name(), id.uuid)
+        self.rows.get(id)
     }
 
     /// The contents of a [`Column::Map`] column.
@@ -275,10 +287,14 @@ fn include(sets: &mut HashMap<Link, BTreeSet<Uuid>>, link: Link, row: Uuid, is_i
 }
 
 fn toggle<K: Hash + Eq + Copy, V: PartialEq>(index: &mut HashMap<K, Vec<V>>, key: K, value: V) {
-    let values = index.entry(key).or_insert_with(|| Vec::with_capacity(1));
+    let values = index.entry(key).or_default();
     match values.iter().position(|other| *other == value) {
         Some(place) => drop(values.swap_remove(place)),
-        None => values.push(value),
+        None => {
+            // Nearly every list is short, and there is one for each row.
+            values.reserve_exact((values.len() < 4).into());
+            values.push(value);
+        }
     }
     if values.is_empty() {
         index.remove(&key);

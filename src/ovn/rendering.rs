@@ -35,6 +35,9 @@ impl<R> Rendering<R> {
 /// The rows that each record of a kind owns.
 pub struct OwnRows<R> {
     pub render: fn(&mut Rows, &R, &Model, &Config),
+    /// Whether other records' rows hang from these rows or refer to them. Such rows are never put
+    /// off for the sake of a later write.
+    pub is_parent: bool,
     /// Adds the hosts that must apply a change to the rows, for a write that waits for them.
     pub affected_hosts: fn(&mut AffectedHosts<'_>, &R),
 }
@@ -58,6 +61,7 @@ pub struct DnsRecords<R> {
 /// A [`Rendering`], for a caller that does not know the record's type.
 pub trait AnyRendering: Sync {
     fn has_own_rows(&self) -> bool;
+    fn is_parent(&self) -> bool;
     fn has_dns_records(&self) -> bool;
     fn site_rows(&self) -> Option<SiteRows>;
     fn render(&self, rows: &mut Rows, key: Key, model: &Model, config: &Config);
@@ -70,6 +74,10 @@ pub trait AnyRendering: Sync {
 impl<R: Record> AnyRendering for Rendering<R> {
     fn has_own_rows(&self) -> bool {
         self.own_rows.is_some()
+    }
+
+    fn is_parent(&self) -> bool {
+        self.own_rows.as_ref().is_some_and(|own| own.is_parent)
     }
 
     fn has_dns_records(&self) -> bool {

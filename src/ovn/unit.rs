@@ -31,6 +31,15 @@ impl Unit {
         if let Self::Record(key) = self { Some(key) } else { None }
     }
 
+    /// Whether other units' rows may need this unit's rows to exist.
+    pub fn is_parent(self) -> bool {
+        match self {
+            Self::Site(_) => true,
+            Self::Record(key) => rendering::of(key.kind).is_parent(),
+            Self::Dns(_) => false,
+        }
+    }
+
     /// Every unit that may have rows, in order.
     pub fn all(model: &Model) -> impl Iterator<Item = Self> {
         let kinds = |has: fn(&dyn AnyRendering) -> bool| {

@@ -20,6 +20,8 @@ const READ_ONLY_DELAY: Duration = Duration::from_secs(1);
 /// How long servers that are behind the highest raft index seen are rejected. After this time, the
 /// cluster is taken to have been restored from a backup.
 const STALE_SERVER_TIMEOUT: Duration = Duration::from_secs(30);
+/// About three times what `ovsdb-server` takes to send a port's share of a cloud's rows.
+const TIME_PER_PORT: Duration = Duration::from_micros(300);
 
 #[derive(Clone)]
 pub struct Cluster(Arc<Shared>, Role);
@@ -45,6 +47,8 @@ struct History {
     /// seen.
     highest_index: Option<(Uuid, i64, Instant)>,
     read_only: Option<Remote>,
+    /// The time for which a server may be busy with sending its rows to some client.
+    patience: Duration,
 }
 
 impl Cluster {
@@ -69,6 +73,23 @@ impl Cluster {
     /// Also accepts a relay. A relay passes writes on to its cluster, but has locks of its own.
     pub fn or_relay(self) -> Self {
         Self(self.0, Role::LeaderOrRelay)
+    }
+
+    /// Allows for the time in which a server answers nobody, because it is sending some client the
+    /// rows of this many ports. Giving up and asking again would keep it busy for ever.
+    pub fn expect_ports(&self, ports: usize) {
+        self.history().patience =
+            TIME_PER_PORT.saturating_mul(ports.try_into().unwrap_or(u32::MAX));
+    }
+
+    /// Allows for the largest cloud, for a command that reads every row before it knows how many.
+    pub fn of_any_size(self) -> Self {
+        self.expect_ports(1_000_000);
+        self
+    }
+
+    pub(super) fn patience(&self) -> Duration {
+        self.history().patience
     }
 
     pub(super) fn accepts(&self, is_leader: bool, is_relay: bool) -> bool {

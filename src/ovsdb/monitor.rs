@@ -86,6 +86,18 @@ pub enum RowChange {
 }
 
 impl RowChange {
+    /// Returns what a row is after the change. `None` stands for a row that does not exist.
+    pub fn applied_to(self, old: Option<Row>) -> Option<Row> {
+        match self {
+            Self::Insert(row) => Some(row),
+            Self::Delete => None,
+            Self::Modify(deltas) => old.map(|mut row| {
+                deltas.into_iter().for_each(|(column, delta)| row.apply(column, delta));
+                row
+            }),
+        }
+    }
+
     /// Removes and returns the edit's value for one column, which leaves that column empty in a
     /// replica.
     pub fn take(&mut self, column: &str) -> Datum {
@@ -175,17 +187,16 @@ impl Monitor {
 
     /// Reads a monitor's updates. Rows are parsed one at a time, so a large first reply is never
     /// held as a JSON tree.
-    pub fn read(&self, tables: &RawValue) -> Result<Vec<Update>, Error> {
+    pub fn read(&self, tables: &RawValue, mut visit: impl FnMut(Update)) -> Result<(), Error> {
         let tables: HashMap<&str, HashMap<Uuid, &RawValue>> = serde_json::from_str(tables.get())?;
-        let mut updates = Vec::new();
         for (name, rows) in tables {
             let Some((&table, columns)) = self.tables.get_key_value(name) else { continue };
             for (uuid, row) in rows {
                 let edit = read_edit(columns, serde_json::from_str(row.get())?)?;
-                updates.push(Update { table, uuid, edit });
+                visit(Update { table, uuid, edit });
             }
         }
-        Ok(updates)
+        Ok(())
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use uuid::Uuid;
 
-use super::{Datum, Delta, RowChange, Update};
+use super::{Datum, Delta, Update};
 
 /// The monitored columns of one row.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -21,12 +21,21 @@ impl Row {
         Self(self.0.iter().filter(|(name, _)| columns.contains(name)).cloned().collect())
     }
 
-    fn apply(&mut self, column: &str, delta: Delta) {
+    pub(super) fn apply(&mut self, column: &'static str, delta: Delta) {
         match (self.0.iter_mut().find(|(name, _)| *name == column), delta) {
             (Some((_, datum)), Delta::Replace(value)) => *datum = value,
             (Some((_, datum)), Delta::Toggle(difference)) => datum.toggle(&difference),
-            (None, _) => {}
+            // A column that a row lacks is empty, so a difference is its whole value.
+            (None, Delta::Replace(value) | Delta::Toggle(value)) => {
+                *self = std::mem::take(&mut self.0).into_iter().chain([(column, value)]).collect();
+            }
         }
+    }
+}
+
+impl FromIterator<(&'static str, Datum)> for Row {
+    fn from_iter<I: IntoIterator<Item = (&'static str, Datum)>>(columns: I) -> Self {
+        Self(columns.into_iter().collect())
     }
 }
 
@@ -36,15 +45,8 @@ pub struct Replica(HashMap<&'static str, HashMap<Uuid, Row>>);
 impl Replica {
     pub fn apply(&mut self, update: Update) {
         let rows = self.0.entry(update.table).or_default();
-        match update.edit {
-            RowChange::Insert(row) => drop(rows.insert(update.uuid, row)),
-            RowChange::Delete => drop(rows.remove(&update.uuid)),
-            RowChange::Modify(deltas) => {
-                if let Some(row) = rows.get_mut(&update.uuid) {
-                    deltas.into_iter().for_each(|(column, delta)| row.apply(column, delta));
-                }
-            }
-        }
+        let new = update.edit.applied_to(rows.remove(&update.uuid));
+        rows.extend(new.map(|row| (update.uuid, row)));
     }
 
     pub fn clear_table(&mut self, table: &str) {

@@ -49,6 +49,16 @@ enum TransactParam<'a> {
     Operation(&'a Operation),
 }
 
+/// Whether a new monitor resumes, the id of the last transaction, and the updates.
+type MonitorReply<'a> = (bool, Uuid, &'a RawValue);
+
+/// A new monitor's first updates, which have yet to be parsed.
+pub struct FirstUpdates {
+    /// If this is false, the updates hold all the present rows.
+    pub resumes: bool,
+    reply: Box<RawValue>,
+}
+
 /// The id of the last transaction whose updates a session's owner has taken. The id outlives the
 /// session, so that the next session can resume from it.
 #[derive(Clone, Default)]
@@ -99,7 +109,8 @@ impl Session {
         };
         let columns = ["model", "leader", "connected", "cid", "index"];
         let watch = MonitorRequest::new("Database", columns).only(ours);
-        session.monitor_database(SERVER, vec![watch], Uuid::nil()).await?;
+        let reply = session.monitor_database(SERVER, vec![watch], Uuid::nil()).await?;
+        session.handle_first_reply(SERVER, &reply)?;
         Ok(session)
     }
 
@@ -111,14 +122,40 @@ impl Session {
         monitor_requests: Vec<MonitorRequest>,
         last_transaction: &LastTransactionId,
     ) -> Result<bool, Error> {
+        let FirstUpdates { resumes, reply } =
+            self.request_monitor(monitor_requests, last_transaction).await?;
+        self.handle_first_reply(self.cluster.database(), &reply).map(|()| resumes)
+    }
+
+    /// Like [`Self::monitor`], for a caller that cannot hold all the first updates at once.
+    /// [`Self::read_first`] must follow.
+    pub async fn request_monitor(
+        &mut self,
+        monitor_requests: Vec<MonitorRequest>,
+        last_transaction: &LastTransactionId,
+    ) -> Result<FirstUpdates, Error> {
         // Until the updates are taken, the owner may hold either its old rows or none. So the saved
         // position is cleared, and a failure meanwhile leads to a full reload.
         let since = last_transaction.replace(Uuid::nil());
         self.last_transaction = last_transaction.clone();
-        let resumes =
-            self.monitor_database(self.cluster.database(), monitor_requests, since).await?;
+        let reply = self.monitor_database(self.cluster.database(), monitor_requests, since).await?;
+        // The reply starts with whether the monitor resumes, and is too large to parse for that alone.
+        let resumes = reply.get().trim_start_matches('[').trim_start().starts_with("true");
         tracing::debug!(resumes, "monitoring {} on {}", self.cluster.database(), self.remote);
-        Ok(resumes)
+        Ok(FirstUpdates { resumes, reply })
+    }
+
+    /// Hands the first updates to `visit`, one at a time.
+    pub fn read_first(
+        &mut self,
+        first: FirstUpdates,
+        visit: impl FnMut(Update),
+    ) -> Result<(), Error> {
+        let (_, position, rows): MonitorReply<'_> = serde_json::from_str(first.reply.get())?;
+        self.monitor_of(self.cluster.database())?.read(rows, visit)?;
+        self.position = position;
+        self.last_transaction.replace(position);
+        Ok(())
     }
 
     /// Gives the monitor new conditions. When this returns, the rows that meet the new conditions
@@ -146,12 +183,21 @@ impl Session {
         name: &'static str,
         monitor_requests: Vec<MonitorRequest>,
         since: Uuid,
-    ) -> Result<bool, Error> {
+    ) -> Result<Box<RawValue>, Error> {
         let monitor = Monitor::new(&self.schema_of(name).await?, monitor_requests)?;
         let reply = self.call("monitor_cond_since", (name, name, &monitor.request, since)).await?;
-        let (resumes, position, rows): (bool, Uuid, &RawValue) = serde_json::from_str(reply.get())?;
         self.monitors.push((name, monitor));
-        self.handle_update(name, position, rows).map(|()| resumes)
+        Ok(reply)
+    }
+
+    fn handle_first_reply(&mut self, name: &str, reply: &RawValue) -> Result<(), Error> {
+        let (_, position, rows): MonitorReply<'_> = serde_json::from_str(reply.get())?;
+        self.handle_update(name, position, rows)
+    }
+
+    fn monitor_of(&self, database: &str) -> Result<&Monitor, Error> {
+        let found = self.monitors.iter().find(|(name, _)| *name == database);
+        Ok(&found.ok_or(Error::Protocol("an update that nobody asked for".into()))?.1)
     }
 
     /// Whether a column is being monitored. An optional column is not, if the schema lacks it.
@@ -186,7 +232,7 @@ impl Session {
     }
 
     async fn receive_one(&mut self) -> Result<(), Error> {
-        let message = self.transport.receive().await?;
+        let message = self.transport.receive(self.cluster.patience()).await?;
         self.handle(&serde_json::from_slice(&message)?)
     }
 
@@ -258,12 +304,14 @@ impl Session {
     ) -> Result<Box<RawValue>, Error> {
         self.last_id += 1;
         self.transport.send(&Request { id: self.last_id, method, params })?;
-        timeout(REQUEST_DEADLINE, self.reply(method)).await.unwrap_or(Err(Error::Timeout))
+        timeout(REQUEST_DEADLINE + self.cluster.patience(), self.reply(method))
+            .await
+            .unwrap_or(Err(Error::Timeout))
     }
 
     async fn reply(&mut self, method: &'static str) -> Result<Box<RawValue>, Error> {
         loop {
-            let bytes = self.transport.receive().await?;
+            let bytes = self.transport.receive(self.cluster.patience()).await?;
             let message: Incoming = serde_json::from_slice(&bytes)?;
             if message.method.is_none() && message.id == self.last_id {
                 let error = message.error.unwrap_or_default().to_string();
@@ -299,10 +347,8 @@ impl Session {
         position: Uuid,
         tables: &RawValue,
     ) -> Result<(), Error> {
-        let monitor = self.monitors.iter().find(|(database, _)| *database == name);
-        let (_, monitor) =
-            monitor.ok_or(Error::Protocol("an update that nobody asked for".into()))?;
-        let updates = monitor.read(tables)?;
+        let mut updates = Vec::new();
+        self.monitor_of(name)?.read(tables, |update| updates.push(update))?;
         if name != SERVER {
             self.updates.extend(updates);
             self.position = position;

@@ -65,8 +65,9 @@ impl Transport {
     }
 
     /// Returns the next message. Reading and writing go on together, because the server stops
-    /// reading from a client that does not read. This method is cancel safe.
-    pub async fn receive(&mut self) -> Result<Bytes, Error> {
+    /// reading from a client that does not read. A probe gets `patience` as further time for its
+    /// answer. This method is cancel safe.
+    pub async fn receive(&mut self, patience: Duration) -> Result<Bytes, Error> {
         loop {
             if let Some(message) = self.framer.take()? {
                 return Ok(message);
@@ -89,7 +90,7 @@ impl Transport {
                     if self.probing {
                         return Err(Error::Timeout);
                     }
-                    (self.probing, self.deadline) = (true, Instant::now() + PROBE_TIMEOUT);
+                    (self.probing, self.deadline) = (true, Instant::now() + PROBE_TIMEOUT + patience);
                     self.send(&json!({"id": "probe", "method": "echo", "params": []}))?;
                 }
             }
@@ -121,10 +122,22 @@ mod tests {
     use super::*;
 
     #[tokio::test(start_paused = true)]
+    async fn a_busy_server_gets_as_much_further_time_as_is_asked_for() {
+        let (ours, mut theirs) = tokio::io::duplex(1024);
+        let mut link = Transport::over(ours);
+        let answer = async {
+            tokio::time::sleep(Duration::from_secs(40)).await;
+            theirs.write_all(b"{}").await
+        };
+        let (received, _) = tokio::join!(link.receive(Duration::from_secs(30)), answer);
+        assert_eq!(received.unwrap(), "{}");
+    }
+
+    #[tokio::test(start_paused = true)]
     async fn a_silent_server_is_probed_and_then_given_up() {
         let (ours, mut theirs) = tokio::io::duplex(1024);
         let mut link = Transport::over(ours);
-        assert!(matches!(link.receive().await, Err(Error::Timeout)));
+        assert!(matches!(link.receive(Duration::ZERO).await, Err(Error::Timeout)));
         drop(link);
         let mut sent = String::new();
         theirs.read_to_string(&mut sent).await.unwrap();

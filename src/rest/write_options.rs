@@ -13,9 +13,9 @@ const KEY_LIFETIME: Duration = Duration::from_secs(86_400);
 const MAX_KEY_BYTES: usize = 255;
 const DEFAULT_WAIT_SECONDS: u64 = 30;
 const MAX_WAIT_SECONDS: u64 = 120;
-/// The work that one write may do while every other write waits, in the Model's steps. A bulk of
-/// 5,000 ports takes half of it.
-const BUDGET: usize = 1_000_000;
+/// The work that one write may do, in the Model's steps. It bounds the time that the write takes to
+/// decide and to store. A bulk of 5,000 ports takes two thirds of it.
+const BUDGET: usize = 1_500_000;
 /// The budget of administrators and services, who must be able to change even the largest network.
 const BUDGET_OF_OPERATORS: usize = 20 * BUDGET;
 /// The query parameters that affect how a request is answered, but not what the request does.

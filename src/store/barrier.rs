@@ -7,15 +7,15 @@ use tokio::sync::{mpsc, oneshot};
 
 use super::Error;
 use super::backend::Connection;
-use super::committer::Queues;
+use super::queue::Queue;
 use crate::telemetry::ErrorLog;
 
 pub type Waiter = oneshot::Sender<Result<(), Error>>;
 
-pub async fn run(connection: Connection, queues: Queues, mut waiters: mpsc::Receiver<Waiter>) {
+pub async fn run(connection: Connection, queue: Queue, mut waiters: mpsc::Receiver<Waiter>) {
     let (mut waiting, mut error_log) = (Vec::new(), ErrorLog::default());
     while waiters.recv_many(&mut waiting, usize::MAX).await > 0 {
-        let outcome = catch_up(&connection, &queues).await;
+        let outcome = catch_up(&connection, &queue).await;
         match &outcome {
             Ok(()) => error_log.recovered("can serve reads again"),
             Err(error) => error_log.report("cannot serve reads", error),
@@ -24,10 +24,10 @@ pub async fn run(connection: Connection, queues: Queues, mut waiters: mpsc::Rece
     }
 }
 
-async fn catch_up(connection: &Connection, queues: &Queues) -> Result<(), Error> {
-    let before = queues.snapshot().head.stamp.sequence;
+async fn catch_up(connection: &Connection, queue: &Queue) -> Result<(), Error> {
+    let before = queue.snapshot().head.stamp.sequence;
     let head = connection.with_retry(async |mut session| session.read_head().await).await?;
-    let now = queues.snapshot();
+    let now = queue.snapshot();
     let is_passed = (before + 1..now.head.stamp.sequence).contains(&head.stamp.sequence);
-    if head == now.head || is_passed { Ok(()) } else { queues.refresh().await }
+    if head == now.head || is_passed { Ok(()) } else { queue.refresh().await }
 }

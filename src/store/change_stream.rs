@@ -26,16 +26,16 @@ pub struct ChangeStream {
 
 impl Store {
     /// Opens a stream at `from`, or by default at the newest commit. Returns `None` if the change
-    /// log cannot be followed from that position.
-    pub async fn change_stream(
+    /// log cannot be followed from that position. `reserve` is asked for the memory that the past
+    /// commits take.
+    pub async fn change_stream<R: Send + Sync + 'static, E: From<Error>>(
         &self,
         from: Option<Position>,
-    ) -> Result<Option<ChangeStream>, Error> {
+        reserve: impl FnOnce(usize) -> Result<R, E>,
+    ) -> Result<Option<ChangeStream>, E> {
         let (commits, current) = (self.commits.subscribe(), self.snapshot());
         let from = from.unwrap_or(Position::of(current.head.stamp));
-        let Some(past) =
-            Replay::read(&self.history, from, &current, Some(&self.replay_memory)).await?
-        else {
+        let Some(past) = Replay::read(&self.history, from, &current, reserve).await? else {
             return Ok(None);
         };
         let (connection, past) = (self.maintenance.clone(), Some(past));
@@ -103,7 +103,9 @@ impl ChangeStream {
             // This server caught up with several commits at once.
             _ => {
                 let mut replay =
-                    Replay::read(&self.connection, self.last_read(), to, None).await.ok()??;
+                    Replay::read(&self.connection, self.last_read(), to, |_| Ok::<_, Error>(()))
+                        .await
+                        .ok()??;
                 std::iter::from_fn(|| replay.step().transpose()).map(Result::ok).collect()
             }
         };

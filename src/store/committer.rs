@@ -1,4 +1,4 @@
-//! The one task that changes the Model. The committer takes every waiting write, runs each on a
+//! The one task that changes the Model. The committer takes the waiting writes, runs each on a
 //! fork of its own, and commits the group with one flush. It publishes the new Model before it
 //! answers any writer. If another server has committed meanwhile, as it can on Galera, the committer
 //! catches up and decides the group again.
@@ -8,107 +8,34 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::Duration;
 
-use tokio::sync::{broadcast, mpsc, oneshot, watch};
+use tokio::sync::{broadcast, mpsc, watch};
 use tokio::time::{Instant, sleep};
 use uuid::Uuid;
 
 use super::audit::{Audit, Origin};
 use super::backend::{Connection, Mode};
+use super::documents::Documents;
 use super::follower::Commit;
 use super::idempotency::IdempotentReplies;
+use super::queue::{self, Author, Job, Queue};
 use super::records::{self, Records};
 use super::transaction::{ChangeSummary, Transaction};
-use super::{Epoch, Error, Head, Receipt, Snapshot, history, schema};
+use super::{Error, Head, Receipt, Snapshot, schema};
 use crate::model::{Changes, Fork, Key, Model};
 use crate::ovn::guard::Stamp;
 use crate::telemetry::ErrorLog;
 use crate::types::Time;
 
-/// The number of clients' writes that may wait. Any further write is refused. The API's own limits
-/// keep the last fifth for administrators and services.
-const MAX_QUEUED: usize = 1280;
 const MAX_GROUP_SIZE: usize = 256;
-/// Once deciding a group has taken this long, the remaining writes wait for the next group,
-/// because `head` is locked meanwhile.
-const MAX_DECIDING_TIME: Duration = Duration::from_millis(200);
+/// Once deciding a group has taken this long, the remaining writes wait for the next group, which
+/// the writes that have arrived meanwhile can then join.
+const MAX_DECIDING_TIME: Duration = Duration::from_millis(10);
 /// How often a write is decided again before it is refused, if its commit keeps meeting conflicts.
 const MAX_RETRIES: u32 = 20;
 /// The interval at which an idle server looks for commits whose announcement it has missed.
 const POLL_INTERVAL: Duration = Duration::from_secs(1);
 /// How long a store that was found damaged is taken to be so, unless its head changes.
 const RECHECK_DAMAGE: Duration = Duration::from_secs(30);
-
-type Done = oneshot::Sender<Result<Receipt, Error>>;
-/// A write, which returns whether its fork is to be kept.
-type Change = Box<dyn FnMut(&mut Fork) -> bool + Send>;
-
-pub enum Author {
-    /// A write without an origin comes from one of nucleon's own commands.
-    Client(Option<Origin>),
-    Worker(Epoch),
-}
-
-struct Job {
-    /// A job without a write only asks the committer to catch up.
-    write: Option<(Author, Change)>,
-    done: Done,
-    /// How often the job has been put back in the queue.
-    retries: u32,
-    /// Whether the job must have a group to itself, because its last group was too large.
-    is_alone: bool,
-}
-
-impl Job {
-    fn refuse(self, error: Error) {
-        _ = self.done.send(Err(error));
-    }
-
-    fn reply_id(&self) -> Option<Uuid> {
-        if let Some((Author::Client(origin), _)) = &self.write {
-            origin.as_ref()?.reply_id
-        } else {
-            None
-        }
-    }
-}
-
-/// The committer's queues. The server's few internal jobs have their own, so that they do not
-/// starve behind clients' writes.
-#[derive(Clone)]
-pub struct Queues {
-    clients: mpsc::Sender<Job>,
-    internal: mpsc::Sender<Job>,
-    snapshots: watch::Receiver<Arc<Snapshot>>,
-}
-
-impl Queues {
-    pub async fn submit(&self, author: Author, change: Change) -> Result<Receipt, Error> {
-        self.send(Some((author, change))).await
-    }
-
-    pub async fn refresh(&self) -> Result<(), Error> {
-        self.send(None).await.map(drop)
-    }
-
-    /// Returns the number of clients' writes that are waiting.
-    pub fn depth(&self) -> usize {
-        MAX_QUEUED - self.clients.capacity()
-    }
-
-    pub fn snapshot(&self) -> Arc<Snapshot> {
-        self.snapshots.borrow().clone()
-    }
-
-    async fn send(&self, write: Option<(Author, Change)>) -> Result<Receipt, Error> {
-        let (done, receipt) = oneshot::channel();
-        let job = Job { write, done, retries: 0, is_alone: false };
-        match job.write {
-            Some((Author::Client(_), _)) => self.clients.try_send(job).map_err(|_| Error::Busy)?,
-            _ => self.internal.send(job).await.map_err(|_| Error::Abandoned)?,
-        }
-        receipt.await.unwrap_or(Err(Error::Abandoned))
-    }
-}
 
 pub struct Committer {
     pub connection: Connection,
@@ -133,39 +60,40 @@ struct Group {
     waiting: Vec<(Job, Vec<Key>)>,
     audits: Vec<Audit>,
     replies: IdempotentReplies,
+    /// The documents of a write that is alone in the group, if they were made ahead.
+    documents: Option<Arc<Documents>>,
 }
 
 impl Committer {
     /// Starts the task. `announced` gives the last commit that any server has announced.
-    pub fn start(self, announced: watch::Receiver<i64>) -> Queues {
-        let (clients, client_jobs) = mpsc::channel(MAX_QUEUED);
-        let (internal, internal_jobs) = mpsc::channel(MAX_GROUP_SIZE);
-        let snapshots = self.publisher.subscribe();
-        tokio::spawn(self.run(internal_jobs, client_jobs, announced));
-        Queues { clients, internal, snapshots }
+    pub fn start(self, announced: watch::Receiver<i64>) -> Queue {
+        let (queue, arrivals) = Queue::new(self.publisher.subscribe());
+        tokio::spawn(self.run(arrivals, announced));
+        queue
     }
 
     async fn run(
         self,
-        mut internal: mpsc::Receiver<Job>,
-        mut clients: mpsc::Receiver<Job>,
+        mut arrivals: mpsc::UnboundedReceiver<Job>,
         mut announced: watch::Receiver<i64>,
     ) {
         let (mut jobs, mut error_log, mut damage) = (VecDeque::new(), ErrorLog::default(), None);
-        while !internal.is_closed() {
+        let mut was_alone = false;
+        while !arrivals.is_closed() {
             if jobs.is_empty() {
                 tokio::select! {
-                    job = internal.recv() => jobs.extend(job),
-                    job = clients.recv() => jobs.extend(job),
+                    job = arrivals.recv() => jobs.extend(job),
                     Ok(()) = announced.changed() => if *announced.borrow() <= self.latest().head.stamp.sequence { continue },
                     () = sleep(POLL_INTERVAL) => {}
                 }
             }
-            std::iter::from_fn(|| internal.try_recv().ok()).for_each(|job| jobs.push_front(job));
-            let room = MAX_GROUP_SIZE.saturating_sub(jobs.len());
-            jobs.extend(std::iter::from_fn(|| clients.try_recv().ok()).take(room));
+            jobs.extend(std::iter::from_fn(|| arrivals.try_recv().ok()));
+            // Large writes and groups of small ones alternate, so that neither kind starves.
+            queue::order(&mut jobs, !was_alone);
+            was_alone = jobs.front().is_some_and(|job| job.is_alone);
             let has_writes = jobs.iter().any(|job| job.write.is_some());
-            let ids = jobs.iter().filter_map(Job::reply_id).map(|id| id.to_string()).collect();
+            let ids = jobs.iter().take(MAX_GROUP_SIZE).filter_map(Job::reply_id);
+            let ids = ids.map(|id| id.to_string()).collect();
             let begin = async {
                 let mode = if has_writes { Mode::Write } else { Mode::Read };
                 let mut transaction = self.begin(mode, &mut damage).await?;
@@ -183,8 +111,9 @@ impl Committer {
                 Err(error) => {
                     error_log.report("cannot use the store", &error);
                     // The writes that queued meanwhile would each wait as long, only to fail alike.
-                    let queued = std::iter::from_fn(|| clients.try_recv().ok()).take(MAX_QUEUED);
-                    jobs.drain(..).chain(queued).for_each(|job| job.refuse(error.clone()));
+                    let queued = std::iter::from_fn(|| arrivals.try_recv().ok());
+                    jobs.extend(queued);
+                    jobs.drain(..).for_each(|job| job.answer(Err(error.clone())));
                 }
             }
         }
@@ -269,10 +198,12 @@ impl Committer {
     ) -> Result<(), Error> {
         let (base, start) = (self.latest(), Instant::now());
         let mut group = Group { model: base.model.clone(), replies, ..Group::default() };
-        while let Some(job) =
-            jobs.pop_front_if(|job| start.elapsed() < MAX_DECIDING_TIME && group.has_room_for(job))
-        {
+        for _ in 0..MAX_GROUP_SIZE {
+            let Some(job) = jobs.pop_front_if(|job| group.has_room_for(job)) else { break };
             group.add(job, &base.head);
+            if start.elapsed() > MAX_DECIDING_TIME {
+                break;
+            }
         }
         let requests = group.audits.iter().map(|audit| audit.origin.request).collect();
         let keys = std::mem::take(&mut group.changes.keys);
@@ -296,7 +227,7 @@ impl Committer {
     async fn commit(
         &self,
         mut transaction: Transaction,
-        Group { model, changes: Changes { events, .. }, replies, .. }: &mut Group,
+        Group { model, changes: Changes { events, .. }, replies, documents, .. }: &mut Group,
         mut summary: ChangeSummary,
     ) -> Result<i64, Error> {
         let head = transaction.head.clone();
@@ -308,10 +239,15 @@ impl Committer {
         let stamp =
             Stamp { sequence: head.stamp.sequence + 1, commit: Uuid::new_v4(), ..head.stamp };
         let latest = self.latest();
-        let earlier = history::replaced_records(&summary.keys, &latest.model)?;
+        let documents = match documents.take() {
+            Some(prepared) => prepared,
+            None => Documents::new(&summary.keys, [&latest.model, model])?.into(),
+        };
+        let earlier = documents.replaced.clone();
         summary.replaced_bytes = earlier.len() as i64;
         let mut checksums = latest.checksums.clone();
-        transaction.write(model, &summary.keys, events, &mut checksums).await?;
+        transaction.write_records(&documents.changed, &mut checksums).await?;
+        transaction.write_events(events).await?;
         replies.write(&mut transaction.session).await?;
         let commit = transaction.commit_as(stamp, &summary, Some(earlier), checksums.digest());
         if let Err(error) = commit.await.map(drop)
@@ -360,13 +296,14 @@ impl Group {
             .waiting
             .into_iter()
             .partition(|(job, _)| must_split || has_conflict && job.retries < MAX_RETRIES);
-        for (job, _) in again.into_iter().rev() {
-            let is_alone = job.is_alone || must_split;
-            queue.push_front(Job { retries: job.retries + 1, is_alone, ..job });
+        for (mut job, _) in again.into_iter().rev() {
+            job.retries += 1;
+            job.is_alone |= must_split;
+            queue.push_front(job);
         }
         let told = if finished.is_empty() { Ok(()) } else { outcome.clone().map(drop) };
         for (job, keys) in finished {
-            _ = job.done.send(outcome.clone().map(|sequence| Receipt { sequence, keys }));
+            job.answer(outcome.clone().map(|sequence| Receipt { sequence, keys }));
         }
         told
     }
@@ -376,16 +313,17 @@ impl Group {
     }
 
     fn add(&mut self, mut job: Job, head: &Head) {
+        if job.is_abandoned() {
+            return;
+        }
         let (origin, change) = match (&mut job.write, &head.halted) {
             (None, _) => return self.waiting.push((job, Vec::new())),
             (Some((Author::Worker(epoch), _)), _) if *epoch != head.epoch => {
-                return job.refuse(Error::Deposed);
+                return job.answer(Err(Error::Deposed));
             }
             (Some((Author::Client(_), _)), Some(reason)) => {
-                return job.refuse(Error::Halted(reason.clone()));
+                return job.answer(Err(Error::Halted(reason.clone())));
             }
-            // The write's client has given up, and may already have tried elsewhere.
-            (Some(_), _) if job.done.is_closed() => return,
             (Some((Author::Client(origin), change)), _) => (origin.clone(), change),
             (Some((Author::Worker(_), change)), _) => (None, change),
         };
@@ -394,11 +332,11 @@ impl Group {
         let reply_id = origin.as_ref().and_then(|origin| origin.reply_id);
         match reply_id.map_or(Ok(None), |id| self.replies.get(id)) {
             Ok(reply) => fork.idempotent_reply = reply,
-            Err(error) => return job.refuse(error),
+            Err(error) => return job.answer(Err(error)),
         }
         // After a panic the fork is dropped, so nothing half-done is ever seen.
         match catch_unwind(AssertUnwindSafe(|| change(&mut fork))) {
-            Err(_) => job.refuse(Error::Abandoned),
+            Err(_) => job.answer(Err(Error::Abandoned)),
             Ok(false) => self.waiting.push((job, Vec::new())),
             Ok(true) => {
                 if let Some((Origin { reply_id: Some(id), project, .. }, reply)) =
@@ -411,6 +349,7 @@ impl Group {
                 let origin = origin.filter(|_| !keys.is_empty());
                 self.audits.extend(origin.map(|it| Audit::new(it, &keys, &self.model, &model)));
                 self.model = model;
+                self.documents = job.documents.clone().filter(|_| !keys.is_empty());
                 self.changes.keys.extend(&keys);
                 self.changes.events.extend(events);
                 self.waiting.push((job, keys));

@@ -64,12 +64,12 @@ impl Checksums {
         self.digest
     }
 
-    /// Notes the document that a record now has. `None` means that the record is deleted.
-    pub fn set(&mut self, key: Key, id: &str, document: Option<&str>) {
+    /// Notes the checksum that a record now has. `None` means that the record is deleted.
+    pub fn set(&mut self, key: Key, checksum: Option<i64>) {
         if let Some(&old) = self.of_records.get(&key) {
             self.digest = self.digest.minus(old);
         }
-        match document.map(|document| checksum(key.kind.name(), id, document)) {
+        match checksum {
             Some(new) => {
                 self.digest = self.digest.plus(new);
                 self.of_records.insert_mut(key, new);

@@ -74,8 +74,6 @@ pub enum Error {
     Halted(String),
     #[error("too many writes are waiting")]
     Busy,
-    #[error("too many watches are catching up")]
-    TooManyReplays,
     #[error("another worker has taken over")]
     Deposed,
     #[error("the write was abandoned")]

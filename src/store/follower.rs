@@ -64,13 +64,24 @@ impl Follower {
 
     /// Moves to the newest Model, and says what changed since the last call.
     pub fn take(&mut self) -> Option<Delta> {
-        loop {
-            match self.commits.try_recv() {
-                Ok(commit) => self.step(commit.snapshot, &commit.summary),
-                Err(TryRecvError::Lagged(_)) => self.resync(),
-                Err(TryRecvError::Empty | TryRecvError::Closed) => return self.delta.take(),
-            }
+        while self.receive() {}
+        self.delta.take()
+    }
+
+    /// Like [`Self::take`], but moves only to the next Model that this server has had.
+    pub fn take_next(&mut self) -> Option<Delta> {
+        while self.delta.is_none() && self.receive() {}
+        self.delta.take()
+    }
+
+    /// Adds the next commit to the delta, and returns whether there was one.
+    fn receive(&mut self) -> bool {
+        match self.commits.try_recv() {
+            Ok(commit) => self.step(commit.snapshot, &commit.summary),
+            Err(TryRecvError::Lagged(_)) => self.resync(),
+            Err(TryRecvError::Empty | TryRecvError::Closed) => return false,
         }
+        true
     }
 
     /// Compares the Models after the channel has dropped commits. To report every record as changed

@@ -9,7 +9,6 @@ use std::str::FromStr;
 use std::sync::{Arc, OnceLock};
 
 use itertools::Itertools;
-use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::task::spawn_blocking;
 
 use super::backend::{Connection, LogEntry, Mode};
@@ -22,10 +21,6 @@ use crate::ovn::guard::Stamp;
 
 /// The most that one replay reads of the log. A reader that is further behind must list again.
 pub const MAX_REPLAY_BYTES: i64 = 32 << 20;
-/// The most that all replays together may hold.
-pub const MAX_TOTAL_BYTES: usize = 128 << 20;
-/// Replays up to this size do not count towards the total. The number of readers bounds them.
-const UNCOUNTED_BYTES: i64 = 128 << 10;
 
 /// A place in the change log. Its text is `SEQUENCE.COMMIT`, followed by `.KIND.ID` for a place
 /// within that commit.
@@ -60,7 +55,8 @@ pub struct Replay {
     newest: Model,
     /// The commits still to replay, newest first, so that `pop` gives the next one.
     commits: Vec<(Position, Vec<(Key, StateAfter)>)>,
-    _permit: Option<OwnedSemaphorePermit>,
+    /// The reader's reservation of the memory that the replay takes.
+    _reservation: Box<dyn Send + Sync>,
 }
 
 impl Step {
@@ -112,16 +108,16 @@ pub fn replaced_records(keys: &BTreeSet<Key>, before: &Model) -> Result<String, 
 
 impl Replay {
     /// Reads the commits from a position to a snapshot. Returns `None` if the log cannot be followed
-    /// that far. A large replay holds a permit of `memory` for each of its bytes.
-    pub async fn read(
+    /// that far. `reserve` is told the replay's size first, and the replay keeps what it returns.
+    pub async fn read<R: Send + Sync + 'static, E: From<Error>>(
         connection: &Connection,
         from: Position,
         to: &Snapshot,
-        memory: Option<&Arc<Semaphore>>,
-    ) -> Result<Option<Self>, Error> {
+        reserve: impl FnOnce(usize) -> Result<R, E>,
+    ) -> Result<Option<Self>, E> {
         let (newest, last) = (to.model.clone(), Position::of(to.head.stamp));
         if from == last {
-            return Self::rewind(newest, &[], None).map(Some);
+            return Ok(Some(Self::rewind(newest, &[], Box::new(()))?));
         }
         let first = from.sequence.saturating_add(from.within.is_none().into());
         let mut transaction = Transaction::begin(connection, Mode::Read).await?;
@@ -131,11 +127,10 @@ impl Replay {
             bytes = transaction.session.log_range_bytes(first, last.sequence).await?;
         }
         if bytes > MAX_REPLAY_BYTES {
-            return transaction.commit().await.map(|()| None);
+            transaction.commit().await?;
+            return Ok(None);
         }
-        let memory = memory.filter(|_| bytes > UNCOUNTED_BYTES).cloned();
-        let permit = memory.map(|memory| memory.try_acquire_many_owned(bytes as u32));
-        let permit = permit.transpose().map_err(|_| Error::TooManyReplays)?;
+        let reservation = Box::new(reserve(bytes as usize)?);
         let entries = transaction.session.read_log_range(first, last.sequence).await?;
         transaction.commit().await?;
         let end = entries.last().map(Position::of_entry);
@@ -143,19 +138,19 @@ impl Replay {
         if !is_whole || entries.iter().any(|entry| entry.earlier.is_none()) {
             return Ok(None);
         }
-        let rewind = move || match Self::rewind(newest, &entries, permit) {
+        let rewind = move || match Self::rewind(newest, &entries, reservation) {
             // The records of an unknown kind are gone, or this server would have halted. The
             // reader loses nothing by listing again.
             Err(Error::UnknownKind(_)) => Ok(None),
             outcome => outcome.map(Some),
         };
-        spawn_blocking(rewind).await.map_err(|_| Error::Abandoned)?
+        Ok(spawn_blocking(rewind).await.map_err(|_| Error::Abandoned)??)
     }
 
     fn rewind(
         newest: Model,
         entries: &[LogEntry],
-        _permit: Option<OwnedSemaphorePermit>,
+        _reservation: Box<dyn Send + Sync>,
     ) -> Result<Self, Error> {
         let (mut oldest, mut commits) = (HashMap::new(), Vec::new());
         for entry @ LogEntry { keys, earlier, .. } in entries.iter().rev() {
@@ -175,7 +170,7 @@ impl Replay {
         for (key, document) in oldest {
             model.restore(key, document.as_deref()).map_err(damaged(key))?;
         }
-        Ok(Self { model, newest, commits, _permit })
+        Ok(Self { model, newest, commits, _reservation })
     }
 
     pub fn step(&mut self) -> Result<Option<Arc<Step>>, Error> {

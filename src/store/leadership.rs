@@ -4,7 +4,7 @@ use tokio::sync::watch;
 
 use super::backend::Mode;
 use super::transaction::Transaction;
-use super::{Error, Store};
+use super::{Applied, Error, Store};
 use crate::ovn::guard::Stamp;
 
 /// The fencing token of one worker. The worker's writes are refused once a later epoch has begun.
@@ -60,13 +60,14 @@ impl Store {
         self.heartbeats.with_retry(async |mut session| session.read_heartbeat().await).await
     }
 
-    /// Tells the other servers the last commit that is in OVN. `None` says that OVN is unreachable.
-    pub async fn announce(&self, applied: Option<i64>) -> Result<(), Error> {
-        self.heartbeats.session().await?.announce_applied(applied).await
+    /// Tells the other servers which commits are in OVN. `None` says that OVN is unreachable.
+    pub async fn announce(&self, applied: Option<&Applied>) -> Result<(), Error> {
+        let json = applied.map(Applied::to_json);
+        self.heartbeats.session().await?.announce_applied(json.as_deref()).await
     }
 
     /// Returns a channel with the worker's last announcement, or `None` while the worker is silent.
-    pub fn announcements(&self) -> watch::Receiver<Option<i64>> {
+    pub fn announcements(&self) -> watch::Receiver<Option<Applied>> {
         self.announcements.clone()
     }
 }

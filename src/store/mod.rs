@@ -4,6 +4,7 @@
 //! that has returned is on disk, and a crash at any moment leaves only whole commits. Only
 //! [`backend`] has SQL, or knows which database is in use.
 
+mod applied;
 mod archive;
 mod audit;
 mod backend;
@@ -12,6 +13,7 @@ mod barrier;
 mod change_stream;
 mod committer;
 mod digest;
+mod documents;
 mod error;
 mod follower;
 mod history;
@@ -20,6 +22,8 @@ mod leadership;
 mod neutron;
 pub mod neutron_tables;
 mod outbox;
+mod proposal;
+mod queue;
 mod read_only;
 mod records;
 mod restore;
@@ -30,17 +34,18 @@ mod transaction;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use tokio::sync::{Semaphore, broadcast, mpsc, oneshot, watch};
+use tokio::sync::{broadcast, mpsc, oneshot, watch};
 
 use crate::config::Database;
 use crate::model::{Fork, Key, Model};
 use crate::ovn::guard::Stamp;
 use crate::types::Secret;
+pub use applied::{Applied, Extent};
 pub use audit::Origin;
 use backend::{Backend, Connection, Notifications};
 pub use backend::{NeutronDatabase, Risk, ServerLock, connection_advice};
 pub use change_stream::ChangeStream;
-use committer::{Author, Committer, Queues};
+use committer::Committer;
 use digest::Checksums;
 pub use error::Error;
 use error::damaged;
@@ -48,6 +53,8 @@ pub use follower::{Delta, Follower};
 pub use history::{Position, Step};
 pub use leadership::{Epoch, Heartbeat};
 pub use outbox::{Backlog, QueuedEvent};
+pub use proposal::Written;
+use queue::{Author, Queue};
 pub use read_only::ReadOnlyStore;
 use records::Records;
 pub use restore::Backup;
@@ -123,11 +130,11 @@ pub struct Receipt {
 /// A handle to the store. The store's tasks end when the last handle is dropped.
 #[derive(Clone)]
 pub struct Store {
-    queues: Queues,
+    queue: Queue,
     snapshots: watch::Receiver<Arc<Snapshot>>,
     commits: broadcast::Sender<follower::Commit>,
     outbox_changed: watch::Receiver<()>,
-    announcements: watch::Receiver<Option<i64>>,
+    announcements: watch::Receiver<Option<Applied>>,
     /// The queue of the read barrier, which only a shared store has.
     barrier: Option<mpsc::Sender<barrier::Waiter>>,
     /// The connection for the outbox, for retention and for the worker's epoch.
@@ -136,8 +143,6 @@ pub struct Store {
     heartbeats: Connection,
     /// The connection for replaying the change log, whose long reads must delay nothing else.
     history: Connection,
-    /// The memory that replays of the change log may hold, with one permit for each byte.
-    replay_memory: Arc<Semaphore>,
 }
 
 impl Store {
@@ -180,16 +185,16 @@ impl Store {
         let (applied, announcements) = watch::channel(None);
         let committer =
             Committer { connection, publisher, commits: commits.clone(), outbox_signal };
-        let queues = committer.start(last_announced);
+        let queue = committer.start(last_announced);
         let barrier = backend.is_shared().then(|| {
             let (sender, waiters) = mpsc::channel(MAX_WAITING_READS);
-            tokio::spawn(barrier::run(connect(LOCK_FREE_TIMEOUT), queues.clone(), waiters));
+            tokio::spawn(barrier::run(connect(LOCK_FREE_TIMEOUT), queue.clone(), waiters));
             let backend = backend.clone();
             tokio::spawn(async move { backend.listen(Notifications { committed, applied }).await });
             sender
         });
         Ok(Self {
-            queues,
+            queue,
             snapshots,
             commits,
             outbox_changed,
@@ -198,7 +203,6 @@ impl Store {
             maintenance,
             heartbeats,
             history: connect(LOCKING_TIMEOUT),
-            replay_memory: Semaphore::new(history::MAX_TOTAL_BYTES).into(),
         })
     }
 
@@ -216,7 +220,7 @@ impl Store {
 
     /// Returns the number of writes that are waiting to commit.
     pub fn queue_depth(&self) -> usize {
-        self.queues.depth()
+        self.queue.depth()
     }
 
     /// Returns the newest snapshot that this server has.
@@ -237,7 +241,7 @@ impl Store {
 
     /// Catches up with what other processes have committed, and returns the newest snapshot.
     pub async fn refresh(&self) -> Result<Arc<Snapshot>, Error> {
-        self.queues.refresh().await.map(|()| self.snapshot())
+        self.queue.refresh().await.map(|()| self.snapshot())
     }
 
     pub async fn wait_until(&self, holds: impl Fn(&Model) -> bool) {
@@ -260,7 +264,7 @@ impl Store {
         &self,
         origin: Option<Origin>,
         change: impl FnOnce(&mut Fork) -> Result<T, E> + Clone + Send + 'static,
-    ) -> Result<Result<(T, Receipt), E>, Error>
+    ) -> Result<Written<T, E>, Error>
     where
         T: Send + 'static,
         E: Send + 'static,
@@ -274,7 +278,7 @@ impl Store {
             last_outcome.insert(change.clone()(fork)).is_ok()
         };
         // A refusal waits for the commit too, because it may rest on an earlier write of its group.
-        let receipt = self.queues.submit(Author::Client(origin), Box::new(change)).await?;
+        let receipt = self.queue.submit(Author::Client(origin), Box::new(change)).await?;
         let outcome = decision.lock().ok().and_then(|mut outcome| outcome.take());
         Ok(outcome.ok_or(Error::Abandoned)?.map(|value| (value, receipt)))
     }
@@ -289,6 +293,6 @@ impl Store {
             change.clone()(fork);
             true
         };
-        self.queues.submit(Author::Worker(epoch), Box::new(change)).await.map(drop)
+        self.queue.submit(Author::Worker(epoch), Box::new(change)).await.map(drop)
     }
 }

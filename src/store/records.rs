@@ -22,6 +22,7 @@ pub struct Records {
 }
 
 /// Every record, before the Model's indexes are built.
+#[derive(Default)]
 pub struct Unindexed {
     model: Loading,
     checksums: Checksums,
@@ -37,6 +38,15 @@ pub async fn load(connection: &Connection) -> Result<(Head, Records), Error> {
 }
 
 impl Unindexed {
+    fn with(mut self, page: Vec<Row>) -> Result<Self, Error> {
+        for row in page {
+            let key = key_of(&row)?;
+            self.model.add(key.kind, &row.document).map_err(damaged(key))?;
+            self.checksums.set(key, Some(checksum(key.kind.name(), &row.id, &row.document)));
+        }
+        Ok(self)
+    }
+
     pub async fn index(self) -> Result<Records, Error> {
         let index = move || Records { model: self.model.finish(), checksums: self.checksums };
         spawn_blocking(index).await.map_err(|_| Error::Abandoned)
@@ -47,22 +57,37 @@ impl Transaction {
     /// Reads every record of a store that has this version's format.
     pub async fn read_all(&mut self) -> Result<Unindexed, Error> {
         schema::check_format(self.head.format)?;
-        let (mut model, mut checksums) = (Loading::default(), Checksums::default());
-        let add = |Row { kind, id, document, .. }| {
-            let kind = parse_kind(&kind.unwrap_or_default())?;
-            let key = Key { kind, uuid: id.parse().map_err(damaged(kind.name()))? };
-            model.add(kind, &document).map_err(damaged(key))?;
-            checksums.set(key, &id, Some(&document));
-            Ok(())
-        };
-        let outcome = self.read_table(RECORDS_TABLE, add).await;
+        let outcome = self.read_and_parse().await;
         if let Err(Error::UnknownKind(_)) = outcome {
             // Damage can garble a kind's name too, and only the digest tells the two cases apart.
             self.verify_records().await?;
         }
-        outcome?;
-        checksums.digest().verify(self.written_digest().await?)?;
-        Ok(Unindexed { model, checksums })
+        let records = outcome?;
+        records.checksums.digest().verify(self.written_digest().await?)?;
+        Ok(records)
+    }
+
+    /// Reads each page of records while another thread parses the page before it.
+    async fn read_and_parse(&mut self) -> Result<Unindexed, Error> {
+        let (mut records, mut next) = (Unindexed::default(), Some(PageKey::default()));
+        let mut page = self.next_page(RECORDS_TABLE, &mut next).await?;
+        while !page.is_empty() {
+            let parsing = spawn_blocking(move || records.with(page));
+            page = self.next_page(RECORDS_TABLE, &mut next).await?;
+            records = parsing.await.map_err(|_| Error::Abandoned)??;
+        }
+        Ok(records)
+    }
+
+    /// Checks that every record can be loaded, without keeping any. Returns their number.
+    pub async fn parse_all(&mut self) -> Result<usize, Error> {
+        let mut count = 0;
+        let parse = |row: Row| {
+            let key = key_of(&row)?;
+            count += 1;
+            key.kind.check_document(&row.document).map_err(damaged(key))
+        };
+        self.read_table(RECORDS_TABLE, parse).await.map(|()| count)
     }
 
     /// Brings `records` up to date. `keys` must name every record that has changed.
@@ -78,7 +103,7 @@ impl Transaction {
             for (&key, id) in page.iter().zip(&ids) {
                 let document = documents.get(id).map(String::as_str);
                 records.model.restore(key, document).map_err(damaged(key))?;
-                records.checksums.set(key, id, document);
+                records.checksums.set(key, document.map(|it| checksum(key.kind.name(), id, it)));
             }
         }
         records.checksums.digest().verify(self.written_digest().await?)
@@ -115,14 +140,29 @@ impl Transaction {
         table: &'static str,
         mut visit: impl FnMut(Row) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        let size = if table == REPLIES_TABLE { REPLY_PAGE_SIZE } else { PAGE_SIZE };
         let mut next = Some(PageKey::default());
-        while let Some(after) = next {
-            let page = self.session.read_page(table, &after, size).await?;
-            // A damaged index could lead back to an earlier key, and so loop for ever.
-            next = page.get(size - 1).map(Row::page_key).filter(|key| *key > after);
-            page.into_iter().try_for_each(&mut visit)?;
+        while next.is_some() {
+            self.next_page(table, &mut next).await?.into_iter().try_for_each(&mut visit)?;
         }
         Ok(())
     }
+
+    /// Reads the rows that follow `next`, and advances `next`. It is `None` after the last page.
+    async fn next_page(
+        &mut self,
+        table: &'static str,
+        next: &mut Option<PageKey>,
+    ) -> Result<Vec<Row>, Error> {
+        let Some(after) = next.take() else { return Ok(Vec::new()) };
+        let size = if table == REPLIES_TABLE { REPLY_PAGE_SIZE } else { PAGE_SIZE };
+        let page = self.session.read_page(table, &after, size).await?;
+        // A damaged index could lead back to an earlier key, and so loop for ever.
+        *next = page.get(size - 1).map(Row::page_key).filter(|key| *key > after);
+        Ok(page)
+    }
+}
+
+fn key_of(row: &Row) -> Result<Key, Error> {
+    let kind = parse_kind(row.kind.as_deref().unwrap_or_default())?;
+    Ok(Key { kind, uuid: row.id.parse().map_err(damaged(kind.name()))? })
 }

@@ -1,6 +1,6 @@
 //! Reads a backup, and puts it in a database.
 //!
-//! The backup is first staged as a store in memory, in the backup's own format. That store is
+//! The backup is first staged as a temporary store, in the backup's own format. That store is
 //! migrated and loaded as a server would do it. So the database is touched only once the backup is
 //! known to be whole, and then in one transaction.
 
@@ -8,11 +8,13 @@ use std::fs::File;
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
 use uuid::Uuid;
 
 use super::archive::{Document, Entry, Header, Reader, unusable};
 use super::backend::{self, Connection, RECORDS_TABLE, REPLIES_TABLE, Row, Session};
 use super::digest::Checksums;
+use super::documents::document;
 use super::outbox::parse_event;
 use super::transaction::{ChangeSummary, PAGE_SIZE, Transaction};
 use super::{Error, FORMAT, Head, ReadOnlyStore, SLOW_DISK_TIMEOUT, neutron, schema};
@@ -21,12 +23,13 @@ use crate::model::{Event, Model};
 use crate::ovn::guard::Stamp;
 use crate::types::Time;
 
-/// A backup that has been read and verified.
+/// A backup that has been read and verified. Its records stay in the temporary store, so verifying a
+/// backup takes little memory.
 pub struct Backup {
     header: Header,
-    pub model: Model,
+    staged: ReadOnlyStore,
+    records: usize,
     events: Vec<Event>,
-    replies: Vec<Row>,
     commits: Vec<(i64, Uuid)>,
 }
 
@@ -38,27 +41,25 @@ impl Backup {
             let format = header.format;
             return Err(unusable(format!("it has format {format}, which a later nucleon wrote")));
         }
-        let connection = Connection::new(&backend::in_memory(), SLOW_DISK_TIMEOUT);
+        let connection = Connection::new(&backend::temporary(), SLOW_DISK_TIMEOUT);
         let commits = stage(&mut connection.session().await?, reader, &header, progress).await?;
         let mut staged = ReadOnlyStore::on(&connection).await?.ok_or(Error::Abandoned)?;
-        let model = match staged.snapshot().await {
+        let records = match staged.transaction.parse_all().await {
             Err(Error::Damaged(problem)) => return Err(unusable(problem)),
             Err(Error::UnknownKind(kind)) => {
                 return Err(unusable(format!(
                     "it has the kind {kind}, which a later nucleon wrote"
                 )));
             }
-            outcome => outcome?.model,
+            outcome => outcome?,
         };
-        let mut replies = Vec::new();
-        let keep = |row| {
-            replies.push(row);
-            Ok(())
-        };
-        staged.transaction.read_table(REPLIES_TABLE, keep).await?;
         let events = staged.transaction.session.all_events().await?;
         let events = events.iter().map(|event| parse_event(event)).collect::<Result<_, _>>()?;
-        Ok(Self { header, model, events, replies, commits })
+        Ok(Self { header, staged, records, events, commits })
+    }
+
+    pub fn records(&self) -> usize {
+        self.records
     }
 
     /// Whether a file begins as a backup does.
@@ -78,11 +79,18 @@ impl Backup {
     /// Puts the backup in a database. A server that is using the database reloads it, and the
     /// worker's epoch ends. Returns the new path of a damaged database that had to be moved aside.
     pub async fn restore(
-        &self,
+        &mut self,
         database: &Database,
         may_replace: bool,
     ) -> Result<Option<PathBuf>, Error> {
-        let adopts_neutron = neutron::check_same_cloud(database, &self.model).await?;
+        let model = self.staged.snapshot().await?.model;
+        let mut replies = Vec::new();
+        let keep = |row| {
+            replies.push(row);
+            Ok(())
+        };
+        self.staged.transaction.read_table(REPLIES_TABLE, keep).await?;
+        let adopts_neutron = neutron::check_same_cloud(database, &model).await?;
         let is_damaged = match examine(database, may_replace).await {
             Err(Error::Damaged(_)) if may_replace => true,
             outcome => outcome.map(|()| false)?,
@@ -94,16 +102,25 @@ impl Backup {
         if adopts_neutron {
             transaction.session.mark_neutron_adopted().await?;
         }
-        self.write(transaction).await?;
+        self.write(transaction, &model, &replies).await?;
         Ok(moved)
     }
 
     /// Fills the empty tables, commits, and closes the connection.
-    async fn write(&self, mut transaction: Transaction) -> Result<(), Error> {
-        let (keys, mut checksums) = (self.model.keys().collect(), Checksums::default());
-        transaction.write(&self.model, &keys, &self.events, &mut checksums).await?;
+    async fn write(
+        &self,
+        mut transaction: Transaction,
+        model: &Model,
+        replies: &[Row],
+    ) -> Result<(), Error> {
+        let (keys, mut checksums) = (Vec::from_iter(model.keys()), Checksums::default());
+        for page in keys.chunks(PAGE_SIZE) {
+            let documents: Vec<_> = page.iter().map(|&key| document(key, model)).try_collect()?;
+            transaction.write_records(&documents, &mut checksums).await?;
+        }
+        transaction.write_events(&self.events).await?;
         let session = &mut transaction.session;
-        for page in self.replies.chunks(PAGE_SIZE) {
+        for page in replies.chunks(PAGE_SIZE) {
             session.put_rows(REPLIES_TABLE, page).await?;
         }
         for &(sequence, commit) in &self.commits {

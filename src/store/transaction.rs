@@ -6,10 +6,11 @@ use std::time::Instant;
 use itertools::Itertools;
 use uuid::Uuid;
 
-use super::backend::{Connection, Mode, NewCommit, Row, Session};
+use super::backend::{Connection, Mode, NewCommit, Session};
 use super::digest::{Checksums, Digest};
+use super::documents::Document;
 use super::{Error, Head, damaged};
-use crate::model::{Event, Key, Kind, Model};
+use crate::model::{Event, Key, Kind};
 use crate::ovn::guard::Stamp;
 use crate::types::RequestId;
 
@@ -86,32 +87,32 @@ impl Transaction {
         Ok(self.session.oldest_sequence().await?.is_some_and(|oldest| stamp.sequence < oldest))
     }
 
-    /// Writes the records of `keys` as `model` has them, updates their `checksums`, and appends
-    /// `events` to the outbox. [`Self::commit_as`] must follow.
-    pub async fn write(
+    /// Writes records, which must be in the order of their keys, and updates their `checksums`.
+    /// [`Self::commit_as`] must follow.
+    pub async fn write_records(
         &mut self,
-        model: &Model,
-        keys: &BTreeSet<Key>,
-        events: &[Event],
+        documents: &[Document],
         checksums: &mut Checksums,
     ) -> Result<(), Error> {
-        let keys = Vec::from_iter(keys.iter().copied());
-        for page in pages(&keys) {
-            let (mut rows, mut removed_ids) = (Vec::new(), Vec::new());
-            for &key in page {
-                let (id, stored) =
-                    (key.uuid.to_string(), model.document(key).map_err(damaged(key))?);
-                checksums.set(key, &id, stored.as_ref().map(|(_, document)| document.as_str()));
-                match stored {
-                    Some((project, document)) => {
-                        let kind = Some(key.kind.name().into());
-                        rows.push(Row { kind, id, project: project.into(), document });
+        let of_one_kind = Vec::from_iter(documents.chunk_by(|a, b| a.0.kind == b.0.kind));
+        for documents in of_one_kind {
+            for page in documents.chunks(PAGE_SIZE) {
+                let (mut rows, mut removed_ids) = (Vec::new(), Vec::new());
+                for (key, stored) in page {
+                    checksums.set(*key, stored.as_ref().map(|(_, checksum)| *checksum));
+                    match stored {
+                        Some((row, _)) => rows.push(row.clone()),
+                        None => removed_ids.push(key.uuid.to_string()),
                     }
-                    None => removed_ids.push(id),
                 }
+                self.session.write_records(page[0].0.kind.name(), rows, removed_ids).await?;
             }
-            self.session.write_records(page[0].kind.name(), rows, removed_ids).await?;
         }
+        Ok(())
+    }
+
+    /// Appends events to the outbox. [`Self::commit_as`] must follow.
+    pub async fn write_events(&mut self, events: &[Event]) -> Result<(), Error> {
         if !events.is_empty() {
             let events = events.iter().map(|event| serde_json::json!(event).to_string());
             self.session.append_events(&Vec::from_iter(events)).await?;

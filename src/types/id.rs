@@ -80,7 +80,8 @@ impl<T> Hash for Id<T> {
 
 impl<T> Ord for Id<T> {
     fn cmp(&self, other: &Self) -> Ordering {
-        self.0.cmp(&other.0)
+        // The order is that of the bytes, which would take a call of memcmp to compare.
+        self.0.as_u128().cmp(&other.0.as_u128())
     }
 }
 

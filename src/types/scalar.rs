@@ -9,7 +9,7 @@ use super::ip::Family;
 use super::{Id, Mac, Time};
 
 /// One value that can be shown, compared, sorted and indexed.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(untagged)]
 pub enum Scalar<'a> {
     Null,

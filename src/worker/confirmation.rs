@@ -13,9 +13,9 @@ use tokio::sync::watch;
 use tokio::time::{Instant, sleep_until};
 
 use super::retry::Retry;
-use super::{Context, Error, Worker};
+use super::{Context, Error, Progress, Worker};
 use crate::ovsdb::{LastTransactionId, MonitorRequest, Mutation, Operation, Replica};
-use crate::store::Receipt;
+use crate::store::{Extent, Receipt};
 
 const GLOBAL: &str = "NB_Global";
 /// The pause between two raises of `nb_cfg`, per agent, because every agent answers every raise.
@@ -43,8 +43,12 @@ impl Worker {
         let context = &self.context;
         let confirm = async {
             let mut progress = context.progress.subscribe();
-            _ = progress.wait_for(|it| it.applied() >= Some(receipt.sequence)).await;
-            let is_applied = self.applied(receipt).await;
+            let extent = Extent::DeferredRows;
+            let has_write = |it: &Progress| {
+                it.applied().is_some_and(|it| it.includes(receipt.sequence, extent))
+            };
+            _ = progress.wait_for(has_write).await;
+            let is_applied = self.applied(receipt, extent).await;
             if is_applied && !hosts.is_empty() {
                 let (nb_cfg, mut views) =
                     (request_nb_cfg(&context.nb_cfg_requests).await, context.hosts.subscribe());

@@ -15,7 +15,7 @@ use super::retry::Retry;
 use super::{Context, Error, Progress};
 use crate::ovn::guard::LOCK;
 use crate::ovsdb::Session;
-use crate::store::{self, Heartbeat};
+use crate::store::{self, Applied, Heartbeat};
 
 const HEARTBEAT_INTERVAL: Duration = Duration::from_secs(1);
 /// A worker that cannot send a heartbeat for this long resigns.
@@ -37,7 +37,7 @@ pub async fn stand_by(
     if !session.holds(&lock) {
         retry.succeeded();
         tracing::info!("another server is the worker: standing by");
-        context.progress.send_replace(Progress::Applied(-1));
+        context.progress.send_replace(Progress::Applied(Applied::default()));
     }
     let (mut announcements, mut next_poll) =
         (context.store.announcements(), Instant::now() + POLL_INTERVAL);
@@ -46,7 +46,7 @@ pub async fn stand_by(
         tokio::select! {
             changed = session.changed() => changed?,
             Ok(()) = announcements.changed() => {
-                context.progress.send_replace(announcements.borrow().map_or(Progress::Idle, Progress::Applied));
+                context.progress.send_replace(announcements.borrow().clone().map_or(Progress::Idle, Progress::Applied));
             }
             () = sleep_until(next_poll) => {
                 let beat = context.store.last_heartbeat().await?;
@@ -87,7 +87,7 @@ pub async fn send_heartbeats(context: Arc<Context>) -> Result<Infallible, Error>
     let (mut progress, mut last_beat) = (context.progress.subscribe(), Instant::now());
     let mut due = last_beat;
     loop {
-        let now = *progress.borrow_and_update();
+        let now = progress.borrow_and_update().clone();
         let report = async {
             if due <= Instant::now() {
                 context.store.send_heartbeat(&name(), now == Progress::Blocked, None).await?;

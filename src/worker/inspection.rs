@@ -22,7 +22,8 @@ impl Inspection {
     /// Reads OVN and then the store. In that order, OVN cannot hold a commit that is newer than the
     /// store's snapshot.
     pub async fn take(config: &Config) -> Result<Self, Error> {
-        let mut session = Cluster::new(&config.ovn.northbound, NORTHBOUND)?.connect().await?;
+        let mut session =
+            Cluster::new(&config.ovn.northbound, NORTHBOUND)?.of_any_size().connect().await?;
         let northbound = super::read_northbound(&mut session).await?;
         drop(session);
 

@@ -20,7 +20,7 @@ pub struct Lag {
 pub async fn run(context: Arc<Context>) {
     loop {
         let newest = context.store.snapshot().head.stamp.sequence;
-        let applied = context.progress.borrow().applied().filter(|&sequence| sequence >= 0);
+        let applied = context.progress.borrow().applied_through().filter(|&sequence| sequence >= 0);
         context.lag.send_modify(|lag| {
             // A restore may lower the sequence numbers.
             lag.applied = applied.unwrap_or(lag.applied).min(newest);

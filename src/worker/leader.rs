@@ -16,6 +16,7 @@ use crate::kinds::network::metadata;
 use crate::ovn::Northbound;
 use crate::ovn::guard::{Fence, LOCK, store_lock};
 use crate::ovsdb::{LastTransactionId, Session};
+use crate::store::Applied;
 
 /// The replica that one term as lock holder leaves to the next. After a Raft election, the next
 /// term often starts moments later.
@@ -86,11 +87,7 @@ async fn hold(
     retry: &mut Retry,
 ) -> Result<Infallible, Error> {
     let ResumeState { northbound, last_transaction } = resume;
-    if !session.monitor(Northbound::monitor_requests(), last_transaction).await? {
-        *northbound = Northbound::default();
-    }
-    northbound.note_schema(|table, column| session.monitors(table, column));
-    northbound.load(session.take_updates());
+    super::monitor_northbound(&mut session, northbound, last_transaction).await?;
     let checked = restore_guard::check(context, northbound).await?;
     let site = adoption::due(&context.config, &checked.model, northbound);
     if let Some(site) = site {
@@ -109,7 +106,7 @@ async fn hold(
     retry.succeeded();
     tracing::info!("holding {LOCK}: this server writes to OVN");
     context.epoch.send_replace(Some(epoch));
-    context.progress.send_replace(Progress::Applied(-1));
+    context.progress.send_replace(Progress::Applied(Applied::default()));
     let mut loops = JoinSet::new();
     loops.spawn(status::run(context.clone(), epoch));
     outbox::spawn(&mut loops, context, epoch);

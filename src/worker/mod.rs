@@ -7,6 +7,7 @@
 
 mod adoption;
 mod agents;
+mod backlog;
 mod confirmation;
 mod election;
 pub mod inspection;
@@ -43,7 +44,7 @@ use crate::openstack::{self, Nova, RabbitMq, Scheduler};
 use crate::ovn::mac_bindings::StaleBindings;
 use crate::ovn::{NORTHBOUND, Northbound, SOUTHBOUND};
 use crate::ovsdb::{self, Cluster, LastTransactionId, Session};
-use crate::store::{self, Epoch, Receipt, Snapshot, Store};
+use crate::store::{self, Applied, Epoch, Extent, Receipt, Snapshot, Store};
 pub use adoption::dry_run as dry_run_adoption;
 pub use retry::Retry;
 
@@ -86,20 +87,25 @@ pub enum Error {
 }
 
 /// How far OVN has caught up with the store.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, PartialEq)]
 enum Progress {
     Starting,
     /// OVN is unreachable, or no server is writing to it.
     Idle,
     /// Some other program has the lock.
     Blocked,
-    /// Every commit up to this sequence number is in OVN.
-    Applied(i64),
+    /// Some server is writing to OVN.
+    Applied(Applied),
 }
 
 impl Progress {
-    fn applied(self) -> Option<i64> {
-        if let Self::Applied(sequence) = self { Some(sequence) } else { None }
+    fn applied(&self) -> Option<&Applied> {
+        if let Self::Applied(applied) = self { Some(applied) } else { None }
+    }
+
+    /// The last commit that is in OVN along with all earlier ones, or -1 if none is known to be.
+    fn applied_through(&self) -> Option<i64> {
+        Some(self.applied()?.first_missing() - 1)
     }
 }
 
@@ -130,6 +136,12 @@ struct Context {
 }
 
 impl Context {
+    /// Tells the clients of OVN how large the cloud is now.
+    fn note_cloud_size(&self) {
+        let ports = self.store.snapshot().model.total(Port::KIND);
+        self.southbound.iter().chain([&self.northbound]).for_each(|it| it.expect_ports(ports));
+    }
+
     /// Resolves once the restore guard has checked the store as this server has now loaded it.
     async fn checked(&self) {
         let loads = Some(self.store.snapshot().loads());
@@ -195,6 +207,7 @@ impl Worker {
             neutron_wrote: Notify::new(),
             dropped_notifications: AtomicU64::new(0),
         });
+        context.note_cloud_size();
         let mut loops = JoinSet::new();
         loops.spawn(restore_guard::run(context.clone()));
         loops.spawn(leader::run(context.clone()));
@@ -243,7 +256,7 @@ impl Worker {
 
     pub fn status(&self) -> WorkerStatus {
         let Context { store, progress, epoch, lag, .. } = &*self.context;
-        let (lag, applied) = (*lag.borrow(), progress.borrow().applied());
+        let (lag, applied) = (*lag.borrow(), progress.borrow().applied_through());
         let through = applied.unwrap_or(0).max(lag.applied);
         let commits_behind = (store.snapshot().head.stamp.sequence - through).max(0);
         let awaited = lag.awaited.filter(|&(sequence, _)| sequence > through);
@@ -257,11 +270,11 @@ impl Worker {
     }
 
     /// Waits briefly for a write to be in OVN, and says whether it is.
-    pub async fn applied(&self, receipt: &Receipt) -> bool {
+    pub async fn applied(&self, receipt: &Receipt, extent: Extent) -> bool {
         let applied = async {
             let mut progress = self.context.progress.subscribe();
             let is_decided = |progress: &Progress| {
-                progress.applied().is_none_or(|applied| applied >= receipt.sequence)
+                progress.applied().is_none_or(|applied| applied.includes(receipt.sequence, extent))
             };
             if !progress
                 .wait_for(is_decided)
@@ -293,16 +306,29 @@ async fn prune_store(context: Arc<Context>) {
             _ = context.store.trim_log().await;
         }
         _ = context.store.prune().await;
+        context.note_cloud_size();
     }
 }
 
 /// Reads the current rows of the Northbound database.
 pub async fn read_northbound(session: &mut Session) -> Result<Northbound, Error> {
-    session.monitor(Northbound::monitor_requests(), &LastTransactionId::default()).await?;
     let mut northbound = Northbound::default();
-    northbound.note_schema(|table, column| session.monitors(table, column));
-    northbound.load(session.take_updates());
+    monitor_northbound(session, &mut northbound, &LastTransactionId::default()).await?;
     Ok(northbound)
+}
+
+/// Starts the session's monitor, and brings up to date a replica that stands at `last_transaction`.
+async fn monitor_northbound(
+    session: &mut Session,
+    northbound: &mut Northbound,
+    last_transaction: &LastTransactionId,
+) -> Result<(), Error> {
+    let first = session.request_monitor(Northbound::monitor_requests(), last_transaction).await?;
+    if !first.resumes {
+        *northbound = Northbound::default();
+    }
+    northbound.note_schema(|table, column| session.monitors(table, column));
+    Ok(session.read_first(first, |update| northbound.load([update]))?)
 }
 
 /// Sleeps until `deadline`, or for ever if there is no deadline.

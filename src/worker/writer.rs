@@ -2,7 +2,7 @@
 //!
 //! The writer keeps a set of dirty units, whose rows may be wrong in OVN. Commits add to the set,
 //! and so does every change that the monitor shows, whoever made it. Each round renders the dirty
-//! units and sends OVN the difference.
+//! units and sends OVN the difference. What would hold up other writes waits in the [`Backlog`].
 
 use std::convert::Infallible;
 use std::time::Duration;
@@ -11,6 +11,7 @@ use itertools::Itertools;
 use tokio::task::yield_now;
 use tokio::time::{Instant, sleep_until};
 
+use super::backlog::{BATCH, Backlog};
 use super::refusals::{NextStep, Refusals};
 use super::{Context, Error, Progress};
 use crate::kinds::Subnet;
@@ -23,8 +24,6 @@ use crate::ovsdb::{Operation, Session, TransactionError};
 use crate::store::{self, Delta, Epoch, Follower, Snapshot};
 use crate::types::RequestId;
 
-/// The most units in one transaction. More is no faster, and holds OVSDB's one thread longer.
-const BATCH: usize = 100;
 /// The most request ids that one transaction's comment names.
 const NAMED_REQUESTS: usize = 512;
 const RETRY_REFUSED: Duration = Duration::from_secs(5);
@@ -37,6 +36,7 @@ pub struct Writer<'a> {
     epoch: Epoch,
     follower: Follower,
     dirty: Dirty,
+    backlog: Backlog,
     /// The requests that this round serves.
     requests: Vec<RequestId>,
     refusals: Refusals,
@@ -60,7 +60,8 @@ impl<'a> Writer<'a> {
             return Err(Error::Reloaded);
         }
         let units = northbound.units().chain(Unit::all(&follower.current().model)).collect();
-        let dirty = Dirty { units, ..Dirty::default() };
+        let (mut dirty, mut backlog) = (Dirty { units, ..Dirty::default() }, Backlog::default());
+        backlog.take_if_large(&mut dirty, (0, follower.current().head.stamp.sequence));
         let refusals = Refusals::new(context.store.clone(), epoch);
         Ok(Self {
             context,
@@ -69,6 +70,7 @@ impl<'a> Writer<'a> {
             fence,
             follower,
             dirty,
+            backlog,
             requests: Vec::new(),
             refusals,
             epoch,
@@ -90,47 +92,68 @@ impl<'a> Writer<'a> {
                 retry_due = now + RETRY_REFUSED;
                 self.dirty.units.extend(self.refusals.units());
             }
+            let next_due = self.backlog.deferred_due().unwrap_or(retry_due).min(retry_due);
             tokio::select! {
                 biased;
                 () = self.context.heartbeat.notified() => heartbeat_due = now,
-                () = async {}, if !self.dirty.is_empty() => {}
+                () = async {}, if !self.dirty.is_empty() || self.backlog.has_batches() => {}
                 changed = self.session.changed() => changed?,
                 () = self.follower.changed() => {}
-                () = sleep_until(heartbeat_due.min(retry_due)) => {}
+                () = sleep_until(heartbeat_due.min(next_due)) => {}
             }
         }
     }
 
-    /// Brings OVN up to date with the newest Model.
+    /// Writes what the newest commits have changed, and then one batch of the backlog.
     async fn round(&mut self) -> Result<(), Error> {
         self.apply_updates()?;
-        let advance = self.follower.take();
+        while let Some(delta) = self.follower.take_next() {
+            self.add_commit(delta)?;
+        }
         let snapshot = self.follower.current().clone();
         if let Some(reason) = &snapshot.head.halted {
             return Err(Error::Halted(reason.clone()));
         }
-        if let Some(Delta { before, keys, requests }) = advance {
-            if !snapshot.descends_from(&before) {
-                return Err(Error::Reloaded);
-            }
-            self.requests = requests;
-            self.foreign_addresses_dirty |= keys.iter().any(|key| key.kind == Subnet::KIND);
-            let models = [&before.model, &snapshot.model];
-            dependents(keys, models, &self.context.config, &mut self.dirty);
-        }
+        self.backlog.release_deferred(&mut self.dirty);
         self.write_global_options().await?;
         self.write_names(&snapshot.model).await?;
         for batch in Vec::from_iter(std::mem::take(&mut self.dirty.units)).chunks(BATCH) {
             self.write(batch).await?;
         }
-        self.requests.clear();
-        self.refusals.record().await?;
         self.reserve_foreign_addresses().await?;
+        self.report_progress().await?;
+        if self.backlog.has_batches() {
+            let batch = self.backlog.next_batch();
+            self.write(&batch).await?;
+            self.report_progress().await?;
+        }
+        self.requests.clear();
+        Ok(())
+    }
+
+    /// Notes what the commit that the follower has just taken makes dirty.
+    fn add_commit(&mut self, Delta { before, keys, requests }: Delta) -> Result<(), Error> {
+        let (after, mut dirty) = (self.follower.current(), Dirty::default());
+        if !after.descends_from(&before) {
+            return Err(Error::Reloaded);
+        }
+        self.requests.extend(requests);
+        self.foreign_addresses_dirty |= keys.iter().any(|key| key.kind == Subnet::KIND);
+        dependents(keys, [&before.model, &after.model], &self.context.config, &mut dirty);
+        let (first, last) = (before.head.stamp.sequence + 1, after.head.stamp.sequence);
+        self.backlog.defer(&mut dirty, first, &after.model);
+        self.backlog.take_if_large(&mut dirty, (first, last));
+        self.dirty.append(dirty);
+        Ok(())
+    }
+
+    /// Tells the waiting requests which commits are in OVN, and which records OVN has refused.
+    async fn report_progress(&mut self) -> Result<(), Error> {
+        self.refusals.record().await?;
         if !self.refusals.has_pending_retries() {
-            let applied = Progress::Applied(snapshot.head.stamp.sequence);
-            self.context
-                .progress
-                .send_if_modified(|progress| std::mem::replace(progress, applied) != applied);
+            let last = self.follower.current().head.stamp.sequence;
+            let new = Progress::Applied(self.backlog.applied(last));
+            self.context.progress.send_if_modified(|old| std::mem::replace(old, new) != *old);
         }
         Ok(())
     }
@@ -226,6 +249,7 @@ impl<'a> Writer<'a> {
             add(&mut plan, unit, render(unit, &snapshot.model, &self.context.config))
         });
         let operations = plan.into_operations();
+        self.northbound.release_unpacked();
         if operations.is_empty() {
             // A full pass may find nothing to write for long, and other tasks need this thread.
             yield_now().await;

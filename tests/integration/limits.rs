@@ -119,11 +119,7 @@ fn a_rate_limit_holds_for_each_project_but_not_for_administrators() {
 
 #[test]
 fn a_write_that_does_too_much_work_is_refused_whole() {
-    // A debug build takes so long over the budget that a database server would end the transaction.
-    let cloud = Cloud::configured(
-        "[DEFAULT]\nauth_strategy = builtin\n[database]\nconnection = sqlite:///own.db\n\
-         [quotas]\nquota_port = -1",
-    );
+    let cloud = Cloud::configured("[DEFAULT]\nauth_strategy = builtin\n[quotas]\nquota_port = -1");
     cloud.link.cut();
     let ann = cloud.account("ann", "ann", "member").0;
     let network = ann.create("network", json!({}));

@@ -108,3 +108,21 @@ fn only_novas_own_answer_ends_an_event() {
     cloud.delete("port", &cloud.server_port(&network, HOST));
     cloud.await_empty_outbox();
 }
+
+#[test]
+fn a_ports_events_are_merged_while_nova_is_away() {
+    let cloud = Cloud::start();
+    cloud.nova.answer(|_, _| 503);
+    let (network, _) = cloud.network("10.0.0.0/24");
+    let [busy, quiet] = [(); 2].map(|()| cloud.server_port(&network, HOST));
+    cloud.update("port", &quiet, json!({"name": "once"}));
+    let path = format!("/v2.0/ports/{}", id(&busy));
+    let rename =
+        |n: i32| json!({"method": "PUT", "path": path, "body": {"port": {"name": n.to_string()}}});
+    let batch = json!({"batch": {"requests": Vec::from_iter((0..1000).map(rename))}});
+    cloud.post("batch", batch).expect(200);
+    eventually("they are merged", || cloud.sql("SELECT count(*) FROM outbox") == "2");
+    cloud.nova.answer(|_, _| 200);
+    cloud.await_empty_outbox();
+    [busy, quiet].iter().for_each(|port| cloud.nova.expect(port, &["changed"]));
+}

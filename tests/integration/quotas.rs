@@ -69,8 +69,9 @@ fn a_groups_first_rules_and_a_routers_routes_count() {
 
 #[test]
 fn the_quotas_that_neutron_lacks_hold_and_are_shown_once_set() {
-    let cloud =
-        Cloud::configured("[quotas]\nquota_address_scope = 1\nquota_address_group_prefix = 3");
+    let cloud = Cloud::configured(
+        "[quotas]\nquota_address_scope = 1\nquota_address_group_prefix = 3\nquota_subnetpool_prefix = 3",
+    );
     let scope = json!({"project_id": "red", "ip_version": 4});
     cloud.create("address_scope", scope.clone());
     cloud.try_create("address_scope", scope.clone()).refused(409, "OverQuota");
@@ -84,4 +85,10 @@ fn the_quotas_that_neutron_lacks_hold_and_are_shown_once_set() {
     cloud.try_create("address_group", two.clone()).refused(409, "OverQuota");
     let empty = cloud.create("address_group", json!({}));
     cloud.act("address_group", &empty, "add_addresses", two).refused(409, "OverQuota");
+
+    let pool = json!({"name": "pool", "prefixes": ["10.0.0.0/16", "10.2.0.0/16"]});
+    let full = cloud.create("subnetpool", pool.clone());
+    cloud.try_create("subnetpool", pool).refused(409, "OverQuota");
+    let hole = json!({"prefixes": ["10.0.0.0/24"]});
+    cloud.act("subnetpool", &full, "remove_prefixes", hole).refused(409, "OverQuota");
 }

@@ -88,3 +88,33 @@ fn these_calls_work_through_any_server() {
     fleet.servers[2].signal(rustix::process::Signal::CONT);
     assert_eq!(watch.news(3), names.map(|name| format!("updated network {}", text(&name))));
 }
+
+#[test]
+fn in_a_large_cloud_names_follow_together_and_a_wait_covers_them() {
+    let cloud =
+        Cloud::configured("[DEFAULT]\ndns_domain = example.test.\n[quotas]\nquota_port = -1");
+    let (network, _) = cloud.network("10.0.0.0/22");
+    cloud.create_many("port", vec![json!({"network_id": id(&network)}); 500]);
+    let records = || cloud.nbctl("--bare --columns=records list DNS");
+    let name = || cloud.nbctl(&format!("get Logical_Switch neutron-{} external_ids", id(&network)));
+
+    let body = json!({"port": {"network_id": id(&network), "device_id": "a", "dns_name": "first"}});
+    assert_eq!(pending(&cloud.post("ports?wait=60", body)), (None, None));
+    assert!(records().contains("first.example.test"));
+
+    // One commit has the port, its DNS records and the name, so only a deferral parts them.
+    let port =
+        json!({"port": {"network_id": id(&network), "device_id": "b", "dns_name": "second"}});
+    let path = format!("/v2.0/networks/{}", id(&network));
+    let requests = json!([
+        {"method": "POST", "path": "/v2.0/ports", "body": port},
+        {"method": "PUT", "path": path, "body": {"network": {"name": "renamed"}}},
+    ]);
+    cloud.post("batch", json!({"batch": {"requests": requests}})).expect(200);
+    eventually("they follow", || {
+        records().contains("second.example") && name().contains("renamed")
+    });
+    let log = std::fs::read_to_string(cloud.path("nb.db")).unwrap();
+    let with_name = log.lines().find(|line| line.contains("renamed")).unwrap();
+    assert!(!with_name.contains("Logical_Switch_Port"), "{with_name}");
+}

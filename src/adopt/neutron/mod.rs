@@ -76,8 +76,10 @@ impl Ovn {
     /// server has that.
     async fn read(request: &Request<'_>, report: &mut Report) -> Result<Self, Error> {
         (request.progress)("Reading OVN");
-        let mut session =
-            Cluster::new(&request.config.ovn.northbound, NORTHBOUND)?.connect().await?;
+        let mut session = Cluster::new(&request.config.ovn.northbound, NORTHBOUND)?
+            .of_any_size()
+            .connect()
+            .await?;
         if !request.is_dry_run {
             session.request_lock(LOCK).await?;
             if !session.holds(LOCK) {
@@ -143,7 +145,7 @@ async fn check_neutron_is_stopped(
     report: &mut Report,
 ) -> Result<(), Error> {
     if !request.is_dry_run {
-        let northbound = Cluster::new(&request.config.ovn.northbound, NORTHBOUND)?;
+        let northbound = Cluster::new(&request.config.ovn.northbound, NORTHBOUND)?.of_any_size();
         for sign in worker::neutron::signs(&northbound, Some(database)).await? {
             report.stop(format!("Neutron is running: {sign}. Stop all of its processes. One that was killed counts as running for a minute."));
         }

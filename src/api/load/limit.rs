@@ -27,6 +27,8 @@ pub enum Limit {
     BodyBytes,
     /// The memory of replies, until their clients have read them.
     ReplyBytes,
+    /// The memory of past changes, until the watches that asked for them have read them.
+    ReplayBytes,
 }
 
 impl Limit {
@@ -38,13 +40,13 @@ impl Limit {
             Self::Writes => (1024, 32),
             Self::Waits => (512, 64),
             Self::Watches => (1024, 64),
-            Self::BodyBytes => (128 << 20, 32 << 20),
+            Self::BodyBytes | Self::ReplayBytes => (128 << 20, 32 << 20),
             Self::ReplyBytes => (256 << 20, 64 << 20),
         }
     }
 
     fn is_of_memory(self) -> bool {
-        matches!(self, Self::BodyBytes | Self::ReplyBytes)
+        matches!(self, Self::BodyBytes | Self::ReplyBytes | Self::ReplayBytes)
     }
 
     /// The error for a project that has used up its share.
@@ -57,6 +59,7 @@ impl Limit {
             Self::Watches => format!("{share} watches"),
             Self::BodyBytes => format!("{} MiB of request bodies", share >> 20),
             Self::ReplyBytes => format!("{} MiB of unread replies", share >> 20),
+            Self::ReplayBytes => format!("{} MiB of past changes to watch", share >> 20),
         };
         let kind = if let Self::Watches = self { "TooManyWatches" } else { "TooManyRequests" };
         ApiError::new(429, kind, format!("A project can have {what} on a server."))

@@ -111,8 +111,11 @@ fn overloaded() -> ApiError {
 
 #[cfg(test)]
 mod tests {
+    use std::time::Duration;
+
     use axum::response::IntoResponse;
     use strum::VariantArray;
+    use tokio::time::timeout;
 
     use super::*;
 
@@ -155,17 +158,26 @@ mod tests {
     #[tokio::test(start_paused = true)]
     async fn a_projects_large_writes_reach_the_committer_one_at_a_time() {
         let load = LoadLimiter::new(None);
-        let turn = async |name, body_bytes| {
-            let share = project(&load, name);
-            let turn = share.turn_to_write(body_bytes);
-            tokio::time::timeout(std::time::Duration::from_secs(1), turn).await.ok()
-        };
-        let large = turn(0, 1 << 20).await;
-        assert!(large.is_some() && turn(0, 1 << 20).await.is_none());
-        let small = [turn(1, 300).await, turn(1, 300).await];
-        assert!(small.iter().all(Option::is_some));
+        let (busy, quiet, limit) = (project(&load, 0), project(&load, 1), Duration::from_secs(1));
+        let large = busy.turn_to_write_alone().await;
+        assert!(timeout(limit, busy.turn_to_write_alone()).await.is_err());
+        assert!(timeout(limit, busy.turn_to_write()).await.is_err());
+        let small = [quiet.turn_to_write().await, quiet.turn_to_write().await];
+        assert!(small.iter().all(Result::is_ok));
         drop(large);
-        assert!(turn(0, 1 << 20).await.is_some());
+        assert!(timeout(limit, busy.turn_to_write_alone()).await.is_ok());
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn a_projects_keyed_replies_are_bounded_for_each_day() {
+        let load = LoadLimiter::new(None);
+        let store = |name| status(project(&load, name).add_keyed_reply(16 << 20));
+        assert_eq!([0, 0, 0, 0, 0, 1].map(store), [200, 200, 200, 200, 429, 200]);
+        tokio::time::advance(share::REMEMBERED).await;
+        (1..=FIRST_SWEEP + 1).for_each(|name| drop(project(&load, name)));
+        assert_eq!(store(0), 429);
+        tokio::time::advance(Duration::from_secs(86_400)).await;
+        assert_eq!(store(0), 200);
     }
 
     #[tokio::test(start_paused = true)]

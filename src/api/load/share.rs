@@ -22,10 +22,15 @@ const SLOW_READ: Duration = Duration::from_millis(5);
 const AFTER_SLOW_READ: Duration = Duration::from_secs(1);
 /// How long an idle project is remembered, so that its rate is too.
 pub(super) const REMEMBERED: Duration = Duration::from_secs(60);
-/// A write takes one more place in its project's line for each this many bytes of its parsed body.
-const BYTES_PER_PLACE: usize = 16 << 10;
+/// The bytes of replies that a project's idempotency keys may store within a day, which is how long
+/// each is kept.
+const KEYED_BYTES_PER_DAY: usize = 64 << 20;
+const DAY: Duration = Duration::from_secs(86_400);
 /// The places in the line of administrators and services, whose small writes come by the hundred.
 const PLACES_OF_OPERATORS: usize = 256;
+
+/// A project's turn to write, which lasts until it is dropped.
+type Turn = (Permit, OwnedSemaphorePermit);
 
 /// What one project holds now.
 pub(super) struct Usage {
@@ -44,6 +49,8 @@ pub(super) struct Usage {
 struct Times {
     last_request: Instant,
     last_slow_read: Option<Instant>,
+    /// The end of the day that began with a keyed reply, and the bytes of that day's keyed replies.
+    keyed_replies: Option<(Instant, usize)>,
 }
 
 impl Usage {
@@ -61,12 +68,19 @@ impl Usage {
             own_core: Semaphore::new(if is_operator { Semaphore::MAX_PERMITS } else { 1 }).into(),
             write_places: Semaphore::new(write_places(is_operator)).into(),
             rate: rate.map(DefaultDirectRateLimiter::direct),
-            times: Mutex::new(Times { last_request: Instant::now(), last_slow_read: None }),
+            times: Mutex::new(Times {
+                last_request: Instant::now(),
+                last_slow_read: None,
+                keyed_replies: None,
+            }),
         }
     }
 
+    /// Whether a limit still depends on what the project has done.
     pub fn is_recent(&self) -> bool {
-        self.times().last_request.elapsed() < REMEMBERED
+        let times = self.times();
+        times.last_request.elapsed() < REMEMBERED
+            || times.keyed_replies.is_some_and(|(end, _)| Instant::now() < end)
     }
 
     fn times(&self) -> MutexGuard<'_, Times> {
@@ -109,13 +123,36 @@ impl Share {
         Ok(self.take(Limit::ReplyBytes, bytes.len())?.into_body(bytes))
     }
 
-    /// Waits until the project may give the committer one more write. Many small writes may be
-    /// there together, and so share a commit, but a large one is there alone.
-    pub async fn turn_to_write(
-        &self,
-        body_bytes: usize,
-    ) -> Result<(Permit, OwnedSemaphorePermit), ApiError> {
-        let places = write_places(self.0.is_operator).min(1 + body_bytes / BYTES_PER_PLACE);
+    /// Counts a reply that is to be stored under an idempotency key. The reply that passes the day's
+    /// limit is the last that is accepted.
+    pub fn add_keyed_reply(&self, bytes: usize) -> Result<(), ApiError> {
+        let (mut times, now) = (self.0.times(), Instant::now());
+        times.keyed_replies.take_if(|(end, _)| *end <= now);
+        let (_, stored) = times.keyed_replies.get_or_insert((now + DAY, 0));
+        if *stored >= KEYED_BYTES_PER_DAY && !self.0.is_operator {
+            let message = format!(
+                "A project's idempotency keys can keep {} MiB of replies a day. Send the request \
+                 without a key, or try again later.",
+                KEYED_BYTES_PER_DAY >> 20
+            );
+            return Err(ApiError::new(429, "TooManyRequests", message));
+        }
+        *stored += bytes;
+        Ok(())
+    }
+
+    /// Waits until the project may give the committer one more write. Many writes may be there
+    /// together, and so share a commit.
+    pub async fn turn_to_write(&self) -> Result<Turn, ApiError> {
+        self.take_places(1).await
+    }
+
+    /// Waits until none of the project's other writes is under way, and keeps them waiting.
+    pub async fn turn_to_write_alone(&self) -> Result<Turn, ApiError> {
+        self.take_places(write_places(self.0.is_operator)).await
+    }
+
+    async fn take_places(&self, places: usize) -> Result<Turn, ApiError> {
         let places = self.0.write_places.clone().acquire_many_owned(places as u32).await;
         Ok((self.take(Limit::Writes, 1)?, places.map_err(|_| overloaded())?))
     }

@@ -24,7 +24,11 @@ pub const DECLARATION: Declaration<AddressGroup> = Declaration {
     ],
     extensions: EXTENSIONS,
     rendering: Rendering {
-        own_rows: Some(OwnRows { render: ovn::render, affected_hosts: ovn::affected_hosts }),
+        own_rows: Some(OwnRows {
+            render: ovn::render,
+            is_parent: true,
+            affected_hosts: ovn::affected_hosts,
+        }),
         dependents: None,
         site_rows: None,
         dns_records: None,

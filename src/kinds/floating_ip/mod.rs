@@ -19,7 +19,11 @@ pub const DECLARATION: Declaration<FloatingIp> = Declaration {
     quotas: &[QuotaOption::new("floatingip", Some(50), "Floating IPs")],
     extensions: EXTENSIONS,
     rendering: Rendering {
-        own_rows: Some(OwnRows { render: ovn::render, affected_hosts: ovn::affected_hosts }),
+        own_rows: Some(OwnRows {
+            render: ovn::render,
+            is_parent: false,
+            affected_hosts: ovn::affected_hosts,
+        }),
         dependents: Some(ovn::dependents),
         site_rows: None,
         dns_records: None,

@@ -29,7 +29,11 @@ pub const DECLARATION: Declaration<Network> = Declaration {
     quotas: &[QuotaOption::new("network", Some(100), "Networks in a project")],
     extensions: EXTENSIONS,
     rendering: Rendering {
-        own_rows: Some(OwnRows { render: ovn::render, affected_hosts: ovn::affected_hosts }),
+        own_rows: Some(OwnRows {
+            render: ovn::render,
+            is_parent: true,
+            affected_hosts: ovn::affected_hosts,
+        }),
         dependents: Some(ovn::dependents),
         site_rows: None,
         dns_records: Some(DnsRecords { render: dns::render, render_names: dns::render_names }),

@@ -86,6 +86,9 @@ fn render_localnet(
 /// Adds the records to render again when a network changes. The MTU appears in DHCP options, on
 /// routers' ports and on the metadata port.
 pub fn dependents(change: &mut Change<'_>, id: Id<Network>) {
+    if change.alters_only(id, |it| &mut it.name) {
+        return change.defer_own_rows(id);
+    }
     if change.alters(id, |network| network.mtu) {
         change.add_with(Subnet::BY_NETWORK, id);
         port::ovn::add_with_routers(change, Port::BY_NETWORK, id);

@@ -11,7 +11,7 @@ pub fn nova(fork: &mut Fork, config: &Config, name: EventName, port: &Port) {
     });
     if let Some(server) = port.server().filter(|_| is_wanted) {
         let (request, raised_at) = (fork.request.or(port.standard.request), Some(fork.now()));
-        let port = port.id.uuid();
-        fork.raise(Event::Nova(NovaEvent { name, server, port, request, raised_at }));
+        let (port, project) = (port.id.uuid(), port.standard.project.clone());
+        fork.raise(Event::Nova(NovaEvent { name, server, port, project, request, raised_at }));
     }
 }

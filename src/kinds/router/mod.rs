@@ -29,7 +29,11 @@ pub const DECLARATION: Declaration<Router> = Declaration {
     ],
     extensions: EXTENSIONS,
     rendering: Rendering {
-        own_rows: Some(OwnRows { render: ovn::render, affected_hosts: ovn::affected_hosts }),
+        own_rows: Some(OwnRows {
+            render: ovn::render,
+            is_parent: true,
+            affected_hosts: ovn::affected_hosts,
+        }),
         dependents: Some(ovn::dependents),
         site_rows: None,
         dns_records: None,

@@ -17,7 +17,11 @@ pub const DECLARATION: Declaration<SecurityGroup> = Declaration {
     quotas: &[QuotaOption::new("security_group", Some(10), "Security groups")],
     extensions: EXTENSIONS,
     rendering: Rendering {
-        own_rows: Some(OwnRows { render: ovn::render, affected_hosts: ovn::affected_hosts }),
+        own_rows: Some(OwnRows {
+            render: ovn::render,
+            is_parent: true,
+            affected_hosts: ovn::affected_hosts,
+        }),
         dependents: Some(ovn::dependents),
         site_rows: Some(SiteRows {
             name: "drop",

@@ -17,7 +17,11 @@ pub const DECLARATION: Declaration<SecurityGroupRule> = Declaration {
     quotas: &[QuotaOption::new("security_group_rule", Some(100), "Security group rules")],
     extensions: EXTENSIONS,
     rendering: Rendering {
-        own_rows: Some(OwnRows { render: ovn::render, affected_hosts: ovn::affected_hosts }),
+        own_rows: Some(OwnRows {
+            render: ovn::render,
+            is_parent: false,
+            affected_hosts: ovn::affected_hosts,
+        }),
         dependents: None,
         site_rows: None,
         dns_records: None,

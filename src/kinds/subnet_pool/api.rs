@@ -11,9 +11,11 @@ use crate::model::{Fork, Key, Model};
 use crate::policy::{DefaultRule, Guard, Policy, rules};
 use crate::rest::{
     Call, Cell, Collection, Error, Field, Fields, Input, Location, Neighbours, Operation, Resource,
-    Result, Shape, View, governed_by, standard,
+    Result, Shape, View, governed_by, quota, standard,
 };
 use crate::types::ip::Family;
+
+pub const PREFIX_QUOTA: &str = "subnetpool_prefix";
 
 type F = Field<SubnetPool>;
 
@@ -113,6 +115,7 @@ impl Resource for SubnetPool {
         self.max_prefixlen = input.get("max_prefixlen")?.unwrap_or(max);
         self.default_prefixlen = input.get("default_prefixlen")?.unwrap_or(self.min_prefixlen);
         check(&self, fork)?;
+        check_quota(&self.standard.project, self.prefixes.len(), fork, call)?;
         address_scope::check_pool(&self, None, call.view(fork))?;
         fork.put(self.clone());
         sharing::apply(fork, Shareable::SubnetPool, &self, input)
@@ -130,6 +133,7 @@ impl Resource for SubnetPool {
             return Err(Error::typed_bad_request("IllegalSubnetPoolPrefixUpdate", message));
         }
         check(&self, fork)?;
+        check_growth(&self, old, fork, call)?;
         address_scope::check_pool(&self, old.scope, call.view(fork))?;
         fork.put(self);
         Ok(())
@@ -138,6 +142,29 @@ impl Resource for SubnetPool {
     fn in_use(&self, _: Key) -> Error {
         let message = "Unable to delete subnet pool: Subnet pool has existing allocations.";
         Error::typed_bad_request("SubnetPoolDeleteError", message)
+    }
+}
+
+/// How many prefixes a project's pools have together.
+pub fn count_prefixes(model: &Model, project: &str) -> usize {
+    model.of_project(project).map(|pool: &SubnetPool| pool.prefixes.len()).sum()
+}
+
+fn check_quota(project: &str, added: usize, model: &Model, call: &Call) -> Result<()> {
+    let count = count_prefixes(model, project) + added;
+    quota::check_count(model, &call.config, project, PREFIX_QUOTA, count)
+}
+
+/// Checks the quota only if a pool gains prefixes, so that a project over its quota keeps its pools.
+pub(super) fn check_growth(
+    new: &SubnetPool,
+    old: &SubnetPool,
+    model: &Model,
+    call: &Call,
+) -> Result<()> {
+    match new.prefixes.len().saturating_sub(old.prefixes.len()) {
+        0 => Ok(()),
+        added => check_quota(&new.standard.project, added, model, call),
     }
 }
 

@@ -10,13 +10,20 @@ use crate::kinds::Declaration;
 use crate::ovn::Rendering;
 use crate::rest::{Extension, Watchable};
 pub use allocation::choose_prefix;
-pub use api::default_of;
+pub use api::{PREFIX_QUOTA, count_prefixes, default_of};
 pub use record::SubnetPool;
 
 pub const DECLARATION: Declaration<SubnetPool> = Declaration {
     operations: Some(api::operations),
     watch: Some(Watchable::of::<SubnetPool>()),
-    quotas: &[QuotaOption::new("subnetpool", None, "Subnet pools")],
+    quotas: &[
+        QuotaOption::new("subnetpool", None, "Subnet pools"),
+        QuotaOption::beyond_neutron(
+            api::PREFIX_QUOTA,
+            100_000,
+            "Prefixes in all of a project's subnet pools",
+        ),
+    ],
     extensions: EXTENSIONS,
     rendering: Rendering::NONE,
 };

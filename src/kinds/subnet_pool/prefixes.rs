@@ -4,7 +4,7 @@ use ipnet::IpNet;
 use serde_json::json;
 
 use super::SubnetPool;
-use super::api::check_size;
+use super::api::{check_growth, check_size};
 use crate::kinds::{Network, Subnet};
 use crate::model::{Fork, Model};
 use crate::rest::{
@@ -57,7 +57,8 @@ fn extend(old: &SubnetPool, more: Vec<IpNet>, fork: &mut Fork, call: &Call) -> R
 }
 
 fn remove(fork: &mut Fork, call: &Call) -> Result<Reply> {
-    let (mut pool, given) = read(fork, call, "remove_prefixes")?;
+    let (old, given) = read(fork, call, "remove_prefixes")?;
+    let mut pool = old.clone();
     for hole in given {
         let mut subnets = fork.with(Subnet::BY_POOL, pool.id);
         if let Some(subnet) = subnets.find(|subnet| ip::overlap(subnet.cidr, hole)) {
@@ -67,6 +68,7 @@ fn remove(fork: &mut Fork, call: &Call) -> Result<Reply> {
         pool.prefixes = pool.prefixes.iter().flat_map(|&own| ip::subtract(own, hole)).collect();
         check_size(&pool)?;
     }
+    check_growth(&pool, &old, fork, call)?;
     let left = reply(json!({"prefixes": pool.prefixes}));
     fork.put(pool);
     left

@@ -40,9 +40,10 @@ pub fn of(database: &Database) -> Result<Arc<dyn Backend>, Error> {
     })
 }
 
-/// Returns a backend whose store lasts only as long as one connection to it.
-pub fn in_memory() -> Arc<dyn Backend> {
-    Arc::new(sqlite::Sqlite::new(":memory:".as_ref()))
+/// Returns a backend whose store lasts only as long as one connection to it. Given no path, SQLite
+/// keeps a few megabytes in memory, and the rest in a private file that it has already unlinked.
+pub fn temporary() -> Arc<dyn Backend> {
+    Arc::new(sqlite::Sqlite::new("".as_ref()))
 }
 
 /// Tells an operator what to check when the database cannot be opened.
@@ -123,9 +124,9 @@ pub struct Risk {
 pub struct Notifications {
     /// The sequence number of the last commit that any server has announced.
     pub committed: watch::Sender<i64>,
-    /// The last commit that the worker has applied to OVN. It is `None` while the worker is silent
-    /// or cannot reach OVN.
-    pub applied: watch::Sender<Option<i64>>,
+    /// The commits that the worker has applied to OVN, or `None` while the worker is silent or cannot
+    /// reach OVN.
+    pub applied: watch::Sender<Option<super::Applied>>,
 }
 
 /// Proof that no other API server uses an unshared database. Each of two servers would answer reads

@@ -10,6 +10,7 @@
 
 pub mod bound;
 mod delayed;
+mod merging;
 mod notifications;
 mod nova;
 
@@ -64,13 +65,21 @@ trait Sender: Send + Sync + 'static {
 /// Starts sending to each configured destination.
 pub fn spawn(loops: &mut JoinSet<Result<Infallible, Error>>, context: &Context, epoch: Epoch) {
     if let Some(nova) = &context.nova {
-        loops.spawn(run(context.store.clone(), epoch, nova.clone()));
+        let outbox = Outbox::new(context, epoch, nova.clone());
+        loops.spawn(async move {
+            tokio::select! {
+                ended = outbox.run() => ended,
+                never = outbox.keep_merged() => Ok(never),
+            }
+        });
     }
     if let Some(rabbitmq) = &context.rabbitmq {
-        loops.spawn(run(context.store.clone(), epoch, rabbitmq.clone()));
+        let outbox = Outbox::new(context, epoch, rabbitmq.clone());
+        loops.spawn(async move { outbox.run().await });
     }
     if context.config.notifications.is_logged {
-        loops.spawn(run(context.store.clone(), epoch, Arc::new(notifications::Log)));
+        let outbox = Outbox::new(context, epoch, Arc::new(notifications::Log));
+        loops.spawn(async move { outbox.run().await });
     }
 }
 
@@ -82,16 +91,19 @@ struct Outbox<S> {
     delayed: watch::Sender<Delayed>,
 }
 
-async fn run<S: Sender>(store: Store, epoch: Epoch, sender: Arc<S>) -> Result<Infallible, Error> {
-    let outbox =
-        Outbox { store, epoch, sender, delayed: watch::Sender::new(Delayed::new(S::BATCH)) };
-    tokio::select! {
-        ended = outbox.send_new() => ended,
-        never = outbox.send_delayed() => Ok(never),
-    }
-}
-
 impl<S: Sender> Outbox<S> {
+    fn new(context: &Context, epoch: Epoch, sender: Arc<S>) -> Self {
+        let delayed = watch::Sender::new(Delayed::new(S::BATCH));
+        Self { store: context.store.clone(), epoch, sender, delayed }
+    }
+
+    async fn run(&self) -> Result<Infallible, Error> {
+        tokio::select! {
+            ended = self.send_new() => ended,
+            never = self.send_delayed() => Ok(never),
+        }
+    }
+
     async fn send_new(&self) -> Result<Infallible, Error> {
         let (mut retry, mut raised) = (Retry::new("read the outbox"), self.store.watch_outbox());
         let mut handled = 0;

@@ -27,7 +27,7 @@ use crate::kinds::network::metadata;
 use crate::model::Key;
 use crate::ovn::{Dirty, NORTHBOUND, Northbound, Plan, Table, Unit, render};
 use crate::ovsdb::{Cluster, LastTransactionId, RowChange, Session};
-use crate::store::{Receipt, Store};
+use crate::store::{Extent, Receipt, Store};
 use script::Step;
 
 /// A Northbound database on its own, with no northd or Southbound database.
@@ -113,7 +113,7 @@ async fn await_applied(worker: &Worker, store: &Store) {
     let keys = vec![Key { kind: Network::KIND, uuid: Uuid::nil() }];
     let receipt = Receipt { sequence: store.snapshot().head.stamp.sequence, keys };
     for _ in 0..30 {
-        if worker.applied(&receipt).await {
+        if worker.applied(&receipt, Extent::DeferredRows).await {
             return;
         }
     }

@@ -4,24 +4,40 @@ use crate::kinds::port::{Port, ServiceRole};
 use crate::kinds::{
     FloatingIp, LogResource, SecurityGroupRule, network, security_group, security_group_rule,
 };
-use crate::model::{Index, Key, Standard};
+use crate::model::{Index, Key};
 use crate::ovn::{AffectedHosts, Change};
 use crate::types::Id;
 
 pub fn dependents(change: &mut Change<'_>, id: Id<Port>) {
-    // Ports come up by the thousand, and only a floating IP's rows show a port's status.
-    if alters_only_status(change, id) {
-        change.add_with(FloatingIp::BY_PORT, id);
-        return change.skip_own_rows();
+    // Ports change by the thousand, so each is looked up only once.
+    let versions = [change.before, change.after].map(|model| model.get(id));
+    match versions {
+        // Only a floating IP's rows show a port's status.
+        [Some(old), Some(new)]
+            if old.status != new.status && change.alters_only(id, |port| &mut port.status) =>
+        {
+            change.add_with(FloatingIp::BY_PORT, id);
+            return change.skip_own_rows();
+        }
+        // A new network's metadata port has no address yet. Adding it costs northd as much as giving
+        // it one, so it waits for the subnet that usually follows.
+        [None, Some(new)]
+            if new.service_role == Some(ServiceRole::Metadata) && new.fixed_ips.is_empty() =>
+        {
+            return change.defer_own_rows(id);
+        }
+        _ => {}
     }
-    if change.alters(id, |port| (port.is_named(), &port.dns_name, &port.fixed_ips)) {
+    if versions.iter().flatten().any(|port| port.is_named())
+        && differ(versions, |port| (port.is_named(), &port.dns_name, &port.fixed_ips))
+    {
         add_dns_names(change, id);
     }
-    let alters_pairs = change.alters(id, |port| (&port.address_pairs, port.service_role.is_some()));
+    let alters_pairs = differ(versions, |port| (&port.address_pairs, port.service_role.is_some()));
     let alters_logs = change.after.with(LogResource::BY_PORT, id).next().is_some()
-        && change.alters(id, |port| Vec::from_iter(port.groups()));
-    let alters_routing = change.alters(id, |port| (port.service_role, &port.fixed_ips));
-    for port in change.versions(id) {
+        && differ(versions, |port| Vec::from_iter(port.groups()));
+    let alters_routing = differ(versions, |port| (port.service_role, &port.fixed_ips));
+    for port in versions.into_iter().flatten() {
         if alters_logs {
             port.groups().for_each(|group| security_group::ovn::add_with_rules(change, group));
         }
@@ -40,7 +56,7 @@ pub fn dependents(change: &mut Change<'_>, id: Id<Port>) {
             // DHCP gives guests a route through the metadata port.
             Some(ServiceRole::Metadata) => {
                 for subnet in port.fixed_ips.iter().map(|fixed| fixed.subnet_id) {
-                    if change.alters(id, |port| port.ip_on(subnet)) {
+                    if differ(versions, |port| port.ip_on(subnet)) {
                         change.add(subnet);
                         change.add_with(Port::BY_SUBNET, subnet);
                     }
@@ -52,15 +68,11 @@ pub fn dependents(change: &mut Change<'_>, id: Id<Port>) {
     }
 }
 
-fn alters_only_status(change: &Change<'_>, id: Id<Port>) -> bool {
-    let (Some(old), Some(new)) = (change.before.get(id), change.after.get(id)) else {
-        return false;
-    };
-    old.status != new.status && {
-        let Standard { revision, updated_at, .. } = new.standard;
-        let standard = Standard { revision, updated_at, ..old.standard.clone() };
-        *new == Port { status: new.status, standard, ..old.clone() }
-    }
+fn differ<'a, T: PartialEq>(
+    [old, new]: [Option<&'a Port>; 2],
+    part: impl Fn(&'a Port) -> T,
+) -> bool {
+    old.map(&part) != new.map(&part)
 }
 
 /// Adds the DNS names that a port had, and those that it has.

@@ -134,6 +134,9 @@ impl RouterContext<'_> {
 /// Renders a router's floating IPs again when its gateway ports change, because their rows name
 /// those ports.
 pub fn dependents(change: &mut Change<'_>, id: Id<Router>) {
+    if change.alters_only(id, |it| &mut it.name) {
+        return change.defer_own_rows(id);
+    }
     if change.alters(id, |router| router.gateway.as_ref().map(|it| (it.port, &it.further_ports))) {
         change.add_with(FloatingIp::BY_ROUTER, id);
     }

@@ -78,9 +78,7 @@ impl Leadership for MysqlDriver {
         self.execute(sql, &[reason.into()]).await.map(drop)
     }
 
-    async fn announce_applied(&mut self, sequence: Option<i64>) -> Result<(), Error> {
-        self.execute("UPDATE worker SET applied = $1", &[Argument::Integer(sequence)])
-            .await
-            .map(drop)
+    async fn announce_applied(&mut self, applied: Option<&str>) -> Result<(), Error> {
+        self.execute("UPDATE worker SET applied = $1", &[applied.into()]).await.map(drop)
     }
 }

@@ -6,6 +6,7 @@ use std::time::Duration;
 use tokio::time::{Instant, sleep, timeout};
 
 use super::Mysql;
+use crate::store::Applied;
 use crate::store::backend::Notifications;
 use crate::store::backend::driver::Driver;
 
@@ -34,17 +35,18 @@ async fn poll_until_failure(
     let mut driver = timeout(SILENCE_LIMIT, backend.driver(SILENCE_LIMIT)).await.ok()?.ok()?;
     let (mut last_report, mut heard_at, mut busy_at) = (None, Instant::now(), Instant::now());
     while !applied.is_closed() {
-        let sql = "SELECT sequence, beats, applied FROM nucleon_head, nucleon_worker";
+        let sql = "SELECT sequence, beats, CAST(applied AS CHAR) FROM nucleon_head, nucleon_worker";
         let row = driver.fetch_one(sql, &[]).await.ok()?;
         let sequence = row.integer(0).ok()?;
         if committed.send_if_modified(|last| std::mem::replace(last, sequence) != sequence) {
             busy_at = Instant::now();
         }
         // Only a report that changes is known to come from a live worker.
-        let report = (row.integer(1).ok()?, row.optional_integer(2).ok()?);
-        let is_news = last_report.replace(report).is_some_and(|last| last != report);
+        let report = (row.integer(1).ok()?, row.optional_text(2).ok()?);
+        let is_news = last_report.replace(report.clone()).is_some_and(|last| last != report);
         if is_news || heard_at.elapsed() >= SILENCE_LIMIT {
-            applied.send_replace(report.1.filter(|_| is_news));
+            applied
+                .send_replace(report.1.filter(|_| is_news).and_then(|it| Applied::from_json(&it)));
             heard_at = Instant::now();
         }
         sleep(if busy_at.elapsed() < IDLE_AFTER { BUSY_INTERVAL } else { IDLE_INTERVAL }).await;

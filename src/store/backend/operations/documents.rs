@@ -13,6 +13,7 @@ pub const RECORDS_TABLE: &str = "records";
 pub const REPLIES_TABLE: &str = "memos";
 
 /// One stored document.
+#[derive(Clone)]
 pub struct Row {
     /// The name of the record's kind. Only the table `records` has that column.
     pub kind: Option<String>,

@@ -38,9 +38,9 @@ pub trait Leadership: Driver {
         Ok(Heartbeat { count: row.integer(0)?, blocked: row.boolean(1)? })
     }
 
-    /// Tells the other servers the last commit that is in OVN. `None` says that OVN is unreachable.
-    /// A database that is not shared has no other server to tell.
-    async fn announce_applied(&mut self, _sequence: Option<i64>) -> Result<(), Error> {
+    /// Tells the other servers which commits are in OVN, as JSON. `None` says that OVN is
+    /// unreachable. A database that is not shared has no other server to tell.
+    async fn announce_applied(&mut self, _applied: Option<&str>) -> Result<(), Error> {
         Ok(())
     }
 }

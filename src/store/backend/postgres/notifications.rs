@@ -1,4 +1,5 @@
-//! Receives what other servers announce with NOTIFY. A payload is `commit N`, `applied N` or `idle`.
+//! Receives what other servers announce with NOTIFY. A payload is `commit N`, `applied JSON` or
+//! `idle`.
 
 use std::time::Duration;
 
@@ -6,6 +7,7 @@ use sqlx::postgres::{PgListener, PgPoolOptions};
 use tokio::time::{Instant, sleep, timeout_at};
 
 use super::Postgres;
+use crate::store::Applied;
 use crate::store::backend::Notifications;
 
 pub const CHANNEL: &str = "nucleon";
@@ -42,8 +44,8 @@ async fn listen_until_silence(
         let notification = timeout_at(deadline, listener.recv()).await.ok()?.ok()?;
         match notification.payload().split_once(' ').unwrap_or_default() {
             ("commit", sequence) => _ = committed.send_replace(sequence.parse().ok()?),
-            (_, sequence) => {
-                applied.send_replace(sequence.parse().ok());
+            (_, json) => {
+                applied.send_replace(Applied::from_json(json));
                 deadline = Instant::now() + SILENCE_LIMIT;
             }
         }

@@ -130,8 +130,8 @@ impl ChangeLog for PostgresDriver {}
 
 #[async_trait]
 impl Leadership for PostgresDriver {
-    async fn announce_applied(&mut self, sequence: Option<i64>) -> Result<(), Error> {
-        let payload = sequence.map_or("idle".into(), |sequence| format!("applied {sequence}"));
+    async fn announce_applied(&mut self, applied: Option<&str>) -> Result<(), Error> {
+        let payload = applied.map_or("idle".into(), |json| format!("applied {json}"));
         let sql = format!("SELECT pg_notify('{CHANNEL}', $1)");
         self.execute(&sql, &[payload.as_str().into()]).await.map(drop)
     }

@@ -11,9 +11,12 @@ use sqlx::{AssertSqlSafe, Connection, Sqlite, SqliteConnection};
 
 use crate::store::Error;
 use crate::store::backend::driver::{Argument, Driver, State, Visitor, visit_rows};
+use crate::store::transaction::PAGE_SIZE;
 
 /// The time to wait while another process, such as `nucleon user`, is writing.
 const BUSY_TIMEOUT: Duration = Duration::from_secs(5);
+/// SQLite's notation for 12 MB of pages, which hold the largest commit until it is written whole.
+const CACHE_SIZE: &str = "-12000";
 
 pub struct SqliteDriver {
     pub connection: SqliteConnection,
@@ -34,6 +37,8 @@ impl SqliteDriver {
         let options = SqliteConnectOptions::new()
             .filename(path)
             .synchronous(SqliteSynchronous::Full)
+            .pragma("cache_size", CACHE_SIZE)
+            .row_buffer_size(PAGE_SIZE)
             .busy_timeout(BUSY_TIMEOUT);
         let connection = SqliteConnection::connect_with(&options).await?;
         Ok(Self { connection, state: State::new(timeout), deferred: Deferred::default() })

@@ -16,8 +16,8 @@ const MIGRATIONS: Scripts = [
     include_str!("../../../../migrations/sqlite/0002_more_kinds.sql"),
     include_str!("../../../../migrations/sqlite/0003_records.sql"),
 ];
-/// An insert has either this many rows or one, because each length has to be prepared separately.
-const ROWS_PER_INSERT: usize = 32;
+/// The numbers of rows that an insert may have. They are few, as each has to be prepared separately.
+const ROWS_PER_INSERT: [usize; 3] = [250, 25, 1];
 
 #[async_trait]
 impl Transactions for SqliteDriver {
@@ -54,9 +54,8 @@ impl Transactions for SqliteDriver {
 #[async_trait]
 impl Documents for SqliteDriver {
     async fn put_rows(&mut self, table: &'static str, rows: &[Row]) -> Result<(), Error> {
-        let full = rows.chunks_exact(ROWS_PER_INSERT);
-        let singles = full.remainder().chunks(1);
-        for rows in full.chain(singles) {
+        let mut rest = rows;
+        while let Some(rows) = ROWS_PER_INSERT.iter().find_map(|&count| rest.split_off(..count)) {
             let mut arguments = Vec::new();
             for Row { kind, id, project, document } in rows {
                 let values = kind.iter().chain([id, project, document]);
