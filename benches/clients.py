@@ -23,24 +23,28 @@ class Api:
         parts = urlsplit(url)
         if not ipaddress.ip_address(parts.hostname or "").is_loopback:
             sys.exit("the endpoint must be a loopback address")
-        self.address = (parts.hostname, parts.port or 80)
+        self.address = (parts.hostname or "", parts.port or 80)
         self.headers = (
             f"Host: {parts.netloc}\r\nContent-Type: application/json\r\n"
             f"X-Auth-Token: {token or os.environ.get('OS_TOKEN', 'none')}\r\n"
         )
         self.local = threading.local()
 
-    def raw(self, method: str, path: str, body: Json | None = None) -> bytes:
-        data = json.dumps(body).encode() if body else b""
-        head = f"{method} /v2.0/{path} HTTP/1.1\r\n{self.headers}Content-Length: {len(data)}\r\n\r\n"
+    def send(self, method: str, path: str, data: bytes = b"", headers: str = "") -> tuple[int, bytes]:
+        """The status and the body of the reply. A relative path lies under /v2.0/."""
+        path = path if path.startswith("/") else f"/v2.0/{path}"
+        head = f"{method} {path} HTTP/1.1\r\n{self.headers}{headers}Content-Length: {len(data)}\r\n\r\n"
         reused = getattr(self.local, "stream", None) is not None
         try:
-            status, reply = self._exchange(head.encode() + data)
+            return self._exchange(head.encode() + data)
         except ConnectionError:
             self.local.stream = None
             if not reused:
                 raise
-            status, reply = self._exchange(head.encode() + data)
+            return self._exchange(head.encode() + data)
+
+    def raw(self, method: str, path: str, body: Json | None = None) -> bytes:
+        status, reply = self.send(method, path, json.dumps(body).encode() if body else b"")
         if status >= 300:
             sys.exit(f"{method} {path}: {status} {reply[:300]!r}")
         return reply

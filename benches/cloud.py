@@ -20,7 +20,7 @@ from clients import Api, Ovsdb, until
 
 TESTS = Path(__file__).resolve().parents[1] / "tests"
 MARIADB = TESTS / "conformance/mariadb.sh"
-QUOTAS = ["network", "subnet", "port", "router", "security_group", "security_group_rule"]
+QUOTAS = ["network", "subnet", "port", "router", "security_group", "security_group_rule", "floatingip", "rbac_policy"]
 CONFIG = """
 [DEFAULT]
 bind_host = 127.0.0.1

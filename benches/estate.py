@@ -10,6 +10,7 @@ from clients import Api, Json, until
 from cloud import Cloud
 
 BULK = 500
+PROVIDER = {"provider:network_type": "flat", "provider:physical_network": "physnet1", "router:external": True}
 
 
 def batches(items: Sequence[Any], size: int) -> Iterator[Sequence[Any]]:

@@ -24,5 +24,8 @@ for store in sqlite postgresql; do
     bench storm.py "$binary" $store
 done
 bench shapes.py "$binary"
+for script in dimensions neighbours writes large northd; do
+    bench $script.py "$binary"
+done
 bench adoption.py "$binary"
 exit $status

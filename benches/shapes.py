@@ -13,7 +13,7 @@ from pathlib import Path
 
 from clients import Json, cpu_seconds, expect, milliseconds
 from cloud import TESTS, Cloud
-from estate import Estate, batches
+from estate import PROVIDER, Estate, batches
 from report import Trial, Trials, compare, finish, percentile_99, record
 
 NewEstate = Callable[[], Estate]
@@ -63,12 +63,10 @@ def rules(new_estate: NewEstate) -> None:
 
 
 def routers(new_estate: NewEstate) -> None:
-    provider = {"provider:network_type": "flat", "provider:physical_network": "physnet1", "router:external": True}
-
     def trials(estate: Estate, size: int) -> Trials:
         api, timed = estate.api, 200
         estate.add_hosts(10, gateways=True)
-        body = {"router": {"external_gateway_info": {"network_id": estate.add_network("100.64.0.0/16", **provider)}}}
+        body = {"router": {"external_gateway_info": {"network_id": estate.add_network("100.64.0.0/16", **PROVIDER)}}}
         for _ in range(size - timed):
             api.raw("POST", "routers", body)
         return {"one with a gateway": Trial(estate.cloud.pids, lambda _: api.raw("POST", "routers", body), range(timed))}
