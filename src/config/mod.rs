@@ -5,6 +5,7 @@ pub mod agent;
 mod catalog;
 mod cors;
 mod database;
+mod designate;
 mod dialect;
 pub mod environment;
 mod files;
@@ -35,6 +36,7 @@ use std::time::Duration;
 use crate::telemetry::LogOptions;
 pub use cors::Cors;
 pub use database::{Database, MysqlServer, PostgresqlServers, TlsMode};
+pub use designate::{Designate, ReverseZones};
 pub use dialect::Dialect;
 use ini::Location;
 pub use networks::Networks;
@@ -106,8 +108,12 @@ pub struct Config {
     pub dialect: Dialect,
     /// Nova's options, or `None` if there is no Nova to notify.
     pub nova: Option<Nova>,
-    /// Placement's options, or `None` if routed networks are not to be reported for scheduling.
+    /// Placement's options, or `None` if bandwidth and routed networks are not to be reported.
     pub placement: Option<Service>,
+    /// Designate's options, or `None` if no name is published outside OVN.
+    pub designate: Option<Designate>,
+    /// Ironic's options, or `None` if Ironic is not told of its ports.
+    pub ironic: Option<Service>,
     pub notifications: Notifications,
     pub packet_log: PacketLog,
     pub log: LogOptions,
@@ -183,6 +189,8 @@ impl Config {
             Plugin::NoAuth | Plugin::MagicToken => None,
         });
         let services = self.nova.iter().map(|nova| &nova.service).chain(&self.placement);
+        let services =
+            services.chain(self.designate.iter().map(|it| &it.service)).chain(&self.ironic);
         let peers = services.map(|it| &it.peer).chain(self.keystone.iter().map(|it| &it.peer));
         let own = self.listener_tls.iter().chain(ovn.flat_map(|servers| &servers.tls));
         let brokers = self.notifications.rabbitmq.iter().flat_map(|rabbitmq| &rabbitmq.tls);
@@ -256,6 +264,8 @@ impl Config {
                 .transpose()?,
             nova: Nova::read(reader)?,
             placement: Service::read(&reader.section("placement"))?,
+            designate: Designate::read(reader)?,
+            ironic: Service::of_ironic(reader)?,
             notifications: Notifications::read(reader)?,
             packet_log: PacketLog::read(reader)?,
             dialect: ovirt.as_ref().map_or(Dialect::NEUTRON, Dialect::of_ovirt),

@@ -16,6 +16,10 @@ const VXLAN_HEADERS: u32 = 30;
 pub struct Networks {
     pub base_mac: Mac,
     pub dns_domain: Option<String>,
+    /// Whether a bare-metal port binds on a flat network.
+    pub binds_bare_metal: bool,
+    /// The name under which a host declares the bandwidth of its tunnels.
+    pub tunnel_device: String,
     /// The types that a segment may have.
     pub types: Vec<NetworkType>,
     project_types: Vec<NetworkType>,
@@ -54,6 +58,13 @@ impl Networks {
         let external_type = ml2.with("external_network_type", enabled)?.map(|named| named[0]);
         Ok(Self {
             base_mac: default.get("base_mac")?.unwrap_or(Mac([0xfa, 0x16, 0x3e, 0, 0, 0])),
+            binds_bare_metal: (reader.section("ml2").list::<String>("mechanism_drivers")?)
+                .is_some_and(|drivers| {
+                    drivers.iter().any(|it| it.eq_ignore_ascii_case("baremetal"))
+                }),
+            tunnel_device: reader
+                .section("ml2")
+                .text("tunnelled_network_rp_name", "rp_tunnelled")?,
             dns_domain: dns_domain.filter(|name| name.trim_end_matches('.') != NO_DOMAIN),
             types,
             project_types: project_types.unwrap_or_else(|| vec![NetworkType::Geneve]),

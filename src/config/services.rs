@@ -1,5 +1,5 @@
-//! How the server reaches Keystone, Nova and Placement: the sections that keystoneauth reads under
-//! Neutron.
+//! How the server reaches Keystone and OpenStack's other services: the sections that keystoneauth
+//! reads under Neutron.
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -125,9 +125,27 @@ impl Nova {
 }
 
 impl Service {
+    pub(super) fn of_ironic(reader: &Reader) -> Result<Option<Self>, Error> {
+        let section = reader.section("ironic");
+        match section.flag("enable_notifications", false)? {
+            true => section.required("auth_type", Self::read(&section)?).map(Some),
+            false => Ok(None),
+        }
+    }
+
     pub(super) fn read(section: &Section<'_>) -> Result<Option<Self>, Error> {
-        let endpoint =
-            section.with("endpoint", http_url)?.or(section.with("endpoint_override", http_url)?);
+        Self::read_at(section, None)
+    }
+
+    /// Reads a section that may give the service's URL in an option of its own.
+    pub(super) fn read_at(
+        section: &Section<'_>,
+        url: Option<String>,
+    ) -> Result<Option<Self>, Error> {
+        let endpoint = section
+            .with("endpoint", http_url)?
+            .or(section.with("endpoint_override", http_url)?)
+            .or(url);
         let access = match section.with_account(method)? {
             None if endpoint.is_none() => return Ok(None),
             None | Some(Method::None) => Access::Open(section.required("endpoint", endpoint)?),

@@ -1,4 +1,4 @@
-//! Checks Keystone, Nova, Placement and RabbitMQ, or oVirt's engine, by calling each as a server would.
+//! Checks OpenStack's other services, or oVirt's engine, by calling each as a server would.
 
 use std::time::Duration;
 
@@ -12,7 +12,7 @@ use crate::config::ovirt::{Plugin, Sso};
 use crate::config::{self, Config};
 use crate::model::Destination;
 use crate::net::Http;
-use crate::openstack::{self, Nova, RabbitMq, Scheduler, rabbitmq};
+use crate::openstack::{self, Designate, Nova, Placement, RabbitMq, rabbitmq};
 use crate::telemetry::ErrorChain;
 
 /// The age of an unsent event that earns a warning. Nova gives a boot 300 s for its event.
@@ -27,28 +27,44 @@ pub async fn examine(config: &Config, stored: Option<&StoreState>, report: &mut 
         engine(sso, report.check("engine")).await;
     }
     notifications(&config.notifications, stored, report.check("notifications")).await;
-    let Some(account) = &config.nova else { return };
-    if let Ok(nova) = Nova::new(account) {
+    if let Some(Ok(designate)) = config.designate.as_ref().map(Designate::new) {
+        let mut check = report.check("designate");
+        if let Err(error) = designate.probe().await {
+            check.error(&error, advice(&error, "designate"));
+        }
+        check_backlog(stored, Destination::Designate, &mut check);
+        check.pass("it lets our account act for projects");
+    }
+    if config.ironic.is_some() {
+        let mut check = report.check("ironic");
+        check_backlog(stored, Destination::Ironic, &mut check);
+        check.pass("no event has waited long");
+    }
+    if let Some(Ok(nova)) = config.nova.as_ref().map(Nova::new) {
         let mut check = report.check("nova");
         if let Err(error) = nova.probe().await {
             check.error(&error, advice(&error, "nova"));
         }
-        if let Some(backlog) = stored
-            .map(|stored| stored.backlog.of(Destination::Nova))
-            .filter(|it| it.age > MAX_EVENT_AGE)
-        {
-            let message =
-                format!("{} events wait, the first for {:?}", backlog.events, backlog.age);
-            check.warn(message, "They are sent once a server is the worker and Nova accepts them.");
-        }
+        check_backlog(stored, Destination::Nova, &mut check);
         check.pass("it accepts our events");
     }
-    if let Some(Ok(scheduler)) = config.placement.as_ref().map(|it| Scheduler::new(account, it)) {
+    if let Some(Ok(placement)) = config.placement.as_ref().map(Placement::new) {
         let mut check = report.check("placement");
-        match scheduler.probe().await {
+        match placement.probe().await {
             Ok(()) => check.pass("it answers our account"),
             Err(error) => check.error(&error, advice(&error, "placement")),
         }
+    }
+}
+
+fn check_backlog(stored: Option<&StoreState>, destination: Destination, check: &mut Check<'_>) {
+    let backlog = stored.map(|stored| stored.backlog.of(destination));
+    if let Some(backlog) = backlog.filter(|it| it.age > MAX_EVENT_AGE) {
+        let message = format!("{} events wait, the first for {:?}", backlog.events, backlog.age);
+        check.warn(
+            message,
+            "They are sent once a server is the worker and the service accepts them.",
+        );
     }
 }
 

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::features::extensions::{LEFT_OUT, offered};
+use crate::features::extensions::offered;
 use crate::kinds::{Network, Port, Subnet, SubnetPool};
 use crate::policy::Policy;
 use crate::rest::{
@@ -51,9 +51,10 @@ fn list(view: View<'_>) -> Result<Reply> {
 fn show(view: View<'_>) -> Result<Reply> {
     let alias = view.call.parameter(0);
     let extension = enabled(view).find(|it| it.alias == alias).ok_or_else(|| {
-        let why = LEFT_OUT.iter().find(|[name, _]| *name == alias).map_or("", |[_, why]| why);
-        let message = format!("Extension with alias {alias} does not exist. {why}");
-        Error::typed_not_found("HTTPNotFound", message.trim_end())
+        Error::typed_not_found(
+            "HTTPNotFound",
+            format!("Extension with alias {alias} does not exist."),
+        )
     })?;
     reply(json!({"extension": describe(extension)}))
 }

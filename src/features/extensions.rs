@@ -1,4 +1,4 @@
-//! The extensions that belong to no one kind, and why nucleon lacks some of Neutron's.
+//! The extensions that belong to no one kind.
 
 use crate::kinds;
 use crate::rest::Extension;
@@ -54,19 +54,6 @@ const GENERAL: &[Extension] = &[
         "Tags can be given at creation, and added by POST."),
 ];
 
-const NO_DESIGNATE: &str =
-    "It only steers what is published to Designate, which nucleon does not call.";
-const NO_BANDWIDTH: &str = "Hosts' bandwidth is not reported to Placement, so Nova could place no port that asked for some.";
-
-/// The extensions that Neutron 29 has on OVN and nucleon lacks, each with the reason.
-pub const LEFT_OUT: &[[&str; 2]] = &[
-    ["dns-domain-ports", NO_DESIGNATE],
-    ["dns-integration-domain-keywords", NO_DESIGNATE],
-    ["port-resource-request", NO_BANDWIDTH],
-    ["port-resource-request-groups", NO_BANDWIDTH],
-    ["subnet-dns-publish-fixed-ip", NO_DESIGNATE],
-];
-
 #[cfg(test)]
 mod tests {
     use std::{env, fs};
@@ -74,16 +61,11 @@ mod tests {
     use super::*;
 
     fn tables() -> String {
-        let neutrons = offered().iter().filter(|it| !it.alias.starts_with("nucleon-")).count();
-        let row = |alias: &str, text: &str| format!("| `{alias}` | {text} |\n");
+        let row = |it: &&Extension| format!("| `{}` | {} |\n", it.alias, it.description);
         format!(
-            "Of the {} extensions that Neutron 29 has on OVN, nucleon has {neutrons}. It lacks these:\n\n\
-             | Extension | Why |\n|---|---|\n{}\n\
-             `GET /v2.0/extensions` lists the rest, and those of its own:\n\n\
+            "`GET /v2.0/extensions` lists these. Those that start with `nucleon-` are not Neutron's.\n\n\
              | Extension | What it adds |\n|---|---|\n{}",
-            neutrons + LEFT_OUT.len(),
-            String::from_iter(LEFT_OUT.iter().map(|[alias, why]| row(alias, why))),
-            String::from_iter(offered().iter().map(|it| row(it.alias, it.description))),
+            String::from_iter(offered().iter().map(row)),
         )
     }
 

@@ -4,6 +4,7 @@ mod batch;
 pub mod changes;
 mod discovery;
 mod extensions;
+mod external_dns;
 pub mod notifications;
 pub mod ovirt;
 pub mod policy;
@@ -24,6 +25,6 @@ pub fn operations() -> Vec<Operation> {
         changes::watch::operations(),
         topology::operations(),
     ];
-    let kinds = notifications::add_to(kinds::operations().collect());
+    let kinds = notifications::add_to(external_dns::add_to(kinds::operations().collect()));
     kinds.into_iter().chain(features.into_iter().flatten()).collect()
 }

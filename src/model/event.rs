@@ -1,11 +1,13 @@
 //! The events that a write leaves in the outbox, for services outside nucleon.
 
+use std::net::IpAddr;
+
 use serde::{Deserialize, Serialize};
 use serde_with::{DeserializeFromStr, SerializeDisplay};
 use strum::{Display, EnumString, IntoStaticStr, VariantArray, VariantNames};
 use uuid::Uuid;
 
-use crate::types::{RequestId, Time, Word};
+use crate::types::{Mac, RequestId, Time, Word};
 
 /// A service that events are sent to. Its name is the outbox's column `destination`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, IntoStaticStr, VariantArray)]
@@ -14,6 +16,8 @@ pub enum Destination {
     Nova,
     RabbitMq,
     Log,
+    Designate,
+    Ironic,
 }
 
 impl Destination {
@@ -36,6 +40,8 @@ pub enum Event {
         message: String,
         raised_at: Time,
     },
+    Designate(DnsChange),
+    Ironic(IronicEvent),
     #[serde(untagged)]
     Nova(NovaEvent),
 }
@@ -47,15 +53,35 @@ impl Event {
             Self::Nova(event) => event.server.to_string(),
             Self::RabbitMq(publication) => publication.routing_key.clone(),
             Self::Log { .. } => String::new(),
+            Self::Designate(change) => change.address.to_string(),
+            Self::Ironic(event) => event.port.to_string(),
+        }
+    }
+
+    /// What the event is about, and the project that it is for. Of the events that are about the
+    /// same, the last makes the others needless. Notifications are all needed, and have `None`.
+    pub fn subject(&self) -> Option<(String, &str)> {
+        match self {
+            Self::Nova(NovaEvent { name, server, port, project, .. }) => {
+                Some((format!("{name} {server} {port}"), project))
+            }
+            Self::Designate(change @ DnsChange { address, projects, .. }) => {
+                Some((format!("{address} {} {projects:?}", change.fqdn()), projects.first()?))
+            }
+            Self::Ironic(IronicEvent { name, port, project, .. }) => {
+                Some((format!("{name} {port}"), project))
+            }
+            Self::RabbitMq(_) | Self::Log { .. } => None,
         }
     }
 
     pub fn raised_at(&self) -> Option<Time> {
         match self {
             Self::Nova(event) => event.raised_at,
-            Self::RabbitMq(Publication { raised_at, .. }) | Self::Log { raised_at, .. } => {
-                Some(*raised_at)
-            }
+            Self::RabbitMq(Publication { raised_at, .. })
+            | Self::Log { raised_at, .. }
+            | Self::Designate(DnsChange { raised_at, .. })
+            | Self::Ironic(IronicEvent { raised_at, .. }) => Some(*raised_at),
         }
     }
 }
@@ -104,4 +130,36 @@ pub struct NovaEvent {
     pub request: Option<RequestId>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub raised_at: Option<Time>,
+}
+
+/// The addition of one address to a name in Designate, or its removal.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct DnsChange {
+    pub host: String,
+    /// The zone, with a trailing dot.
+    pub domain: String,
+    pub address: IpAddr,
+    /// The projects among whose zones the domain is looked for, in order.
+    pub projects: Vec<String>,
+    pub is_removal: bool,
+    pub raised_at: Time,
+}
+
+impl DnsChange {
+    pub fn fqdn(&self) -> String {
+        format!("{}.{}", self.host, self.domain)
+    }
+}
+
+/// An event about a bare-metal port.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct IronicEvent {
+    pub name: String,
+    pub port: Uuid,
+    pub project: String,
+    pub mac: Mac,
+    pub status: String,
+    pub device_id: String,
+    pub host: String,
+    pub raised_at: Time,
 }

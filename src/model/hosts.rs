@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_with::{DeserializeFromStr, SerializeDisplay};
 use strum::{Display, EnumString, IntoStaticStr, VariantNames};
 
+use super::is_default;
 use crate::types::{Time, Word};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -49,6 +50,15 @@ pub struct Chassis {
     pub integration_bridge: String,
     pub datapath_type: String,
     pub has_vhost_user: bool,
+    /// Whether the chassis offers to answer for external ports, in place of the gateways.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub hosts_external_ports: bool,
+    /// The serial number of the SmartNIC that the chassis runs on.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub card_serial_number: Option<String>,
+    /// The options of `ovn-cms-options` that declare the host's bandwidth.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub placement_options: BTreeMap<String, String>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]

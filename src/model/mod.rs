@@ -32,7 +32,7 @@ pub use adoption::{AdoptedRow, Adoption, KeptValue};
 pub use allocations::{Allocations, Pool};
 pub use any_kind::{AnyKind, erase};
 pub use budget::{BudgetSpent, TimeSpent, within_budget, within_time};
-pub use event::{Destination, Event, EventName, NovaEvent, Publication};
+pub use event::{Destination, DnsChange, Event, EventName, IronicEvent, NovaEvent, Publication};
 pub use fork::{Changes, Fork, Notifying};
 pub use hosts::{AgentState, AgentType, Chassis, Hosts, Liveness, bridge_mappings};
 pub use idempotent_reply::IdempotentReply;

@@ -1,7 +1,10 @@
-//! The clients for OpenStack's other services: Nova, Placement for routed networks, and RabbitMQ
-//! for notifications.
+//! The clients for OpenStack's other services: Nova, Placement, Designate, Ironic, and RabbitMQ for
+//! notifications.
 
+mod designate;
+mod ironic;
 mod nova;
+mod placement;
 pub mod rabbitmq;
 mod scheduling;
 mod service;
@@ -9,7 +12,10 @@ mod service;
 use reqwest::StatusCode;
 
 use crate::auth::account;
+pub use designate::Designate;
+pub use ironic::Ironic;
 pub use nova::Nova;
+pub use placement::Placement;
 pub use rabbitmq::RabbitMq;
 pub use scheduling::Scheduler;
 
@@ -23,20 +29,22 @@ pub enum Error {
     /// Something other than the service answered, such as a proxy that has no route to it.
     #[error("a reply with {1} is not {0}'s own")]
     Intercepted(&'static str, StatusCode),
-    /// Nova will never accept at least one of the events.
-    #[error("Nova refused it with {0}")]
-    Refused(StatusCode),
+    /// The service will never accept at least one of the events.
+    #[error("{0} refused it with {1}")]
+    Refused(&'static str, StatusCode),
+    /// A change to a name can never be made, for this reason.
+    #[error("{0}")]
+    Declined(String),
 }
 
 impl Error {
-    /// Whether a single Nova server could be the cause, as when its cell's database is down or
-    /// hangs.
-    pub fn may_concern_one_server(&self) -> bool {
+    /// Whether a single resource could be the cause, as a server is whose cell's database is down.
+    pub fn may_concern_one_resource(&self) -> bool {
         match self {
             Self::Unavailable(_, status) => *status != StatusCode::UNAUTHORIZED,
             Self::Intercepted(_, status) => status.is_server_error(),
             Self::Transport(_, account::Error::Transport(cause)) => !cause.is_connect(),
-            Self::Transport(..) | Self::Refused(_) => false,
+            Self::Transport(..) | Self::Refused(..) | Self::Declined(_) => false,
         }
     }
 }

@@ -54,8 +54,8 @@ impl Nova {
                 log_unused(reply.body);
                 Ok(())
             }
-            400 if has("badRequest") => Err(Error::Refused(status)),
-            404 => Err(Error::Refused(status)),
+            400 if has("badRequest") => Err(Error::Refused("Nova", status)),
+            404 => Err(Error::Refused("Nova", status)),
             200..300 | 400 => Err(Error::Intercepted("Nova", status)),
             _ => Err(Error::Unavailable("Nova", status)),
         }

@@ -14,8 +14,8 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use uuid::Uuid;
 
-use super::Error;
 use super::service::Service;
+use super::{Error, Placement};
 use crate::kinds::Segment;
 use crate::kinds::segment::inventory::Inventory;
 use crate::types::Id;
@@ -29,7 +29,7 @@ const OWNER: &str = "nucleon:store";
 
 pub struct Scheduler {
     nova: Service,
-    placement: Service,
+    placement: Placement,
 }
 
 #[derive(Deserialize)]
@@ -57,7 +57,7 @@ impl Scheduler {
     pub fn new(nova: &config::Nova, placement: &config::Service) -> Result<Self, net::Error> {
         // From microversion 2.41 on, an aggregate shows its UUID.
         let nova = Service::nova(&nova.service, "2.41")?;
-        Ok(Self { nova, placement: Service::placement(placement)? })
+        Ok(Self { nova, placement: Placement::new(placement)? })
     }
 
     /// The aggregates that are named after a segment, whoever made them.
@@ -69,12 +69,6 @@ impl Scheduler {
         let listing: Listing = self.nova.call(Method::GET, "/os-aggregates", None).await?;
         let of_segment = |it: Aggregate| Some((it.name.strip_prefix(NAME)?.parse().ok()?, it));
         Ok(listing.aggregates.into_iter().filter_map(of_segment).collect())
-    }
-
-    /// Checks that our account may report to Placement, with a query that matches nothing.
-    pub async fn probe(&self) -> Result<(), Error> {
-        let path = format!("/resource_providers?uuid={}", Uuid::nil());
-        self.placement.ask(Method::GET, &path, None, &[]).await
     }
 
     pub async fn publish(
@@ -103,37 +97,23 @@ impl Scheduler {
             let mark = json!({"set_metadata": {"metadata": {OWNER: store}}});
             self.nova.ask(Method::POST, &aggregate.action_path(), Some(&mark), &[]).await?;
         }
-        let provider = json!({"uuid": segment, "name": name});
-        let exists = [StatusCode::CONFLICT];
-        self.placement.ask(Method::POST, "/resource_providers", Some(&provider), &exists).await?;
-        self.set(segment, "aggregates", json!([aggregate.uuid])).await?;
+        self.placement.ensure(json!({"uuid": segment, "name": name})).await?;
+        self.placement.set(segment.uuid(), "aggregates", json!([aggregate.uuid])).await?;
         let addresses = json!({
             "total": inventory.total, "reserved": inventory.reserved,
             "min_unit": 1, "max_unit": 1, "step_size": 1, "allocation_ratio": 1.0,
         });
-        self.set(segment, "inventories", json!({ADDRESSES: addresses})).await?;
+        self.placement.set(segment.uuid(), "inventories", json!({ADDRESSES: addresses})).await?;
         self.set_hosts(&aggregate, &inventory.hosts).await
     }
 
     pub async fn withdraw(&self, segment: Id<Segment>, aggregate: &Aggregate) -> Result<(), Error> {
-        let (provider, gone) = (format!("/resource_providers/{segment}"), [StatusCode::NOT_FOUND]);
-        self.placement.ask(Method::DELETE, &provider, None, &gone).await?;
+        let gone = [StatusCode::NOT_FOUND];
+        self.placement.delete(segment.uuid()).await?;
         self.set_hosts(aggregate, &BTreeSet::new()).await?;
         self.nova
             .ask(Method::DELETE, &format!("/os-aggregates/{}", aggregate.id), None, &gone)
             .await
-    }
-
-    /// Replaces a resource provider's aggregates or inventories, at the generation just read.
-    async fn set(&self, segment: Id<Segment>, part: &str, wanted: Value) -> Result<(), Error> {
-        let path = format!("/resource_providers/{segment}/{part}");
-        let current: Value = self.placement.call(Method::GET, &path, None).await?;
-        if current[part] == wanted {
-            return Ok(());
-        }
-        let generation = "resource_provider_generation";
-        let body = json!({part: wanted, generation: current[generation]});
-        self.placement.ask(Method::PUT, &path, Some(&body), &[]).await
     }
 
     /// Makes `hosts` the aggregate's hosts. A 404 is harmless: Nova does not know a host that runs

@@ -16,7 +16,9 @@ pub struct Service {
     /// The service's type in Keystone's catalog.
     catalog_type: &'static str,
     /// The name and value of the header that asks for a microversion of the service's API.
-    version: (&'static str, &'static str),
+    version: Option<(&'static str, &'static str)>,
+    /// The path of the API's major version, if the service's URL may or may not end in it.
+    root: &'static str,
     /// The JSON member by which the service says that a resource does not exist.
     not_found_member: &'static str,
     client: Client,
@@ -37,11 +39,12 @@ enum Client {
 
 impl Service {
     pub fn nova(config: &config::Service, version: &'static str) -> Result<Self, net::Error> {
-        let version = ("X-OpenStack-Nova-API-Version", version);
+        let version = Some(("X-OpenStack-Nova-API-Version", version));
         Ok(Self {
             name: "Nova",
             catalog_type: "compute",
             version,
+            root: "",
             not_found_member: "itemNotFound",
             client: Client::new(config)?,
         })
@@ -49,16 +52,41 @@ impl Service {
 
     /// Creates a Placement client. From microversion 1.26 on, a whole inventory may be reserved.
     pub fn placement(config: &config::Service) -> Result<Self, net::Error> {
-        let version = ("OpenStack-API-Version", "placement 1.26");
+        let version = Some(("OpenStack-API-Version", "placement 1.26"));
         Ok(Self {
             name: "Placement",
             catalog_type: "placement",
             version,
+            root: "",
             not_found_member: "errors",
             client: Client::new(config)?,
         })
     }
 
+    pub fn designate(config: &config::Service) -> Result<Self, net::Error> {
+        Ok(Self {
+            name: "Designate",
+            catalog_type: "dns",
+            version: None,
+            root: "/v2",
+            not_found_member: "type",
+            client: Client::new(config)?,
+        })
+    }
+
+    /// Creates an Ironic client. Ironic takes events from microversion 1.54 on.
+    pub fn ironic(config: &config::Service) -> Result<Self, net::Error> {
+        Ok(Self {
+            name: "Ironic",
+            catalog_type: "baremetal",
+            version: Some(("X-OpenStack-Ironic-API-Version", "1.54")),
+            root: "/v1",
+            not_found_member: "error_message",
+            client: Client::new(config)?,
+        })
+    }
+
+    /// Sends a request. `cause` is the request of ours that has led to it.
     pub async fn send(
         &self,
         method: Method,
@@ -66,12 +94,24 @@ impl Service {
         body: Option<&Value>,
         cause: Option<RequestId>,
     ) -> Result<Reply, Error> {
+        let header = cause.map(|id| (RequestId::HEADER, id.to_string()));
+        self.send_with(method, path, body, header.as_slice()).await
+    }
+
+    pub async fn send_with(
+        &self,
+        method: Method,
+        path: &str,
+        body: Option<&Value>,
+        headers: &[(&'static str, String)],
+    ) -> Result<Reply, Error> {
         let request = |http: &Http, url: &str| {
-            let request = http.request(method.clone(), &format!("{url}{path}"));
-            let request = request.header(self.version.0, self.version.1);
+            let url = url.strip_suffix(self.root).unwrap_or(url);
+            let request = http.request(method.clone(), &format!("{url}{}{path}", self.root));
+            let headers =
+                headers.iter().map(|(name, value)| (*name, value.as_str())).chain(self.version);
+            let request = headers.fold(request, |it, (name, value)| it.header(name, value));
             let request = request.header(ACCEPT, "application/json");
-            let request =
-                cause.iter().fold(request, |it, id| it.header(RequestId::HEADER, id.to_string()));
             body.into_iter().fold(request, |request, body| request.json(body))
         };
         let response = match &self.client {
@@ -142,4 +182,9 @@ impl Client {
             }
         })
     }
+}
+
+/// The query string of these parameters.
+pub fn query(parameters: &[(&str, &str)]) -> String {
+    url::form_urlencoded::Serializer::new(String::new()).extend_pairs(parameters).finish()
 }

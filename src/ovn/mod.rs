@@ -14,6 +14,7 @@ pub mod guard;
 pub mod mac_bindings;
 mod names;
 mod northbound;
+mod octavia;
 mod packed_rows;
 mod plan;
 mod rendering;

@@ -13,7 +13,7 @@ use super::mac_bindings::Announcement;
 use super::packed_rows::PackedRows;
 use super::rows::{Link, RowId};
 use super::tables::{self, Column, GLOBAL, NEUTRON_HOST, NEUTRON_REVISION, NEWER_COLUMNS, OWNER};
-use super::{Dirty, Table, Unit};
+use super::{Dirty, Table, Unit, octavia};
 use crate::ovsdb::{Datum, Delta, MonitorRequest, Replica, Row, RowChange, Update};
 
 type Map = BTreeMap<Box<str>, Box<str>>;
@@ -88,9 +88,14 @@ impl Northbound {
             for child in toggled {
                 self.toggle_link(link, child);
                 dirty.units.extend(self.owner(child));
+                if table == Table::Router && link.member_table() == Some(Table::LoadBalancer) {
+                    dirty.units.extend(octavia::dependents(child, id.uuid, self));
+                }
             }
         }
+        dirty.units.extend(self.balancers_dependents(id));
         self.rows.apply(id, update.edit);
+        dirty.units.extend(self.balancers_dependents(id));
         if existed != self.row(id).is_some() {
             for link in self.links_to(id.uuid).to_vec() {
                 self.update_dangling(link, id.uuid);
@@ -110,6 +115,13 @@ impl Northbound {
         if !changed_children.is_some_and(|columns| columns.iter().all(has_children)) {
             dirty.units.extend(old.into_iter().chain(new));
         }
+    }
+
+    /// The units whose rows can depend on a row, if that row is another system's load balancer.
+    fn balancers_dependents(&self, id: RowId) -> Vec<Unit> {
+        let routers =
+            self.parents(id.uuid, Table::Router).filter(|_| id.table == Table::LoadBalancer);
+        routers.flat_map(|router| octavia::dependents(id.uuid, router, self)).collect()
     }
 
     /// Returns the owner that the row had.

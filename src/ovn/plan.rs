@@ -7,7 +7,7 @@ use uuid::Uuid;
 
 use super::rows::{Link, RowId};
 use super::tables::{Column, GLOBAL};
-use super::{Names, Northbound, Rendered, Rows, Table, Unit, rendering};
+use super::{Names, Northbound, Rendered, Rows, Table, Unit, octavia, rendering};
 use crate::config::Config;
 use crate::ovsdb::{Atom, Condition, Datum, Mutation, Operation, Row};
 
@@ -39,6 +39,7 @@ impl<'a> Plan<'a> {
         self.remove_stale(owner, &rows);
         for mut row in rows {
             row.columns.retain(|column, _| !self.northbound.lacks(row.id.table, column));
+            octavia::centralise_if_member(&mut row, self.northbound);
             self.relink(row.id.uuid, &row.links);
             match self.northbound.row(row.id) {
                 Some(actual) => self.correct(row, actual),

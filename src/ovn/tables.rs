@@ -106,12 +106,15 @@ tables! {
         "dynamic_addresses": ReadOnly,
         "dhcpv4_options": Value,
         "dhcpv6_options": Value,
+        "ha_chassis_group": Reference,
         "options": Keys(&[
             "requested-chassis", "activation-strategy", "virtual-ip", "virtual-parents",
             "router-port", "nat-addresses", "exclude-lb-vips-from-garp",
             "network_name", "mcast_flood", "mcast_flood_reports", "localnet_learn_fdb", "ethtype",
             "qos_min_rate", "qos_max_rate", "qos_burst",
             "vtep-physical-switch", "vtep-logical-switch",
+            "vif-plug-type", "vif-plug-mtu-request", "vif-plug:representor:pf-mac",
+            "vif-plug:representor:vf-num",
         ]),
     } [
         "neutron:port_name", "neutron:device_id", "neutron:device_owner", "neutron:project_id",

@@ -21,7 +21,11 @@ pub fn domain(input: &Input) -> Result<Option<String>> {
 fn read(input: &Input, attribute: &str) -> Result<Option<String>> {
     let name = input.get::<Option<String>>(attribute)?.map(Option::unwrap_or_default);
     if let Some(name) = name.as_ref().filter(|name| !name.is_empty()) {
-        dns::check(name).map_err(|problem| Error::attribute(attribute, problem))?;
+        let is_keyword = |label: &str| attribute == "dns_domain" && dns::KEYWORDS.contains(&label);
+        let name = name.to_lowercase();
+        let labels =
+            Vec::from_iter(name.split('.').map(|it| if is_keyword(it) { "keyword" } else { it }));
+        dns::check(&labels.join(".")).map_err(|problem| Error::attribute(attribute, problem))?;
     }
     Ok(name.map(|name| name.to_lowercase()))
 }

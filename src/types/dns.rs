@@ -4,6 +4,9 @@ use std::net::{IpAddr, Ipv6Addr};
 
 use itertools::Itertools;
 
+/// The labels of a `dns_domain` that stand for the caller when a name is published.
+pub const KEYWORDS: [&str; 4] = ["<project_id>", "<project_name>", "<user_id>", "<user_name>"];
+
 /// Checks a name of one or more labels, with or without a trailing dot (RFC 1123).
 pub fn check(name: &str) -> Result<(), &'static str> {
     let labels = || name.strip_suffix('.').unwrap_or(name).split('.');

@@ -5,6 +5,7 @@ mod id;
 pub mod ip;
 mod mac;
 mod network_type;
+pub mod placement;
 mod port_range;
 mod remote;
 mod request_id;

@@ -164,7 +164,7 @@ async fn evict(
     Ok(false)
 }
 
-async fn agent_changed(follower: &mut Follower) {
+pub(super) async fn agent_changed(follower: &mut Follower) {
     while !follower
         .take()
         .is_some_and(|advance| advance.keys.iter().any(|key| key.kind == Agent::KIND))

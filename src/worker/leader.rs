@@ -9,8 +9,8 @@ use uuid::Uuid;
 use super::retry::Retry;
 use super::writer::Writer;
 use super::{
-    Context, Error, Progress, adoption, election, neutron, outbox, restore_guard, scheduling,
-    status,
+    Context, Error, Progress, adoption, bandwidth, election, neutron, outbox, restore_guard,
+    scheduling, status,
 };
 use crate::kinds::network::metadata;
 use crate::ovn::Northbound;
@@ -111,6 +111,7 @@ async fn hold(
     loops.spawn(status::run(context.clone(), epoch));
     outbox::spawn(&mut loops, context, epoch);
     loops.spawn(scheduling::run(context.clone()));
+    loops.spawn(bandwidth::run(context.clone()));
     loops.spawn(neutron::run(context.clone(), epoch));
     tokio::select! {
         ended = Writer::new(context, session, northbound, fence, epoch, &checked)?.run() => ended,

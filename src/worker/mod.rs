@@ -1,13 +1,14 @@
 //! The worker: the loops that keep OVN, the Model and the outside services in step.
 //!
 //! Every server reads agents from OVN. The server that holds the lock also writes to OVN, mirrors
-//! port status, drains the outbox and reports routed networks. No loop keeps state that matters:
+//! port status, drains the outbox and reports to Placement. No loop keeps state that matters:
 //! each starts by comparing everything, so recovery from a crash or a lost connection needs no
 //! special code.
 
 mod adoption;
 mod agents;
 mod backlog;
+mod bandwidth;
 mod confirmation;
 mod election;
 pub mod inspection;
@@ -40,7 +41,7 @@ use crate::config::Config;
 use crate::kinds::{Agent, Port, agent};
 use crate::model::Hosts;
 use crate::net;
-use crate::openstack::{self, Nova, RabbitMq, Scheduler};
+use crate::openstack::{self, Designate, Ironic, Nova, RabbitMq, Scheduler};
 use crate::ovn::mac_bindings::StaleBindings;
 use crate::ovn::{NORTHBOUND, Northbound, SOUTHBOUND};
 use crate::ovsdb::{self, Cluster, LastTransactionId, Session};
@@ -116,6 +117,8 @@ struct Context {
     northbound: Cluster,
     southbound: Option<Cluster>,
     nova: Option<Arc<Nova>>,
+    designate: Option<Arc<Designate>>,
+    ironic: Option<Arc<Ironic>>,
     rabbitmq: Option<Arc<RabbitMq>>,
     scheduler: Option<Scheduler>,
     progress: watch::Sender<Progress>,
@@ -179,6 +182,8 @@ impl Worker {
             .map(|servers| Cluster::new(servers, SOUTHBOUND).map(Cluster::or_relay))
             .transpose()?;
         let nova = config.nova.as_ref().map(Nova::new).transpose()?.map(Arc::new);
+        let designate = config.designate.as_ref().map(Designate::new).transpose()?.map(Arc::new);
+        let ironic = config.ironic.as_ref().map(Ironic::new).transpose()?.map(Arc::new);
         let rabbitmq = config.notifications.rabbitmq.as_ref().map(RabbitMq::new);
         let rabbitmq = rabbitmq.transpose()?.map(Arc::new);
         let scheduler = config.nova.as_ref().zip(config.placement.as_ref());
@@ -194,6 +199,8 @@ impl Worker {
             northbound,
             southbound,
             nova,
+            designate,
+            ironic,
             rabbitmq,
             scheduler,
             progress,

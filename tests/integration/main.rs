@@ -62,6 +62,7 @@ mod rows;
 mod security_groups;
 mod segment_ranges;
 mod segments;
+mod services;
 mod sharing;
 mod southbound;
 mod status;

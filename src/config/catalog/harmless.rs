@@ -47,11 +47,12 @@ pub const HARMLESS: &[Harmless] = &[
             rate_limit_interval syslog_log_facility use_journal use_syslog watch_log_file
             wsgi_log_format"),
         ("oslo_messaging_metrics oslo_messaging_tracing oslo_reports profiler profiler_jaeger profiler_otlp", "*"),
-        ("nova placement", "collect_timing split_loggers"),
+        ("designate ironic nova placement", "collect_timing split_loggers"),
     ] },
     Harmless { reason: "Pools, retries and time limits, which nucleon sets for itself", options: &[
         ("DEFAULT", "http_retries send_events_interval"),
         ("database", "*"),
+        ("ironic", "connect_retries connect_retry_delay status_code_retries status_code_retry_delay"),
         ("quotas", "track_quota_usage"),
         ("ovn", "ovsdb_connection_timeout ovsdb_log_level ovsdb_probe_interval ovsdb_retry_max_interval"),
         ("ovs", "ovsdb_connection_timeout ovsdb_debug ovsdb_timeout"),
@@ -85,8 +86,7 @@ pub const HARMLESS: &[Harmless] = &[
     ] },
     Harmless { reason: "Settings of a plugin, a driver or an extension that is itself reported if it is turned on", options: &[
         ("DEFAULT", "allowed_conntrack_helpers enable_ndp_proxy_by_default"),
-        ("bgp designate experimental ironic ovn_evpn", "*"),
-        ("ml2", "tunnelled_network_rp_name"),
+        ("bgp experimental ovn_evpn", "*"),
         ("ovn", "segment_bridge_prefixes segment_bridge_reconcile_interval"),
     ] },
     Harmless { reason: "nucleon always repairs OVN, always gives a gateway the least loaded chassis, and names its log's meter itself", options: &[

@@ -15,6 +15,7 @@ pub const GROUPS: &[Group] = &[
         ["enable_metrics", "true", "Serve `/metrics`, which needs no token"],
         ["agent_down_time", "75", "Seconds of silence after which an agent is dead"],
         ["base_mac", "fa:16:3e:00:00:00", "The first three octets of new MACs, and the fourth unless it is 0"],
+        ["external_dns_driver", "", "With `designate`, names are [published in Designate](services.md#designate)"],
         ["dns_domain", "", "Turns on internal DNS, under this domain"],
         ["global_physnet_mtu", "1500", "The MTU of physical networks"],
         ["max_dns_nameservers", "5", "For each subnet"],
@@ -126,6 +127,8 @@ pub const GROUPS: &[Group] = &[
     ] },
     Group { programs: &[Server], sections: &["ml2"], options: &[
         ["type_drivers", "geneve,flat,vlan,vxlan,local", "The types that networks may have"],
+        ["mechanism_drivers", "ovn", "With `baremetal` too, [bare-metal ports](services.md#ironic-and-sr-iov) bind on flat networks"],
+        ["tunnelled_network_rp_name", "rp_tunnelled", "The device under which a host declares its tunnels' [bandwidth](services.md#guaranteed-bandwidth)"],
         ["project_network_types", "geneve", "The types to try, in order, for a network that names none"],
         ["external_network_type", "", "The type of an external network that names none"],
         ["physical_network_mtus", "", "`PHYSNET:MTU`, with commas between, for those below `global_physnet_mtu`"],
@@ -185,8 +188,8 @@ pub const GROUPS: &[Group] = &[
         ["rate_limit", "100", "The packets that one rule may log on a host each second"],
         ["burst_limit", "25", "The packets that one rule may log on a host in one burst"],
     ] },
-    Group { programs: &[Server], sections: &["keystone_authtoken", "nova", "placement"], options: &[
-        ["auth_type", "", "`password` or `v3applicationcredential`. For Nova and Placement also `none`. With neither this option nor an endpoint, nucleon does not call that service"],
+    Group { programs: &[Server], sections: &["keystone_authtoken", "nova", "placement", "designate", "ironic"], options: &[
+        ["auth_type", "", "`password` or `v3applicationcredential`. For all but Keystone also `none`. With neither this option nor an endpoint, nucleon does not call that service"],
         ["auth_section", "", "Another section that holds `auth_type` and the account"],
         ["auth_url", "", "Keystone"],
         ["username", "", "Our account"],
@@ -224,11 +227,21 @@ pub const GROUPS: &[Group] = &[
         ["service_token_roles_required", "true", "Refuse a service token that has none of them"],
         ["service_type", "network", "What access rules call this service"],
     ] },
-    Group { programs: &[Server], sections: &["nova", "placement"], options: &[
+    Group { programs: &[Server], sections: &["nova", "placement", "designate", "ironic"], options: &[
         ["endpoint", "", "The service's URL. Without it, the catalog's"],
         ["endpoint_override", "", "The same as `endpoint`"],
         ["endpoint_type", "public", "Which of the catalog's endpoints to use"],
         ["timeout", "30", "In seconds"],
+    ] },
+    Group { programs: &[Server], sections: &["designate"], options: &[
+        ["url", "", "The same as `endpoint`"],
+        ["allow_reverse_dns_lookup", "true", "Whether PTR records are published too"],
+        ["ipv4_ptr_zone_prefix_size", "24", "The prefix that one reverse zone covers: 8, 16 or 24"],
+        ["ipv6_ptr_zone_prefix_size", "120", "The same for IPv6: a multiple of 4"],
+        ["ptr_zone_email", "", "The address in a new reverse zone. By default `admin@` and the name's domain"],
+    ] },
+    Group { programs: &[Server], sections: &["ironic"], options: &[
+        ["enable_notifications", "false", "Whether Ironic is told of bare-metal ports' status"],
     ] },
     Group { programs: &[Agent], sections: &["agent"], options: &[
         ["extensions", "metadata", "What runs: `metadata`, `metering`, or both"],

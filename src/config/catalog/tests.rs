@@ -31,7 +31,11 @@ fn sections(program: Program) -> Vec<(&'static str, Vec<[&'static str; 3]>)> {
 fn settings(program: Program) -> Vec<String> {
     let accounts = |lines: &str| {
         let account = |section| format!("[{section}]\nauth_url = http://k\n{lines}");
-        let all = ["keystone_authtoken", "nova", "placement"].map(account).concat();
+        let all = ["keystone_authtoken", "nova", "placement", "designate", "ironic"]
+            .map(account)
+            .concat();
+        let all = all
+            + "[DEFAULT]\nexternal_dns_driver = designate\n[ironic]\nenable_notifications = true\n";
         format!("[DEFAULT]\nauth_strategy = keystone\n[ovn]\novn_metadata_enabled = true\n{all}")
     };
     match program {
@@ -127,6 +131,11 @@ fn the_comparison_with_neutron_sets_each_option_that_shapes_replies_or_rows() {
         "[keystone_authtoken]",
         "[nova]",
         "[placement]",
+        "[designate]",
+        "[ironic]",
+        "[DEFAULT] external_dns_driver",
+        "[ml2] mechanism_drivers",
+        "[ml2] tunnelled_network_rp_name",
         "[ssl]",
         "[oslo_",
         "[ovn] ovn_nb_",

@@ -55,6 +55,7 @@ pub const LIMITS: &[Limit] = &[
         "nucleon does what ML2 does with the OVN driver."),
     limit("DEFAULT", "service_plugins",
         "auto_allocate flavors log network_ip_availability network_segment_range ovn-router
+        neutron.services.placement_report.* placement
         port_forwarding qos revisions segments tag timestamp trunk networking_ovn.l3.*
         neutron.services.auto_allocate.* neutron.services.flavors.* neutron.services.logapi.*
         neutron.services.network_ip_availability.* neutron.services.network_segment_range.*
@@ -62,17 +63,20 @@ pub const LIMITS: &[Limit] = &[
         neutron.services.revisions.* neutron.services.segments.* neutron.services.tag.*
         neutron.services.timestamp.* neutron.services.trunk.*",
         "That plugin's API is not served. The plugins that nucleon has are on whether or not they are listed."),
-    limit("ml2", "mechanism_drivers", "logger ovn", "Only OVN binds ports and carries networks."),
+    limit("ml2", "mechanism_drivers", "baremetal logger ovn",
+        "That driver binds no port and sets up no switch or network card. Ports that it has bound stay bound, and get DHCP and metadata from OVN."),
     limit("ml2", "extension_drivers",
         "dns dns_domain_keywords dns_domain_ports port_device_profile port_numa_affinity_policy
-        port_security qos subnet_dns_publish_fixed_ip tag_ports_during_bulk_creation",
+        port_hardware_offload_type port_security port_trusted qos subnet_dns_publish_fixed_ip
+        tag_ports_during_bulk_creation uplink_status_propagation uplink_status_propagation_updatable",
         "That driver's attributes are refused. The drivers that nucleon has are on whether or not they are listed."),
     limit("ml2", "type_drivers", "flat geneve gre local vlan vxlan",
         "No network can have that type."),
     limit("DEFAULT", "api_extensions_path", "", "Python extensions are not loaded."),
     limit("DEFAULT", "config_dir", "", "The folder is not read. Name it with `--config-dir`."),
     limit("DEFAULT", "config_source", "", "Options come only from files and the environment."),
-    limit("DEFAULT", "external_dns_driver", "", "No record is published to Designate."),
+    limit("DEFAULT", "external_dns_driver", "designate neutron.services.externaldns.drivers.designate.*",
+        "Names are published only in Designate."),
     limit("DEFAULT", "ipam_driver", "internal", "nucleon allocates addresses itself."),
     limit("DEFAULT experimental", "ipv6_pd_enabled", "false", "No subnet gets its prefix by delegation."),
     limit("DEFAULT", "max_routes", "30", "Set `[quotas] quota_router_route`, as Neutron 29 requires too."),
@@ -82,10 +86,9 @@ pub const LIMITS: &[Limit] = &[
     limit("healthcheck", "disable_by_file_path", "", NO_HEALTH_FILES),
     limit("healthcheck", "disable_by_file_paths", "", NO_HEALTH_FILES),
     limit("healthcheck", "enable_by_file_paths", "", NO_HEALTH_FILES),
-    limit("ironic", "enable_notifications", "false", "Ironic is not told of ports' status."),
     limit("keystone_authtoken", "enforce_token_bind", "disabled permissive", "A token's binding is not checked."),
-    limit("nova placement", "tls_ciphers", "", OWN_TLS),
-    limit("nova placement", "tls_min_version", "1.2", OWN_TLS),
+    limit("designate ironic nova placement", "tls_ciphers", "", OWN_TLS),
+    limit("designate ironic nova placement", "tls_min_version", "1.2", OWN_TLS),
     limit("oslo_messaging_rabbit", "tls_maximum_version", "1.3", OWN_TLS),
     limit("oslo_messaging_rabbit", "tls_minimum_version", "1.2", OWN_TLS),
     limit("quotas", "quota_driver", "neutron.db.quota.*", "nucleon counts resources itself."),

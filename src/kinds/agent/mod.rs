@@ -1,11 +1,13 @@
 //! Agents: each host's ovn-controller and metadata agent, as OVN reports them.
 
 mod api;
+pub mod bandwidth;
 mod record;
 mod schedules;
 pub mod southbound;
 
 use crate::kinds::Declaration;
+use crate::kinds::port::ovn::external;
 use crate::ovn::Rendering;
 use crate::rest::{Extension, Watchable};
 pub use api::{changed_states, reinstate, store_states};
@@ -16,7 +18,12 @@ pub const DECLARATION: Declaration<Agent> = Declaration {
     watch: Some(Watchable::of::<Agent>()),
     quotas: &[],
     extensions: EXTENSIONS,
-    rendering: Rendering::NONE,
+    rendering: Rendering {
+        own_rows: None,
+        dependents: Some(external::add_for_agent),
+        site_rows: None,
+        dns_records: None,
+    },
 };
 
 #[rustfmt::skip]

@@ -27,6 +27,11 @@ impl Record for Agent {
 indexes!(Agent {
     BY_HOST: |agent| [&agent.state.chassis.hostname];
     BY_TYPE: |agent| [agent.state.agent_type];
+    /// True for the controller of a chassis that is set aside for external ports.
+    BY_HOSTS_EXTERNAL_PORTS: |agent|
+        (agent.state.agent_type.is_controller() && agent.state.chassis.hosts_external_ports).then_some(true);
+    /// The serial number of the SmartNIC that the agent runs on.
+    BY_CARD: |agent| &agent.state.chassis.card_serial_number;
 });
 
 impl Agent {

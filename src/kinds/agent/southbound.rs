@@ -163,6 +163,11 @@ fn agents_in(private: &Row, southbound: &Replica) -> Vec<AgentState> {
         integration_bridge: ids.get(BRIDGE_KEY).unwrap_or("br-int").into(),
         datapath_type: setting("datapath-type").into(),
         has_vhost_user: setting("iface-types").split(',').any(|kind| kind == "dpdkvhostuser"),
+        hosts_external_ports: cms_options.contains_key("enable-chassis-as-extport-host"),
+        card_serial_number: cms_options.get("card-serial-number").map(|it| it.to_string()),
+        placement_options: (super::bandwidth::OPTIONS.iter())
+            .filter_map(|name| Some((name.to_string(), cms_options.get(name)?.to_string())))
+            .collect(),
     };
     let agent_state = |name: &str, agent_type, answered, heard_at| AgentState {
         name: name.into(),

@@ -50,6 +50,10 @@ impl Resource for FloatingIp {
         (self.holder, self.address) = (holder.id, holder.ips().next());
         self.dns_name = dns::name(input)?.unwrap_or_default();
         self.dns_domain = dns::domain(input)?.unwrap_or_default();
+        if call.config.designate.is_some() && self.dns_name.is_empty() != self.dns_domain.is_empty()
+        {
+            return Err(bad("dns_name and dns_domain must be given together".into()));
+        }
         self.association = association(&self, call.view(fork), input)?;
         notify_nova(fork, call, [self.association]);
         fork.put(holder);

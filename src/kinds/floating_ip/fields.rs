@@ -39,10 +39,10 @@ pub static FIELDS: LazyLock<Fields<FloatingIp>> = LazyLock::new(|| standard::fie
         |floating, _| standard::status(floating, if floating.router().is_some() { "ACTIVE" } else { "DOWN" })),
     F::new("port_details", Shape::Object.or_null(), "A summary of that port.",
         port_details),
-    F::new("dns_name", Shape::TEXT.or_null(), "Stored and shown. No external DNS is updated.",
+    F::new("dns_name", Shape::TEXT.or_null(), "Its name in Designate: by default that of its port.",
         |floating, _| (&floating.dns_name).into())
         .creatable(),
-    F::new("dns_domain", Shape::TEXT.or_null(), "Stored and shown.",
+    F::new("dns_domain", Shape::TEXT.or_null(), "The zone for that name.",
         |floating, _| (&floating.dns_domain).into())
         .creatable(),
 ]));

@@ -4,6 +4,7 @@ use std::net::IpAddr;
 
 use serde::{Deserialize, Serialize};
 
+use crate::kinds::port::external_dns::PublishedName;
 use crate::kinds::{Network, Port, QosPolicy, Router};
 use crate::model::{Fork, OnDelete, Record, Reference, Shown, Standard, indexes, is_default};
 use crate::types::Id;
@@ -20,6 +21,9 @@ pub struct FloatingIp {
     pub association: Option<Association>,
     pub dns_name: String,
     pub dns_domain: String,
+    /// The floating IP's name in Designate: its own, or that of its port.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub published: Option<Box<PublishedName>>,
     /// The router that serves the floating IP's port forwardings, while there are any.
     #[serde(default, skip_serializing_if = "is_default")]
     pub forwarder: Option<Id<Router>>,

@@ -63,6 +63,7 @@ impl Resource for Network {
         self.dns_domain = dns::domain(input)?.unwrap_or(self.dns_domain);
         self.is_default &= self.external;
         qos_policy::attachment::check_network(&self, old.qos_policy, call.view(fork))?;
+        port::resource_request::follow_network_policy(fork, &self, old.qos_policy)?;
         fork.put(self.clone());
         provider::update(fork, &call.config, &self, input)?;
         external::apply_change(fork, &self, old.external)?;

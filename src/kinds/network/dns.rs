@@ -55,7 +55,7 @@ pub fn records<'a>(
         let Some(host) = dns::relative(&port.dns_name, site) else { continue };
         let full = domains
             .iter()
-            .filter(|domain| !domain.is_empty())
+            .filter(|domain| dns::check(domain).is_ok())
             .map(|domain| format!("{host}.{domain}"));
         for name in full.chain([host.into()]) {
             forward.entry(name).or_default().extend(port.ips());

@@ -6,6 +6,7 @@ use itertools::Itertools;
 
 use super::{IdRange, NetworkSegmentRange, defaults};
 use crate::config::Config;
+use crate::kinds::Segment;
 use crate::model::Model;
 
 /// The ranges to try, in order: the project's own, and then the shared ones, less the ids that are
@@ -34,4 +35,15 @@ pub fn candidates(model: &Model, config: &Config, project: &str) -> Vec<IdRange>
 pub fn has_physical_network(model: &Model, name: &str) -> bool {
     let mut created = model.all::<NetworkSegmentRange>().filter(|range| !range.is_default);
     created.any(|range| range.ids.physical_network.as_deref() == Some(name))
+}
+
+/// Whether a segment's id lies in a range from which projects are given theirs.
+pub fn is_for_projects(segment: &Segment, model: &Model, config: &Config) -> bool {
+    let created = model.all::<NetworkSegmentRange>().filter(|range| !range.is_default);
+    let mut ranges =
+        defaults::configured(config).into_iter().chain(created.map(|it| it.ids.clone()));
+    ranges.any(|ids| {
+        ids.is_for(segment)
+            && segment.segmentation_id.is_some_and(|id| (ids.minimum..=ids.maximum).contains(&id))
+    })
 }

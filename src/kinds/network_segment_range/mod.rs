@@ -9,7 +9,7 @@ mod record;
 use crate::kinds::Declaration;
 use crate::ovn::Rendering;
 use crate::rest::Extension;
-pub use allocation::{candidates, has_physical_network};
+pub use allocation::{candidates, has_physical_network, is_for_projects};
 pub use record::{IdRange, NetworkSegmentRange};
 
 pub const DECLARATION: Declaration<NetworkSegmentRange> = Declaration {

@@ -3,7 +3,8 @@
 use addresses::Wanted;
 
 use super::{
-    Port, addresses, binding, dns, extra_dhcp_opts, fields, mac, notify, security, service, status,
+    Port, addresses, binding, dns, external_dns, extra_dhcp_opts, fields, mac, notify,
+    resource_request, security, service, status,
 };
 use crate::kinds::rbac_policy::sharing;
 use crate::kinds::{FloatingIp, Network, floating_ip, network, qos_policy, router, trunk};
@@ -53,6 +54,11 @@ impl Resource for Port {
         security::create(&mut self, fork, call, input)?;
         extra_dhcp_opts::merge(&mut self, input)?;
         dns::update(&mut self, &call.config.networks, input)?;
+        external_dns::update(&mut self, None, fork, call);
+        if self.is_offloaded {
+            self.binding.add_switchdev();
+        }
+        self.binding.note_trust(self.trusted);
         binding::check_attachment(&self.binding, &self, fork)?;
         self.binding = binding::bound(self.binding.clone(), &self, fork, call)?;
         qos_policy::attachment::check_port(&self, None, call.view(fork))?;
@@ -89,8 +95,12 @@ impl Resource for Port {
         }
         extra_dhcp_opts::merge(&mut self, input)?;
         dns::update(&mut self, &call.config.networks, input)?;
+        external_dns::update(&mut self, Some(old), fork, call);
+        self.binding.note_trust(self.trusted);
         binding::rebind(&mut self, old, fork, call)?;
         qos_policy::attachment::check_port(&self, Some(old), call.view(fork))?;
+        let policies = [old, &self].map(|it| fork.effective_policy(it.qos_policy, it.network_id));
+        resource_request::follow_policy(&mut self, policies, fork)?;
         status::after_update(&mut self, old, fork, &call.config);
         if self != *old {
             notify::nova(fork, &call.config, EventName::Changed, &self);
@@ -109,6 +119,7 @@ impl Resource for Port {
         service::check_delete(self)?;
         trunk::check_unused(self)?;
         notify::nova(fork, &call.config, EventName::Deleted, self);
+        notify::ironic(fork, &call.config, "network.delete_port", "DELETED", self);
         delete_unused(fork, self)
     }
 }

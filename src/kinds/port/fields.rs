@@ -5,8 +5,9 @@ use std::sync::LazyLock;
 
 use serde_json::json;
 
+use super::binding::SWITCHDEV;
 use super::security::IMPLIED_GROUP;
-use super::{FixedIp, NumaPolicy, Port, Status, VifType, VnicType, dns};
+use super::{FixedIp, NumaPolicy, Port, Status, VifType, VnicType, dns, resource_request};
 use crate::kinds::{Network, QosPolicy, trunk};
 use crate::rest::{
     Cell, Criterion, Error, Field, Fields, Filter, Member, Result, Shape, View, standard,
@@ -67,6 +68,20 @@ pub static FIELDS: LazyLock<Fields<Port>> = LazyLock::new(|| standard::fields([
         .store(|port, policy| port.qos_policy = policy),
     F::new("qos_network_policy_id", Shape::Id.or_null(), "Its network's policy.",
         |port, view| view.model.effective_policy(None, port.network_id).into()),
+    F::new("resource_request", Shape::Object.or_null(), "The bandwidth that Nova must find for it.",
+        |port, view| Cell::nested(resource_request::describe(port, view.model))),
+    F::new("propagate_uplink_status", Shape::Bool, "Whether its virtual function is to follow its card's link.",
+        |port, _| (!port.ignores_uplink_status).into())
+        .writable()
+        .store(|port, follows: bool| port.ignores_uplink_status = !follows),
+    F::new("trusted", Shape::Bool.or_null(), "Whether Nova trusts the guest with its virtual function.",
+        |port, _| port.trusted.into())
+        .writable()
+        .store(|port, trusted: Option<_>| port.trusted = trusted.or(port.trusted)),
+    F::new("hardware_offload_type", Shape::Choice(&[SWITCHDEV]).or_null(), "Adds that capability to its profile.",
+        |port, _| port.is_offloaded.then_some(SWITCHDEV).into())
+        .creatable()
+        .store(|port, kind: Option<String>| port.is_offloaded = kind.is_some()),
     F::new("trunk_details", Shape::Object, "Its trunk and that trunk's subports. Present only on a trunk's parent.",
         trunk::details),
     F::new("numa_affinity_policy", Shape::Choice(NumaPolicy::WORDS).or_null(), "Nova places its server by this.",
@@ -77,7 +92,7 @@ pub static FIELDS: LazyLock<Fields<Port>> = LazyLock::new(|| standard::fields([
         |port, _| port.device_profile.as_ref().into())
         .creatable()
         .store(|port, profile| port.device_profile = profile),
-    F::new("dns_domain", Shape::TEXT.or_null(), "Stored and shown. No external DNS is updated.",
+    F::new("dns_domain", Shape::TEXT.or_null(), "The zone for its name in Designate: by default its network's.",
         |port, _| (&port.dns_domain).into())
         .writable(),
     F::new("dns_name", Shape::TEXT.or_null(), "The name by which guests on its network find it.",

@@ -18,6 +18,7 @@ pub const POLICY: &Policy = &Policy::new("port", RULES).guarding(&[
     Guard::on("binding:host_id"),
     Guard::on("binding:vnic_type").unless(r#""normal""#),
     Guard::on("binding:profile").unless("{}"),
+    Guard::on("trusted"),
     Guard::on("qos_policy_id").unless("null"),
 ]);
 
@@ -57,6 +58,8 @@ const RULES: &[DefaultRule] = rules! {
     | "get_port:binding:profile" | "get_port:binding:vif_type" | "get_port:binding:vif_details":
         [ADMIN, SERVICE];
     "create_port:binding:profile" | "update_port:binding:profile": [SERVICE] was [ADMIN];
+    "get_port:resource_request" | "get_port:trusted" | "create_port:trusted" | "update_port:trusted":
+        [ADMIN];
     "get_port:tags":
         [ADVSVC, ADMIN, NETWORK_READER, READER, SERVICE]
         was [ADVSVC, ADMIN, NETWORK_READER, READER];

@@ -8,6 +8,8 @@ use serde_with::{DeserializeFromStr, SerializeDisplay};
 use strum::{Display, EnumString, IntoStaticStr, VariantNames};
 use uuid::Uuid;
 
+use super::VnicType;
+use super::external_dns::PublishedName;
 use super::{Attachment, Binding};
 use crate::kinds::trunk::{Trunking, subports};
 use crate::kinds::{FloatingIp, Network, QosPolicy, Router, SecurityGroup, Subnet, Trunk};
@@ -60,6 +62,18 @@ pub struct Port {
     pub numa_policy: Option<NumaPolicy>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub device_profile: Option<String>,
+    /// The port's name in Designate.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub published: Option<Box<PublishedName>>,
+    /// A virtual function's link stays up while its card's link is down.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub ignores_uplink_status: bool,
+    /// Whether the guest may change its virtual function's MAC and modes. `None` if never said.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub trusted: Option<bool>,
+    /// The port was created with the hardware offload type `switchdev`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub is_offloaded: bool,
 }
 
 impl Record for Port {
@@ -106,6 +120,13 @@ indexes!(Port {
     /// Each subnet on which the port is a router's interface.
     BY_ROUTED_SUBNET: |port| port.fixed_ips.iter().filter(|_| port.is_interface())
         .map(|fixed| fixed.subnet_id);
+    /// The network of a router's interface.
+    BY_ROUTED_NETWORK: |port| port.is_interface().then_some(port.network_id);
+    /// The network of an external port.
+    BY_EXTERNAL_NETWORK: |port| port.is_external().then_some(port.network_id);
+    /// True for a port whose rows name chassis that its binding does not.
+    BY_DEPENDS_ON_CHASSIS: |port|
+        (port.is_external() || port.binding.vnic_type == VnicType::RemoteManaged).then_some(true);
     /// The network of a gateway port, with each family of which the port has no address.
     BY_MISSING_FAMILY: |port| [Family::V4, Family::V6].into_iter()
         .filter(|_| matches!(port.service_role, Some(ServiceRole::Gateway(_))))
@@ -247,6 +268,15 @@ impl Port {
     pub fn is_vtep(&self) -> bool {
         let attachment = self.binding.attachment();
         self.subport().is_none() && matches!(attachment, Ok(Some(Attachment::Vtep { .. })))
+    }
+
+    /// Whether the port's frames reach OVN only through a physical network, as those of a bare-metal
+    /// node do, and those of a virtual function that is not offloaded to Open vSwitch.
+    pub fn is_external(&self) -> bool {
+        use VnicType::{Baremetal, Direct, DirectPhysical, Macvtap};
+        matches!(self.binding.vnic_type, Baremetal | Direct | DirectPhysical | Macvtap)
+            && !self.binding.is_switchdev()
+            && self.service_role.is_none()
     }
 
     /// The port's `ip_allocation`: when it gets its addresses.

@@ -4,11 +4,11 @@
 //! the port as it is at the commit, so that a late observation of the old host cannot activate a
 //! port that has moved.
 
-use super::{Observation, Port, ServiceRole, Status, notify};
+use super::{Observation, Port, ServiceRole, Status, VnicType, notify};
 use crate::config::Config;
 use crate::kinds::trunk;
 use crate::model::{EventName, Fork};
-use crate::types::Id;
+use crate::types::{Id, Word};
 
 /// The status that a port should have, given what OVN reports of it.
 pub fn from_observation(port: &Port, observation: &Observation, config: &Config) -> Status {
@@ -21,6 +21,12 @@ pub fn from_observation(port: &Port, observation: &Observation, config: &Config)
         }
         Some(ServiceRole::Interface(_) | ServiceRole::Gateway(_)) => observation.up,
         None if config.dialect.bindings_are_advisory => observation.up,
+        // OVN cannot see whether the device behind an external port is there.
+        None if port.is_external() => port.binding.is_bound(),
+        // A SmartNIC's chassis has another name than the host that the port is bound to.
+        None if port.binding.vnic_type == VnicType::RemoteManaged => {
+            port.binding.is_bound() && observation.claims.iter().any(|claim| claim.is_ready)
+        }
         // A subport is on whichever host its parent is on.
         None if port.subport().is_some() => observation.claims.iter().any(|claim| claim.is_ready),
         None => {
@@ -105,4 +111,7 @@ fn set_status(port: &mut Port, status: Status, fork: &mut Fork, config: &Config)
         _ => return,
     };
     notify::nova(fork, config, name, port);
+    let name =
+        if name == EventName::Unplugged { "network.unbind_port" } else { "network.bind_port" };
+    notify::ironic(fork, config, name, status.word(), port);
 }

@@ -64,7 +64,7 @@ fn check_rule_on_port(rule: &QosRule, port: &Port) -> Result<()> {
     let passes_through_ovn = match port.binding.vif_type {
         VifType::Ovs | VifType::VhostUser => true,
         VifType::Unbound | VifType::Failed => port.binding.vnic_type == VnicType::Normal,
-        VifType::Agilio => false,
+        VifType::Agilio | VifType::HwVeb | VifType::HostdevPhysical | VifType::Other => false,
     };
     if rule.rule_type.is_supported() && passes_through_ovn {
         return Ok(());

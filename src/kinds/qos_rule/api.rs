@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use super::QosRuleType::*;
 use super::{QosDirection, QosRule, QosRuleType, policy, rule_types};
 use crate::kinds::QosPolicy;
+use crate::kinds::port::resource_request;
 use crate::kinds::qos_policy::attachment;
 use crate::kinds::rbac_policy::sharing;
 use crate::model::{Fork, Model};
@@ -13,7 +14,7 @@ use crate::policy::Policy;
 use crate::rest::standard::{self, StandardFields};
 use crate::rest::{
     Call, Cell, Collection, Error, Field, Fields, Input, Location, Neighbours, Operation, Owner,
-    Resource, Result, Shape, Verb, View, under_own_parents,
+    Resource, Result, Shape, Verb, View, delete_unused, under_own_parents,
 };
 use crate::types::Word;
 
@@ -161,6 +162,7 @@ impl Resource for QosRule {
         }
         check_against_others(&self, fork)?;
         attachment::check_rule(&self, fork)?;
+        resource_request::check_rule_change(&self, fork)?;
         fork.touch(self.policy);
         fork.put(self);
         Ok(())
@@ -168,6 +170,11 @@ impl Resource for QosRule {
 
     fn update(self, _: &Self, fork: &mut Fork, call: &Call, input: &Input) -> Result<()> {
         self.create(fork, call, input)
+    }
+
+    fn delete(&self, fork: &mut Fork, _: &Call) -> Result<()> {
+        resource_request::check_rule_change(self, fork)?;
+        delete_unused(fork, self)
     }
 }
 

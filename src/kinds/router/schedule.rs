@@ -15,7 +15,7 @@ use crate::rest::{Error, Result};
 
 /// The most live chassis for one gateway. Every two chassis of a group probe each other with BFD,
 /// so more would only add load.
-const MAX_CHASSIS: usize = 5;
+pub const MAX_CHASSIS: usize = 5;
 
 /// The chassis that OVN has, and that offer to be gateways.
 pub fn gateways(model: &Model) -> impl Iterator<Item = &AgentState> {

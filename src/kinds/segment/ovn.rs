@@ -2,7 +2,7 @@
 //! the segment's localnet port.
 
 use super::Segment;
-use crate::kinds::network;
+use crate::kinds::{network, port};
 use crate::ovn::Change;
 use crate::types::Id;
 
@@ -13,6 +13,7 @@ pub fn dependents(change: &mut Change<'_>, id: Id<Segment>) {
         if change.before.is_physical(network) != change.after.is_physical(network) {
             network::ovn::add_everything_on(change, network);
         }
+        port::ovn::external::add_on(change, network);
         network::ovn::add_if_switches_change(change, network);
     }
 }

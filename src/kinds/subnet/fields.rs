@@ -73,7 +73,7 @@ pub static FIELDS: LazyLock<Fields<Subnet>> = LazyLock::new(|| standard::fields(
         |subnet, _| Cell::nested(&subnet.service_types))
         .writable()
         .store(|subnet, owners: Option<_>| subnet.service_types = owners.unwrap_or_default()),
-    F::new("dns_publish_fixed_ip", Shape::Bool, "Stored and shown. No external DNS is updated.",
+    F::new("dns_publish_fixed_ip", Shape::Bool, "Whether its ports' addresses are published in Designate.",
         |subnet, _| subnet.dns_publish_fixed_ip.into())
         .writable()
         .store(|subnet, publish| subnet.dns_publish_fixed_ip = publish),

@@ -34,6 +34,8 @@ pub const DECLARATION: Declaration<Subnet> = Declaration {
 
 #[rustfmt::skip]
 const EXTENSIONS: &[Extension] = &[
+    Extension::new("subnet-dns-publish-fixed-ip", "Subnet DNS publish fixed IP", "2019-05-24",
+        "A subnet can have its ports' addresses published in Designate."),
     Extension::new("subnet-external-network", "Subnet belongs to an external network", "2024-02-05",
         "A subnet says whether its network is external."),
     Extension::new("subnet-segmentid-writable", "Subnet SegmentID (writable)", "2018-03-12",

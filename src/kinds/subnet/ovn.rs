@@ -45,7 +45,8 @@ pub fn render_port(
     }
 
     let extras = port.dhcp_options.iter().filter(|option| option.ip_version == family);
-    let effects: Vec<_> = extras.filter_map(|option| dhcp_option::effect(option).ok()?).collect();
+    let effect = if is_baremetal { dhcp_option::effect_on_bare_metal } else { dhcp_option::effect };
+    let effects: Vec<_> = extras.filter_map(|option| effect(option).ok()?).collect();
     if effects.is_empty() {
         return Some(subnet.id.uuid());
     }

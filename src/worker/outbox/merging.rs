@@ -1,5 +1,5 @@
-//! Keeps Nova's backlog small while Nova is away. Each event tells Nova to look at a port's present
-//! state, so of several alike only the last is needed.
+//! Keeps a destination's backlog small while that destination is away. Of several events about the
+//! same thing, only the last is needed.
 
 use std::collections::{HashMap, HashSet};
 use std::convert::Infallible;
@@ -7,9 +7,8 @@ use std::time::Duration;
 
 use tokio::time::sleep;
 
-use super::{Outbox, positions};
-use crate::model::{Destination, Event};
-use crate::openstack::Nova;
+use super::{Outbox, Sender, positions};
+use crate::model::Destination;
 use crate::store::{self, QueuedEvent};
 use crate::worker::Retry;
 
@@ -20,10 +19,13 @@ const SMALL_BACKLOG: usize = 1000;
 const MAX_PER_PROJECT: usize = 50_000;
 const PAGE_SIZE: usize = 2000;
 
-impl Outbox<Nova> {
+impl<S: Sender> Outbox<S> {
     /// Merges the backlog each time that it has doubled.
     pub(super) async fn keep_merged(&self) -> Infallible {
-        let (mut retry, mut kept) = (Retry::new("merge Nova's events"), 0);
+        if Destination::OF_NOTIFICATIONS.contains(&S::DESTINATION) {
+            return std::future::pending().await;
+        }
+        let (mut retry, mut kept) = (Retry::new("merge the outbox's events"), 0);
         loop {
             sleep(CHECK_INTERVAL).await;
             if self.delayed.borrow().next_due().is_none() {
@@ -42,13 +44,13 @@ impl Outbox<Nova> {
 
     /// Merges a backlog of more than `size` events, and returns how many are left.
     async fn merge_if_over(&self, size: usize) -> Result<Option<usize>, store::Error> {
-        if self.store.waiting(Destination::Nova).await?.events <= size as i64 {
+        if self.store.waiting(S::DESTINATION).await?.events <= size as i64 {
             return Ok(None);
         }
         let mut events = Vec::<QueuedEvent>::new();
         loop {
             let last = events.last().map_or(0, |event| event.position);
-            match self.store.events_after(self.epoch, Destination::Nova, last, PAGE_SIZE).await? {
+            match self.store.events_after(self.epoch, S::DESTINATION, last, PAGE_SIZE).await? {
                 page if page.is_empty() => break,
                 page => events.extend(page),
             }
@@ -65,9 +67,9 @@ impl Outbox<Nova> {
 fn take_unneeded(events: &mut Vec<QueuedEvent>, limit: usize) -> Vec<QueuedEvent> {
     let (mut seen, mut counts) = (HashSet::new(), HashMap::<String, usize>::new());
     let is_unneeded = |queued: &mut QueuedEvent| {
-        let Event::Nova(event) = &queued.event else { return false };
-        !seen.insert((event.name, event.server, event.port)) || {
-            let count = counts.entry(event.project.clone()).or_default();
+        let Some((subject, project)) = queued.event.subject() else { return false };
+        !seen.insert(subject) || {
+            let count = counts.entry(project.into()).or_default();
             *count += 1;
             *count > limit
         }
@@ -76,7 +78,11 @@ fn take_unneeded(events: &mut Vec<QueuedEvent>, limit: usize) -> Vec<QueuedEvent
     let unneeded = events.extract_if(.., is_unneeded).collect();
     events.reverse();
     for (project, count) in counts.into_iter().filter(|(_, count)| *count > limit) {
-        tracing::error!(project, "dropping the project's oldest {} events for Nova", count - limit);
+        tracing::error!(
+            project,
+            "dropping the project's oldest {} events from the outbox",
+            count - limit
+        );
     }
     unneeded
 }
@@ -87,7 +93,7 @@ mod tests {
 
     use super::*;
     use crate::model::EventName::{Changed, Plugged, Unplugged};
-    use crate::model::NovaEvent;
+    use crate::model::{Event, NovaEvent};
 
     #[test]
     fn the_last_of_each_kind_of_event_stays_and_a_project_keeps_its_latest() {

@@ -13,6 +13,7 @@ mod delayed;
 mod merging;
 mod notifications;
 mod nova;
+mod single;
 
 use std::convert::Infallible;
 use std::sync::Arc;
@@ -64,23 +65,12 @@ trait Sender: Send + Sync + 'static {
 
 /// Starts sending to each configured destination.
 pub fn spawn(loops: &mut JoinSet<Result<Infallible, Error>>, context: &Context, epoch: Epoch) {
-    if let Some(nova) = &context.nova {
-        let outbox = Outbox::new(context, epoch, nova.clone());
-        loops.spawn(async move {
-            tokio::select! {
-                ended = outbox.run() => ended,
-                never = outbox.keep_merged() => Ok(never),
-            }
-        });
-    }
-    if let Some(rabbitmq) = &context.rabbitmq {
-        let outbox = Outbox::new(context, epoch, rabbitmq.clone());
-        loops.spawn(async move { outbox.run().await });
-    }
-    if context.config.notifications.is_logged {
-        let outbox = Outbox::new(context, epoch, Arc::new(notifications::Log));
-        loops.spawn(async move { outbox.run().await });
-    }
+    let log = context.config.notifications.is_logged.then(|| Arc::new(notifications::Log));
+    Outbox::spawn(loops, context, epoch, &context.nova);
+    Outbox::spawn(loops, context, epoch, &context.designate);
+    Outbox::spawn(loops, context, epoch, &context.ironic);
+    Outbox::spawn(loops, context, epoch, &context.rabbitmq);
+    Outbox::spawn(loops, context, epoch, &log);
 }
 
 /// The part of the outbox that is for one destination.
@@ -92,16 +82,22 @@ struct Outbox<S> {
 }
 
 impl<S: Sender> Outbox<S> {
-    fn new(context: &Context, epoch: Epoch, sender: Arc<S>) -> Self {
+    fn spawn(
+        loops: &mut JoinSet<Result<Infallible, Error>>,
+        context: &Context,
+        epoch: Epoch,
+        sender: &Option<Arc<S>>,
+    ) {
+        let Some(sender) = sender.clone() else { return };
         let delayed = watch::Sender::new(Delayed::new(S::BATCH));
-        Self { store: context.store.clone(), epoch, sender, delayed }
-    }
-
-    async fn run(&self) -> Result<Infallible, Error> {
-        tokio::select! {
-            ended = self.send_new() => ended,
-            never = self.send_delayed() => Ok(never),
-        }
+        let outbox = Self { store: context.store.clone(), epoch, sender, delayed };
+        loops.spawn(async move {
+            tokio::select! {
+                ended = outbox.send_new() => ended,
+                never = outbox.send_delayed() => Ok(never),
+                never = outbox.keep_merged() => Ok(never),
+            }
+        });
     }
 
     async fn send_new(&self) -> Result<Infallible, Error> {

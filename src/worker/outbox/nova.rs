@@ -25,11 +25,11 @@ impl Sender for Nova {
             let events = Vec::from_iter(part.iter().filter_map(nova_event));
             match (Nova::send(self, &events).await, &events[..]) {
                 (Ok(()), _) => events.into_iter().for_each(log),
-                (Err(refusal @ Error::Refused(_)), [NovaEvent { name, port, .. }]) => {
+                (Err(refusal @ Error::Refused(..)), [NovaEvent { name, port, .. }]) => {
                     tracing::warn!("dropped {} for port {port}: {refusal}", name.word());
                 }
                 // One bad event fails its whole batch, and must not take the others with it.
-                (Err(Error::Refused(_)), [_, _, ..]) => {
+                (Err(Error::Refused(..)), [_, _, ..]) => {
                     let (first, second) = part.split_at(part.len() / 2);
                     parts.extend([second, first]);
                     continue;
@@ -42,7 +42,7 @@ impl Sender for Nova {
     }
 
     fn may_concern_one_key(error: &Error) -> bool {
-        error.may_concern_one_server()
+        error.may_concern_one_resource()
     }
 }
 

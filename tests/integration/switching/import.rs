@@ -145,15 +145,18 @@ fn duplicates_orphans_and_missing_rows_are_reported_and_mended() {
 #[test]
 fn what_cannot_be_carried_stops_an_import_until_it_is_accepted_and_survives_an_export() {
     let mut site = Site::new();
-    let (bare_metal, router) = (site.named("port", "db2"), site.named("router", "edge"));
-    site.nbctl(&format!("lsp-set-type {} external", id(&bare_metal)));
+    let (unreadable, router) = (site.named("port", "db2"), site.named("router", "edge"));
+    site.sql(&format!(
+        "UPDATE ml2_port_bindings SET vif_type = 'other_switch' WHERE port_id = '{}'",
+        id(&unreadable)
+    ));
     site.sql(&format!(
         "INSERT INTO meteringlabels (id, name) VALUES ('{NOBODY}', 'billing');
          CREATE TABLE site_notes (router_id CHAR(36)); INSERT INTO site_notes VALUES ('{}')",
         id(&router)
     ));
     site.add_options("[ml2]\nmechanism_drivers = ovn,sriovnicswitch");
-    let accepts = ["metering", "site_notes", "external_ports", "mechanism_drivers"]
+    let accepts = ["metering", "site_notes", "damaged_resources", "mechanism_drivers"]
         .map(|name| format!("--accept {name}"));
     assert_says(&site.refuse("import neutron --dry-run"), &accepts.each_ref().map(String::as_str));
     assert_says(
@@ -163,15 +166,15 @@ fn what_cannot_be_carried_stops_an_import_until_it_is_accepted_and_survives_an_e
 
     site.succeed(&format!("import neutron {}", accepts.join(" ")));
     site.start_server();
-    assert_eq!(site.try_show("port", &bare_metal).status, 404);
-    assert_eq!(site.switch_port(&bare_metal)["type"], "external");
+    assert_eq!(site.try_show("port", &unreadable).status, 404);
+    assert_eq!(site.switch_port(&unreadable)["name"], unreadable["id"]);
     let same_address = site
-        .try_port(&site.named("network", "back"), json!({"fixed_ips": bare_metal["fixed_ips"]}));
+        .try_port(&site.named("network", "back"), json!({"fixed_ips": unreadable["fixed_ips"]}));
     assert_eq!(same_address.status, 409);
     site.stop_server();
 
     site.succeed("export neutron");
-    let (port, address) = (id(&bare_metal), text(&bare_metal["fixed_ips"][0]["ip_address"]));
+    let (port, address) = (id(&unreadable), text(&unreadable["fixed_ips"][0]["ip_address"]));
     for rows in [
         "meteringlabels".into(),
         "site_notes".into(),
@@ -184,6 +187,40 @@ fn what_cannot_be_carried_stops_an_import_until_it_is_accepted_and_survives_an_e
     ] {
         assert_eq!(site.sql(&format!("SELECT count(*) FROM {rows}")), "1", "{rows}");
     }
+}
+
+#[test]
+fn bound_sriov_ports_are_carried_and_their_networks_group_gives_way_to_their_own() {
+    let mut site = Site::new();
+    let (ports, network) =
+        (["db1", "db2"].map(|it| site.named("port", it)), site.named("network", "back"));
+    let shared = format!("neutron-{}", id(&network));
+    let group = site.nbctl(&format!("get HA_Chassis_Group {shared} _uuid"));
+    for port in ports.iter().map(id) {
+        site.nbctl(&format!(
+            "set Logical_Switch_Port {port} type=external ha_chassis_group={}",
+            group.trim()
+        ));
+        site.sql(&format!(
+            "UPDATE ml2_port_bindings SET vif_type = 'hw_veb', vnic_type = 'direct', host = 'hv1' WHERE port_id = '{port}';
+             INSERT INTO porttrusted VALUES ('{port}', 1)"
+        ));
+    }
+    assert_says(&site.succeed("import neutron"), &["It stays bound"]);
+    site.start_server();
+    for port in &ports {
+        site.await_status(port, "ACTIVE");
+        assert_has(
+            &site.show("port", port),
+            json!({"binding:vif_type": "hw_veb", "trusted": true}),
+        );
+        assert_eq!(site.switch_port(port)["type"], "external");
+    }
+    assert!(site.northbound().find("HA_Chassis_Group", &shared).is_none());
+    site.succeed("sync check");
+    site.stop_server();
+    site.succeed("export neutron");
+    assert_eq!(site.sql("SELECT count(*) FROM porttrusted JOIN ml2_port_bindings USING (port_id) WHERE vif_type = 'hw_veb'"), "2");
 }
 
 #[test]

@@ -2,8 +2,6 @@
 //! is carried becomes that resource's, and is removed with the resource's first write. Any other row
 //! stays as it is.
 
-use uuid::Uuid;
-
 use super::identity::parent_table;
 use crate::adopt::neutron::{Claim, Report};
 use crate::kinds::{FloatingIp, LogResource, Network, Port, Router, SecurityGroupRule, Subnet};
@@ -96,11 +94,11 @@ fn owner(
         Table::LoadBalancer if key("neutron:device_owner") == Some("port_forwarding_plugin") => {
             named_by(FloatingIp::KIND, "neutron:fip_id")
         }
-        // A network's group places its external ports, and must stay if any are left behind.
         Table::ChassisGroup => match existing(Network::KIND, Some(name)) {
-            Some(network) => (!has_external_ports(model.row_uuid(network.uuid), northbound))
-                .then_some(Unit::Record(network)),
-            None => existing(Router::KIND, Some(name)).map(Unit::Record),
+            Some(network) => owner_of_networks_group(network, model, northbound),
+            None => existing(Router::KIND, Some(name))
+                .or(existing(Port::KIND, name.strip_prefix("neutron-extport-")))
+                .map(Unit::Record),
         },
         _ => None,
     }
@@ -115,7 +113,14 @@ fn is_gateways_snat(row: &Row, unit: Unit, model: &Model) -> bool {
         && addresses.any(|it| row.get("external_ip").text().parse() == Ok(it))
 }
 
-fn has_external_ports(switch: Uuid, northbound: &Northbound) -> bool {
-    let mut ports = northbound.children((Table::Switch, switch), "ports", Table::SwitchPort);
-    ports.any(|(_, port)| port.get("type").text() == "external")
+/// The unit that removes the group which a network's external ports share under Neutron. Each port
+/// gets a group of its own, so that is the port which is written last. The group stays if any of those
+/// ports is left behind.
+fn owner_of_networks_group(network: Key, model: &Model, northbound: &Northbound) -> Option<Unit> {
+    let switch = (Table::Switch, model.row_uuid(network.uuid));
+    let ports = northbound.children(switch, "ports", Table::SwitchPort);
+    let external = ports.filter(|(_, port)| port.get("type").text() == "external");
+    let owners: Vec<Unit> =
+        external.map(|(uuid, _)| northbound.owner(uuid)).collect::<Option<_>>()?;
+    Some(owners.into_iter().max().unwrap_or(Unit::Record(network)))
 }

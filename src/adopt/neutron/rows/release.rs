@@ -8,7 +8,7 @@ use uuid::Uuid;
 use crate::adopt::neutron::Report;
 use crate::adopt::neutron::report::{Effect, RowChange};
 use crate::kinds::neutron_cloud::RELEASE_29;
-use crate::kinds::{FloatingIp, NeutronCloud};
+use crate::kinds::{FloatingIp, NeutronCloud, Router};
 use crate::model::Model;
 use crate::ovn::{Northbound, OWNER, Table, Unit, guard};
 use crate::ovsdb::{Condition, Datum, Mutation, Operation, Row};
@@ -52,9 +52,10 @@ pub fn release(
         }
     }
     if cloud.release < RELEASE_29 {
+        let owner = |uuid| Some(northbound.owner(uuid)?.key()?.kind);
         let groups = northbound
             .rows(Table::ChassisGroup)
-            .filter(|(uuid, _)| northbound.owner(*uuid).is_some());
+            .filter(|(uuid, _)| owner(*uuid) == Some(Router::KIND));
         release.operations.extend(groups.map(|(uuid, _)| delete(Table::ChassisGroup, uuid)));
     }
     release.operations.into_iter().chain(guard::release(northbound)).collect()

@@ -33,8 +33,9 @@ pub const CARRIED: &str = "address_associations address_groups address_scopes ad
     ipamsubnets logs ml2_flat_allocations ml2_geneve_allocations ml2_port_binding_levels
     ml2_port_bindings ml2_vlan_allocations ml2_vxlan_allocations network_segment_ranges
     networkdnsdomains networkrbacs networks networksecuritybindings networksegments
-    ovn_revision_numbers portdeviceprofiles portdnses portforwardings portnumaaffinitypolicies ports
-    portsecuritybindings providerresourceassociations provisioningblocks qos_bandwidth_limit_rules
+    ovn_revision_numbers portdeviceprofiles portdnses portforwardings porthardwareoffloadtype
+    portnumaaffinitypolicies ports portsecuritybindings porttrusted portuplinkstatuspropagation
+    providerresourceassociations provisioningblocks qos_bandwidth_limit_rules
     qos_dscp_marking_rules qos_fip_policy_bindings qos_minimum_bandwidth_rules
     qos_minimum_packet_rate_rules qos_network_policy_bindings qos_packet_rate_limit_rules
     qos_policies qos_policies_default qos_port_policy_bindings qos_router_gw_policy_bindings
@@ -74,7 +75,6 @@ pub fn filter(table: &str) -> Option<&'static str> {
         | "ml2_vlan_allocations"
         | "ml2_vxlan_allocations" => Some("allocated"),
         "networkpvlan" => Some("pvlan"),
-        "porttrusted" => Some("trusted"),
         "router_ndp_proxy_state" => Some("enable_ndp_proxy"),
         _ => None,
     }
@@ -115,6 +115,13 @@ pub fn check(tables: &Tables, report: &mut Report) {
         let heard: Time = agent.or_default("heartbeat_timestamp").unwrap_or_default();
         let name = format!("the {:?} on {:?}", agent.text("agent_type"), agent.text("host"));
         match Time::now() < heard.after(Duration::from_secs(86_400)) {
+            true if agent.text("agent_type") == "NIC Switch agent" => report.ask(
+                "rpc_agents",
+                format!(
+                    "{name} needs Neutron's RPC, and will stop working. Its virtual functions keep \
+                     their settings, but no new SR-IOV port will bind there"
+                ),
+            ),
             true => report
                 .ask("rpc_agents", format!("{name} needs Neutron's RPC, and will stop working")),
             false => {

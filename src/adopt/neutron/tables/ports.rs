@@ -1,18 +1,21 @@
 //! Ports, their bindings, and trunks.
 
 use std::collections::HashSet;
+use std::net::IpAddr;
 
 use serde_json::{Map, Value, json};
 
 use super::reader::{Reader, spelt};
 use super::row::{Groups, Result, Row, rows};
 use super::writer::{Writer, json_text, spelling};
+use crate::kinds::port::binding::SWITCHDEV;
+use crate::kinds::port::external_dns::{self, PublishedName};
 use crate::kinds::port::{
     AddressPair, Binding, DhcpOption, FixedIp, METADATA_PREFIX, ServiceRole, Status, VifType,
 };
 use crate::kinds::trunk::Trunking;
 use crate::kinds::{Agent, Port, Segment, Trunk};
-use crate::model::{Key, Model};
+use crate::model::{Key, Model, Standard};
 use crate::ovn::Table;
 use crate::types::Id;
 
@@ -43,6 +46,9 @@ pub fn read(reader: &mut Reader<'_>) {
     let (roles, switch_ports) = (Roles::new(reader), reader.named(Table::SwitchPort));
     let [bindings, levels] = ["ml2_port_bindings", "ml2_port_binding_levels"]
         .map(|table| reader.group(table, "port_id"));
+    let [uplinks, trust, offloads] =
+        ["portuplinkstatuspropagation", "porttrusted", "porthardwareoffloadtype"]
+            .map(|table| reader.group(table, "port_id"));
     for row in addresses.all("") {
         reader.report.note(format!(
             "the address {:?} is allocated to no port, and becomes free",
@@ -53,11 +59,6 @@ pub fn read(reader: &mut Reader<'_>) {
         let id = row.text("id");
         let in_ovn = switch_ports.get(id).map(|(_, row)| *row);
         let port_type = in_ovn.map_or("", |row| row.get("type").text());
-        if port_type == "external" {
-            let reason = "it is a bare-metal or SR-IOV port. Its row in OVN would stay as it is";
-            reader.leave_behind("external_ports", "ports", id, reason);
-            return Ok(port);
-        }
         let fixed = |it: Row<'_>| {
             Ok(FixedIp { ip_address: it.value("ip_address")?, subnet_id: it.value("subnet_id")? })
         };
@@ -106,6 +107,9 @@ pub fn read(reader: &mut Reader<'_>) {
             qos_policy: policies.optional(id, "policy_id")?,
             numa_policy: numa.optional(id, "numa_affinity_policy")?,
             device_profile: profiles.optional(id, "device_profile")?,
+            ignores_uplink_status: uplinks.one(id).is_some_and(|it| !it.flag("propagate_uplink_status")),
+            trusted: trust.one(id).map(|it| it.flag("trusted")),
+            is_offloaded: offloads.one(id).is_some(),
             ..port
         };
         for binding in bindings.all(id) {
@@ -113,6 +117,17 @@ pub fn read(reader: &mut Reader<'_>) {
                 "ACTIVE" => port.binding = read_binding(binding, &levels)?,
                 _ => port.inactive_bindings.push(read_binding(binding, &levels)?),
             }
+        }
+        port.binding.note_trust(port.trusted);
+        let addresses = external_dns::addresses(&port, &reader.model);
+        port.published = read_published(names.one(id), "current", addresses, &port.standard);
+        if port.is_external() && port.binding.is_bound() {
+            let driver = &port.binding.vif_details.get(DRIVERS).unwrap_or(&Value::Null)["0"];
+            reader.report.note(format!(
+                "{}: the driver {driver} bound it. It stays bound, and OVN goes on serving its DHCP \
+                 and metadata, but nothing changes its switch or its network card any more",
+                Key::of(port.id)
+            ));
         }
         if bindings.all(id).filter(|it| it.text("status") == "ACTIVE").count() != 1 {
             reader
@@ -141,6 +156,25 @@ pub fn read(reader: &mut Reader<'_>) {
             ..trunk
         })
     });
+}
+
+/// Reads what Designate was told, from the columns that start with `prefix`. Neutron does not note in
+/// whose zone a name lies, so it is taken to be the resource's project's.
+pub fn read_published(
+    row: Option<Row<'_>>,
+    prefix: &str,
+    addresses: Vec<IpAddr>,
+    standard: &Standard,
+) -> Option<Box<PublishedName>> {
+    let part =
+        |name| row.map(|it| it.text(&format!("{prefix}_dns_{name}"))).filter(|it| !it.is_empty());
+    let (host, domain) = (part("name")?.into(), part("domain")?.into());
+    Some(PublishedName { host, domain, addresses, projects: vec![standard.project.clone()] }.into())
+}
+
+/// The two columns in which Neutron notes what Designate was told.
+pub fn published_columns(published: &Option<Box<PublishedName>>) -> (&str, &str) {
+    published.as_ref().map_or(("", ""), |it| (&it.host, &it.domain))
 }
 
 fn read_binding(row: Row<'_>, levels: &Groups<'_>) -> Result<Binding> {
@@ -223,12 +257,18 @@ pub fn write(writer: &mut Writer<'_, '_>) {
     writer.each(|writer, port: &Port| {
         write_port(writer, port);
         write_bindings(writer, port);
-        // The row also says what Designate was told, so it stays even if the name has been cleared.
-        if !port.dns_name.is_empty() || !port.dns_domain.is_empty() || named.contains(port.id.to_string().as_str()) {
+        if !port.dns_name.is_empty()
+            || !port.dns_domain.is_empty()
+            || named.contains(port.id.to_string().as_str())
+        {
+            let (host, domain) = published_columns(&port.published);
             writer.put_with(
                 "portdnses",
-                json!({"port_id": port.id, "dns_name": port.dns_name, "dns_domain": port.dns_domain}),
-                json!({"current_dns_name": "", "current_dns_domain": "", "previous_dns_name": "", "previous_dns_domain": ""}),
+                json!({
+                    "port_id": port.id, "dns_name": port.dns_name, "dns_domain": port.dns_domain,
+                    "current_dns_name": host, "current_dns_domain": domain,
+                }),
+                json!({"previous_dns_name": "", "previous_dns_domain": ""}),
             );
         }
     });
@@ -288,6 +328,17 @@ fn write_port(writer: &mut Writer<'_, '_>, port: &Port) {
         ("qos_port_policy_bindings", "policy_id", json!(port.qos_policy)),
         ("portnumaaffinitypolicies", "numa_affinity_policy", json!(port.numa_policy)),
         ("portdeviceprofiles", "device_profile", json!(port.device_profile)),
+        (
+            "portuplinkstatuspropagation",
+            "propagate_uplink_status",
+            json!(port.ignores_uplink_status.then_some(false)),
+        ),
+        ("porttrusted", "trusted", json!(port.trusted)),
+        (
+            "porthardwareoffloadtype",
+            "hardware_offload_type",
+            json!(port.is_offloaded.then_some(SWITCHDEV)),
+        ),
     ] {
         if !value.is_null() {
             writer.put(table, json!({"port_id": id, column: value}));
@@ -299,14 +350,14 @@ fn write_bindings(writer: &mut Writer<'_, '_>, port: &Port) {
     let inactive = port.inactive_bindings.iter().map(|binding| (binding, "INACTIVE"));
     for (binding, status) in [(&port.binding, "ACTIVE")].into_iter().chain(inactive) {
         let mut details = Map::clone(&binding.vif_details);
-        let has_level = details.remove(DRIVERS).is_some();
+        let drivers = details.remove(DRIVERS);
         writer.put("ml2_port_bindings", json!({
             "port_id": port.id, "host": binding.host, "status": status, "vif_type": binding.vif_type, "vnic_type": binding.vnic_type,
             "profile": json_text(&binding.profile), "vif_details": json_text(&details),
         }));
-        if has_level {
+        if let Some(drivers) = drivers {
             let segment = bound_segment(port, binding, writer.model);
-            writer.put("ml2_port_binding_levels", json!({"port_id": port.id, "host": binding.host, "level": 0, "driver": "ovn", "segment_id": segment}));
+            writer.put("ml2_port_binding_levels", json!({"port_id": port.id, "host": binding.host, "level": 0, "driver": drivers["0"], "segment_id": segment}));
         }
     }
 }

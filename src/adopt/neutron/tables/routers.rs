@@ -6,6 +6,7 @@ use std::collections::HashMap;
 use serde_json::json;
 use uuid::Uuid;
 
+use super::ports::{published_columns, read_published};
 use super::reader::Reader;
 use super::row::{Result, Row};
 use super::writer::Writer;
@@ -51,6 +52,12 @@ pub fn read(reader: &mut Reader<'_>) {
             forwarder: router.filter(|_| association.is_none() && forwardings.one(id).is_some()),
             dns_name: names.text(id, "dns_name"),
             dns_domain: names.text(id, "dns_domain"),
+            published: read_published(
+                names.one(id),
+                "published",
+                vec![row.value("floating_ip_address")?],
+                &floating.standard,
+            ),
             qos_policy: policies.optional(id, "policy_id")?,
             ..floating
         })
@@ -194,12 +201,12 @@ pub fn write(writer: &mut Writer<'_, '_>) {
             "status": if floating.router().is_some() { "ACTIVE" } else { "DOWN" },
         }));
         writer.put_revision("floatingips", floating, &attributes);
-        if !floating.dns_name.is_empty() || !floating.dns_domain.is_empty() {
-            writer.put_with(
-                "floatingipdnses",
-                json!({"floatingip_id": id, "dns_name": floating.dns_name, "dns_domain": floating.dns_domain}),
-                json!({"published_dns_name": "", "published_dns_domain": ""}),
-            );
+        if !floating.dns_name.is_empty() || !floating.dns_domain.is_empty() || floating.published.is_some() {
+            let (host, domain) = published_columns(&floating.published);
+            writer.put("floatingipdnses", json!({
+                "floatingip_id": id, "dns_name": floating.dns_name, "dns_domain": floating.dns_domain,
+                "published_dns_name": host, "published_dns_domain": domain,
+            }));
         }
         if let Some(policy) = floating.qos_policy {
             writer.put("qos_fip_policy_bindings", json!({"fip_id": id, "policy_id": policy}));

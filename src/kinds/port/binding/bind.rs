@@ -4,16 +4,18 @@
 use serde_json::{Value, json};
 
 use crate::config::Config;
+use crate::kinds::Segment;
 use crate::kinds::port::{Attachment, Binding, Port, VifType, VnicType};
 use crate::model::{Chassis, Model};
 use crate::rest::{Call, Error, Result};
+use crate::types::{Id, NetworkType};
 
 /// Binds an updated port again if its host, VNIC type or switchdev capability has changed, or if it
 /// was not bound. Otherwise the binding stands, so that a host which misses heartbeats cannot cost
 /// a running guest its port.
 pub fn rebind(port: &mut Port, old: &Port, model: &Model, call: &Call) -> Result<()> {
     let basis =
-        |binding: &Binding| (binding.host.clone(), binding.vnic_type, is_switchdev(binding));
+        |binding: &Binding| (binding.host.clone(), binding.vnic_type, binding.is_switchdev());
     check_hosts(&port.binding)?;
     if port.binding.profile != old.binding.profile {
         check_attachment(&port.binding, port, model)?;
@@ -26,12 +28,24 @@ pub fn rebind(port: &mut Port, old: &Port, model: &Model, call: &Call) -> Result
 }
 
 /// Returns `binding` with the `vif_type` and `vif_details` that plug `port` on the binding's host.
-pub fn bound(binding: Binding, port: &Port, model: &Model, call: &Call) -> Result<Binding> {
+pub fn bound(mut binding: Binding, port: &Port, model: &Model, call: &Call) -> Result<Binding> {
     check_hosts(&binding)?;
+    binding.note_trust(port.trusted);
+    if let Some(segment) = bare_metal_segment(&binding, port, model, &call.config) {
+        let details = json!({"connectivity": "l2", "bound_drivers": {"0": "baremetal"}});
+        let (vif_type, segment) = (VifType::Other, Some(segment));
+        return Ok(Binding { vif_type, vif_details: details.into(), segment, ..binding });
+    }
+    // A remote-managed port is plugged by its card's chassis, and not by its host's.
+    let card = binding.representor().ok().flatten().and_then(|it| it.chassis(model));
+    let host = match binding.vnic_type {
+        VnicType::RemoteManaged => card.map_or("", |chassis| &chassis.hostname),
+        _ => &binding.host,
+    };
     let is_advisory = call.config.dialect.bindings_are_advisory;
     let chassis = call
         .hosts
-        .chassis_of_host(&binding.host)
+        .chassis_of_host(host)
         .or_else(|| call.hosts.named(&binding.host).filter(|_| is_advisory));
     let carried =
         |chassis: &Chassis| model.segments_for(port).into_iter().find(|it| chassis.carries(it));
@@ -48,9 +62,26 @@ pub fn bound(binding: Binding, port: &Port, model: &Model, call: &Call) -> Resul
     Ok(Binding { vif_type, vif_details: details.into(), segment, ..binding })
 }
 
-/// Refuses a profile that asks for a parent port or a VTEP in a way that OVN could not follow.
+/// The segment on which a bare-metal node is bound, if the site has the mechanism driver `baremetal`.
+/// That driver binds only on a flat network, where no switch needs to be told.
+fn bare_metal_segment(
+    binding: &Binding,
+    port: &Port,
+    model: &Model,
+    config: &Config,
+) -> Option<Id<Segment>> {
+    let is_node = binding.vnic_type == VnicType::Baremetal && !binding.is_switchdev();
+    if !is_node || !config.networks.binds_bare_metal || binding.host.is_empty() {
+        return None;
+    }
+    let mut segments = model.segments_for(port).into_iter();
+    segments.find(|it| it.network_type == NetworkType::Flat).map(|segment| segment.id)
+}
+
+/// Refuses a profile that asks for a parent port, a VTEP or a representor in a way that OVN could not follow.
 pub fn check_attachment(binding: &Binding, port: &Port, model: &Model) -> Result<()> {
     let invalid = |problem| Error::invalid(format!("in binding:profile, {problem}"));
+    binding.representor().map_err(invalid)?;
     match binding.attachment().map_err(invalid)? {
         Some(Attachment::Child { parent, .. }) if parent == port.id => {
             Err(invalid("a port cannot be its own parent"))
@@ -86,8 +117,12 @@ fn plug(
     let vif_type = match binding.vnic_type {
         VnicType::VirtioForwarder => VifType::Agilio,
         VnicType::Normal if is_dpdk => VifType::VhostUser,
-        VnicType::Normal | VnicType::Vdpa => VifType::Ovs,
-        VnicType::Direct if is_switchdev(binding) => VifType::Ovs,
+        VnicType::Normal | VnicType::Vdpa | VnicType::RemoteManaged => VifType::Ovs,
+        VnicType::Direct | VnicType::DirectPhysical | VnicType::Macvtap | VnicType::Baremetal
+            if binding.is_switchdev() =>
+        {
+            VifType::Ovs
+        }
         _ => return (VifType::Failed, Value::Null),
     };
     let mut details = json!({
@@ -111,10 +146,4 @@ fn plug(
         details["vhostuser_mode"] = "client".into();
     }
     (vif_type, details)
-}
-
-/// Whether the network card hands its virtual functions' traffic to Open vSwitch.
-fn is_switchdev(binding: &Binding) -> bool {
-    let capabilities = binding.profile.get("capabilities").and_then(Value::as_array);
-    capabilities.is_some_and(|capabilities| capabilities.iter().any(|name| name == "switchdev"))
 }

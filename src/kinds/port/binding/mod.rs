@@ -3,8 +3,9 @@
 mod api;
 mod bind;
 mod record;
+mod representor;
 mod vif_details;
 
 pub use api::operations;
 pub use bind::{bound, check_attachment, rebind};
-pub use record::{Attachment, Binding, ChassisClaim, Observation, VifType, VnicType};
+pub use record::{Attachment, Binding, ChassisClaim, Observation, SWITCHDEV, VifType, VnicType};

@@ -9,6 +9,9 @@ use super::vif_details::VifDetails;
 use crate::kinds::{Port, Segment};
 use crate::types::{Id, Word};
 
+/// The capability of a network card that hands its virtual functions' traffic to Open vSwitch.
+pub const SWITCHDEV: &str = "switchdev";
+
 /// The host that a port is meant for, and how it is to be plugged there.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Binding {
@@ -43,6 +46,20 @@ pub enum VnicType {
 
 impl Word for VnicType {}
 
+impl VnicType {
+    /// The types for which OVN binds a port, or serves it as an external port.
+    pub const OF_OVN: [Self; 8] = [
+        Self::Normal,
+        Self::Direct,
+        Self::DirectPhysical,
+        Self::Macvtap,
+        Self::Baremetal,
+        Self::VirtioForwarder,
+        Self::Vdpa,
+        Self::RemoteManaged,
+    ];
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[derive(Display, EnumString, IntoStaticStr, VariantNames, SerializeDisplay, DeserializeFromStr)]
 #[strum(serialize_all = "snake_case")]
@@ -56,6 +73,12 @@ pub enum VifType {
     VhostUser,
     #[strum(serialize = "agilio_ovs")]
     Agilio,
+    /// An SR-IOV virtual function that Neutron bound before the cloud was adopted.
+    HwVeb,
+    /// Likewise, a whole network card.
+    HostdevPhysical,
+    /// A bare-metal node's interface.
+    Other,
 }
 
 impl Word for VifType {}
@@ -93,6 +116,25 @@ impl Binding {
             }
             _ => return Err("parent_name and tag are both required"),
         }))
+    }
+
+    pub fn is_switchdev(&self) -> bool {
+        let capabilities = self.profile.get("capabilities").and_then(Value::as_array);
+        capabilities.is_some_and(|all| all.iter().any(|name| name == SWITCHDEV))
+    }
+
+    pub fn add_switchdev(&mut self) {
+        if !self.is_switchdev() {
+            match self.profile.get_mut("capabilities") {
+                Some(Value::Array(capabilities)) => capabilities.push(SWITCHDEV.into()),
+                _ => _ = self.profile.insert("capabilities".into(), vec![SWITCHDEV].into()),
+            }
+        }
+    }
+
+    /// Copies a port's `trusted` to the profile, where Nova reads it.
+    pub fn note_trust(&mut self, trusted: Option<bool>) {
+        self.profile.extend(trusted.map(|trusted| ("trusted".into(), trusted.into())));
     }
 
     pub fn is_bound(&self) -> bool {

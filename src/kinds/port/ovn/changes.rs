@@ -1,5 +1,6 @@
 //! Finds the records to render again when a port changes, and the hosts that must apply the change.
 
+use super::external;
 use crate::kinds::port::{Port, ServiceRole};
 use crate::kinds::{
     FloatingIp, LogResource, SecurityGroupRule, network, security_group, security_group_rule,
@@ -45,7 +46,8 @@ pub fn dependents(change: &mut Change<'_>, id: Id<Port>) {
             Some(ServiceRole::Gateway(router)) => change.add_with(FloatingIp::BY_ROUTER, router),
             // Port forwardings are attached to the switches of their router.
             Some(ServiceRole::Interface(router)) => {
-                change.add_with(FloatingIp::BY_FORWARDER, router)
+                change.add_with(FloatingIp::BY_FORWARDER, router);
+                external::add_on(change, port.network_id);
             }
             _ => {}
         }

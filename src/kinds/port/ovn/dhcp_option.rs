@@ -94,6 +94,22 @@ const V6: &[(&str, &str, &str, Type)] = &[
     ("bootfile-name", "59", "bootfile_name", Text),
 ];
 
+/// What an option does on a bare-metal port. Ironic gives two boot files, with dnsmasq's tags: one for
+/// iPXE, and one for the firmware that must first load iPXE. OVN chooses between them in the same way.
+pub fn effect_on_bare_metal(option: &DhcpOption) -> Result<Option<Effect>, &'static str> {
+    let tagged = option.opt_name.strip_prefix("tag:").and_then(|rest| rest.split_once(','));
+    let Some((tag, name)) = tagged else { return effect(option) };
+    let ovn_name = match tag.trim_end_matches('6') {
+        "ipxe" => "bootfile_name",
+        "!ipxe" => "bootfile_name_alt",
+        _ => return Ok(None),
+    };
+    Ok(match effect(&DhcpOption { opt_name: name.into(), ..option.clone() })? {
+        Some(Effect::Set("bootfile_name", value)) => Some(Effect::Set(ovn_name, value)),
+        _ => None,
+    })
+}
+
 /// What the option does to the port's DHCP_Options row. The error says what the value should have
 /// been. As in Neutron, an option that OVN cannot serve is kept and does nothing.
 pub fn effect(option: &DhcpOption) -> Result<Option<Effect>, &'static str> {

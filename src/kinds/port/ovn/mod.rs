@@ -2,6 +2,7 @@
 
 mod changes;
 pub mod dhcp_option;
+pub mod external;
 mod rows;
 pub mod state;
 

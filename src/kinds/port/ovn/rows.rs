@@ -1,5 +1,6 @@
 //! Renders a port as a logical switch port, with DHCP rows of its own if it has extra options.
 
+use super::external;
 use crate::config::Config;
 use crate::kinds::network::Switch;
 use crate::kinds::port::{AddressPair, Attachment, Port, ServiceRole, VifType};
@@ -27,6 +28,8 @@ pub fn render(rows: &mut Rows, port: &Port, model: &Model, config: &Config) {
     let is_filtered = port.is_filtered() || filters_any_port && port.port_security_enabled;
     let has_groups = is_filtered || filters_any_port;
     let switch = Switch::of_port(port, model, config);
+    let is_external = port.is_external() && !config.dialect.bindings_are_advisory;
+    let chassis_group = is_external.then(|| external::render_group(rows, port, model));
     let row = rows
         .add(Table::SwitchPort, port.id.uuid())
         .under(Table::Switch, switch.row(), "ports")
@@ -34,6 +37,7 @@ pub fn render(rows: &mut Rows, port: &Port, model: &Model, config: &Config) {
         .set("enabled", port.admin_state_up)
         .set("dhcpv4_options", Datum::set(dhcpv4))
         .set("dhcpv6_options", Datum::set(dhcpv6))
+        .set("ha_chassis_group", Datum::set(chassis_group))
         .id("neutron:port_name", port.name.as_str())
         .id("neutron:device_id", port.device_id.as_str())
         .id("neutron:device_owner", port.device_owner.as_str())
@@ -69,13 +73,14 @@ fn for_guest(row: &mut Rendered, port: &Port, has_dhcp: bool, model: &Model, con
     }
     let mut port_type = "";
     match (attachment(port, model), model.virtual_parents(port)) {
+        _ if port.is_external() && !config.dialect.bindings_are_advisory => port_type = "external",
         (Some(Attachment::Vtep { physical_switch, logical_switch }), _) => {
             row.set("type", "vtep")
                 .set("addresses", UNKNOWN)
                 .id("neutron:cidrs", "")
                 .key("options", "vtep-physical-switch", physical_switch)
                 .key("options", "vtep-logical-switch", logical_switch);
-            return request_chassis(row, port, config);
+            return request_chassis(row, port, model, config);
         }
         // A child port is on its parent's host, so it requests no chassis.
         (Some(Attachment::Child { parent, tag }), _) => {
@@ -87,7 +92,7 @@ fn for_guest(row: &mut Rendered, port: &Port, has_dhcp: bool, model: &Model, con
             row.key("options", "virtual-parents", join(parents, ","));
         }
         (None, None) if port.is_health_monitor() => port_type = "localport",
-        (None, None) => request_chassis(row, port, config),
+        (None, None) => request_chassis(row, port, model, config),
     }
     let mut addresses = vec![own_addresses(port)];
     if port.is_filtered() {
@@ -100,6 +105,15 @@ fn for_guest(row: &mut Rendered, port: &Port, has_dhcp: bool, model: &Model, con
         // needs to know them.
         addresses.retain(|_| has_dhcp || port.device_owner == "network:vpn_router_gateway");
         addresses.push(UNKNOWN.into());
+    }
+    // An older Octavia provider gives the port of a balancer's address no owner. Nothing is behind
+    // that port, so the switch must not answer ARP with its MAC.
+    if port.name.starts_with("ovn-lb-vip-")
+        && port.device_owner.is_empty()
+        && port.binding.host.is_empty()
+        && port_type.is_empty()
+    {
+        addresses.clear();
     }
     row.set("type", port_type).set("addresses", Datum::set(addresses));
 }
@@ -133,11 +147,19 @@ fn set_port_security(row: &mut Rendered, port: &Port, addresses: &mut Vec<String
     row.set("port_security", Datum::set(allowed));
 }
 
-fn request_chassis(row: &mut Rendered, port: &Port, config: &Config) {
+fn request_chassis(row: &mut Rendered, port: &Port, model: &Model, config: &Config) {
     if config.dialect.bindings_are_advisory {
         return;
     }
-    let (host, target) = (port.binding.host.as_str(), port.binding.migrating_to());
+    let (mut host, target) = (port.binding.host.as_str(), port.binding.migrating_to());
+    if let Ok(Some(representor)) = port.binding.representor() {
+        host = representor.chassis(model).map_or("", |chassis| &chassis.hostname);
+        let mtu = model.get(port.network_id).map_or(0, |network| network.mtu);
+        row.key("options", "vif-plug-type", "representor")
+            .key("options", "vif-plug-mtu-request", mtu.to_string())
+            .key("options", "vif-plug:representor:pf-mac", representor.pf_mac_address)
+            .key("options", "vif-plug:representor:vf-num", representor.vf_num.to_string());
+    }
     if !host.is_empty() {
         row.key("options", "requested-chassis", join([host].into_iter().chain(target), ","));
     }

@@ -137,6 +137,9 @@ pub fn dependents(change: &mut Change<'_>, id: Id<Router>) {
     if change.alters_only(id, |it| &mut it.name) {
         return change.defer_own_rows(id);
     }
+    if change.alters(id, |router| &router.gateway) {
+        port::ovn::external::add_behind(change, id);
+    }
     if change.alters(id, |router| router.gateway.as_ref().map(|it| (it.port, &it.further_ports))) {
         change.add_with(FloatingIp::BY_ROUTER, id);
     }
