@@ -37,6 +37,7 @@ test         | command -v wsrep_sst_rsync     | mariadb-server galera-4 | mariad
 test         | command -v rsync               | rsync                  | rsync
 test         | command -v haproxy             | haproxy                | haproxy
 test         | command -v rabbitmqctl         | rabbitmq-server        | rabbitmq-server
+conformance  | command -v dig                 | bind9-dnsutils         | bind-utils
 conformance  | command -v iptables            | iptables               | iptables
 conformance  | command -v python3-config      | python3-dev python3-venv | python3-devel
 bench        | command -v wrk                 | wrk                    | wrk

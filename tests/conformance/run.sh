@@ -1,19 +1,19 @@
 #!/usr/bin/env bash
 # Runs OpenStack's own checks against a nucleon binary, with a real Keystone, OVN and Nova,
 # and compares it with a real Neutron.
-#   run.sh BINARY [tempest] [sdk] [ansible] [differential] [rows] [options] [policy] [installers] [notifications] [nova] [schema] [switching]
+#   run.sh BINARY [tempest] [sdk] [ansible] [differential] [rows] [options] [policy] [installers] [notifications] [nova] [schema] [switching] [services]
 # It runs them all by default, and needs root.
 # NUCLEON_TEST_DATABASE=mariadb puts the store in MariaDB, in place of SQLite.
-# Everything listens on loopback, on ports from BASE_PORT (25000) to BASE_PORT + 16.
+# Everything listens on loopback, on ports from BASE_PORT (25000) to BASE_PORT + 30.
 # EXTRA_CONF names a file that both nucleon and Neutron read last. AREA limits the differential
 # suite to one file of differential/areas.
 # After a failure the logs are kept, and the last line says where.
 set -euo pipefail
 here=$(dirname "$(realpath "$0")")
 lab=$here/../lab/ovn-lab.sh
-binary=${1:?usage: run.sh BINARY [tempest] [sdk] [ansible] [differential] [rows] [options] [policy] [installers] [notifications] [nova] [schema] [switching]}
+binary=${1:?usage: run.sh BINARY [tempest] [sdk] [ansible] [differential] [rows] [options] [policy] [installers] [notifications] [nova] [schema] [switching] [services]}
 suites=${*:2}
-suites=${suites:-tempest sdk ansible differential rows options policy installers notifications nova schema switching}
+suites=${suites:-tempest sdk ansible differential rows options policy installers notifications nova schema switching services}
 base=${BASE_PORT:-25000}
 url=http://127.0.0.1:$((base + 1))
 neutron_port=$((base + 2))
@@ -21,7 +21,7 @@ broker_port=$((base + 3))
 
 # Each comparison needs a cloud as empty as Neutron's, and other suites leave resources behind.
 read -ra wanted <<<"$suites"
-for suite in differential rows options policy notifications switching; do
+for suite in differential rows options policy notifications switching services; do
     if [[ " $suites " == *" $suite "* ]] && ((${#wanted[@]} > 1)); then
         status=0
         "$0" "$binary" "$suite" || status=1
@@ -29,9 +29,10 @@ for suite in differential rows options policy notifications switching; do
         exit $status
     fi
 done
-# These two suites start their own servers.
+# These three suites start their own servers.
 [[ ${wanted[*]} != rows ]] || exec "$here/rows.sh" "$binary"
 [[ ${wanted[*]} != policy ]] || exec "$here/policy.sh" "$binary"
+[[ ${wanted[*]} != services ]] || PYTHONPATH=$here exec python3 -B -m services "$binary"
 # So does this one, which also starts from the oldest Neutron that nucleon adopts.
 if [[ ${wanted[*]} == switching ]]; then
     export PYTHONPATH=$here

@@ -99,8 +99,6 @@ TABLE = [
         "A write's reply has the status that it leads to", r"(POST|PUT) (floatingips|trunks/\S+_subports)",
         r'\w*\.status: "(DOWN|ACTIVE)" \| "(DOWN|ACTIVE)"',
     ),
-    Deliberate("A port has no `resource_request`", "", r"port\.resource_request: .* \| " + ABSENT),
-    Deliberate("A `dns_domain` takes no keywords", r'"dns_domain": "[^"]*<', REFUSED),
     Deliberate("Only an administrator may put a subnet on a segment", r'^(alice|bob) .*"segment_id"', r"outcome: 20[01] \| 40[34]"),
     Deliberate(
         "What the caller may not see is not found", "^(alice|bob) GET qos/alias-",

@@ -1,0 +1,1 @@
+"""The suite that runs the services around Neutron."""

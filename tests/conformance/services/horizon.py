@@ -1,0 +1,23 @@
+"""Horizon: its network panels load, and their forms create. `panels.py` does the clicking."""
+
+import subprocess
+from pathlib import Path
+
+from switching.site import passed
+
+from .cloud import Service, install
+
+
+class Horizon(Service):
+    def click(self, step: str) -> str:
+        command = [install("horizon") / "bin/python", "-I", Path(__file__).with_name("panels.py")]
+        done = subprocess.run([*command, self.cloud.auth_url, step], cwd=self.folder, capture_output=True, text=True)
+        assert done.returncode == 0, done.stderr[-3000:]
+        return done.stdout.strip()
+
+    def under_neutron(self) -> None:
+        self.cloud.add_member("clicker")
+        self.click("before")
+
+    def under_nucleon(self) -> None:
+        passed(f"Horizon shows what it made under Neutron, and creates and deletes more, in {self.click('after')} pages")
