@@ -16,12 +16,12 @@ fn a_servers_name_is_in_dns_while_it_has_the_port() {
     for bad in ["a_b", "-a", "a..b", "a.1", "web.other.", "a\" b"] {
         cloud.try_update("port", &port, json!({"dns_name": bad})).refused(400, "HTTPBadRequest");
     }
-    for name in ["Web", "web.example.test."] {
+    for (name, hostname) in [("Web", "web"), ("web.example.test.", "web.example.test.")] {
         let assigned =
             cloud.update("port", &port, json!({"dns_name": name}))["dns_assignment"].take();
         assert_eq!(
             assigned,
-            json!([{"ip_address": "10.0.0.2", "hostname": "web", "fqdn": "web.example.test."}])
+            json!([{"ip_address": "10.0.0.2", "hostname": hostname, "fqdn": "web.example.test."}])
         );
         let records = json!({
             "web": "10.0.0.2", "web.example.test": "10.0.0.2", "web.blue.test": "10.0.0.2",

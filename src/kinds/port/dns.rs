@@ -30,11 +30,14 @@ pub fn assignments<'a>(port: &'a Port, config: &'a Networks) -> Cell<'a> {
     let domain = config.api_domain();
     let published = port.published.as_ref().map(|it| it.domain.trim_end_matches('.'));
     Cell::records(port.fixed_ips.iter().map(move |&FixedIp { ip_address, .. }| {
-        let hostname = match types::dns::relative(&port.dns_name, domain) {
-            None | Some("") => host_name(ip_address),
-            Some(host) => host.into(),
+        let hostname = match port.dns_name.as_str() {
+            "" => host_name(ip_address),
+            name => name.into(),
         };
-        let fqdn = [&hostname, ".", published.unwrap_or(domain), "."].concat();
+        let fqdn = match hostname.ends_with('.') {
+            true => hostname.clone(),
+            false => [&hostname, ".", published.unwrap_or(domain), "."].concat(),
+        };
         [("ip_address", ip_address.into()), ("hostname", hostname.into()), ("fqdn", fqdn.into())]
     }))
 }

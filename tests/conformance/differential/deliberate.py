@@ -60,12 +60,12 @@ TABLE = [
     ),
     Deliberate(
         "Any scalar field can filter",
-        r"GET \S*[?&](port_security_enabled|dns_domain|direction|internal_port|enable_default_route_\w+)=",
+        r"GET \S*[?&](port_security_enabled|dns_domain|dns_name|direction|internal_port|enable_default_route_\w+)=",
         r"outcome: 400 HTTPBadRequest \| 200",
     ),
     # These three arise only under options/limits.conf.
     Deliberate(
-        "Any scalar field can filter", r"GET \S*[?&](port_security_enabled|dns_domain|enable_default_route_\w+)=",
+        "Any scalar field can filter", r"GET \S*[?&](port_security_enabled|dns_domain|dns_name|enable_default_route_\w+)=",
         r"\.\w+\[\]: \{.* \| " + ABSENT,
     ),
     Deliberate(
