@@ -74,7 +74,7 @@ class Profile:
         cloud.await_northd()
         self.northd = Northd(cloud)
 
-    def create(self, kind: str, query: str = "", **attributes: object) -> Json:
+    def create(self, kind: str, query: str = "", /, **attributes: object) -> Json:
         envelope = kind.replace("-", "_")
         return self.api.call("POST", f"{kind}s{query}", {envelope: attributes})[envelope]
 

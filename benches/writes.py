@@ -125,8 +125,8 @@ class Search:
                 break
         most = dict(least)
         for name in self.bodies.random.sample(list(attributes), len(attributes)):
-            lengths = LENGTHS if re.search('"array"|"object"', json.dumps(resolved(attributes[name]))) else [1]
-            most |= next(({name: length} for length in lengths if is_accepted(most | {name: length})), {})
+            choices = LENGTHS if re.search('"array"|"object"', json.dumps(resolved(attributes[name]))) else [1]
+            most |= next(({name: length} for length in choices if is_accepted(most | {name: length})), {})
 
         def bulk(lengths: dict[str, int], count: int) -> bool:
             (name,) = forms[1]["properties"]

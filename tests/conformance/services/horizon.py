@@ -10,8 +10,8 @@ from .cloud import Service, install
 
 class Horizon(Service):
     def click(self, step: str) -> str:
-        command = [install("horizon") / "bin/python", "-I", Path(__file__).with_name("panels.py")]
-        done = subprocess.run([*command, self.cloud.auth_url, step], cwd=self.folder, capture_output=True, text=True)
+        python, script = install("horizon") / "bin/python", Path(__file__).with_name("panels.py")
+        done = subprocess.run([python, "-I", script, self.cloud.auth_url, step], cwd=self.folder, capture_output=True, text=True)
         assert done.returncode == 0, done.stderr[-3000:]
         return done.stdout.strip()
 
