@@ -100,16 +100,20 @@ pub fn follow_network_policy(
     Ok(())
 }
 
-/// Refuses to add, change or delete a guarantee while Nova has a claim that rests on its policy.
-pub fn check_rule_change(rule: &QosRule, model: &Model) -> Result<()> {
+/// The ports whose request rests on a rule. There are none unless the rule guarantees bandwidth.
+pub fn ports_guaranteed_by<'a>(rule: &QosRule, model: &'a Model) -> Vec<&'a Port> {
     if rule.rule_type != QosRuleType::MinimumBandwidth {
-        return Ok(());
+        return Vec::new();
     }
     let networks = model.with(Network::BY_QOS_POLICY, rule.policy);
     let inheriting =
         networks.flat_map(|it| model.ports_of(it.id)).filter(|it| it.qos_policy.is_none());
-    match model.with(Port::BY_QOS_POLICY, rule.policy).chain(inheriting).find(|it| is_allocated(it))
-    {
+    model.with(Port::BY_QOS_POLICY, rule.policy).chain(inheriting).collect()
+}
+
+/// Refuses to add, change or delete a guarantee while Nova has a claim that rests on its policy.
+pub fn check_rule_change(rule: &QosRule, model: &Model) -> Result<()> {
+    match ports_guaranteed_by(rule, model).into_iter().find(|it| is_allocated(it)) {
         Some(port) => Err(Error::conflict("QosPlacementAllocationUpdateConflict", in_use(port))),
         None => Ok(()),
     }

@@ -9,7 +9,7 @@ use crate::kinds::QosPolicy;
 use crate::kinds::port::resource_request;
 use crate::kinds::qos_policy::attachment;
 use crate::kinds::rbac_policy::sharing;
-use crate::model::{Fork, Model};
+use crate::model::{Fork, Key, Model};
 use crate::policy::Policy;
 use crate::rest::standard::{self, StandardFields};
 use crate::rest::{
@@ -130,7 +130,7 @@ impl Resource for QosRule {
     const CAN_BE_PUBLIC: bool = true;
     const OWNER: Owner = Owner::Parent;
     const PARENT: Option<&str> = Some("ext_parent");
-    const NEIGHBOURS: Option<Neighbours<Self>> = None;
+    const NEIGHBOURS: Option<Neighbours<Self>> = Some(neighbours);
     const NEEDS_PROJECT: bool = false;
 
     fn fields() -> &'static Fields<Self> {
@@ -198,4 +198,10 @@ fn check_against_others(rule: &QosRule, model: &Model) -> Result<()> {
         )),
         None => Ok(()),
     }
+}
+
+/// The ports that show a rule in their `resource_request`.
+fn neighbours(rule: &QosRule, _: Option<&QosRule>, model: &Model) -> Vec<Key> {
+    let ports = resource_request::ports_guaranteed_by(rule, model);
+    ports.into_iter().map(|port| Key::of(port.id)).collect()
 }

@@ -53,7 +53,7 @@ impl Resource for Segment {
     const POLICY: &Policy = POLICY;
     const OWNER: Owner = Owner::Cloud;
     const PARENT: Option<&str> = Some("network");
-    const NEIGHBOURS: Option<Neighbours<Self>> = None;
+    const NEIGHBOURS: Option<Neighbours<Self>> = Some(neighbours);
     const NEEDS_PROJECT: bool = false;
 
     fn fields() -> &'static Fields<Self> {
@@ -129,4 +129,13 @@ fn dependent_port(model: &Model, segment: &Segment) -> Option<Id<Port>> {
         matches!(usable[..], [only] if only.id == segment.id)
     });
     dependent.map(|port| port.id)
+}
+
+/// The ports whose `resource_request` can name the physical network of a segment that has come or gone.
+fn neighbours(segment: &Segment, other: Option<&Segment>, model: &Model) -> Vec<Key> {
+    if other.is_some_and(|other| other.physical_network == segment.physical_network) {
+        return Vec::new();
+    }
+    let has_policy = |it: &&Port| model.effective_policy(it.qos_policy, it.network_id).is_some();
+    model.ports_of(segment.network_id).filter(has_policy).map(|port| Key::of(port.id)).collect()
 }
