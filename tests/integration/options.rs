@@ -148,8 +148,8 @@ fn a_setting_that_is_not_supported_is_named_at_start_and_by_the_doctor() {
     assert!(status == 1 && said.contains(warning), "{said}");
 
     let mut doctor = cloud.command("doctor");
-    let said = doctor.env("OS_ML2__MECHANISM_DRIVERS", "baremetal").output().unwrap().stdout;
-    let warning = "the variable OS_ML2__MECHANISM_DRIVERS: [ml2] mechanism_drivers = baremetal";
+    let said = doctor.env("OS_ML2__MECHANISM_DRIVERS", "macvtap").output().unwrap().stdout;
+    let warning = "the variable OS_ML2__MECHANISM_DRIVERS: [ml2] mechanism_drivers = macvtap";
     assert!(String::from_utf8_lossy(&said).contains(warning));
 }
 

@@ -119,9 +119,15 @@ fn a_ports_events_are_merged_while_nova_is_away() {
     let path = format!("/v2.0/ports/{}", id(&busy));
     let rename =
         |n: i32| json!({"method": "PUT", "path": path, "body": {"port": {"name": n.to_string()}}});
-    let batch = json!({"batch": {"requests": Vec::from_iter((0..1000).map(rename))}});
-    cloud.post("batch", batch).expect(200);
+    for start in (0..1000).step_by(50) {
+        let requests = Vec::from_iter((start..start + 50).map(rename));
+        cloud.post("batch", json!({"batch": {"requests": requests}})).expect(200);
+    }
     eventually("they are merged", || cloud.sql("SELECT count(*) FROM outbox") == "2");
+    let refusals = cloud.nova.refusals();
+    eventually("no request from before the merge is under way", || {
+        cloud.nova.refusals() > refusals
+    });
     cloud.nova.answer(|_, _| 200);
     cloud.await_empty_outbox();
     [busy, quiet].iter().for_each(|port| cloud.nova.expect(port, &["changed"]));
