@@ -15,7 +15,7 @@ import re
 import sys
 import time
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -65,6 +65,23 @@ def fill(member: Api, estate: Estate) -> Ids:
     floating = {"floating_network_id": ids["outside"][0]}
     create("floatingips", [floating] + [floating | {"port_id": port} for port in ports[-49:]])
     return ids
+
+
+def intricate_requests(member: Api, ids: Ids) -> Iterator[tuple[str, str, str, Json | None]]:
+    """Large requests, each with its route, whose parts must agree in ways that a random body rarely does."""
+    parent, *ports = ids["port"]
+    trunk = member.call("POST", "trunks", {"trunk": {"port_id": parent}})["trunk"]["id"]
+    tagged = [{"port_id": port, "segmentation_type": "vlan", "segmentation_id": tag} for tag, port in enumerate(ports, 1)]
+    for action in ["add_subports", "remove_subports"]:
+        yield f"/v2.0/trunks/{{id}}/{action}", "PUT", f"trunks/{trunk}/{action}", {"sub_ports": tagged}
+
+    path = f"floatingips/{ids['floatingip'][0]}/port_forwardings"
+    target = {"internal_port_id": ports[0], "internal_ip_address": "10.0.0.4", "protocol": "tcp"}
+    ranges = (f"{start}:{start + 599}" for start in range(1, 60_000, 600))
+    bodies = [{"port_forwarding": target | {"external_port_range": it, "internal_port_range": it}} for it in ranges]
+    for body in bodies:
+        yield "/v2.0/floatingips/{parent}/port_forwardings", "POST", path, body
+    yield "/v2.0/networks/{id}", "DELETE", f"networks/{ids['network'][0]}?cascade=true&dry_run=true", None
 
 
 class Search:
@@ -174,13 +191,20 @@ def measure(cloud: Cloud, seed: int, only: list[str]) -> None:
     prober = context.Process(target=probe, args=(other, longest))
     prober.start()
     cloud.callback(prober.terminate)
-    waits, refused = {}, []
-    for method, path, schema in routes():
-        if not only or path in only:
-            if not search.try_route(method, path, schema):
-                refused.append(f"{method} {path}")
-            time.sleep(0.02)
-            waits[f"{method} {path}"], longest.value = longest.value, 0
+    waits: dict[str, float] = defaultdict(float)
+    accepted = set()
+
+    def note(route: str, is_accepted: bool) -> None:
+        time.sleep(0.02)
+        waits[route], longest.value = max(waits[route], longest.value), 0
+        accepted.update([route] if is_accepted else [])
+
+    for route, method, path, body in intricate_requests(member, search.ids):
+        note(f"{method} {route}", search.send(method, path, body))
+    for method, route, schema in routes():
+        if not only or route in only:
+            note(f"{method} {route}", search.try_route(method, route, schema))
+    refused = [route for route in waits if route not in accepted]
     record("routes searched", len(waits))
     record("routes that refused every body", len(refused))
     print(*refused, sep=", ")
