@@ -22,7 +22,6 @@ DOCUMENTED = [
     ("A resource has the same fields in every reply", r".*rules\.belongs_to_default_sg: null \| (true|false)"),
     ("An empty `description`", r'.*\.description: null \| ""'),
     ("A pool's prefix lengths are numbers", r'subnetpool\[\]\.\w+_prefixlen: "(\d+)" \| \1'),
-    ("A port has no `resource_request`", rf"port\[.*\]\.resource_request: .* \| {NONE}"),
     ("gateway ports show no host", r"port\[network:router_gateway.*\]\.binding:(host_id|vif_type|vif_details\..*): .*"),
     ("Virtual ports and gateway ports show no host", rf"port\[\]\.binding:vif_details\.parent_hostname: .* \| {NONE}"),
     ("lists that chassis alone", r"gateway_host\[tunnelled\]\.ha_chassis_priority: 32767 \| 1"),
