@@ -1,7 +1,6 @@
 //! `POST /v2.0/batch`: several writes on one fork of the Model, so that all commit or none does.
 
 use std::sync::LazyLock;
-use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -20,9 +19,6 @@ const POLICY: &Policy = &Policy::new("batch", &[]);
 /// The most bytes in a batch's replies and resolved references, which a short request could
 /// otherwise make huge.
 const MAX_BYTES: usize = 16 << 20;
-/// The longest that a batch may run. Every other write waits meanwhile, and small requests can name
-/// large resources.
-const MAX_TIME: Duration = Duration::from_secs(2);
 
 #[derive(Deserialize)]
 struct Request {
@@ -89,16 +85,10 @@ fn run(fork: &mut Fork, call: &Call) -> Result<Reply> {
             "A batch takes no If-Match: give a request a revision_number",
         ));
     }
-    let start = Instant::now();
     let requests: Vec<Request> =
         Input::read(&request(), Some(ENVELOPE), &call.body)?.get("requests")?.unwrap_or_default();
     let (mut batch, call) = (Batch::default(), Call { body: Value::Null, ..call.clone() });
     for (index, request) in requests.into_iter().enumerate() {
-        if start.elapsed() > MAX_TIME {
-            return Err(Error::malformed(format!(
-                "A batch can take {MAX_TIME:?} at most: split it"
-            )));
-        }
         let name = request.name.as_ref().map(|name| format!(" ({name})")).unwrap_or_default();
         batch.add(request, fork, &call).map_err(|error| Error {
             message: format!("requests[{index}]{name}: {}", error.message),

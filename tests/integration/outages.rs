@@ -71,8 +71,10 @@ fn a_write_that_keeps_postgresql_waiting_is_told_of_the_limit() {
     let mut holder = postgres.psql().stdin(Stdio::piped()).stdout(Stdio::null()).spawn().unwrap();
     writeln!(holder.stdin.as_ref().unwrap(), "BEGIN; SELECT FROM head FOR UPDATE;").unwrap();
     eventually("head is held", || has_session("state = 'idle in transaction'"));
-    let body = br#"{"network": {}}"#;
-    let stream = begin_create(&cloud, body.len(), body);
+    // A write with so large a body is decided before it asks for `head`. A small one that is slow to
+    // decide under the lock would start again in another transaction, and succeed.
+    let body = format!(r#"{{"network": {{}}}}{}"#, " ".repeat(2 << 20));
+    let stream = begin_create(&cloud, body.len(), body.as_bytes());
     eventually("the write waits for head", || has_session("wait_event_type = 'Lock'"));
 
     // To PostgreSQL, a server that hears nothing is one that is slow to decide.

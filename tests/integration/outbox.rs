@@ -116,8 +116,12 @@ fn a_ports_events_are_merged_while_nova_is_away() {
     let (network, _) = cloud.network("10.0.0.0/24");
     let [busy, quiet] = [(); 2].map(|()| cloud.server_port(&network, HOST));
     cloud.update("port", &quiet, json!({"name": "once"}));
-    for number in 0..1000 {
-        cloud.update("port", &busy, json!({"name": number.to_string()}));
+    let path = format!("/v2.0/ports/{}", id(&busy));
+    let rename =
+        |n: i32| json!({"method": "PUT", "path": path, "body": {"port": {"name": n.to_string()}}});
+    for start in (0..1000).step_by(50) {
+        let requests = Vec::from_iter((start..start + 50).map(rename));
+        cloud.post("batch", json!({"batch": {"requests": requests}})).expect(200);
     }
     eventually("they are merged", || cloud.sql("SELECT count(*) FROM outbox") == "2");
     let refusals = cloud.nova.refusals();
