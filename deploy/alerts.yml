@@ -11,7 +11,7 @@ groups:
         expr: nucleon_store_up == 0
         for: 1m
         labels: {severity: critical}
-        annotations: {summary: "{{ $labels.instance }} cannot reach its database."}
+        annotations: {summary: "{{ $labels.instance }} cannot reach its database, or cannot write to it."}
       - alert: NucleonHalted
         expr: nucleon_halted == 1
         for: 0m
@@ -27,6 +27,11 @@ groups:
         for: 1m
         labels: {severity: warning}
         annotations: {summary: "Changes are slow to reach OVN."}
+      - alert: NucleonNorthdLag
+        expr: max(nucleon_northd_lag_seconds) > 60
+        for: 1m
+        labels: {severity: critical}
+        annotations: {summary: "ovn-northd does not answer, so no change reaches the hosts."}
       - alert: NucleonRefused
         expr: max(nucleon_ovn_refused_resources) > 0
         for: 5m

@@ -62,8 +62,19 @@ pub fn query(bytes: &[u8]) {
     }
     fn call(query: Vec<(String, String)>, body: Value) -> Call {
         let (caller, config) = (Caller::unrestricted().into(), CONFIG.clone());
-        let (hosts, origin, path) = Default::default();
-        Call { caller, config, hosts, origin, path, query, body, revision: None, translator: None }
+        let (hosts, is_ovn_behind, origin, path) = Default::default();
+        Call {
+            caller,
+            config,
+            hosts,
+            is_ovn_behind,
+            origin,
+            path,
+            query,
+            body,
+            revision: None,
+            translator: None,
+        }
     }
     static MODEL: LazyLock<Model> = LazyLock::new(|| {
         let mut fork = Fork::new(&Model::default(), Time::default(), [0; 32]);

@@ -12,7 +12,7 @@ install -D -m 644 -t "$root$units" "$source"/deploy/systemd/*.service
 install -D -m 644 "$source/deploy/systemd/sysusers.conf" "$root/usr/lib/sysusers.d/nucleon.conf"
 install -D -m 640 -t "$root/etc/nucleon" "$source"/deploy/{nucleon,agent}.conf
 install -d "$root/etc/nucleon/conf.d"
-install -D -m 644 -t "$share/doc/nucleon" "$source"/{README.md,deploy/alerts.yml}
+install -D -m 644 -t "$share/doc/nucleon" "$source"/{README.md,deploy/alerts.yml,deploy/dashboard.json}
 install -D -m 644 -t "$share/doc/nucleon/docs" "$source"/docs/*
 install -m 644 "$source/LICENSE" "$share/doc/nucleon/copyright"
 

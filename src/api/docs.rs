@@ -22,7 +22,8 @@ pub fn routes<S: Clone + Send + Sync + 'static>() -> Router<S> {
 
 fn file(name: &str) -> Response {
     // Swagger UI's default validator would send this server's address to another site.
-    let config = Config::new(["../openapi.json"]).validator_url("none").use_base_layout();
+    let config =
+        Config::new(["../openapi.json"]).validator_url("none").use_base_layout().filter(true);
     match utoipa_swagger_ui::serve(name, Arc::new(config)) {
         Ok(Some(file)) => ([(header::CONTENT_TYPE, file.content_type)], file.bytes).into_response(),
         _ => StatusCode::NOT_FOUND.into_response(),

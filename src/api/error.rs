@@ -94,7 +94,7 @@ impl From<store::Error> for ApiError {
 #[derive(Clone)]
 pub struct ErrorDetails {
     status: u16,
-    kind: Cow<'static, str>,
+    pub kind: Cow<'static, str>,
     pub message: String,
 }
 

@@ -56,11 +56,15 @@ impl Metrics {
 }
 
 pub async fn page(State(app): State<Arc<App>>) -> Result<impl IntoResponse, ApiError> {
-    let backlog = timeout(STORE_TIMEOUT, app.store.backlog()).await.ok().and_then(Result::ok);
+    let (backlog, writable) = tokio::join!(
+        timeout(STORE_TIMEOUT, app.store.backlog()),
+        timeout(STORE_TIMEOUT, app.store.check_writable())
+    );
+    let backlog = backlog.ok().and_then(Result::ok);
+    let is_store_up = backlog.is_some() && matches!(writable, Ok(Ok(())));
     let (worker_status, snapshot) = (app.worker.status(), app.store.snapshot());
     let (model, flag) = (&snapshot.model, |is| f64::from(u8::from(is)));
-    let certificates = app.config.certificates().into_iter();
-    let expiry = certificates.filter_map(|file| crate::net::expiry(&file).ok()).min();
+    let expiry = app.config.tls().filter_map(crate::net::expiry_in_use).min();
     let nova = backlog.as_ref().map(|backlog| backlog.of(Destination::Nova));
     let notifications =
         backlog.as_ref().map(|backlog| Destination::OF_NOTIFICATIONS.map(|it| backlog.of(it)));
@@ -73,12 +77,13 @@ pub async fn page(State(app): State<Arc<App>>) -> Result<impl IntoResponse, ApiE
         ("requests_in_flight", "Requests under way", Some(app.load.requests_in_flight() as f64)),
         ("watches", "Streams of changes that are open", Some(app.load.open_watches() as f64)),
         ("write_queue_depth", "Writes waiting to commit", Some(app.store.queue_depth() as f64)),
-        ("store_up", "Whether the database answers", Some(flag(backlog.is_some()))),
+        ("store_up", "Whether the database answers, and takes writes", Some(flag(is_store_up))),
         ("halted", "Whether the restore guard or a newer format stops the service", Some(flag(snapshot.head.halted.is_some()))),
         ("lock_holder", "Whether this server is the worker", Some(flag(worker_status.holds_lock))),
         ("ovn_up", "Whether some server is writing to OVN", Some(flag(worker_status.is_writing))),
         ("ovn_lag_commits", "Commits that are not yet in OVN", Some(worker_status.commits_behind as f64)),
         ("ovn_lag_seconds", "How long the first of those has waited", Some(worker_status.lag.as_secs_f64())),
+        ("northd_lag_seconds", "How long ovn-northd has left a heartbeat unanswered", worker_status.northd_lag.map(|it| it.as_secs_f64())),
         ("ovn_refused_resources", "Resources that are set aside", Some(model.refused().count() as f64)),
         ("outbox_events", "Events that Nova has yet to accept", nova.map(|it| it.events as f64)),
         ("outbox_age_seconds", "How long the first of those has waited", nova.map(|it| it.age.as_secs_f64())),

@@ -1,7 +1,7 @@
 //! The middleware around every request: its id, path normalisation, admission, metrics and log
 //! line.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
 use axum::extract::{Request, State};
@@ -10,17 +10,24 @@ use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use tracing::field::display;
 
-use super::error::ApiError;
+use super::error::{ApiError, ErrorDetails};
 use super::metrics::Subject;
 use super::{App, ovirt, request};
+use crate::policy::Caller;
 use crate::types::RequestId;
 
 /// The longest URL allowed. It leaves room for a filter of over a thousand ids.
 const MAX_URL_BYTES: usize = 48 << 10;
 
+/// The extension of a request in which its handler notes who has sent it, for the request's log line.
+#[derive(Clone, Default)]
+pub struct Requester(pub Arc<OnceLock<Arc<Caller>>>);
+
 pub async fn handle(State(app): State<Arc<App>>, mut request: Request, next: Next) -> Response {
     let (start, id) = (Instant::now(), RequestId::generate());
+    let requester = Requester::default();
     request.extensions_mut().insert(id);
+    request.extensions_mut().insert(requester.clone());
     // The id of the request that caused this request, such as a boot in Nova.
     let cause = request::header(request.headers(), RequestId::HEADER);
     let cause = cause.and_then(|id| id.parse::<RequestId>().ok()).map(display);
@@ -47,12 +54,23 @@ pub async fn handle(State(app): State<Arc<App>>, mut request: Request, next: Nex
 
     let (status, path, took) = (response.status().as_u16(), uri.path(), start.elapsed());
     app.metrics.count(&method, response.extensions().get::<Subject>(), status, took);
-    // The oVirt engine shows only an error's status, so the log must give the message.
-    let reason = app.provider.as_ref().and_then(|_| ovirt::rewrite_error(&mut response));
+    let details = response.extensions().get::<ErrorDetails>();
+    let error = details.map(|details| details.kind.to_string());
+    // These two refusals name a rule or a conflict. The message of any other may quote the request.
+    let reason = details.filter(|_| matches!(status, 403 | 409)).map(|it| it.message.clone());
+    // The oVirt engine shows only an error's status, so the log must give every message.
+    let reason = app.provider.as_ref().and_then(|_| ovirt::rewrite_error(&mut response)).or(reason);
     if method.is_safe() && status < 500 && reason.is_none() {
         tracing::debug!(%id, cause, client, ?took, "{method} {path:.512} {status}");
     } else {
-        tracing::info!(%id, cause, client, ?took, reason, "{method} {path:.512} {status}");
+        // The audit line of a write that succeeds has named its user.
+        let caller = requester.0.get().filter(|_| status >= 400);
+        let (user, project) = caller.map(|it| (&it.user, &it.project)).unzip();
+        let user_name = caller.and_then(|it| it.user_name());
+        tracing::info!(
+            %id, cause, client, ?took, user, user_name, project, error, reason,
+            "{method} {path:.512} {status}"
+        );
     }
     if let Ok(id) = HeaderValue::try_from(id.to_string()) {
         response.headers_mut().insert(RequestId::HEADER, id);

@@ -136,10 +136,13 @@ async fn health(State(app): State<Arc<App>>) -> Result<&'static str, ApiError> {
     Ok("OK")
 }
 
-/// The readiness check: the server can answer requests, and writes take effect in OVN.
+/// The readiness check: the server can answer requests, and writes are stored and reach OVN.
 async fn readiness(app: State<Arc<App>>) -> Result<&'static str, ApiError> {
     let is_writing = app.worker.status().is_writing;
-    let healthy = health(app).await?;
+    let healthy = health(app.clone()).await?;
+    app.store.check_writable().await.map_err(|error| {
+        ApiError::unavailable(format!("The store takes no writes: {error}; see `nucleon doctor`."))
+    })?;
     let idle = || ApiError::unavailable("No server is writing to OVN; see `nucleon doctor`.");
     is_writing.then_some(healthy).ok_or_else(idle)
 }

@@ -65,6 +65,7 @@ async fn serve(app: Arc<App>, operation: Arc<Operation>, request: Request) -> Ap
         origin: request::origin(&app.config, &parts.headers),
         config: app.config.clone(),
         hosts: app.worker.hosts(),
+        is_ovn_behind: app.worker.status().is_behind(),
         translator: features::ovirt::translator(&app.config),
     });
     let handler = operation.admit()?;

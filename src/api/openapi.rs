@@ -1,6 +1,7 @@
 //! The OpenAPI document, made from the operations and field tables that serve the requests.
 
 use std::collections::BTreeMap;
+use std::sync::LazyLock;
 
 use serde_json::Value;
 use utoipa::openapi::path::{OperationBuilder, Parameter, ParameterBuilder, ParameterIn};
@@ -24,6 +25,11 @@ use crate::rest::{Handler, Member, Method, Operation, Shape, write_options};
 const JSON: &str = "application/json";
 const TOO_LONG: &str = "TooLong";
 
+const DESCRIPTION: &str = concat!(
+    env!("CARGO_PKG_DESCRIPTION"),
+    ". In an example, replace each word such as `NETWORK_ID` with a value of your own."
+);
+
 pub fn document() -> String {
     let (mut schemas, mut paths) = (Schemas::default(), Paths::new());
     for operation in features::operations() {
@@ -45,16 +51,25 @@ pub fn document() -> String {
                 .description("The URL or the headers are too long. It may have no body."),
         )
         .security_scheme("token", SecurityScheme::ApiKey(ApiKey::Header(token)));
-    let info = InfoBuilder::new()
-        .title("nucleon")
-        .version("2.0")
-        .description(Some(env!("CARGO_PKG_DESCRIPTION")));
+    let info = InfoBuilder::new().title("nucleon").version("2.0").description(Some(DESCRIPTION));
     let document = OpenApiBuilder::new()
         .info(info)
         .paths(paths)
         .components(Some(components.build()))
         .security(Some([SecurityRequirement::new("token", [""; 0])]));
     document.build().to_pretty_json().expect("the document has text keys only") + "\n"
+}
+
+/// A request body that works. Without one, a reader is shown every attribute at once, with made-up
+/// values.
+fn example(operation: &Operation) -> Option<Value> {
+    static EXAMPLES: LazyLock<BTreeMap<String, Value>> = LazyLock::new(|| {
+        serde_saphyr::from_str(include_str!("examples.yaml")).expect("the examples are valid YAML")
+    });
+    let path =
+        if operation.path.ends_with("/tags") { "/tags" } else { &operation.path["/v2.0".len()..] };
+    let method = format!("{:?}", operation.method).to_uppercase();
+    EXAMPLES.get(&format!("{method} {path}")).cloned()
 }
 
 /// The schemas of the named shapes met so far, which become the document's components.
@@ -89,10 +104,9 @@ impl Schemas {
             .map(|name| Member::required(name, Shape::Text { max: 65_535 }));
         let error = self.content(&Shape::Record(error.into()).under("NeutronError").named("Error"));
         let request = operation.request.as_ref().map(|shape| {
-            RequestBodyBuilder::new()
-                .content(JSON, self.content(shape))
-                .required(Some(Required::True))
-                .build()
+            let mut content = self.content(shape);
+            content.example = example(operation);
+            RequestBodyBuilder::new().content(JSON, content).required(Some(Required::True)).build()
         });
         let mut described =
             ["414", "431"].into_iter().fold(OperationBuilder::new(), |it, status| {

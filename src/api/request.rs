@@ -17,6 +17,7 @@ use tokio::time::timeout;
 use super::App;
 use super::error::ApiError;
 use super::load::{Limit, Permit, Share};
+use super::middleware::Requester;
 use super::proxy::Forwarded;
 use crate::auth::{AuthError, Credentials};
 use crate::config::Config;
@@ -67,7 +68,11 @@ pub async fn caller(
     };
     let identity = app.authenticator.identify(credentials, snapshot).await;
     let identity = identity.map_err(|error| denied(app, &parts.headers, error))?;
-    Ok(Caller::new(identity, app.rules.get()).into())
+    let caller = Arc::new(Caller::new(identity, app.rules.get()));
+    if let Some(Requester(requester)) = parts.extensions.get() {
+        requester.get_or_init(|| caller.clone());
+    }
+    Ok(caller)
 }
 
 pub fn denied(app: &App, headers: &HeaderMap, error: AuthError) -> ApiError {

@@ -200,6 +200,7 @@ pub fn origin(parts: &Parts, call: &Call, memo: Option<Uuid>) -> Option<Origin> 
     Some(Origin {
         request: *parts.extensions.get()?,
         user: call.caller.user.clone(),
+        user_name: call.caller.user_name().map(Into::into),
         project: call.caller.project.clone(),
         call: format!("{} {:.512}", parts.method, parts.uri.path()),
         attributes: names.take(64).map(|name| format!("{name:.64}")).join(","),

@@ -126,6 +126,13 @@ impl Account {
         Ok(self.log_in(login).await?.secret())
     }
 
+    /// Starts a request to Keystone that carries a user's token in place of the account's.
+    pub fn request_as(&self, token: &str, method: Method, path: &str) -> RequestBuilder {
+        self.http
+            .request(method, &format!("{}/{path}", self.login.url))
+            .header("x-auth-token", token)
+    }
+
     /// Returns the catalog's URL for a type of service.
     pub fn endpoint(&self, session: &Session, service_type: &'static str) -> Result<String, Error> {
         let services = session.body.catalog.iter().filter(|service| service.r#type == service_type);

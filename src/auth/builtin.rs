@@ -44,9 +44,10 @@ impl Grant<'_> {
         granted.into_iter().flatten().flat_map(Role::implied).collect()
     }
 
-    /// A token for a project is valid only while its user has a role in that project.
+    /// A token is valid until it is revoked, and only while its user has a role in its project.
     pub fn is_valid(&self) -> bool {
         self.project.is_none_or(|project| self.user.roles.contains_key(&project.id))
+            && !self.user.revoked_tokens.contains_key(&self.id)
     }
 
     pub fn identity(&self) -> Identity {

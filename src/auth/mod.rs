@@ -2,7 +2,7 @@
 
 pub mod account;
 pub mod builtin;
-mod keystone;
+pub mod keystone;
 pub mod logins;
 pub mod ovirt;
 pub mod password;

@@ -11,6 +11,8 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use super::{Result, ServerOptions};
 use crate::config::Config;
 use crate::store::{Backup, ReadOnlyStore};
+use crate::telemetry::ErrorChain;
+use crate::worker::inspection::Inspection;
 
 #[derive(Args)]
 pub struct Arguments {
@@ -35,9 +37,9 @@ pub async fn create(config: &Config, file: &Path) -> Result {
     }
     let cannot_write = |error: io::Error| format!("cannot write {}: {error}", file.display());
     // A mistyped path must not overwrite the store itself, or any other file that is not a backup.
-    if fs::metadata(file)
-        .is_ok_and(|it| !it.is_file() || it.len() > 0 && !Backup::is_backup_file(file))
-    {
+    let existing = fs::metadata(file).ok();
+    let replaced = existing.iter().filter(|it| it.is_file()).find_map(|_| Backup::time_of(file));
+    if existing.is_some_and(|it| !it.is_file() || it.len() > 0 && replaced.is_none()) {
         return Err(format!("{} exists, and is not a backup", file.display()).into());
     }
     // The temporary file is readable only by its owner, and gets its final name once it has been
@@ -51,7 +53,11 @@ pub async fn create(config: &Config, file: &Path) -> Result {
     temporary.persist(file).map_err(|error| cannot_write(error.error))?;
     // Syncing the folder makes the rename survive a crash.
     File::open(folder)?.sync_all()?;
-    Ok(writeln!(stderr(), "Saved and verified {}.", describe(&backup))?)
+    writeln!(stderr(), "Saved and verified {}.", describe(&backup))?;
+    if let Some(taken_at) = replaced {
+        writeln!(stderr(), "It replaces the backup of {taken_at} that the file held.")?;
+    }
+    Ok(())
 }
 
 pub async fn restore(
@@ -74,8 +80,24 @@ pub async fn restore(
     if let Some(renamed) = backup.restore(&config.database, replace).await? {
         writeln!(stderr(), "The old store was damaged, and is kept as {}.", renamed.display())?;
     }
-    let next = "`nucleon sync check` shows how OVN differs from it";
-    Ok(writeln!(stderr(), "Restored {}.\n{next}.", describe(&backup))?)
+    writeln!(stderr(), "Restored {}.", describe(&backup))?;
+    Ok(writeln!(stderr(), "{}", what_follows(&config).await)?)
+}
+
+/// Says whether the restore guard will let the restored store be served.
+async fn what_follows(config: &Config) -> String {
+    match Inspection::take(config).await.map(|inspection| inspection.guard_failure) {
+        Ok(None) => {
+            "The restore guard accepts it. `nucleon sync check` shows how OVN differs from it."
+                .into()
+        }
+        Ok(Some(failure)) => format!("The API will answer 503: {}.", failure.reason),
+        Err(error) => format!(
+            "It could not be compared with OVN: {}.\nIf OVN has later changes, the API will answer 503 \
+             until you run `nucleon sync force`.",
+            ErrorChain(&error)
+        ),
+    }
 }
 
 fn describe(backup: &Backup) -> String {

@@ -2,19 +2,22 @@
 
 mod agent;
 mod backup;
+mod client;
 mod doctor;
 mod explain;
+mod gateway;
 mod import;
 mod manual;
 mod neutron;
 mod policy;
+mod purge;
 mod reload;
 mod serve;
 mod supervision;
 mod sync;
 mod user;
 
-use std::io::Write;
+use std::io::{IsTerminal, Write, stdin, stdout};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -87,11 +90,20 @@ enum Command {
         #[arg(long)]
         json: bool,
     },
-    /// Say whether a port can reach another port or an address, and what blocks it
+    /// Say whether a port or an outside address can reach a port or an address, and what blocks it
     ///
-    /// It logs in with the OS_ variables of an openrc file, or uses OS_ENDPOINT and OS_TOKEN. The
-    /// exit status is 0 if it is reachable, and 3 if not.
+    /// It logs in as the openstack client does, or uses OS_ENDPOINT and OS_TOKEN. The exit status is
+    /// 0 if it is reachable, and 3 if not.
     Explain(explain::Arguments),
+    /// Show where routers' gateways are, drain a gateway chassis, and rebalance
+    ///
+    /// It logs in as the openstack client does, and needs an administrator.
+    Gateway(gateway::Arguments),
+    /// Delete all that a project owns
+    ///
+    /// It logs in as the openstack client does, and needs an administrator. It first lists the
+    /// resources, and asks. If another project depends on any of them, it deletes nothing.
+    Purge(purge::Arguments),
     /// Compare OVN with the API, or get past the restore guard
     Sync {
         #[command(flatten)]
@@ -103,7 +115,8 @@ enum Command {
     Backup {
         #[command(flatten)]
         options: ServerOptions,
-        /// Where to write it, or - for standard output. It holds password hashes and a signing key
+        /// Where to write it, or - for standard output. An earlier backup there is replaced. It holds
+        /// password hashes and a signing key
         file: PathBuf,
     },
     /// Put a backup in the configured database, which may be of any kind
@@ -248,6 +261,8 @@ async fn run(command: Command) -> Result<ExitCode> {
         Command::Doctor { options, json } => return doctor::run(options.load(), json).await,
         Command::Policy { options, command } => return policy::run(&options.load()?, command),
         Command::Explain(arguments) => return explain::run(arguments).await,
+        Command::Gateway(arguments) => gateway::run(arguments).await?,
+        Command::Purge(arguments) => purge::run(arguments).await?,
         Command::Sync { options, command } => return sync::run(&options.load()?, command).await,
         Command::Backup { options, file } => backup::create(&options.load()?, &file).await?,
         Command::Restore { options, arguments } => backup::restore(options, arguments).await?,
@@ -272,6 +287,20 @@ async fn run(command: Command) -> Result<ExitCode> {
         },
     }
     Ok(ExitCode::SUCCESS)
+}
+
+/// Fails unless someone at a terminal reads `warning` and types yes.
+fn confirm(warning: &str) -> Result {
+    let mut answer = String::new();
+    if stdin().is_terminal() {
+        write!(stdout(), "{warning} Type yes to go on: ")?;
+        stdout().flush()?;
+        stdin().read_line(&mut answer)?;
+    }
+    match answer.trim().eq_ignore_ascii_case("yes") {
+        true => Ok(()),
+        false => Err("nothing has changed; --yes goes ahead without asking".into()),
+    }
 }
 
 impl ServerOptions {

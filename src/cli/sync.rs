@@ -1,13 +1,13 @@
 //! `nucleon sync`.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::io::{IsTerminal, Write, stdin, stdout};
+use std::io::{Write, stdout};
 use std::process::ExitCode;
 
 use clap::Subcommand;
 use serde_json::json;
 
-use super::Result;
+use super::{Result, confirm};
 use crate::config::Config;
 use crate::ovn::drift::{Correction, Drift};
 use crate::worker::inspection::Inspection;
@@ -72,8 +72,8 @@ async fn force(config: &Config, inspection: &Inspection, is_confirmed: bool) -> 
         return Err(format!("this cannot be forced: {}", guard_failure.reason).into());
     }
     list(&inspection.differences(config))?;
-    if !is_confirmed && !confirm()? {
-        return Err("nothing has changed; --yes goes ahead without asking".into());
+    if !is_confirmed {
+        confirm("Guests on removed ports lose their network.")?;
     }
     inspection.force(config).await?;
     Ok(writeln!(
@@ -93,17 +93,4 @@ fn list(differences: &BTreeSet<Drift>) -> Result {
         }
     }
     Ok(())
-}
-
-fn confirm() -> Result<bool> {
-    if !stdin().is_terminal() {
-        return Ok(false);
-    }
-    write!(stdout(), "Guests on removed ports lose their network. Type yes to go on: ")?;
-    stdout().flush()?;
-    Ok(stdin()
-        .lines()
-        .next()
-        .transpose()?
-        .is_some_and(|line| line.trim().eq_ignore_ascii_case("yes")))
 }

@@ -3,6 +3,7 @@
 
 pub mod agent;
 mod catalog;
+mod clouds;
 mod cors;
 mod database;
 mod designate;

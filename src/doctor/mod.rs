@@ -8,6 +8,7 @@ mod hosts;
 mod neutron;
 mod ovn;
 mod policy;
+mod projects;
 mod services;
 mod setup;
 mod store;

@@ -6,13 +6,13 @@ use futures_util::future::join_all;
 use reqwest::{Method, StatusCode};
 
 use super::store::StoreState;
-use super::{Check, Report};
+use super::{Check, Report, projects};
 use crate::auth::Keystone;
 use crate::config::ovirt::{Plugin, Sso};
 use crate::config::{self, Config};
 use crate::model::Destination;
 use crate::net::Http;
-use crate::openstack::{self, Designate, Nova, Placement, RabbitMq, rabbitmq};
+use crate::openstack::{self, Designate, Ironic, Nova, Placement, RabbitMq, rabbitmq};
 use crate::telemetry::ErrorChain;
 
 /// The age of an unsent event that earns a warning. Nova gives a boot 300 s for its event.
@@ -21,7 +21,7 @@ const MAX_NOTIFICATION_AGE: Duration = Duration::from_secs(300);
 
 pub async fn examine(config: &Config, stored: Option<&StoreState>, report: &mut Report) {
     if let Some(account) = &config.keystone {
-        keystone(account, report.check("keystone")).await;
+        keystone(account, stored, report).await;
     }
     if let Some(Plugin::Sso(sso, _)) = config.ovirt.as_ref().map(|site| &site.plugin) {
         engine(sso, report.check("engine")).await;
@@ -35,10 +35,13 @@ pub async fn examine(config: &Config, stored: Option<&StoreState>, report: &mut 
         check_backlog(stored, Destination::Designate, &mut check);
         check.pass("it lets our account act for projects");
     }
-    if config.ironic.is_some() {
+    if let Some(Ok(ironic)) = config.ironic.as_ref().map(Ironic::new) {
         let mut check = report.check("ironic");
+        if let Err(error) = ironic.probe().await {
+            check.error(&error, advice(&error, "ironic"));
+        }
         check_backlog(stored, Destination::Ironic, &mut check);
-        check.pass("no event has waited long");
+        check.pass("it answers our account");
     }
     if let Some(Ok(nova)) = config.nova.as_ref().map(Nova::new) {
         let mut check = report.check("nova");
@@ -120,10 +123,17 @@ async fn brokers(config: &config::notifications::RabbitMq, check: &mut Check<'_>
     }
 }
 
-async fn keystone(account: &config::Keystone, mut check: Check<'_>) {
+async fn keystone(account: &config::Keystone, stored: Option<&StoreState>, report: &mut Report) {
     let Ok(keystone) = Keystone::new(account) else { return };
+    let mut check = report.check("keystone");
     match keystone.probe().await {
-        Ok(true) => check.pass("we can log in, and validate tokens"),
+        Ok(true) => {
+            check.pass("we can log in, and validate tokens");
+            if let Some(stored) = stored {
+                projects::examine(&keystone, &stored.snapshot.model, report.check("projects"))
+                    .await;
+            }
+        }
         Ok(false) => check.fail(
             "our account has neither the admin nor the service role, so it cannot validate tokens",
             "Grant it with `openstack role add --user USER --project PROJECT service`.",

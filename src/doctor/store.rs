@@ -4,6 +4,7 @@ use super::Check;
 use crate::config::{AuthStrategy, Config, Database};
 use crate::kinds::{Network, Port, User};
 use crate::store::{Backlog, Error, ReadOnlyStore, Snapshot, connection_advice};
+use crate::telemetry::ErrorChain;
 
 pub struct StoreState {
     pub snapshot: Snapshot,
@@ -25,6 +26,12 @@ pub async fn examine(config: &Config, mut check: Check<'_>) -> Option<StoreState
     };
     match read.await {
         Ok(Some(stored)) => {
+            if let Err(error) = ReadOnlyStore::check_writable(&config.database).await {
+                check.fail(
+                    format!("it takes no writes: {}", ErrorChain(&error)),
+                    "Make room on the database's disk, and see that the database is not read-only.",
+                );
+            }
             describe(config, &stored.snapshot, check);
             return Some(stored);
         }
@@ -62,6 +69,7 @@ fn advice(error: &Error, database: &Database) -> &'static str {
         Error::Newer(_) | Error::UnknownKind(_) => {
             "Upgrade nucleon, or restore a backup from before the upgrade."
         }
+        Error::DiskFull => "Make room there.",
         Error::Damaged(_) => "No server will open it. Restore the latest backup.",
         _ => connection_advice(database),
     }

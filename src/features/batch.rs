@@ -5,11 +5,12 @@ use std::sync::LazyLock;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use super::writes::Writes;
 use crate::model::Fork;
 use crate::policy::Policy;
 use crate::rest::{
-    AnyWriter, Call, Error, Handler, Input, MAX_BULK, Member, Method, Operation, Reply, Result,
-    Shape, reply, write_options,
+    Call, Error, Input, MAX_BULK, Member, Method, Operation, Reply, Result, Shape, reply,
+    write_options,
 };
 
 const ENVELOPE: &str = "batch";
@@ -19,6 +20,10 @@ const POLICY: &Policy = &Policy::new("batch", &[]);
 /// The most bytes in a batch's replies and resolved references, which a short request could
 /// otherwise make huge.
 const MAX_BYTES: usize = 16 << 20;
+
+static WRITES: LazyLock<Writes> = LazyLock::new(|| {
+    Writes::of(super::operations().into_iter().filter(|it| it.path != "/v2.0/batch"))
+});
 
 #[derive(Deserialize)]
 struct Request {
@@ -113,8 +118,13 @@ impl Batch {
         }
         let path = path.strip_prefix("/v2.0").unwrap_or(path).trim_matches('/');
         let segments: Vec<_> = path.split('/').map(|it| self.segment(it)).collect::<Result<_>>()?;
-        let (status, write, path) = route(&method, &segments)?;
-        if !body.is_null() && (method == "DELETE" || !body.is_object()) {
+        let method = match method.as_str() {
+            "POST" => Method::Post,
+            "PUT" => Method::Put,
+            _ => Method::Delete,
+        };
+        let (status, write, path) = WRITES.find(method, &segments)?;
+        if !body.is_null() && (method == Method::Delete || !body.is_object()) {
             return Err(Error::attribute("body", "it must be an object, and a DELETE has none"));
         }
         self.resolve(&mut body)?;
@@ -188,42 +198,4 @@ impl Batch {
             || format!("The replies of a batch can take {} MiB at most.", MAX_BYTES >> 20);
         (self.bytes <= MAX_BYTES).then_some(()).ok_or_else(|| Error::malformed(message()))
     }
-}
-
-/// Finds the write that a request names. Returns its status, its handler, and the values of its
-/// path's parameters.
-fn route(method: &str, segments: &[String]) -> Result<(u16, AnyWriter, Vec<String>)> {
-    static ROUTER: LazyLock<matchit::Router<Operation>> = LazyLock::new(|| {
-        let mut router = matchit::Router::new();
-        for operation in super::operations() {
-            if operation.method != Method::Get && operation.path != "/v2.0/batch" {
-                let key = route_key(operation.method, operation.path.split('/').skip(2));
-                router.insert(key, operation).expect("no two operations share a method and a path");
-            }
-        }
-        router
-    });
-    let method = match method {
-        "POST" => Method::Post,
-        "PUT" => Method::Put,
-        _ => Method::Delete,
-    };
-    let missing = || Error::typed_not_found("HTTPNotFound", "No write has this method and path.");
-    let key = route_key(method, segments.iter().map(String::as_str));
-    let operation = ROUTER.at(&key).map_err(|_| missing())?.value;
-    // The key has lost some of each segment's text, so the values come from the segments.
-    let pairs = operation.path.split('/').skip(2).zip(segments);
-    let values = pairs.filter(|(part, _)| part.starts_with('{')).map(|(_, value)| value.clone());
-    match operation.admit()? {
-        Handler::Write(write) => Ok((operation.status, write, values.collect())),
-        _ => Err(missing()),
-    }
-}
-
-/// Joins a method and a path into the text that the router matches. Neutron takes a hyphen and an
-/// underscore alike. A segment that is empty or holds a slash can only be a parameter's value, so
-/// a placeholder stands in for it.
-fn route_key<'a>(method: Method, segments: impl Iterator<Item = &'a str>) -> String {
-    let segments = segments.map(|it| if it.is_empty() || it.contains('/') { "?" } else { it });
-    segments.fold(format!("/{method:?}"), |key, segment| key + "/" + &segment.replace('-', "_"))
 }

@@ -5,13 +5,16 @@ pub mod changes;
 mod discovery;
 mod extensions;
 mod external_dns;
+mod gateways;
 pub mod notifications;
 pub mod ovirt;
 pub mod policy;
+pub mod purge;
 mod reachability;
 #[cfg(test)]
 mod tests;
 mod topology;
+mod writes;
 
 use crate::kinds;
 use crate::rest::Operation;
@@ -24,6 +27,8 @@ pub fn operations() -> Vec<Operation> {
         batch::operations(),
         changes::watch::operations(),
         topology::operations(),
+        gateways::operations(),
+        purge::operations(),
     ];
     let kinds = notifications::add_to(external_dns::add_to(kinds::operations().collect()));
     kinds.into_iter().chain(features.into_iter().flatten()).collect()

@@ -1,5 +1,6 @@
 //! Address scopes: sets of subnet pools in which no address occurs twice.
 
+use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
@@ -44,6 +45,10 @@ pub struct AddressScope {
 impl Record for AddressScope {
     const NAME: &str = "address_scope";
     const PLURAL: &str = "address_scopes";
+
+    fn label(&self) -> Cow<'_, str> {
+        Cow::from(&self.name)
+    }
 }
 
 indexes!(AddressScope {

@@ -1,6 +1,7 @@
 //! Flavors: the operator's catalogue of kinds of router. A router can have only a flavor whose
 //! service profile names OVN's driver.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
@@ -45,6 +46,10 @@ pub struct Flavor {
 impl Record for Flavor {
     const NAME: &str = "flavor";
     const PLURAL: &str = "flavors";
+
+    fn label(&self) -> Cow<'_, str> {
+        Cow::from(&self.name)
+    }
 }
 
 indexes!(Flavor {

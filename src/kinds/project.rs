@@ -1,5 +1,7 @@
 //! The projects of the built-in identity service.
 
+use std::borrow::Cow;
+
 use serde::{Deserialize, Serialize};
 
 use crate::kinds::Declaration;
@@ -25,6 +27,10 @@ pub struct Project {
 impl Record for Project {
     const NAME: &str = "project";
     const PLURAL: &str = "projects";
+
+    fn label(&self) -> Cow<'_, str> {
+        Cow::from(&self.name)
+    }
 }
 
 indexes!(Project {

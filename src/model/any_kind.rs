@@ -1,6 +1,7 @@
 //! Dynamic dispatch from a [`Kind`] to code that is generic over the record's type. Each method is
 //! documented on its counterpart in [`Model`] or [`Fork`].
 
+use std::borrow::Cow;
 use std::marker::PhantomData;
 use std::sync::Arc;
 
@@ -25,6 +26,8 @@ pub trait AnyKind: Sync {
     fn differing_keys(&self, model: &Model, other: &Model) -> Vec<Key>;
     fn refused<'a>(&self, model: &'a Model) -> Keys<'a>;
     fn standard<'a>(&self, model: &'a Model, id: Uuid) -> Option<&'a Standard>;
+    fn label<'a>(&self, model: &'a Model, id: Uuid) -> Option<Cow<'a, str>>;
+    fn keys_in<'a>(&self, model: &'a Model, project: &'a str) -> Keys<'a>;
     fn total(&self, model: &Model) -> usize;
     fn count(&self, model: &Model, project: &str) -> usize;
     /// Whether a record's change between two Models alters a part for which `is_read` holds.
@@ -106,6 +109,14 @@ impl<R: Record> AnyKind for Erased<R> {
 
     fn standard<'a>(&self, model: &'a Model, id: Uuid) -> Option<&'a Standard> {
         model.get::<R>(Id::new(id)).map(R::standard)
+    }
+
+    fn label<'a>(&self, model: &'a Model, id: Uuid) -> Option<Cow<'a, str>> {
+        model.get::<R>(Id::new(id)).map(R::label)
+    }
+
+    fn keys_in<'a>(&self, model: &'a Model, project: &'a str) -> Keys<'a> {
+        Box::new(model.of_project::<R>(project).map(key_of))
     }
 
     fn total(&self, model: &Model) -> usize {

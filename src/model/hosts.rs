@@ -2,11 +2,13 @@
 //! itself, so that a heartbeat is never a commit. The `agent` kind stores what must outlive a
 //! chassis.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use serde_with::{DeserializeFromStr, SerializeDisplay};
 use strum::{Display, EnumString, IntoStaticStr, VariantNames};
+use uuid::Uuid;
 
 use super::is_default;
 use crate::types::{Time, Word};
@@ -93,11 +95,15 @@ pub fn bridge_mappings(text: &str) -> impl Iterator<Item = (&str, &str)> {
     pairs.map(|(network, bridge)| (network.trim(), bridge.trim()))
 }
 
+/// The name of the chassis that has claimed each router port, by the port's id.
+pub type GatewayClaims = Arc<HashMap<Uuid, String>>;
+
 /// The agents that OVN currently reports.
 #[derive(Default)]
 pub struct Hosts {
     agents: BTreeMap<String, AgentState>,
     live_controllers: BTreeMap<String, BTreeSet<String>>,
+    pub gateway_claims: GatewayClaims,
 }
 
 impl Hosts {

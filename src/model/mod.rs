@@ -20,6 +20,7 @@ mod reference;
 mod table;
 
 use std::any::Any;
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
@@ -34,7 +35,7 @@ pub use any_kind::{AnyKind, erase};
 pub use budget::{BudgetSpent, TimeSpent, within_budget, within_time};
 pub use event::{Destination, DnsChange, Event, EventName, IronicEvent, NovaEvent, Publication};
 pub use fork::{Changes, Fork, Notifying};
-pub use hosts::{AgentState, AgentType, Chassis, Hosts, Liveness, bridge_mappings};
+pub use hosts::{AgentState, AgentType, Chassis, GatewayClaims, Hosts, Liveness, bridge_mappings};
 pub use idempotent_reply::IdempotentReply;
 pub(crate) use index::indexes;
 pub use index::{Index, Indexed};
@@ -168,6 +169,16 @@ impl Model {
 
     pub fn standard(&self, key: Key) -> Option<&Standard> {
         key.kind.erased().standard(self, key.uuid)
+    }
+
+    /// What people call a record, or `None` if there is no such record.
+    pub fn label(&self, key: Key) -> Option<Cow<'_, str>> {
+        key.kind.erased().label(self, key.uuid)
+    }
+
+    /// The keys of a project's records of one kind.
+    pub fn keys_in<'a>(&'a self, kind: Kind, project: &'a str) -> impl Iterator<Item = Key> {
+        kind.erased().keys_in(self, project)
     }
 
     /// The error with which OVN refuses a record's rows, or `None` if OVN does not refuse them.

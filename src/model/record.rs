@@ -1,5 +1,6 @@
 //! The [`Record`] trait, which describes a kind to the Model, and the fields that every record has.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::de::DeserializeOwned;
@@ -25,6 +26,11 @@ pub trait Record:
     /// The kind's name in the API, in the store and in the owner marks of OVN's rows.
     const NAME: &str;
     const PLURAL: &str;
+
+    /// What people call the record. Empty if it has no name.
+    fn label(&self) -> Cow<'_, str> {
+        Cow::default()
+    }
 
     /// The addresses or ids that the record holds. They are not allocated to any other record.
     fn allocations(&self) -> Vec<(Pool, u128)> {

@@ -37,13 +37,6 @@ impl TlsCredentials {
             if !chain[0].public_key()?.public_eq(&key) {
                 return Err(Error::Mismatch(key_path.into(), path.into()));
             }
-            if chain[0].not_after() < Asn1Time::days_from_now(WARN_DAYS)? {
-                tracing::warn!(
-                    "the certificate in {} expires on {}",
-                    path.display(),
-                    chain[0].not_after()
-                );
-            }
             Ok(Identity { chain, key })
         };
         Ok(Self {
@@ -60,7 +53,11 @@ pub fn expiry(path: &Path) -> Result<Time, Error> {
     let is_bundle = all.iter().all(|it| it.issued(it) == X509VerifyResult::OK);
     let later = |a: &'_ X509, b: &'_ X509| is_bundle && b.not_after() > a.not_after();
     let chosen = all.iter().fold(&all[0], |a, b| if later(a, b) { b } else { a });
-    let since_1970 = Asn1Time::from_unix(0)?.diff(chosen.not_after())?;
+    not_after(chosen)
+}
+
+pub(super) fn not_after(certificate: &X509) -> Result<Time, Error> {
+    let since_1970 = Asn1Time::from_unix(0)?.diff(certificate.not_after())?;
     Ok(Time::from_seconds(i64::from(since_1970.days) * 86_400 + i64::from(since_1970.secs)))
 }
 

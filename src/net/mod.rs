@@ -16,6 +16,7 @@ use tokio::io::{AsyncRead, AsyncWrite};
 pub use amqp::amqp_connector;
 pub use credentials::{WARN_DAYS, check, expiry};
 pub use http::Http;
+pub use reloadable::expiry_in_use;
 pub use tls::{Acceptor, Connector};
 
 /// A connection of any kind.

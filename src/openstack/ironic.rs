@@ -15,6 +15,15 @@ impl Ironic {
         Service::ironic(config).map(Self)
     }
 
+    /// Checks that Ironic answers our account. An empty list of events has no effect, and Ironic
+    /// refuses it only once it has accepted the token.
+    pub async fn probe(&self) -> Result<(), Error> {
+        match self.post(json!([])).await {
+            Err(Error::Refused(..)) => Ok(()),
+            outcome => outcome,
+        }
+    }
+
     /// Sends one event. Ironic refuses a whole request for one event that it does not like.
     pub async fn send(&self, event: &IronicEvent) -> Result<(), Error> {
         let mut described = json!({
@@ -25,7 +34,11 @@ impl Ironic {
         if let Value::Object(members) = &mut described {
             members.retain(|_, value| value != "");
         }
-        let body = json!({"events": [described]});
+        self.post(json!([described])).await
+    }
+
+    async fn post(&self, events: Value) -> Result<(), Error> {
+        let body = json!({"events": events});
         let reply = self.0.send(Method::POST, "/events", Some(&body), None).await?;
         match reply.status {
             StatusCode::NO_CONTENT => Ok(()),

@@ -92,6 +92,14 @@ impl Identity {
         Self { service_roles: service.roles, ..self }
     }
 
+    pub fn user_name(&self) -> Option<&str> {
+        self.details.get(&Credential::UserName).map(String::as_str)
+    }
+
+    pub fn project_name(&self) -> Option<&str> {
+        self.details.get(&Credential::ProjectName).map(String::as_str)
+    }
+
     /// Whether the user is a service, whose token may go along with another user's.
     pub fn is_service(&self) -> bool {
         self.roles.contains(&Role::Service)

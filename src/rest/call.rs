@@ -15,6 +15,8 @@ pub struct Call {
     pub caller: Arc<Caller>,
     pub config: Arc<Config>,
     pub hosts: Arc<Hosts>,
+    /// Whether changes are held up on their way to the hosts, which may then differ from the Model.
+    pub is_ovn_behind: bool,
     /// The translator for the client's dialect, if that dialect is not Neutron's.
     pub translator: Option<&'static dyn Translator>,
     /// The base URL at which the client reaches the API server, with no trailing slash.
@@ -38,6 +40,7 @@ impl Call {
             caller: self.caller.elevated().into(),
             config: self.config.clone(),
             hosts: self.hosts.clone(),
+            is_ovn_behind: self.is_ovn_behind,
             translator: self.translator,
             origin: self.origin.clone(),
             path,

@@ -178,7 +178,8 @@ impl<R: Resource> Field<R> {
         Self { keeps_spelling: true, ..self }
     }
 
-    pub(super) fn for_administrators(self) -> Self {
+    /// Hides the field from everyone but administrators, whatever the rules say.
+    pub fn for_administrators(self) -> Self {
         Self { is_for_administrators: true, ..self }
     }
 

@@ -16,6 +16,7 @@ use super::audit::{Audit, Origin};
 use super::backend::{Connection, Mode};
 use super::documents::Documents;
 use super::follower::Commit;
+use super::health::WriteFault;
 use super::idempotency::IdempotentReplies;
 use super::queue::{self, Author, Job, Queue};
 use super::records::{self, Records};
@@ -43,6 +44,7 @@ pub struct Committer {
     pub commits: broadcast::Sender<Commit>,
     /// This channel signals that the outbox may have new events.
     pub outbox_signal: watch::Sender<()>,
+    pub write_fault: WriteFault,
 }
 
 /// The last load that failed on a damaged store. It spares each later request a load of its own.
@@ -110,6 +112,9 @@ impl Committer {
                 }
                 Err(error) => {
                     error_log.report("cannot use the store", &error);
+                    if has_writes {
+                        self.write_fault.note(&error);
+                    }
                     // The writes that queued meanwhile would each wait as long, only to fail alike.
                     let queued = std::iter::from_fn(|| arrivals.try_recv().ok());
                     jobs.extend(queued);
@@ -218,7 +223,7 @@ impl Committer {
         match outcome {
             Ok(sequence) => group.audits.iter().for_each(|audit| audit.log(sequence)),
             Err(Error::CommitInDoubt) => group.audits.iter().for_each(Audit::log_in_doubt),
-            Err(_) => {}
+            Err(ref error) => self.write_fault.note(error),
         }
         group.answer(outcome, jobs)
     }
@@ -227,11 +232,15 @@ impl Committer {
     async fn commit(
         &self,
         mut transaction: Transaction,
-        Group { model, changes: Changes { events, .. }, replies, documents, .. }: &mut Group,
+        group: &mut Group,
         mut summary: ChangeSummary,
     ) -> Result<i64, Error> {
+        // Only a commit can show that a fault is over, so then even an empty one is made.
+        let is_trial = self.write_fault.get().is_some()
+            && group.waiting.iter().any(|(job, _)| job.write.is_some());
+        let Group { model, changes: Changes { events, .. }, replies, documents, .. } = group;
         let head = transaction.head.clone();
-        if summary.keys.is_empty() && events.is_empty() && !replies.has_new() {
+        if summary.keys.is_empty() && events.is_empty() && !replies.has_new() && !is_trial {
             // Nothing rests on this commit, so its failure spoils no answer.
             _ = transaction.commit().await;
             return Ok(head.stamp.sequence);
@@ -255,6 +264,7 @@ impl Committer {
         {
             return Err(error);
         }
+        self.write_fault.clear();
         let records = Records { model: std::mem::take(model), checksums };
         self.publish(records, Head { stamp, ..head }, latest.loads, summary);
         self.outbox_signal.send_if_modified(|()| !events.is_empty());

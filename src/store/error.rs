@@ -66,6 +66,8 @@ pub enum Error {
          changes, or have that setting raised"
     )]
     TooLarge(&'static str),
+    #[error("the disk that holds the database is full")]
+    DiskFull,
     #[error("the database does not answer")]
     Timeout,
     #[error("the database was lost during the commit, so the change may or may not have been made")]

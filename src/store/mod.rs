@@ -16,6 +16,7 @@ mod digest;
 mod documents;
 mod error;
 mod follower;
+mod health;
 mod history;
 mod idempotency;
 mod leadership;
@@ -50,6 +51,7 @@ use digest::Checksums;
 pub use error::Error;
 use error::damaged;
 pub use follower::{Delta, Follower};
+use health::WriteFault;
 pub use history::{Position, Step};
 pub use leadership::{Epoch, Heartbeat};
 pub use outbox::{Backlog, QueuedEvent};
@@ -135,6 +137,7 @@ pub struct Store {
     commits: broadcast::Sender<follower::Commit>,
     outbox_changed: watch::Receiver<()>,
     announcements: watch::Receiver<Option<Applied>>,
+    write_fault: WriteFault,
     /// The queue of the read barrier, which only a shared store has.
     barrier: Option<mpsc::Sender<barrier::Waiter>>,
     /// The connection for the outbox, for retention and for the worker's epoch.
@@ -183,8 +186,14 @@ impl Store {
         let (outbox_signal, outbox_changed) = watch::channel(());
         let (committed, last_announced) = watch::channel(0);
         let (applied, announcements) = watch::channel(None);
-        let committer =
-            Committer { connection, publisher, commits: commits.clone(), outbox_signal };
+        let write_fault = WriteFault::default();
+        let committer = Committer {
+            connection,
+            publisher,
+            commits: commits.clone(),
+            outbox_signal,
+            write_fault: write_fault.clone(),
+        };
         let queue = committer.start(last_announced);
         let barrier = backend.is_shared().then(|| {
             let (sender, waiters) = mpsc::channel(MAX_WAITING_READS);
@@ -199,6 +208,7 @@ impl Store {
             commits,
             outbox_changed,
             announcements,
+            write_fault,
             barrier,
             maintenance,
             heartbeats,

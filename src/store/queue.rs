@@ -141,6 +141,7 @@ mod tests {
         let origin = Origin {
             request: RequestId::generate(),
             user: name.into(),
+            user_name: None,
             project: name[..1].into(),
             call: String::new(),
             attributes: String::new(),

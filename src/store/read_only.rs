@@ -2,6 +2,7 @@
 //! migrates nothing, and blocks no server.
 
 use super::backend::{self, Connection, Mode};
+use super::health::check_space;
 use super::transaction::Transaction;
 use super::{
     Backlog, Error, FORMAT, Head, LOCKING_TIMEOUT, Risk, SLOW_DISK_TIMEOUT, Snapshot, neutron,
@@ -30,7 +31,10 @@ impl ReadOnlyStore {
         // A store on a local disk has its whole file checked in one statement.
         let timeout = if backend.is_shared() { LOCKING_TIMEOUT } else { SLOW_DISK_TIMEOUT };
         let connection = Connection::new(&backend, timeout).accepting_standby();
-        Self::on(&connection).await.map_err(|error| error.while_opening(backend.name()))
+        // SQLite needs room even to read, and calls the lack of it an I/O error.
+        Self::on(&connection).await.map_err(|error| match (error, check_space(&*backend)) {
+            (Error::Database(_), Err(error)) | (error, _) => error.while_opening(backend.name()),
+        })
     }
 
     /// Lists the database server's settings with which an acknowledged write can be lost. The

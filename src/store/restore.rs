@@ -62,9 +62,10 @@ impl Backup {
         self.records
     }
 
-    /// Whether a file begins as a backup does.
-    pub fn is_backup_file(file: &Path) -> bool {
-        File::open(file).is_ok_and(|file| Reader::open(BufReader::new(file)).is_ok())
+    /// When the backup in a file was taken. Returns `None` if the file does not begin as a backup does.
+    pub fn time_of(file: &Path) -> Option<Time> {
+        let (_, header) = Reader::open(BufReader::new(File::open(file).ok()?)).ok()?;
+        Some(header.taken_at)
     }
 
     pub fn taken_at(&self) -> Time {

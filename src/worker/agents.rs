@@ -1,5 +1,5 @@
 //! Follows the chassis in the Southbound database. Every server publishes its own view of which
-//! chassis are alive. The lock holder also updates the agent table, and removes deleted agents from
+//! chassis are alive, and which gateways they carry. The lock holder also updates the agent table, and removes deleted agents from
 //! OVN.
 
 use std::convert::Infallible;
@@ -11,6 +11,7 @@ use super::{Context, Error, until};
 use crate::kinds::Agent;
 use crate::kinds::agent::southbound::{self, LivenessTracker};
 use crate::kinds::agent::{self};
+use crate::kinds::router::ovn::claims;
 use crate::model::{Fork, Hosts, Model};
 use crate::ovsdb::{Cluster, LastTransactionId, Replica, Session};
 use crate::store::{Epoch, Follower};
@@ -78,14 +79,23 @@ async fn follow(
     resume: &mut ResumeState,
     retry: &mut Retry,
 ) -> Result<Infallible, Error> {
-    if !session.monitor(southbound::monitor_requests(), &resume.last_transaction).await? {
+    let mut requests = southbound::monitor_requests();
+    requests.push(claims::monitor_request());
+    if !session.monitor(requests, &resume.last_transaction).await? {
         resume.replica = Replica::default();
     }
     let mut follower = context.store.follow();
     let mut epochs = context.epoch.subscribe();
+    let mut gateway_claims = None;
     loop {
-        resume.replica.extend(session.take_updates());
-        let hosts = Arc::new(resume.liveness.update(&resume.replica, Instant::now(), Time::now()));
+        let updates = session.take_updates();
+        gateway_claims.take_if(|_| updates.iter().any(|update| update.table == claims::BINDING));
+        resume.replica.extend(updates);
+        let mut hosts = resume.liveness.update(&resume.replica, Instant::now(), Time::now());
+        hosts
+            .gateway_claims
+            .clone_from(gateway_claims.get_or_insert_with(|| claims::read(&resume.replica)));
+        let hosts = Arc::new(hosts);
         context.hosts.send_replace(hosts.clone());
         resume.eviction_due.take_if(|due| *due <= Instant::now());
         let epoch = *epochs.borrow_and_update();

@@ -31,6 +31,13 @@ pub struct NbCfgRequests {
     nb_cfg: i64,
 }
 
+impl NbCfgRequests {
+    pub fn take_ticket(&mut self) -> u64 {
+        self.taken += 1;
+        self.taken
+    }
+}
+
 impl Worker {
     /// Waits for a write to reach the live hosts among `hosts`, or until `limit` resolves. Unless
     /// the write is known to be on all of `hosts`, the error holds the hosts that lack it.
@@ -72,10 +79,7 @@ impl Worker {
 /// Asks for `nb_cfg` to be raised, and returns a value that was set after this call began.
 async fn request_nb_cfg(requests: &watch::Sender<NbCfgRequests>) -> i64 {
     let mut ticket = 0;
-    requests.send_modify(|it| {
-        it.taken += 1;
-        ticket = it.taken;
-    });
+    requests.send_modify(|it| ticket = it.take_ticket());
     requests.subscribe().wait_for(|it| it.served >= ticket).await.map_or(i64::MAX, |it| it.nb_cfg)
 }
 

@@ -16,6 +16,7 @@ mod lag;
 mod leader;
 mod mac_bindings;
 pub mod neutron;
+mod northd;
 mod outbox;
 mod refusals;
 mod restore_guard;
@@ -51,6 +52,8 @@ pub use retry::Retry;
 
 /// How long a write waits to be in OVN before it is answered anyway.
 const APPLY_TIMEOUT: Duration = Duration::from_secs(2);
+/// The longest that a change takes to pass the writer or northd while all is well.
+const USUAL_LAG: Duration = Duration::from_secs(5);
 /// How long a request waits for the restore guard to check the store before it is refused.
 const GUARD_TIMEOUT: Duration = Duration::from_secs(2);
 /// How long start-up waits for the worker to begin, and for the first survey of the hosts.
@@ -128,6 +131,8 @@ struct Context {
     epoch: watch::Sender<Option<Epoch>>,
     hosts: watch::Sender<Arc<Hosts>>,
     lag: watch::Sender<lag::Lag>,
+    /// The heartbeat that shows northd's lag, unless the Northbound database cannot be reached.
+    northd: watch::Sender<Option<northd::Heartbeat>>,
     nb_cfg_requests: watch::Sender<confirmation::NbCfgRequests>,
     /// The MAC bindings that the writer has made stale, and that have yet to be deleted.
     stale_mac_bindings: watch::Sender<StaleBindings>,
@@ -161,8 +166,17 @@ pub struct WorkerStatus {
     pub commits_behind: i64,
     /// How long the oldest commit that is not in OVN has waited.
     pub lag: Duration,
+    /// How long northd has left a heartbeat unanswered, unless that cannot be seen.
+    pub northd_lag: Option<Duration>,
     /// How many notifications this server has dropped to keep the outbox within its bound.
     pub dropped_notifications: u64,
+}
+
+impl WorkerStatus {
+    /// Whether changes are known to be held up on their way to the hosts.
+    pub fn is_behind(&self) -> bool {
+        !self.is_writing || self.lag.max(self.northd_lag.unwrap_or_default()) > USUAL_LAG
+    }
 }
 
 /// The handle to the running loops. Dropping the handle stops them and releases the lock.
@@ -208,6 +222,7 @@ impl Worker {
             epoch,
             hosts,
             lag: watch::Sender::default(),
+            northd: watch::Sender::default(),
             nb_cfg_requests: watch::Sender::default(),
             stale_mac_bindings: watch::Sender::default(),
             heartbeat: Notify::new(),
@@ -219,6 +234,7 @@ impl Worker {
         loops.spawn(restore_guard::run(context.clone()));
         loops.spawn(leader::run(context.clone()));
         loops.spawn(lag::run(context.clone()));
+        loops.spawn(northd::run(context.clone()));
         loops.spawn(prune_store(context.clone()));
         loops.spawn(outbox::bound::run(context.clone()));
         loops.spawn(confirmation::run(context.clone()));
@@ -272,6 +288,7 @@ impl Worker {
             is_writing: applied.is_some(),
             commits_behind,
             lag: awaited.map_or(Duration::ZERO, |(_, since)| since.elapsed()),
+            northd_lag: self.context.northd.borrow().map(northd::Heartbeat::lag),
             dropped_notifications: self.context.dropped_notifications.load(Ordering::Relaxed),
         }
     }

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Runs OpenStack's own checks against a nucleon binary, with a real Keystone, OVN and Nova,
 # and compares it with a real Neutron.
-#   run.sh BINARY [tempest] [sdk] [ansible] [differential] [rows] [options] [policy] [installers] [notifications] [nova] [schema] [switching] [services]
+#   run.sh BINARY [tempest] [sdk] [ansible] [differential] [rows] [options] [policy] [installers] [notifications] [nova] [schema] [page] [switching] [services]
 # It runs them all by default, and needs root.
 # NUCLEON_TEST_DATABASE=mariadb puts the store in MariaDB, in place of SQLite.
 # Everything listens on loopback, on ports from BASE_PORT (25000) to BASE_PORT + 30.
@@ -11,9 +11,9 @@
 set -euo pipefail
 here=$(dirname "$(realpath "$0")")
 lab=$here/../lab/ovn-lab.sh
-binary=${1:?usage: run.sh BINARY [tempest] [sdk] [ansible] [differential] [rows] [options] [policy] [installers] [notifications] [nova] [schema] [switching] [services]}
+binary=${1:?usage: run.sh BINARY [tempest] [sdk] [ansible] [differential] [rows] [options] [policy] [installers] [notifications] [nova] [schema] [page] [switching] [services]}
 suites=${*:2}
-suites=${suites:-tempest sdk ansible differential rows options policy installers notifications nova schema switching services}
+suites=${suites:-tempest sdk ansible differential rows options policy installers notifications nova schema page switching services}
 base=${BASE_PORT:-25000}
 url=http://127.0.0.1:$((base + 1))
 neutron_port=$((base + 2))
@@ -194,6 +194,11 @@ for suite in $suites; do
         ;;
     schema)
         "$here/schemathesis.sh" "$binary" || status=1
+        ;;
+    page)
+        # These tests start servers of their own, from a build of this checkout.
+        NUCLEON_TEST_KEYSTONE=http://127.0.0.1:$base cargo test --locked \
+            --manifest-path "$here/../../Cargo.toml" --test integration -- --test-threads 2 page:: || status=1
         ;;
     *)
         echo "run.sh: there is no suite $suite" >&2

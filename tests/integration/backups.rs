@@ -119,7 +119,13 @@ fn after_an_old_backup_the_operator_sees_what_ovn_would_lose_and_decides() {
     let new = cloud.create("network", json!({}));
     (0..3).for_each(|_| _ = cloud.create("address_scope", json!({"ip_version": 4})));
     succeed(&cloud, "backup later");
-    succeed(&cloud, "restore saved --replace");
+    assert!(succeed(&cloud, "backup later").contains("It replaces the backup of 20"));
+    assert!(succeed(&cloud, "restore later --replace").contains("The restore guard accepts it"));
+    let printed = succeed(&cloud, "restore saved --replace");
+    assert!(
+        printed.contains("The API will answer 503") && printed.contains("sync force"),
+        "{printed}"
+    );
     eventually("the guard stops the service", || cloud.get("networks").status == 503);
     assert!(cloud.operate("doctor").1.contains("nucleon sync force"));
     let (status, printed) = cloud.operate("sync force");

@@ -68,6 +68,7 @@ fn a_damaged_sqlite_file_is_refused_and_kept_aside_by_a_restore() {
 
     let file = fs::File::options().write(true).open(cloud.path("nucleon.db")).unwrap();
     file.set_len(file.metadata().unwrap().len() / 2).unwrap();
+    assert!(cloud.operate("doctor").1.contains("Restore the latest backup."));
     assert_refused_until_restored(&mut cloud, &ports, "malformed");
 }
 

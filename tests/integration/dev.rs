@@ -92,15 +92,11 @@ fn the_readmes_first_screen_works_without_root() {
     eventually("nothing is left running", || checkout.processes() == 0);
 }
 
-/// Each `sh` block is followed by what it prints, if that is anything.
 #[test]
 fn the_examples_of_the_calls_beyond_neutron_print_what_the_manual_says() {
     let manual = fs::read_to_string(source("docs/api.md")).unwrap();
     let section = manual.split("\n## ").find(|it| it.starts_with("Beyond Neutron")).unwrap();
-    let blocks = |language| {
-        String::from_iter(section.split("```").filter_map(|it| it.strip_prefix(language)))
-    };
-    let (commands, expected) = (blocks("sh\n"), blocks("text\n"));
+    let (commands, expected) = examples(section);
     for call in [
         "api batch",
         "api reachability",
@@ -117,12 +113,5 @@ fn the_examples_of_the_calls_beyond_neutron_print_what_the_manual_says() {
     let dev = checkout.start();
     assert!(dev.log().contains("/ui/"));
     let printed = output(&mut checkout.shell(&format!("PATH=$PWD/target/debug:$PATH\n{commands}")));
-    let is_id = |word: &str| word.trim_matches(['`', '.']).parse::<uuid::Uuid>().is_ok();
-    let words = |text: &str| {
-        Vec::from_iter(
-            text.split_whitespace()
-                .map(|it| if is_id(it) || it.starts_with('…') { "ID" } else { it }.to_owned()),
-        )
-    };
-    assert_eq!(words(&printed), words(&expected), "{printed}");
+    assert_prints(&printed, &expected);
 }

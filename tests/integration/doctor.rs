@@ -70,6 +70,11 @@ fn it_names_faults_of_keystone_and_nova() {
     let (keystone, cloud) = (Keystone::start(), Cloud::start());
     cloud.configure(&keystone.options().replace("pa$word", "hunter2"));
     assert_finds(&cloud, "keystone", "failure", ["401", "password"]);
+    cloud.configure(&format!(
+        "[ironic]\nenable_notifications = true\nauth_type = none\nendpoint_override = http://127.0.0.1:{}",
+        free_port()
+    ));
+    assert_finds(&cloud, "ironic", "failure", ["Ironic", "[ironic]"]);
     cloud.configure("");
     for (status, advice) in [(403, "roles"), (404, "/v2.1")] {
         cloud.nova.answer(move |_, _| status);

@@ -138,3 +138,47 @@ fn each_address_of_a_gateway_has_its_default_route_and_its_snat() {
     );
     assert!(sorted("NAT", "external_ip").iter().eq(["198.51.100.9", "203.0.113.9"]));
 }
+
+#[test]
+fn a_drained_chassis_gets_no_router_and_a_rebalance_moves_as_few_as_it_can() {
+    let cloud = with_gateways(&[("a", ""), ("b", ""), ("c", "")]);
+    let gateway = json!({"external_gateway_info": {"network_id": id(&cloud.external_network())}});
+    let rebalance = |query: &str, options: Value| {
+        let path = format!("gateway-rebalance{query}");
+        cloud.post(&path, json!({"rebalance": options})).expect(200)["rebalance"].take()
+    };
+    let firsts = || {
+        let mut counts = BTreeMap::<_, usize>::new();
+        successions(&cloud)
+            .iter()
+            .for_each(|(order, count)| *counts.entry(order[..1].to_owned()).or_default() += count);
+        json!(counts)
+    };
+    cloud.create_many("router", vec![gateway.clone(); 6]);
+    assert_eq!(cloud.run_command("gateway drain a").0, 0);
+    cloud.create_many("router", vec![gateway; 6]);
+    await_successions(
+        &cloud,
+        json!({"abc": 1, "acb": 1, "bac": 1, "bca": 1, "cab": 1, "cba": 1, "bc": 3, "cb": 3}),
+    );
+
+    let commits = cloud.commits();
+    assert_eq!(each(&rebalance("?dry_run=true", json!({}))["moves"], "from"), json!(["a", "a"]));
+    assert_eq!(cloud.commits(), commits);
+    assert_eq!(
+        [1, 0],
+        [(); 2].map(|()| rebalance("", json!({"limit": 1}))["remaining"].as_u64().unwrap())
+    );
+    await_successions(&cloud, json!({"bc": 6, "cb": 6}));
+
+    assert_eq!(cloud.run_command("gateway undrain a").0, 0);
+    await_successions(&cloud, json!({"bca": 6, "cba": 6}));
+    assert_eq!(each(&rebalance("", json!({}))["moves"], "to"), json!(vec!["a"; 4]));
+    eventually("the load is even", || firsts() == json!({"a": 4, "b": 4, "c": 4}));
+    assert_eq!(rebalance("", json!({})), json!({"moves": [], "remaining": 0, "stranded": []}));
+
+    ["a", "b", "c"].iter().for_each(|name| _ = cloud.run_command(&format!("gateway drain {name}")));
+    let (status, printed) = cloud.run_command("gateway rebalance");
+    assert!(status == 1 && printed.contains("only a drained chassis can carry"), "{printed}");
+    assert_eq!(firsts(), json!({"a": 4, "b": 4, "c": 4}));
+}

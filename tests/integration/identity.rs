@@ -163,3 +163,18 @@ fn a_field_that_the_caller_may_not_read_affects_no_list() {
         }
     }
 }
+
+#[test]
+fn a_token_can_be_revoked_by_its_user_alone() {
+    let mut cloud = Cloud::configured("[DEFAULT]\nauth_strategy = builtin");
+    let [(ann, _), (bob, _)] = ["ann", "bob"].map(|name| cloud.account(name, name, "member"));
+    let second = cloud.try_log_in("ann", "secret", "ann");
+    let second = second.header("x-subject-token").unwrap();
+    let revoke = |client: &Client| {
+        client.with("x-subject-token", second).send("DELETE", "/v3/auth/tokens", "").status
+    };
+    assert_eq!([revoke(&bob), revoke(&ann), revoke(&ann)], [404, 204, 404]);
+    cloud.restart_server();
+    let status = |token| cloud.with("x-auth-token", token).get("networks").status;
+    assert_eq!([status(second), status(ann.token().unwrap())], [401, 200]);
+}

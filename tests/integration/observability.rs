@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use crate::support::*;
 
-fn metric(cloud: &Cloud, name: &str) -> f64 {
+pub fn metric(cloud: &Client, name: &str) -> f64 {
     let page = cloud.get("/metrics").expect(200);
     let value = text(&page).lines().find_map(|line| line.strip_prefix(&format!("nucleon_{name} ")));
     value.unwrap_or_else(|| panic!("no {name} in {page}")).parse().unwrap()
@@ -45,15 +45,17 @@ fn probes_and_metrics_show_each_outage() {
         metric(&cloud, "ovn_lag_seconds") + metric(&cloud, "outbox_events") == 0.0
     });
 
-    let (alerts, page) =
-        (std::fs::read_to_string(source("deploy/alerts.yml")).unwrap(), cloud.get("/metrics").body);
-    let names = alerts
+    eventually("northd is followed", || text(&cloud.get("/metrics").body).contains("northd_lag"));
+    let [alerts, dashboard] = ["alerts.yml", "dashboard.json"]
+        .map(|name| std::fs::read_to_string(source(&format!("deploy/{name}"))).unwrap());
+    assert!(items(&serde_json::from_str::<Value>(&dashboard).unwrap()["panels"]).len() > 10);
+    let (queries, page) = (alerts + &dashboard, cloud.get("/metrics").body);
+    let names = queries
         .split(|c: char| !c.is_alphanumeric() && c != '_')
         .filter(|it| it.starts_with("nucleon_"));
     let missing = Vec::from_iter(names.filter(|name| !text(&page).contains(name)));
     assert_eq!(
-        missing,
-        ["nucleon_certificate_expiry_timestamp_seconds"],
+        missing, ["nucleon_certificate_expiry_timestamp_seconds"; 2],
         "this cloud has no certificate"
     );
 }
@@ -67,7 +69,7 @@ fn a_request_id_leads_from_the_reply_to_its_changes_to_ovn_and_to_nova() {
         200
     });
     let (network, _) = cloud.network("10.0.0.0/24");
-    let body = json!({"name": "a\nsecret", "device_id": NOBODY, "device_owner": "compute:nova", "binding:host_id": HOST});
+    let body = json!({"name": "a\nb", "description": "secret", "device_id": NOBODY, "device_owner": "compute:nova", "binding:host_id": HOST});
     let reply = cloud.try_port(&network, body);
     let (request, port) = (reply.header("x-openstack-request-id").unwrap(), &reply.body["port"]);
     cloud.plug(port);
@@ -84,8 +86,37 @@ fn a_request_id_leads_from_the_reply_to_its_changes_to_ovn_and_to_nova() {
             .unwrap_or_else(|| panic!("no '{start}' in {log}"))
     };
     assert_has(
-        about(&format!("created port/{}", id(port))),
+        about(&format!(r#"created port/{} "a\nb""#, id(port))),
         json!({"user": "noauth", "call": "POST /v2.0/ports"}),
     );
     assert!(text(&about("wrote")["message"]).ends_with("to OVN") && !log.contains("secret"));
+}
+
+#[test]
+fn the_log_says_who_deleted_a_resource_by_its_name_and_who_was_refused() {
+    let mut cloud = Cloud::configured("[DEFAULT]\nauth_strategy = builtin");
+    let [(ann, _), (bob, _)] =
+        [("ann", "member"), ("bob", "reader")].map(|(name, role)| cloud.account(name, "red", role));
+    let network = ann.create("network", json!({"name": "payroll"}));
+    ann.update("network", &network, json!({"name": "payroll-prod"}));
+    bob.try_delete("network", &network).expect(403);
+    ann.delete("network", &network);
+    let key = format!("network/{}", id(&network));
+    cloud.server().await_log(&format!(r#"updated {key} "payroll-prod" (was "payroll")"#));
+    let deletion = cloud.server().await_log(&format!(r#"deleted {key} "payroll-prod""#));
+    let refusal = cloud.server().await_log(&format!("{} 403", id(&network)));
+    assert!(deletion.contains(r#"user_name="ann""#), "{deletion}");
+    assert!(
+        refusal.contains(r#"user_name="bob""#) && refusal.contains("delete_network"),
+        "{refusal}"
+    );
+}
+
+#[test]
+fn a_stopped_northd_shows_in_the_metrics() {
+    let cloud = Cloud::configured("[DEFAULT]\nagent_down_time = 3");
+    cloud.appctl("northd", "pause");
+    eventually("northd lags", || metric(&cloud, "northd_lag_seconds") > 1.0);
+    cloud.appctl("northd", "resume");
+    eventually("it has caught up", || metric(&cloud, "northd_lag_seconds") == 0.0);
 }

@@ -1,12 +1,15 @@
 //! The database away, the disk full, too many clients, and the signal to stop.
 
+use std::fs;
 use std::io::{Read, Write};
 use std::net::TcpStream;
+use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
 use rustix::process::Signal;
 use serde_json::json;
 
+use crate::observability::metric;
 use crate::support::*;
 
 /// A cloud whose way to its PostgreSQL a test can break.
@@ -99,10 +102,65 @@ fn a_full_disk_fails_writes_whole_until_there_is_room() {
     limit("1");
     cloud.try_create("network", json!({})).refused(503, "ServiceUnavailable");
     assert_eq!(cloud.list("network", ""), json!([first]));
+    assert_eq!((cloud.get("/readiness").status, metric(&cloud, "store_up")), (503, 0.0));
     limit("unlimited");
+    eventually("it is ready again, with no write to show that", || {
+        cloud.get("/readiness").status == 200
+    });
     cloud.create("network", json!({}));
     cloud.restart_server();
     assert_eq!(items(&cloud.list("network", "")).len(), 2);
+}
+
+/// A small file system in memory.
+struct Disk(PathBuf);
+
+impl Drop for Disk {
+    fn drop(&mut self) {
+        _ = Command::new("umount").arg("--lazy").arg(&self.0).output();
+    }
+}
+
+#[test]
+fn a_full_disk_shows_before_any_write_has_failed() {
+    if !Lab::is_possible() {
+        return;
+    }
+    let mut cloud = Cloud::stopped("[database]\nconnection = sqlite:///disk/store.db");
+    let disk = Disk(cloud.path("disk"));
+    output(
+        Command::new("mount")
+            .args(["--mkdir", "-t", "tmpfs", "-o", "size=8m", "tmpfs"])
+            .arg(&disk.0),
+    );
+    cloud.start_server();
+    cloud.get("/readiness").expect(200);
+    fs::write(disk.0.join("filler"), vec![0; 8 << 20]).unwrap_err();
+    let refusal = cloud.get("/readiness").refused(503, "ServiceUnavailable");
+    assert!(refusal.contains("disk") && metric(&cloud, "store_up") == 0.0, "{refusal}");
+    let assert_doctor_sees_it = |cloud: &Cloud| {
+        let (status, printed) = cloud.operate("doctor");
+        assert!(
+            status == 2 && printed.contains("the disk that holds the database is full"),
+            "{printed}"
+        );
+    };
+    assert_doctor_sees_it(&cloud);
+    cloud.stop_server();
+    _ = fs::write(disk.0.join("more"), vec![0; 8 << 20]);
+    assert_doctor_sees_it(&cloud);
+}
+
+/// Hosted databases are made read-only when their disk fills up.
+#[test]
+fn the_doctor_finds_a_database_server_that_takes_no_writes() {
+    let cloud = Cloud::stopped_on_postgres();
+    cloud.user("add ann --role admin", "secret\n");
+    assert!(cloud.operate("doctor").1.contains("ok       store"));
+    assert_eq!(cloud.sql("SELECT count(*) FROM memos"), "0");
+    cloud.sql("ALTER SYSTEM SET default_transaction_read_only = on");
+    cloud.sql("SELECT pg_reload_conf()");
+    eventually("the doctor finds it", || cloud.operate("doctor").1.contains("it takes no writes"));
 }
 
 #[test]

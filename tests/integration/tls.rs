@@ -7,6 +7,7 @@ use std::process::Command;
 use serde_json::json;
 use tokio::runtime::Runtime;
 
+use crate::observability::metric;
 use crate::support::*;
 
 #[test]
@@ -37,6 +38,22 @@ fn our_listener_takes_up_a_new_certificate_and_outlives_a_broken_one() {
     fs::write(live.path("key.pem"), "").unwrap();
     let said = String::from_utf8(cloud.command("serve").output().unwrap().stderr).unwrap();
     assert!(said.contains("key.pem holds no unencrypted private key"), "{said}");
+}
+
+#[test]
+fn the_expiry_metric_is_that_of_the_certificate_being_served() {
+    let (live, new) = (Pki::lasting(10), Pki::lasting(100));
+    let [certificate, key] =
+        ["cert.pem", "key.pem"].map(|name| live.path(name).display().to_string());
+    let cloud = Cloud::configured(&format!(
+        "[DEFAULT]\nuse_ssl = true\n[ssl]\ncert_file = {certificate}\nkey_file = {key}"
+    ));
+    let expiry = || metric(&cloud, "certificate_expiry_timestamp_seconds");
+    let old = expiry();
+    fs::copy(new.path("cert.pem"), &certificate).unwrap();
+    assert_eq!(expiry(), old);
+    fs::copy(new.path("key.pem"), &key).unwrap();
+    assert_eq!(((expiry() - old) / 86_400.0).round(), 90.0);
 }
 
 #[test]

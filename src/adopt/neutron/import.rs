@@ -145,6 +145,7 @@ async fn add_agents(model: &mut Model, config: &Config) -> Result<(), Error> {
             standard,
             state: state.clone(),
             evicted: false,
+            is_drained: false,
         });
     }
     Ok(())

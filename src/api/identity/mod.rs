@@ -20,9 +20,12 @@ pub fn routes() -> Router<Arc<App>> {
     let check = async |State(app), request| {
         tokens::check(app, request).await.map_err(ApiError::for_identity)
     };
+    let revoke = async |State(app), request| {
+        tokens::revoke(app, request).await.map_err(ApiError::for_identity)
+    };
     Router::new()
         .route("/v3", get(version))
-        .route("/v3/auth/tokens", post(issue).get(check))
+        .route("/v3/auth/tokens", post(issue).get(check).delete(revoke))
         .merge(directory::routes())
 }
 

@@ -1,8 +1,9 @@
-//! Issues and validates the tokens of the built-in identity service.
+//! Issues, validates and revokes the tokens of the built-in identity service.
 
 use std::sync::Arc;
 
 use axum::extract::Request;
+use axum::http::HeaderMap;
 use axum::http::request::Parts;
 use axum::response::Response;
 use serde_json::{Value, json};
@@ -12,9 +13,10 @@ use super::{catalog, domain};
 use crate::api::error::ApiError;
 use crate::api::{ApiResult, App, request, respond};
 use crate::auth::builtin::{self, Grant};
-use crate::auth::password;
+use crate::auth::{AuthError, password};
+use crate::kinds::user::accounts;
 use crate::kinds::{Project, User};
-use crate::model::{Index, Model, Record};
+use crate::model::{Fork, Index, Model, Record};
 use crate::policy::Caller;
 use crate::store::Snapshot;
 use crate::types::Time;
@@ -48,16 +50,41 @@ pub async fn issue(app: Arc<App>, request: Request) -> ApiResult {
 }
 
 pub async fn check(app: Arc<App>, request: Request) -> ApiResult {
-    let headers = request.into_parts().0.headers;
-    let (snapshot, origin) = (app.store.current().await?, request::origin(&app.config, &headers));
-    let token = |name| request::header(&headers, name).unwrap_or_default();
-    let Some(own) = builtin::verify(token("x-auth-token"), &snapshot) else {
-        return Err(ApiError::Unauthorized { identity_url: format!("{origin}/v3") });
+    let (headers, snapshot) = (request.into_parts().0.headers, app.store.current().await?);
+    let (grant, token) = subject(&app, &headers, &snapshot)?;
+    Ok(describe(200, &grant, token, &request::origin(&app.config, &headers)))
+}
+
+pub async fn revoke(app: Arc<App>, request: Request) -> ApiResult {
+    let (headers, snapshot) = (request.into_parts().0.headers, app.store.current().await?);
+    let (grant, _) = subject(&app, &headers, &snapshot)?;
+    revoke_grant(&app, &grant).await.map(|()| respond(204, ()))
+}
+
+pub async fn revoke_grant(app: &App, grant: &Grant<'_>) -> Result<(), ApiError> {
+    let (user, token, expires_at) = (grant.user.id, grant.id, grant.expires_at);
+    let revoke = move |fork: &mut Fork| {
+        accounts::revoke_token(fork, user, token, expires_at);
+        Ok::<_, ApiError>(())
+    };
+    app.store.write(None, revoke).await?.map(drop)
+}
+
+/// Returns the token that a request is about, if the request's own token is of the same user, or of
+/// an administrator or a service.
+fn subject<'a>(
+    app: &App,
+    headers: &'a HeaderMap,
+    snapshot: &'a Snapshot,
+) -> Result<(Grant<'a>, &'a str), ApiError> {
+    let token = |name| request::header(headers, name).unwrap_or_default();
+    let Some(own) = builtin::verify(token("x-auth-token"), snapshot) else {
+        return Err(request::denied(app, headers, AuthError::Unauthorized));
     };
     let caller = Caller::new(own.identity(), app.rules.get());
     let may_see = |subject: &Grant| subject.user.id == own.user.id || caller.acts_for_others();
-    match builtin::verify(token(SUBJECT), &snapshot).filter(may_see) {
-        Some(subject) => Ok(describe(200, &subject, token(SUBJECT), &origin)),
+    match builtin::verify(token(SUBJECT), snapshot).filter(may_see) {
+        Some(subject) => Ok((subject, token(SUBJECT))),
         None => Err(ApiError::Identity(404, "Could not find the token.".into())),
     }
 }

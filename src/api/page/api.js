@@ -1,56 +1,74 @@
 // Talks to the server. The token lasts as long as the tab does.
 
 const TOKEN = "nucleon-token";
+/** Milliseconds. A server that takes longer than this is taken to hang. */
+const TIMEOUT = 6000;
+/** A login waits its turn behind others, and then for the identity service. */
+const LOGIN_TIMEOUT = 30000;
 
-export class Refusal extends Error {
-  constructor(status, body) {
-    super(body?.NeutronError?.message ?? body?.error?.message ?? `The server answers ${status}.`);
+/** A call that has failed. Its message is for the user, and its status is 0 if there was no answer. */
+export class Failure extends Error {
+  constructor(status, message) {
+    super(message);
     this.status = status;
   }
 }
 
 export const hasToken = () => sessionStorage.getItem(TOKEN) !== null;
-export const logOut = () => sessionStorage.removeItem(TOKEN);
+export const forgetToken = () => sessionStorage.removeItem(TOKEN);
 
-async function send(path, { body, signal } = {}) {
-  const headers = hasToken() ? { "X-Auth-Token": sessionStorage.getItem(TOKEN) } : {};
+/** Returns the response's headers and its JSON, or throws a Failure. */
+async function send(path, { body, token = sessionStorage.getItem(TOKEN), timeout = TIMEOUT } = {}) {
+  const headers = token ? { "X-Auth-Token": token } : {};
   const content = body && { method: "POST", body: JSON.stringify(body) };
-  const response = await fetch(path, { headers, signal, ...content });
-  if (response.ok) return response;
-  throw new Refusal(response.status, await response.json().catch(() => null));
+  let response, text;
+  try {
+    response = await fetch(path, { headers, cache: "no-store", signal: AbortSignal.timeout(timeout), ...content });
+    text = await response.text();
+  } catch (error) {
+    throw new Failure(0, error.name === "TimeoutError" ? "The server does not answer." : "The server cannot be reached.");
+  }
+  const isJson = response.headers.get("Content-Type")?.startsWith("application/json");
+  const json = isJson ? JSON.parse(text) : null;
+  if (response.ok && (isJson || response.status === 204)) return { headers: response.headers, json };
+  const message = json?.NeutronError?.message ?? json?.error?.message;
+  throw new Failure(response.status, message ?? `Something in front of the server answers ${response.status}.`);
 }
 
+const get = async (path, query = {}) => (await send(`${path}?${new URLSearchParams(query)}`)).json;
+
 export async function logIn({ user, password, project, domain: name, token }) {
-  if (!token) {
+  token = token.trim();
+  if (token) {
+    // A browser refuses to send any other character in a header.
+    if (!/^[!-~]+$/.test(token)) throw new Failure(401, "That is not a token: a token has only Latin letters, digits and signs.");
+    await send("session", { token, timeout: LOGIN_TIMEOUT }).catch(reword("That token is not valid."));
+  } else {
     const domain = { name };
     const identity = { methods: ["password"], password: { user: { name: user, password, domain } } };
     const auth = { identity, scope: { project: { name: project || user, domain } } };
-    token = (await send("login", { body: { auth } })).headers.get("X-Subject-Token");
+    const login = send("login", { body: { auth }, timeout: LOGIN_TIMEOUT });
+    token = (await login.catch(reword("The user, the password or the project is wrong."))).headers.get("X-Subject-Token");
   }
-  sessionStorage.setItem(TOKEN, token.trim());
+  sessionStorage.setItem(TOKEN, token);
 }
 
-export const session = async () => (await send("session")).json();
-export const agents = async () => (await (await send("../v2.0/agents")).json()).agents;
+const reword = (unauthorized) => (error) => {
+  throw error.status === 401 ? new Failure(401, unauthorized) : error;
+};
+
+/** Forgets the token at once, and then has the server revoke it. */
+export async function logOut() {
+  const token = sessionStorage.getItem(TOKEN);
+  forgetToken();
+  await send("logout", { body: {}, token });
+}
+
+export const session = () => get("session");
+export const projects = async (text) => (await get("projects", { text })).projects;
+export const topology = async (project_id, width) => (await get("../v2.0/topology", { project_id, width })).topology;
+export const agents = async () => (await get("../v2.0/agents", ["host", "agent_type", "alive"].map((it) => ["fields", it]))).agents;
 
 export async function reachability(question) {
-  const response = await send("../v2.0/reachability", { body: { reachability: question } });
-  return (await response.json()).reachability;
-}
-
-export async function topology(project_id, signal) {
-  const response = await send(`../v2.0/topology?${new URLSearchParams({ project_id })}`, { signal });
-  return { ...(await response.json()).topology, position: response.headers.get("X-Nucleon-Position") };
-}
-
-/** Each event from a position on. EventSource cannot send a token, so this reads the stream. */
-export async function* watch(position, signal) {
-  const response = await send(`../v2.0/watch?${new URLSearchParams({ position })}`, { signal });
-  const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
-  let rest = "";
-  for (let read; !(read = await reader.read()).done; ) {
-    const lines = (rest + read.value).split("\n");
-    rest = lines.pop();
-    for (const line of lines) if (line.startsWith("data: ")) yield JSON.parse(line.slice(6));
-  }
+  return (await send("../v2.0/reachability", { body: { reachability: question } })).json.reachability;
 }

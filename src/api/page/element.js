@@ -11,5 +11,22 @@ export function element(tag, attributes = {}, ...children) {
 
 export const byId = (id) => document.getElementById(id);
 
-/** What to call a resource, which may have no name. */
-export const label = (resource) => resource.name || resource.addresses?.[0] || resource.id.slice(0, 8);
+export const fields = (form) => Object.fromEntries(new FormData(byId(form)));
+
+export function onSubmit(form, action) {
+  byId(form).addEventListener("submit", (event) => {
+    event.preventDefault();
+    action(fields(form));
+  });
+}
+
+/** Shows or hides each element whose id is a key. */
+export function show(parts) {
+  for (const [id, isShown] of Object.entries(parts)) byId(id).hidden = !isShown;
+}
+
+/** Changes a live region only if its text differs, so that a screen reader does not repeat it. */
+export function say(id, text, className = "") {
+  if (byId(id).textContent !== text) byId(id).textContent = text;
+  byId(id).className = className;
+}

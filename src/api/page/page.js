@@ -1,133 +1,163 @@
-// Logs in, keeps the picture current from the watch, and asks about the two chosen ports.
+// Keeps all that the page shows current, and says so when it cannot.
+//
+// The page polls. A watch would not report another project's router or a dead host, and would hold one
+// of the six connections that a browser has for all its tabs.
 
 import * as api from "./api.js";
-import { byId } from "./element.js";
-import { showAgents, showAnswer, showChoice, showOvn } from "./panels.js";
+import { byId, say, show } from "./element.js";
+import { onLogin, showLogin } from "./login.js";
+import { showAgents, showOvn } from "./panels.js";
 import { Picture } from "./picture.js";
+import { findProject, offerProjects } from "./projects.js";
+import { Question } from "./question.js";
+import { Search } from "./search.js";
+import { Zoom } from "./zoom.js";
 
-/** Milliseconds. Changes are gathered before they are drawn, so a burst costs few drawings. */
-const [GATHER, RETRY, POLL] = [300, 2000, 3000];
-const DRAWN = ["network", "subnet", "router", "port"];
+/** Milliseconds between two rounds. A slow round is followed by a longer pause, up to the second figure. */
+const [PAUSE, LONGEST_PAUSE] = [1500, 5000];
 
-const picture = new Picture(byId("picture"), choose);
-const pause = (milliseconds) => new Promise((resume) => setTimeout(resume, milliseconds));
-const fields = (form) => Object.fromEntries(new FormData(byId(form)));
-let chosen = [];
-let questions = 0;
-/** Ends all that is being done for the project on show. */
-let following = new AbortController();
+const picture = new Picture(byId("picture"), (resource) => question.choose(resource));
+const question = new Question(picture);
+const search = new Search(picture);
+const zoom = new Zoom(refresh);
 
-async function start() {
-  try {
-    const { project_id, ovn } = await api.session();
-    const project = new URLSearchParams(location.search).get("project_id") ?? project_id;
-    byId("scope").elements.project.value = project;
-    show({ login: false, main: true, leave: api.hasToken(), scope: ovn, operator: ovn });
-    following.abort();
-    following = new AbortController();
-    follow(project, ovn !== null, following.signal);
-    if (ovn) pollOvn(following.signal);
-  } catch (error) {
-    if (error.status === 401) return showLogin(api.hasToken() ? error.message : "");
-    byId("state").textContent = error.message;
-    setTimeout(start, RETRY);
+/** What is known of the present login. Each login has an object of its own, and none has `null`. */
+let visit = { wanted: new URLSearchParams(location.search).get("project_id") };
+let [timer, isBusy, isDueAgain] = [];
+
+/** Starts a round now, or as soon as the one under way has ended. */
+async function refresh() {
+  clearTimeout(timer);
+  if (isBusy) return void (isDueAgain = true);
+  if (!visit || document.hidden) return;
+  const [own, start] = [visit, performance.now()];
+  [isBusy, isDueAgain] = [true, false];
+  await round(own).catch((error) => own === visit && showFailure(error));
+  isBusy = false;
+  timer = setTimeout(refresh, isDueAgain ? 0 : Math.min(LONGEST_PAUSE, Math.max(PAUSE, 5 * (performance.now() - start))));
+}
+
+async function round(own) {
+  /** Waits for a reply, and ends the round if its user has left or has chosen another project. */
+  const reply = async (promise) => {
+    const value = await promise;
+    if (own !== visit) throw new Error("The round is out of date.");
+    return value;
+  };
+  const session = await reply(api.session());
+  showSession(session);
+  if (!own.project) {
+    const mine = { id: session.project_id, name: session.project_name };
+    const lookup = own.wanted && session.sees_all_projects ? findProject(own.wanted) : Promise.resolve(mine);
+    showProject((own.project = await reply(lookup.catch(asMissingProject))));
   }
-}
-
-function show(parts) {
-  for (const [id, isShown] of Object.entries(parts)) byId(id).hidden = !isShown;
-}
-
-function showLogin(reason) {
-  following.abort();
-  api.logOut();
-  chosen = [];
-  for (const id of ["picture", "state", "agents"]) byId(id).replaceChildren();
-  byId("refusal").textContent = reason;
-  show({ login: true, main: false, leave: false, scope: false });
-  byId("login").elements.user.focus();
-}
-
-/** Draws, and watches until the picture is out of date. A port's status changes in place. */
-async function follow(project, isAdmin, ended) {
-  while (!ended.aborted) {
-    const stale = new AbortController();
-    const signal = AbortSignal.any([ended, stale.signal]);
-    let [redraw, recheck] = [];
-    try {
-      const topology = await api.topology(project, signal);
-      picture.draw(topology);
-      picture.find(fields("search").text);
-      ask();
-      if (isAdmin) showAgents(await api.agents());
-      byId("state").textContent = "Live";
-      for await (const { event, type, resource } of api.watch(topology.position, signal)) {
-        // A router's gateway port belongs to no project.
-        if (type !== "agent" && ![project, ""].includes(resource?.project_id) && !picture.get(resource?.id)) continue;
-        const isShown = type === "port" && event === "updated" && picture.update(resource);
-        if (type === "agent" || (!isShown && DRAWN.includes(type))) redraw ??= setTimeout(() => stale.abort(), GATHER);
-        recheck ??= setTimeout(() => ((recheck = undefined), ask()), GATHER);
-      }
-      throw new Error("Reconnecting");
-    } catch (error) {
-      if (signal.aborted) continue;
-      if (error.status === 401) return showLogin("The login has expired.");
-      byId("state").textContent = error.message;
-      await pause(RETRY);
-    }
+  const { id } = own.project;
+  const version = `${session.position} ${zoom.layoutWidth}`;
+  if (id !== undefined && version !== own.version) {
+    const topology = await reply(api.topology(id, zoom.layoutWidth));
+    if (picture.draw(topology)) search.update();
+    zoom.apply(topology);
+    showNotice(topology.width ? "" : "This project has no networks yet.");
+    own.version = version;
   }
+  if (session.ovn) showAgents(await reply(api.agents().catch((error) => (error.status === 403 ? [] : Promise.reject(error)))));
+  await reply(question.ask());
+  own.seenAt = new Date();
+  showWarning(session.is_behind ? "Changes are held up on their way to the hosts, so what you see may not be in effect." : "");
+  say("state", session.is_behind ? "Delayed" : "Live", session.is_behind ? "doubt" : "good");
+  byId("main").classList.remove("stale");
 }
 
-async function pollOvn(ended) {
-  while (!ended.aborted) {
-    await api.session().then(({ ovn }) => showOvn(ovn)).catch(() => (byId("ovn").textContent = "Not known"));
-    await pause(POLL);
-  }
+/** A project that does not exist is an outcome to show. Any other failure is tried again. */
+function asMissingProject(error) {
+  if (error instanceof api.Failure) throw error;
+  return { problem: error.message };
 }
 
-function choose(id) {
-  chosen = chosen.includes(id) ? chosen.filter((it) => it !== id) : chosen.length < 2 ? [...chosen, id] : [id];
-  picture.mark(chosen);
-  ask();
+function showSession({ user_name, project_name, sees_all_projects, ovn }) {
+  say("who", project_name ? `${user_name} in ${project_name}` : user_name);
+  show({ main: true, leave: api.hasToken(), scope: sees_all_projects, operator: ovn });
+  showOvn(ovn);
 }
 
-async function ask() {
-  chosen = chosen.filter((id) => picture.get(id));
-  const [[source_port_id, destination_port_id], number] = [chosen, ++questions];
-  showChoice(...chosen.map((id) => picture.get(id)));
-  const question = { source_port_id, destination_port_id, ...fields("question") };
-  const answer = destination_port_id && (await api.reachability(question).catch((error) => error));
-  if (number !== questions) return;
-  picture.mark(chosen, answer);
-  showAnswer(answer);
+function showProject({ id, name, problem }) {
+  byId("scope").elements.project.value = problem ? visit.wanted : name || id;
+  showNotice(problem ?? "");
+  if (visit.wanted && !problem) history.replaceState(null, "", `?${new URLSearchParams({ project_id: id })}`);
 }
 
-function onSubmit(form, action) {
-  byId(form).addEventListener("submit", (event) => {
-    event.preventDefault();
-    action(fields(form));
-  });
+function showNotice(text) {
+  say("notice", text);
+  show({ notice: text });
 }
 
-onSubmit("login", async (given) => {
-  for (const secret of ["password", "token"]) byId("login").elements[secret].value = "";
-  await api.logIn(given).then(start, (error) => showLogin(error.message));
+function showWarning(text) {
+  say("warning", text);
+  show({ warning: text });
+}
+
+function showFailure(error) {
+  if (error.status === 401) return api.hasToken() ? leave("The login has expired.") : askForLogin();
+  showStale(`Not known. ${error.message}`);
+  say("state", "Not live", "bad");
+  showWarning(visit.seenAt ? `${error.message} The picture is as of ${visit.seenAt.toLocaleTimeString()}.` : error.message);
+}
+
+/** Takes away each claim that all is well. */
+function showStale(reason) {
+  byId("main").classList.add("stale");
+  say("state", "");
+  question.withdraw(reason);
+  showOvn(null);
+  showAgents([]);
+}
+
+function clearProject() {
+  picture.clear();
+  byId("search").reset();
+  search.update();
+  question.clear();
+  showNotice("");
+}
+
+/** Shows the login form to the tab's first user, who keeps the project that a link has named. */
+function askForLogin() {
+  visit = null;
+  showLogin("");
+}
+
+/** Shows the login form, and leaves nothing of the last user's for the next. */
+function leave(reason) {
+  visit = null;
+  api.forgetToken();
+  history.replaceState(null, "", location.pathname);
+  for (const form of ["scope", "question"]) byId(form).reset();
+  clearProject();
+  zoom.reset();
+  showStale("");
+  showWarning("");
+  for (const id of ["who", "projects"]) byId(id).replaceChildren();
+  show({ main: false, leave: false, scope: false });
+  showLogin(reason);
+}
+
+onLogin(() => {
+  visit = { wanted: new URLSearchParams(location.search).get("project_id") };
+  refresh();
 });
-onSubmit("scope", ({ project }) => {
-  history.replaceState(null, "", `?${new URLSearchParams({ project_id: project.trim() })}`);
-  start();
+offerProjects((wanted) => {
+  visit = { wanted };
+  history.replaceState(null, "", location.pathname);
+  clearProject();
+  refresh();
 });
-onSubmit("search", ({ text }) => picture.find(text)?.focus());
-onSubmit("question", ask);
-byId("search").addEventListener("input", () => picture.find(fields("search").text));
-byId("question").addEventListener("change", ({ currentTarget: { elements } }) => {
-  elements.port.disabled = elements.protocol.value === "icmp";
-  ask();
+byId("leave").addEventListener("click", () => {
+  const revocation = api.logOut();
+  leave("");
+  revocation.catch((error) => error.status === 401 || say("refusal", `Your token may still be valid. ${error.message}`));
 });
-byId("leave").addEventListener("click", () => showLogin(""));
-addEventListener("keydown", ({ key }) => {
-  if (key !== "Escape") return;
-  chosen = [];
-  ask();
+document.addEventListener("visibilitychange", () => {
+  if (visit && document.hidden) showStale("Asking…");
+  refresh();
 });
-start();
+refresh();

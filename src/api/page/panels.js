@@ -1,38 +1,55 @@
 // The column beside the picture.
 
-import { byId, element, label } from "./element.js";
+import { byId, element, say } from "./element.js";
+import { label } from "./names.js";
 
 const MAX_AGENTS = 50;
+/** Seconds. A lag up to this long is part of normal work. */
+const USUAL_LAG = 4;
 
-export function showChoice(source, destination) {
-  const about = (port) => (port ? [label(port), " ", element("small", {}, port.addresses.join(", "))] : ["…"]);
-  byId("source").replaceChildren(...about(source));
-  byId("destination").replaceChildren(...about(destination));
+/** Replaces a panel's contents only if they differ, so that a selection of its text stays. */
+function fill(id, ...children) {
+  const next = element("div", {}, ...children);
+  if (next.innerHTML !== byId(id).innerHTML) byId(id).replaceChildren(...next.childNodes);
 }
 
-/** Takes an answer, an error, or nothing. */
+export function showNoAnswer(reason) {
+  fill("answer", ...(reason ? [element("p", { class: "faint" }, reason)] : []));
+}
+
 export function showAnswer(answer) {
-  if (!answer?.path) return byId("answer").replaceChildren(element("p", { class: "bad" }, answer?.message ?? ""));
-  const { reachable, conclusive, path, blocked_by: obstacle } = answer;
-  const verdict = reachable ? "Reachable" : conclusive ? "Blocked" : "Not known";
-  const parts = [element("p", { class: `verdict ${reachable ? "good" : "bad"}` }, verdict)];
+  const { path, blocked_by: obstacle } = answer;
+  const [title, className, caveat] = verdict(answer);
+  const parts = [element("p", { class: `verdict ${className}` }, title), ...(caveat ? [element("p", {}, caveat)] : [])];
   if (obstacle) {
     const remedy = obstacle.remedy.split("`").map((text, at) => (at % 2 ? element("code", {}, text) : text));
     parts.push(element("p", {}, place(obstacle), ": ", obstacle.message), element("p", {}, ...remedy));
   }
-  const hops = path.map((hop) => element("li", {}, place(hop), " ", hop.note));
-  byId("answer").replaceChildren(...parts, element("ol", {}, ...hops));
+  fill("answer", ...parts, element("ol", {}, ...path.map((hop) => element("li", {}, place(hop), " ", hop.note))));
+}
+
+function verdict({ reachable, conclusive, pending }) {
+  const late = pending && "Changes are held up on their way to the hosts, so packets may fare otherwise for now.";
+  if (!reachable) return [conclusive ? "Blocked" : "Not known", conclusive ? "bad" : "doubt", late];
+  if (pending) return ["Allowed, but not confirmed", "doubt", late];
+  if (conclusive) return ["Reachable", "good"];
+  return ["Nothing in sight blocks it", "", "The rest of the way is outside the cloud, or another project's."];
 }
 
 function place(it) {
   const kind = it.type.replace("floatingip", "floating IP").replaceAll("_", " ");
-  return element("b", {}, it.id ? `${kind} ${label(it)}` : "Something");
+  return element("b", {}, it.id || it.name ? `${kind} ${label(it)}` : "Something");
 }
 
-export function showOvn({ is_up, commits_behind, lag_seconds }) {
-  const lag = commits_behind ? `${commits_behind} commits behind, for ${lag_seconds} s` : "Up to date";
-  byId("ovn").textContent = is_up ? lag : `No server is writing to it. ${lag}`;
-  byId("ovn").className = is_up && lag_seconds < 5 ? "good" : "bad";
+/** Takes what the session says of OVN, or nothing if that is not known. */
+export function showOvn(ovn) {
+  if (!ovn) return say("ovn", "Not known", "faint");
+  const { is_up, commits_behind, lag_seconds, northd_lag_seconds: northd } = ovn;
+  if (!is_up) return say("ovn", "No server is writing to it.", "bad");
+  if (northd === null) return say("ovn", "This server cannot reach it.", "bad");
+  if (northd > USUAL_LAG) return say("ovn", `ovn-northd has not answered for ${northd} s, so changes do not reach the hosts.`, "bad");
+  if (commits_behind) return say("ovn", `${commits_behind} commits behind, for ${lag_seconds} s`, lag_seconds > USUAL_LAG ? "bad" : "");
+  return northd ? say("ovn", "Waiting for ovn-northd") : say("ovn", "Up to date", "good");
 }
 
 /** The dead come first. */
@@ -43,5 +60,5 @@ export function showAgents(agents) {
     return element("li", {}, host, " ", state, " ", element("small", {}, agent_type));
   };
   const more = agents.length > MAX_AGENTS ? [element("li", {}, `and ${agents.length - MAX_AGENTS} more`)] : [];
-  byId("agents").replaceChildren(...agents.slice(0, MAX_AGENTS).map(item), ...more);
+  fill("agents", ...agents.slice(0, MAX_AGENTS).map(item), ...more);
 }

@@ -1,18 +1,26 @@
 // Draws a topology at the places that the server gives, and marks an answer on it.
 
-import { element, label } from "./element.js";
+import { element } from "./element.js";
+import { label, shorten } from "./names.js";
+
+const [BOX_FONT, PORT_FONT] = ["bold 14px system-ui, sans-serif", "13px system-ui, sans-serif"];
+/** The pixels of a box's width that its name cannot have, and those that a labelled port's name has. */
+const [NETWORK_PADDING, ROUTER_PADDING, PORT_NAME] = [26, 42, 106];
 
 export class Picture {
-  /** What is drawn, by id: `{node, resource}`. */
+  /** What is drawn, by id: `{node, resource}`. A resource has a `kind`, and a port its `floating` addresses. */
   #drawn = new Map();
   #links = [];
   #root;
+  /** The topology as text, without the ports' statuses. */
+  #outline;
 
   constructor(root, onChoose) {
     this.#root = root;
-    root.addEventListener("click", ({ target }) => target.matches(".port") && onChoose(target.dataset.id));
-    root.addEventListener("keydown", moveFocus);
+    root.addEventListener("click", ({ target }) => target.matches(".port") && onChoose(this.get(target.dataset.id)));
+    root.addEventListener("keydown", (event) => event.target.matches(".port") && moveFocus(event));
     root.addEventListener("focusin", ({ target }) => {
+      if (!target.matches(".port")) return;
       // Each network is one stop for the Tab key, at the port that last had the focus.
       target.parentElement.querySelector('[tabindex="0"]')?.setAttribute("tabindex", -1);
       target.setAttribute("tabindex", 0);
@@ -23,23 +31,34 @@ export class Picture {
     return this.#drawn.get(id)?.resource;
   }
 
-  draw({ width, height, networks, routers, links }) {
-    const focused = document.activeElement?.dataset.id;
-    this.#drawn.clear();
-    const boxes = [...routers.map((it) => this.#router(it)), ...networks.map((it) => this.#network(it))];
-    this.#links = links.map((link) => ({ ...link, node: this.#link(link) }));
-    const lines = element("svg", { width, height, "aria-hidden": true }, ...this.#links.map((it) => it.node));
-    const empty = element("p", { class: "hint" }, "This project has no networks yet.");
-    Object.assign(this.#root.style, { width: `${width || 300}px`, height: `${height}px` });
-    this.#root.replaceChildren(lines, ...(boxes.length ? boxes : [empty]));
-    this.#drawn.get(focused)?.node.focus({ preventScroll: true });
+  get resources() {
+    return [...this.#drawn.values()].map((it) => it.resource);
   }
 
-  /** Shows a port as the API has it, unless that needs a new drawing. Says whether it did. */
-  update({ id, name, status, fixed_ips }) {
-    const { node, resource } = this.#drawn.get(id) ?? {};
-    if (resource?.addresses.join() !== fixed_ips.map((it) => it.ip_address).join()) return false;
-    describe(node, Object.assign(resource, { name, status }));
+  clear() {
+    this.draw({ width: 0, height: 0, networks: [], routers: [], links: [] });
+  }
+
+  /** A change of status alone is made in place. Returns whether anything else has changed. */
+  draw(topology) {
+    const { width, height, networks, routers, links } = topology;
+    const outline = JSON.stringify(topology, (key, value) => (key === "status" ? undefined : value));
+    if (outline === this.#outline) {
+      for (const { id, status } of networks.flatMap((it) => it.ports)) {
+        const { node, resource } = this.#drawn.get(id);
+        if (resource.status !== status) describe(node, Object.assign(resource, { status }));
+      }
+      return false;
+    }
+    this.#outline = outline;
+    const focused = document.activeElement?.dataset.id;
+    this.#drawn.clear();
+    const boxes = [...this.#routers(routers), ...this.#networks(networks)];
+    this.#links = links.map((link) => ({ ...link, node: line(link) }));
+    const lines = element("svg", { width, height, "aria-hidden": true }, ...this.#links.map((it) => it.node));
+    Object.assign(this.#root.style, { width: `${width}px`, height: `${height}px` });
+    this.#root.replaceChildren(lines, ...boxes);
+    this.#drawn.get(focused)?.node.focus({ preventScroll: true });
     return true;
   }
 
@@ -52,28 +71,34 @@ export class Picture {
     for (const id of chosen) this.#drawn.get(id)?.node.setAttribute("aria-pressed", true);
     const path = (answer?.path ?? []).map((hop) => hop.id).filter((id) => this.#drawn.has(id));
     for (const id of path) this.#drawn.get(id).node.classList.add("on-path");
-    const steps = new Set(path.flatMap((id, at) => [id + path[at + 1], path[at + 1] + id]));
-    for (const it of this.#links) it.node.classList.toggle("on-path", steps.has(it.router_id + it.network_id));
+    const boxes = path.filter((id) => this.get(id).frame);
+    const steps = new Set(boxes.flatMap((id, at) => [id + boxes[at + 1], boxes[at + 1] + id]));
+    for (const { node } of this.#links.filter((it) => steps.has(it.router_id + it.network_id))) {
+      node.classList.add("on-path");
+      // Links share stretches, and the last is drawn on top.
+      node.parentElement.append(node);
+    }
     // A group or a subnet is not drawn, so the last hop stands for it.
     const obstacle = answer?.blocked_by && [answer.blocked_by.id, path.at(-1)].find((id) => this.#drawn.has(id));
     this.#drawn.get(obstacle)?.node.classList.add("blocks");
   }
 
-  /** Dims the ports that lack some text, and returns the first that has it. */
-  find(text) {
-    let first;
-    for (const { node, resource: { id, name, addresses } } of this.#drawn.values()) {
-      if (!addresses) continue;
-      const matches = [name, id, ...addresses].some((it) => it.toLowerCase().includes(text.trim().toLowerCase()));
-      node.classList.toggle("unmatched", !matches);
-      if (matches) first ??= node;
+  /** Dims the ports that are not among `ids`. With no ids, it dims none. */
+  highlight(ids) {
+    for (const [id, { node, resource }] of this.#drawn) {
+      if (!resource.frame) node.classList.toggle("unmatched", Boolean(ids) && !ids.has(id));
     }
-    return first;
+  }
+
+  focus(id) {
+    const { node } = this.#drawn.get(id);
+    node.focus({ preventScroll: true });
+    node.scrollIntoView({ block: "center", inline: "center" });
   }
 
   #add(resource, node) {
-    const { x, y, width, height } = resource.frame ?? {};
     if (resource.frame) {
+      const { x, y, width, height } = resource.frame;
       Object.assign(node.style, { left: `${x}px`, top: `${y}px`, width: `${width}px`, height: `${height}px` });
     }
     node.dataset.id = resource.id;
@@ -81,39 +106,64 @@ export class Picture {
     return node;
   }
 
-  #router(router) {
-    const kind = element("small", {}, router.admin_state_up ? "router" : "router, disabled");
-    const node = element("div", { class: "router", title: router.name }, element("b", {}, label(router)), kind);
-    return this.#add(router, node);
-  }
-
-  #network(network) {
-    const about = [...network.prefixes, ...(network.external ? ["external"] : [])].join(", ");
-    const title = `${label(network)}: ${about}`;
-    const heading = element("div", { class: "heading", title }, element("b", {}, label(network)), element("small", {}, about));
-    const ports = element("div", { class: network.labelled ? "ports labelled" : "ports" });
-    network.ports.forEach((port, at) => {
-      const button = element("button", { class: "port", tabindex: at ? -1 : 0, "aria-pressed": false });
-      ports.append(this.#add(port, describe(button, port)));
+  #routers(routers) {
+    const names = shortNames(routers, ROUTER_PADDING);
+    return routers.map((router) => {
+      const { admin_state_up, gateway_addresses: addresses, gateway_host: host } = router;
+      const about = admin_state_up ? [addresses[0] ?? "router", ...(host ? [`on ${host}`] : [])].join(" ") : "disabled";
+      const title = [`Router ${label(router)}`, ...addresses, host && `active on ${host}`].filter(Boolean).join(", ");
+      const parts = [element("b", {}, names.get(label(router))), element("small", { class: admin_state_up ? "" : "bad" }, about)];
+      return this.#add({ ...router, kind: "router", addresses }, element("div", { class: "router", title, tabindex: -1 }, ...parts));
     });
-    const attributes = { class: network.external ? "network external" : "network", role: "group", "aria-label": title };
-    return this.#add(network, element("div", attributes, heading, ports));
   }
 
-  #link({ router_id, network_id, gateway }) {
-    const [upper, lower] = [router_id, network_id].map((id) => this.get(id).frame).sort((a, b) => a.y - b.y);
-    const [from, to] = [upper, lower].map(({ x, width }) => x + width / 2);
-    const [top, bottom] = [upper.y + upper.height, lower.y];
-    const middle = (top + bottom) / 2;
-    const d = `M ${from} ${top} C ${from} ${middle} ${to} ${middle} ${to} ${bottom}`;
-    return element("path", { class: gateway ? "link gateway" : "link", d });
+  #networks(networks) {
+    const names = shortNames(networks, NETWORK_PADDING);
+    const leads = networks.flatMap((it) => it.floating_ips).flatMap((it) => it.port_ids.map((port) => [port, it.address]));
+    const floating = Map.groupBy(leads, ([port]) => port);
+    return networks.map((network) => {
+      const members = [
+        ...network.floating_ips.map((it) => ({ ...it, kind: "floating IP", addresses: [it.address], status: it.port_ids.length ? "USED" : "UNUSED" })),
+        ...network.ports.map((it) => ({ ...it, kind: "port", floating: floating.get(it.id)?.map(([, address]) => address) })),
+      ];
+      const about = [...(network.external ? ["external"] : []), ...network.prefixes].join(", ");
+      const title = `Network ${label(network)}: ${about}`;
+      const heading = element("div", { class: "heading", title }, element("b", {}, names.get(label(network))), element("small", {}, about));
+      const attributes = { class: network.external ? "network external" : "network", role: "group", "aria-label": title, tabindex: -1 };
+      const box = element("div", attributes, heading, this.#members(members, network.labelled));
+      return this.#add({ ...network, kind: "network", addresses: network.prefixes }, box);
+    });
+  }
+
+  #members(members, areLabelled) {
+    const names = areLabelled && shorten(members.map(label), PORT_NAME, PORT_FONT);
+    const buttons = members.map((member, at) => {
+      const classes = ["port", member.kind === "port" ? member.floating && "public" : "floating"].filter(Boolean).join(" ");
+      const button = element("button", { class: classes, tabindex: at ? -1 : 0, "aria-pressed": false }, names ? names.get(label(member)) : "");
+      return this.#add(member, describe(button, member));
+    });
+    return element("div", { class: areLabelled ? "ports labelled" : "ports" }, ...buttons);
   }
 }
 
-function describe(button, port) {
-  button.textContent = label(port);
-  button.dataset.status = port.status;
-  button.title = [port.name, ...port.addresses, port.status].filter(Boolean).join(", ");
+/** Maps the boxes' names to forms that fit. A name that several boxes have must fit the narrowest. */
+function shortNames(boxes, padding) {
+  const byWidth = Map.groupBy(boxes, (it) => it.frame.width);
+  const forms = [...byWidth].flatMap(([width, alike]) => {
+    const all = shorten(boxes.map(label), width - padding, BOX_FONT);
+    return alike.map((it) => [label(it), all.get(label(it)), width]);
+  });
+  return new Map(forms.sort((a, b) => b[2] - a[2]));
+}
+
+function line({ points, gateway }) {
+  return element("path", { class: gateway ? "link gateway" : "link", d: `M ${points.join(" L ")}` });
+}
+
+function describe(button, { kind, name, addresses, floating = [], status }) {
+  const parts = kind === "port" ? [name, ...addresses, ...floating.map((it) => `floating IP ${it}`), status] : [`Floating IP ${addresses[0]}`, status.toLowerCase()];
+  button.dataset.status = status;
+  button.title = parts.filter(Boolean).join(", ");
   button.setAttribute("aria-label", button.title);
   return button;
 }

@@ -1,6 +1,7 @@
 //! Validates each token with Keystone, and caches the valid ones for a while.
 
 mod access_rule;
+mod projects;
 mod token;
 
 use std::sync::{Arc, Mutex, PoisonError};
@@ -17,6 +18,7 @@ use crate::net::{self, Http};
 use crate::policy::{Identity, Role};
 use crate::telemetry::ErrorLog;
 use crate::types::Secret;
+pub use projects::Project;
 use token::Token;
 
 /// The size of the token cache. When the cache is full, the least used tokens are evicted.
@@ -89,6 +91,19 @@ impl Keystone {
                 Err(AuthError::Unauthorized)
             }
             outcome => outcome.map_err(|_| AuthError::Unavailable),
+        }
+    }
+
+    /// Has Keystone revoke a user's token. Other API servers accept the token until it leaves their
+    /// caches.
+    pub async fn revoke(&self, token: &str) -> Result<(), Error> {
+        let request = self.account.request_as(token, Method::DELETE, "auth/tokens");
+        let response = request.header("x-subject-token", token).send().await;
+        self.cache.remove(&openssl::sha::sha256(token.as_bytes()));
+        match response.map_err(account::Error::from)?.status() {
+            // The last two say that the token is invalid already.
+            StatusCode::NO_CONTENT | StatusCode::UNAUTHORIZED | StatusCode::NOT_FOUND => Ok(()),
+            status => Err(Error::Status(status)),
         }
     }
 

@@ -10,8 +10,8 @@ use std::net::IpAddr;
 use serde_json::{Value, json};
 
 use super::ENVELOPE;
+use super::advice::called;
 use super::question::{Question, can_inspect};
-use super::routing::no_route;
 use super::walk::{End, Hop, Obstacle, Outcome, Place, Reason, Walk};
 use crate::features::changes;
 use crate::kinds::security_group_rule::Direction;
@@ -26,7 +26,7 @@ pub fn shape() -> Shape {
     let place = || {
         [
             Member::required("type", Shape::TEXT)
-                .doc("Such as `port`; `hidden` for another project's."),
+                .doc("Such as `port`; `hidden` for another project's, and `outside` for an outside address."),
             Member::required("id", Shape::TEXT.or_null()),
             Member::required("name", Shape::TEXT.or_null()),
         ]
@@ -42,8 +42,10 @@ pub fn shape() -> Shape {
         Member::required("reachable", Shape::Bool)
             .doc("The first packet arrives, and its reply comes back."),
         Member::required("conclusive", Shape::Bool).doc(
-            "False if the way leaves the cloud or the caller's sight, or leads through a guest.",
+            "False if the way is partly outside the cloud or the caller's sight, or leads through a guest.",
         ),
+        Member::required("pending", Shape::Bool)
+            .doc("Changes are held up on their way to the hosts, so packets may fare otherwise for now."),
         Member::required("source_ip", Shape::Ip),
         Member::required("destination_ip", Shape::Ip),
         Member::required("path", Shape::Record(hop.collect()).list()).doc("Of the first packet."),
@@ -54,11 +56,18 @@ pub fn shape() -> Shape {
 
 pub fn to(question: &Question<'_>, view: View<'_>) -> Result<Reply> {
     let mut walk = Walk::new(view, question.packet);
-    let outcome = walk.send(question.source);
+    let outcome = match question.source {
+        Some(source) => walk.send(source),
+        None => walk.send_from_outside(question.destination),
+    };
     let (is_conclusive, obstacle) = match redact(question, &mut walk, outcome) {
         Ok(end) => {
-            let obstacle = send_reply(question.source, &walk, &end).err().map(|it| (it, "reply"));
-            (!matches!(end, End::Outside), obstacle)
+            let outcome = match question.source {
+                Some(source) => send_reply(source, &walk, &end),
+                None => send_reply_outside(&walk, &end),
+            };
+            let is_inside = question.source.is_some() && !matches!(end, End::Outside);
+            (is_inside, outcome.err().map(|it| (it, "reply")))
         }
         Err(obstacle) => (true, Some((obstacle, "request"))),
     };
@@ -68,6 +77,7 @@ pub fn to(question: &Question<'_>, view: View<'_>) -> Result<Reply> {
     reply(json!({ENVELOPE: {
         "reachable": obstacle.is_none(),
         "conclusive": if obstacle.is_some() { !is_unknown } else { is_conclusive },
+        "pending": view.call.is_ovn_behind,
         "source_ip": question.packet.source.ip(),
         "destination_ip": question.packet.destination.ip(),
         "path": path,
@@ -94,19 +104,20 @@ fn redact<'a>(
     if let Some((router, hops)) = wanted.and_then(|port| router_missing_route(walk, port, to)) {
         walk.hops.truncate(hops);
         walk.hops[hops - 1].note = "would send it out by its gateway".into();
-        return no_route(router, to);
+        return walk.no_route(router, to);
     }
     let hidden = walk.hops.iter().position(|hop| !is_visible(&hop.place, view));
     walk.hops.truncate(hidden.unwrap_or(usize::MAX).max(1));
-    let last = walk.hops.last().map_or(Place::of(question.source, ""), |hop| hop.place.clone());
-    let network =
-        view.model.get::<Network>(last.key.id()).filter(|_| last.key.kind == Network::KIND);
+    let last = walk.hops[walk.hops.len() - 1].place.clone();
+    let network = last.id::<Network>().and_then(|id| view.model.get(id));
+    let leads_outside =
+        !walk.is_from_outside && network.is_some_and(|it| view.model.is_physical(it.id));
     let caller = &view.call.caller;
     // On another project's network, the caller may not even learn that an address is unused.
     let is_foreign = network
         .is_some_and(|it| it.standard.project != caller.project && !caller.sees_all_projects());
     match (outcome, wanted) {
-        (_, None) if (hidden.is_some() || is_foreign) && network.is_some_and(|it| view.model.is_physical(it.id)) => Ok(End::Outside),
+        (_, None) if (hidden.is_some() || is_foreign) && leads_outside => Ok(End::Outside),
         _ if hidden.is_some() || is_foreign => last.blocks(
             Reason::Unknown,
             format!("Nothing of this project's blocks it, and the rest of the way to {to} is not this project's to see."),
@@ -119,7 +130,7 @@ fn redact<'a>(
         ),
         (_, Some(wanted)) if walk.arrival.is_some() => last.blocks(
             Reason::NoRoute,
-            format!("From here {to} leads to another port than {}, as their subnets overlap.", wanted.id),
+            format!("From here {to} leads to another port than {}, as their subnets overlap.", called(wanted, view)),
             "Give the destination a floating IP, and ask about that.",
         ),
         (outcome, _) => outcome,
@@ -144,7 +155,7 @@ fn router_missing_route<'a>(
         model.is_physical(port.network_id) || gateways.any(|it| to.is_ipv6() || !it.enable_snat);
     let is_seen = |hop: &Hop| is_visible(&hop.place, walk.view);
     let mut further = walk.hops[hops..].iter().take_while(|hop| is_seen(hop));
-    let goes_on = further.any(|hop| hop.place.key.kind == Router::KIND);
+    let goes_on = further.any(|hop| hop.place.id::<Router>().is_some());
     (!is_known_outside && !goes_on && walk.hops[..hops].iter().all(is_seen))
         .then_some((router, hops))
 }
@@ -152,8 +163,8 @@ fn router_missing_route<'a>(
 fn send_reply<'a>(source: &Port, walk: &Walk<'a>, end: &End<'a>) -> Outcome {
     let mut back = walk.back();
     let (outcome, place) = match *end {
-        End::Port(port) => (back.send(port), Place::of(port, &port.name)),
-        End::Router(router, port) => (back.answer(router, port), Place::of(router, &router.name)),
+        End::Port(port) => (back.send(port), Place::of(port)),
+        End::Router(router, port) => (back.answer(router, port), Place::of(router)),
         End::Outside => {
             // The reply cannot be followed outside the cloud, but must pass the source's filters.
             back.packet = walk.translations.first().map_or(walk.packet, |first| first.1).reply();
@@ -163,7 +174,7 @@ fn send_reply<'a>(source: &Port, walk: &Walk<'a>, end: &End<'a>) -> Outcome {
     let to = walk.packet.source.ip();
     match (back.arrival, outcome, router_missing_route(&back, source, to)) {
         (_, outcome, _) if back.has_reached(source) => outcome.map(drop),
-        (.., Some((router, _))) => no_route(router, to),
+        (.., Some((router, _))) => walk.no_route(router, to),
         (None, Err(obstacle), _) => Err(obstacle),
         (arrival, ..) => {
             let reason = if arrival.is_some() { Reason::NoRoute } else { Reason::Unknown };
@@ -176,18 +187,54 @@ fn send_reply<'a>(source: &Port, walk: &Walk<'a>, end: &End<'a>) -> Outcome {
     }
 }
 
-fn is_visible(Place { key, .. }: &Place, view: View<'_>) -> bool {
+/// Follows the reply to a packet from outside, until it is on a physical network.
+fn send_reply_outside<'a>(walk: &Walk<'a>, end: &End<'a>) -> Outcome {
+    let mut back = walk.back();
+    let (outcome, place) = match *end {
+        End::Port(port) => (back.send(port), Place::of(port)),
+        End::Router(router, port) => (back.answer(router, port), Place::of(router)),
+        End::Outside => return Ok(()),
+    };
+    let asked = walk.translations.first().map_or(walk.packet, |first| first.1);
+    let to = asked.source.ip();
+    let (message, remedy) = match outcome {
+        Ok(End::Outside) if back.packet == asked.reply() => return Ok(()),
+        Ok(End::Outside) => (
+            format!(
+                "What it sends to {to} leaves by another router, and keeps the address {}.",
+                back.packet.source.ip()
+            ),
+            "Give it a route back through the router of its floating IP.",
+        ),
+        Err(obstacle) if back.arrival.is_none() && obstacle.reason != Reason::NoSuchAddress => {
+            return Err(obstacle);
+        }
+        _ => (
+            format!(
+                "What it sends to {to} stays inside the cloud, where a subnet has that address."
+            ),
+            "Use a subnet that does not overlap the client's, or ask from the port that has the address.",
+        ),
+    };
+    place.blocks(Reason::NoRoute, message, remedy)
+}
+
+fn is_visible(place: &Place, view: View<'_>) -> bool {
+    let Some(key) = place.key else { return true };
     match key.kind {
         Port::KIND => view.model.get::<Port>(key.id()).is_some_and(|port| can_inspect(view, port)),
-        _ => changes::can_see(view, *key),
+        _ => changes::can_see(view, key),
     }
 }
 
 fn show_place(place: &Place, view: View<'_>) -> Option<Value> {
-    let agent = view.model.get::<Agent>(place.key.id());
-    let id = agent.map_or_else(|| place.key.uuid.to_string(), |agent| agent.state.name.clone());
-    let name = changes::can_read(view, place.key, "name").then_some(&place.name);
-    is_visible(place, view).then(|| json!({"type": place.key.kind.name(), "id": id, "name": name}))
+    let Some(key) = place.key else {
+        return Some(json!({"type": "outside", "id": null, "name": place.name}));
+    };
+    let agent = place.id::<Agent>().and_then(|id| view.model.get(id));
+    let id = agent.map_or_else(|| key.uuid.to_string(), |agent| agent.state.name.clone());
+    let name = changes::can_read(view, key, "name").then_some(&place.name);
+    is_visible(place, view).then(|| json!({"type": key.kind.name(), "id": id, "name": name}))
 }
 
 fn show_hop(hop: &Hop, view: View<'_>) -> Value {

@@ -2,11 +2,12 @@
 
 use std::net::IpAddr;
 
+use super::advice::{argument, ask_owner, called, remedy};
 use super::packet::Packet;
 use super::question::can_inspect;
 use super::walk::{Outcome, Place, Reason, Walk};
 use crate::kinds::security_group_rule::{Direction, Traffic};
-use crate::kinds::{Port, SecurityGroup};
+use crate::kinds::{Port, SecurityGroup, SecurityGroupRule};
 use crate::model::Model;
 use crate::types::Word;
 use crate::types::ip::Family;
@@ -24,13 +25,13 @@ impl Walk<'_> {
         };
         let mut pairs = port.address_pairs.iter().map(|pair| pair.ip_address.prefix());
         if port.ips().all(|it| it != own) && !pairs.any(|prefix| prefix.contains(&own)) {
-            return Place::of(port, &port.name).blocks(
+            let name = argument(port, Port::BY_NAME, self.view);
+            let command = format!("openstack port set --allowed-address ip-address={own} {name}");
+            let rules: &[_] = &["update_port", "update_port:allowed_address_pairs"];
+            return Place::of(port).blocks(
                 Reason::PortSecurity,
                 format!("Port security does not let the port {verb} {own}."),
-                format!(
-                    "Allow it: `openstack port set --allowed-address ip-address={own} {}`.",
-                    port.id
-                ),
+                remedy(self.view, (port, rules), "allow that address", &command),
             );
         }
         let groups: Vec<&SecurityGroup> = port.groups().filter_map(|id| model.get(id)).collect();
@@ -55,32 +56,59 @@ impl Walk<'_> {
             } else {
                 String::new()
             };
-            self.pass(
-                Place::of(group, &group.name),
-                format!("allows {} {side} {remote}{by}", direction.word()),
-            );
+            self.pass(Place::of(group), format!("allows {} {side} {remote}{by}", direction.word()));
             return Ok(());
         }
-        let Some(group) = groups.iter().min_by_key(|group| !self.view.can_see(**group)) else {
-            return Place::of(port, &port.name).blocks(
+        let view = self.view;
+        let Some(group) =
+            groups.into_iter().min_by_key(|it| (!self.can_add_rule(it), !view.can_see(*it)))
+        else {
+            return Place::of(port).blocks(
                 Reason::PortSecurity,
                 "The port has port security and no security group, so it drops everything.",
-                format!("Give it one: `openstack port set --security-group GROUP {}`.", port.id),
+                remedy(view, (port, &["update_port"]), "give it one", &self.add_group(port)),
             );
         };
         let which = if packet.is_reply { "stateless groups" } else { "security groups" };
-        Place::of(*group, &group.name).blocks(
+        let (word, name) = (direction.word(), called(port, view));
+        Place::of(group).blocks(
             Reason::SecurityGroup,
             format!(
-                "No {} rule in the {which} of port {} allows {packet} {side} {remote}.",
-                direction.word(),
-                port.id
+                "No {word} rule in the {which} of port {name} allows {packet} {side} {remote}."
             ),
-            format!(
-                "Add one: `openstack security group rule create {} {}`.",
-                options(&packet, direction, remote),
-                group.id
-            ),
+            self.add_rule(group, port, &options(&packet, direction, remote)),
+        )
+    }
+
+    fn can_add_rule(&self, group: &SecurityGroup) -> bool {
+        let mut draft = SecurityGroupRule { group: group.id, ..SecurityGroupRule::default() };
+        draft.standard.project.clone_from(&self.view.call.caller.project);
+        self.view.can_see(group) && self.view.allows("create_security_group_rule", &draft)
+    }
+
+    /// The command that puts a port in one more group.
+    fn add_group(&self, port: &Port) -> String {
+        format!(
+            "openstack port set --security-group GROUP {}",
+            argument(port, Port::BY_NAME, self.view)
+        )
+    }
+
+    /// The remedy for a missing rule. A caller who may not change the group can add another to the port.
+    fn add_rule(&self, group: &SecurityGroup, port: &Port, options: &str) -> String {
+        let (view, create) = (self.view, format!("openstack security group rule create {options}"));
+        if self.can_add_rule(group) {
+            return format!(
+                "To add one, run `{create} {}`.",
+                argument(group, SecurityGroup::BY_NAME, view)
+            );
+        }
+        if group.standard.project == port.standard.project || !view.allows("update_port", port) {
+            return ask_owner(group, "add one", view);
+        }
+        format!(
+            "This group is another project's. To use one of your own as well, run `{create} GROUP` and `{}`.",
+            self.add_group(port)
         )
     }
 }

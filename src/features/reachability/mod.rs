@@ -1,10 +1,13 @@
-//! Whether a port can reach another port or an address, and if not, why.
+//! Whether a port or an outside address can reach a port or an address, and if not, why.
 //!
 //! The check follows one packet and its reply through the Model, by the same rules that the kinds
 //! render into OVN. A test compares the results with `ovn-trace`.
 
+mod advice;
 mod answer;
 mod filter;
+mod guest;
+mod outside;
 mod packet;
 mod question;
 mod routing;
@@ -23,7 +26,8 @@ const RULES: &[DefaultRule] = rules! {
 };
 
 pub fn operations() -> Vec<Operation> {
-    let summary = "Say whether a port can reach another port or an address, and what blocks it";
+    let summary =
+        "Say whether a port or the outside can reach a port or an address, and what blocks it";
     let handler = Handler::Read(std::sync::Arc::new(ask));
     let operation = Operation::new(Method::Post, "/reachability", summary.into(), handler);
     let operation =

@@ -2,15 +2,19 @@
 
 use std::net::{IpAddr, SocketAddr};
 
+use itertools::Itertools;
+
 use super::ENVELOPE;
 use super::packet::Packet;
 use crate::kinds::security_group_rule::Protocol;
 use crate::kinds::{FloatingIp, Port, PortForwarding};
 use crate::rest::{Error, Input, Member, Result, Shape, View};
+use crate::types::Word;
 use crate::types::ip::Family;
 
 pub struct Question<'a> {
-    pub source: &'a Port,
+    /// `None` for a packet from outside.
+    pub source: Option<&'a Port>,
     pub destination: Option<&'a Port>,
     pub packet: Packet,
 }
@@ -19,10 +23,18 @@ impl<'a> Question<'a> {
     pub fn shape() -> Shape {
         let optional = |name, shape: Shape, doc| Member::optional(name, shape.or_null()).doc(doc);
         let members = vec![
-            Member::required("source_port_id", Shape::Id),
-            optional("source_ip", Shape::Ip, "By default, one of the source port's own."),
+            optional("source_port_id", Shape::Id, "Left out for a packet from outside."),
+            optional(
+                "source_ip",
+                Shape::Ip,
+                "The outside address, or by default one of the source port's own.",
+            ),
             optional("destination_port_id", Shape::Id, "This, or an address, or both."),
-            optional("destination_ip", Shape::Ip, "By default, one of the destination port's own."),
+            optional(
+                "destination_ip",
+                Shape::Ip,
+                "By default, one of the destination port's own. From outside, its floating IP.",
+            ),
             optional("ip_version", Shape::IP_VERSION, "Where both ports have both, 4 by default."),
             optional(
                 "protocol",
@@ -36,24 +48,24 @@ impl<'a> Question<'a> {
 
     pub fn read(view: View<'a>) -> Result<Self> {
         let input = Input::read(&Self::shape(), Some(ENVELOPE), &view.call.body)?;
-        let source = require_inspectable(
-            view,
-            view.get_visible(input.given("source_port_id")?.unwrap_or_default())?,
-        )?;
-        let destination = input
-            .given("destination_port_id")?
-            .map(|id| require_inspectable(view, view.get_visible(id)?))
-            .transpose()?;
-        if source.service_role.is_some() {
-            return Err(bad_request(format!(
-                "port {} is part of the network, and starts nothing",
-                source.id
-            )));
+        let port_in = |name| {
+            input
+                .given(name)?
+                .map(|id| require_inspectable(view, view.get_visible(id)?))
+                .transpose()
+        };
+        let (source, destination) = (port_in("source_port_id")?, port_in("destination_port_id")?);
+        if let Some(source) = source {
+            if source.service_role.is_some() {
+                let id = source.id;
+                return Err(bad_request(format!(
+                    "port {id} is part of the network, and starts nothing"
+                )));
+            }
+            if destination.is_some_and(|port| port.id == source.id) {
+                return Err(bad_request("the source and the destination are one port".into()));
+            }
         }
-        if destination.is_some_and(|port| port.id == source.id) {
-            return Err(bad_request("the source and the destination are one port".into()));
-        }
-        let (from, to) = addresses(&input, source, destination, view)?;
         let port = input.given::<u16>("port")?.filter(|&port| port > 0);
         let name = input
             .given("protocol")?
@@ -62,6 +74,12 @@ impl<'a> Question<'a> {
         if protocol.transport().is_some() && port.is_none() {
             return Err(bad_request(format!("protocol {name} needs a port")));
         }
+        let service = protocol.transport().zip(port);
+        let (from, to) = addresses(&input, source, destination, service, view)?;
+        let destination = match (source, destination) {
+            (None, None) => port_with_fixed_ip(to, view)?,
+            _ => destination,
+        };
         let packet = Packet {
             source: SocketAddr::new(from, Packet::EPHEMERAL_PORT),
             destination: SocketAddr::new(to, port.unwrap_or(0)),
@@ -86,36 +104,42 @@ fn require_inspectable<'a>(view: View<'_>, port: &'a Port) -> Result<&'a Port> {
 }
 
 /// Chooses the source and destination addresses. Of the pairs that fit the request, IPv4 is
-/// preferred, then a pair on a common subnet, and then the first pair.
+/// preferred, then a pair on a common subnet, and then the first pair. `service` is the packet's
+/// transport protocol and port, if it has them.
 fn addresses(
     input: &Input,
-    source: &Port,
+    source: Option<&Port>,
     destination: Option<&Port>,
+    service: Option<(&str, u16)>,
     view: View<'_>,
 ) -> Result<(IpAddr, IpAddr)> {
     let targets: Vec<IpAddr> = match (input.given::<IpAddr>("destination_ip")?, destination) {
         (Some(address), Some(port)) if !answers_at(port, address, view) => {
             return Err(bad_request(format!("{address} is not an address of port {}", port.id)));
         }
-        (Some(address), _)
-            if address.is_multicast() || address.is_unspecified() || address.is_loopback() =>
-        {
-            return Err(bad_request(format!("{address} is not the address of another machine")));
+        (Some(address), _) => vec![require_remote(address)?],
+        (None, Some(port)) if source.is_none() => {
+            public_addresses(port, service, view).into_iter().chain(port.ips()).collect()
         }
-        (Some(address), _) => vec![address],
         (None, Some(port)) => port.ips().collect(),
         (None, None) => {
             return Err(bad_request("give a destination_port_id or a destination_ip".into()));
         }
     };
-    let origins = input.given("source_ip")?.map_or_else(|| source.ips().collect(), |it| vec![it]);
+    let origins = match (input.given("source_ip")?, source) {
+        (Some(address), Some(_)) => vec![address],
+        (Some(address), None) => vec![require_remote(address)?],
+        (None, Some(port)) => port.ips().collect(),
+        (None, None) => return Err(bad_request("give a source_port_id or a source_ip".into())),
+    };
     let version: Option<Family> = input.given("ip_version")?;
     let fits = |&(from, to): &(IpAddr, IpAddr)| {
         Family::of(from) == Family::of(to) && version.is_none_or(|it| it == Family::of(to))
     };
     let is_near = |from, to| {
-        view.model
-            .addresses_of(source)
+        source
+            .iter()
+            .flat_map(|port| view.model.addresses_of(port))
             .any(|(own, subnet)| own == from && subnet.cidr.contains(&to))
     };
     // A port may have hundreds of addresses, and a few of each family are enough to choose from.
@@ -130,12 +154,37 @@ fn addresses(
     })
 }
 
+fn require_remote(address: IpAddr) -> Result<IpAddr> {
+    match address.is_multicast() || address.is_unspecified() || address.is_loopback() {
+        true => Err(bad_request(format!("{address} is not the address of another machine"))),
+        false => Ok(address),
+    }
+}
+
+/// The floating IPs that lead to a port, those that pass `service` first.
+fn public_addresses(port: &Port, service: Option<(&str, u16)>, view: View<'_>) -> Vec<IpAddr> {
+    let mut forwardings = Vec::from_iter(view.model.with(PortForwarding::BY_PORT, port.id));
+    forwardings.sort_by_key(|it| {
+        !service.is_some_and(|(name, number)| {
+            it.protocol.word() == name && it.external.ports().any(|own| own == number)
+        })
+    });
+    let forwarders = forwardings.into_iter().filter_map(|it| view.model.get(it.floating_ip));
+    let floating = view.model.with(FloatingIp::BY_PORT, port.id).chain(forwarders);
+    floating.filter(|it| view.can_see(*it)).filter_map(|it| it.address).collect()
+}
+
+/// The guest's port that has an address. From outside, nothing else says which network is meant.
+fn port_with_fixed_ip(address: IpAddr, view: View<'_>) -> Result<Option<&Port>> {
+    let ports = view.model.with(Port::BY_ADDRESS, address);
+    let ports = ports.filter(|port| port.service_role.is_none() && can_inspect(view, port));
+    ports.at_most_one().map_err(|_| {
+        bad_request(format!("several ports have {address}; give a destination_port_id"))
+    })
+}
+
 fn answers_at(port: &Port, address: IpAddr, view: View<'_>) -> bool {
-    let model = view.model;
-    let forwarders =
-        model.with(PortForwarding::BY_PORT, port.id).filter_map(|it| model.get(it.floating_ip));
-    let floating = model.with(FloatingIp::BY_PORT, port.id).chain(forwarders);
-    let floating = floating.filter(|it| view.can_see(*it)).filter_map(|it| it.address);
+    let floating = public_addresses(port, None, view);
     port.ips().chain(port.address_pair_ips()).chain(floating).any(|own| own == address)
 }
 

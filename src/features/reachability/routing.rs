@@ -4,10 +4,11 @@ use std::net::{IpAddr, SocketAddr};
 
 use ipnet::IpNet;
 
+use super::advice::{argument, for_administrators, remedy};
 use super::packet::Packet;
 use super::walk::{Outcome, Place, Reason, Walk};
 use crate::kinds::port::ovn::dhcp_option;
-use crate::kinds::{FloatingIp, Network, Port, Router};
+use crate::kinds::{FloatingIp, Network, Port, Router, Subnet};
 use crate::model::Model;
 use crate::types::ip::Family;
 use crate::types::{Id, Word};
@@ -52,7 +53,7 @@ impl<'a> Walk<'a> {
         let has_own_routes = options.any(dhcp_option::changes_routes);
         match (best, subnets.last()) {
             _ if has_own_routes && subnets.iter().all(|(_, it)| !it.cidr.contains(&to)) => {
-                Place::of(port, &port.name).blocks(
+                Place::of(port).blocks(
                     Reason::Unknown,
                     "The port's own DHCP options give its routes, and those are not followed.",
                     "Ask about the address of its next hop.",
@@ -60,12 +61,17 @@ impl<'a> Walk<'a> {
             }
             (Some((_, via)), _) => Ok(via),
             (None, None) => Ok(to),
-            (None, Some((_, subnet))) => Place::of(*subnet, &subnet.name).blocks(
+            (None, Some((_, subnet))) => Place::of(*subnet).blocks(
                 Reason::NoGateway,
                 format!("Subnet {} has no gateway, and no host route to {to}.", subnet.cidr),
-                format!(
-                    "Give it a gateway: `openstack subnet set --gateway ADDRESS {}`.",
-                    subnet.id
+                remedy(
+                    self.view,
+                    (*subnet, &["update_subnet"]),
+                    "give it a gateway",
+                    &format!(
+                        "openstack subnet set --gateway ADDRESS {}",
+                        argument(*subnet, Subnet::BY_NAME, self.view)
+                    ),
                 ),
             ),
         }
@@ -78,12 +84,16 @@ impl<'a> Walk<'a> {
         router: &'a Router,
         entry: &'a Port,
     ) -> Outcome<Option<(Id<Network>, IpAddr)>> {
-        let (model, place) = (self.model(), Place::of(router, &router.name));
+        let (model, place) = (self.model(), Place::of(router));
         let (incoming, hop) = (self.packet, self.hops.len());
         self.pass(place.clone(), "takes it");
         if !router.admin_state_up {
-            let remedy = format!("Enable it: `openstack router set --enable {}`.", router.id);
-            return place.blocks(Reason::Disabled, "The router is disabled.", remedy);
+            let command = format!(
+                "openstack router set --enable {}",
+                argument(router, Router::BY_NAME, self.view)
+            );
+            let advice = remedy(self.view, (router, &["update_router"]), "enable it", &command);
+            return place.blocks(Reason::Disabled, "The router is disabled.", advice);
         }
         self.check_router_port(router, entry)?;
         // A router that runs on one host translates at all its ports.
@@ -105,7 +115,7 @@ impl<'a> Walk<'a> {
             routing_table(model, router, to).into_iter().filter(|route| route.to.contains(&to));
         let Some(best) = table.rev().max_by_key(|route| (route.to.prefix_len(), route.origin))
         else {
-            return no_route(router, to);
+            return self.no_route(router, to);
         };
         if best.origin == Origin::Gateway {
             self.exit.get_or_insert((router, hop + 1));
@@ -161,11 +171,12 @@ impl<'a> Walk<'a> {
         {
             return Ok(());
         }
-        let remedy = "An administrator can see why with `nucleon doctor`.";
-        Place::of(router, &router.name).blocks(
+        let advice =
+            for_administrators(self.view, "`nucleon gateway list` shows the gateway chassis.");
+        Place::of(router).blocks(
             Reason::DeadHost,
             "No live host carries the router's gateway.",
-            remedy,
+            advice,
         )
     }
 
@@ -195,12 +206,23 @@ impl<'a> Walk<'a> {
             _ => {
                 let message =
                     format!("The floating IP {} does not forward {}.", to.ip(), self.packet);
-                let remedy = "Add that with `openstack floating ip port forwarding create`.";
-                return Place::of(floating, &to.ip().to_string()).blocks(
-                    Reason::NoRoute,
-                    message,
-                    remedy,
+                let command = format!(
+                    "openstack floating ip port forwarding create --protocol {} --external-protocol-port {} \
+                     --port PORT --internal-ip-address ADDRESS --internal-protocol-port NUMBER {}",
+                    protocol.transport().unwrap_or_default(),
+                    to.port(),
+                    to.ip()
                 );
+                let advice = match protocol.transport() {
+                    Some(_) => remedy(
+                        self.view,
+                        (floating, &["update_floatingip"]),
+                        "forward it",
+                        &command,
+                    ),
+                    None => "Ask about a TCP or UDP port that it forwards.".into(),
+                };
+                return Place::of(floating).blocks(Reason::NoRoute, message, advice);
             }
         }
         Ok(())
@@ -226,18 +248,26 @@ impl<'a> Walk<'a> {
             .source
             .set_ip(floating.next().and_then(|it| it.address).or(own).unwrap_or(from));
     }
-}
 
-pub fn no_route<T>(router: &Router, to: IpAddr) -> Outcome<T> {
-    Place::of(router, &router.name).blocks(
-        Reason::NoRoute,
-        format!("The router has no route to {to}."),
-        format!(
-            "Join it to that subnet with `openstack router add subnet {} SUBNET`, or add a route. \
-             An address outside needs an external gateway.",
-            router.id
-        ),
-    )
+    pub fn no_route<T>(&self, router: &Router, to: IpAddr) -> Outcome<T> {
+        let command = format!(
+            "openstack router add subnet {} SUBNET",
+            argument(router, Router::BY_NAME, self.view)
+        );
+        let join = remedy(
+            self.view,
+            (router, &["add_router_interface"]),
+            "join it to that subnet",
+            &command,
+        );
+        Place::of(router).blocks(
+            Reason::NoRoute,
+            format!("The router has no route to {to}."),
+            format!(
+                "{join} An address further away needs a route, and one outside an external gateway."
+            ),
+        )
+    }
 }
 
 fn routing_table<'a>(model: &'a Model, router: &Router, to: IpAddr) -> Vec<RouteEntry<'a>> {

@@ -1,15 +1,17 @@
-//! Follows a packet from a guest, across networks and routers, to wherever it ends.
+//! Follows a packet across networks and routers, to wherever it ends.
 
 use std::net::IpAddr;
 
 use serde_with::{DeserializeFromStr, SerializeDisplay};
 use strum::{Display, EnumString, IntoStaticStr, VariantNames};
 
+use super::advice::{argument, remedy};
+use super::guest::load_balancer;
 use super::packet::Packet;
 use super::question::can_inspect;
-use crate::kinds::port::{ServiceRole, Status, VifType};
+use crate::kinds::port::{ServiceRole, Status};
 use crate::kinds::security_group_rule::Direction;
-use crate::kinds::{Agent, Network, Port, Router};
+use crate::kinds::{Network, Port, Router, Subnet};
 use crate::model::{Index, Key, Model, Record};
 use crate::rest::View;
 use crate::types::{Id, Word};
@@ -37,10 +39,11 @@ pub enum Reason {
 
 impl Word for Reason {}
 
-/// A resource, as an answer names it.
+/// A resource or an outside address, as an answer names it.
 #[derive(Clone)]
 pub struct Place {
-    pub key: Key,
+    /// `None` for an address outside the cloud.
+    pub key: Option<Key>,
     pub name: String,
 }
 
@@ -80,11 +83,22 @@ pub struct Walk<'a> {
     pub exit: Option<(&'a Router, usize)>,
     /// The port that has the destination address, if the packet got that far.
     pub arrival: Option<&'a Port>,
+    /// Whether the connection's first packet comes from outside the cloud.
+    pub is_from_outside: bool,
 }
 
 impl Place {
-    pub fn of<R: Record>(record: &R, name: &str) -> Self {
-        Self { key: Key::of(record.id()), name: name.into() }
+    pub fn of<R: Record>(record: &R) -> Self {
+        Self { key: Some(Key::of(record.id())), name: record.label().into() }
+    }
+
+    pub fn outside(address: IpAddr) -> Self {
+        Self { key: None, name: address.to_string() }
+    }
+
+    /// The resource's id, if it is an `R`.
+    pub fn id<R: Record>(&self) -> Option<Id<R>> {
+        self.key.filter(|key| key.kind == R::KIND).map(Key::id)
     }
 
     pub fn blocks<T>(
@@ -99,13 +113,22 @@ impl Place {
 
 impl<'a> Walk<'a> {
     pub fn new(view: View<'a>, packet: Packet) -> Self {
-        Self { view, packet, hops: Vec::new(), translations: Vec::new(), exit: None, arrival: None }
+        Self {
+            view,
+            packet,
+            hops: Vec::new(),
+            translations: Vec::new(),
+            exit: None,
+            arrival: None,
+            is_from_outside: false,
+        }
     }
 
     /// Starts the walk of the reply to this walk's packet.
     pub fn back(&self) -> Self {
         Self {
             translations: self.translations.clone(),
+            is_from_outside: self.is_from_outside,
             ..Self::new(self.view, self.packet.reply())
         }
     }
@@ -121,7 +144,7 @@ impl<'a> Walk<'a> {
     pub fn send(&mut self, source: &'a Port) -> Outcome<End<'a>> {
         let Packet { source: from, destination: to, .. } = self.packet;
         self.pass(
-            Place::of(source, &source.name),
+            Place::of(source),
             format!("sends {} from {} to {}", self.packet, from.ip(), to.ip()),
         );
         self.check_guest(source)?;
@@ -136,7 +159,7 @@ impl<'a> Walk<'a> {
         next.map_or(Ok(End::Router(router, port)), |(network, via)| self.forward(network, via))
     }
 
-    fn forward(&mut self, mut network: Id<Network>, mut via: IpAddr) -> Outcome<End<'a>> {
+    pub fn forward(&mut self, mut network: Id<Network>, mut via: IpAddr) -> Outcome<End<'a>> {
         let mut passed = Vec::new();
         loop {
             let Some(port) = self.cross(network, via)? else { return Ok(End::Outside) };
@@ -145,15 +168,17 @@ impl<'a> Walk<'a> {
             };
             let (visit, to) = ((port.id, self.packet), self.packet.destination.ip());
             if passed.contains(&visit) || passed.len() == MAX_ROUTERS {
-                let (place, message) = (
-                    Place::of(router, &router.name),
-                    format!("The routes to {to} lead in a circle."),
+                let (place, message) =
+                    (Place::of(router), format!("The routes to {to} lead in a circle."));
+                let name = argument(router, Router::BY_NAME, self.view);
+                let command = format!(
+                    "openstack router remove route --route destination=PREFIX,gateway=ADDRESS {name}"
                 );
                 self.pass(place.clone(), "takes it again");
                 return place.blocks(
                     Reason::NoRoute,
                     message,
-                    "Correct this router's route, or the next one's.",
+                    remedy(self.view, (router, &["update_router"]), "correct its routes", &command),
                 );
             }
             passed.push(visit);
@@ -181,39 +206,45 @@ impl<'a> Walk<'a> {
     fn cross(&mut self, id: Id<Network>, via: IpAddr) -> Outcome<Option<&'a Port>> {
         let model = self.model();
         let Some(network) = model.get(id) else { return Ok(None) };
-        let place = Place::of(network, &network.name);
+        let place = Place::of(network);
         self.pass(place.clone(), format!("carries it to {via}"));
+        if self.is_from_outside
+            && self.packet.is_reply
+            && via == self.packet.destination.ip()
+            && model.is_physical(id)
+        {
+            return Ok(None);
+        }
         // The physical routers of a routed network join its segments.
         let is_routed =
             || model.subnets_of(id).any(|it| it.segment.is_some() && it.gateway_ip == Some(via));
         let far =
-            || port_with_address(model, id, self.packet.destination.ip()).filter(|_| is_routed());
-        match port_with_address(model, id, via).or_else(far) {
+            || self.port_with_address(id, self.packet.destination.ip()).filter(|_| is_routed());
+        match self.port_with_address(id, via).or_else(far) {
             Some(&Port { service_role: Some(ServiceRole::Floating(floating)), .. }) => {
                 let Some(floating) = model.get(floating) else { return Ok(None) };
-                let place = Place::of(floating, &via.to_string());
+                let place = Place::of(floating);
                 self.pass(place.clone(), "takes it");
                 match floating.router().and_then(|router| model.gateway_on(router, id)) {
                     Some(port) => Ok(Some(port)),
-                    None => place.blocks(
-                        Reason::NoRoute,
-                        format!("The floating IP {via} leads nowhere."),
-                        "Associate it with a port.",
-                    ),
+                    None => {
+                        let command = format!("openstack floating ip set --port PORT {via}");
+                        let rule = (floating, &["update_floatingip"][..]);
+                        place.blocks(
+                            Reason::NoRoute,
+                            format!("The floating IP {via} leads nowhere."),
+                            remedy(self.view, rule, "associate it with a port", &command),
+                        )
+                    }
                 }
             }
             Some(port) => Ok(Some(port)),
-            None if model.is_physical(id) => Ok(None),
+            None if model.is_physical(id) && (self.packet.is_reply || !self.is_from_outside) => {
+                Ok(None)
+            }
             None => match model.subnets_of(id).find(|subnet| subnet.gateway_ip == Some(via)) {
-                Some(subnet) => Place::of(subnet, &subnet.name).blocks(
-                    Reason::NoGateway,
-                    format!("No router has {via}, the gateway of subnet {}.", subnet.cidr),
-                    format!(
-                        "Put a router there: `openstack router add subnet ROUTER {}`.",
-                        subnet.id
-                    ),
-                ),
-                None => place.blocks(
+                Some(subnet) if !model.is_physical(id) => self.no_router(subnet),
+                _ => place.blocks(
                     Reason::NoSuchAddress,
                     format!("No port of the network has {via}."),
                     "Check the address, or the route that names it.",
@@ -223,7 +254,7 @@ impl<'a> Walk<'a> {
     }
 
     fn receive(&mut self, port: &'a Port, via: IpAddr) -> Outcome {
-        let (place, to) = (Place::of(port, &port.name), self.packet.destination.ip());
+        let (place, to) = (Place::of(port), self.packet.destination.ip());
         let is_for_it = via == to || port.ips().any(|own| own == to);
         self.arrival = Some(port).filter(|_| is_for_it);
         let filtered = self.check_guest(port).and_then(|()| self.filter(port, Direction::Ingress));
@@ -242,82 +273,32 @@ impl<'a> Walk<'a> {
         place.blocks(Reason::Unknown, message, "Ask again from that guest's port on the far side.")
     }
 
-    pub fn check_enabled(&self, port: &Port) -> Outcome {
-        let place = Place::of(port, &port.name);
-        if self.model().refusal(Key::of(port.id)).is_some() {
-            return place.blocks(
-                Reason::Refused,
-                "OVN has refused the port.",
-                "An administrator can see why with `nucleon sync check`.",
-            );
-        }
-        if !port.admin_state_up {
-            return place.blocks(
-                Reason::Disabled,
-                "The port is disabled.",
-                format!("Enable it: `openstack port set --enable {}`.", port.id),
-            );
-        }
-        Ok(())
+    /// The obstacle of a subnet whose gateway address no router has.
+    pub fn no_router<T>(&self, subnet: &Subnet) -> Outcome<T> {
+        let (view, action) = (self.view, "put a router there");
+        let command = format!(
+            "openstack router add subnet ROUTER {}",
+            argument(subnet, Subnet::BY_NAME, view)
+        );
+        Place::of(subnet).blocks(
+            Reason::NoGateway,
+            format!("No router is the gateway of {}.", subnet.cidr),
+            remedy(view, (subnet, &["update_subnet"]), action, &command),
+        )
     }
 
-    /// Checks that a guest's port is enabled, and up on a live host.
-    fn check_guest(&self, port: &Port) -> Outcome {
-        self.check_enabled(port)?;
-        let (place, call) = (Place::of(port, &port.name), self.view.call);
-        let host = &port.binding.host;
-        let mut agents = self
-            .model()
-            .with(Agent::BY_HOST, host)
-            .filter(|it| it.state.agent_type.is_controller());
-        let dead: Option<&Agent> =
-            agents.next().filter(|_| call.hosts.chassis_of_host(host).is_none());
-        match (dead, port.binding.vif_type) {
-            _ if port.service_role.is_some() => Ok(()),
-            (Some(agent), _)
-                if self.view.can_see(agent) && self.view.can_read(port, "binding:host_id") =>
-            {
-                Place::of(agent, host).blocks(
-                    Reason::DeadHost,
-                    format!("The host of port {} does not answer.", port.id),
-                    "Start its ovn-controller, or move the server to another host.",
-                )
-            }
-            (Some(_), _) => place.blocks(
-                Reason::DeadHost,
-                "The port's host does not answer.",
-                "Ask an administrator, or have the server moved.",
-            ),
-            _ if port.status == Status::Active => Ok(()),
-            (_, VifType::Unbound) => place.blocks(
-                Reason::Unbound,
-                "The port is not bound to any host.",
-                "Attach it to a server.",
-            ),
-            (_, VifType::Failed) => place.blocks(
-                Reason::Unbound,
-                "The port could not be bound to its host.",
-                "An administrator can see why with `nucleon doctor`.",
-            ),
-            _ => place.blocks(
-                Reason::Unbound,
-                "The port is not plugged in on its host.",
-                "Start its server.",
-            ),
-        }
+    /// The port that answers for an address on a network. An unbound port only reserves its address
+    /// for the ports that borrow it as an allowed address pair.
+    fn port_with_address(&self, network: Id<Network>, address: IpAddr) -> Option<&'a Port> {
+        let with = |index: Index<Port>| {
+            self.model().with(index, address).filter(move |port| port.network_id == network)
+        };
+        let owner = with(Port::BY_ADDRESS).next();
+        let is_in_use = |port: &&Port| port.service_role.is_some() || !port.binding.host.is_empty();
+        // The ports that borrow a load balancer's address are Octavia's, which its users cannot see.
+        let is_balancer = owner.and_then(load_balancer).is_some();
+        let borrowers =
+            with(Port::BY_ADDRESS_PAIR).filter(|it| !is_balancer || can_inspect(self.view, it));
+        owner.filter(is_in_use).or(borrowers.min_by_key(|it| it.status != Status::Active)).or(owner)
     }
-}
-
-/// The port that answers for an address on a network. An unbound port only reserves its address for
-/// the ports that borrow it as an allowed address pair.
-fn port_with_address(model: &Model, network: Id<Network>, address: IpAddr) -> Option<&Port> {
-    let with = |index: Index<Port>| {
-        model.with(index, address).filter(move |port| port.network_id == network)
-    };
-    let owner = with(Port::BY_ADDRESS).next();
-    let is_in_use = |port: &&Port| port.service_role.is_some() || !port.binding.host.is_empty();
-    owner
-        .filter(is_in_use)
-        .or_else(|| with(Port::BY_ADDRESS_PAIR).min_by_key(|it| it.status != Status::Active))
-        .or(owner)
 }

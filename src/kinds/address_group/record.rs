@@ -1,5 +1,6 @@
 //! The stored record of an address group, and its indexes.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 use ipnet::IpNet;
@@ -21,6 +22,10 @@ pub struct AddressGroup {
 impl Record for AddressGroup {
     const NAME: &str = "address_group";
     const PLURAL: &str = "address_groups";
+
+    fn label(&self) -> Cow<'_, str> {
+        Cow::from(&self.name)
+    }
 }
 
 indexes!(AddressGroup {

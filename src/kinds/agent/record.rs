@@ -1,10 +1,12 @@
 //! The stored record of an agent, and its indexes.
 
+use std::borrow::Cow;
+
 use serde::{Deserialize, Serialize};
 use uuid::{Uuid, uuid};
 
 use crate::kinds::Segment;
-use crate::model::{AgentState, Record, Standard, indexes};
+use crate::model::{AgentState, Record, Standard, indexes, is_default};
 use crate::types::Id;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -17,11 +19,18 @@ pub struct Agent {
     /// Whether the agent was deleted through the API. The record stays, hidden, until the agent's
     /// rows are removed from OVN.
     pub evicted: bool,
+    /// Whether the agent's chassis is to get no more gateways.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub is_drained: bool,
 }
 
 impl Record for Agent {
     const NAME: &str = "agent";
     const PLURAL: &str = "agents";
+
+    fn label(&self) -> Cow<'_, str> {
+        Cow::from(&self.state.chassis.hostname)
+    }
 }
 
 indexes!(Agent {
@@ -30,6 +39,8 @@ indexes!(Agent {
     /// True for the controller of a chassis that is set aside for external ports.
     BY_HOSTS_EXTERNAL_PORTS: |agent|
         (agent.state.agent_type.is_controller() && agent.state.chassis.hosts_external_ports).then_some(true);
+    /// The name of a drained chassis.
+    BY_DRAINED_NAME: |agent| agent.is_drained.then_some(&agent.state.name);
     /// The serial number of the SmartNIC that the agent runs on.
     BY_CARD: |agent| &agent.state.chassis.card_serial_number;
 });

@@ -112,14 +112,17 @@ fn chassis_priorities(router: &Router) -> ChassisPriorities {
 
 fn l3_agents(view: View<'_>) -> Result<Reply> {
     view.require("get_l3-agents", &OfProject::NONE)?;
+    let router: &Router = view.find(view.call.parameter(0))?;
+    let active = router.active_chassis(&view.call.hosts);
     let describe = |(name, priority): (String, u16)| {
         let shown = Presenter::whole(view).bare(view.find::<Agent>(&name).ok()?);
         let mut shown: Value = serde_json::from_slice(&shown).ok()?;
         shown[PRIORITY] = priority.into();
+        shown["ha_state"] = if active == Some(&name) { "active" } else { "standby" }.into();
         Some(shown)
     };
-    let priorities = chassis_priorities(view.find(view.call.parameter(0))?);
-    reply(json!({"agents": Vec::from_iter(priorities.into_iter().filter_map(describe))}))
+    let agents = chassis_priorities(router).into_iter().filter_map(describe);
+    reply(json!({"agents": Vec::from_iter(agents)}))
 }
 
 fn l3_routers(view: View<'_>) -> Result<Reply> {

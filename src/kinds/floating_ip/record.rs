@@ -1,5 +1,6 @@
 //! The stored record of a floating IP, and its indexes.
 
+use std::borrow::Cow;
 use std::net::IpAddr;
 
 use serde::{Deserialize, Serialize};
@@ -34,6 +35,10 @@ pub struct FloatingIp {
 impl Record for FloatingIp {
     const NAME: &str = "floatingip";
     const PLURAL: &str = "floatingips";
+
+    fn label(&self) -> Cow<'_, str> {
+        self.address.map(|address| address.to_string()).unwrap_or_default().into()
+    }
 
     fn after_delete(&self, fork: &mut Fork) {
         fork.delete(self.holder);

@@ -1,5 +1,7 @@
 //! The stored record of a packet log, and its indexes.
 
+use std::borrow::Cow;
+
 use serde::{Deserialize, Serialize};
 use serde_with::{DeserializeFromStr, SerializeDisplay};
 use strum::{Display, EnumString, IntoStaticStr, VariantNames};
@@ -26,6 +28,10 @@ pub struct LogResource {
 impl Record for LogResource {
     const NAME: &str = "log";
     const PLURAL: &str = "logs";
+
+    fn label(&self) -> Cow<'_, str> {
+        Cow::from(&self.name)
+    }
 }
 
 indexes!(LogResource {

@@ -1,5 +1,6 @@
 //! The stored record of a network, and its indexes.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::net::IpAddr;
 
@@ -43,6 +44,10 @@ pub struct Network {
 impl Record for Network {
     const NAME: &str = "network";
     const PLURAL: &str = "networks";
+
+    fn label(&self) -> Cow<'_, str> {
+        Cow::from(&self.name)
+    }
 
     fn allocations(&self) -> Vec<(Pool, u128)> {
         let pool = Self::stray_address_pool(self.id);

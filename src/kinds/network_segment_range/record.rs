@@ -1,5 +1,6 @@
 //! What is stored of a network segment range.
 
+use std::borrow::Cow;
 use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
@@ -23,6 +24,10 @@ pub struct NetworkSegmentRange {
 impl Record for NetworkSegmentRange {
     const NAME: &str = "network_segment_range";
     const PLURAL: &str = "network_segment_ranges";
+
+    fn label(&self) -> Cow<'_, str> {
+        Cow::from(&self.name)
+    }
 }
 
 indexes!(NetworkSegmentRange {});

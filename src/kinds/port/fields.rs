@@ -118,6 +118,9 @@ pub static FIELDS: LazyLock<Fields<Port>> = LazyLock::new(|| standard::fields([
         .store(|port, profile: Option<_>| port.binding.profile = profile.unwrap_or_default()),
     F::new("binding:vif_type", Shape::Choice(VifType::WORDS), "How to plug it, or why it cannot be.",
         |port, _| port.binding.vif_type.into()),
+    F::new("nucleon:binding_failure", Shape::Text { max: 4096 }, "Why it could not be bound. Present only while it cannot.",
+        |port, _| port.binding.failure.as_deref().map_or(Cell::Absent, Into::into))
+        .for_administrators(),
     F::new("binding:vif_details", Shape::Object, "What plugging it takes, such as the bridge.",
         |port, _| Cell::nested(&*port.binding.vif_details)),
 ]).filters([Filter {

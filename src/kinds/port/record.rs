@@ -1,5 +1,6 @@
 //! The stored record of a port, and its indexes.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::net::IpAddr;
 
@@ -79,6 +80,10 @@ pub struct Port {
 impl Record for Port {
     const NAME: &str = "port";
     const PLURAL: &str = "ports";
+
+    fn label(&self) -> Cow<'_, str> {
+        Cow::from(&self.name)
+    }
 
     fn allocations(&self) -> Vec<(Pool, u128)> {
         let pool = |fixed: &FixedIp| match fixed.is_stray() {

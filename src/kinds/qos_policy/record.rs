@@ -1,5 +1,7 @@
 //! The stored record of a QoS policy, and its indexes.
 
+use std::borrow::Cow;
+
 use serde::{Deserialize, Serialize};
 
 use crate::model::{Record, Standard, indexes};
@@ -17,6 +19,10 @@ pub struct QosPolicy {
 impl Record for QosPolicy {
     const NAME: &str = "qos_policy";
     const PLURAL: &str = "qos_policies";
+
+    fn label(&self) -> Cow<'_, str> {
+        Cow::from(&self.name)
+    }
 }
 
 indexes!(QosPolicy {

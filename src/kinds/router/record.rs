@@ -1,5 +1,6 @@
 //! The stored record of a router, and its indexes.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
@@ -34,6 +35,10 @@ pub struct Router {
 impl Record for Router {
     const NAME: &str = "router";
     const PLURAL: &str = "routers";
+
+    fn label(&self) -> Cow<'_, str> {
+        Cow::from(&self.name)
+    }
 }
 
 indexes!(Router {

@@ -23,6 +23,11 @@ pub fn gateways(model: &Model) -> impl Iterator<Item = &AgentState> {
     agents.filter(|agent| agent.is_present()).map(|agent| &agent.state)
 }
 
+/// Whether an operator has asked that a chassis get no more gateways.
+pub fn is_drained(model: &Model, chassis: &str) -> bool {
+    model.with(Agent::BY_DRAINED_NAME, chassis).next().is_some()
+}
+
 /// Checks and sorts the zone hints of a new router or network. As in Neutron, a resource that names
 /// no zone gets the site's default zones as its own.
 pub fn complete_hints(hints: &mut Vec<String>, model: &Model, config: &Config) -> Result<()> {
@@ -81,14 +86,13 @@ pub fn place(model: &Model, config: &Config, router: &mut Router) {
     // the database is still forwarding, so it keeps its position. On a tunnelled network the router
     // is pinned to one chassis, and nucleon must move it.
     let wanted = if is_pinned { 1 } else { MAX_CHASSIS };
-    if is_pinned && eligible.iter().any(|state| state.liveness.alive) {
+    let can_take_over =
+        |state: &&AgentState| state.liveness.alive && !is_drained(model, &state.name);
+    if is_pinned && eligible.iter().any(can_take_over) {
         chosen.retain(|state| state.liveness.alive);
     }
     while chosen.iter().filter(|state| state.liveness.alive).count() < wanted {
-        let spare = eligible
-            .iter()
-            .copied()
-            .filter(|state| state.liveness.alive && !chosen.contains(state));
+        let spare = eligible.iter().copied().filter(|it| can_take_over(it) && !chosen.contains(it));
         let Some(next) = spare.min_by_key(|state| cost(model, &chosen, state)) else { break };
         chosen.push(next);
     }

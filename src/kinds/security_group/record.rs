@@ -1,5 +1,7 @@
 //! The stored record of a security group, and its indexes.
 
+use std::borrow::Cow;
+
 use serde::{Deserialize, Serialize};
 
 use crate::model::{Model, Record, Standard, indexes};
@@ -18,6 +20,10 @@ pub struct SecurityGroup {
 impl Record for SecurityGroup {
     const NAME: &str = "security_group";
     const PLURAL: &str = "security_groups";
+
+    fn label(&self) -> Cow<'_, str> {
+        Cow::from(&self.name)
+    }
 }
 
 indexes!(SecurityGroup {

@@ -1,5 +1,7 @@
 //! The stored record of a segment, and its indexes.
 
+use std::borrow::Cow;
+
 use serde::{Deserialize, Serialize};
 
 use crate::kinds::{Network, Port};
@@ -28,6 +30,10 @@ pub struct Segment {
 impl Record for Segment {
     const NAME: &str = "segment";
     const PLURAL: &str = "segments";
+
+    fn label(&self) -> Cow<'_, str> {
+        self.name.as_deref().unwrap_or_default().into()
+    }
 
     fn allocations(&self) -> Vec<(Pool, u128)> {
         let has_id = self.network_type != NetworkType::Local;

@@ -1,5 +1,6 @@
 //! The stored record of a subnet, and its indexes.
 
+use std::borrow::Cow;
 use std::net::IpAddr;
 
 use ipnet::IpNet;
@@ -47,6 +48,10 @@ pub struct Subnet {
 impl Record for Subnet {
     const NAME: &str = "subnet";
     const PLURAL: &str = "subnets";
+
+    fn label(&self) -> Cow<'_, str> {
+        Cow::from(&self.name)
+    }
 }
 
 indexes!(Subnet {

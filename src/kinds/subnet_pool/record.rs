@@ -1,5 +1,7 @@
 //! The stored record of a subnet pool, and its indexes.
 
+use std::borrow::Cow;
+
 use ipnet::IpNet;
 use serde::{Deserialize, Serialize};
 
@@ -30,6 +32,10 @@ pub struct SubnetPool {
 impl Record for SubnetPool {
     const NAME: &str = "subnetpool";
     const PLURAL: &str = "subnetpools";
+
+    fn label(&self) -> Cow<'_, str> {
+        Cow::from(&self.name)
+    }
 }
 
 indexes!(SubnetPool {

@@ -1,5 +1,7 @@
 //! The stored record of a trunk, and its indexes.
 
+use std::borrow::Cow;
+
 use serde::{Deserialize, Serialize};
 
 use crate::kinds::Port;
@@ -23,6 +25,10 @@ pub struct Trunk {
 impl Record for Trunk {
     const NAME: &str = "trunk";
     const PLURAL: &str = "trunks";
+
+    fn label(&self) -> Cow<'_, str> {
+        Cow::from(&self.name)
+    }
 
     fn after_delete(&self, fork: &mut Fork) {
         fork.edit(self.parent, |parent| parent.trunking = None);

@@ -1,13 +1,17 @@
 //! Changes to the users and projects of the built-in identity service.
 
+use uuid::Uuid;
+
 use super::User;
 use crate::kinds::Project;
 use crate::model::{Fork, Model};
 use crate::policy::Role;
 use crate::rest::{Error, Result};
-use crate::types::Secret;
+use crate::types::{Id, Secret, Time};
 
 const MAX_NAME_CHARACTERS: usize = 255;
+/// The most revoked tokens that a user's record lists. One more ends all the user's tokens instead.
+const MAX_REVOKED_TOKENS: usize = 1000;
 
 pub fn user<'a>(model: &'a Model, name: &str) -> Result<&'a User> {
     model.with(User::BY_NAME, name).next().ok_or_else(|| Error::not_found(User::KIND, name))
@@ -40,6 +44,18 @@ pub fn set_password(fork: &mut Fork, name: &str, password_hash: Secret) -> Resul
         user.generation = user.generation.wrapping_add(1);
     });
     Ok(())
+}
+
+pub fn revoke_token(fork: &mut Fork, user: Id<User>, token: Uuid, expires_at: Time) {
+    let now = fork.now();
+    fork.edit(user, |user| {
+        user.revoked_tokens.retain(|_, expires_at| *expires_at >= now);
+        user.revoked_tokens.insert(token, expires_at);
+        if user.revoked_tokens.len() > MAX_REVOKED_TOKENS {
+            user.revoked_tokens.clear();
+            user.generation = user.generation.wrapping_add(1);
+        }
+    });
 }
 
 /// Gives a user roles in a project, creating the project if there is none of that name.

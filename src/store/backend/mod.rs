@@ -93,6 +93,11 @@ pub trait Backend: Send + Sync {
         Ok(())
     }
 
+    /// The free space on the database's disk, if that disk is this machine's.
+    fn free_bytes(&self) -> Option<u64> {
+        None
+    }
+
     /// Keeps other API servers away from a database that is not shared.
     fn lock_for_server(&self) -> Result<Option<ServerLock>, Error> {
         Ok(None)

@@ -12,7 +12,8 @@ impl Sender for Designate {
     const JOB: &str = "publish names in Designate";
     const KEYS: &str = "addresses";
     const BATCH: usize = 50;
-    // An add and a later removal that are both repeated would bring a stale record back for a moment.
+    // A round is one batch, because a crash repeats a whole round. Repeating an add and its later
+    // removal would bring a stale record back for a moment.
     const ROUND: usize = 50;
     const PAUSE: Option<Duration> = None;
 

@@ -80,6 +80,7 @@ pub fn perform(
         query,
         body,
         revision: None,
+        is_ovn_behind: false,
         translator: features::ovirt::translator(config),
     };
     write(fork, &call)

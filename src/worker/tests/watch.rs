@@ -30,6 +30,7 @@ fn nothing_changes_unwatched() {
             query,
             body,
             revision: None,
+            is_ovn_behind: false,
             translator: None,
         }
     });

@@ -24,7 +24,7 @@ CALLERS = [
 OPERATOR = "admin+service@ops"
 # The routes that Neutron lacks, and those of default statefulness, of which it fails to create any.
 OWN_ROUTES = re.compile(
-    r"/(batch|watch|topology|reachability)$|(group-rules|qos/policies)/\{id\}/tags|alias_packet_rate|statefulness"
+    r"/(batch|watch|topology|reachability|purge)$|/gateway-|(group-rules|qos/policies)/\{id\}/tags|alias_packet_rate|statefulness"
 )
 # The attributes whose presence in a reply is part of the verdict.
 HIDEABLE = {"binding:host_id", "binding:profile", "mac_address", "provider:network_type", "provider:segmentation_id", "segment_id"}

@@ -24,6 +24,7 @@ DOCUMENTED = [
     ("A pool's prefix lengths are numbers", r'subnetpool\[\]\.\w+_prefixlen: "(\d+)" \| \1'),
     ("gateway ports show no host", r"port\[network:router_gateway.*\]\.binding:(host_id|vif_type|vif_details\..*): .*"),
     ("Virtual ports and gateway ports show no host", rf"port\[\]\.binding:vif_details\.parent_hostname: .* \| {NONE}"),
+    ("`ha_state`", rf"gateway_host\[\w*\]\.ha_state: {NONE} \| .*"),
     ("lists that chassis alone", r"gateway_host\[tunnelled\]\.ha_chassis_priority: 32767 \| 1"),
     ("lists that chassis alone", rf"gateway_host\[tunnelled\]: (?!.*32767).* \| {NONE}"),
     ("`ACTIVE` while a chassis carries them", r'port\[.*gateway tunnelled\]\.status: "DOWN" \| "ACTIVE"'),

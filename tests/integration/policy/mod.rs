@@ -8,10 +8,10 @@ use serde_json::{Value, json};
 
 use crate::support::*;
 use table::{CALLERS, allowed};
-use world::World;
+pub use world::World;
 
 /// The path and the method of each route in the OpenAPI document.
-fn routes(document: &Value) -> Vec<(&str, String)> {
+pub fn routes(document: &Value) -> Vec<(&str, String)> {
     let paths = document["paths"].as_object().unwrap();
     let mut routes = Vec::from_iter(paths.iter().flat_map(|(route, methods)| {
         methods.as_object().unwrap().keys().map(|method| (route.as_str(), method.to_uppercase()))

@@ -22,8 +22,8 @@ pub struct World {
 }
 
 pub struct Attempt {
-    path: String,
-    body: Value,
+    pub path: String,
+    pub body: Value,
 }
 
 impl World {
@@ -229,6 +229,10 @@ impl World {
                 path,
                 body: json!({"reachability": {"source_port_id": id(&port), "destination_ip": "10.0.0.9"}}),
             }
+        } else if route.contains("/gateway-") {
+            Attempt { path, body: json!({"gateway_chassis": {"drained": false}, "rebalance": {}}) }
+        } else if route.ends_with("/purge") {
+            Attempt { path, body: json!({"purge": {"project_id": "green"}}) }
         } else if route.ends_with("/batch") {
             let request = json!({"method": "DELETE", "path": format!("networks/{}", id(&self.make("network")))});
             Attempt { path, body: json!({"batch": {"requests": [request]}}) }

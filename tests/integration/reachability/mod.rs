@@ -1,5 +1,7 @@
-//! Whether a port can reach another, and why not.
+//! Whether a port or the outside can reach a port, and why not.
 
+mod advice;
+mod outside;
 mod packets;
 mod topology;
 mod trace;

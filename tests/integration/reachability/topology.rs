@@ -22,6 +22,8 @@ enum Theme {
     Stateless,
     /// Two routers on an external network, with SNAT, floating IPs and forwarded ports.
     Translation,
+    /// The same, where the second router has no SNAT, and some guests are on the external network.
+    Public,
 }
 
 pub struct Topology {
@@ -33,6 +35,7 @@ pub struct Topology {
 }
 
 pub struct Case {
+    /// Null for a packet from outside.
     pub source: Value,
     pub destination: Value,
     pub from: IpAddr,
@@ -45,11 +48,26 @@ impl Topology {
     /// The guests are bound to `host`, and not yet plugged.
     pub fn build(client: &Client, seed: u64, host: &str, guests: usize) -> Self {
         let theme = [Theme::Routes, Theme::Stateless, Theme::Translation][seed as usize % 3];
-        let (random, is_stateful) = (SmallRng::seed_from_u64(seed), theme != Theme::Stateless);
+        Self::with_theme(client, theme, theme != Theme::Stateless, (seed, host, guests))
+    }
+
+    /// Like [`Self::build`], for questions from outside.
+    pub fn build_public(client: &Client, seed: u64, host: &str, guests: usize) -> Self {
+        Self::with_theme(client, Theme::Public, seed % 3 != 1, (seed, host, guests))
+    }
+
+    fn with_theme(
+        client: &Client,
+        theme: Theme,
+        is_stateful: bool,
+        (seed, host, guests): (u64, &str, usize),
+    ) -> Self {
+        let outside =
+            matches!(theme, Theme::Translation | Theme::Public).then(|| client.external_network());
+        let random = SmallRng::seed_from_u64(seed);
         let mut it = Self { random, guests: Vec::new(), floating: Vec::new(), is_stateful };
-        let outside = (theme == Theme::Translation).then(|| client.external_network());
         let routers = [(); 2].map(|()| client.router(outside.as_ref(), &[]));
-        let networks = Vec::from_iter((0..NETWORKS).map(|number| {
+        let mut networks = Vec::from_iter((0..NETWORKS).map(|number| {
             let network = client.create("network", json!({}));
             for cidr in [format!("10.{number}.0.0/24"), format!("fd00:{number}::/64")] {
                 let subnet = client.subnet(&network, &cidr, json!({}));
@@ -64,7 +82,12 @@ impl Topology {
         if outside.is_none() {
             it.join(client, &routers, &networks[0]);
         }
-        let groups = it.groups(client);
+        if let Some(outside) = outside.as_ref().filter(|_| theme == Theme::Public) {
+            let gateway = json!({"network_id": id(outside), "enable_snat": false});
+            client.update("router", &routers[1], json!({"external_gateway_info": gateway}));
+            networks.push(outside.clone());
+        }
+        let groups = it.groups(client, theme);
         for _ in 0..guests {
             let body = match it.random.random_range(0..12) {
                 0..=1 => json!({"port_security_enabled": false}),
@@ -114,7 +137,7 @@ impl Topology {
         }
     }
 
-    fn groups(&mut self, client: &Client) -> Vec<Value> {
+    fn groups(&mut self, client: &Client, theme: Theme) -> Vec<Value> {
         let listed = client.create(
             "address_group",
             json!({"addresses": ["10.0.0.0/24", "10.2.0.0/30", "fd00:1::/64"]}),
@@ -129,7 +152,14 @@ impl Topology {
             for _ in 0..11 {
                 let (is_v6, number, port) =
                     (self.chance(0.3), self.random.random_range(0..NETWORKS), self.pick(&PORTS));
-                let prefix = if is_v6 {
+                let prefix = if theme == Theme::Public && self.chance(0.8) {
+                    self.pick(if is_v6 {
+                        &["2001:db8::/32", "2001:db8:ffff::/64"]
+                    } else {
+                        &["192.0.0.0/4", "192.0.2.0/24"]
+                    })
+                    .into()
+                } else if is_v6 {
                     format!("fd00:{number}::/31")
                 } else {
                     format!("10.{number}.0.0/15")
@@ -198,6 +228,28 @@ impl Topology {
         }
         case
     }
+
+    /// A packet from the physical router, or from beyond it, to an address that the router can deliver.
+    pub fn case_from_outside(&mut self) -> Case {
+        let mut case = Case { source: Value::Null, ..self.case() };
+        let floating = self.floating.iter().find(|(_, guest)| *guest == case.destination);
+        match (case.to, floating) {
+            (IpAddr::V4(_), Some((floating, _))) => {
+                case.to = text(&floating["floating_ip_address"]).parse().unwrap()
+            }
+            // SNAT hides the first router's networks.
+            (IpAddr::V4(to), None) if matches!(to.octets(), [10, 0 | 1, ..]) => {
+                return self.case_from_outside();
+            }
+            _ => {}
+        }
+        let clients = if case.to.is_ipv4() {
+            ["203.0.113.1", "192.0.2.7"]
+        } else {
+            ["2001:db8:ffff::1", "2001:db8:7::7"]
+        };
+        Case { from: self.pick(&clients).parse().unwrap(), ..case }
+    }
 }
 
 impl Case {
@@ -206,7 +258,10 @@ impl Case {
             "destination_port_id": id(&self.destination), "destination_ip": self.to,
             "protocol": self.protocol, "port": self.port,
         });
-        client.reach(&self.source, question)
+        match self.source {
+            Value::Null => client.reach_from(&self.from.to_string(), question),
+            _ => client.reach(&self.source, question),
+        }
     }
 }
 
@@ -216,6 +271,8 @@ pub fn next_hop(from: IpAddr, to: IpAddr) -> IpAddr {
     match from {
         _ if subnet.contains(&to) => to,
         IpAddr::V4(_) => subnet.hosts().next().unwrap(),
+        // The gateway of the external network is its first host.
+        IpAddr::V6(own) if own.segments()[0] == 0x2001 => subnet.hosts().nth(1).unwrap(),
         IpAddr::V6(_) => subnet.addr(),
     }
 }

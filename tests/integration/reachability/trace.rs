@@ -4,13 +4,16 @@ use std::net::IpAddr;
 use std::process::Command;
 use std::time::{SystemTime, UNIX_EPOCH};
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::topology::{Case, Topology, next_hop};
 use crate::support::*;
 
 const SEEDS: u64 = 10;
 const CASES_PER_SEED: usize = 100;
+
+/// The MAC address of whatever has an address that no port has.
+const OUTSIDE_MAC: &str = "02:00:00:00:00:99";
 
 /// What connection tracking says of a first packet, and of a reply that it knows.
 const STATES: [&str; 2] = ["new", "est,rpl"];
@@ -19,6 +22,8 @@ const STATES: [&str; 2] = ["new", "est,rpl"];
 struct Tracer<'a> {
     cloud: &'a Cloud,
     ports: Value,
+    /// The external network's localnet port, in the form of a guest's port.
+    outside: Value,
 }
 
 impl<'a> Tracer<'a> {
@@ -34,7 +39,9 @@ impl<'a> Tracer<'a> {
             command.args(["--ct", state].repeat(30 * CASES_PER_SEED));
             output(command.args(["--detach", "--no-friendly-names", "-vconsole:off"]));
         }
-        Self { cloud, ports }
+        let localnet = |segment: &Value| json!({"id": format!("provnet-{}", id(segment)), "network_id": segment["network_id"], "mac_address": OUTSIDE_MAC});
+        let outside = items(&cloud.list("segment", "network_type=flat")).first().map(localnet);
+        Self { cloud, ports, outside: outside.unwrap_or_default() }
     }
 
     fn control(&self, state: &str) -> Command {
@@ -43,16 +50,39 @@ impl<'a> Tracer<'a> {
         command
     }
 
-    /// The trace of a guest's packet, if it comes out at the port `to`.
+    /// The MAC address to which a physical router hands a packet for a guest: that of the guest's port
+    /// on the external network, or else that of the gateway of the guest's router.
+    fn first_hop_from_outside(&self, case: &Case) -> Option<&Value> {
+        let ports = items(&self.ports);
+        let is_external = |port: &&Value| port["network_id"] == self.outside["network_id"];
+        let is_interface = |port: &&Value| {
+            port["device_owner"] == "network:router_interface"
+                && port["network_id"] == case.destination["network_id"]
+        };
+        let router = ports.iter().find(is_interface).map(|port| &port["device_id"]);
+        let leads_there = |port: &&Value| {
+            port["id"] == case.destination["id"] || Some(&port["device_id"]) == router
+        };
+        ports.iter().filter(is_external).find(leads_there)
+    }
+
+    /// Fails with the trace, unless a request or its reply comes out at the other end.
     fn delivers(&self, case: &Case, is_reply: bool, state: &str) -> Result<(), String> {
-        let mut ends = [(&case.source, case.from, 49_152), (&case.destination, case.to, case.port)];
+        let source = if case.source.is_null() { &self.outside } else { &case.source };
+        let mut ends = [(source, case.from, 49_152), (&case.destination, case.to, case.port)];
         ends.rotate_left(is_reply.into());
-        let [(sender, from, from_port), (receiver, to, to_port)] = ends;
+        let [(sender, mut from, from_port), (receiver, to, to_port)] = ends;
+        if is_reply && from.is_ipv4() {
+            // A guest replies from its own address, also to what was sent to its floating IP.
+            from = text(&addresses(sender)[0]).parse().unwrap();
+        }
         let via = Value::from(next_hop(from, to).to_string());
         let mut neighbours =
             items(&self.ports).iter().filter(|it| it["network_id"] == sender["network_id"]);
         let neighbour = neighbours.find(|it| items(&addresses(it)).contains(&via));
-        let mac = neighbour.map_or("02:00:00:00:00:99", |it| text(&it["mac_address"]));
+        let neighbour =
+            if *sender == self.outside { self.first_hop_from_outside(case) } else { neighbour };
+        let mac = neighbour.map_or(OUTSIDE_MAC, |it| text(&it["mac_address"]));
         let family = if from.is_ipv4() { 4 } else { 6 };
         let protocol = match (case.protocol, family) {
             ("gre", _) => "ip.proto == 47".into(),
@@ -112,17 +142,33 @@ fn teach_neighbours(cloud: &Cloud, ports: &Value) {
             commands.push(format!("create MAC_Binding logical_port={name} ip={address} mac={mac} datapath={datapath} timestamp={now}"));
         }
     }
+    let gateways = routers.iter().filter(|it| it["device_owner"] == "network:router_gateway");
+    for (gateway, address) in itertools::iproduct!(gateways, ["203.0.113.1", "2001:db8:ffff::1"]) {
+        let name = format!("lrp-{}", id(gateway));
+        let Some(binding) = bindings.iter().find(|it| it["logical_port"] == name) else { continue };
+        let datapath = text(&binding["datapath"]);
+        commands.push(format!("create MAC_Binding logical_port={name} ip={address:?} mac={OUTSIDE_MAC:?} datapath={datapath} timestamp={now}"));
+    }
     // The host may have learnt some already.
     cloud.sbctl(&format!("--all destroy MAC_Binding -- {}", commands.join(" -- ")));
 }
 
 #[test]
 fn it_agrees_with_ovn_trace_in_a_thousand_random_cases() {
+    compare(Topology::build, Topology::case);
+}
+
+#[test]
+fn it_agrees_with_ovn_trace_in_a_thousand_random_cases_from_outside() {
+    compare(Topology::build_public, Topology::case_from_outside);
+}
+
+fn compare(build: fn(&Client, u64, &str, usize) -> Topology, next_case: fn(&mut Topology) -> Case) {
     let first = env_number("NUCLEON_SEED", 0);
     let (mut allowed, mut disagreements) = (0, Vec::new());
     for seed in first..first + SEEDS {
         let mut cloud = Cloud::start();
-        let mut topology = Topology::build(&cloud, seed, HOST, 16);
+        let mut topology = build(&cloud, seed, HOST, 16);
         topology.guests.iter().for_each(|guest| cloud.plug(guest));
         topology
             .guests
@@ -133,16 +179,18 @@ fn it_agrees_with_ovn_trace_in_a_thousand_random_cases() {
         cloud.restart_server();
         let tracer = Tracer::start(&cloud);
         for _ in 0..CASES_PER_SEED {
-            let case = topology.case();
-            // A trace tracks no connection, so it cannot undo a translation on the reply.
+            let case = next_case(&mut topology);
+            // A trace tracks no connection, so it cannot undo a translation on a reply to a guest.
             let is_translated = !items(&addresses(&case.destination))
                 .iter()
                 .any(|it| text(it).parse::<IpAddr>() == Ok(case.to));
             let traced =
-                tracer.delivers(&case, false, STATES[0]).and_then(|()| match is_translated {
-                    true => Ok(()),
-                    false => {
-                        tracer.delivers(&case, true, STATES[usize::from(topology.is_stateful)])
+                tracer.delivers(&case, false, STATES[0]).and_then(|()| {
+                    match is_translated && !case.source.is_null() {
+                        true => Ok(()),
+                        false => {
+                            tracer.delivers(&case, true, STATES[usize::from(topology.is_stateful)])
+                        }
                     }
                 });
             let answer = case.ask(&cloud);

@@ -18,9 +18,8 @@ impl Browser {
     pub const TAB: &str = "\u{e004}";
     pub const ENTER: &str = "\u{e007}";
     pub const ESCAPE: &str = "\u{e00c}";
-    pub const END: &str = "\u{e010}";
+    pub const HOME: &str = "\u{e011}";
     pub const RIGHT: &str = "\u{e014}";
-    pub const DOWN: &str = "\u{e015}";
 
     pub fn open(url: &str) -> Self {
         let dir = TempDir::new().unwrap();
@@ -44,13 +43,36 @@ impl Browser {
             &profile,
         ];
         arguments.extend(rustix::process::geteuid().is_root().then_some("--no-sandbox"));
-        let wanted = json!({"goog:chromeOptions": {"args": arguments}, "goog:loggingPrefs": {"browser": "SEVERE"}});
+        let wanted = json!({"acceptInsecureCerts": true, "goog:chromeOptions": {"args": arguments}, "goog:loggingPrefs": {"browser": "SEVERE"}});
         let reply =
             driver.post("/session", json!({"capabilities": {"alwaysMatch": wanted}})).expect(200);
         let session = format!("/session/{}", text(&reply["value"]["sessionId"]));
         let browser = Self { driver, session, _process: process, _dir: dir };
-        browser.command("url", json!({"url": url}));
+        browser.go_to(url);
         browser
+    }
+
+    pub fn go_to(&self, url: &str) {
+        self.command("url", json!({"url": url}));
+    }
+
+    /// Opens a window beside the others, and turns to it. Unlike a tab, it hides none of them.
+    pub fn open_window(&self, url: &str) {
+        let window = self.command("window/new", json!({"type": "window"}));
+        self.command("window", json!({"handle": window["handle"]}));
+        self.go_to(url);
+    }
+
+    /// Gives the page this many pixels, and the colour scheme `light` or `dark`.
+    pub fn emulate(&self, [width, height]: [u32; 2], scheme: &str) {
+        let size =
+            json!({"width": width, "height": height, "deviceScaleFactor": 1, "mobile": false});
+        let media = json!({"features": [{"name": "prefers-color-scheme", "value": scheme}]});
+        for (name, parameters) in [("setDeviceMetricsOverride", size), ("setEmulatedMedia", media)]
+        {
+            let command = json!({"cmd": format!("Emulation.{name}"), "params": parameters});
+            self.command("goog/cdp/execute", command);
+        }
     }
 
     #[track_caller]
@@ -73,18 +95,41 @@ impl Browser {
 
     #[track_caller]
     pub fn await_text(&self, selector: &str, wanted: &str) {
-        self.until(&format!(
-            "all({}).some((it) => it.innerText.includes({}))",
-            json!(selector),
-            json!(wanted)
-        ));
+        eventually(&format!("{selector} says {wanted:?}"), || self.text(selector).contains(wanted));
+    }
+
+    /// The text that the matching elements show, a line for each.
+    pub fn text(&self, selector: &str) -> String {
+        let shown = format!("all({}).map((it) => it.innerText).join('\\n')", json!(selector));
+        text(&self.value(&shown)).into()
+    }
+
+    #[track_caller]
+    fn element(&self, selector: &str) -> Value {
+        self.command("element", json!({"using": "css selector", "value": selector}))
     }
 
     #[track_caller]
     pub fn click(&self, selector: &str) {
-        let element = self.command("element", json!({"using": "css selector", "value": selector}));
+        let element = self.element(selector);
         let id = element.as_object().unwrap().values().next().unwrap();
         self.command(&format!("element/{}/click", text(id)), json!({}));
+    }
+
+    #[track_caller]
+    pub fn double_click(&self, selector: &str) {
+        let to = json!({"type": "pointerMove", "origin": self.element(selector), "x": 0, "y": 0});
+        let clicks = ["pointerDown", "pointerUp"].repeat(2).into_iter();
+        let actions = [to].into_iter().chain(clicks.map(|it| json!({"type": it, "button": 0})));
+        let mouse = json!({"type": "pointer", "id": "mouse", "actions": Vec::from_iter(actions)});
+        self.command("actions", json!({"actions": [mouse]}));
+    }
+
+    /// Types over what a field has.
+    #[track_caller]
+    pub fn fill(&self, selector: &str, text: &str) {
+        self.value(&format!("all({})[0].select()", json!(selector)));
+        self.press(&[text]);
     }
 
     /// Presses keys, wherever the focus is.
@@ -117,6 +162,13 @@ impl Browser {
 
 impl Drop for Browser {
     fn drop(&mut self) {
+        if std::thread::panicking() {
+            let script = json!({"script": "return document.body.innerText", "args": []});
+            let path = format!("{}/execute/sync", self.session);
+            if let Ok(reply) = self.driver.try_send("POST", &path, script.to_string()) {
+                eprintln!("--- The page says:\n{:.3000}", reply.body.to_string());
+            }
+        }
         _ = self.driver.try_send("DELETE", &self.session, "");
     }
 }

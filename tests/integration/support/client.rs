@@ -9,7 +9,9 @@ use reqwest::blocking::Response;
 use reqwest::header::HeaderMap;
 use serde_json::{Value, json};
 
-use super::{PATIENCE, addresses, assert_has, each, eventually, id, items, merge, source};
+use super::{
+    PATIENCE, addresses, assert_has, each, eventually, id, items, merge, nucleon, outcome, source,
+};
 
 #[derive(Clone)]
 pub struct Client {
@@ -50,7 +52,10 @@ impl Reply {
 impl Client {
     pub fn new(url: &str) -> Self {
         // Each connector loads the system's authorities, which takes longer than many a test.
-        static TLS: LazyLock<TlsConnector> = LazyLock::new(|| TlsConnector::new().unwrap());
+        static TLS: LazyLock<TlsConnector> = LazyLock::new(|| {
+            // The tests of TLS itself have clients that verify.
+            TlsConnector::builder().danger_accept_invalid_certs(true).build().unwrap()
+        });
         let http =
             reqwest::blocking::Client::builder().no_proxy().tls_backend_preconfigured(TLS.clone());
         Self {
@@ -70,6 +75,21 @@ impl Client {
         client.headers.retain(|(other, _)| *other != name);
         client.headers.push((name, value.into()));
         client
+    }
+
+    pub fn token(&self) -> Option<&str> {
+        self.headers.iter().find(|(name, _)| *name == "x-auth-token").map(|(_, token)| &**token)
+    }
+
+    /// The variables with which `nucleon` and `openstack` act as this client.
+    pub fn environment(&self) -> [(&'static str, &str); 3] {
+        let token = self.token().unwrap_or("unused");
+        [("OS_AUTH_TYPE", "admin_token"), ("OS_ENDPOINT", &self.url), ("OS_TOKEN", token)]
+    }
+
+    /// Runs one of nucleon's client commands as this client: the exit status, and all that it printed.
+    pub fn run_command(&self, line: &str) -> (i32, String) {
+        outcome(nucleon().args(line.split_whitespace()).envs(self.environment()))
     }
 
     /// The response as soon as its headers have come.
@@ -344,6 +364,14 @@ impl Client {
     #[track_caller]
     pub fn reach(&self, source: &Value, question: Value) -> Value {
         let question = merge(json!({"source_port_id": id(source)}), question);
+        self.post("reachability", json!({"reachability": question})).expect(200)["reachability"]
+            .take()
+    }
+
+    /// The answer to a question of reachability from an address outside.
+    #[track_caller]
+    pub fn reach_from(&self, address: &str, question: Value) -> Value {
+        let question = merge(json!({"source_ip": address}), question);
         self.post("reachability", json!({"reachability": question})).expect(200)["reachability"]
             .take()
     }

@@ -14,8 +14,8 @@ use tempfile::TempDir;
 use super::link::Link;
 use super::nova::Nova;
 use super::{
-    Client, Mariadb, NO_QUOTAS, Ovsdb, Postgres, Process, chosen_database, id, nucleon, output,
-    text,
+    Client, Mariadb, NO_QUOTAS, Ovsdb, Postgres, Process, chosen_database, id, nucleon, outcome,
+    output, text,
 };
 
 /// The simulated host of `nucleon dev`.
@@ -168,11 +168,7 @@ impl Cloud {
     /// Runs `nucleon VERB …` to its end: the exit status, and all that it printed.
     pub fn operate(&self, line: &str) -> (i32, String) {
         let mut words = line.split_whitespace();
-        let done = self.command(words.next().unwrap()).args(words).output().unwrap();
-        (
-            done.status.code().unwrap(),
-            String::from_utf8_lossy(&[done.stdout, done.stderr].concat()).into(),
-        )
+        outcome(self.command(words.next().unwrap()).args(words))
     }
 
     pub fn start_server(&mut self) {
@@ -206,6 +202,14 @@ impl Cloud {
     pub fn restart_server(&mut self) {
         self.stop_server();
         self.start_server();
+    }
+
+    /// Sends a command such as `pause` to `northd` or to the `controller` of `nucleon dev`.
+    pub fn appctl(&self, process: &str, command: &str) {
+        let is_its = |name: &str| name.starts_with(&format!("ovn-{process}.")) && name.ends_with(".ctl");
+        let mut files = fs::read_dir(&self.sockets).unwrap().flatten();
+        let socket = files.find(|file| is_its(&file.file_name().to_string_lossy())).unwrap();
+        output(Command::new("ovs-appctl").arg("-t").arg(socket.path()).arg(command));
     }
 
     pub fn socket(&self, name: &str) -> PathBuf {

@@ -4,10 +4,10 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard};
 
 use axum::Router;
-use axum::extract::State;
+use axum::extract::{Path, State};
 use axum::http::{HeaderMap, StatusCode, Uri};
 use axum::response::{IntoResponse, Response};
-use axum::routing::post;
+use axum::routing::{get, post};
 use serde_json::{Value, json};
 use tokio::runtime::Runtime;
 
@@ -22,6 +22,8 @@ pub struct Ledger {
     pub validations: usize,
     pub is_down: bool,
     pub catalog: Vec<Value>,
+    /// Every other project exists, though no list shows it.
+    pub deleted_projects: Vec<String>,
 }
 
 pub struct Keystone {
@@ -33,7 +35,10 @@ pub struct Keystone {
 impl Keystone {
     pub fn start() -> Self {
         let ledger = Arc::<Mutex<Ledger>>::default();
-        let router = Router::new().route("/v3/auth/tokens", post(log_in).get(validate));
+        let router = Router::new()
+            .route("/v3/auth/tokens", post(log_in).get(validate).delete(revoke))
+            .route("/v3/projects", get(async || json!({"projects": []}).to_string()))
+            .route("/v3/projects/{id}", get(project));
         let (url, runtime) = serve(router.with_state(ledger.clone()));
         Self { url, ledger, _runtime: runtime }
     }
@@ -115,5 +120,17 @@ async fn validate(
         }
         Some(token) => json!({"token": token}).to_string().into_response(),
         None => StatusCode::NOT_FOUND.into_response(),
+    }
+}
+
+async fn revoke(State(ledger): State<Arc<Mutex<Ledger>>>, headers: HeaderMap) -> StatusCode {
+    ledger.lock().unwrap().tokens.remove(headers["x-subject-token"].to_str().unwrap());
+    StatusCode::NO_CONTENT
+}
+
+async fn project(State(ledger): State<Arc<Mutex<Ledger>>>, Path(id): Path<String>) -> Response {
+    match ledger.lock().unwrap().deleted_projects.contains(&id) {
+        true => StatusCode::NOT_FOUND.into_response(),
+        false => json!({"project": {"id": id, "name": id}}).to_string().into_response(),
     }
 }

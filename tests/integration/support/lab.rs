@@ -22,7 +22,7 @@ pub struct Lab {
 pub struct Hosts(pub TempDir);
 
 impl Lab {
-    /// Whether we may make network namespaces. If not, it says that the test is skipped.
+    /// Whether we may make network namespaces and mounts. If not, it says that the test is skipped.
     pub fn is_possible() -> bool {
         may_run(rustix::process::geteuid().is_root(), std::env::var_os("NUCLEON_NO_SKIP").is_none())
     }
@@ -75,6 +75,11 @@ impl Lab {
     #[track_caller]
     pub fn run(&self, line: &str) -> String {
         output(&mut self.hosts.command(line))
+    }
+
+    /// The folder that `ovn-lab.sh` takes as its second argument.
+    pub fn folder(&self) -> &Path {
+        self.hosts.0.path()
     }
 
     pub fn succeeds(&self, line: &str) -> bool {
@@ -165,10 +170,10 @@ impl Lab {
 
 fn may_run(is_root: bool, may_skip: bool) -> bool {
     if !is_root {
-        assert!(may_skip, "network namespaces need root, and NUCLEON_NO_SKIP is set");
+        assert!(may_skip, "this test needs root, and NUCLEON_NO_SKIP is set");
         // Past the test harness, which hides what a passing test prints.
         let test = std::thread::current();
-        _ = writeln!(stderr(), "SKIPPED {}: network namespaces need root", test.name().unwrap());
+        _ = writeln!(stderr(), "SKIPPED {}: it needs root", test.name().unwrap());
     }
     is_root
 }

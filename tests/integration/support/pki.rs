@@ -16,8 +16,13 @@ pub struct Pki(TempDir);
 
 impl Pki {
     pub fn new() -> Self {
+        Self::lasting(9)
+    }
+
+    pub fn lasting(days: u32) -> Self {
         let pki = Self(TempDir::new().unwrap());
-        let new = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 9";
+        let new =
+            format!("req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days {days}");
         let leaf = "-CA ca.pem -CAkey ca.key -addext subjectAltName=DNS:localhost -addext basicConstraints=CA:FALSE";
         for line in [
             format!("{new} -subj /CN=ca -keyout ca.key -out ca.pem"),

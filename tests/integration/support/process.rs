@@ -26,6 +26,15 @@ pub fn output(command: &mut Command) -> String {
     stdout.trim().into()
 }
 
+/// Runs a command to its end: the exit status, and all that it printed.
+pub fn outcome(command: &mut Command) -> (i32, String) {
+    let done = command.output().unwrap();
+    (
+        done.status.code().unwrap(),
+        String::from_utf8_lossy(&[done.stdout, done.stderr].concat()).into(),
+    )
+}
+
 pub struct Process {
     child: Child,
     log: PathBuf,

@@ -182,6 +182,7 @@ fn read_binding(row: Row<'_>, levels: &Groups<'_>) -> Result<Binding> {
     let mut details: Map<String, Value> = row.or_default("vif_details")?;
     details.extend(level.map(|level| (DRIVERS.into(), json!({"0": level.text("driver")}))));
     Ok(Binding {
+        failure: None,
         host: row.text("host").into(),
         vnic_type: row.or_default("vnic_type")?,
         profile: row.or_default("profile")?,

@@ -99,8 +99,8 @@ fn binding_on<'a>(port: &'a Port, host: &str) -> Result<&'a Binding> {
 }
 
 fn describe(port: &Port, binding: &Binding) -> Value {
-    // The segment is no part of the API.
-    let mut described = json!(Binding { segment: None, ..binding.clone() });
+    // The segment and the failure are no part of Neutron's API.
+    let mut described = json!(Binding { segment: None, failure: None, ..binding.clone() });
     described["status"] =
         if binding.host == port.binding.host { "ACTIVE" } else { "INACTIVE" }.into();
     described["vif_details"].as_object_mut().and_then(|details| details.remove("bound_drivers"));
@@ -200,7 +200,8 @@ fn activate(fork: &mut Fork, call: &Call) -> Result<Reply> {
     let mut port = Port { binding, ..old.clone() };
     port.inactive_bindings.retain(|other| other.host != port.binding.host);
     if !old.binding.host.is_empty() {
-        let mut previous = Binding { vif_type: VifType::Unbound, ..old.binding.clone() };
+        let mut previous =
+            Binding { vif_type: VifType::Unbound, failure: None, ..old.binding.clone() };
         previous.vif_details = Default::default();
         previous.profile.remove("migrating_to");
         port.inactive_bindings.push(previous);
@@ -226,11 +227,12 @@ fn must_bind(wanted: Binding, port: &Port, fork: &Fork, call: &Call) -> Result<B
     match bind::bound(wanted, port, fork, call)? {
         binding if binding.is_bound() => Ok(binding),
         // Neutron answers 500 here. Nova gives up on the host after any error.
-        Binding { host, .. } => Err(Error::conflict(
+        Binding { host, failure, .. } => Err(Error::conflict(
             "PortBindingError",
             format!(
-                "Port {} cannot be bound on host '{host}': no live chassis there can plug it.",
-                port.id
+                "Port {} cannot be bound on host '{host}': {}.",
+                port.id,
+                failure.as_deref().unwrap_or("no host is named")
             ),
         )),
     }

@@ -3,6 +3,7 @@
 
 use serde_json::{Value, json};
 
+use super::failure;
 use crate::config::Config;
 use crate::kinds::Segment;
 use crate::kinds::port::{Attachment, Binding, Port, VifType, VnicType};
@@ -31,6 +32,7 @@ pub fn rebind(port: &mut Port, old: &Port, model: &Model, call: &Call) -> Result
 pub fn bound(mut binding: Binding, port: &Port, model: &Model, call: &Call) -> Result<Binding> {
     check_hosts(&binding)?;
     binding.note_trust(port.trusted);
+    binding.failure = None;
     if let Some(segment) = bare_metal_segment(&binding, port, model, &call.config) {
         let details = json!({"connectivity": "l2", "bound_drivers": {"0": "baremetal"}});
         let (vif_type, segment) = (VifType::Other, Some(segment));
@@ -50,8 +52,7 @@ pub fn bound(mut binding: Binding, port: &Port, model: &Model, call: &Call) -> R
     let carried =
         |chassis: &Chassis| model.segments_for(port).into_iter().find(|it| chassis.carries(it));
     let segment = chassis.and_then(carried).map(|segment| segment.id);
-    let chassis = chassis.filter(|_| segment.is_some());
-    let (vif_type, details) = match chassis {
+    let (vif_type, details) = match chassis.filter(|_| segment.is_some()) {
         _ if binding.host.is_empty() => (VifType::Unbound, Value::Null),
         Some(chassis) => plug(port, &binding, chassis, model, &call.config),
         // With no Southbound database, there are no hosts to check against.
@@ -59,7 +60,9 @@ pub fn bound(mut binding: Binding, port: &Port, model: &Model, call: &Call) -> R
         None => (VifType::Failed, Value::Null),
     };
     let segment = segment.filter(|_| call.config.ovn.has_segment_switches);
-    Ok(Binding { vif_type, vif_details: details.into(), segment, ..binding })
+    let failure = (vif_type == VifType::Failed)
+        .then(|| failure::reason(&binding, chassis, port, model).into());
+    Ok(Binding { vif_type, vif_details: details.into(), segment, failure, ..binding })
 }
 
 /// The segment on which a bare-metal node is bound, if the site has the mechanism driver `baremetal`.

@@ -2,6 +2,7 @@
 
 mod api;
 mod bind;
+mod failure;
 mod record;
 mod representor;
 mod vif_details;

@@ -24,6 +24,9 @@ pub struct Binding {
     /// binding, and where segments have switches of their own.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub segment: Option<Id<Segment>>,
+    /// Why the `vif_type` is `binding_failed`. An adopted binding has no reason.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub failure: Option<Box<str>>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]

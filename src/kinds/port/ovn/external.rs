@@ -52,7 +52,8 @@ pub fn chassis<'a>(port: &Port, model: &'a Model) -> Vec<&'a str> {
     };
     // Each network ranks the chassis in its own way, which spreads the networks and stores nothing.
     let names = candidates.into_iter().filter(is_eligible).map(|state| state.name.as_str());
-    names.sorted_by_cached_key(|name| port.network_id.derive(name)).take(MAX_CHASSIS).collect()
+    let rank = |name: &&str| (schedule::is_drained(model, name), port.network_id.derive(name));
+    names.sorted_by_cached_key(rank).take(MAX_CHASSIS).collect()
 }
 
 /// Adds the external ports of a network.
@@ -69,7 +70,9 @@ pub fn add_behind(change: &mut Change<'_>, router: Id<Router>) {
 
 /// Adds every external port, if a chassis has come, gone or changed.
 pub fn add_for_agent(change: &mut Change<'_>, id: Id<Agent>) {
-    if change.alters(id, |it| (it.is_present(), it.state.agent_type, &it.state.chassis)) {
+    if change
+        .alters(id, |it| (it.is_present(), it.is_drained, it.state.agent_type, &it.state.chassis))
+    {
         change.add_with(Port::BY_DEPENDS_ON_CHASSIS, true);
     }
 }

@@ -1,5 +1,6 @@
 //! The OVN rows of a router: the logical router, its side of each port, and its routes.
 
+pub mod claims;
 mod gateway;
 
 use std::net::IpAddr;

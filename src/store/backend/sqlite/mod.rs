@@ -61,6 +61,12 @@ impl Backend for Sqlite {
         private_file(&self.path).map(drop)
     }
 
+    fn free_bytes(&self) -> Option<u64> {
+        let disk = rustix::fs::statvfs(&self.path).ok()?;
+        // Some network file systems report no size at all.
+        (disk.f_blocks > 0).then(|| disk.f_bavail.saturating_mul(disk.f_frsize))
+    }
+
     /// The lock is on a separate file, because closing a second descriptor of the database would
     /// drop SQLite's own locks.
     fn lock_for_server(&self) -> Result<Option<ServerLock>, Error> {
