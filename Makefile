@@ -53,10 +53,12 @@ test-mariadb: ## Every integration test, with MariaDB in place of SQLite
 test-newer: $(NEWER) ## `make test` on the OVN of Debian unstable (26.03), unpacked under target/
 	$(ON_NEWER) $(MAKE) test
 
-test-install: deb ## Tries the package, here and in a new system, and `cargo install` of the last commit; needs root
-	@$(INSTALL) build run test install
+test-install: deb ## Tries the package, here and in a new system, the RPMs, libvirt and `cargo install`; needs root
+	@$(INSTALL) build run test install rpm
 	tests/install/run.sh target/debian/nucleon_*.deb
 	tests/install/guest.sh target/debian/nucleon_*.deb
+	tests/install/rpm.sh target/release/nucleon
+	tests/install/libvirt.sh target/release/nucleon
 	tests/install/run.sh git
 
 fuzz: ## Our own parsers, for ten minutes each

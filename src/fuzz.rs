@@ -62,12 +62,13 @@ pub fn query(bytes: &[u8]) {
     }
     fn call(query: Vec<(String, String)>, body: Value) -> Call {
         let (caller, config) = (Caller::unrestricted().into(), CONFIG.clone());
-        let (hosts, is_ovn_behind, origin, path) = Default::default();
+        let (hosts, is_ovn_behind, ovn_lacks, origin, path) = Default::default();
         Call {
             caller,
             config,
             hosts,
             is_ovn_behind,
+            ovn_lacks,
             origin,
             path,
             query,

@@ -1,4 +1,4 @@
-# rpm.sh gives the macros binary, deploy, nucleon_version and python_folder.
+# rpm.sh gives the macros binary, deploy, nucleon_version, nucleon_release and python_folder.
 %global debug_package %{nil}
 %global __brp_compress %{nil}
 %global __brp_python_bytecompile %{nil}
@@ -6,10 +6,12 @@
 %global was_enabled /run/nucleon-provider-was-enabled
 # The engine requires 1.2.35 or later of these, and its host deployment installs the driver by name.
 %global ovirt_version 1.3
+%global provider_conf /etc/ovirt-provider-ovn
+%global guard %{provider_conf}/conf.d/99-nucleon-serves-this-site.conf
 
 Name: nucleon
 Version: %{nucleon_version}
-Release: 1%{?dist}
+Release: %{nucleon_release}%{?dist}
 Summary: The OpenStack networking API on OVN, as one binary
 License: Apache-2.0
 Requires(pre): shadow-utils
@@ -21,7 +23,11 @@ It stands in for Neutron with ML2/OVN, and for its agents on each host.
 Summary: nucleon as oVirt's external network provider
 BuildArch: noarch
 Requires: nucleon = %{version}-%{release}
-Requires: ovn-central
+Requires(pre): nucleon = %{version}-%{release}
+Requires: firewalld-filesystem
+Requires: ovirt-openvswitch >= 2.15
+Requires: ovirt-openvswitch-ovn-central >= 2.15
+Requires: ovirt-openvswitch-ovn-common >= 2.15
 Provides: ovirt-provider-ovn = %{ovirt_version}
 Obsoletes: ovirt-provider-ovn < %{ovirt_version}
 
@@ -32,7 +38,12 @@ It replaces ovirt-provider-ovn on the engine's machine.
 Summary: nucleon's VDSM hooks
 BuildArch: noarch
 Requires: nucleon = %{version}-%{release}
-Requires: ovn-host, sudo, vdsm
+Requires: ovirt-openvswitch >= 2.15
+Requires: ovirt-openvswitch-ipsec >= 2.15
+Requires: ovirt-openvswitch-ovn-common >= 2.15
+Requires: ovirt-openvswitch-ovn-host >= 2.15
+Requires: ovirt-python-openvswitch >= 2.15
+Requires: sudo, vdsm
 Provides: ovirt-provider-ovn-driver = %{ovirt_version}
 Obsoletes: ovirt-provider-ovn-driver < %{ovirt_version}
 
@@ -41,9 +52,10 @@ It replaces ovirt-provider-ovn-driver on each host.
 
 %install
 %{deploy}/package/stage.sh %{binary} %{buildroot} %{units}
-install -d %{buildroot}/var/lib/nucleon %{buildroot}/etc/ovirt-provider-ovn/conf.d
+install -d %{buildroot}/var/lib/nucleon %{buildroot}%{provider_conf}/conf.d
 cd %{deploy}/ovirt
 install -m 644 ovirt-provider-ovn.service %{buildroot}%{units}
+install -m 644 99-nucleon-serves-this-site.conf %{buildroot}%{guard}
 install -D -m 644 -t %{buildroot}/usr/lib/firewalld/services ovirt-provider-ovn.xml
 install -D -t %{buildroot}/usr/libexec/vdsm nucleon-hook.sh
 cp -RP hooks %{buildroot}/usr/libexec/vdsm
@@ -63,8 +75,20 @@ if [ -d /run/systemd/system ]; then
     systemctl try-restart nucleon.service nucleon-agent.service || :
 fi
 
-# The old package disables its unit as it goes, and ours has the same name.
 %pre ovirt-provider
+# The old provider stays, unless nucleon can serve its site. It has one if engine-setup has written
+# its file, and nucleon has not taken over.
+if [ "$1" = 1 ] && [ -e %{provider_conf}/conf.d/10-setup-ovirt-provider-ovn.conf ] && [ ! -e %{guard} ]; then
+    /usr/bin/nucleon import ovirt --dry-run || {
+        echo "nucleon cannot serve this site, so ovirt-provider-ovn stays." >&2
+        exit 1
+    }
+fi
+# The old package takes its main file with it.
+if [ "$1" = 1 ] && [ -e %{provider_conf}/ovirt-provider-ovn.conf ]; then
+    cp -p %{provider_conf}/ovirt-provider-ovn.conf %{provider_conf}/conf.d/00-main-file.conf
+fi
+# The old package disables its unit as it goes, and ours has the same name.
 if [ "$1" = 1 ] && systemctl is-enabled ovirt-provider-ovn.service >/dev/null 2>&1; then
     touch %{was_enabled}
 fi
@@ -97,8 +121,9 @@ fi
 /usr/share/zsh/site-functions/_nucleon
 
 %files ovirt-provider
-%dir /etc/ovirt-provider-ovn
-%dir /etc/ovirt-provider-ovn/conf.d
+%dir %{provider_conf}
+%dir %{provider_conf}/conf.d
+%{guard}
 %{units}/ovirt-provider-ovn.service
 /usr/lib/firewalld/services/ovirt-provider-ovn.xml
 

@@ -14,6 +14,7 @@ install -D -m 640 -t "$root/etc/nucleon" "$source"/deploy/{nucleon,agent}.conf
 install -d "$root/etc/nucleon/conf.d"
 install -D -m 644 -t "$share/doc/nucleon" "$source"/{README.md,deploy/alerts.yml,deploy/dashboard.json}
 install -D -m 644 -t "$share/doc/nucleon/docs" "$source"/docs/*
+install -D -m 644 -t "$share/doc/nucleon/ovirt" "$source"/deploy/ovirt/{*.service,*.conf}
 install -m 644 "$source/LICENSE" "$share/doc/nucleon/copyright"
 
 "$binary" manual "$share/man/man1"

@@ -66,9 +66,10 @@ async fn serve(app: Arc<App>, operation: Arc<Operation>, request: Request) -> Ap
         config: app.config.clone(),
         hosts: app.worker.hosts(),
         is_ovn_behind: app.worker.status().is_behind(),
+        ovn_lacks: app.worker.ovn_lacks(),
         translator: features::ovirt::translator(&app.config),
     });
-    let handler = operation.admit()?;
+    let handler = operation.admit(&call)?;
     if let Some(Preparation { is_needed, run }) = operation.preparation
         && is_needed(call.view(&app.store.snapshot().model))
     {

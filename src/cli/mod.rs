@@ -6,9 +6,9 @@ mod client;
 mod doctor;
 mod explain;
 mod gateway;
-mod import;
 mod manual;
 mod neutron;
+mod ovirt;
 mod policy;
 mod purge;
 mod reload;
@@ -25,7 +25,7 @@ use clap::{Args, Parser, Subcommand};
 use tokio::runtime::Runtime;
 
 use crate::agent::Agent;
-use crate::config::{self, Config, ovirt};
+use crate::config::{self, Config};
 use crate::telemetry::{self, ErrorChain};
 use crate::{dev, hook};
 
@@ -155,6 +155,14 @@ enum Target {
     /// Neutron and nucleon must both be stopped. An interrupted export can be run again. The exit
     /// status is 1 if something is in the way.
     Neutron(neutron::Export),
+    /// Leave the site as it is now in rows that ovirt-provider-ovn serves
+    ///
+    /// nucleon must be stopped, except for a dry run. The exit status is 1 if something is in the way.
+    Ovirt {
+        /// Report what is in the way, and change nothing
+        #[arg(long)]
+        dry_run: bool,
+    },
 }
 
 #[derive(Args, Clone)]
@@ -269,13 +277,16 @@ async fn run(command: Command) -> Result<ExitCode> {
         Command::Completions { shell } => manual::completions(shell)?,
         Command::Manual { folder } => manual::pages(&folder)?,
         Command::Import { config, source: Source::Ovirt { dry_run } } => {
-            import::run(config.load_ovirt()?, dry_run).await?
+            ovirt::import(config.load_ovirt()?, dry_run).await?
         }
         Command::Import { config, source: Source::Neutron(arguments) } => {
             return neutron::import(&config.load()?, arguments).await;
         }
         Command::Export { config, target: Target::Neutron(arguments) } => {
             return neutron::export(&config.load()?, arguments).await;
+        }
+        Command::Export { config, target: Target::Ovirt { dry_run } } => {
+            return ovirt::export(config.load_ovirt()?, dry_run).await;
         }
         Command::Agent(arguments) => agent::run(Agent::new(), arguments).await?,
         Command::Hook { point } => hook::run(point).await?,
@@ -324,9 +335,9 @@ impl ConfigFiles {
     fn load_ovirt(mut self) -> Loaded {
         if self.config_file.is_empty() && self.config_dir.is_empty() {
             self.config_file
-                .extend(Some(PathBuf::from(ovirt::MAIN_FILE)).filter(|file| file.exists()));
+                .extend(Some(PathBuf::from(config::ovirt::MAIN_FILE)).filter(|file| file.exists()));
             self.config_dir.extend(
-                Some(PathBuf::from(ovirt::FOLDER))
+                Some(PathBuf::from(config::ovirt::FOLDER))
                     .filter(|folder| folder.exists() || self.config_file.is_empty()),
             );
         }

@@ -4,6 +4,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use super::ini::Entry;
 use super::reader::Reader;
 use super::values::http_url;
 use super::{ClientOptions, Database, Error, Tls};
@@ -39,6 +40,8 @@ pub struct Ovirt {
     pub default_ipv6_mode: &'static str,
     /// The folder in which the Northbound database is saved before it is adopted.
     pub backup_folder: PathBuf,
+    /// Whether the files keep ovirt-provider-ovn from starting.
+    pub has_provider_guard: bool,
 }
 
 /// The host, region, ids and tenant that the identity service reports.
@@ -88,6 +91,12 @@ pub(super) struct ProviderDefaults {
     pub northbound: Vec<Remote>,
     pub ovn_tls: Tls,
     pub lease_time: u32,
+}
+
+/// Whether an entry is the one of `deploy/ovirt/99-nucleon-serves-this-site.conf`, which is meant for
+/// ovirt-provider-ovn alone.
+pub(super) fn is_guard(entry: &Entry) -> bool {
+    entry.option == "auth-plugin" && entry.value.starts_with("nucleon_serves_this_site:")
 }
 
 pub(super) fn default_database() -> Database {
@@ -162,6 +171,7 @@ impl Ovirt {
             dhcp_gives_mtu: dhcp.flag("dhcp-enable-mtu", true)?,
             dhcp_server_mac: dhcp.get("dhcp-server-mac")?.unwrap_or(Mac([2, 0, 0, 0, 0, 0])),
             default_ipv6_mode: ipv6_mode.unwrap_or("dhcpv6-stateful"),
+            has_provider_guard: reader.has_provider_guard,
             backup_folder: reader
                 .section("DEFAULT")
                 .get("state_path")?

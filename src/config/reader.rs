@@ -9,7 +9,7 @@ use std::path::PathBuf;
 use std::str::FromStr;
 
 use super::ini::Entry;
-use super::{Error, catalog, typos, values};
+use super::{Error, catalog, ovirt, typos, values};
 use crate::types::Secret;
 
 /// How deeply `$name` references may nest. Deeper nesting is taken to be a cycle.
@@ -27,19 +27,22 @@ pub struct Reader {
     replaced: Vec<Entry>,
     /// The folders in which a relative path in an option is looked for.
     pub search_path: Vec<PathBuf>,
+    /// Whether a file has the line that keeps ovirt-provider-ovn from starting.
+    pub has_provider_guard: bool,
     pub looked_up: RefCell<BTreeSet<Name>>,
     expanded: Cell<usize>,
 }
 
 impl Reader {
     /// Creates a reader. If several entries set one option, the last entry wins.
-    pub fn new(entries: Vec<Entry>) -> Self {
+    pub fn new(mut entries: Vec<Entry>) -> Self {
+        let has_provider_guard = entries.extract_if(.., |it| ovirt::is_guard(it)).count() > 0;
         let (mut last, mut replaced) = (BTreeMap::new(), Vec::new());
         for entry in entries {
             replaced.extend(last.insert((entry.section.clone(), entry.option.clone()), entry));
         }
         let (search_path, looked_up, expanded) = Default::default();
-        Self { entries: last, replaced, search_path, looked_up, expanded }
+        Self { entries: last, replaced, search_path, has_provider_guard, looked_up, expanded }
     }
 
     pub fn with_search_path(self, search_path: Vec<PathBuf>) -> Self {

@@ -14,16 +14,20 @@ use crate::ovn::guard::{LOCK, store_lock};
 use crate::ovn::{NORTHBOUND, Northbound, SOUTHBOUND};
 use crate::ovsdb::{Cluster, Error, LastTransactionId, MonitorRequest, Replica, Session};
 use crate::telemetry::ErrorChain;
+use crate::types::OvnFeature;
 use crate::worker::inspection::Inspection;
+use serde_json::Value;
 
 /// The lock that the active northd holds, in the Southbound database.
 const NORTHD_LOCK: &str = "ovn_northd";
 const NORTHD_TIMEOUT: Duration = Duration::from_secs(5);
 const NB_GLOBAL: &str = "NB_Global";
+const UPGRADE: &str = "Upgrade OVN to 23.03 or later.";
 
 struct Database {
     session: Session,
     rows: Replica,
+    schema: Value,
 }
 
 pub async fn examine(config: &Config, stored: Option<&StoreState>, report: &mut Report) {
@@ -40,6 +44,7 @@ pub async fn examine(config: &Config, stored: Option<&StoreState>, report: &mut 
             open((servers, SOUTHBOUND, "sb"), required, hosts, report.check("southbound")).await;
     }
     if let Some(north) = &mut north {
+        features(config, &north.schema, report.check("features"));
         let mut check = report.check("northd");
         let outcome = northd(north, south.as_mut(), &mut check).await;
         outcome.unwrap_or_else(|error| check.error(&error, "Try again."));
@@ -74,15 +79,16 @@ async fn open(
         session.monitor(monitor_requests, &LastTransactionId::default()).await?;
         let mut rows = Replica::default();
         rows.extend(session.take_updates());
-        Ok((schema["version"].clone(), Database { session, rows }))
+        Ok(Database { session, rows, schema })
     };
     let option = format!("[ovn] ovn_{short}_connection");
     match open.await {
-        Ok((version, database)) => {
-            check.pass(format!("it answers, with schema {}", version.as_str().unwrap_or("?")));
+        Ok(database) => {
+            let version = database.schema["version"].as_str().unwrap_or("?");
+            check.pass(format!("it answers, with schema {version}"));
             return Some(database);
         }
-        Err(error @ Error::Missing(_)) => check.error(&error, "Upgrade OVN to 23.03 or later."),
+        Err(error @ Error::Missing(_)) => check.error(&error, UPGRADE),
         Err(error) if error.to_string().contains(&Error::NoDatabase(name).to_string()) => {
             check.error(&error, format!("{option} names another database; are the two swapped?"));
         }
@@ -92,6 +98,18 @@ async fn open(
         ),
     }
     None
+}
+
+/// Names the features that this site would have with a newer OVN.
+fn features(config: &Config, schema: &Value, mut check: Check<'_>) {
+    for feature in OvnFeature::missing_from(schema) {
+        match feature {
+            OvnFeature::SeveralChassis if config.dialect.bindings_are_advisory => {}
+            OvnFeature::SeveralChassis => check.fail(feature.shortfall(), UPGRADE),
+            _ => check.warn(feature.shortfall(), "Until OVN is upgraded, the API refuses them."),
+        }
+    }
+    check.pass("OVN has all that this site's configuration needs");
 }
 
 /// Returns whether another client holds a lock, by requesting the lock and releasing it at once.

@@ -27,6 +27,14 @@ pub fn options(config: &Config, mut check: Check<'_>) {
         let advice = "Give [nova] an account, and leave the two notify_nova options on.";
         check.warn("Nova is told nothing, so its servers will time out as they boot", advice);
     }
+    if config.ovirt.as_ref().is_some_and(|site| !site.has_provider_guard) {
+        check.warn(
+            "after a restore on a new machine, ovirt-provider-ovn would list an empty OVN, and the \
+             engine would remove every network",
+            "Copy 99-nucleon-serves-this-site.conf from /usr/share/doc/nucleon/ovirt to \
+             /etc/ovirt-provider-ovn/conf.d.",
+        );
+    }
     check.pass(match &config.review.unknown[..] {
         [] => "every option is known".into(),
         unknown => format!("it is valid; these options are unknown: {}", unknown.join(", ")),

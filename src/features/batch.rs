@@ -123,7 +123,7 @@ impl Batch {
             "PUT" => Method::Put,
             _ => Method::Delete,
         };
-        let (status, write, path) = WRITES.find(method, &segments)?;
+        let (status, write, path) = WRITES.find(method, &segments, call)?;
         if !body.is_null() && (method == Method::Delete || !body.is_object()) {
             return Err(Error::attribute("body", "it must be an object, and a DELETE has none"));
         }

@@ -38,10 +38,9 @@ fn collections(view: View<'_>) -> Result<Reply> {
     reply(json!({"resources": resources}))
 }
 
-/// The extensions that the site's configuration leaves on.
+/// The extensions whose prerequisites the site has.
 fn enabled(view: View<'_>) -> impl Iterator<Item = &'static Extension> {
-    let validates_filters = view.call.config.validates_filters;
-    offered().into_iter().filter(move |it| validates_filters || it.alias != "filter-validation")
+    offered().into_iter().filter(|it| it.prerequisites.iter().all(|it| it.is_met(view.call)))
 }
 
 fn list(view: View<'_>) -> Result<Reply> {
@@ -59,7 +58,7 @@ fn show(view: View<'_>) -> Result<Reply> {
     reply(json!({"extension": describe(extension)}))
 }
 
-fn describe(Extension { alias, name, updated, description }: &Extension) -> Value {
+fn describe(Extension { alias, name, updated, description, .. }: &Extension) -> Value {
     let updated = format!("{updated}T00:00:00-00:00");
     json!({"alias": alias, "name": name, "updated": updated, "description": description, "links": []})
 }

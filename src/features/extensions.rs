@@ -1,7 +1,7 @@
 //! The extensions that belong to no one kind.
 
 use crate::kinds;
-use crate::rest::Extension;
+use crate::rest::{Extension, Prerequisite};
 
 /// Every extension that nucleon has, in order of alias.
 pub fn offered() -> Vec<&'static Extension> {
@@ -15,7 +15,8 @@ const GENERAL: &[Extension] = &[
     Extension::new("empty-string-filtering", "Empty String Filtering Extension", "2018-05-01",
         "An empty filter finds empty values."),
     Extension::new("filter-validation", "Filter parameters validation", "2018-07-04",
-        "An unknown filter is an error."),
+        "An unknown filter is an error.")
+        .needing(&[Prerequisite::Configured(|config| config.validates_filters)]),
     Extension::new("nucleon-batch", "Batches", "2026-12-25",
         "Several writes of any kinds commit together."),
     Extension::new("nucleon-binding-failure", "Reasons of failed bindings", "2026-12-31",

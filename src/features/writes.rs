@@ -1,5 +1,6 @@
 //! Finds a write's handler by its method and path, for the calls that stand for several writes.
 
+use crate::rest::Call;
 use crate::rest::{AnyWriter, Error, Handler, Method, Operation, Result};
 
 pub struct Writes(matchit::Router<Operation>);
@@ -20,6 +21,7 @@ impl Writes {
         &self,
         method: Method,
         segments: &[String],
+        call: &Call,
     ) -> Result<(u16, AnyWriter, Vec<String>)> {
         let missing =
             || Error::typed_not_found("HTTPNotFound", "No write has this method and path.");
@@ -29,7 +31,7 @@ impl Writes {
         let pairs = operation.path.split('/').skip(2).zip(segments);
         let values =
             pairs.filter(|(part, _)| part.starts_with('{')).map(|(_, value)| value.clone());
-        match operation.admit()? {
+        match operation.admit(call)? {
             Handler::Write(write) => Ok((operation.status, write, values.collect())),
             _ => Err(missing()),
         }

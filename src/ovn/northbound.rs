@@ -15,6 +15,7 @@ use super::rows::{Link, RowId};
 use super::tables::{self, Column, GLOBAL, NEUTRON_HOST, NEUTRON_REVISION, NEWER_COLUMNS, OWNER};
 use super::{Dirty, Table, Unit, octavia};
 use crate::ovsdb::{Datum, Delta, MonitorRequest, Replica, Row, RowChange, Update};
+use crate::types::OvnFeature;
 
 type Map = BTreeMap<Box<str>, Box<str>>;
 
@@ -155,6 +156,11 @@ impl Northbound {
         let newer = NEWER_COLUMNS.iter().copied();
         self.missing_columns =
             newer.filter(|(table, name)| !has_column(table.name(), name)).collect();
+    }
+
+    pub fn has(&self, feature: OvnFeature) -> bool {
+        let (_, table, column) = feature.since();
+        !Table::named(table).is_some_and(|table| self.lacks(table, column))
     }
 
     pub(super) fn lacks(&self, table: Table, column: &str) -> bool {

@@ -13,7 +13,8 @@ pub const NEUTRON_REVISION: &str = "neutron:revision_number";
 pub const NEUTRON_HOST: &str = "neutron:host_id";
 pub const GLOBAL: &str = "NB_Global";
 /// The columns that only newer versions of OVN have. On an older one, rows go without them.
-pub const NEWER_COLUMNS: &[(Table, &str)] = &[(Table::Dns, "options")];
+pub const NEWER_COLUMNS: &[(Table, &str)] =
+    &[(Table::Acl, "options"), (Table::Dns, "options"), (Table::Nat, "gateway_port")];
 
 #[derive(Clone, Copy)]
 pub enum Column {
@@ -265,6 +266,11 @@ impl Table {
 
     pub fn column(self, name: &str) -> Option<Column> {
         self.layout().columns.iter().find(|column| column.0 == name).map(|column| column.1)
+    }
+
+    /// The keys that nucleon owns in a map column.
+    pub fn own_keys(self, column: &str) -> &'static [&'static str] {
+        if let Some(Keys(keys)) = self.column(column) { keys } else { &[] }
     }
 
     /// The columns that hold references to other rows.

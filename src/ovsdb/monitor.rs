@@ -28,7 +28,8 @@ impl MonitorRequest {
         Self { table, columns: columns.into_iter().collect(), optional: Vec::new(), only: None }
     }
 
-    /// Lets the schema lack some of the columns.
+    /// Lets the schema lack some of the columns. A condition on such a column is then left out, and
+    /// so is a table that has none of its columns.
     pub fn optional(self, columns: impl IntoIterator<Item = &'static str>) -> Self {
         Self { optional: columns.into_iter().collect(), ..self }
     }
@@ -165,11 +166,15 @@ pub struct Monitor {
 impl Monitor {
     pub fn new(schema: &Value, monitor_requests: Vec<MonitorRequest>) -> Result<Self, Error> {
         let mut monitor = Self { tables: HashMap::new(), request: json!({}) };
-        for watch in monitor_requests {
-            let (only, MonitorRequest { table, mut columns, optional, .. }) =
-                (watch.clauses(), watch);
-            let exists = |name: &str| schema["tables"][table]["columns"].get(name).is_some();
-            columns.retain(|name| exists(name) || !optional.contains(name));
+        for mut watch in monitor_requests {
+            let exists = |name: &str| schema["tables"][watch.table]["columns"].get(name).is_some();
+            let is_kept = |name: &'static str| exists(name) || !watch.optional.contains(&name);
+            watch.columns.retain(|name| is_kept(name));
+            watch.only.iter_mut().for_each(|only| only.retain(|condition| is_kept(condition.0)));
+            if watch.columns.is_empty() && !watch.optional.is_empty() {
+                continue;
+            }
+            let (only, MonitorRequest { table, columns, .. }) = (watch.clauses(), watch);
             let column = |&name: &&'static str| {
                 let kind = schema["tables"][table]["columns"][name].get("type");
                 let kind = kind.ok_or_else(|| Error::Missing(format!("{table}.{name}")))?;

@@ -9,6 +9,7 @@ use super::{Error, Result, Shape, Translator};
 use crate::config::Config;
 use crate::model::{Hosts, Model, Standard};
 use crate::policy::Caller;
+use crate::types::OvnFeature;
 
 #[derive(Clone)]
 pub struct Call {
@@ -17,6 +18,8 @@ pub struct Call {
     pub hosts: Arc<Hosts>,
     /// Whether changes are held up on their way to the hosts, which may then differ from the Model.
     pub is_ovn_behind: bool,
+    /// The features that this site's OVN is too old for.
+    pub ovn_lacks: Arc<[OvnFeature]>,
     /// The translator for the client's dialect, if that dialect is not Neutron's.
     pub translator: Option<&'static dyn Translator>,
     /// The base URL at which the client reaches the API server, with no trailing slash.
@@ -41,6 +44,7 @@ impl Call {
             config: self.config.clone(),
             hosts: self.hosts.clone(),
             is_ovn_behind: self.is_ovn_behind,
+            ovn_lacks: self.ovn_lacks.clone(),
             translator: self.translator,
             origin: self.origin.clone(),
             path,

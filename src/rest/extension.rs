@@ -1,5 +1,7 @@
 //! An API extension, as `GET /v2.0/extensions` describes it.
 
+use super::Prerequisite;
+
 /// An extension that the API advertises. Clients change their behaviour by the list of extensions,
 /// so an extension is declared only once it does all that it does in Neutron.
 pub struct Extension {
@@ -10,6 +12,7 @@ pub struct Extension {
     pub updated: &'static str,
     /// What the extension adds.
     pub description: &'static str,
+    pub prerequisites: &'static [Prerequisite],
 }
 
 impl Extension {
@@ -19,6 +22,10 @@ impl Extension {
         updated: &'static str,
         description: &'static str,
     ) -> Self {
-        Self { alias, name, updated, description }
+        Self { alias, name, updated, description, prerequisites: &[] }
+    }
+
+    pub const fn needing(self, prerequisites: &'static [Prerequisite]) -> Self {
+        Self { prerequisites, ..self }
     }
 }

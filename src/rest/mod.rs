@@ -16,6 +16,7 @@ mod filter;
 mod list;
 mod listing;
 mod operation;
+mod prerequisite;
 mod present;
 pub mod quota;
 mod resource;
@@ -40,6 +41,7 @@ pub use listing::Listing;
 pub use operation::{
     AnyWriter, Handler, Lister, Method, Operation, Preparation, Reply, Writer, governed_by, reply,
 };
+pub use prerequisite::Prerequisite;
 pub use present::Presenter;
 pub use resource::{Cascade, Neighbours, Owner, Resource};
 pub use search::{Location, SearchBudget, under_own_parents};

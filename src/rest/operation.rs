@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::{Call, Error, Listing, Member, Result, SearchBudget, Shape, View};
+use super::{Call, Error, Listing, Member, Prerequisite, Result, SearchBudget, Shape, View};
 use crate::model::Fork;
 use crate::policy::{Action, Policy};
 
@@ -85,6 +85,7 @@ pub struct Operation {
     pub reply: Option<Shape>,
     pub handler: Handler,
     pub preparation: Option<Preparation>,
+    pub prerequisites: &'static [Prerequisite],
 }
 
 impl Operation {
@@ -120,6 +121,7 @@ impl Operation {
             rule: RuleName::Regular,
             checks_attributes: false,
             preparation: None,
+            prerequisites: &[],
         }
     }
 
@@ -153,8 +155,13 @@ impl Operation {
         }
     }
 
-    /// The route's handler, or a 403 error if no policy governs the route.
-    pub fn admit(&self) -> Result<Handler> {
+    pub fn needing(self, prerequisites: &'static [Prerequisite]) -> Self {
+        Self { prerequisites, ..self }
+    }
+
+    /// The route's handler, unless the site lacks a prerequisite or no policy governs the route.
+    pub fn admit(&self, call: &Call) -> Result<Handler> {
+        self.prerequisites.iter().try_for_each(|it| it.check(self.method, call))?;
         self.policy.map(|_| self.handler.clone()).ok_or_else(|| Error::forbidden("default"))
     }
 

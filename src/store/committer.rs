@@ -223,8 +223,9 @@ impl Committer {
         match outcome {
             Ok(sequence) => group.audits.iter().for_each(|audit| audit.log(sequence)),
             Err(Error::CommitInDoubt) => group.audits.iter().for_each(Audit::log_in_doubt),
-            Err(ref error) => self.write_fault.note(error),
+            Err(_) => {}
         }
+        outcome.as_ref().err().inspect(|error| self.write_fault.note(error));
         group.answer(outcome, jobs)
     }
 

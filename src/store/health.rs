@@ -21,7 +21,7 @@ pub(super) struct WriteFault(watch::Sender<Option<Error>>);
 impl WriteFault {
     /// Notes the error of a write, if the database is at fault and not that one write.
     pub fn note(&self, error: &Error) {
-        if let Error::Database(_) | Error::Timeout = error {
+        if let Error::Database(_) | Error::Timeout | Error::CommitInDoubt = error {
             self.0.send_replace(Some(error.clone()));
         }
     }

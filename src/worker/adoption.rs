@@ -7,7 +7,9 @@
 use std::fs::{self, OpenOptions};
 use std::io::{self, Write};
 use std::os::unix::fs::OpenOptionsExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+
+use uuid::Uuid;
 
 use super::{Context, Error};
 use crate::adopt;
@@ -21,6 +23,8 @@ use crate::ovn::{NORTHBOUND, Northbound, Plan, Unit, render};
 use crate::ovsdb::{Cluster, Session};
 use crate::store::Epoch;
 use crate::types::Time;
+
+const COPY_PREFIX: &str = "ovnnb-before-nucleon-";
 
 /// The oVirt site's settings, if this store has yet to adopt the rows in OVN.
 pub fn due<'a>(config: &'a Config, model: &Model, northbound: &Northbound) -> Option<&'a Ovirt> {
@@ -57,12 +61,23 @@ pub async fn save_copy(
     site: &Ovirt,
     session: &mut Session,
 ) -> Result<(), Error> {
-    let store = context.store.snapshot().head.stamp.store;
-    let path = site.backup_folder.join(format!("ovnnb-before-nucleon-{:.8}.db", store.to_string()));
+    let path = copy_path(site, context.store.snapshot().head.stamp.store);
     write_atomically(&path, &session.dump().await?)
         .map_err(|error| Error::Copy(path.clone(), error))?;
     tracing::info!("saved the Northbound database as {}", path.display());
     Ok(())
+}
+
+fn copy_path(site: &Ovirt, store: Uuid) -> PathBuf {
+    site.backup_folder.join(format!("{COPY_PREFIX}{:.8}.db", store.to_string()))
+}
+
+/// A copy of the Northbound database that the adoption by another store has left.
+pub fn copy_of_another_store(site: &Ovirt, store: Uuid) -> Option<PathBuf> {
+    let entries = fs::read_dir(&site.backup_folder).ok()?.flatten();
+    let named = entries.filter(|it| it.file_name().to_string_lossy().starts_with(COPY_PREFIX));
+    let mut files = named.map(|it| it.path());
+    files.find(|it| it.extension().is_some_and(|it| it == "db") && *it != copy_path(site, store))
 }
 
 fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {

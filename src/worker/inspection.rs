@@ -12,7 +12,7 @@ use crate::store::{ReadOnlyStore, Snapshot};
 
 /// The rows of OVN and a snapshot of the store, read for comparison.
 pub struct Inspection {
-    northbound: Northbound,
+    pub northbound: Northbound,
     pub snapshot: Snapshot,
     /// Why the restore guard forbids this store to write to OVN, if it does.
     pub guard_failure: Option<GuardFailure>,

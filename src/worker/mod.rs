@@ -47,6 +47,7 @@ use crate::ovn::mac_bindings::StaleBindings;
 use crate::ovn::{NORTHBOUND, Northbound, SOUTHBOUND};
 use crate::ovsdb::{self, Cluster, LastTransactionId, Session};
 use crate::store::{self, Applied, Epoch, Extent, Receipt, Snapshot, Store};
+use crate::types::OvnFeature;
 pub use adoption::dry_run as dry_run_adoption;
 pub use retry::Retry;
 
@@ -133,6 +134,8 @@ struct Context {
     lag: watch::Sender<lag::Lag>,
     /// The heartbeat that shows northd's lag, unless the Northbound database cannot be reached.
     northd: watch::Sender<Option<northd::Heartbeat>>,
+    /// The features that OVN lacked when it was last reached.
+    ovn_lacks: watch::Sender<Arc<[OvnFeature]>>,
     nb_cfg_requests: watch::Sender<confirmation::NbCfgRequests>,
     /// The MAC bindings that the writer has made stale, and that have yet to be deleted.
     stale_mac_bindings: watch::Sender<StaleBindings>,
@@ -148,6 +151,13 @@ impl Context {
     fn note_cloud_size(&self) {
         let ports = self.store.snapshot().model.total(Port::KIND);
         self.southbound.iter().chain([&self.northbound]).for_each(|it| it.expect_ports(ports));
+    }
+
+    /// Connects to the Northbound database, and notes which features its schema lacks.
+    async fn connect_and_note_features(&self) -> Result<Session, ovsdb::Error> {
+        let mut session = self.northbound.connect().await?;
+        self.ovn_lacks.send_replace(OvnFeature::missing_from(&session.schema().await?).into());
+        Ok(session)
     }
 
     /// Resolves once the restore guard has checked the store as this server has now loaded it.
@@ -223,6 +233,7 @@ impl Worker {
             hosts,
             lag: watch::Sender::default(),
             northd: watch::Sender::default(),
+            ovn_lacks: watch::Sender::default(),
             nb_cfg_requests: watch::Sender::default(),
             stale_mac_bindings: watch::Sender::default(),
             heartbeat: Notify::new(),
@@ -275,6 +286,10 @@ impl Worker {
 
     pub fn hosts(&self) -> Arc<Hosts> {
         self.context.hosts.borrow().clone()
+    }
+
+    pub fn ovn_lacks(&self) -> Arc<[OvnFeature]> {
+        self.context.ovn_lacks.borrow().clone()
     }
 
     pub fn status(&self) -> WorkerStatus {

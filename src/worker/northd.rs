@@ -55,7 +55,9 @@ async fn follow(
     last: &mut Option<Heartbeat>,
     retry: &mut Retry,
 ) -> Result<Infallible, Error> {
-    let (mut session, mut replica) = (context.northbound.connect().await?, Replica::default());
+    // An upgrade of the schema ends the session, so the features stay current.
+    let mut session = context.connect_and_note_features().await?;
+    let mut replica = Replica::default();
     let counters = vec![MonitorRequest::new(GLOBAL, ["nb_cfg", "sb_cfg"])];
     session.monitor(counters, &LastTransactionId::default()).await?;
     retry.succeeded();

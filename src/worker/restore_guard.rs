@@ -9,10 +9,11 @@ use super::retry::Retry;
 use super::{Context, Error, adoption};
 use crate::config::Config;
 use crate::kinds::{Network, NeutronCloud};
-use crate::ovn::Northbound;
 use crate::ovn::guard::{self, Author, Stamp};
+use crate::ovn::{Northbound, Table};
 use crate::ovsdb::{self, LastTransactionId, Replica, Session};
 use crate::store::Snapshot;
+use crate::types::OvnFeature;
 
 /// Why a store may not write to OVN.
 pub struct GuardFailure {
@@ -27,7 +28,7 @@ pub async fn run(context: Arc<Context>) {
     loop {
         let loads = context.store.snapshot().loads();
         let release_requests = || context.checked_loads.send_replace(Some(loads));
-        let outcome = match context.northbound.connect().await {
+        let outcome = match context.connect_and_note_features().await {
             Ok(session) => halt_on_failure(&context, session).await,
             Err(error) => {
                 // The API works while OVN is down, and the store is checked when OVN returns.
@@ -124,9 +125,20 @@ pub fn evaluate(
     if let Some(reason) = snapshot.model.neutron_cloud().and_then(NeutronCloud::why_not_served) {
         return unforceable(reason);
     }
+    if !config.dialect.bindings_are_advisory && !northbound.has(OvnFeature::SeveralChassis) {
+        return unforceable(&OvnFeature::SeveralChassis.shortfall());
+    }
+    // The oVirt engine would believe an empty list, and remove every network.
+    if let Some(site) = adoption::due(config, &snapshot.model, northbound) {
+        let is_empty = northbound.rows(Table::Switch).next().is_none();
+        let copy = adoption::copy_of_another_store(site, ours.store).filter(|_| is_empty)?;
+        return unforceable(&format!(
+            "OVN and the store are both empty, but {} shows that another store served this site; \
+             restore that store, or remove the file to begin anew",
+            copy.display()
+        ));
+    }
     match guard::author(northbound) {
-        _ if adoption::due(config, &snapshot.model, northbound).is_some() => None,
-        // The oVirt engine would believe an empty list, and remove every network.
         Author::Nobody | Author::Nucleon(_) if config.ovirt.is_some() && ours.sequence == 0 => {
             unforceable(
                 "OVN was written from another store, and this one is empty; restore that store",

@@ -121,17 +121,16 @@ ovirt_site() {
 }
 
 ovirt_and_back() {
-    local before ids='[.ports[] | select(.name != "localnet_port").id] | sort'
-    before=$(ovn-nbctl list Logical_Switch_Port | sort)
+    local later ids='[.ports[] | select(.name != "localnet_port").id] | sort'
     follow ovirt.md 'import ovirt'
-    follow ovirt.md 'cp deploy'
+    follow ovirt.md 'cp /usr/share/doc'
     eventually answers healthcheck
     journalctl -u ovirt-provider-ovn | grep 'adoption: ' >/dev/null
     [[ $(call GET ports | jq "$ids") == "$(jq "$ids" tests/ovirt/estate/ports.json)" ]]
-    [[ $(ovn-nbctl list Logical_Switch_Port | sort) != "$before" ]]
+    later=$(call POST networks '{"network": {"name": "later"}}' | jq -r .network.id)
     nucleon backup --ovirt /var/lib/openvswitch/nucleon.backup
     follow ovirt.md 'mkdir /root'
-    [[ $(ovn-nbctl list Logical_Switch_Port | sort) == "$before" ]]
+    [[ $(ovn-nbctl get Logical_Switch "$later" external_ids:ovirt_network_name) == later ]]
     [[ $(property ovirt-provider-ovn ExecStart) == *sleep* ]]
 }
 

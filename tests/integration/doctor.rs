@@ -1,7 +1,5 @@
 //! `nucleon doctor` names the cause of each common fault, and `nucleon sync` shows the differences.
 
-use std::process::Command;
-
 use serde_json::{Value, json};
 
 use crate::support::*;
@@ -111,16 +109,13 @@ fn it_names_faults_of_ovn_and_the_hosts() {
 
 #[test]
 fn it_names_an_ovn_that_is_too_old() {
-    let cloud = Cloud::stopped("");
-    let mut old: Value = serde_json::from_slice(&std::fs::read(schema("nb")).unwrap()).unwrap();
-    old["tables"]["NAT"]["columns"].as_object_mut().unwrap().remove("gateway_port");
-    old.as_object_mut().unwrap().remove("cksum");
-    std::fs::write(cloud.path("old.ovsschema"), old.to_string()).unwrap();
-    let remote = format!("unix:{}", cloud.socket("nb.sock").display());
-    output(
-        Command::new("ovsdb-client").args(["convert", &remote]).arg(cloud.path("old.ovsschema")),
-    );
-    assert_finds(&cloud, "northbound", "failure", ["gateway_port", "Upgrade OVN"]);
+    let mut cloud = Cloud::stopped("");
+    cloud.remove_from_schema("nb", &["NAT.gateway_port"]);
+    assert_finds(&cloud, "features", "failure", ["gateway_port", "Upgrade OVN"]);
+    cloud.start_server();
+    eventually("the service stops", || cloud.get("networks").status == 503);
+    cloud.remove_from_schema("nb", &["NAT.external_mac"]);
+    assert_finds(&cloud, "northbound", "failure", ["external_mac", "Upgrade OVN"]);
 }
 
 #[test]

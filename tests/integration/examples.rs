@@ -54,7 +54,7 @@ fn every_request_body_has_an_example_that_works() {
         let example = &body["content"]["application/json"]["example"];
         assert!(example.is_object(), "{method} {route} has no example");
         let (mut example, path) = (fill(example), &attempt.path);
-        let (resource, action) = path.rsplit_once('/').unwrap();
+        let (resource, action) = path.rsplit_once('/').unwrap_or_default();
         if action.ends_with("_extraroutes") {
             let interface = json!({"subnet_id": id(&world.make("subnet"))});
             client.put(&format!("{resource}/add_router_interface"), interface).expect(200);

@@ -49,7 +49,8 @@ fn it_deletes_all_of_a_project_that_keystone_has_lost_and_nothing_else() {
     let others = || ["blue", "ops", ""].map(|project| owned_by(&world, project));
     let before = others();
     furnish(&world);
-    assert!(world.cloud.operate("doctor").1.contains("Keystone has all 3"));
+    let findings = world.cloud.operate("doctor").1;
+    assert!(findings.contains("Keystone has all 3"), "{findings}");
     world.keystone.ledger().deleted_projects.push("red".into());
     assert!(
         world
@@ -84,7 +85,7 @@ fn it_deletes_nothing_while_another_project_depends_on_anything() {
     let blue = world.keystone.client(&world.cloud, "member@blue");
     let (network, group) = (red.network("10.0.0.0/24").0, red.create("security_group", json!({})));
     for (kind, shared) in [("network", &network), ("security_group", &group)] {
-        let grant = json!({"object_type": kind, "object_id": id(shared), "action": "access_as_shared", "target_tenant": "blue"});
+        let grant = json!({"object_type": kind, "object_id": id(shared), "action": "access_as_shared", "target_tenant": "*"});
         red.create("rbac_policy", grant);
     }
     let port = blue.port(&network, json!({}));

@@ -12,8 +12,9 @@ use crate::ovn::Table;
 use crate::ovsdb::Row;
 use crate::types::{Id, ip};
 
-const DROP_GROUP: &str = "DropAll";
-const NAME: &str = "ovirt_sec_group_name";
+pub const DROP_GROUP: &str = "DropAll";
+/// The key that holds a group's name, and marks a port group as the provider's.
+pub const NAME: &str = "ovirt_sec_group_name";
 
 impl Import<'_> {
     pub(super) fn groups(&mut self) {

@@ -5,6 +5,7 @@
 //! that description would change in OVN is kept as it was found (see `ovn::adoption`). A row that
 //! cannot be described at all is left alone. The report names both the kept values and those rows.
 
+pub mod export;
 mod groups;
 mod networks;
 mod ports;

@@ -72,7 +72,7 @@ impl Report {
 
 /// Names a resource for the report. Names are users' text, so here and in each warning they are
 /// quoted.
-fn subject(key: Key, model: &Model) -> String {
+pub(super) fn subject(key: Key, model: &Model) -> String {
     let name = match key.kind {
         Network::KIND => model.get::<Network>(key.id()).map(|it| &it.name),
         Subnet::KIND => model.get::<Subnet>(key.id()).map(|it| &it.name),

@@ -106,7 +106,7 @@ fn run(fork: &mut Fork, call: &Call) -> Result<Reply> {
 }
 
 fn perform(step: &Step, fork: &mut Fork, call: &Call) -> Result<Reply> {
-    let (_, write, path) = WRITES.find(step.method, &step.path)?;
+    let (_, write, path) = WRITES.find(step.method, &step.path, call)?;
     let body = step.body.clone();
     write(fork, &Call { path, query: Vec::new(), body, revision: None, ..call.clone() })
 }

@@ -50,7 +50,7 @@ pub fn operations() -> Vec<Operation> {
     let (path, summary) = ("/log/loggable-resources", "List what can be logged");
     let mut operations = Collection::<LogResource>::whole().at("/log/logs").operations();
     operations.push(derived_list::operation(path, summary, LOGGABLE, members, loggable));
-    operations
+    operations.into_iter().map(|operation| operation.needing(super::PREREQUISITES)).collect()
 }
 
 const POLICY: &Policy = &Policy::new("log", RULES);

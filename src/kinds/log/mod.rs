@@ -4,6 +4,8 @@ mod api;
 pub mod ovn;
 mod record;
 
+use crate::rest::Prerequisite;
+use crate::types::OvnFeature;
 use crate::config::QuotaOption;
 use crate::kinds::Declaration;
 use crate::ovn::{Rendering, SiteRows};
@@ -23,8 +25,11 @@ pub const DECLARATION: Declaration<LogResource> = Declaration {
     },
 };
 
+const PREREQUISITES: &[Prerequisite] = &[Prerequisite::Ovn(OvnFeature::RelatedLogs)];
+
 #[rustfmt::skip]
 const EXTENSIONS: &[Extension] = &[
     Extension::new("logging", "Logging API Extension", "2017-01-01",
-        "Logs the packets that security groups pass or drop."),
+        "Logs the packets that security groups pass or drop.")
+        .needing(PREREQUISITES),
 ];

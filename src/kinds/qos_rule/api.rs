@@ -3,6 +3,8 @@
 
 use std::sync::LazyLock;
 
+use crate::rest::Prerequisite;
+use crate::types::OvnFeature;
 use super::QosRuleType::*;
 use super::{QosDirection, QosRule, QosRuleType, policy, rule_types};
 use crate::kinds::QosPolicy;
@@ -117,7 +119,12 @@ pub fn operations() -> Vec<Operation> {
         let nested = collection(&name).at(format!("/qos/policies/{{parent}}/{name}s"));
         let nested = nested.governed_by(&policy::NESTED[rule_type as usize]);
         let attach = |rule: &mut QosRule, policy| rule.policy = policy;
-        operations.extend(nested.within::<QosPolicy>(QosRule::BY_POLICY, attach).operations());
+        let prerequisites: &[_] = match rule_type {
+            QosRuleType::MinimumBandwidth => &[Prerequisite::Ovn(OvnFeature::MinimumBandwidth)],
+            _ => &[],
+        };
+        let nested = nested.within::<QosPolicy>(QosRule::BY_POLICY, attach).operations();
+        operations.extend(nested.into_iter().map(|operation| operation.needing(prerequisites)));
         let alias = collection(&format!("alias_{name}")).at(format!("/qos/alias_{name}s"));
         let alias = alias.governed_by(&policy::ALIASES[rule_type as usize]);
         operations.extend(alias.without(&[Verb::List, Verb::Create]).operations());

@@ -51,7 +51,8 @@ const EXTENSIONS: &[Extension] = &[
     Extension::new("ext-gw-mode", "Neutron L3 Configurable external gateway mode", "2013-03-28",
         "A router's SNAT can be turned off."),
     Extension::new("external-gateway-multihoming", "Neutron L3 External Gateway Multihoming", "2023-01-18",
-        "A router can have several gateways."),
+        "A router can have several gateways.")
+        .needing(multihoming::PREREQUISITES),
     Extension::new("extraroute", "Neutron Extra Route", "2013-02-01",
         "Static routes on a router."),
     Extension::new("extraroute-atomic", "Atomically add/remove extra routes", "2019-07-10",

@@ -1,6 +1,8 @@
 //! Multihoming: several gateway ports on one router. The first port is also the router's
 //! `external_gateway_info`.
 
+use crate::rest::Prerequisite;
+use crate::types::OvnFeature;
 use super::gateway::{self, Info};
 use super::{Gateway, Router};
 use crate::kinds::{Network, Port};
@@ -14,6 +16,8 @@ use crate::types::Id;
 
 /// The most gateway ports on one router. Each port has its own routes, NAT rules and BFD sessions.
 const MAX_GATEWAYS: usize = 32;
+
+pub const PREREQUISITES: &[Prerequisite] = &[Prerequisite::Ovn(OvnFeature::SeveralGateways)];
 
 fn request(gateway: Shape) -> Shape {
     // Clients send `{}` or null for an empty list.
@@ -38,13 +42,13 @@ pub fn operations() -> Vec<Operation> {
             .gives(200, Router::fields().shape(Action::Read).under("router"))
     };
     vec![
-        operation("add", "Add gateway ports, and keep the others", gateway::shape(), add),
+        operation("add", "Add gateway ports, and keep the others", gateway::shape(), add).needing(PREREQUISITES),
         operation(
             "update",
             "Replace the gateway ports, keeping those that match",
             gateway::shape(),
             update,
-        ),
+        ).needing(PREREQUISITES),
         operation(
             "remove",
             "Remove gateway ports, and keep the others",

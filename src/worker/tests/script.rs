@@ -81,6 +81,7 @@ pub fn perform(
         body,
         revision: None,
         is_ovn_behind: false,
+        ovn_lacks: Default::default(),
         translator: features::ovirt::translator(config),
     };
     write(fork, &call)

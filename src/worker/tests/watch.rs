@@ -31,6 +31,7 @@ fn nothing_changes_unwatched() {
             body,
             revision: None,
             is_ovn_behind: false,
+            ovn_lacks: Default::default(),
             translator: None,
         }
     });

@@ -7,7 +7,7 @@ use super::*;
 
 /// Asserts that the API lists what ovirt-provider-ovn did.
 #[track_caller]
-fn assert_whole(cloud: &Cloud) {
+pub fn assert_whole(cloud: &Cloud) {
     let same = "id name tenant_id mtu port_security_enabled provider:network_type provider:physical_network \
         provider:segmentation_id cidr network_id gateway_ip dns_nameservers ipv6_address_mode fixed_ips device_id \
         device_owner external_gateway_info direction ethertype protocol security_group_id remote_ip_prefix remote_group_id";
@@ -36,7 +36,7 @@ fn saved_copy(cloud: &Cloud) -> std::path::PathBuf {
         .unwrap()
 }
 
-/// The way back that the manual gives.
+/// Puts back the Northbound database as it was before the adoption.
 fn put_back(lab: &Lab) {
     lab.run("stop nb");
     fs::copy(saved_copy(lab), lab.socket("nb.db")).unwrap();
@@ -201,4 +201,28 @@ fn a_lost_store_gives_no_empty_list() {
         lab.nbctl(r#"remove NB_Global . external_ids "nucleon:stamp""#);
     }
     assert_eq!(rows(&lab), adopted);
+}
+
+#[test]
+fn a_restore_without_the_store_or_ovn_gives_no_empty_list() {
+    let mut lab = Lab::stopped(None, &[], OPTIONS);
+    let copy = lab.path("ovnnb-before-nucleon-0a1b2c3d.db");
+    fs::copy(source("tests/ovirt/estate/ovnnb.db"), &copy).unwrap();
+    lab.start_server();
+    eventually("it says why", || lab.get("networks").body.to_string().contains("another store"));
+    lab.get("networks").refused(503, "ServiceUnavailable");
+    fs::remove_file(copy).unwrap();
+    eventually("it begins anew", || lab.get("networks").status == 200);
+}
+
+#[test]
+fn doctor_asks_for_the_file_that_keeps_the_old_provider_from_starting() {
+    let mut cloud = site("");
+    assert!(cloud.operate("doctor").1.contains("the engine would remove every network"));
+    let guard = fs::read_to_string(source("deploy/ovirt/99-nucleon-serves-this-site.conf"));
+    cloud.configure(&format!("{OPTIONS}{}", guard.unwrap()));
+    assert!(!cloud.operate("doctor").1.contains("the engine would remove"));
+    // The site's own choice of plugin still holds.
+    cloud.restart_server();
+    cloud.get("networks").expect(200);
 }

@@ -5,7 +5,7 @@ use std::process::Command;
 use super::*;
 
 /// Replays them over HTTP and HTTPS, with each kind of login, and with no Southbound database.
-fn replay(lab: &Lab) {
+pub fn replay(lab: &Lab) {
     let (sso, pki) = (Sso::start(), Pki::new());
     fs::create_dir(lab.path("conf.d")).unwrap();
     let main = "[PROVIDER]\r\nneutron-port: 0\r\nkeystone-port: 0\r\n[OVN REMOTE]\r\novn-remote=tcp:127.0.0.1:1\r\n";

@@ -3,9 +3,11 @@
 mod adoption;
 mod dialect;
 mod engine;
+mod export;
 mod hooks;
 mod identity;
 mod oddities;
+mod older_ovn;
 mod traffic;
 
 use std::fs;

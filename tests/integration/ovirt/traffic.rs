@@ -10,6 +10,53 @@ fn boot(lab: &Lab, guest: &str, host: &str, port: &Value) {
     assert_eq!(lab.lease(guest, "")["ip_address"], port["fixed_ips"][0]["ip_address"]);
 }
 
+/// Pings from each guest to its target, and returns once replies are coming.
+fn start_pings(lab: &Lab, paths: &[(&str, &str)]) -> Vec<Process> {
+    let start = |(number, (guest, target)): (usize, &(&str, &str))| {
+        lab.spawn(guest, &format!("ping -n -c 6000 -i 0.02 {target}"), &format!("ping{number}.log"))
+    };
+    let mut pings = Vec::from_iter(paths.iter().enumerate().map(start));
+    pings.iter_mut().for_each(|ping| _ = ping.await_log("icmp_seq=5 "));
+    pings
+}
+
+#[track_caller]
+fn assert_none_lost(pings: Vec<Process>) {
+    let numbers = |log: String| {
+        let replies = log.split("icmp_seq=").skip(1);
+        Vec::from_iter(replies.filter_map(|rest| rest.split_once(" ttl")?.0.parse::<usize>().ok()))
+    };
+    for mut ping in pings {
+        let so_far = numbers(ping.log()).len();
+        eventually("more replies come", || numbers(ping.log()).len() > so_far + 5);
+        ping.end(Signal::INT);
+        let mut answered = numbers(ping.log());
+        answered.sort();
+        assert_eq!(answered, Vec::from_iter(1..=answered.len()), "{}", ping.log());
+    }
+}
+
+#[test]
+fn an_export_loses_no_packet() {
+    if !Lab::is_possible() {
+        return;
+    }
+    let mut lab = estate(&["hv1", "hv2"]);
+    start(&mut lab);
+    let later = export::extend(&lab);
+    boot(&lab, "old", "hv1", &nic(1));
+    boot(&lab, "web", "hv2", &nic(4));
+    boot(&lab, "new", "hv2", &later);
+    let paths = [("old", "10.10.1.5"), ("old", "10.20.0.10"), ("new", "10.10.1.2")];
+    paths.iter().for_each(|(guest, target)| lab.await_ping(guest, target));
+    let pings = start_pings(&lab, &paths);
+    lab.stop_server();
+    assert_eq!(lab.operate("export ovirt").0, 0);
+    lab.settle();
+    assert_none_lost(pings);
+    assert_eq!(lab.lease("new", "")["domain_name_servers"], "192.0.2.53");
+}
+
 #[test]
 fn adoption_loses_no_packet_and_moves_no_wall() {
     if !Lab::is_possible() {
@@ -54,29 +101,11 @@ fn adoption_loses_no_packet_and_moves_no_wall() {
     lab.await_connect("web", "db2", "10.10.2.3", 5432);
     assert_eq!(walls(&lab), [false, false, true, true, false]);
 
-    let start_ping = |(number, (guest, target))| {
-        lab.spawn(guest, &format!("ping -n -c 6000 -i 0.02 {target}"), &format!("ping{number}.log"))
-    };
-    let mut pings = Vec::from_iter(paths.into_iter().enumerate().map(start_ping));
-    pings.iter_mut().for_each(|ping| _ = ping.await_log("icmp_seq=5 "));
+    let pings = start_pings(&lab, &paths);
     start(&mut lab);
     lab.settle();
     assert_eq!(walls(&lab), [false, false, true, true, false]);
-    for ping in &mut pings {
-        let numbers = |log: String| {
-            Vec::from_iter(
-                log.split("icmp_seq=")
-                    .skip(1)
-                    .filter_map(|rest| rest.split_once(" ttl")?.0.parse::<usize>().ok()),
-            )
-        };
-        let so_far = numbers(ping.log()).len();
-        eventually("more replies come", || numbers(ping.log()).len() > so_far + 5);
-        ping.end(Signal::INT);
-        let mut answered = numbers(ping.log());
-        answered.sort();
-        assert_eq!(answered, Vec::from_iter(1..=answered.len()), "{}", ping.log());
-    }
+    assert_none_lost(pings);
     lab.await_status(&nic(1), "ACTIVE");
 
     // The VM has its network on the new host before the engine says a word.

@@ -206,7 +206,8 @@ impl Cloud {
 
     /// Sends a command such as `pause` to `northd` or to the `controller` of `nucleon dev`.
     pub fn appctl(&self, process: &str, command: &str) {
-        let is_its = |name: &str| name.starts_with(&format!("ovn-{process}.")) && name.ends_with(".ctl");
+        let is_its =
+            |name: &str| name.starts_with(&format!("ovn-{process}.")) && name.ends_with(".ctl");
         let mut files = fs::read_dir(&self.sockets).unwrap().flatten();
         let socket = files.find(|file| is_its(&file.file_name().to_string_lossy())).unwrap();
         output(Command::new("ovs-appctl").arg("-t").arg(socket.path()).arg(command));
@@ -214,6 +215,26 @@ impl Cloud {
 
     pub fn socket(&self, name: &str) -> PathBuf {
         self.sockets.join(name)
+    }
+
+    /// Converts the database `nb` or `sb` to a schema without some of its columns, each given as
+    /// `Table.column`, or tables.
+    pub fn remove_from_schema(&self, database: &str, names: &[&str]) {
+        let remote = format!("unix:{}", self.socket(&format!("{database}.sock")).display());
+        let title = if database == "nb" { "OVN_Northbound" } else { "OVN_Southbound" };
+        let schema = output(Command::new("ovsdb-client").args(["get-schema", &remote, title]));
+        let mut schema: Value = serde_json::from_str(&schema).unwrap();
+        schema.as_object_mut().unwrap().remove("cksum");
+        for name in names {
+            let (map, key) = match name.split_once('.') {
+                Some((table, column)) => (&mut schema["tables"][table]["columns"], column),
+                None => (&mut schema["tables"], *name),
+            };
+            map.as_object_mut().unwrap().remove(key);
+        }
+        let file = self.path("older.ovsschema");
+        fs::write(&file, schema.to_string()).unwrap();
+        output(Command::new("ovsdb-client").args(["convert", &remote]).arg(file));
     }
 
     pub fn northbound(&self) -> Ovsdb {

@@ -40,7 +40,8 @@ pub fn southbound_requests() -> Vec<MonitorRequest> {
     vec![
         MonitorRequest::new(BINDING, ["logical_port", "type", "up"])
             .only(claimed(MAIN))
-            .only(claimed(ADDITIONAL)),
+            .only(claimed(ADDITIONAL))
+            .optional([ADDITIONAL]),
         MonitorRequest::new(CHASSIS, ["hostname"]),
         // Only migration targets' `nb_cfg` is read. Every chassis is monitored all the same,
         // because a monitor that misses many commits cannot resume.
