@@ -94,10 +94,11 @@ bench-agent: ## Those of the host agent; needs root
 	cargo build --locked --release
 	python3 benches/agent-bench.py target/release/nucleon
 
-conformance: ## OpenStack's suites, real Nova, Ansible, and a comparison with Neutron; needs root
+conformance: $(NEWER) ## OpenStack's suites, real Nova, Ansible, and a comparison with Neutron; needs root
 	@$(INSTALL) build run test conformance
 	cargo build --locked
 	tests/conformance/run.sh target/debug/nucleon
+	$(ON_NEWER) tests/conformance/run.sh target/debug/nucleon bgp
 
 $(LINTERS)/ready:
 	@$(INSTALL) lint

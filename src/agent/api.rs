@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use tokio::sync::{mpsc, oneshot};
+use tokio::sync::{mpsc, oneshot, watch};
 
 use super::bridge::{self, Cookie};
 use super::supervisor::Shared;
@@ -106,6 +106,11 @@ impl Api {
 
     pub(super) fn view(&self) -> Arc<View> {
         self.0.shared.view.borrow().clone()
+    }
+
+    /// A channel that announces each new view.
+    pub(super) fn views(&self) -> watch::Receiver<Arc<View>> {
+        self.0.shared.view.clone()
     }
 
     /// Runs a transaction on Open vSwitch's database, waiting while that database is unreachable.

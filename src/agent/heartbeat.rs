@@ -14,6 +14,7 @@ use super::{Database, Local, Need};
 use crate::kinds::agent::southbound::{
     BRIDGE_KEY, GLOBAL, HOST_AGENTS, PRIVATE, latest_heartbeat, private_row,
 };
+use crate::kinds::bgp::names::BRIDGES_KEY;
 use crate::ovsdb::{Datum, Mutation, Operation, Replica, TransactionError};
 use crate::telemetry::ErrorLog;
 
@@ -63,11 +64,14 @@ impl Heartbeat {
             .parse()
             .unwrap_or_else(|_| Uuid::new_v5(&NAMESPACE, locals.chassis.as_bytes()));
         let (id, echo) = (Uuid::new_v5(&chassis, b"ovn_agent").to_string(), number.to_string());
-        let wanted = [
+        let mut wanted = vec![
             (id_key, id.as_str()),
             (BRIDGE_KEY, locals.bridge.as_str()),
             (echo_key, echo.as_str()),
         ];
+        // The server gives the host's router a port for each bridge that is listed here.
+        let is_listed = row.get(IDS).get(BRIDGES_KEY).map(|_| "");
+        wanted.extend(locals.bgp_bridges.as_deref().or(is_listed).map(|list| (BRIDGES_KEY, list)));
         let has = |(key, value): &(&str, &str)| row.get(IDS).get(key) == Some(value);
         let delay = match (has(&wanted[0]), self.interval) {
             _ if wanted.iter().all(has) => return,
@@ -75,7 +79,7 @@ impl Heartbeat {
             (false, _) => Duration::ZERO,
             (true, interval) => delay(interval, rand::random()),
         };
-        let keys = Datum::set([id_key, BRIDGE_KEY, echo_key, old_id, old_echo]);
+        let keys = Datum::set(wanted.iter().map(|(key, _)| *key).chain([old_id, old_echo]));
         let mutations =
             vec![Mutation(IDS, "delete", keys), Mutation(IDS, "insert", Datum::map(wanted))];
         self.answer =

@@ -8,8 +8,9 @@ use uuid::Uuid;
 use super::need::Locals;
 use super::{Database, Local, Need};
 use crate::kinds::agent::southbound::private_row;
+use crate::kinds::bgp;
 use crate::model::bridge_mappings;
-use crate::ovn::{ROW_PREFIX, addresses_in};
+use crate::ovn::{ROW_PREFIX, addresses_in, join};
 use crate::ovsdb::{Atom, Datum, Replica, Row};
 
 const BINDING: &str = "Port_Binding";
@@ -53,6 +54,10 @@ pub(super) struct Host {
     pub mappings: BTreeMap<String, String>,
     /// The interfaces of every bridge, by name.
     pub interfaces: BTreeMap<String, Interface>,
+    /// The bridges that lead to BGP peers, if the host has that setting.
+    pub bgp_peer_bridges: Option<BTreeSet<String>>,
+    /// The bridge of the provider network that BGP announces.
+    pub bgp_interconnect_bridge: Option<String>,
 }
 
 pub(super) struct Interface {
@@ -69,6 +74,8 @@ pub(super) struct Interface {
     pub ofport: i64,
     /// Whether the interface's device is down or gone.
     pub is_broken: bool,
+    /// Whether the interface is a device of the kernel, such as a NIC or a bond.
+    pub is_system: bool,
 }
 
 pub(super) fn needs() -> Vec<Need> {
@@ -77,7 +84,7 @@ pub(super) fn needs() -> Vec<Need> {
         switch("Open_vSwitch", &["external_ids"]),
         switch("Bridge", &["name", "ports", "datapath_type"]),
         switch("Port", &["interfaces"]),
-        switch("Interface", &["name", "external_ids", "ofport", "link_state"]),
+        switch("Interface", &["name", "type", "external_ids", "ofport", "link_state"]),
         Need::new(Database::Southbound, BINDING, &["type", "mac", "datapath", "external_ids"])
             .only("logical_port", "", Local::Port)
             .only("chassis", "", Local::ChassisRow),
@@ -114,7 +121,20 @@ impl Host {
             bridges: switch.rows("Bridge").map(|(_, row)| row.get("name").text().into()).collect(),
             mappings: mappings.map(|(network, bridge)| (network.into(), bridge.into())).collect(),
             interfaces,
+            bgp_peer_bridges: setting("neutron-bgp-peer-bridges").map(bgp::names::bridges),
+            bgp_interconnect_bridge: setting("neutron-bgp-interconnect-bridge")
+                .map(|it| it.trim().into()),
         }
+    }
+
+    /// OVN's patch ports on a bridge: the name of each one's localnet port, and its OpenFlow number.
+    pub fn localnet_patches<'a>(&'a self, bridge: &'a str) -> impl Iterator<Item = (&'a str, i64)> {
+        let open =
+            self.interfaces.iter().filter(move |(_, it)| it.bridge == bridge && it.ofport > 0);
+        open.filter_map(|(name, interface)| {
+            let ends = name.strip_prefix("patch-")?.strip_suffix(&self.bridge)?;
+            Some((ends.strip_suffix("-to-")?, interface.ofport))
+        })
     }
 
     /// Returns the ports that are on this host, and the current values of every [`Local`].
@@ -163,7 +183,9 @@ impl Host {
             note(Local::Datapath, binding.get("datapath").members().into());
             ports.insert(id.into(), port);
         }
-        (ports, Locals { chassis: self.chassis.clone(), bridge: self.bridge.clone(), values })
+        let (chassis, bridge) = (self.chassis.clone(), self.bridge.clone());
+        let bgp_bridges = self.bgp_peer_bridges.as_ref().map(|bridges| join(bridges, ","));
+        (ports, Locals { chassis, bridge, bgp_bridges, values })
     }
 }
 
@@ -179,6 +201,7 @@ impl Interface {
             port_row,
             ofport,
             is_broken: ofport < 0 || row.get("link_state").text() == "down",
+            is_system: matches!(row.get("type").text(), "" | "system"),
         }
     }
 }

@@ -4,6 +4,7 @@
 //! `main` is `Agent::new().with::<Mine>().main()`. `examples/smtp_guard.rs` is such a program.
 
 mod api;
+mod bgp;
 mod bridge;
 mod database_client;
 mod extension;
@@ -45,9 +46,12 @@ struct Entry {
 }
 
 impl Agent {
-    /// Creates an agent with the built-in extensions, `metadata` and `metering`.
+    /// Creates an agent with the built-in extensions, `metadata`, `metering` and `ovn-bgp`.
     pub fn new() -> Self {
-        Self { entries: Vec::new() }.with::<metadata::Metadata>().with::<metering::Metering>()
+        Self { entries: Vec::new() }
+            .with::<metadata::Metadata>()
+            .with::<metering::Metering>()
+            .with::<bgp::Bgp>()
     }
 
     /// Adds an extension, replacing any extension that has the same name.

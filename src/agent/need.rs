@@ -82,6 +82,8 @@ pub struct Row {
 pub(super) struct Locals {
     pub chassis: String,
     pub bridge: String,
+    /// The bridges that lead to BGP peers, with commas between, if the host has that setting.
+    pub bgp_bridges: Option<String>,
     pub values: BTreeMap<Local, BTreeSet<Atom>>,
 }
 

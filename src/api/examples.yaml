@@ -39,6 +39,17 @@ POST /security-group-rules:
 POST /default-security-group-rules: {default_security_group_rule: {direction: ingress, protocol: icmp}}
 POST /security-groups-default-statefulness: {security_groups_default_statefulness: {stateful: true}}
 PUT /security-groups-default-statefulness/{id}: {security_groups_default_statefulness: {stateful: true}}
+POST /fwaas/firewall_rules: {firewall_rule: {name: ssh, action: allow, protocol: tcp, destination_port: "22"}}
+PUT /fwaas/firewall_rules/{id}: {firewall_rule: {source_ip_address: 192.0.2.0/24}}
+POST /fwaas/firewall_policies: {firewall_policy: {name: inbound, firewall_rules: [FIREWALL_RULE_ID]}}
+PUT /fwaas/firewall_policies/{id}: {firewall_policy: {audited: true}}
+PUT /fwaas/firewall_policies/{id}/insert_rule: {firewall_rule_id: FIREWALL_RULE_ID}
+PUT /fwaas/firewall_policies/{id}/remove_rule: {firewall_rule_id: FIREWALL_RULE_ID}
+POST /fwaas/firewall_groups: {firewall_group: {name: edge, ingress_firewall_policy_id: FIREWALL_POLICY_ID}}
+PUT /fwaas/firewall_groups/{id}: {firewall_group: {egress_firewall_policy_id: FIREWALL_POLICY_ID}}
+POST /taas/tap_mirrors:
+  tap_mirror: {port_id: PORT_ID, directions: {IN: 7001, OUT: 7002}, remote_ip: 192.0.2.9, mirror_type: gre}
+PUT /taas/tap_mirrors/{id}: {tap_mirror: {name: web-capture}}
 POST /address-groups: {address_group: {name: offices, addresses: [192.0.2.0/24]}}
 PUT /address-groups/{id}: {address_group: {name: branches}}
 PUT /address-groups/{id}/add_addresses: {addresses: [198.51.100.0/24]}

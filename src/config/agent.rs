@@ -14,7 +14,7 @@ use crate::telemetry::LogOptions;
 use crate::types::{Remote, Secret};
 
 /// The extensions of Neutron's OVN agent that this agent lacks. A file that names one still works.
-const NEUTRONS_EXTENSIONS: &[&str] = &["noop", "ovn-bgp", "ovn-evpn", "qos_hwol", "segment_bridge"];
+const NEUTRONS_EXTENSIONS: &[&str] = &["noop", "ovn-evpn", "qos_hwol", "segment_bridge"];
 
 #[derive(Debug)]
 pub struct Agent {

@@ -16,6 +16,7 @@ pub mod notifications;
 pub mod ovirt;
 mod ovn;
 mod paste;
+mod plugins;
 pub mod policy;
 mod quotas;
 mod reader;
@@ -45,6 +46,7 @@ pub use notifications::Notifications;
 pub use ovirt::Ovirt;
 use ovirt::{Plugin, ProviderDefaults};
 pub use ovn::{Ovn, Servers};
+pub use plugins::Plugins;
 pub use quotas::{QuotaOption, Registry};
 use reader::Reader;
 pub use review::Review;
@@ -96,6 +98,7 @@ pub struct Config {
     pub database: Database,
     pub networks: Networks,
     pub routers: Routers,
+    pub plugins: Plugins,
     pub ovn: Ovn,
     /// The addresses of the metadata service, if the cloud has one.
     pub metadata: Option<MetadataAddresses>,
@@ -253,6 +256,7 @@ impl Config {
             )?),
             networks: Networks::read(reader)?,
             routers: Routers::read(reader)?,
+            plugins: Plugins::read(reader)?,
             ovn: Ovn::read(reader, provider.as_ref())?,
             metadata: reader
                 .section("ovn")

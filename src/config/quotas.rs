@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::Error;
 use super::reader::Reader;
+use super::{Config, Error};
 use crate::types::AllKinds;
 
 /// Gives this module the kinds' quotas without importing `kinds`. Implemented for [`AllKinds`].
@@ -20,18 +20,25 @@ pub struct QuotaOption {
     pub default: Option<i64>,
     /// What is counted, as `docs/configuration.md` and the sample file describe it.
     pub meaning: &'static str,
-    /// Whether Neutron has this quota. If not, replies show it only where it has been set.
-    pub is_in_neutron: bool,
+    /// Whether a Neutron with this configuration has the quota. If not, replies show it only where it
+    /// has been set.
+    pub is_in_neutron: fn(&Config) -> bool,
 }
 
 impl QuotaOption {
     pub const fn new(name: &'static str, default: Option<i64>, meaning: &'static str) -> Self {
-        Self { name, default, meaning, is_in_neutron: true }
+        Self { name, default, meaning, is_in_neutron: |_| true }
     }
 
     /// A quota that Neutron lacks. Its default lies far above what any project needs.
     pub const fn beyond_neutron(name: &'static str, default: i64, meaning: &'static str) -> Self {
-        Self { name, default: Some(default), meaning, is_in_neutron: false }
+        Self { name, default: Some(default), meaning, is_in_neutron: |_| false }
+    }
+
+    /// A quota that Neutron has only with firewalls turned on.
+    pub const fn of_firewalls(name: &'static str, default: i64, meaning: &'static str) -> Self {
+        let is_in_neutron = |config: &Config| config.plugins.firewalls.is_some();
+        Self { name, default: Some(default), meaning, is_in_neutron }
     }
 
     pub fn all() -> impl Iterator<Item = &'static Self> {

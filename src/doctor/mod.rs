@@ -4,6 +4,7 @@
 //! is skipped if a check that it depends on has failed, so the findings name causes and not their
 //! effects.
 
+mod bgp;
 mod hosts;
 mod neutron;
 mod ovn;
@@ -62,6 +63,9 @@ pub async fn examine(config: Result<Config, config::Error>) -> Report {
     let stored = store::examine(&config, report.check("store")).await;
     if let Some(cloud) = stored.as_ref().and_then(|stored| stored.snapshot.model.neutron_cloud()) {
         neutron::examine(cloud, report.check("neutron"));
+    }
+    if let Some(stored) = stored.as_ref().filter(|_| config.plugins.bgp.is_some()) {
+        bgp::examine(&stored.snapshot.model, report.check("bgp"));
     }
     if has_certificates {
         ovn::examine(&config, stored.as_ref(), &mut report).await;

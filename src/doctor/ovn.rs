@@ -105,8 +105,11 @@ fn features(config: &Config, schema: &Value, mut check: Check<'_>) {
     for feature in OvnFeature::missing_from(schema) {
         match feature {
             OvnFeature::SeveralChassis if config.dialect.bindings_are_advisory => {}
+            OvnFeature::Mirrors | OvnFeature::MirrorsOfBothDirections
+                if !config.plugins.has_mirrors => {}
+            OvnFeature::DynamicRouting if config.plugins.bgp.is_none() => {}
             OvnFeature::SeveralChassis => check.fail(feature.shortfall(), UPGRADE),
-            _ => check.warn(feature.shortfall(), "Until OVN is upgraded, the API refuses them."),
+            _ => check.warn(feature.shortfall(), "Until OVN is upgraded, there are none."),
         }
     }
     check.pass("OVN has all that this site's configuration needs");

@@ -4,6 +4,7 @@
 //!
 //! `docs/contributing.md` shows how to add a kind.
 
+pub mod bgp;
 mod declaration;
 
 use declaration::kinds;
@@ -17,6 +18,9 @@ kinds! {
     address_group::AddressGroup,
     security_group::SecurityGroup,
     security_group_rule::SecurityGroupRule,
+    firewall_rule::FirewallRule,
+    firewall_policy::FirewallPolicy,
+    firewall_group::FirewallGroup,
     port::Port,
     router::Router,
     floating_ip::FloatingIp,
@@ -27,6 +31,7 @@ kinds! {
     qos_policy::QosPolicy,
     qos_rule::QosRule,
     trunk::Trunk,
+    tap_mirror::TapMirror,
     port_forwarding::PortForwarding,
     rbac_policy::RbacPolicy,
     log::LogResource,

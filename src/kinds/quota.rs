@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 use uuid::{Uuid, uuid};
 
-use crate::config::QuotaOption;
+use crate::config::{Config, QuotaOption};
 use crate::kinds::{Declaration, address_group, subnet_pool};
 use crate::model::{Fork, Kind, Model, Record, Standard, indexes};
 use crate::ovn::Rendering;
@@ -126,15 +126,22 @@ fn project<'a>(view: View<'_>, call: &'a Call, action: Action) -> Result<&'a str
 }
 
 /// Gives each quota of Neutron's a value, and each other quota that has been set for the project.
-fn map_quotas(own: Option<&Quota>, value: impl Fn(&str) -> Value) -> Map<String, Value> {
+fn map_quotas(
+    own: Option<&Quota>,
+    config: &Config,
+    value: impl Fn(&str) -> Value,
+) -> Map<String, Value> {
     let is_set = |name| own.is_some_and(|quota| quota.limits.contains_key(name));
-    let shown = QuotaOption::all().filter(|quota| quota.is_in_neutron || is_set(quota.name));
+    let shown =
+        QuotaOption::all().filter(|quota| (quota.is_in_neutron)(config) || is_set(quota.name));
     shown.map(|&QuotaOption { name, .. }| (name.into(), value(name))).collect()
 }
 
 fn limits(view: View<'_>, project: &str) -> Map<String, Value> {
     let own = view.model.get(Quota::id_of(project));
-    map_quotas(own, |name| limit(view.model, &view.call.config, project, name).into())
+    map_quotas(own, &view.call.config, |name| {
+        limit(view.model, &view.call.config, project, name).into()
+    })
 }
 
 /// How much of a quota a project uses. The limit on routes applies to each router, so a project's
@@ -171,7 +178,9 @@ fn show(view: View<'_>) -> Result<Reply> {
 
 fn defaults(view: View<'_>) -> Result<Reply> {
     project(view, view.call, Action::Read)?;
-    reply(json!({ENVELOPE: map_quotas(None, |name| view.call.config.quotas[name].into())}))
+    reply(
+        json!({ENVELOPE: map_quotas(None, &view.call.config, |name| view.call.config.quotas[name].into())}),
+    )
 }
 
 fn details(view: View<'_>) -> Result<Reply> {
@@ -180,7 +189,7 @@ fn details(view: View<'_>) -> Result<Reply> {
         let message = "Only an administrator may see what another project uses.";
         return Err(Error::new(403, "AdminRequired", message));
     }
-    let usage = map_quotas(view.model.get(Quota::id_of(project)), |name| {
+    let usage = map_quotas(view.model.get(Quota::id_of(project)), &view.call.config, |name| {
         let limit = limit(view.model, &view.call.config, project, name);
         json!({"limit": limit, "used": used(view.model, project, name), "reserved": 0})
     });

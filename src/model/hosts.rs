@@ -61,6 +61,9 @@ pub struct Chassis {
     /// The options of `ovn-cms-options` that declare the host's bandwidth.
     #[serde(default, skip_serializing_if = "is_default")]
     pub placement_options: BTreeMap<String, String>,
+    /// The bridges that lead to the host's BGP peers.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub bgp_bridges: BTreeSet<String>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]

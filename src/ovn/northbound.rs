@@ -13,9 +13,10 @@ use super::mac_bindings::Announcement;
 use super::packed_rows::PackedRows;
 use super::rows::{Link, RowId};
 use super::tables::{self, Column, GLOBAL, NEUTRON_HOST, NEUTRON_REVISION, NEWER_COLUMNS, OWNER};
-use super::{Dirty, Table, Unit, octavia};
+use super::{Dirty, Rendered, Rows, Table, Unit, octavia};
 use crate::ovsdb::{Datum, Delta, MonitorRequest, Replica, Row, RowChange, Update};
 use crate::types::OvnFeature;
+use serde_json::Value;
 
 type Map = BTreeMap<Box<str>, Box<str>>;
 
@@ -35,6 +36,7 @@ pub struct Northbound {
     maps: HashMap<(Uuid, &'static str), Map>,
     /// The newer columns that this version of OVN lacks.
     missing_columns: Vec<(Table, &'static str)>,
+    missing_features: Vec<OvnFeature>,
     foreign_change: bool,
 }
 
@@ -64,7 +66,9 @@ impl Northbound {
         let row =
             Table::named(table).map_or(self.global.row(table, uuid), |it| self.find(it, uuid));
         let keys = row.map(|row| row.get("external_ids"));
-        [NEUTRON_REVISION, NEUTRON_HOST, "neutron:liveness_check_at"].map(|key| keys?.get(key))
+        let is_virtual = row.is_some_and(|row| row.get("type").text() == "virtual");
+        [NEUTRON_REVISION, NEUTRON_HOST, "neutron:liveness_check_at"]
+            .map(|key| keys?.get(key).filter(|_| !is_virtual || key != NEUTRON_HOST))
     }
 
     fn apply_to_rows(&mut self, mut update: Update, dirty: &mut Dirty) {
@@ -151,16 +155,24 @@ impl Northbound {
         updates.into_iter().for_each(|update| self.apply(update, &mut Dirty::default()));
     }
 
-    /// Notes which of the newer columns the database lacks.
-    pub fn note_schema(&mut self, has_column: impl Fn(&str, &str) -> bool) {
-        let newer = NEWER_COLUMNS.iter().copied();
-        self.missing_columns =
-            newer.filter(|(table, name)| !has_column(table.name(), name)).collect();
+    /// Notes which of the newer columns and features the database lacks.
+    pub fn note_schema(&mut self, schema: &Value) {
+        let lacks = |(table, name): &(Table, &str)| {
+            schema["tables"][table.name()]["columns"].get(name).is_none()
+        };
+        self.missing_columns = NEWER_COLUMNS.iter().copied().filter(lacks).collect();
+        self.missing_features = OvnFeature::missing_from(schema);
     }
 
     pub fn has(&self, feature: OvnFeature) -> bool {
-        let (_, table, column) = feature.since();
-        !Table::named(table).is_some_and(|table| self.lacks(table, column))
+        !self.missing_features.contains(&feature)
+    }
+
+    /// Those of a unit's rows that this version of OVN can hold.
+    pub(super) fn supported(&self, rows: Rows) -> Vec<Rendered> {
+        let mut rows = rows.into_vec();
+        rows.retain(|row| row.needs.is_none_or(|feature| self.has(feature)));
+        rows
     }
 
     pub(super) fn lacks(&self, table: Table, column: &str) -> bool {

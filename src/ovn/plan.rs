@@ -35,7 +35,7 @@ impl<'a> Plan<'a> {
     }
 
     pub fn add(&mut self, owner: Unit, rows: Rows) {
-        let rows = rows.into_vec();
+        let rows = self.northbound.supported(rows);
         self.remove_stale(owner, &rows);
         for mut row in rows {
             row.columns.retain(|column, _| !self.northbound.lacks(row.id.table, column));
@@ -74,14 +74,15 @@ impl<'a> Plan<'a> {
         true
     }
 
-    /// Corrects the options of NB_Global that nucleon sets.
+    /// Corrects the keys of NB_Global that nucleon sets.
     pub fn add_global_options(&mut self, config: &Config) {
         let Some((uuid, row)) = self.northbound.global() else { return };
-        let (wanted, actual) = (rendering::global_options(config), row.get("options"));
-        let keys = wanted.pairs().iter().filter_map(|(key, _)| key.text());
-        let mutations = correct_keys("options", keys, &wanted, |key| actual.get(key));
-        if !mutations.is_empty() {
-            self.operations.push(Operation::mutate(GLOBAL, uuid, mutations));
+        for (column, wanted) in rendering::global_keys(config) {
+            let keys = wanted.pairs().iter().filter_map(|(key, _)| key.text());
+            let mutations = correct_keys(column, keys, &wanted, |key| row.get(column).get(key));
+            if !mutations.is_empty() {
+                self.operations.push(Operation::mutate(GLOBAL, uuid, mutations));
+            }
         }
     }
 
@@ -194,6 +195,7 @@ impl<'a> Plan<'a> {
     fn correct(&mut self, mut wanted: Rendered, actual: &Row) {
         let (parent, table, uuid) = (wanted.id, wanted.id.table.name(), wanted.id.uuid);
         let (mut values, mut mutations) = (BTreeMap::new(), Vec::new());
+        let own_options = wanted.own_options;
         for &(name, column) in wanted.id.table.layout().columns {
             let (wanted, actual) =
                 (wanted.columns.remove(name).unwrap_or(Datum::NONE), actual.get(name));
@@ -205,7 +207,8 @@ impl<'a> Plan<'a> {
                     drop(values.insert(name, wanted))
                 }
                 Column::Keys(keys) => {
-                    let keys = keys.iter().copied();
+                    let keys = keys.iter().chain(own_options.iter().filter(|_| name == "options"));
+                    let keys = keys.copied();
                     mutations.extend(correct_keys(name, keys, &wanted, |key| actual.get(key)))
                 }
                 Column::Map => {

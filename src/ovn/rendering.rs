@@ -145,7 +145,15 @@ pub fn render_names(owner: Key, names: &Names, model: &Model, config: &Config) -
     of(owner.kind).render_names(owner, names, model, config)
 }
 
-/// The options of NB_Global that nucleon sets.
-pub(super) fn global_options(config: &Config) -> Datum {
-    Datum::map(config.ovn.global_options.iter().filter(|_| config.dialect.tunes_ovn).cloned())
+/// The keys of NB_Global that nucleon sets, by their column.
+pub(super) fn global_keys(config: &Config) -> Vec<(&'static str, Datum)> {
+    // ovn-bgp-agent reads this key, to know which host announces a floating IP.
+    let is_distributed = if config.routers.distributed_floating_ips { "True" } else { "False" };
+    let ids = Datum::map([("neutron:fip-distributed", is_distributed)]);
+    let options = Datum::map(config.ovn.global_options.iter().cloned());
+    if config.dialect.tunes_ovn {
+        vec![("options", options), ("external_ids", ids)]
+    } else {
+        vec![]
+    }
 }

@@ -7,6 +7,7 @@ use uuid::Uuid;
 use super::tables::{Column, OWNER};
 use super::{Table, Unit};
 use crate::ovsdb::{Atom, Datum};
+use crate::types::OvnFeature;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct RowId {
@@ -29,6 +30,10 @@ pub struct Rendered {
     /// The parent columns that refer to this row. Each child lists its own parents, so a parent
     /// with many children is never rewritten whole.
     pub links: Vec<Link>,
+    /// The keys of `options` that nucleon owns in this row, though not in the whole table.
+    pub own_options: &'static [&'static str],
+    /// The feature without which OVN gets no such row.
+    pub needs: Option<OvnFeature>,
 }
 
 /// All the rows of one unit. They reach OVN in one transaction.
@@ -46,8 +51,8 @@ impl Rows {
     /// Adds a row, marked with its owner. The row's UUID must derive from the owner's id, here and
     /// wherever a row refers to it. [`render`](super::render) then puts in the UUIDs of adopted rows.
     pub fn add(&mut self, table: Table, uuid: Uuid) -> &mut Rendered {
-        let row =
-            Rendered { id: RowId { table, uuid }, columns: BTreeMap::new(), links: Vec::new() };
+        let (columns, links, own_options, needs) = Default::default();
+        let row = Rendered { id: RowId { table, uuid }, columns, links, own_options, needs };
         self.rows.push_mut(row).id(OWNER, self.owner.to_string())
     }
 
@@ -91,13 +96,24 @@ impl Rendered {
     /// Sets one key of a map.
     pub fn key(&mut self, column: &'static str, key: &str, value: impl Into<Atom>) -> &mut Self {
         debug_assert!(
-            matches!(self.id.table.column(column), Some(Column::Keys(keys)) if keys.contains(&key)),
+            matches!(self.id.table.column(column), Some(Column::Keys(keys)) if keys.contains(&key))
+                || self.own_options.contains(&key),
             "{column}:{key} is not ours"
         );
         self.columns
             .entry(column)
             .or_insert(Datum::Map(Vec::new()))
             .insert(key.into(), value.into());
+        self
+    }
+
+    pub fn owning_options(&mut self, keys: &'static [&'static str]) -> &mut Self {
+        self.own_options = keys;
+        self
+    }
+
+    pub fn needing(&mut self, feature: OvnFeature) -> &mut Self {
+        self.needs = Some(feature);
         self
     }
 

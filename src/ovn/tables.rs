@@ -8,13 +8,21 @@ use Column::{Children, Keys, Map, Members, ReadOnly, Reference, Value};
 /// The owner mark: the key in `external_ids` that marks a row as nucleon's. Its value is `KIND/ID`.
 pub const OWNER: &str = "nucleon:owner";
 /// The keys in which Neutron notes a row's revision and a port's host. They would go stale, so
-/// nucleon removes them from its rows, and their return shows that a Neutron is running.
+/// nucleon removes them from its rows, and their return shows that a Neutron is running. Only a
+/// virtual port keeps its host there.
 pub const NEUTRON_REVISION: &str = "neutron:revision_number";
 pub const NEUTRON_HOST: &str = "neutron:host_id";
 pub const GLOBAL: &str = "NB_Global";
 /// The columns that only newer versions of OVN have. On an older one, rows go without them.
-pub const NEWER_COLUMNS: &[(Table, &str)] =
-    &[(Table::Acl, "options"), (Table::Dns, "options"), (Table::Nat, "gateway_port")];
+pub const NEWER_COLUMNS: &[(Table, &str)] = &[
+    (Table::Acl, "options"),
+    (Table::Dns, "options"),
+    (Table::Nat, "gateway_port"),
+    (Table::Policy, "output_port"),
+    (Table::SwitchPort, "mirror_rules"),
+];
+/// The tables that only newer versions of OVN have.
+const NEWER_TABLES: &[Table] = &[Table::Mirror];
 
 #[derive(Clone, Copy)]
 pub enum Column {
@@ -108,6 +116,7 @@ tables! {
         "dhcpv4_options": Value,
         "dhcpv6_options": Value,
         "ha_chassis_group": Reference,
+        "mirror_rules": Members(Table::Mirror),
         "options": Keys(&[
             "requested-chassis", "activation-strategy", "virtual-ip", "virtual-parents",
             "router-port", "nat-addresses", "exclude-lb-vips-from-garp",
@@ -121,8 +130,17 @@ tables! {
         "neutron:port_name", "neutron:device_id", "neutron:device_owner", "neutron:project_id",
         "neutron:cidrs", "neutron:network_name", "neutron:vnic_type", "neutron:mtu",
         "neutron:security_group_ids", "neutron:port_fip", "neutron:provnet-physical-network",
-        "neutron:port_segment_id"
+        "neutron:port_segment_id", "neutron:subnet_pool_addr_scope4",
+        "neutron:subnet_pool_addr_scope6"
     ]
+
+    Mirror "Mirror" ROOT {
+        "name": Value,
+        "filter": Value,
+        "sink": Value,
+        "type": Value,
+        "index": Value,
+    } []
 
     Qos "QoS" CHILD {
         "priority": Value,
@@ -146,7 +164,7 @@ tables! {
         "name": Value,
         "ports": Members(Table::SwitchPort),
         "acls": Children,
-    } ["neutron:security_group_id"]
+    } ["neutron:security_group_id", "neutron:firewall_group_id"]
 
     Acl "ACL" CHILD {
         "priority": Value,
@@ -159,7 +177,7 @@ tables! {
         "meter": Value,
         "label": Value,
         "options": Keys(&["log-related"]),
-    } ["neutron:security_group_rule_id"]
+    } ["neutron:security_group_rule_id", "neutron:firewall_rule_id"]
 
     AddressSet "Address_Set" ROOT {
         "name": Value,
@@ -198,12 +216,24 @@ tables! {
         "name": Value,
         "mac": Value,
         "networks": Value,
+        "peer": Value,
         "enabled": Value,
         "ha_chassis_group": Reference,
         "gateway_chassis": ReadOnly,
         "ipv6_ra_configs": Keys(&["address_mode", "mtu", "send_periodic", "route_info"]),
         "options": Keys(&["gateway_mtu", "reside-on-redirect-chassis", "redirect-type"]),
-    } ["neutron:router_name", "neutron:network_name", "neutron:subnet_ids", "neutron:is_ext_gw"]
+    } [
+        "neutron:router_name", "neutron:network_name", "neutron:subnet_ids", "neutron:is_ext_gw",
+        "neutron-bgp-lrp-to-chassis-router", "neutron-bgp-network-name"
+    ]
+
+    Policy "Logical_Router_Policy" CHILD {
+        "priority": Value,
+        "match": Value,
+        "action": Value,
+        "nexthops": Value,
+        "output_port": Value,
+    } []
 
     Route "Logical_Router_Static_Route" CHILD {
         "ip_prefix": Value,
@@ -283,9 +313,10 @@ impl Table {
 /// The tables and columns that the writer monitors.
 pub fn monitor_requests() -> Vec<MonitorRequest> {
     let watch = |table: &Table| {
-        let newer = NEWER_COLUMNS.iter().filter(|it| it.0 == *table).map(|it| it.1);
-        MonitorRequest::new(table.name(), table.layout().columns.iter().map(|c| c.0))
-            .optional(newer)
+        let columns = || table.layout().columns.iter().map(|column| column.0);
+        let is_newer =
+            |name: &&str| NEWER_TABLES.contains(table) || NEWER_COLUMNS.contains(&(*table, name));
+        MonitorRequest::new(table.name(), columns()).optional(columns().filter(is_newer))
     };
     Table::ALL
         .iter()

@@ -186,10 +186,6 @@ impl Monitor {
         Ok(monitor)
     }
 
-    pub fn has_column(&self, table: &str, column: &str) -> bool {
-        self.tables.get(table).is_some_and(|columns| columns.iter().any(|it| it.name == column))
-    }
-
     /// Reads a monitor's updates. Rows are parsed one at a time, so a large first reply is never
     /// held as a JSON tree.
     pub fn read(&self, tables: &RawValue, mut visit: impl FnMut(Update)) -> Result<(), Error> {

@@ -200,11 +200,6 @@ impl Session {
         Ok(&found.ok_or(Error::Protocol("an update that nobody asked for".into()))?.1)
     }
 
-    /// Whether a column is being monitored. An optional column is not, if the schema lacks it.
-    pub fn monitors(&self, table: &str, column: &str) -> bool {
-        self.monitors.iter().any(|(_, monitor)| monitor.has_column(table, column))
-    }
-
     /// Takes the updates received so far, which end at the boundary of a transaction.
     pub fn take_updates(&mut self) -> Vec<Update> {
         self.last_transaction.replace(self.position);

@@ -5,8 +5,8 @@
 //! except those that make a caller an administrator, a service or an auditor. Within the scope, the
 //! rules decide.
 
-use super::{Error, Fields, Input, Owner, Resource, Result, View};
-use crate::policy::{Action, Condition, Policy, Target};
+use super::{Error, Fields, Input, Owner, Resource, Result, Shape, View};
+use crate::policy::{Action, Condition, OfProject, Policy, Target};
 use crate::types::{Id, Scalar};
 
 /// A resource as the target of a rule.
@@ -136,6 +136,17 @@ impl<'a> View<'a> {
                 Err(Error::conflict("InUseByAnotherProject", message))
             }
         }
+    }
+
+    /// The project that a list is about, if the caller can see its resources and passes `rules` there.
+    pub fn listed_project(self, rules: &[&str]) -> Option<&'a str> {
+        let caller = &self.call.caller;
+        let first = |name| self.call.values(name).first().copied();
+        let project = first("project_id").or(first("tenant_id")).unwrap_or(&caller.project);
+        let is_allowed = (project == caller.project || caller.sees_all_projects())
+            && rules.iter().all(|rule| caller.allows(rule, &OfProject(project)));
+        let is_valid = !project.is_empty() && Shape::TEXT.check(&project.into()).is_ok();
+        (is_allowed && is_valid).then_some(project)
     }
 
     /// Checks the rules of the attributes that a write under `rule` gives.

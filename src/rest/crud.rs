@@ -79,13 +79,17 @@ impl<R: Resource> Collection<R> {
 
     fn create_one(&self, fork: &mut Fork, call: &Call, body: &Value) -> Result<Id<R>> {
         let input = self.read(Action::Create, body, call.view(fork))?;
-        let mut resource: R = fork.draft(&project::<R>(call, &input)?);
+        let project = project::<R>(call, &input)?;
+        let mut resource: R = fork.draft(&project);
+        while !resource.is_id_usable(fork) {
+            resource = fork.draft(&project);
+        }
         resource.standard_mut().revision = R::FIRST_REVISION;
         self.attach(&mut resource, call.view(fork))?;
         self.fields.apply(call.view(fork), &input, &mut resource)?;
         self.authorize(Action::Create, &resource, &input, call.view(fork))?;
         tags::check_count(&resource)?;
-        let (id, project) = (resource.id(), resource.standard().project.clone());
+        let id = resource.id();
         resource.create(fork, call, &input)?;
         quota::check(fork, &call.config, R::KIND, &project)?;
         Ok(id)

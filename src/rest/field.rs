@@ -140,6 +140,11 @@ impl<R: Resource> Field<R> {
         Self { updatable: true, ..self.creatable() }
     }
 
+    /// Lets an update give the field, but not a create.
+    pub fn updatable(self) -> Self {
+        Self { updatable: true, ..self }
+    }
+
     pub fn default(mut self, value: impl Into<Value>) -> Self {
         self.member.default = Some(value.into());
         self

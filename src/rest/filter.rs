@@ -34,6 +34,14 @@ impl<R: Resource> Criterion<R> {
         Self { locations: Some(locations.collect()), ..self }
     }
 
+    /// The criterion that `index` finds a resource by any of the ids that a filter gives.
+    pub fn indexed_ids(name: &str, index: Index<R>, texts: &[&str]) -> Result<Self> {
+        let ids = Shape::Id.parse_all(name, texts)?;
+        let wanted = ids.clone();
+        let criterion = Self::new(move |it, _| wanted.iter().any(|id| index.finds(it, id)));
+        Ok(criterion.within(index, ids))
+    }
+
     pub(super) fn passes(&self, resource: &R, view: View<'_>) -> bool {
         (self.test)(resource, view)
     }

@@ -39,7 +39,8 @@ pub use field::{Cell, Field, Fields, Input};
 pub use filter::{Criterion, Filter};
 pub use listing::Listing;
 pub use operation::{
-    AnyWriter, Handler, Lister, Method, Operation, Preparation, Reply, Writer, governed_by, reply,
+    AnyWriter, Handler, Lister, Method, Operation, Preparation, Reply, Writer, governed_by,
+    needing, reply,
 };
 pub use prerequisite::Prerequisite;
 pub use present::Presenter;

@@ -196,3 +196,10 @@ impl Operation {
 pub fn governed_by(policy: &'static Policy, operations: Vec<Operation>) -> Vec<Operation> {
     operations.into_iter().map(|operation| operation.governed_by(policy)).collect()
 }
+
+pub fn needing(
+    prerequisites: &'static [Prerequisite],
+    operations: Vec<Operation>,
+) -> Vec<Operation> {
+    operations.into_iter().map(|operation| operation.needing(prerequisites)).collect()
+}

@@ -28,11 +28,16 @@ impl Prerequisite {
                 Err(Error::typed_not_found("HTTPNotFound", "The resource could not be found."))
             }
             (Self::Ovn(_), Method::Get | Method::Delete) => Ok(()),
-            (Self::Ovn(feature), _) => Err(Error::new(
-                400,
-                "BadRequest",
-                format!("Not supported: {}.", feature.shortfall()),
-            )),
+            (Self::Ovn(feature), _) => call.require(feature),
         }
+    }
+}
+
+impl Call {
+    /// Refuses a request that needs a feature which this site's OVN lacks.
+    pub fn require(&self, feature: OvnFeature) -> Result<()> {
+        let refusal =
+            || Error::new(400, "BadRequest", format!("Not supported: {}.", feature.shortfall()));
+        (!self.ovn_lacks.contains(&feature)).then_some(()).ok_or_else(refusal)
     }
 }

@@ -90,6 +90,11 @@ pub trait Resource: Record {
         self.id().to_string()
     }
 
+    /// Whether a new resource may keep the random id that it has been given. If not, it gets another.
+    fn is_id_usable(&self, _model: &Model) -> bool {
+        true
+    }
+
     /// Whether the API acts as if the resource did not exist.
     fn is_hidden(&self) -> bool {
         false

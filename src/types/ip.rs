@@ -129,6 +129,15 @@ impl AddressOrPrefix {
     }
 }
 
+impl std::str::FromStr for AddressOrPrefix {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let address = text.parse().map(Self::Address).ok();
+        address.or(text.parse().map(Self::Prefix).ok()).ok_or("expected an address or a prefix")
+    }
+}
+
 impl fmt::Display for AddressOrPrefix {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {

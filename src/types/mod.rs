@@ -1,6 +1,7 @@
 //! Small values that every layer shares. Text is parsed into them at the edge, once.
 
 pub mod dns;
+pub mod firewall;
 mod id;
 pub mod ip;
 mod mac;

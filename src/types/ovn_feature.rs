@@ -12,6 +12,12 @@ pub enum OvnFeature {
     MinimumBandwidth,
     #[strum(to_string = "ports that migrate between two bound hosts")]
     SeveralChassis,
+    #[strum(to_string = "tap mirrors")]
+    Mirrors,
+    #[strum(to_string = "tap mirrors with the direction BOTH")]
+    MirrorsOfBothDirections,
+    #[strum(to_string = "routes announced by BGP")]
+    DynamicRouting,
 }
 
 impl OvnFeature {
@@ -23,6 +29,9 @@ impl OvnFeature {
             Self::SeveralGateways | Self::MinimumBandwidth | Self::SeveralChassis => {
                 ("22.06", "NAT", "gateway_port")
             }
+            Self::Mirrors => ("22.12", "Mirror", "sink"),
+            Self::MirrorsOfBothDirections => ("23.06", "ACL", "tier"),
+            Self::DynamicRouting => ("25.09", "Logical_Router_Policy", "output_port"),
         }
     }
 

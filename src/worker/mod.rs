@@ -362,11 +362,12 @@ async fn monitor_northbound(
     northbound: &mut Northbound,
     last_transaction: &LastTransactionId,
 ) -> Result<(), Error> {
+    let schema = session.schema().await?;
     let first = session.request_monitor(Northbound::monitor_requests(), last_transaction).await?;
     if !first.resumes {
         *northbound = Northbound::default();
     }
-    northbound.note_schema(|table, column| session.monitors(table, column));
+    northbound.note_schema(&schema);
     Ok(session.read_first(first, |update| northbound.load([update]))?)
 }
 

@@ -111,7 +111,7 @@ async fn mirror(
     }
 }
 
-/// The ports among `ports` whose stored status differs from what OVN shows.
+/// The ports among `ports` whose stored status or virtual host differs from what OVN shows.
 fn with_wrong_status(
     ports: BTreeSet<Id<Port>>,
     states: &PortStates,
@@ -121,6 +121,7 @@ fn with_wrong_status(
     let ports = ports.into_iter().filter_map(|id| Some((model.get(id)?, states.observation(id))));
     let wrong = ports.filter(|(port, observation)| {
         status::from_observation(port, observation, config) != port.status
+            || status::virtual_host(port, observation, model) != port.virtual_host.as_deref()
     });
     wrong.map(|(port, observation)| (port.id, observation)).collect()
 }

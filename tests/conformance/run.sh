@@ -2,7 +2,8 @@
 # Runs OpenStack's own checks against a nucleon binary, with a real Keystone, OVN and Nova,
 # and compares it with a real Neutron.
 #   run.sh BINARY [tempest] [sdk] [ansible] [differential] [rows] [options] [policy] [installers] [notifications] [nova] [schema] [page] [switching] [services]
-# It runs them all by default, and needs root.
+# It runs them all by default, and needs root. The suite bgp needs OVN 25.09, so it runs only if
+# it is named, alone.
 # NUCLEON_TEST_DATABASE=mariadb puts the store in MariaDB, in place of SQLite.
 # Everything listens on loopback, on ports from BASE_PORT (25000) to BASE_PORT + 30.
 # EXTRA_CONF names a file that both nucleon and Neutron read last. AREA limits the differential
@@ -29,10 +30,11 @@ for suite in differential rows options policy notifications switching services; 
         exit $status
     fi
 done
-# These three suites start their own servers.
+# These suites start their own servers.
 [[ ${wanted[*]} != rows ]] || exec "$here/rows.sh" "$binary"
 [[ ${wanted[*]} != policy ]] || exec "$here/policy.sh" "$binary"
 [[ ${wanted[*]} != services ]] || PYTHONPATH=$here exec python3 -B -m services "$binary"
+[[ ${wanted[*]} != bgp ]] || PYTHONPATH=$here exec python3 -B -m switching "$binary" bgp
 # So does this one, which also starts from the oldest Neutron that nucleon adopts.
 if [[ ${wanted[*]} == switching ]]; then
     export PYTHONPATH=$here

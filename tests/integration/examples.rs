@@ -20,7 +20,11 @@ fn value_of(placeholder: &str, attempt: &Value, world: &World, guest: &Value) ->
         "ROUTER_ID" => attempt["router_id"].clone(),
         "NEXT_HOP" => "10.0.0.9".into(),
         "HOST_NAME" => "other".into(),
-        "PROJECT_ID" => "green".into(),
+        "PROJECT_ID" => NOBODY.into(),
+        "FIREWALL_RULE_ID" => {
+            attempt.get("firewall_rule_id").cloned().unwrap_or_else(|| new("firewall_rule"))
+        }
+        "FIREWALL_POLICY_ID" => new("firewall_policy"),
         _ => return None,
     })
 }
@@ -60,7 +64,7 @@ fn every_request_body_has_an_example_that_works() {
             client.put(&format!("{resource}/add_router_interface"), interface).expect(200);
         }
         // What an example removes or updates is what its sibling adds.
-        if action == "remove_router_interface" {
+        if ["remove_router_interface", "remove_rule"].contains(&action) {
             example = attempt.body.to_string();
         } else if let Some(("remove" | "update", what)) = action.split_once('_') {
             let sibling = &document["paths"][route.replace(action, &format!("add_{what}"))]["put"];

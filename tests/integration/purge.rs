@@ -30,6 +30,8 @@ fn furnish(world: &World) {
         red.create("trunk", json!({"port_id": id(&parent), "sub_ports": [subport(&child, 7)]}));
     red.update("trunk", &trunk, json!({"admin_state_up": false}));
     red.floating_ip(&world.outside, &parent);
+    red.mirror(&parent, "gre", json!({"IN": 1}));
+    red.firewall(&red.interfaces(&router), &[json!({"action": "allow"})], &[]);
     let floating = red.floating_ip(&world.outside, &Value::Null);
     red.try_forward(&floating, &forwarded, json!({"external_port": 1, "internal_port": 1}))
         .expect(201);
@@ -49,6 +51,10 @@ fn it_deletes_all_of_a_project_that_keystone_has_lost_and_nothing_else() {
     let others = || ["blue", "ops", ""].map(|project| owned_by(&world, project));
     let before = others();
     furnish(&world);
+    // The doctor checks the token of its own login.
+    (1..9).for_each(|login| {
+        world.keystone.issue(&format!("own-{login}"), "admin", "service", json!({}))
+    });
     let findings = world.cloud.operate("doctor").1;
     assert!(findings.contains("Keystone has all 3"), "{findings}");
     world.keystone.ledger().deleted_projects.push("red".into());
@@ -86,7 +92,7 @@ fn it_deletes_nothing_while_another_project_depends_on_anything() {
     let (network, group) = (red.network("10.0.0.0/24").0, red.create("security_group", json!({})));
     for (kind, shared) in [("network", &network), ("security_group", &group)] {
         let grant = json!({"object_type": kind, "object_id": id(shared), "action": "access_as_shared", "target_tenant": "*"});
-        red.create("rbac_policy", grant);
+        admin.create("rbac_policy", merge(grant, json!({"project_id": "red"})));
     }
     let port = blue.port(&network, json!({}));
     let rule = blue

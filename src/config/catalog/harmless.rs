@@ -86,7 +86,7 @@ pub const HARMLESS: &[Harmless] = &[
     ] },
     Harmless { reason: "Settings of a plugin, a driver or an extension that is itself reported if it is turned on", options: &[
         ("DEFAULT", "allowed_conntrack_helpers enable_ndp_proxy_by_default"),
-        ("bgp experimental ovn_evpn", "*"),
+        ("experimental ovn_evpn", "*"),
         ("ovn", "segment_bridge_prefixes segment_bridge_reconcile_interval"),
     ] },
     Harmless { reason: "nucleon always repairs OVN, always gives a gateway the least loaded chassis, and names its log's meter itself", options: &[

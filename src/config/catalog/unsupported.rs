@@ -61,8 +61,9 @@ pub const LIMITS: &[Limit] = &[
         neutron.services.network_ip_availability.* neutron.services.network_segment_range.*
         neutron.services.ovn_l3.* neutron.services.portforwarding.* neutron.services.qos.*
         neutron.services.revisions.* neutron.services.segments.* neutron.services.tag.*
-        neutron.services.timestamp.* neutron.services.trunk.*",
-        "That plugin's API is not served. The plugins that nucleon has are on whether or not they are listed."),
+        neutron.services.timestamp.* neutron.services.trunk.*
+        firewall_v2 neutron_fwaas.* taas tapmirror neutron_taas.* ovn-bgp neutron.services.bgp.*",
+        "That plugin's API is not served."),
     limit("ml2", "mechanism_drivers", "baremetal logger ovn",
         "That driver binds no port and sets up no switch or network card. Ports that it has bound stay bound, and get DHCP and metadata from OVN."),
     limit("ml2", "extension_drivers",

@@ -3,9 +3,10 @@
 use serde_json::{Value, json};
 
 use crate::kinds::{
-    AddressGroup, AddressScope, FloatingIp, LogResource, Network, NetworkSegmentRange, Port,
-    QosPolicy, Quota, RbacPolicy, Router, SecurityGroup, SecurityGroupDefaultStatefulness,
-    SecurityGroupRule, Subnet, SubnetPool, Trunk,
+    AddressGroup, AddressScope, FirewallGroup, FirewallPolicy, FirewallRule, FloatingIp,
+    LogResource, Network, NetworkSegmentRange, Port, QosPolicy, Quota, RbacPolicy, Router,
+    SecurityGroup, SecurityGroupDefaultStatefulness, SecurityGroupRule, Subnet, SubnetPool,
+    TapMirror, Trunk,
 };
 use crate::model::{Key, Kind, Model};
 use crate::rest::Method;
@@ -15,6 +16,10 @@ use crate::rest::Method;
 /// projects' networks and groups.
 const COLLECTIONS: &[(Kind, &str)] = &[
     (LogResource::KIND, "log/logs"),
+    (TapMirror::KIND, "taas/tap_mirrors"),
+    (FirewallGroup::KIND, "fwaas/firewall_groups"),
+    (FirewallPolicy::KIND, "fwaas/firewall_policies"),
+    (FirewallRule::KIND, "fwaas/firewall_rules"),
     (Trunk::KIND, "trunks"),
     (Router::KIND, "routers"),
     (Port::KIND, "ports"),
@@ -63,6 +68,15 @@ pub fn all(model: &Model, project: &str) -> Vec<Step> {
     for trunk in model.of_project::<Trunk>(project).filter(|trunk| !trunk.admin_state_up) {
         let unlock = json!({"trunk": {"admin_state_up": true}});
         steps.push(Step::put(Key::of(trunk.id), &format!("trunks/{}", trunk.id), unlock));
+    }
+    for group in
+        model.of_project::<FirewallGroup>(project).filter(|it| it.ports(model).next().is_some())
+    {
+        let (path, body) = (
+            format!("fwaas/firewall_groups/{}", group.id),
+            json!({"firewall_group": {"ports": []}}),
+        );
+        steps.push(Step::put(Key::of(group.id), &path, body));
     }
     steps.extend(detach_routers(model, project));
     // A service port goes with its router, its floating IP or its network.

@@ -168,6 +168,13 @@ fn send_reply<'a>(source: &Port, walk: &Walk<'a>, end: &End<'a>) -> Outcome {
         End::Outside => {
             // The reply cannot be followed outside the cloud, but must pass the source's filters.
             back.packet = walk.translations.first().map_or(walk.packet, |first| first.1).reply();
+            for &(interface, direction) in &walk.firewalled {
+                let is_ingress = direction == Direction::Egress;
+                back.firewall(
+                    interface,
+                    if is_ingress { Direction::Ingress } else { Direction::Egress },
+                )?;
+            }
             return back.filter(source, Direction::Ingress);
         }
     };

@@ -88,7 +88,7 @@ impl Walk<'_> {
         let reason = port.binding.failure.as_ref().filter(|_| view.call.caller.is_admin());
         let reason = reason.map(|reason| format!(": {reason}")).unwrap_or_default();
         let retry = format!(
-            "Once the cause is gone, any update binds it again, such as `openstack port set --enable {}`.",
+            "Once the cause is gone, an update binds it again: run `openstack port set --disable {0}`, and then `openstack port set --enable {0}`.",
             argument(port, Port::BY_NAME, view)
         );
         (

@@ -6,6 +6,7 @@
 mod advice;
 mod answer;
 mod filter;
+mod firewall;
 mod guest;
 mod outside;
 mod packet;

@@ -8,6 +8,7 @@ use super::advice::{argument, for_administrators, remedy};
 use super::packet::Packet;
 use super::walk::{Outcome, Place, Reason, Walk};
 use crate::kinds::port::ovn::dhcp_option;
+use crate::kinds::security_group_rule::Direction;
 use crate::kinds::{FloatingIp, Network, Port, Router, Subnet};
 use crate::model::Model;
 use crate::types::ip::Family;
@@ -140,6 +141,7 @@ impl<'a> Walk<'a> {
             best.to,
             String::from_iter(changes.into_iter().flatten())
         );
+        self.firewall(best.exit, Direction::Ingress)?;
         Ok(Some((best.exit.network_id, best.via)))
     }
 

@@ -26,6 +26,7 @@ pub enum Reason {
     #[default]
     SecurityGroup,
     PortSecurity,
+    Firewall,
     NoRoute,
     NoGateway,
     NoSuchAddress,
@@ -85,6 +86,10 @@ pub struct Walk<'a> {
     pub arrival: Option<&'a Port>,
     /// Whether the connection's first packet comes from outside the cloud.
     pub is_from_outside: bool,
+    /// Whether the packet is a tracked reply that has yet to leave its sender's network.
+    pub is_tracked_reply: bool,
+    /// Each router's port whose firewall the packet has come to, with the direction.
+    pub firewalled: Vec<(&'a Port, Direction)>,
 }
 
 impl Place {
@@ -121,6 +126,8 @@ impl<'a> Walk<'a> {
             exit: None,
             arrival: None,
             is_from_outside: false,
+            is_tracked_reply: false,
+            firewalled: Vec::new(),
         }
     }
 
@@ -150,6 +157,7 @@ impl<'a> Walk<'a> {
         self.check_guest(source)?;
         let via = self.first_hop(source)?;
         self.filter(source, Direction::Egress)?;
+        self.is_tracked_reply = self.is_tracked(source);
         self.forward(source.network_id, via)
     }
 
@@ -182,6 +190,8 @@ impl<'a> Walk<'a> {
                 );
             }
             passed.push(visit);
+            self.firewall(port, Direction::Egress)?;
+            self.is_tracked_reply = false;
             let Some(next) = self.route(router, port)? else {
                 return Ok(End::Router(router, port));
             };

@@ -6,10 +6,11 @@ mod record;
 mod schedules;
 pub mod southbound;
 
-use crate::kinds::Declaration;
 use crate::kinds::port::ovn::external;
-use crate::ovn::Rendering;
+use crate::kinds::{Declaration, bgp};
+use crate::ovn::{Change, OwnRows, Rendering};
 use crate::rest::{Extension, Watchable};
+use crate::types::Id;
 pub use api::{changed_states, reinstate, store_states};
 pub use record::Agent;
 
@@ -19,12 +20,24 @@ pub const DECLARATION: Declaration<Agent> = Declaration {
     quotas: &[],
     extensions: EXTENSIONS,
     rendering: Rendering {
-        own_rows: None,
-        dependents: Some(external::add_for_agent),
+        own_rows: Some(OwnRows {
+            render: bgp::chassis::render,
+            is_parent: false,
+            affected_hosts: |hosts, agent| hosts.add(&agent.state.chassis.hostname),
+        }),
+        dependents: Some(dependents),
         site_rows: None,
         dns_records: None,
     },
 };
+
+fn dependents(change: &mut Change<'_>, id: Id<Agent>) {
+    external::add_for_agent(change, id);
+    // An agent's only rows are those for BGP.
+    if change.config.plugins.bgp.is_none() {
+        change.skip_own_rows();
+    }
+}
 
 #[rustfmt::skip]
 const EXTENSIONS: &[Extension] = &[

@@ -10,6 +10,7 @@ use std::time::{Duration, Instant};
 
 use uuid::Uuid;
 
+use crate::kinds::bgp;
 use crate::model::{AgentState, AgentType, Chassis, Hosts, Liveness};
 use crate::ovsdb::{Condition, Datum, MonitorRequest, Mutation, Operation, Replica, Row};
 use crate::types::Time;
@@ -168,6 +169,7 @@ fn agents_in(private: &Row, southbound: &Replica) -> Vec<AgentState> {
         placement_options: (super::bandwidth::OPTIONS.iter())
             .filter_map(|name| Some((name.to_string(), cms_options.get(name)?.to_string())))
             .collect(),
+        bgp_bridges: bgp::names::bridges(ids.get(bgp::names::BRIDGES_KEY).unwrap_or_default()),
     };
     let agent_state = |name: &str, agent_type, answered, heard_at| AgentState {
         name: name.into(),

@@ -6,6 +6,7 @@ use std::net::{IpAddr, SocketAddr};
 
 use super::{Association, FloatingIp};
 use crate::config::Config;
+use crate::kinds::bgp;
 use crate::kinds::network::Switch;
 use crate::kinds::port::{self, Status};
 use crate::kinds::port_forwarding::Transport;
@@ -123,6 +124,7 @@ fn render_load_balancers(
 
 /// Adds a floating IP's router, in a dialect where a gateway is distributed until it has one.
 pub fn dependents(change: &mut Change<'_>, id: Id<FloatingIp>) {
+    bgp::provider::add_for_floating_ip(change, id);
     if change.config.dialect.distributes_gateways {
         change.versions(id).filter_map(FloatingIp::router).for_each(|router| change.add(router));
     }

@@ -7,6 +7,7 @@ use serde_json::json;
 use super::{LogEvent, LogResource};
 use crate::model::Fork;
 use crate::policy::{DefaultRule, Policy, rules};
+use crate::rest::needing;
 use crate::rest::standard::{self, StandardFields};
 use crate::rest::{
     Call, Collection, Error, Field, Fields, Input, Member, Neighbours, Operation, Reply, Resource,
@@ -50,7 +51,7 @@ pub fn operations() -> Vec<Operation> {
     let (path, summary) = ("/log/loggable-resources", "List what can be logged");
     let mut operations = Collection::<LogResource>::whole().at("/log/logs").operations();
     operations.push(derived_list::operation(path, summary, LOGGABLE, members, loggable));
-    operations.into_iter().map(|operation| operation.needing(super::PREREQUISITES)).collect()
+    needing(super::PREREQUISITES, operations)
 }
 
 const POLICY: &Policy = &Policy::new("log", RULES);

@@ -4,12 +4,12 @@ mod api;
 pub mod ovn;
 mod record;
 
-use crate::rest::Prerequisite;
-use crate::types::OvnFeature;
 use crate::config::QuotaOption;
 use crate::kinds::Declaration;
 use crate::ovn::{Rendering, SiteRows};
+use crate::rest::Prerequisite;
 use crate::rest::{Extension, Watchable};
+use crate::types::OvnFeature;
 pub use record::{LogEvent, LogResource};
 
 pub const DECLARATION: Declaration<LogResource> = Declaration {

@@ -1,6 +1,7 @@
 //! The rules for creating, updating and deleting a network.
 
 use super::{Network, automatic, availability, cascade, external, fields, metadata, provider};
+use crate::kinds::bgp;
 use crate::kinds::port::{self, ServiceRole};
 use crate::kinds::rbac_policy::{Access, Shareable, sharing};
 use crate::kinds::router::schedule;
@@ -41,6 +42,7 @@ impl Resource for Network {
 
     fn create(mut self, fork: &mut Fork, call: &Call, input: &Input) -> Result<()> {
         provider::create(fork, &call.config, &self, input)?;
+        bgp::provider::check_new(&self, fork, &call.config)?;
         self.mtu = provider::mtu(&self, fork, &call.config)?;
         self.dns_domain = dns::domain(input)?.unwrap_or_default();
         self.is_default &= self.external;

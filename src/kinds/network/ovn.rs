@@ -3,7 +3,7 @@
 
 use super::{Network, Switch};
 use crate::config::Config;
-use crate::kinds::{FloatingIp, Port, Segment, Subnet, port};
+use crate::kinds::{FloatingIp, Port, Segment, Subnet, bgp, port};
 use crate::model::{Key, Model};
 use crate::ovn::{AffectedHosts, Change, Rows, Table, Unit, row_name};
 use crate::ovsdb::Datum;
@@ -18,6 +18,8 @@ pub fn render(rows: &mut Rows, network: &Network, model: &Model, config: &Config
             }
         }
     }
+    bgp::provider::render(rows, network, model, config);
+    bgp::leaks::render(rows, network, model, config);
 }
 
 fn render_switch(

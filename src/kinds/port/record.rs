@@ -13,7 +13,9 @@ use super::VnicType;
 use super::external_dns::PublishedName;
 use super::{Attachment, Binding};
 use crate::kinds::trunk::{Trunking, subports};
-use crate::kinds::{FloatingIp, Network, QosPolicy, Router, SecurityGroup, Subnet, Trunk};
+use crate::kinds::{
+    FirewallGroup, FloatingIp, Network, QosPolicy, Router, SecurityGroup, Subnet, Trunk,
+};
 use crate::model::{
     Model, OnDelete, Pool, Record, Reference, Shown, Standard, indexes, is_default,
 };
@@ -75,6 +77,12 @@ pub struct Port {
     /// The port was created with the hardware offload type `switchdev`.
     #[serde(default, skip_serializing_if = "is_default")]
     pub is_offloaded: bool,
+    /// The firewall group that guards a router's interface.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub firewall_group: Option<Id<FirewallGroup>>,
+    /// The host of the guest that now answers for a virtual port's address.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub virtual_host: Option<Box<str>>,
 }
 
 impl Record for Port {
@@ -108,6 +116,11 @@ indexes!(Port {
     BY_ROUTER: |port| port.router()
         => refers_to(
             Reference::to::<Router>(OnDelete::Refuse)
+                .shown(Shown::IN_REPLY).shown(Shown::IN_ROWS)
+        );
+    BY_FIREWALL_GROUP: |port| port.firewall_group
+        => refers_to(
+            Reference::to::<FirewallGroup>(OnDelete::Refuse)
                 .shown(Shown::IN_REPLY).shown(Shown::IN_ROWS)
         );
     /// The trunk of a subport.

@@ -7,7 +7,7 @@
 use super::{Observation, Port, ServiceRole, Status, VnicType, notify};
 use crate::config::Config;
 use crate::kinds::trunk;
-use crate::model::{EventName, Fork};
+use crate::model::{EventName, Fork, Model};
 use crate::types::{Id, Word};
 
 /// The status that a port should have, given what OVN reports of it.
@@ -66,10 +66,21 @@ fn is_plugged_only_after_migration(port: &Port) -> bool {
     })
 }
 
+/// The host that a virtual port is on, given what OVN reports of it.
+pub fn virtual_host<'a>(
+    port: &Port,
+    observation: &'a Observation,
+    model: &Model,
+) -> Option<&'a str> {
+    let claim = observation.claims.first()?;
+    model.virtual_parents(port).map(|_| claim.host.as_str())
+}
+
 pub fn observe(fork: &mut Fork, config: &Config, id: Id<Port>, observation: &Observation) {
     if let Some(mut port) = fork.get(id).cloned() {
         let status = from_observation(&port, observation, config);
         set_status(&mut port, status, fork, config);
+        port.virtual_host = virtual_host(&port, observation, fork).map(Into::into);
         fork.put(port);
     }
 }

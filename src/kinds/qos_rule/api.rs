@@ -3,8 +3,6 @@
 
 use std::sync::LazyLock;
 
-use crate::rest::Prerequisite;
-use crate::types::OvnFeature;
 use super::QosRuleType::*;
 use super::{QosDirection, QosRule, QosRuleType, policy, rule_types};
 use crate::kinds::QosPolicy;
@@ -13,11 +11,14 @@ use crate::kinds::qos_policy::attachment;
 use crate::kinds::rbac_policy::sharing;
 use crate::model::{Fork, Key, Model};
 use crate::policy::Policy;
+use crate::rest::Prerequisite;
+use crate::rest::needing;
 use crate::rest::standard::{self, StandardFields};
 use crate::rest::{
     Call, Cell, Collection, Error, Field, Fields, Input, Location, Neighbours, Operation, Owner,
     Resource, Result, Shape, Verb, View, delete_unused, under_own_parents,
 };
+use crate::types::OvnFeature;
 use crate::types::Word;
 
 pub const DSCP_MARKS: &[u32] =
@@ -124,7 +125,7 @@ pub fn operations() -> Vec<Operation> {
             _ => &[],
         };
         let nested = nested.within::<QosPolicy>(QosRule::BY_POLICY, attach).operations();
-        operations.extend(nested.into_iter().map(|operation| operation.needing(prerequisites)));
+        operations.extend(needing(prerequisites, nested));
         let alias = collection(&format!("alias_{name}")).at(format!("/qos/alias_{name}s"));
         let alias = alias.governed_by(&policy::ALIASES[rule_type as usize]);
         operations.extend(alias.without(&[Verb::List, Verb::Create]).operations());

@@ -147,6 +147,9 @@ fn remove(fork: &mut Fork, call: &Call) -> Result<Reply> {
     let mut rest = port.clone();
     rest.fixed_ips
         .retain(|fixed| selector.port.is_none() && Some(fixed.subnet_id) != selector.subnet);
+    for lost in port.fixed_ips.iter().filter(|fixed| !rest.fixed_ips.contains(fixed)) {
+        fork.edit(lost.subnet_id, |subnet| subnet.leaks_routes = false);
+    }
     if rest.fixed_ips.is_empty() {
         fork.delete(port.id);
     } else {

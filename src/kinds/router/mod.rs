@@ -15,6 +15,8 @@ pub mod schedule;
 
 use crate::config::QuotaOption;
 use crate::kinds::Declaration;
+use crate::kinds::bgp;
+use crate::ovn::SiteRows;
 use crate::ovn::{OwnRows, Rendering};
 use crate::rest::{Extension, Watchable};
 pub use api::{check, is_on_subnet};
@@ -35,7 +37,11 @@ pub const DECLARATION: Declaration<Router> = Declaration {
             affected_hosts: ovn::affected_hosts,
         }),
         dependents: Some(ovn::dependents),
-        site_rows: None,
+        site_rows: Some(SiteRows {
+            name: "bgp",
+            render: bgp::render_main_router,
+            affected_hosts: None,
+        }),
         dns_records: None,
     },
 };

@@ -1,18 +1,18 @@
 //! Multihoming: several gateway ports on one router. The first port is also the router's
 //! `external_gateway_info`.
 
-use crate::rest::Prerequisite;
-use crate::types::OvnFeature;
 use super::gateway::{self, Info};
 use super::{Gateway, Router};
 use crate::kinds::{Network, Port};
 use crate::model::{Fork, Model};
 use crate::policy::Action;
+use crate::rest::Prerequisite;
 use crate::rest::{
     Call, Error, Input, Member, Method, Operation, Reply, Resource, Result, Shape, Writer, present,
     standard,
 };
 use crate::types::Id;
+use crate::types::OvnFeature;
 
 /// The most gateway ports on one router. Each port has its own routes, NAT rules and BFD sessions.
 const MAX_GATEWAYS: usize = 32;
@@ -42,13 +42,15 @@ pub fn operations() -> Vec<Operation> {
             .gives(200, Router::fields().shape(Action::Read).under("router"))
     };
     vec![
-        operation("add", "Add gateway ports, and keep the others", gateway::shape(), add).needing(PREREQUISITES),
+        operation("add", "Add gateway ports, and keep the others", gateway::shape(), add)
+            .needing(PREREQUISITES),
         operation(
             "update",
             "Replace the gateway ports, keeping those that match",
             gateway::shape(),
             update,
-        ).needing(PREREQUISITES),
+        )
+        .needing(PREREQUISITES),
         operation(
             "remove",
             "Remove gateway ports, and keep the others",

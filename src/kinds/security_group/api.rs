@@ -145,16 +145,7 @@ pub fn ensure_default(fork: &mut Fork, call: &Call, project: &str) -> Option<Id<
 /// The project whose groups a list is about, if the caller can see them and may create the
 /// default group.
 fn listed_project(view: View<'_>) -> Option<&str> {
-    let caller = &view.call.caller;
-    let named =
-        ["project_id", "tenant_id"].iter().find_map(|name| view.call.values(name).first().copied());
-    let project = named.unwrap_or(&caller.project);
-    let is_allowed = (project == caller.project || caller.sees_all_projects())
-        && ["get_security_group", CREATE_DEFAULT]
-            .iter()
-            .all(|it| caller.allows(it, &OfProject(project)));
-    (is_allowed && !project.is_empty() && Shape::TEXT.check(&project.into()).is_ok())
-        .then_some(project)
+    view.listed_project(&["get_security_group", CREATE_DEFAULT])
 }
 
 fn check_name(group: &SecurityGroup) -> Result<()> {

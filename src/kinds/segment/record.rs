@@ -47,6 +47,7 @@ indexes!(Segment {
             Reference::to::<Network>(OnDelete::Cascade)
                 .shown(Shown::AS_PART).shown(Shown::IN_ROWS)
         );
+    BY_FLAT: |segment| (segment.network_type == NetworkType::Flat).then_some(true);
     BY_SEGMENTATION_ID: |segment| segment.segmentation_id;
 });
 

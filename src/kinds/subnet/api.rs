@@ -4,6 +4,7 @@ use ipnet::IpNet;
 
 use super::{Subnet, checks, fields, routed};
 use crate::config::Config;
+use crate::kinds::bgp;
 use crate::kinds::network::{self, metadata};
 use crate::kinds::rbac_policy::sharing;
 use crate::kinds::{Network, Port, floating_ip, port, router, subnet_pool};
@@ -87,7 +88,13 @@ impl Resource for Subnet {
         router::gateway::add_addresses_on_subnet(fork, &self)
     }
 
-    fn update(mut self, old: &Self, fork: &mut Fork, call: &Call, _: &Input) -> Result<()> {
+    fn update(mut self, old: &Self, fork: &mut Fork, call: &Call, input: &Input) -> Result<()> {
+        if input.has("leak_routes") && call.config.plugins.bgp.is_none() {
+            return Err(Error::malformed("Unrecognized attribute(s) 'leak_routes'"));
+        }
+        if self.leaks_routes && !old.leaks_routes {
+            bgp::leaks::check(&self, fork, call)?;
+        }
         self.allocation_pools.sort();
         if self == *old {
             return Ok(());

@@ -81,6 +81,10 @@ pub static FIELDS: LazyLock<Fields<Subnet>> = LazyLock::new(|| standard::fields(
     F::argument("prefixlen", Shape::Int { min: 0, max: 128 }, "The length of a prefix to take from the pool."),
     F::new("router:external", Shape::Bool, "Whether its network is external.",
         |subnet, view| view.model.get(subnet.network_id).is_some_and(|n| n.external).into()),
+    F::new("leak_routes", Shape::Bool, "Whether BGP announces its addresses. Present only with the plugin `ovn-bgp`.",
+        |subnet, view| view.call.config.plugins.bgp.map_or(Cell::Absent, |_| subnet.leaks_routes.into()))
+        .updatable()
+        .store(|subnet, leaks| subnet.leaks_routes = leaks),
 ]).filters([Filter { name: "shared", doc: "Whether its network is shared.", read: shared }]));
 
 fn pool() -> Shape {

@@ -10,6 +10,7 @@ mod routed;
 
 use crate::config::QuotaOption;
 use crate::kinds::Declaration;
+use crate::kinds::bgp;
 use crate::ovn::{OwnRows, Rendering};
 use crate::rest::{Extension, Watchable};
 pub use api::default_pools;
@@ -34,6 +35,9 @@ pub const DECLARATION: Declaration<Subnet> = Declaration {
 
 #[rustfmt::skip]
 const EXTENSIONS: &[Extension] = &[
+    Extension::new("ovn-bgp", "OVN BGP", "2026-07-20",
+        "BGP announces a project's subnet, with the plugin `ovn-bgp`.")
+        .needing(bgp::PREREQUISITES),
     Extension::new("subnet-dns-publish-fixed-ip", "Subnet DNS publish fixed IP", "2019-05-24",
         "A subnet can have its ports' addresses published in Designate."),
     Extension::new("subnet-external-network", "Subnet belongs to an external network", "2024-02-05",

@@ -10,7 +10,7 @@ use super::{Ipv6Mode, Route, Subnet};
 use crate::config::Config;
 use crate::kinds::port::VnicType;
 use crate::kinds::port::ovn::dhcp_option::{self, Effect};
-use crate::kinds::{FloatingIp, Port, port};
+use crate::kinds::{FloatingIp, Port, bgp, port};
 use crate::model::Model;
 use crate::ovn::{AffectedHosts, Change, Rendered, Rows, Table, join};
 use crate::ovsdb::Datum;
@@ -180,6 +180,7 @@ fn server_mac(subnet: &Subnet, config: &Config) -> Mac {
 pub fn dependents(change: &mut Change<'_>, id: Id<Subnet>) {
     if change.alters(id, without_labels) {
         port::ovn::add_with_routers(change, Port::BY_SUBNET, id);
+        bgp::add_dependents(change);
     }
     // Port forwardings are attached to the switches on which their router is the gateway.
     if change.alters(id, |subnet| subnet.gateway_ip) {

@@ -43,6 +43,9 @@ pub struct Subnet {
     /// the server by it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub dhcp_server_mac: Option<Mac>,
+    /// Whether BGP announces the subnet's addresses.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub leaks_routes: bool,
 }
 
 impl Record for Subnet {
@@ -58,6 +61,7 @@ indexes!(Subnet {
     BY_NAME: |subnet| [&subnet.name];
     BY_NETWORK: |subnet| [subnet.network_id]
         => refers_to(Reference::to::<Network>(OnDelete::Cascade).shown(Shown::AS_PART));
+    BY_LEAKS_ROUTES: |subnet| subnet.leaks_routes.then_some(true);
     BY_POOL: |subnet| subnet.pool
         => refers_to(Reference::to::<SubnetPool>(OnDelete::Refuse));
     BY_SEGMENT: |subnet| subnet.segment

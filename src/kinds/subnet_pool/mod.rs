@@ -6,9 +6,10 @@ pub mod prefixes;
 mod record;
 
 use crate::config::QuotaOption;
-use crate::kinds::Declaration;
-use crate::ovn::Rendering;
+use crate::kinds::{Declaration, Port, Subnet};
+use crate::ovn::{Change, Rendering};
 use crate::rest::{Extension, Watchable};
+use crate::types::Id;
 pub use allocation::choose_prefix;
 pub use api::{PREFIX_QUOTA, count_prefixes, default_of};
 pub use record::SubnetPool;
@@ -25,8 +26,22 @@ pub const DECLARATION: Declaration<SubnetPool> = Declaration {
         ),
     ],
     extensions: EXTENSIONS,
-    rendering: Rendering::NONE,
+    rendering: Rendering {
+        own_rows: None,
+        dependents: Some(dependents),
+        site_rows: None,
+        dns_records: None,
+    },
 };
+
+/// Ports' rows name the address scopes of their subnets.
+fn dependents(change: &mut Change<'_>, id: Id<SubnetPool>) {
+    if change.alters(id, |pool| pool.scope) {
+        for subnet in change.after.with(Subnet::BY_POOL, id) {
+            change.add_with(Port::BY_SUBNET, subnet.id);
+        }
+    }
+}
 
 #[rustfmt::skip]
 const EXTENSIONS: &[Extension] = &[

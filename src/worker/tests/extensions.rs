@@ -4,20 +4,22 @@ use serde_json::{Value, json};
 
 use super::script::{Generator, Request};
 use crate::kinds::{
-    AddressGroup, FloatingIp, LogResource, Network, Port, PortForwarding, QosPolicy, QosRule,
-    Router, SecurityGroup, Segment, Trunk,
+    AddressGroup, FirewallGroup, FirewallPolicy, FirewallRule, FloatingIp, LogResource, Network,
+    Port, PortForwarding, QosPolicy, QosRule, Router, SecurityGroup, Segment, TapMirror, Trunk,
 };
 use crate::model::{Record, Registered};
 use crate::rest::Method::{Delete, Post, Put};
 
 impl Generator<'_> {
     pub fn extension_request(&self) -> Request {
-        match self.below(8) {
+        match self.below(11) {
             0 => self.segment_request(),
             1 | 2 => self.qos_request(),
             3 => self.trunk_request(),
             4 => self.filter_request(),
             5 => self.forwarding_request(),
+            6 | 7 => self.firewall_request(),
+            8 => self.mirror_request(),
             _ => self.gateway_request(),
         }
     }
@@ -115,6 +117,46 @@ impl Generator<'_> {
                 (Put, "/log/logs/{id}", self.id::<LogResource>(), json!({"log": change}))
             }
             _ => self.delete::<LogResource>("/log/logs/{id}"),
+        }
+    }
+
+    fn firewall_request(&self) -> Request {
+        let (rule, policy) = (self.id::<FirewallRule>(), self.id::<FirewallPolicy>());
+        let rules = json!({"firewall_rule": self.some(json!({
+            "action": ["allow", "reject"], "enabled": [true, false], "protocol": ["tcp", null],
+            "shared": [true, false],
+        }))});
+        let policies = json!({"firewall_policy": self.some(json!({
+            "firewall_rules": [[], [rule]], "shared": [true, false],
+        }))});
+        let groups = json!({"firewall_group": self.some(json!({
+            "ingress_firewall_policy_id": [policy, null], "egress_firewall_policy_id": [policy],
+            "ports": [[], [self.id_where(Port::is_interface)], [self.id_where(Port::is_interface)]],
+        }))});
+        let member = json!({"firewall_rule_id": rule});
+        match self.below(10) {
+            _ if self.model.total(FirewallGroup::KIND) < 2 => {
+                create("/fwaas/firewall_groups", groups)
+            }
+            0 => create("/fwaas/firewall_rules", rules),
+            1 | 2 => (Put, "/fwaas/firewall_rules/{id}", rule, rules),
+            3 => create("/fwaas/firewall_policies", policies),
+            4 => (Put, "/fwaas/firewall_policies/{id}/insert_rule", policy, member),
+            5 => (Put, "/fwaas/firewall_policies/{id}/remove_rule", policy, member),
+            6 => (Put, "/fwaas/firewall_policies/{id}", policy, policies),
+            7 => self.delete::<FirewallGroup>("/fwaas/firewall_groups/{id}"),
+            _ => (Put, "/fwaas/firewall_groups/{id}", self.id::<FirewallGroup>(), groups),
+        }
+    }
+
+    fn mirror_request(&self) -> Request {
+        let directions = self.some(json!({"IN": [self.below(99)], "OUT": [self.below(99)]}));
+        let mirror = json!({
+            "port_id": self.guest(), "directions": directions, "remote_ip": "192.0.2.9", "mirror_type": "gre",
+        });
+        match self.below(3) {
+            0 => self.delete::<TapMirror>("/taas/tap_mirrors/{id}"),
+            _ => create("/taas/tap_mirrors", json!({"tap_mirror": mirror})),
         }
     }
 

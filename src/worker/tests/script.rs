@@ -23,7 +23,8 @@ use crate::rest::{self, Call, Handler, Method, Operation, Reply};
 
 pub const OPTIONS: &str = "ovn_metadata_enabled = true\nenable_distributed_floating_ip = true\n\
     ovn_router_indirect_snat = false\n[metadata]\naddress = 192.0.2.254\n\
-    [DEFAULT]\ndns_domain = example.test.\n[ml2_type_vlan]\nnetwork_vlan_ranges = physnet1:1:99\n";
+    [DEFAULT]\ndns_domain = example.test.\nservice_plugins = firewall_v2, taas\n\
+    [ml2_type_vlan]\nnetwork_vlan_ranges = physnet1:1:99\n";
 
 /// The seed of one request.
 #[derive(Clone, Debug)]

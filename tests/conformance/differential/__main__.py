@@ -53,6 +53,8 @@ def run_area(area: str, options: argparse.Namespace, findings: Findings) -> None
     with new_callers(options.keystone) as callers:
         twins = Twins(f"{options.neutron}/v2.0", f"{options.nucleon}/v2.0", callers)
         neutron, nucleon = (side.clients["admin"] for side in twins.sides)
+        if plan.extension and not neutron.send("GET", f"extensions/{plan.extension}").ok:
+            return
         with swept(neutron, twins.projects), swept(nucleon, twins.projects):
             for step in plan.steps:
                 reply = run(step)

@@ -1,9 +1,9 @@
-"""The differences that are meant. Each quotes the row of docs/openstack.md that gives its reason."""
+"""The differences that are meant. Each quotes the row of the manual that gives its reason."""
 import re
 from pathlib import Path
 from typing import NamedTuple
 
-DOCS = Path(__file__).resolve().parents[3] / "docs" / "openstack.md"
+PAGES = [Path(__file__).resolve().parents[3] / "docs" / name for name in ("openstack.md", "plugins.md")]
 
 
 class Deliberate(NamedTuple):
@@ -135,6 +135,6 @@ def is_deliberate(request: str, difference: str) -> bool:
 
 
 def undocumented() -> list[str]:
-    section = DOCS.read_text().partition("## Differences from Neutron")[2].partition("\n## ")[0]
-    rows = [line for line in section.splitlines() if line.startswith("|")]
+    sections = [page.read_text().partition("## Differences from Neutron")[2].partition("\n## ")[0] for page in PAGES]
+    rows = [line for section in sections for line in section.splitlines() if line.startswith("|")]
     return [each.phrase for each in TABLE if not any(each.phrase in row for row in rows)]

@@ -12,6 +12,8 @@ After `->` comes a name for what the reply holds (of a list, the first), or Neut
 `$net` then stands for that resource's id on each server, and `$net.subnets.0` for a part of it.
 `$alice`, `$bob` and `$admin` are the callers' projects, and `$nothing` is the id of nothing.
 
+`needs` names an extension without which Neutron has no such area.
+
 `random` describes a kind to fuzz.py: the choices for its required fields, then for the others.
 
 Neutron allocates at random from a subnet's first thousand addresses and from the whole VLAN
@@ -54,6 +56,7 @@ class Kind:
 class Script:
     steps: list[Step] = field(default_factory=list)
     kinds: list[Kind] = field(default_factory=list)
+    extension: str = ""
 
 
 def read(file: Path) -> Script:
@@ -62,6 +65,8 @@ def read(file: Path) -> Script:
         if line.startswith("random "):
             _, path, choices = line.split(maxsplit=2)
             script.kinds.append(Kind(path, *parse(f"[{choices}]")))
+        elif line.startswith("needs "):
+            script.extension = line.removeprefix("needs ")
         elif line and not line.startswith("#"):
             script.steps.append(parse_step(line))
     return script

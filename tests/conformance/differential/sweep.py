@@ -8,7 +8,8 @@ from web import Client, Json
 # Each comes before those that it uses. What is not here goes with its parent.
 OWNED = [
     "log/logs", "trunks", "floatingips", "routers", "ports", "networks", "subnetpools",
-    "address-scopes", "security-groups", "address-groups", "qos/policies",
+    "address-scopes", "security-groups", "address-groups", "qos/policies", "fwaas/firewall_groups",
+    "fwaas/firewall_policies", "fwaas/firewall_rules",
 ]
 GLOBAL = ["default-security-group-rules", "security-groups-default-statefulness"]
 INTERFACE_OWNERS = ("network:router_interface", "network:ha_router_replicated_interface")

@@ -26,7 +26,7 @@ from .generator import Json
 FILES, CASES_OF_FILE, NEW_RULES_OF_FILE = 20, 500, 250
 
 # Neutron's rules about what nucleon does not serve, or does not check. Nor does Neutron check the last four.
-ABSENT = """metering local_ip ndp_proxy conntrack evpn pvlan hints distributed leak_routes
+ABSENT = """metering local_ip ndp_proxy conntrack evpn pvlan hints distributed
     data_plane_status segments_tags target_project create_agent get_flavor_service_profile
     create_floatingip:router_id update_floatingip:router_id create_subnet:service_types update_subnet:service_types""".split()
 # The defaults that differ on purpose. docs/policy.md has the reasons.

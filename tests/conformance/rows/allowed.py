@@ -67,15 +67,14 @@ ALLOWED = [
         [
             only_neutron(rf"{SWITCH}\.external_ids:neutron:availability_zone_hints", EMPTY),
             only_neutron(rf"{PORT}\.external_ids:neutron:(mtu|port_capabilities|parent_hostname)", EMPTY),
+            only_neutron(rf"{PORT}\.external_ids:neutron:subnet_pool_addr_scope[46]", EMPTY),
         ],
     ),
     Allowed(
-        "These are notes for Neutron's own workers and for ovn-bgp-agent. OVN reads none of them.",
+        "These are notes for Neutron's own workers. ovn-bgp-agent needs a host there only for a virtual port.",
         [
             only_neutron(rf"{PORT}\.external_ids:neutron:host_id", f"{GATEWAY}|hv1"),
-            only_neutron(rf"{PORT}\.external_ids:neutron:subnet_pool_addr_scope[46]", f"{EMPTY}|{NAME}"),
             only_neutron(r"Meter\[acl_log_meter\]\.external_ids:neutron:device_owner", "logging-plugin"),
-            only_neutron(rf"{GLOBAL}\.external_ids:neutron:fip-distributed", "True|False"),
             only_neutron(rf"{GLOBAL}\.external_ids:neutron:liveness_check_at", ".+"),
         ],
     ),

@@ -11,6 +11,7 @@ from .northbound import Row, field, table_of
 from .recording import Recording
 
 UUID = r"[0-9a-f]{8}(?:[-_][0-9a-f]{4}){3}[-_][0-9a-f]{12}"
+SHORT_ID = r"(?<=_)[0-9a-f]{6}$"
 # This matches more than MACs and IP addresses, which does no harm: only those have names.
 MAC_OR_ADDRESS = r"(?<![\w.:])(?:\d+(?:\.\d+){3}|[0-9a-f]*(?::[0-9a-f]*){2,})"
 RULE_FIELDS = (
@@ -31,6 +32,8 @@ class Names:
                 self.names[group["id"]] = f"default of {owner}"
         for floating in resources["floatingip"]:
             self.names[floating["id"]] = floating["description"]
+        # The names of a mirror's rows end in the start of its id.
+        self.names |= {mirror["id"][:6]: mirror["name"] for mirror in resources["tap_mirror"]}
         for segment in resources["segment"]:
             self.name_after(segment, "network_id", "network_type", "physical_network")
         for rule in resources["security_group_rule"]:
@@ -74,7 +77,7 @@ class Names:
             name = self.names.get(found[0].replace("_", "-"))
             return f"<{name}>" if name else found[0]
 
-        return re.sub(f"{UUID}|{MAC_OR_ADDRESS}", name_of, text)
+        return re.sub(f"{UUID}|{MAC_OR_ADDRESS}|{SHORT_ID}", name_of, text)
 
 
 def has_name(item: Item) -> bool:

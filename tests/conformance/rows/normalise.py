@@ -10,7 +10,7 @@ from .recording import Recording
 # that refers to it, and `COLUMN:KEY` is one key of a map.
 PARENT = "(parent)"
 IDENTITY = {
-    "ACL": [PARENT, "direction", "external_ids:neutron:security_group_rule_id"],
+    "ACL": [PARENT, "direction", "external_ids:neutron:security_group_rule_id", "external_ids:neutron:firewall_rule_id"],
     "BFD": ["logical_port", "dst_ip"],
     "DHCP_Options": ["external_ids:subnet_id", "external_ids:port_id"],
     "DNS": ["external_ids:ls_name"],

@@ -7,12 +7,15 @@ from rows import estate
 from rows.northbound import Row, field, table_of
 from rows.recording import wait_until
 
+from .changes import PLUGIN_KINDS
 from .site import Site
 
 # A cloud with no resources has these rows in OVN, and rows in these tables of Neutron's.
 EMPTY_OVN = ("NB_Global", "neutron_pg_drop", "acl_log_meter")
 EMPTY_TABLES = {
     "alembic_version",
+    "alembic_version_fwaas",
+    "alembic_version_taas",
     "ml2_geneve_allocations",
     "ml2_vlan_allocations",
     "network_segment_ranges",
@@ -65,6 +68,10 @@ def update_everything(site: Site) -> int:
                 site.api.call("PUT", f"{path}/{forwarding['id']}", {"port_forwarding": {"internal_port": number}})
                 expected.append(("Load_Balancer", "vips", f"{forwarding['internal_ip_address']}:{number}"))
 
+    for number, rule in enumerate(every("fwaas/firewall_rules?protocol=tcp") if site.plugins else [], 7000):
+        site.update("firewall_rule", rule, destination_port=number)
+        expected.append(("ACL", "match", f"tcp.dst == {number}"))
+
     def value(row: Row, path: str) -> str:
         if path == "fip":
             return " ".join(field(row, f"external_ids:neutron:{key}") for key in ("fip_id", "revision_number"))
@@ -84,6 +91,10 @@ def update_everything(site: Site) -> int:
 
 def delete_everything(site: Site) -> None:
     every = site.api.every
+    for mirror in every("taas/tap_mirrors") if site.plugins else []:
+        site.delete("tap_mirror", mirror)
+    # Neutron removes a mirror's rows later, and only while its port is there.
+    await_none("mirrors are left", lambda: [it for it in site.lab.read_northbound() if table_of(it) == "Mirror"])
     for floating in every("floatingips"):
         path = f"floatingips/{floating['id']}/port_forwardings"
         for forwarding in every(path):
@@ -98,6 +109,13 @@ def delete_everything(site: Site) -> None:
     for kind in [*kinds, "network_segment_range"]:
         for item in every(estate.path_of(kind)):
             if item.get("device_owner") != "network:distributed" and not item.get("default"):
+                site.delete(kind, item)
+    if site.plugins:
+        # Each list gives the caller a default group again, so all are made before any delete.
+        found = [(kind, every(estate.path_of(kind))) for kind in PLUGIN_KINDS]
+        for kind, items in found:
+            # A default group takes its policies along.
+            for item in (it for it in items if it["name"] not in ("default ingress", "default egress")):
                 site.delete(kind, item)
     for quota in every("quotas"):
         site.api.call("DELETE", f"quotas/{quota['project_id']}")

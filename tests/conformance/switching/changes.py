@@ -1,11 +1,14 @@
 """What users do to the estate while nucleon serves it: creates, updates and deletes of every kind."""
 
-from rows import estate
+from rows import estate, plugins
 
 from .site import Site
 
 # The kinds whose every resource gets a new description.
 DESCRIBED = "subnetpool network segment subnet address_group security_group policy router floatingip trunk log".split()
+
+
+PLUGIN_KINDS = ["firewall_group", "firewall_policy", "firewall_rule", "tap_mirror"]
 
 
 class Changer(estate.Builder):
@@ -15,7 +18,7 @@ class Changer(estate.Builder):
         super().__init__(site.url, seed)
         self.site = site
         self.macs = iter(range(1, 100))
-        for kind in [*DESCRIBED, "port", "address_scope"]:
+        for kind in [*DESCRIBED, "port", "address_scope", *(PLUGIN_KINDS if plugins.are_served(self) else [])]:
             for item in self.api.every(estate.path_of(kind)):
                 name = item["description" if kind == "floatingip" else "name"]
                 self.made[name], self.paths[name] = item, f"{estate.path_of(kind)}/{item['id']}"
@@ -136,6 +139,19 @@ class Changer(estate.Builder):
         self.act("routed", "remove_router_interface", subnet_id=self.id("campus/6"))
         self.remove("campus/6", "pool6", "scope6")
 
+    def change_plugins(self) -> None:
+        fields = {"action": "deny", "protocol": "tcp", "source_port": "5:9", "destination_ip_address": "10.3.0.0/16"}
+        rule = self.make("firewall_rule", "new-rule", self.lab, **fields)
+        policy = self.make("firewall_policy", "new-rules", self.lab, firewall_rules=[self.id("no-telnet"), rule])
+        ports = plugins.interfaces(self, "inner", "twin")
+        self.change("firewall_group", "spare-wall", ports=ports, egress_firewall_policy_id=policy)
+        self.act("inbound", "remove_rule", firewall_rule_id=self.id("no-syslog"))
+        self.change("firewall_rule", "pings", action="reject")
+        self.make("firewall_group", "new-wall", self.ops, shared=True)
+        mirror = {"port_id": self.id("web1"), "mirror_type": "gre", "directions": {"IN": 9}}
+        self.make("tap_mirror", "new-capture", self.shop, remote_ip="198.51.100.98", **mirror)
+        self.remove("no-syslog", "span")
+
     def rule_of(self, policy: str, kind: str) -> str:
         return next(rule["id"] for rule in self.made[policy]["rules"] if rule["type"] == kind)
 
@@ -145,3 +161,5 @@ def change_every_kind(site: Site, seed: int) -> None:
     changer.create()
     changer.update()
     changer.delete()
+    if plugins.are_served(changer):
+        changer.change_plugins()

@@ -38,12 +38,13 @@ class Site:
         self.reader = f"mysql://rehearsal:PASSWORD@localhost/neutron?unix_socket={self.socket}"
         self.files = [folder / "neutron" / "neutron.conf", folder / "options.conf"]
         self.binary, self.keystone = binary, list[Path]()
+        self.plugins = (PEERS / "options" / "plugins.conf").read_text() if release == 29 else ""
         self.server: subprocess.Popen[bytes] | None = None
         self.environment = {"NEUTRON_RELEASE": str(release), "API_WORKERS": "1", "EXTRA_CONF": str(self.files[1])}
 
     def start_ovn(self) -> None:
         self.folder.mkdir(parents=True, exist_ok=True)
-        self.files[1].write_text(OPTIONS)
+        self.files[1].write_text(OPTIONS + self.plugins)
         self.lab.run("central")
         for host, flags in HOSTS.items():
             self.lab.run("chassis", host, *flags)

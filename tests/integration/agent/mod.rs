@@ -1,5 +1,6 @@
 //! The host agent.
 
+mod bgp;
 mod extensions;
 mod heartbeats;
 mod metadata;

@@ -46,6 +46,8 @@ fn listings(cloud: &Cloud) -> Vec<Value> {
         for field in ["created_at", "updated_at", "revision_number", "security_group_rules"] {
             item[field] = Value::Null;
         }
+        // A gateway's port has no project when it is new, and the one tenant's when it is adopted.
+        (item["project_id"], item["tenant_id"]) = Default::default();
     }
     all
 }

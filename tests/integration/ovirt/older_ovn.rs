@@ -46,7 +46,8 @@ fn what_needs_a_newer_ovn_is_not_advertised_and_is_refused_by_name() {
     }
     let log = json!({"log": {"resource_type": "security_group"}});
     assert!(lab.post("log/logs", log.clone()).refused(400, "BadRequest").contains("OVN 22.03"));
-    let batch = json!({"requests": [{"method": "POST", "path": "/v2.0/log/logs", "body": log}]});
+    let batch =
+        json!({"batch": {"requests": [{"method": "POST", "path": "log/logs", "body": log}]}});
     assert!(lab.post("batch", batch).refused(400, "BadRequest").contains("OVN 22.03"));
     lab.get("log/logs").expect(200);
     let path = format!("routers/{}/add_external_gateways", id(&named("router", "edge")));

@@ -9,7 +9,8 @@ use super::table::{Place, STATEFULNESS, place};
 use crate::support::*;
 
 const TAGGED: &str = "network network_segment_range subnet subnetpool port trunk security_group \
-                      security_group_rule router floatingip policy";
+                      security_group_rule router floatingip policy firewall_rule firewall_policy \
+                      firewall_group";
 
 pub struct World {
     pub keystone: Keystone,
@@ -34,7 +35,7 @@ impl World {
     /// Starts a cloud whose policy file has this text.
     pub fn under(policy: &str) -> Self {
         let keystone = Keystone::start();
-        let mut cloud = Cloud::stopped(&(keystone.options() + NO_QUOTAS));
+        let mut cloud = Cloud::stopped(&(keystone.options() + NO_QUOTAS + PLUGINS));
         fs::write(cloud.path("policy.yaml"), policy).unwrap();
         cloud.start_server();
         let [owner, admin] = ["member@red", "admin@ops"].map(|who| keystone.client(&cloud, who));
@@ -81,6 +82,10 @@ impl World {
                 }
                 json!({})
             }
+            "tap_mirror" => json!({
+                "port_id": parent("port"), "directions": {"IN": serial}, "remote_ip": "192.0.2.9",
+                "mirror_type": "gre",
+            }),
             "log" => json!({"resource_type": "security_group"}),
             "flavor" => json!({"service_type": "L3_ROUTER_NAT"}),
             "service_profile" => json!({"metainfo": "text"}),
@@ -195,6 +200,13 @@ impl World {
                     self.admin.post(links, body.clone()).expect(201);
                 }
                 path = path.replace("{profile}", id(&body["service_profile"]));
+                body
+            }
+            verb if verb.ends_with("_rule") => {
+                let body = json!({"firewall_rule_id": parent("firewall_rule")});
+                if verb.contains("remove") {
+                    self.owner.put(&path.replace("remove", "insert"), body.clone()).expect(200);
+                }
                 body
             }
             verb if verb.ends_with("_extraroutes") => json!({"router": {"routes": []}}),

@@ -108,6 +108,40 @@ impl Topology {
         it
     }
 
+    /// Puts firewalls with random rules on some of the routers' interfaces.
+    pub fn add_firewalls(&mut self, client: &Client) {
+        for port in items(&client.list("port", "device_owner=network:router_interface")) {
+            if self.chance(0.4) {
+                let [ingress, egress] = [(); 2].map(|()| self.firewall_rules());
+                client.firewall(std::slice::from_ref(port), &ingress, &egress);
+            }
+        }
+    }
+
+    fn firewall_rules(&mut self) -> Vec<Value> {
+        let mut rules = Vec::from_iter((0..4).map(|_| self.firewall_rule()));
+        let the_rest = [4, 6].map(|family| json!({"action": "allow", "ip_version": family}));
+        rules.extend(the_rest.into_iter().filter(|_| self.chance(0.85)));
+        rules
+    }
+
+    fn firewall_rule(&mut self) -> Value {
+        let (family, number) = (self.pick(&[4, 4, 6]), self.random.random_range(0..NETWORKS));
+        let prefix =
+            if family == 4 { format!("10.{number}.0.9/24") } else { format!("fd00:{number}::/64") };
+        let protocol = self.pick(&[None, Some("tcp"), Some("tcp"), Some("udp"), Some("icmp")]);
+        let mut rule = json!({
+            "action": self.pick(&["allow", "deny", "reject"]), "enabled": self.chance(0.85),
+            "ip_version": family, "protocol": protocol,
+        });
+        rule[self.pick(&["source_ip_address", "destination_ip_address"])] = prefix.into();
+        if matches!(protocol, Some("tcp" | "udp")) {
+            rule[self.pick(&["source_port", "destination_port"])] =
+                self.pick(&["22", "80:443"]).into();
+        }
+        rule
+    }
+
     fn chance(&mut self, of: f64) -> bool {
         self.random.random_bool(of)
     }

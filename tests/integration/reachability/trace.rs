@@ -165,10 +165,11 @@ fn it_agrees_with_ovn_trace_in_a_thousand_random_cases_from_outside() {
 
 fn compare(build: fn(&Client, u64, &str, usize) -> Topology, next_case: fn(&mut Topology) -> Case) {
     let first = env_number("NUCLEON_SEED", 0);
-    let (mut allowed, mut disagreements) = (0, Vec::new());
+    let (mut allowed, mut firewalled, mut disagreements) = (0, 0, Vec::new());
     for seed in first..first + SEEDS {
-        let mut cloud = Cloud::start();
+        let mut cloud = Cloud::configured(&format!("{PLUGINS}{NO_QUOTAS}"));
         let mut topology = build(&cloud, seed, HOST, 16);
+        topology.add_firewalls(&cloud);
         topology.guests.iter().for_each(|guest| cloud.plug(guest));
         topology
             .guests
@@ -194,6 +195,7 @@ fn compare(build: fn(&Client, u64, &str, usize) -> Topology, next_case: fn(&mut 
                     }
                 });
             let answer = case.ask(&cloud);
+            firewalled += usize::from(answer["blocked_by"]["reason"] == "firewall");
             allowed += usize::from(traced.is_ok());
             if answer["reachable"] != traced.is_ok() {
                 disagreements.push(format!(
@@ -204,12 +206,12 @@ fn compare(build: fn(&Client, u64, &str, usize) -> Topology, next_case: fn(&mut 
         }
     }
     let total = SEEDS as usize * CASES_PER_SEED;
-    println!("{allowed} of {total} are allowed");
+    println!("{allowed} of {total} are allowed, and firewalls block {firewalled}");
     assert!(
         disagreements.is_empty(),
         "{} differ:\n{}",
         disagreements.len(),
         disagreements[..disagreements.len().min(6)].join("\n\n")
     );
-    assert!(allowed * 3 >= total && (total - allowed) * 3 >= total);
+    assert!(allowed * 3 >= total && (total - allowed) * 3 >= total && firewalled >= 10);
 }

@@ -284,6 +284,38 @@ impl Client {
     }
 
     #[track_caller]
+    pub fn interfaces(&self, router: &Value) -> Vec<Value> {
+        let query = format!("device_id={}&device_owner=network:router_interface", id(router));
+        items(&self.list("port", &query)).to_vec()
+    }
+
+    /// A firewall policy with new rules, in this order.
+    pub fn firewall_policy(&self, rules: &[Value]) -> Value {
+        let ids = rules.iter().map(|rule| self.create("firewall_rule", rule.clone())["id"].take());
+        self.create("firewall_policy", json!({"firewall_rules": Value::from_iter(ids)}))
+    }
+
+    /// A firewall group on these ports, with new policies.
+    pub fn firewall(&self, ports: &[Value], ingress: &[Value], egress: &[Value]) -> Value {
+        let [ingress, egress] = [ingress, egress].map(|rules| self.firewall_policy(rules));
+        let body = json!({
+            "ports": Vec::from_iter(ports.iter().map(id)),
+            "ingress_firewall_policy_id": id(&ingress), "egress_firewall_policy_id": id(&egress),
+        });
+        self.create("firewall_group", body)
+    }
+
+    /// Mirrors a port to the address that the lab's underlay keeps for a collector.
+    pub fn try_mirror(&self, port: &Value, tunnel: &str, directions: Value) -> Reply {
+        let body = json!({"port_id": id(port), "mirror_type": tunnel, "directions": directions});
+        self.try_create("tap_mirror", merge(body, json!({"remote_ip": "198.51.100.99"})))
+    }
+
+    #[track_caller]
+    pub fn mirror(&self, port: &Value, tunnel: &str, directions: Value) -> Value {
+        self.try_mirror(port, tunnel, directions).expect(201)["tap_mirror"].take()
+    }
+
     pub fn floating_ip(&self, outside: &Value, port: &Value) -> Value {
         self.create(
             "floatingip",
@@ -405,6 +437,8 @@ pub fn collection(kind: &str) -> String {
     match kind {
         "policy" => "qos/policies".into(),
         "log" => "log/logs".into(),
+        "firewall_group" | "firewall_policy" | "firewall_rule" => format!("fwaas/{}", plural(kind)),
+        "tap_mirror" => "taas/tap_mirrors".into(),
         "service_profile" => "service_profiles".into(),
         _ => plural(kind).replace('_', "-"),
     }

@@ -155,3 +155,6 @@ pub fn env_number(name: &str, default: u64) -> u64 {
     std::env::var(name)
         .map_or(default, |text| text.parse().unwrap_or_else(|_| panic!("{name} must be a number")))
 }
+
+/// The options that turn on firewalls and tap mirrors.
+pub const PLUGINS: &str = "[DEFAULT]\nservice_plugins = ovn-router, firewall_v2, taas, tapmirror\n";

@@ -250,11 +250,11 @@ fn the_rehearsal_names_the_options_that_keep_an_older_releases_defaults() {
 fn the_rehearsal_names_the_policy_rules_that_would_not_be_honoured() {
     let site = Site::new();
     let policy = |rules| fs::write(site.path("policy.yaml"), rules).unwrap();
-    policy("create_network: rule:nonesuch\ncreate_firewall_group: role:admin\n");
+    policy("create_network: rule:nonesuch\ncreate_vpnservice: role:admin\n");
     let report = site.refuse("import neutron --dry-run");
     assert_says(
         &report,
-        &["nonesuch", "--accept policy", "\"create_firewall_group\" is about nothing"],
+        &["nonesuch", "--accept policy", "\"create_vpnservice\" is about nothing"],
     );
     site.succeed("import neutron --dry-run --accept policy");
     policy("create_network: http://192.0.2.1/check\n");

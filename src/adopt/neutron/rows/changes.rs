@@ -10,6 +10,7 @@ use uuid::Uuid;
 use crate::adopt::neutron::Report;
 use crate::adopt::neutron::report::{Effect, RowChange};
 use crate::config::Config;
+use crate::kinds::firewall_group::ovn as firewall;
 use crate::model::Model;
 use crate::ovn::{NEUTRON_HOST, NEUTRON_REVISION, Northbound, OWNER, Plan, Table, Unit, render};
 use crate::ovsdb::{Atom, Condition, Datum, Mutation, Operation, Row};
@@ -65,7 +66,8 @@ pub fn report(
     }
     let mut plan = Plan::new(northbound);
     plan.add_global_options(config);
-    if !plan.into_operations().is_empty() {
+    let sets_options = |operation: &Operation| matches!(operation, Operation::Mutate { mutations, .. } if mutations[0].0 == "options");
+    if plan.into_operations().iter().any(sets_options) {
         let change = config
             .ovn
             .global_options
@@ -293,8 +295,11 @@ impl Edit<'_> {
             }
             // These decide only what is logged.
             (Table::Acl, "label" | "log" | "log-related" | "meter" | "name" | "severity") => true,
-            // Rules that drop have any priority below those that allow.
-            (Table::Acl, "priority") => row("action").text() == "drop",
+            // Security groups' ACLs that drop have any priority below those that allow.
+            (Table::Acl, "priority") => {
+                row("action").text() == "drop"
+                    && row("external_ids").get(firewall::RULE_KEY).is_none()
+            }
             // nucleon names the port only if there is a choice, and northd finds it either way.
             (Table::Nat, "gateway_port") | (Table::Route, "output_port") => {
                 old.is_none() || new.is_none()

@@ -6,6 +6,7 @@ use uuid::Uuid;
 
 use super::dhcp_row_uses;
 use crate::adopt::neutron::Claim;
+use crate::kinds::firewall_group::ovn as firewall;
 use crate::ovn::{Northbound, Rendered, Table, Unit};
 use crate::ovsdb::Datum;
 use crate::types::ip;
@@ -80,7 +81,7 @@ pub fn parent_table(table: Table) -> Option<Table> {
     match table {
         Table::Acl => Some(Table::PortGroup),
         Table::Qos => Some(Table::Switch),
-        Table::Route | Table::Nat => Some(Table::Router),
+        Table::Route | Table::Nat | Table::Policy => Some(Table::Router),
         Table::Chassis => Some(Table::ChassisGroup),
         _ => None,
     }
@@ -96,6 +97,7 @@ fn distinction<'a>(table: Table, get: impl Fn(&str) -> &'a Datum) -> Option<Stri
         | Table::PortGroup
         | Table::AddressSet
         | Table::Meter
+        | Table::Mirror
         | Table::Router
         | Table::RouterPort
         | Table::ChassisGroup
@@ -104,10 +106,12 @@ fn distinction<'a>(table: Table, get: impl Fn(&str) -> &'a Datum) -> Option<Stri
             format!("{} {}", key("subnet_id")?, key("port_id").unwrap_or_default())
         }
         Table::Dns => key("ls_name")?.into(),
-        Table::Acl => match key("neutron:security_group_rule_id") {
-            Some(rule) => rule.into(),
-            None => format!("{} {}", text("action"), text("match")),
+        Table::Acl => match (key("neutron:security_group_rule_id"), key(firewall::RULE_KEY)) {
+            (Some(rule), _) => rule.into(),
+            (_, Some(rule)) if rule != firewall::NO_RULE => format!("{rule} {}", text("direction")),
+            _ => format!("{} {}", text("action"), text("match")),
         },
+        Table::Policy => text("match").into(),
         Table::Qos => {
             let owner =
                 key("neutron:fip_id").or(key("neutron:port_id")).or(key("neutron:router_id"))?;

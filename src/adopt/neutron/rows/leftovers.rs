@@ -4,10 +4,14 @@
 
 use super::identity::parent_table;
 use crate::adopt::neutron::{Claim, Report};
-use crate::kinds::{FloatingIp, LogResource, Network, Port, Router, SecurityGroupRule, Subnet};
+use crate::kinds::firewall_group::ovn as firewall;
+use crate::kinds::{
+    FirewallGroup, FloatingIp, LogResource, Network, Port, Router, SecurityGroupRule, Subnet,
+};
 use crate::model::{Key, Kind, Model};
 use crate::ovn::{Northbound, ROW_PREFIX, Table, Unit};
 use crate::ovsdb::Row;
+use uuid::Uuid;
 
 /// Neutron's meter for the logs of stateless groups. nucleon has one meter for all.
 const STATELESS_METER: &str = "acl_log_meter_stateless";
@@ -22,8 +26,7 @@ pub fn sort_out(model: &Model, northbound: &Northbound, report: &mut Report) -> 
             match owner(table, row, parents_owner, model, northbound) {
                 Some(unit) => {
                     claims.push((table, uuid, unit));
-                    let members = (table == Table::ChassisGroup).then(|| northbound.references((table, uuid), "ha_chassis"));
-                    claims.extend(members.into_iter().flatten().map(|member| (Table::Chassis, member, unit)));
+                    claims.extend(parts(table, uuid, northbound).into_iter().map(|(table, uuid)| (table, uuid, unit)));
                 }
                 None if is_neutrons(row) => report.note(format!(
                     "{} {uuid} {:?}: Neutron made it for nothing that is carried. It stays, and can be removed by hand",
@@ -39,6 +42,19 @@ pub fn sort_out(model: &Model, northbound: &Northbound, report: &mut Report) -> 
         }
     }
     claims
+}
+
+/// The children that Neutron made as parts of a row.
+fn parts(table: Table, uuid: Uuid, northbound: &Northbound) -> Vec<(Table, Uuid)> {
+    let (column, of) = match table {
+        Table::ChassisGroup => ("ha_chassis", Table::Chassis),
+        Table::PortGroup => ("acls", Table::Acl),
+        _ => return Vec::new(),
+    };
+    let is_part =
+        |row: &Row| of != Table::Acl || row.get("external_ids").get(firewall::RULE_KEY).is_some();
+    let children = northbound.children((table, uuid), column, of);
+    children.filter(|(_, row)| is_part(row)).map(|(child, _)| (of, child)).collect()
 }
 
 /// Whether a row has a key by which Neutron names the row's resource. Octavia's balancers and
@@ -80,6 +96,9 @@ fn owner(
         Table::Acl if key("neutron:security_group_rule_id").is_some() => {
             named_by(SecurityGroupRule::KIND, "neutron:security_group_rule_id")
         }
+        // A default firewall group has rows only while it has ports.
+        Table::PortGroup => named_by(FirewallGroup::KIND, "neutron:firewall_group_id"),
+        Table::Acl if key(firewall::RULE_KEY).is_some() => parents_owner,
         // Neutron gives a group drop ACLs of its own in order to log them.
         Table::Acl => parents_owner.filter(|_| {
             row.get("action").text() == "drop" && row.get("name").text().starts_with(ROW_PREFIX)

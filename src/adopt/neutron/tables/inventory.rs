@@ -27,37 +27,41 @@ const RELEASES: [(&str, u8); 6] = [
 /// The tables that an export writes, with spaces between. An import reads those that do not follow
 /// from the others.
 pub const CARRIED: &str = "address_associations address_groups address_scopes addressgrouprbacs
-    addressscoperbacs allowedaddresspairs auto_allocated_topologies default_security_group
-    dnsnameservers externalnetworks extradhcpopts flavors flavorserviceprofilebindings
-    floatingipdnses floatingips ipallocationpools ipallocations ipamallocationpools ipamallocations
-    ipamsubnets logs ml2_flat_allocations ml2_geneve_allocations ml2_port_binding_levels
-    ml2_port_bindings ml2_vlan_allocations ml2_vxlan_allocations network_segment_ranges
-    networkdnsdomains networkrbacs networks networksecuritybindings networksegments
-    ovn_revision_numbers portdeviceprofiles portdnses portforwardings porthardwareoffloadtype
-    portnumaaffinitypolicies ports portsecuritybindings porttrusted portuplinkstatuspropagation
-    providerresourceassociations provisioningblocks qos_bandwidth_limit_rules
-    qos_dscp_marking_rules qos_fip_policy_bindings qos_minimum_bandwidth_rules
-    qos_minimum_packet_rate_rules qos_network_policy_bindings qos_packet_rate_limit_rules
-    qos_policies qos_policies_default qos_port_policy_bindings qos_router_gw_policy_bindings
-    qospolicyrbacs quotas quotausages router_extra_attributes routerports routerroutes routers
-    security_groups_default_statefulness securitygroupdefaultrules securitygroupportbindings
-    securitygrouprbacs securitygrouprules securitygroups segmenthostmappings serviceprofiles
-    standardattributes subnet_dns_publish_fixed_ips subnet_service_types subnetpoolprefixes
-    subnetpoolrbacs subnetpools subnetroutes subnets subports tags trunks";
+    addressscoperbacs allowedaddresspairs auto_allocated_topologies default_firewall_groups
+    default_security_group dnsnameservers externalnetworks extradhcpopts
+    firewall_group_port_associations_v2 firewall_groups_v2 firewall_policies_v2
+    firewall_policy_rule_associations_v2 firewall_rules_v2 flavors flavorserviceprofilebindings
+    floatingipdnses floatingips ipallocationpools ipallocations ipamallocationpools
+    ipamallocations ipamsubnets logs ml2_flat_allocations ml2_geneve_allocations
+    ml2_port_binding_levels ml2_port_bindings ml2_vlan_allocations ml2_vxlan_allocations
+    network_segment_ranges networkdnsdomains networkrbacs networks networksecuritybindings
+    networksegments ovn_revision_numbers portdeviceprofiles portdnses portforwardings
+    porthardwareoffloadtype portnumaaffinitypolicies ports portsecuritybindings porttrusted
+    portuplinkstatuspropagation providerresourceassociations provisioningblocks
+    qos_bandwidth_limit_rules qos_dscp_marking_rules qos_fip_policy_bindings
+    qos_minimum_bandwidth_rules qos_minimum_packet_rate_rules qos_network_policy_bindings
+    qos_packet_rate_limit_rules qos_policies qos_policies_default qos_port_policy_bindings
+    qos_router_gw_policy_bindings qospolicyrbacs quotas quotausages router_extra_attributes
+    routerports routerroutes routers security_groups_default_statefulness
+    securitygroupdefaultrules securitygroupportbindings securitygrouprbacs securitygrouprules
+    securitygroups segmenthostmappings serviceprofiles standardattributes subnet_bgp_leak_routes
+    subnet_dns_publish_fixed_ips subnet_service_types subnetpoolprefixes subnetpoolrbacs
+    subnetpools subnetroutes subnets subports tags tap_mirrors trunks";
 
 /// The beginnings of the names of tables that hold no resource: Neutron's locks and counters, and
 /// what ML2/OVS leaves behind.
 const BOOKKEEPING: &str = "agents alembic_version dvr_ ha_router_ ml2_distributed_port_bindings
     ml2_geneve_endpoints ml2_gre_ ml2_vxlan_endpoints network_subnet_lock networkdhcpagentbindings
-    ovn_hash_ring reservations resourcedeltas routerl3agentbindings";
+    ovn_hash_ring reservations resourcedeltas routerl3agentbindings tap_id_associations";
 
 /// The name by which an operator accepts a kind that nucleon lacks, and the beginnings of the names
 /// of its tables. Any other table is accepted by its own name.
 const OTHER_KINDS: &[(&str, &str)] = &[
-    ("bgp", "bgp_ subnet_bgp_"),
+    ("bgp", "bgp_"),
     ("bgpvpn", "bgpvpn"),
     ("evpn", "evpn_ vlan_allocations vni_"),
-    ("firewalls", "firewall default_firewall"),
+    // The tables of the first version of the firewall API.
+    ("firewalls", "firewall"),
     ("local_ips", "local_ip"),
     ("metering", "metering"),
     ("ndp_proxies", "ndp_ router_ndp_"),
@@ -110,6 +114,11 @@ pub fn check(tables: &Tables, report: &mut Report) {
     }
     for (kind, counts) in kinds {
         report.ask(kind, format!("nucleon does not serve what is in {}", counts.join(", ")));
+    }
+    for vpn in rows(tables, "vpnservices") {
+        let (id, name, project) = (vpn.text("id"), vpn.text("name"), vpn.text("project_id"));
+        let subject = format!("the VPN {} {name:?} of project {project:?}", id.escape_debug());
+        report.ask("vpn", format!("{subject} would not carry over, and its tunnels would go down"));
     }
     for agent in rows(tables, "agents") {
         let heard: Time = agent.or_default("heartbeat_timestamp").unwrap_or_default();

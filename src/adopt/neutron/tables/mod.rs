@@ -7,6 +7,7 @@
 mod groups;
 mod inventory;
 mod networks;
+mod plugins;
 mod ports;
 mod qos;
 mod reader;
@@ -39,6 +40,7 @@ pub fn read(tables: &Tables, northbound: &Northbound, report: &mut Report) -> Re
         subnets::read,
         ports::read,
         routers::read,
+        plugins::read,
     ] {
         read(&mut reader);
     }
@@ -70,6 +72,7 @@ pub fn write<'a>(
         subnets::write,
         ports::write,
         routers::write,
+        plugins::write,
     ] {
         write(&mut writer);
     }

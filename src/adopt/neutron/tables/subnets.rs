@@ -50,6 +50,7 @@ fn read_subnets(reader: &mut Reader<'_>) {
         "subnet_dns_publish_fixed_ips",
     ]
     .map(|table| reader.group(table, "subnet_id"));
+    let leaking = reader.group("subnet_bgp_leak_routes", "subnet_id");
     let server_macs = dhcp_server_macs(reader);
     reader.each("subnets", |_, row, mut subnet: Subnet| {
         let (id, standard) = (row.text("id"), &mut subnet.standard);
@@ -86,6 +87,7 @@ fn read_subnets(reader: &mut Reader<'_>) {
             dns_publish_fixed_ip: publishing
                 .one(id)
                 .is_some_and(|it| it.flag("dns_publish_fixed_ip")),
+            leaks_routes: leaking.one(id).is_some(),
             dhcp_server_mac: server_macs.get(id).copied(),
             ..subnet
         })
@@ -163,6 +165,9 @@ fn write_subnet(writer: &mut Writer<'_, '_>, subnet: &Subnet) {
     }
     for service_type in &subnet.service_types {
         writer.put("subnet_service_types", json!({"subnet_id": id, "service_type": service_type}));
+    }
+    if subnet.leaks_routes {
+        writer.put("subnet_bgp_leak_routes", json!({"subnet_id": id}));
     }
     if subnet.dns_publish_fixed_ip {
         writer.put(

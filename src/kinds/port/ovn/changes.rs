@@ -3,7 +3,7 @@
 use super::external;
 use crate::kinds::port::{Port, ServiceRole};
 use crate::kinds::{
-    FloatingIp, LogResource, SecurityGroupRule, network, security_group, security_group_rule,
+    FloatingIp, LogResource, SecurityGroupRule, bgp, network, security_group, security_group_rule,
 };
 use crate::model::{Index, Key};
 use crate::ovn::{AffectedHosts, Change};
@@ -50,6 +50,9 @@ pub fn dependents(change: &mut Change<'_>, id: Id<Port>) {
                 external::add_on(change, port.network_id);
             }
             _ => {}
+        }
+        if alters_routing && port.router().is_some() {
+            bgp::add_dependents(change);
         }
         if alters_pairs {
             add_virtual_ports(change, port);

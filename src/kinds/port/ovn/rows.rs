@@ -4,9 +4,9 @@ use super::external;
 use crate::config::Config;
 use crate::kinds::network::Switch;
 use crate::kinds::port::{AddressPair, Attachment, Port, ServiceRole, VifType};
-use crate::kinds::{FloatingIp, qos_policy, router, security_group, subnet};
+use crate::kinds::{FloatingIp, qos_policy, router, security_group, subnet, tap_mirror};
 use crate::model::Model;
-use crate::ovn::{Rendered, Rows, Table, join, row_name};
+use crate::ovn::{NEUTRON_HOST, Rendered, Rows, Table, join, row_name};
 use crate::ovsdb::Datum;
 use crate::types::Word;
 use crate::types::ip::Family;
@@ -23,6 +23,7 @@ pub fn render(rows: &mut Rows, port: &Port, model: &Model, config: &Config) {
     let [dhcpv4, dhcpv6] = [Family::V4, Family::V6]
         .map(|family| subnet::ovn::render_port(rows, port, family, model, config));
     qos_policy::ovn::render_port(rows, port, model, config);
+    tap_mirror::ovn::render_port(rows, port, model);
     // The filters are in the port's own unit, so OVN never has the port without its filters.
     let filters_any_port = config.dialect.filters_any_port;
     let is_filtered = port.is_filtered() || filters_any_port && port.port_security_enabled;
@@ -52,6 +53,10 @@ pub fn render(rows: &mut Rows, port: &Port, model: &Model, config: &Config) {
     if let Switch::Segment(segment) = switch {
         row.id("neutron:port_segment_id", segment.to_string());
     }
+    name_address_scopes(row, port, model);
+    if let Some(group) = port.firewall_group {
+        row.under(Table::PortGroup, group.uuid(), "ports");
+    }
     let groups = port.groups().filter(|_| has_groups);
     let drops = is_filtered && !port.is_vtep();
     for group in groups.chain(drops.then(|| security_group::ovn::drop_group(model))) {
@@ -61,6 +66,18 @@ pub fn render(rows: &mut Rows, port: &Port, model: &Model, config: &Config) {
         None => for_guest(row, port, dhcpv4.or(dhcpv6).is_some(), model, config),
         Some(ServiceRole::Metadata) => for_metadata(row, port, model),
         Some(_) => for_router(row, port),
+    }
+}
+
+/// Names the address scopes of a port's subnets, by which ovn-bgp-agent chooses what to announce.
+fn name_address_scopes(row: &mut Rendered, port: &Port, model: &Model) {
+    for (_, subnet) in model.addresses_of(port) {
+        if let Some(scope) = subnet.pool.and_then(|pool| model.get(pool)?.scope) {
+            row.id(
+                &format!("neutron:subnet_pool_addr_scope{}", subnet.family()),
+                scope.to_string(),
+            );
+        }
     }
 }
 
@@ -90,6 +107,10 @@ fn for_guest(row: &mut Rendered, port: &Port, has_dhcp: bool, model: &Model, con
             port_type = "virtual";
             row.key("options", "virtual-ip", address.to_string());
             row.key("options", "virtual-parents", join(parents, ","));
+            // ovn-bgp-agent announces the address from this host.
+            if let Some(host) = port.virtual_host.as_deref() {
+                row.id(NEUTRON_HOST, host);
+            }
         }
         (None, None) if port.is_health_monitor() => port_type = "localport",
         (None, None) => request_chassis(row, port, model, config),

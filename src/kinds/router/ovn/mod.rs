@@ -12,7 +12,7 @@ use super::Router;
 use crate::config::Config;
 use crate::kinds::port::ovn::cidrs;
 use crate::kinds::subnet::Ipv6Mode;
-use crate::kinds::{Agent, FloatingIp, Network, Port, port};
+use crate::kinds::{Agent, FloatingIp, Network, Port, bgp, port};
 use crate::model::Model;
 use crate::ovn::{AffectedHosts, Change, Rendered, Rows, Table, join, row_name};
 use crate::ovsdb::Datum;
@@ -143,6 +143,7 @@ pub fn dependents(change: &mut Change<'_>, id: Id<Router>) {
     }
     if change.alters(id, |router| router.gateway.as_ref().map(|it| (it.port, &it.further_ports))) {
         change.add_with(FloatingIp::BY_ROUTER, id);
+        bgp::add_dependents(change);
     }
 }
 
