@@ -171,7 +171,7 @@ def routes() -> list[tuple[str, str, Json | None]]:
             if (operation := DOCUMENT["paths"][path].get(method)) and path.startswith("/v2.0/"):
                 content = operation.get("requestBody", {}).get("content", {})
                 found.append((method.upper(), path, content.get("application/json", {}).get("schema")))
-    return [route for route in found if route[1] not in ["/v2.0/batch", "/v2.0/reachability"]]
+    return [route for route in found if route[1] not in ["/v2.0/batch", "/v2.0/reachability", "/v2.0/purge"]]
 
 
 def probe(api: Api, longest: Any) -> None:
@@ -201,6 +201,9 @@ def measure(cloud: Cloud, seed: int, only: list[str]) -> None:
 
     for route, method, path, body in intricate_requests(member, search.ids):
         note(f"{method} {route}", search.send(method, path, body))
+    search.api = admin
+    purge = {"purge": {"project_id": member.call("GET", f"ports/{search.ids['port'][0]}")["port"]["project_id"]}}
+    note("POST /v2.0/purge", search.send("POST", "purge?dry_run=true", purge))
     for method, route, schema in routes():
         if not only or route in only:
             note(f"{method} {route}", search.try_route(method, route, schema))
@@ -216,7 +219,7 @@ def measure(cloud: Cloud, seed: int, only: list[str]) -> None:
 if __name__ == "__main__":
     with Cloud() as cloud:
         cloud.lab("stop", "northd")
-        cloud.options = "[ml2_type_geneve]\nvni_ranges = 1:100000\n"
+        cloud.options = "[ml2_type_geneve]\nvni_ranges = 1:100000\n[DEFAULT]\nservice_plugins = firewall_v2, taas\n"
         cloud.start_servers(Path(sys.argv[1]))
         measure(cloud, int(sys.argv[2]) if len(sys.argv) > 2 else 1, sys.argv[3:])
     finish()

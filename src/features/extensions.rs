@@ -70,7 +70,8 @@ mod tests {
     fn tables() -> String {
         let row = |it: &&Extension| format!("| `{}` | {} |\n", it.alias, it.description);
         format!(
-            "`GET /v2.0/extensions` lists these. Those that start with `nucleon-` are not Neutron's.\n\n\
+            "`GET /v2.0/extensions` lists these, but for any that the site's options or its OVN rule out.\n\
+             Those that start with `nucleon-` are not Neutron's.\n\n\
              | Extension | What it adds |\n|---|---|\n{}",
             String::from_iter(offered().iter().map(row)),
         )

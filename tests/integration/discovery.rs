@@ -63,7 +63,7 @@ fn the_openapi_document_in_the_tree_is_the_one_served() {
 /// An inventory tool fails its whole refresh on one error.
 #[test]
 fn every_collection_answers_when_empty() {
-    let cloud = Cloud::start();
+    let cloud = Cloud::configured(PLUGINS);
     let document = cloud.get("/openapi.json").expect(200);
     let paths = document["paths"].as_object().unwrap().iter();
     let paths = paths.filter(|(path, methods)| !path.contains('{') && methods["get"].is_object());

@@ -8,8 +8,11 @@ use crate::support::*;
 /// Gives the project `red` something of every kind, each in use by another.
 fn furnish(world: &World) {
     let (admin, red) = (&world.admin, &world.owner);
-    let kinds = "network_segment_range address_scope subnetpool log address_group rbac_policy security_group_rule";
+    let kinds = "address_scope subnetpool log address_group rbac_policy security_group_rule";
     kinds.split(' ').for_each(|kind| _ = world.make(kind));
+    let range = json!({"network_type": "vlan", "physical_network": "rack", "minimum": 1, "maximum": 2,
+        "shared": false, "project_id": "red"});
+    admin.create("network_segment_range", range);
     let setting =
         json!({"security_groups_default_statefulness": {"project_id": "red", "stateful": true}});
     admin.post("security-groups-default-statefulness", setting).expect(201);

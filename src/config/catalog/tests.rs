@@ -133,6 +133,8 @@ fn the_comparison_with_neutron_sets_each_option_that_shapes_replies_or_rows() {
         "[placement]",
         "[designate]",
         "[ironic]",
+        // The suite `bgp` sets these, and compares its rows with Neutron's.
+        "[bgp]",
         "[DEFAULT] external_dns_driver",
         "[ml2] mechanism_drivers",
         "[ml2] tunnelled_network_rp_name",

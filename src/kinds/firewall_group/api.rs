@@ -52,15 +52,17 @@ fn has_port(texts: &[&str]) -> Result<Criterion<FirewallGroup>> {
 }
 
 const POLICY: &Policy =
-    &Policy::new("firewall_group", RULES).guarding(&[Guard::on("shared").unless("false")]);
+    &Policy::new("firewall_group", RULES).guarding(&[Guard::on("shared").unless("false"), Guard::on("tags").unless("[]")]);
 
 const RULES: &[DefaultRule] = rules! {
     "shared_firewall_groups": ["field:firewall_groups:shared=True"];
-    "get_firewall_group":
+    "get_firewall_group" | "get_firewall_group:tags":
         [ADMIN, READER, "rule:shared_firewall_groups"]
         was [ADMIN_OR_OWNER, "rule:shared_firewall_groups"];
     "create_firewall_group": [ADMIN, MEMBER] was [ANYONE];
     "update_firewall_group" | "delete_firewall_group":
+        [ADMIN, MEMBER] was [ADMIN_OR_OWNER];
+    "create_firewall_group:tags" | "update_firewall_group:tags" | "delete_firewall_group:tags":
         [ADMIN, MEMBER] was [ADMIN_OR_OWNER];
     "create_firewall_group:shared" | "update_firewall_group:shared" | "delete_firewall_group:shared":
         [ADMIN];

@@ -7,7 +7,7 @@ use uuid::Uuid;
 use super::FirewallGroup;
 use crate::config::Config;
 use crate::kinds::security_group_rule::Direction;
-use crate::kinds::{FirewallPolicy, FirewallRule, router};
+use crate::kinds::{FirewallPolicy, FirewallRule, log, router};
 use crate::model::Model;
 use crate::ovn::{AffectedHosts, Change, Rendered, Rows, Table, join};
 use crate::types::firewall::{Endpoint, FirewallAction, FirewallProtocol, FirewallTraffic};
@@ -70,7 +70,9 @@ fn add_acl<'r>(
         Direction::Egress => ("outport", "to-lport"),
     };
     let port = format!("{field} == @{}", name(group));
-    rows.add(Table::Acl, uuid)
+    let acl = rows.add(Table::Acl, uuid);
+    log::ovn::apply(acl, None);
+    acl
         .under(Table::PortGroup, group.id.uuid(), "acls")
         .set("direction", side)
         .set("match", join([port].into_iter().chain(conditions(traffic)), " && "))

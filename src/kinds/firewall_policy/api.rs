@@ -39,15 +39,17 @@ static FIELDS: LazyLock<Fields<FirewallPolicy>> = LazyLock::new(|| standard::fie
 }]));
 
 const POLICY: &Policy =
-    &Policy::new("firewall_policy", RULES).guarding(&[Guard::on("shared").unless("false")]);
+    &Policy::new("firewall_policy", RULES).guarding(&[Guard::on("shared").unless("false"), Guard::on("tags").unless("[]")]);
 
 const RULES: &[DefaultRule] = rules! {
     "shared_firewall_policies": ["field:firewall_policies:shared=True"];
-    "get_firewall_policy":
+    "get_firewall_policy" | "get_firewall_policy:tags":
         [ADMIN, READER, "rule:shared_firewall_policies"]
         was [ADMIN_OR_OWNER, "rule:shared_firewall_policies"];
     "create_firewall_policy": [ADMIN, MEMBER] was [ANYONE];
     "update_firewall_policy" | "delete_firewall_policy" | "insert_rule" | "remove_rule":
+        [ADMIN, MEMBER] was [ADMIN_OR_OWNER];
+    "create_firewall_policy:tags" | "update_firewall_policy:tags" | "delete_firewall_policy:tags":
         [ADMIN, MEMBER] was [ADMIN_OR_OWNER];
     "create_firewall_policy:shared" | "update_firewall_policy:shared" | "delete_firewall_policy:shared":
         [ADMIN];

@@ -42,11 +42,11 @@ static FIELDS: LazyLock<Fields<FirewallRule>> = LazyLock::new(|| standard::field
         |rule, _| rule.traffic.protocol.into())
         .writable()
         .store(|rule, protocol| rule.traffic.protocol = protocol),
-    F::new("source_ip_address", Shape::TEXT.or_null(), "An address or a prefix. Null is any.",
+    F::new("source_ip_address", addresses(), "An address or a prefix. Null is any.",
         |rule, _| rule.traffic.source.addresses.map(|it| it.to_string()).into())
         .writable()
         .store(|rule, addresses| rule.traffic.source.addresses = addresses),
-    F::new("destination_ip_address", Shape::TEXT.or_null(), "An address or a prefix. Null is any.",
+    F::new("destination_ip_address", addresses(), "An address or a prefix. Null is any.",
         |rule, _| rule.traffic.destination.addresses.map(|it| it.to_string()).into())
         .writable()
         .store(|rule, addresses| rule.traffic.destination.addresses = addresses),
@@ -60,6 +60,10 @@ static FIELDS: LazyLock<Fields<FirewallRule>> = LazyLock::new(|| standard::field
         policies),
 ]));
 
+fn addresses() -> Shape {
+    Shape::Either(vec![Shape::Ip, Shape::Prefix]).or_null()
+}
+
 fn show_ports(range: PortRange) -> String {
     range.single().map_or_else(|| range.to_string(), |port| port.to_string())
 }
@@ -70,15 +74,17 @@ fn policies<'a>(rule: &'a FirewallRule, view: View<'a>) -> Cell<'a> {
 }
 
 const POLICY: &Policy =
-    &Policy::new("firewall_rule", RULES).guarding(&[Guard::on("shared").unless("false")]);
+    &Policy::new("firewall_rule", RULES).guarding(&[Guard::on("shared").unless("false"), Guard::on("tags").unless("[]")]);
 
 const RULES: &[DefaultRule] = rules! {
     "shared_firewall_rules": ["field:firewall_rules:shared=True"];
-    "get_firewall_rule":
+    "get_firewall_rule" | "get_firewall_rule:tags":
         [ADMIN, READER, "rule:shared_firewall_rules"]
         was [ADMIN_OR_OWNER, "rule:shared_firewall_rules"];
     "create_firewall_rule": [ADMIN, MEMBER] was [ANYONE];
     "update_firewall_rule" | "delete_firewall_rule":
+        [ADMIN, MEMBER] was [ADMIN_OR_OWNER];
+    "create_firewall_rule:tags" | "update_firewall_rule:tags" | "delete_firewall_rule:tags":
         [ADMIN, MEMBER] was [ADMIN_OR_OWNER];
     "create_firewall_rule:shared" | "update_firewall_rule:shared" | "delete_firewall_rule:shared":
         [ADMIN];

@@ -208,9 +208,8 @@ fn check_scripts(usual_cases: u32, options: &str) -> BTreeSet<&'static str> {
 #[test]
 fn small_steps_end_where_one_full_render_does() {
     let written = check_scripts(6, "");
-    for table in
-        Table::ALL.iter().filter(|table| **table != Table::GatewayChassis).map(|table| table.name())
-    {
+    let elsewhere = [Table::GatewayChassis, Table::Policy];
+    for table in Table::ALL.iter().filter(|it| !elsewhere.contains(it)).map(|table| table.name()) {
         assert!(written.contains(table), "no request has put a row in {table}");
     }
 }
@@ -219,6 +218,12 @@ fn small_steps_end_where_one_full_render_does() {
 fn small_steps_end_where_one_full_render_does_with_a_switch_for_each_segment() {
     let options = "[ovn]\nlogical_switch_per_vlan_segment = true\n[ml2]\nproject_network_types = vlan,geneve\n";
     assert!(check_scripts(2, options).contains(Table::Dns.name()));
+}
+
+#[test]
+fn small_steps_end_where_one_full_render_does_with_bgp() {
+    let written = check_scripts(2, "[DEFAULT]\nservice_plugins = ovn-bgp\n");
+    assert!(written.contains(Table::Policy.name()), "only {written:?} were written");
 }
 
 #[test]

@@ -106,6 +106,11 @@ impl Generator<'_> {
                 let chassis = Chassis {
                     hostname: name.clone(),
                     bridge_mappings: "physnet1:br".into(),
+                    bgp_bridges: ["br-a", "br-b"]
+                        .map(String::from)
+                        .into_iter()
+                        .take(self.below(3))
+                        .collect(),
                     ..Chassis::default()
                 };
                 let liveness = Liveness { alive: !departed, ..Liveness::default() };
@@ -138,6 +143,12 @@ impl Generator<'_> {
         let (group, outside) =
             (self.id::<SecurityGroup>(), self.id_where(|network: &Network| network.external));
         match self.below(40) {
+            0 if self.model.all::<Network>().count() < 4 && self.below(3) == 0 => create(
+                "/networks",
+                json!({"network": {
+                    "provider:network_type": "flat", "provider:physical_network": "physnet1", "router:external": true,
+                }}),
+            ),
             0 if self.model.all::<Network>().count() < 4 => create(
                 "/networks",
                 json!({"network": self.some(json!({
@@ -160,6 +171,7 @@ impl Generator<'_> {
                 self.id::<Subnet>(),
                 json!({"subnet": self.one(json!({
                     "enable_dhcp": [true, false], "gateway_ip": [null], "dns_nameservers": [[], ["192.0.2.53"]],
+                    "leak_routes": [true, true, false],
                 }))}),
             ),
             10 => (Delete, "/subnets/{id}", self.id::<Subnet>(), Value::Null),

@@ -78,7 +78,11 @@ def misnamed_extensions(options: argparse.Namespace) -> list[str]:
             {each["alias"]: each["name"] for each in side.clients["admin"].must("GET", "extensions").content}
             for side in twins.sides
         )
-    return [alias for alias, name in nucleon.items() if neutron.get(alias, name) != name]
+    # Neutron's name for the tags' extension ends with a list of kinds, to which each plugin adds.
+    return [
+        alias for alias, name in nucleon.items()
+        if neutron.get(alias, name) != name and not (alias == "standard-attr-tag" and neutron[alias].startswith(name))
+    ]
 
 
 def cross_origin_differences(options: argparse.Namespace) -> list[str]:

@@ -126,6 +126,10 @@ TABLE = [
         "a port with no address can be bound", r'admin (PUT ports/\$deferred|POST ports \{"port": \{"network_id": "\$net").*"hv1"',
         r'port\.binding:(vif_type: "binding_failed" \| "ovs"|vif_details\.\w+: ' + ABSENT + ")",
     ),
+    # These three arise only under options/plugins.conf.
+    Deliberate("first list of firewall rules", "GET fwaas/firewall_rules$", r'\.firewall_rules\[\]: ' + ABSENT + ' .*"default '),
+    Deliberate("lists the policies that the caller may see", "", r"[\w.]*\.firewall_policy_id: null \| \["),
+    Deliberate("Any scalar field can filter", r"GET fwaas/firewall_rules\S*_port=", r"outcome: 400 HTTPBadRequest \| 200"),
     Deliberate("An agent's DHCP networks", r"agents/\S+/dhcp-networks", r"outcome: 404 AgentNotFound"),
 ]
 

@@ -40,7 +40,8 @@ EMPTY = '""'
 NAME = "<[^>]+>"
 GATEWAY = "gw[12]"
 GLOBAL = r"NB_Global\[\]"
-ANY_ROW = r"\w+\[[^]]*\]"
+# Rows that have the same identity are numbered.
+ANY_ROW = r"\w+\[[^]]*\](?:#\d+)?"
 SWITCH = rf"Logical_Switch\[neutron-{NAME}\]"
 SEGMENT_SWITCH = r"Logical_Switch\[neutron-<racks vlan (physnet\d)>\]"
 PORT = rf"Logical_Switch_Port\[{NAME}\]"

@@ -8,7 +8,12 @@ from rows.recording import wait_until
 from .scenarios import adopt, hand_back
 from .site import Site, passed
 
-OPTIONS = "[DEFAULT]\nservice_plugins = ovn-router,qos,trunk,segments,port_forwarding,log,ovn-bgp\n"
+OPTIONS = """[bgp]
+main_router_vrf_id = 51
+chassis_router_vrf_id = 52
+[DEFAULT]
+service_plugins = ovn-router,qos,trunk,segments,port_forwarding,log,ovn-bgp
+"""
 PROJECT = "1" * 32
 
 

@@ -42,7 +42,12 @@ pub fn extend(cloud: &Cloud) -> Value {
 /// What clients read of each resource, but for what ovirt-provider-ovn does not keep.
 fn listings(cloud: &Cloud) -> Vec<Value> {
     let mut all = KINDS.map(|kind| items(&cloud.list(kind, "")).to_vec()).concat();
+    let default = cloud.list("security_group", "name=Default")[0]["id"].take();
     for item in &mut all {
+        // The import reports the group that a port is in without having asked for it.
+        if let Some(groups) = item.get_mut("security_groups").and_then(Value::as_array_mut) {
+            groups.retain(|group| *group != default);
+        }
         for field in ["created_at", "updated_at", "revision_number", "security_group_rules"] {
             item[field] = Value::Null;
         }

@@ -31,6 +31,7 @@ impl<'a> Tracer<'a> {
         let ports = cloud.list("port", "");
         cloud.nbctl("--wait=sb sync");
         teach_neighbours(cloud, &ports);
+        clear_tracking_in_routers(cloud);
         for state in STATES {
             let mut command = Command::new("ovn-trace");
             command.arg(format!("--db=unix:{}", cloud.socket("sb.sock").display()));
@@ -114,6 +115,20 @@ impl Drop for Tracer<'_> {
     fn drop(&mut self) {
         STATES.iter().for_each(|state| _ = self.control(state).arg("exit").output());
     }
+}
+
+/// A host forgets a packet's connection state on the way through a router. A trace would keep it,
+/// so the routers' last flows are made to say what the host does.
+fn clear_tracking_in_routers(cloud: &Cloud) {
+    cloud.appctl("northd", "pause");
+    let flows = cloud.southbound().rows("Logical_Flow");
+    let last = flows.iter().filter(|flow| {
+        flow["external_ids"]["stage-name"] == "lr_out_delivery" && flow["actions"] == "output;"
+    });
+    let commands = last.map(|flow| {
+        format!("set Logical_Flow {} actions=\"ct_clear;output;\"", text(&flow["_uuid"]))
+    });
+    cloud.sbctl(&format!("get-connection -- {}", Vec::from_iter(commands).join(" -- ")));
 }
 
 /// Routers find each other, and floating IPs, by ARP. A trace cannot, so they are told.

@@ -125,7 +125,8 @@ pub fn in_parallel<T: Send>(count: usize, job: impl Fn(usize) -> T + Sync) -> Ve
 
 pub const NO_QUOTAS: &str = "[quotas]\nquota_network = -1\nquota_subnet = -1\nquota_port = -1\n\
     quota_router = -1\nquota_floatingip = -1\nquota_security_group = -1\nquota_security_group_rule = -1\n\
-    quota_rbac_policy = -1\n";
+    quota_rbac_policy = -1\nquota_firewall_group = -1\nquota_firewall_policy = -1\n\
+    quota_firewall_rule = -1\n";
 
 /// Prints how long something took, for `docs/performance.md`. No test depends on that.
 pub fn timed(what: &str, job: impl FnOnce()) {
