@@ -15,7 +15,7 @@ pub fn render(rows: &mut Rows, agent: &Agent, model: &Model, config: &Config) {
     let is_host = agent.is_present() && agent.state.agent_type.is_controller();
     let Some(bgp) = config.plugins.bgp.filter(|_| is_host) else { return };
     let (mut rows, router) = (BgpRows(rows), names::chassis_router(&chassis.name));
-    rows.router(&router, bgp.chassis_vrf).key("options", "chassis", chassis.name.as_str());
+    rows.router(&router, bgp.chassis_vrf, config).key("options", "chassis", chassis.name.as_str());
     join_main_router(&mut rows, &router, &chassis.name, model);
     for bridge in &chassis.bgp_bridges {
         let switch = names::peer_switch(&chassis.name, bridge);

@@ -35,7 +35,7 @@ pub const PREREQUISITES: &[Prerequisite] = &[
 pub fn render_main_router(rows: &mut Rows, _: &Model, config: &Config) {
     let Some(bgp) = config.plugins.bgp else { return };
     let mut rows = BgpRows(rows);
-    rows.router(MAIN_ROUTER, bgp.main_vrf)
+    rows.router(MAIN_ROUTER, bgp.main_vrf, config)
         .key("options", "dynamic-routing-redistribute", "connected-as-host,nat")
         .key("options", "dynamic-routing-redistribute-local-only", "true");
     // OVN applies a router's policies only to a packet that has a route. This route leads nowhere,

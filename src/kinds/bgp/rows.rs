@@ -3,6 +3,7 @@
 use uuid::Uuid;
 
 use super::names::{self, MAIN_ROUTER, mac_of, uuid_of};
+use crate::config::Config;
 use crate::ovn::{Rendered, Rows, Table};
 use crate::types::OvnFeature;
 
@@ -34,12 +35,11 @@ impl BgpRows<'_> {
         self.add(table, name).set("name", name)
     }
 
-    pub fn router(&mut self, name: &str, vrf: u32) -> &mut Rendered {
-        self.named(Table::Router, name).key("options", "dynamic-routing", "true").key(
-            "options",
-            "dynamic-routing-vrf-id",
-            vrf.to_string(),
-        )
+    pub fn router(&mut self, name: &str, vrf: u32, config: &Config) -> &mut Rendered {
+        self.named(Table::Router, name)
+            .key("options", "dynamic-routing", "true")
+            .key("options", "dynamic-routing-vrf-id", vrf.to_string())
+            .key("options", "mac_binding_age_threshold", config.routers.mac_binding_age.to_string())
     }
 
     pub fn router_port(&mut self, router: &str, name: &str) -> &mut Rendered {
@@ -72,6 +72,7 @@ impl BgpRows<'_> {
     pub fn route(&mut self, prefix: &str, next_hop: &str, port: &str) {
         self.add(Table::Route, &format!("route {prefix} {next_hop}"))
             .under(Table::Router, uuid_of(MAIN_ROUTER), "static_routes")
+            .set("policy", "dst-ip")
             .set("ip_prefix", prefix)
             .set("nexthop", next_hop)
             .set("output_port", port);

@@ -51,8 +51,8 @@ fn has_port(texts: &[&str]) -> Result<Criterion<FirewallGroup>> {
     }))
 }
 
-const POLICY: &Policy =
-    &Policy::new("firewall_group", RULES).guarding(&[Guard::on("shared").unless("false"), Guard::on("tags").unless("[]")]);
+const POLICY: &Policy = &Policy::new("firewall_group", RULES)
+    .guarding(&[Guard::on("shared").unless("false"), Guard::on("tags").unless("[]")]);
 
 const RULES: &[DefaultRule] = rules! {
     "shared_firewall_groups": ["field:firewall_groups:shared=True"];

@@ -72,8 +72,7 @@ fn add_acl<'r>(
     let port = format!("{field} == @{}", name(group));
     let acl = rows.add(Table::Acl, uuid);
     log::ovn::apply(acl, None);
-    acl
-        .under(Table::PortGroup, group.id.uuid(), "acls")
+    acl.under(Table::PortGroup, group.id.uuid(), "acls")
         .set("direction", side)
         .set("match", join([port].into_iter().chain(conditions(traffic)), " && "))
 }

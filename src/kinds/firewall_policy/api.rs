@@ -38,8 +38,8 @@ static FIELDS: LazyLock<Fields<FirewallPolicy>> = LazyLock::new(|| standard::fie
     read: |ids| Criterion::indexed_ids("firewall_rules", FirewallPolicy::BY_RULE, ids),
 }]));
 
-const POLICY: &Policy =
-    &Policy::new("firewall_policy", RULES).guarding(&[Guard::on("shared").unless("false"), Guard::on("tags").unless("[]")]);
+const POLICY: &Policy = &Policy::new("firewall_policy", RULES)
+    .guarding(&[Guard::on("shared").unless("false"), Guard::on("tags").unless("[]")]);
 
 const RULES: &[DefaultRule] = rules! {
     "shared_firewall_policies": ["field:firewall_policies:shared=True"];

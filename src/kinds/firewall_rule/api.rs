@@ -73,8 +73,8 @@ fn policies<'a>(rule: &'a FirewallRule, view: View<'a>) -> Cell<'a> {
     Cell::nested(Some(Vec::from_iter(seen.map(|policy| policy.id))).filter(|ids| !ids.is_empty()))
 }
 
-const POLICY: &Policy =
-    &Policy::new("firewall_rule", RULES).guarding(&[Guard::on("shared").unless("false"), Guard::on("tags").unless("[]")]);
+const POLICY: &Policy = &Policy::new("firewall_rule", RULES)
+    .guarding(&[Guard::on("shared").unless("false"), Guard::on("tags").unless("[]")]);
 
 const RULES: &[DefaultRule] = rules! {
     "shared_firewall_rules": ["field:firewall_rules:shared=True"];

@@ -9,6 +9,7 @@ mod watch;
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::sync::Arc;
@@ -17,6 +18,7 @@ use std::time::Duration;
 use proptest::prelude::*;
 use proptest::strategy::ValueTree;
 use proptest::test_runner::{RngSeed, TestRunner};
+use serde_json::{Value, json};
 use tempfile::TempDir;
 use uuid::Uuid;
 
@@ -30,6 +32,19 @@ use crate::ovsdb::{Cluster, LastTransactionId, RowChange, Session};
 use crate::store::{Extent, Receipt, Store};
 use script::Step;
 
+/// The installed Northbound schema, with what BGP needs and an older OVN lacks: a policy's output
+/// port, and routers' ports with no address.
+fn schema() -> Value {
+    let folder = std::env::var("OVN_PKGDATADIR").unwrap_or("/usr/share/ovn".into());
+    let text = fs::read(Path::new(&folder).join("ovn-nb.ovsschema")).unwrap();
+    let mut schema: Value = serde_json::from_slice(&text).unwrap();
+    let port = json!({"type": "uuid", "refTable": "Logical_Router_Port", "refType": "weak"});
+    schema["tables"]["Logical_Router_Policy"]["columns"]["output_port"] =
+        json!({"type": {"key": port, "min": 0, "max": 1}});
+    schema["tables"]["Logical_Router_Port"]["columns"]["networks"]["type"]["min"] = json!(0);
+    schema
+}
+
 /// A Northbound database on its own, with no northd or Southbound database.
 struct Ovn {
     server: Child,
@@ -39,14 +54,9 @@ struct Ovn {
 impl Ovn {
     async fn start(dir: &Path, name: &str, options: &str) -> Self {
         let (file, socket) = (dir.join(name), dir.join(name).with_extension("sock"));
-        let create = Command::new("ovsdb-tool")
-            .arg("create")
-            .arg(&file)
-            .arg(
-                std::env::var("OVN_PKGDATADIR").unwrap_or("/usr/share/ovn".into())
-                    + "/ovn-nb.ovsschema",
-            )
-            .status();
+        let schema_file = file.with_extension("ovsschema");
+        fs::write(&schema_file, schema().to_string()).unwrap();
+        let create = Command::new("ovsdb-tool").arg("create").args([&file, &schema_file]).status();
         assert!(create.unwrap().success());
         let mut server = Command::new("ovsdb-server");
         server

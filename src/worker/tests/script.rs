@@ -104,6 +104,7 @@ impl Generator<'_> {
                 let (name, departed) =
                     (["hv1", "hv2"][self.below(2)].to_owned(), self.below(4) == 0);
                 let chassis = Chassis {
+                    name: name.clone(),
                     hostname: name.clone(),
                     bridge_mappings: "physnet1:br".into(),
                     bgp_bridges: ["br-a", "br-b"]
