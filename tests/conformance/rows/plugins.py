@@ -22,7 +22,7 @@ def build(builder: "Builder") -> None:
     telnet = rule("no-telnet", "reject", builder.ops, shared=True, protocol="tcp", destination_port="23")
     inbound = [
         telnet,
-        rule("paused", "deny", enabled=False),
+        rule("dormant", "deny", enabled=False),
         rule("no-syslog", "deny", protocol="udp", source_port="500:600", source_ip_address="10.9.0.0/16"),
         rule("pings", "allow", protocol="icmp", ip_version=6, destination_ip_address="2001:db8:1::9"),
         rule("signalling", "allow", protocol="sctp"),

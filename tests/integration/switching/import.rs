@@ -247,6 +247,18 @@ fn the_rehearsal_names_the_options_that_keep_an_older_releases_defaults() {
 }
 
 #[test]
+fn the_rehearsal_names_each_vpn() {
+    let site = Site::new();
+    site.sql(&format!(
+        "CREATE TABLE vpnservices (id CHAR(36) PRIMARY KEY, name TEXT, project_id TEXT);
+         INSERT INTO vpnservices VALUES ('{NOBODY}', 'to-office', 'shop')"
+    ));
+    let named = format!("the VPN {NOBODY} \"to-office\" of project \"shop\" would not carry over");
+    assert_says(&site.refuse("import neutron --dry-run"), &[&named, "--accept vpn"]);
+    site.succeed("import neutron --dry-run --accept vpn");
+}
+
+#[test]
 fn the_rehearsal_names_the_policy_rules_that_would_not_be_honoured() {
     let site = Site::new();
     let policy = |rules| fs::write(site.path("policy.yaml"), rules).unwrap();
