@@ -21,13 +21,15 @@ export PYTHONPATH=$PEERS:$PEERS/differential PYTHONDONTWRITEBYTECODE=1
 # write_options PART: the options that both servers get.
 write_options() {
     local resource
+    cat "$PEERS/options/plugins.conf"
     echo '[oslo_policy]'
     case $1 in
     site) echo "policy_file = $PEERS/policy/site.yaml" ;;
     old) echo 'enforce_new_defaults = false' ;;
     esac
     printf '[quotas]\ndefault_quota = -1\n'
-    for resource in network subnet port router floatingip security_group security_group_rule rbac_policy; do
+    for resource in network subnet port router floatingip security_group security_group_rule rbac_policy \
+        firewall_group firewall_policy firewall_rule; do
         echo "quota_$resource = -1"
     done
 }

@@ -116,6 +116,7 @@ ovirt_site() {
     printf '[Service]\nExecStart=sleep infinity\n' >/lib/systemd/system/ovirt-provider-ovn.service
     printf '[AUTH]\nauth-plugin=auth.plugins.static_token:NoAuthPlugin\n' |
         install -D /dev/stdin /etc/ovirt-provider-ovn/ovirt-provider-ovn.conf
+    mkdir /etc/ovirt-provider-ovn/conf.d
     systemctl daemon-reload
     systemctl start ovn-northd ovirt-provider-ovn
 }

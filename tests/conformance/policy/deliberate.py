@@ -13,6 +13,7 @@ TABLE = [
     ("a service can read the tags", r"service@ops (GET /v2.0/(networks|subnets)|\w+ /v2.0/ports)/\{id\}/tags\S*: refused \| served"),
     ("can put a port or a subnet on another project's network", r"^old: \S+@red POST port \{network_id=\$outside .*: served.* \| refused"),
     ("The quota rules see the project in the path", r"manager@\w+ GET /v2.0/quotas\S*: served \| refused"),
+    ("The tags of firewall groups, policies and rules", r"/fwaas/\S+/tags: 400 InvalidInput \| (served|refused)"),
     ("only a service can update a binding", r"admin@ops PUT \S+/bindings/\{host\}: served \| refused"),
 ]
 

@@ -58,6 +58,10 @@ POST port {network_id=$shared port_security_enabled=false}
 POST port {network_id=$shared device_owner=network:dhcp}
 POST rbac_policy {target_tenant=*}
 POST rbac_policy {action=access_as_external}
+POST firewall_group {shared=true}
+POST firewall_policy {shared=true}
+POST firewall_rule {shared=true}
+PUT firewall_rule {shared=true}
 PUT network {shared=false}
 PUT network {mtu=1300}
 PUT port {device_owner=trunk:x}

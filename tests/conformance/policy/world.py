@@ -9,7 +9,9 @@ NOTHING = "00000000-0000-4000-8000-000000000000"
 # The collections whose path is not the plural of their kind.
 PATHS = {
     "log": "log/logs", "policy": "qos/policies", "rbac_policy": "rbac-policies", "service_profile": "service_profiles",
-    "network_segment_range": "network_segment_ranges",
+    "network_segment_range": "network_segment_ranges", "tap_mirror": "taas/tap_mirrors",
+    "firewall_group": "fwaas/firewall_groups", "firewall_policy": "fwaas/firewall_policies",
+    "firewall_rule": "fwaas/firewall_rules",
 }
 RULE_VALUES = {
     "bandwidth_limit_rule": {"max_kbps": 1}, "dscp_marking_rule": {"dscp_mark": 8},
@@ -93,6 +95,11 @@ class World:
                 fields = {
                     "object_type": "network", "object_id": self.new("network"),
                     "action": "access_as_shared", "target_tenant": NOTHING.replace("-", ""),
+                }
+            case "tap_mirror":
+                fields = {
+                    "port_id": self.new("port"), "mirror_type": "gre", "directions": {"IN": serial},
+                    "remote_ip": "198.51.100.99",
                 }
             case _ if kind in RULE_VALUES:
                 path, fields = f"qos/policies/{self.new('policy')}/{kind}s", RULE_VALUES[kind]
@@ -202,8 +209,11 @@ class World:
                 body = {"sub_ports": []}
             case "profiles":
                 body = {"service_profile": {"id": self.new("service_profile")}}
+            case "rule":
+                body = {"firewall_rule_id": self.new("firewall_rule")}
         if action.startswith("remove_"):
-            self.operator.must("PUT", f"{path}/{action.replace('remove', 'add')}", body)
+            opposite = "insert_rule" if action == "remove_rule" else action.replace("remove", "add")
+            self.operator.must("PUT", f"{path}/{opposite}", body)
         elif method == "DELETE":
             self.operator.must("POST", f"{path}/service_profiles", body)
             action, body = action.replace("{profile}", body["service_profile"]["id"]), None
