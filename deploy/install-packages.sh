@@ -20,7 +20,7 @@ install      | command -v mmdebstrap          | mmdebstrap             | mmdebst
 install      | command -v mke2fs              | e2fsprogs              | e2fsprogs
 install      | command -v qemu-system-x86_64  | qemu-system-x86        | qemu-system-x86-core
 install      | command -v busybox             | busybox-static         | busybox
-install      | command -v virsh               | libvirt-clients libvirt-daemon-driver-qemu | libvirt-client libvirt-daemon-driver-qemu
+install      | command -v virsh               | libvirt-clients libvirt-daemon-system | libvirt-client libvirt-daemon-driver-qemu
 fuzz         | command -v c++                 | g++                    | gcc-c++
 test         | command -v chromedriver        | chromium chromium-driver fonts-dejavu-core | chromium chromedriver
 test         | command -v jq                  | jq                     | jq
