@@ -36,7 +36,7 @@ start_site() {
         '[metadata]' 'address = 192.0.2.254' >"$work/site.conf"
     nucleon serve --ovirt --config-file "$work/site.conf" >"$work/server.log" 2>&1 &
     server=$!
-    eventually grep -q 'this server writes to OVN' "$work/server.log"
+    eventually grep -qs 'this server writes to OVN' "$work/server.log"
     api=$(sed -n 's/.*listening on //p' "$work/server.log")
     eventually curl -fs -o /dev/null "$api/healthcheck"
     network=$(call POST networks '{"network": {"name": "web"}}' | jq -r .network.id)

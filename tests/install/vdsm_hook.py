@@ -23,7 +23,9 @@ def through_vdsm(point: str, data: str, variables: dict[str, str]) -> str:
     print(f"VDSM runs {point}", file=sys.stderr)
     if point == "after_get_stats":
         return json.dumps(hooks.after_get_stats(json.loads(data)))
-    return str(getattr(hooks, point)(data, {}, variables))
+    # Only the points that are about one device take its custom properties.
+    properties = [variables] if variables else []
+    return str(getattr(hooks, point)(data, {}, *properties))
 
 
 def directly(point: str, data: str, variables: dict[str, str]) -> str:

@@ -26,7 +26,22 @@ const clashes = (short) => [...Map.groupBy(short.keys(), (name) => short.get(nam
 
 /** Keeps the start of a name, and either its end or the word around the letter at `position`. */
 function cut(name, fits, position) {
-  if (fits(name)) return name;
+  return fits(name) ? name : (cutBetweenWords(name, fits, position) ?? cutBetweenLetters(name, fits, position));
+}
+
+function cutBetweenWords(name, fits, position) {
+  const words = name.split(/(?<=[-_. ])/);
+  const needed = Math.min([...name].slice(0, position).filter((letter) => "-_. ".includes(letter)).length, words.length - 1);
+  const part = (from, to) => words.slice(from, to).join("").replace(/[-_. ]$/, "");
+  for (let from = 2; from <= needed; from++) {
+    for (let to = words.length; to > needed; to--) {
+      const text = `${part(0, 1)}…${part(from, to)}${to < words.length ? "…" : ""}`;
+      if (fits(text)) return text;
+    }
+  }
+}
+
+function cutBetweenLetters(name, fits, position) {
   const letters = [...name];
   const part = (from, to) => letters.slice(from, to).join("");
   for (let length = Math.min(letters.length - 1, 60); length > 2; length--) {

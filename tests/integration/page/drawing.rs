@@ -119,6 +119,7 @@ fn two_thousand_ports_on_thirty_networks_fit_and_can_be_searched_by_keyboard() {
     assert_fits(&browser, "large");
     let names = "all('.heading b').map((it) => it.scrollWidth <= it.clientWidth && it.textContent)";
     assert_eq!(browser.value(&format!("new Set({names}.filter(Boolean)).size")), 31);
+    assert!(browser.text(".heading b").contains("payments…zone-29"));
     assert_eq!(browser.value("all('.port[tabindex=\"0\"]').length"), 31);
     browser.click("#zoom-fit");
     browser.until("all('#picture')[0].style.zoom > 0.35 && all('#canvas')[0].scrollHeight <= all('#canvas')[0].clientHeight");
