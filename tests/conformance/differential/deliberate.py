@@ -113,7 +113,7 @@ TABLE = [
         r'network\.provider:physical_network: "physnet2" \| "physnet1"',
     ),
     Deliberate("`nucleon:binding_failure`", "", r"\S*nucleon:binding_failure: " + ABSENT),
-    Deliberate("`ha_state`", "l3-agents", r"agents\S*\.ha_state: " + ABSENT),
+    Deliberate("`ha_state`", "l3-agents", r"agent\.ha_state: " + ABSENT),
     # These five arise only under options/segments.conf.
     Deliberate("A network's `availability_zones`", "", r"network\.availability_zones\[\]: " + ABSENT),
     Deliberate("A router's `availability_zones`", "", r"router\.availability_zones\[\]: "),
