@@ -10,7 +10,7 @@ make_venv "$VENV" "$PEERS/pins/schemathesis.txt"
 binary=$(realpath "$1")
 dir=$(mktemp -d)
 cd "$dir"
-printf '[DEFAULT]\nauth_strategy = noauth\n[quotas]\nquota_network = -1\nquota_router = -1\n' >open.conf
+printf '[DEFAULT]\nauth_strategy = noauth\nservice_plugins = firewall_v2,taas\n[quotas]\nquota_network = -1\nquota_router = -1\n' >open.conf
 "$binary" dev --port 0 --config-file open.conf >log 2>&1 &
 server=$!
 trap 'kill "$server"; wait "$server"; rm -rf "$dir"' EXIT
