@@ -76,7 +76,7 @@ stop_neutron() {
 
 # notification_options TOPIC: the options with which either server sends to that topic.
 notification_options() {
-    cat <<END
+    cat "$here/options/plugins.conf" - <<END
 [DEFAULT]
 host = controller
 transport_url = rabbit://guest:guest@127.0.0.1:$broker_port/

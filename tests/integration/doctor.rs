@@ -26,7 +26,7 @@ fn it_passes_a_sound_cloud_and_changes_nothing() {
     let (commits, (status, printed)) = (cloud.commits(), cloud.operate("doctor"));
     let checks =
         Vec::from_iter(printed.lines().map(|line| line.split_whitespace().nth(1).unwrap()));
-    let expected = "configuration policy certificates store northbound southbound northd rows lock agents nova";
+    let expected = "configuration policy certificates store northbound southbound features northd rows lock agents nova";
     assert_eq!((status, &*checks.join(" "), cloud.commits()), (0, expected, commits), "{printed}");
 }
 
