@@ -35,7 +35,7 @@ NEWER = [
     (
         "The extensions of a newer Neutron",
         r"(address_group\[\]\.(\w+_at|revision_number)|gateway_host\[\]|network\[\]\.(qinq|vlan_transparent)"
-        r"|port\[.*\]\.trunk_details\.sub_ports\.mac_address|quota\[\]\.router_route|router\[\]\.enable_snat"
+        r"|port\[.*\]\.(trunk_details\.sub_ports\.mac_address|trusted)|quota\[\]\.router_route|router\[\]\.enable_snat"
         rf"|subnet\[\]\.router:external): {NONE} \| .*",
     ),
     ("Neutron 24 lists no OVN Neutron agent", rf'agent\[\]: {NONE} \| .*"OVN Neutron agent".*'),
