@@ -126,7 +126,9 @@ TABLE = [
         "a port with no address can be bound", r'admin (PUT ports/\$deferred|POST ports \{"port": \{"network_id": "\$net").*"hv1"',
         r'port\.binding:(vif_type: "binding_failed" \| "ovs"|vif_details\.\w+: ' + ABSENT + ")",
     ),
-    # These three arise only under options/plugins.conf.
+    # These five arise only under options/plugins.conf.
+    Deliberate("gives it no default firewall group", r"GET quotas/\S+/details", r"quota\.firewall_\w+\.used: \d \| 0"),
+    Deliberate("lists only the provider of routers", "GET service-providers", r"\.service_providers\[\]: .*(FIREWALL_V2|TAAS).* \| " + ABSENT),
     Deliberate("first list of firewall rules", "GET fwaas/firewall_rules$", r'\.firewall_rules\[\]: ' + ABSENT + ' .*"default '),
     Deliberate("lists the policies that the caller may see", "", r"[\w.]*\.firewall_policy_id: null \| \["),
     Deliberate("Any scalar field can filter", r"GET fwaas/firewall_rules\S*_port=", r"outcome: 400 HTTPBadRequest \| 200"),
