@@ -111,7 +111,7 @@ fn a_frozen_server_loses_the_write_lock_and_writes_nothing() {
     let is_locked = |cloud: &Cloud| cloud.sql(&format!("{lock} SKIP LOCKED")).is_empty();
     eventually("the lock is held", || is_locked(&cloud));
     let client = Client::clone(&cloud);
-    let write = std::thread::spawn(move || client.try_create("network", json!({})));
+    let write = std::thread::spawn(move || client.try_create_network_decided_ahead());
     eventually("the write waits for the lock", || {
         let waiting = "SELECT 1 FROM information_schema.processlist WHERE user = 'neutron'";
         !cloud.sql(&format!("{waiting} AND info LIKE '%nucleon_write_lock%'")).is_empty()

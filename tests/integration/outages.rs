@@ -74,10 +74,8 @@ fn a_write_that_keeps_postgresql_waiting_is_told_of_the_limit() {
     let mut holder = postgres.psql().stdin(Stdio::piped()).stdout(Stdio::null()).spawn().unwrap();
     writeln!(holder.stdin.as_ref().unwrap(), "BEGIN; SELECT FROM head FOR UPDATE;").unwrap();
     eventually("head is held", || has_session("state = 'idle in transaction'"));
-    // A write with so large a body is decided before it asks for `head`. A small one that is slow to
-    // decide under the lock would start again in another transaction, and succeed.
-    let body = format!(r#"{{"network": {{}}}}{}"#, " ".repeat(2 << 20));
-    let stream = begin_create(&cloud, body.len(), body.as_bytes());
+    let client = Client::clone(&cloud);
+    let write = std::thread::spawn(move || client.try_create_network_decided_ahead());
     eventually("the write waits for head", || has_session("wait_event_type = 'Lock'"));
 
     // To PostgreSQL, a server that hears nothing is one that is slow to decide.
@@ -85,8 +83,8 @@ fn a_write_that_keeps_postgresql_waiting_is_told_of_the_limit() {
     holder.wait().unwrap();
     eventually("PostgreSQL gives up", || !has_session("application_name = 'nucleon'"));
     link.mend();
-    let text = answer(stream);
-    assert!(text.starts_with("HTTP/1.1 503") && text.contains("over 4s to decide"), "{text}");
+    let message = write.join().unwrap().refused(503, "ServiceUnavailable");
+    assert!(message.contains("over 4s to decide"), "{message}");
     assert_eq!(cloud.list("network", ""), json!([first]));
 }
 

@@ -152,6 +152,12 @@ impl Client {
         self.post(&collection(kind), json!({kind: body}))
     }
 
+    /// Creates a network by a body so large that the write is decided before it asks for the store's
+    /// lock. A small write that is slow under the lock would start again in another transaction.
+    pub fn try_create_network_decided_ahead(&self) -> Reply {
+        self.send("POST", "networks", format!(r#"{{"network": {{}}}}{}"#, " ".repeat(2 << 20)))
+    }
+
     pub fn try_show(&self, kind: &str, resource: &Value) -> Reply {
         self.get(&item(kind, resource))
     }
