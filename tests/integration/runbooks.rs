@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::process::Command;
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::support::*;
 
@@ -17,9 +17,7 @@ fn each_runbook_does_what_it_says() {
     let Some(mut lab) = Lab::start(&["hv1 --gateway", "hv2 --gateway", "hv3"], "") else { return };
     let outside = lab.external_network();
     let (network, subnet) = lab.network("10.0.0.0/24");
-    let edge = lab.router(Some(&outside), &[&subnet]);
-    lab.update("router", &edge, json!({"name": "edge"}));
-    lab.router(Some(&outside), &[]);
+    let routers = [lab.router(Some(&outside), &[&subnet]), lab.router(Some(&outside), &[])];
     let web = lab.port(&network, json!({"name": "web", "binding:host_id": "hv3.example.org"}));
     lab.run(&format!("plug hv3 {} {} web", id(&web), text(&web["mac_address"])));
     lab.configure("[DEFAULT]\nauth_strategy = builtin");
@@ -31,6 +29,17 @@ fn each_runbook_does_what_it_says() {
         each(&admin.get("gateway-chassis").body["gateway_chassis"], "active_routers")
             == json!([1, 1])
     });
+
+    // Either router can be the one on hv1, which the runbook calls `edge`.
+    let is_on_hv1 = |router: &&Value| {
+        let agents = admin.get(&format!("routers/{}/l3-agents", id(router))).body["agents"].take();
+        agents
+            .as_array()
+            .unwrap()
+            .iter()
+            .any(|it| it["host"] == "hv1" && it["ha_state"] == "active")
+    };
+    admin.update("router", routers.iter().find(is_on_hv1).unwrap(), json!({"name": "edge"}));
 
     let binaries = Path::new(env!("CARGO_BIN_EXE_nucleon")).parent().unwrap();
     let page = std::fs::read_to_string(source("docs/runbooks.md")).unwrap();
