@@ -355,9 +355,11 @@ impl Cloud {
              -- --id=@c create Chassis name={name} hostname={hostname} encaps=@e {other_config} \
              -- create Chassis_Private name={name} chassis=@c nb_cfg={asked}"
         ));
-        super::eventually("its agent is listed", || {
+        super::eventually("its agent is stored", || {
             self.sql(&format!(r#"SELECT count(*) FROM records WHERE kind = 'agent' AND document LIKE '%"seen":{{"name":"{name}"%"departed":false%'"#)) == "1"
         });
+        // Reads show a commit a moment after the database has it.
+        super::eventually("it is shown", || self.get(&format!("agents/{name}")).status != 404);
     }
 
     /// `nucleon user …`, with `input` on its standard input.
