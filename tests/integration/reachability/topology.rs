@@ -110,7 +110,11 @@ impl Topology {
 
     /// Puts firewalls with random rules on some of the routers' interfaces.
     pub fn add_firewalls(&mut self, client: &Client) {
-        for port in items(&client.list("port", "device_owner=network:router_interface")) {
+        let mut ports =
+            items(&client.list("port", "device_owner=network:router_interface")).to_vec();
+        // A list is in the order of ids, which the seed does not decide.
+        ports.sort_by_key(|port| addresses(port).to_string());
+        for port in &ports {
             if self.chance(0.4) {
                 let [ingress, egress] = [(); 2].map(|()| self.firewall_rules());
                 client.firewall(std::slice::from_ref(port), &ingress, &egress);

@@ -228,6 +228,5 @@ fn compare(build: fn(&Client, u64, &str, usize) -> Topology, next_case: fn(&mut 
         disagreements.len(),
         disagreements[..disagreements.len().min(6)].join("\n\n")
     );
-    // The server chooses ids at random, so the mix of outcomes varies from run to run.
     assert!(allowed * 5 >= total && (total - allowed) * 5 >= total && firewalled >= 5);
 }
