@@ -228,5 +228,5 @@ fn compare(build: fn(&Client, u64, &str, usize) -> Topology, next_case: fn(&mut 
         disagreements.len(),
         disagreements[..disagreements.len().min(6)].join("\n\n")
     );
-    assert!(allowed * 5 >= total && (total - allowed) * 5 >= total && firewalled >= 5);
+    assert!(allowed * 3 >= total && (total - allowed) * 3 >= total && firewalled >= 10);
 }
